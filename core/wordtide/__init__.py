@@ -1,0 +1,24 @@
+"""Wordtide's engine: from dated texts to the words that changed.
+
+The names below, with the members that docs/python.md lists, are the public API. The rest may change.
+"""
+
+from wordtide.errors import WordtideError
+from wordtide.example import build_example
+from wordtide.progress import Progress
+from wordtide.project.project import Project
+from wordtide.project.results import StoredCorpus, StoredModel, StoredRanking
+from wordtide.table import Table
+from wordtide.version import __version__
+
+__all__ = [
+    "Progress",
+    "Project",
+    "StoredCorpus",
+    "StoredModel",
+    "StoredRanking",
+    "Table",
+    "WordtideError",
+    "__version__",
+    "build_example",
+]

@@ -1,0 +1,1 @@
+"""From spaces to change: alignment, rankings, and the history of one word."""

@@ -1,0 +1,145 @@
+"""One word through a model's periods: the numbers behind its page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wordtide.change.alignment import Alignment
+from wordtide.change.peers import nearest_in_frequency
+from wordtide.corpus.corpus import Corpus
+from wordtide.models.model import Model
+from wordtide.table import Table
+from wordtide.tasks import repeatable_arithmetic
+
+BAND_PERCENTILES = (5, 50, 95)
+_FEWEST_PEERS = 10
+
+
+@dataclass(frozen=True)
+class Drift:
+    """A value for each period, NaN where there is none."""
+
+    similarity: np.ndarray
+    reference: list[int | None]
+    """The period that each one was compared with."""
+    low: np.ndarray
+    typical: np.ndarray
+    high: np.ndarray
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    word: str
+    similarity: float
+    count: int
+    arrives: bool
+    """It was not near in the word's period before."""
+    departs: bool
+    """It is no longer near in the word's next period."""
+
+
+class WordHistories:
+    def __init__(self, corpus: Corpus, model: Model) -> None:
+        self.corpus, self.model = corpus, model
+
+    @cached_property
+    def _alignment(self) -> Alignment:
+        with repeatable_arithmetic():
+            return Alignment(self.model)
+
+    @cached_property
+    def _counts(self) -> np.ndarray:
+        """Word ids × periods."""
+        return np.column_stack(
+            [self.corpus.count_words(p.documents).astype(np.int32) for p in self.model.periods]
+        )
+
+    @cached_property
+    def _has_vector(self) -> np.ndarray:
+        has = np.zeros(self._counts.shape, bool)
+        for period, space in enumerate(self.model.spaces):
+            has[[self.corpus.word_ids[word] for word in space.words], period] = True
+        return has
+
+    def counts(self, word: str) -> np.ndarray:
+        return self._counts[self.corpus.word_ids[word]]
+
+    def per_million(self, word: str) -> np.ndarray:
+        return self.counts(word) * 1e6 / np.array([period.tokens for period in self.model.periods])
+
+    def periods_with(self, word: str, min_count: int = 0) -> list[int]:
+        enough = self._has_vector[self.corpus.word_ids[word]] & (self.counts(word) >= min_count)
+        return np.flatnonzero(enough).tolist()
+
+    def drift(self, word: str, *, stepwise: bool = False, min_count: int = 0) -> Drift:
+        """Similarity to the word's first period or, `stepwise`, to the one before; and the same for its peers."""
+        values = np.full((4, len(self.model.periods)), np.nan)
+        references: list[int | None] = [None] * len(self.model.periods)
+        having = self.periods_with(word, min_count)
+        if having and not stepwise:
+            values[:, having[0]], references[having[0]] = 1, having[0]
+        for previous, period in zip(having, having[1:], strict=False):
+            reference = references[period] = previous if stepwise else having[0]
+            words = [word, *self._peers(word, [reference, period])]
+            similarities = self._alignment.similarities(words, reference, period)
+            values[0, period] = similarities[0]
+            if len(words) > _FEWEST_PEERS:
+                values[1:, period] = np.percentile(similarities[1:], BAND_PERCENTILES)
+        return Drift(values[0], references, values[1], values[2], values[3])
+
+    def _peers(self, word: str, periods: list[int]) -> list[str]:
+        own = self.corpus.word_ids[word]
+        others = np.flatnonzero(self._has_vector[:, periods[0]] & self._has_vector[:, periods[1]])
+        others = others[others != own]
+        nearest = nearest_in_frequency(self._counts[np.ix_(others, periods)], self._counts[own, periods])
+        return [self.corpus.lexicon.words[n] for n in others[nearest].tolist()]
+
+    def similarity_to(self, word: str, other: str) -> np.ndarray:
+        return np.array([space.similarity(word, other) for space in self.model.spaces], float)
+
+    def neighbours(self, word: str, number: int, min_count: int = 0) -> list[list[Neighbour]]:
+        """For each period, the nearest words that occur `min_count` times in it.
+
+        A neighbour arrives or departs only if it is outside three times as many on the other side: words
+        at the foot of a list swap places by chance.
+        """
+        having = self.periods_with(word)
+        near = [self.model.spaces[period].neighbours(word, 3 * number, min_count) for period in having]
+        names: Sequence[set[str]] = [{other for other, _ in listed} for listed in near]
+        result: list[list[Neighbour]] = [[] for _ in self.model.periods]
+        for place, period in enumerate(having):
+            before, after = names[max(place - 1, 0)], names[min(place + 1, len(having) - 1)]
+            result[period] = [
+                Neighbour(
+                    other,
+                    similarity,
+                    int(self.counts(other)[period]),
+                    other not in before,
+                    other not in after,
+                )
+                for other, similarity in near[place][:number]
+            ]
+        return result
+
+    def table(self, word: str, drift: Drift | None = None) -> Table:
+        drift = drift or self.drift(word)
+        periods = self.model.periods
+
+        def cells(values: np.ndarray) -> list[float | None]:
+            return [None if np.isnan(value) else value for value in values.tolist()]
+
+        columns = {
+            "period": [period.name for period in periods],
+            "year": [period.year for period in periods],
+            "tokens": [period.tokens for period in periods],
+            "count": self.counts(word).tolist(),
+            "per_million": self.per_million(word).tolist(),
+            "compared_with": [None if index is None else periods[index].name for index in drift.reference],
+            "similarity": cells(drift.similarity),
+            "band_low": cells(drift.low),
+            "typical": cells(drift.typical),
+            "band_high": cells(drift.high),
+        }
+        return Table(tuple(columns), list(zip(*columns.values(), strict=True)))

@@ -1,0 +1,247 @@
+"""The command line. Tables go to standard output as CSV; progress, notes and faults go to standard error."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wordtide.change.ranking import METHODS, RANKING_SETTINGS
+from wordtide.corpus.import_settings import IMPORT_SETTINGS
+from wordtide.corpus.languages import languages
+from wordtide.corpus.periods import STRADDLING
+from wordtide.errors import WordtideError, counted, describe
+from wordtide.example import build_example
+from wordtide.models.kinds import KINDS
+from wordtide.models.training import MODEL_SETTINGS
+from wordtide.progress import Progress
+from wordtide.project.creation import opened_or_created
+from wordtide.project.project import Project
+from wordtide.project.results import Result, StoredModel
+from wordtide.settings import Setting
+from wordtide.table import Table, write_csv
+from wordtide.version import __version__
+
+_PATH = click.Path(path_type=Path)
+_project = click.argument("project", type=_PATH)
+_name = click.option("--name", metavar="N", help="What to call the result.")
+_corpus = click.option("--corpus", metavar="N", help="The corpus to use. Default: the newest.")
+_model = click.option("--model", metavar="N", help="The model to use. Default: the newest.")
+
+
+def _settings(declared: Sequence[Setting]) -> Callable[[Any], Any]:
+    keys = ", ".join(setting.key for setting in declared)
+    return click.option("--set", "settings", metavar="K=V", multiple=True, help=f"A setting. Keys: {keys}.")
+
+
+def _pairs(items: Sequence[str], option: str) -> list[tuple[str, str]]:
+    for item in items:
+        if "=" not in item:
+            raise WordtideError(f"{option} needs a name, an equals sign and a value, not “{item}”.")
+    return [(key.strip(), value) for key, _, value in (item.partition("=") for item in items)]
+
+
+def _values(items: Sequence[str]) -> dict[str, str]:
+    return {key.lower().replace("-", "_"): value for key, value in _pairs(items, "--set")}
+
+
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% |{bar:20}| {remaining} left  {desc}"
+    pause = 0.1 if sys.stderr.isatty() else 5  # a log file needs few lines
+    with tqdm(total=1, bar_format=layout, leave=False, mininterval=pause, miniters=0, delay=pause) as bar:
+
+        def report(fraction: float, message: str) -> None:
+            bar.set_description_str(message or bar.desc, refresh=False)
+            bar.update(fraction - bar.n)
+
+        yield Progress(report)
+
+
+def _tell(result: Result, summary: str) -> None:
+    reason = result.recipe.get("chosen_because")
+    for line in (f"Saved the {result.kind} “{result.name}”: {summary}.", reason, *result.notes):
+        if line:
+            click.echo(line, err=True)
+
+
+def _print(table: Table) -> None:
+    write_csv(table, sys.stdout, for_spreadsheet=False)
+    sys.stdout.flush()
+
+
+def _open_window(project: Path | None) -> None:
+    # By name, so that the engine imports no Qt and works on a server that has none.
+    try:
+        window = import_module("wordtide_app.main")
+    except ImportError as error:
+        raise WordtideError(
+            f"The window could not be loaded: {error}. start.py installs what it needs."
+        ) from error
+    sys.exit(window.run(project))
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="Wordtide")
+@click.pass_context
+def wordtide(context: click.Context) -> None:
+    """Study what words meant and how that changed. Without a command, open the window."""
+    if context.invoked_subcommand is None:
+        _open_window(None)
+
+
+@wordtide.command("open")
+@_project
+def open_project(project: Path) -> None:
+    """Open the window on a project."""
+    _open_window(Project(project).path)
+
+
+@wordtide.command()
+@_project
+def demo(project: Path) -> None:
+    """Build the example: corpus, model and ranking."""
+    with _progress() as progress:
+        ranking = build_example(project, progress=progress).ranking()
+    _tell(ranking, counted(len(ranking.data.words), "word"))
+    _print(ranking.table())
+
+
+@wordtide.command("import")
+@_project
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_PATH)
+@_name
+@click.option("--metadata", metavar="TABLE", type=_PATH, help="A CSV, TSV or Excel table of files and dates.")
+@click.option(
+    "--language", metavar="CODE", help=f"Lemmatise, and drop function words: {', '.join(languages())}."
+)
+@click.option("--stopwords", metavar="FILE", type=_PATH, help="Words to leave out, one on a line.")
+@_settings(IMPORT_SETTINGS)
+def import_texts(project: Path, paths: Sequence[Path], settings: Sequence[str], **options: Any) -> None:
+    """Import text files or folders. The first import creates PROJECT."""
+    with opened_or_created(project) as opened, _progress() as progress:
+        corpus = opened.import_texts(paths, settings=_values(settings), progress=progress, **options)
+    documents = corpus.data.documents
+    _tell(
+        corpus, f"{counted(len(documents), 'document')}, {counted(sum(d.tokens for d in documents), 'word')}"
+    )
+
+
+@wordtide.command()
+@_project
+@_corpus
+def documents(project: Path, corpus: str | None) -> None:
+    """List the documents with their dates. BCE is negative."""
+    _print(Project(project).corpus(corpus).documents())
+
+
+@wordtide.command()
+@_project
+@_corpus
+def words(project: Path, corpus: str | None) -> None:
+    """List the words, most frequent first."""
+    _print(Project(project).corpus(corpus).words())
+
+
+@wordtide.command()
+@_project
+@_corpus
+def report(project: Path, corpus: str | None) -> None:
+    """List what the import skipped, could not date, or had to decide."""
+    _print(Project(project).corpus(corpus).report())
+
+
+@wordtide.command(help=f"Train a space for each period. KIND is auto, {', '.join(KINDS)}.")
+@_project
+@click.argument("kind")
+@_name
+@_corpus
+@click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Use only these documents.")
+@click.option(
+    "--periods",
+    metavar="SPEC",
+    help="auto, every:5, cuts:-500,-300,1, Early=1800..1849,Late=1850..1899 or by:genre. Default: one space.",
+)
+@_settings((*MODEL_SETTINGS, STRADDLING))
+def train(project: Path, kind: str, where: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+    conditions: dict[str, list[str]] = {}
+    for column, value in _pairs(where, "--where"):
+        conditions.setdefault(column.lower(), []).append(value)
+    with _progress() as progress:
+        model = Project(project).train(
+            kind, where=conditions, settings=_values(settings), progress=progress, **options
+        )
+    _tell(model, f"{model.recipe['kind']}, {counted(len(model.data.periods), 'period')}")
+
+
+@wordtide.command()
+@_project
+@click.argument("word")
+@_model
+@click.option("--period", metavar="P", help="A period's name, or a year in it. Default: the word's last.")
+@click.option("-k", default=15, show_default=True, help="How many neighbours.")
+def neighbours(project: Path, word: str, model: str | None, period: str | None, k: int) -> None:
+    """List the words that keep the most similar company."""
+    stored = Project(project).model(model)
+    table = stored.neighbours(word, period=period, k=k)
+    found, index = stored.period_of(word, period)
+    if len(stored.data.periods) > 1 or found != word:
+        click.echo(f"Neighbours of “{found}” in {stored.data.periods[index].name}.", err=True)
+    _print(table)
+
+
+@wordtide.command()
+@_project
+@_name
+@_model
+@click.option("--method", metavar="M", default="auto", help=f"auto, {', '.join(METHODS)}.")
+@_settings(RANKING_SETTINGS)
+def rank(project: Path, method: str, settings: Sequence[str], **options: Any) -> None:
+    """Rank the words by change in usage."""
+    with _progress() as progress:
+        ranking = Project(project).rank(method, settings=_values(settings), progress=progress, **options)
+    _tell(ranking, f"{ranking.recipe['method']}, {counted(len(ranking.data.words), 'word')}")
+    _print(ranking.table())
+
+
+@wordtide.command()
+@_project
+@click.argument("name")
+@click.argument("file", type=_PATH)
+@click.option("--period", metavar="P", help="For .vec: one period. Default: a file for each.")
+def export(project: Path, name: str, file: Path, period: str | None) -> None:
+    """Save a result as .csv, or a model's vectors as .vec (word2vec text)."""
+    result = Project(project).result(name)
+    if period is None:
+        written = result.export(file)
+    elif isinstance(result, StoredModel) and file.suffix.lower() == ".vec":
+        written = result.export(file, period=period)
+    else:
+        raise WordtideError("--period applies only to a model's vectors, saved as .vec.")
+    click.echo("\n".join(f"Saved {path}" for path in written), err=True)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Greek must survive a Windows code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        wordtide(prog_name="wordtide", standalone_mode=False)
+    except click.ClickException as error:
+        sys.exit(f"Error: {error.format_message()} See “wordtide --help”.")
+    except click.Abort:
+        sys.exit("Cancelled.")
+    except WordtideError as error:
+        sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit(
+            "Error: The computer ran out of memory. Raise min_count, or use fewer dimensions or threads."
+        )
+    except OSError as error:
+        sys.exit(f"Error: {describe(error)}")

@@ -1,0 +1,1 @@
+"""From files to a corpus: reading, dating, normalising, storing and searching texts."""

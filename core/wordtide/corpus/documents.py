@@ -1,0 +1,83 @@
+"""Documents and their metadata, stored as rows in SQLite."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wordtide.corpus.years import YearRange
+from wordtide.table import Table
+
+_SCHEMA = """
+CREATE TABLE document (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, year_from INTEGER, year_to INTEGER,
+    dated_by TEXT NOT NULL, tokens INTEGER NOT NULL);
+CREATE TABLE metadata (
+    document INTEGER NOT NULL REFERENCES document, field TEXT NOT NULL, value TEXT NOT NULL);
+"""
+_OWN_COLUMNS = ("document", "year", "year_from", "year_to", "tokens", "dated_by")
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    years: YearRange | None = None
+    dated_by: str = ""
+    tokens: int = 0
+    metadata: dict[str, str] = field(default_factory=dict)
+
+
+def metadata_columns(documents: Sequence[Document]) -> list[str]:
+    return list(dict.fromkeys(column for document in documents for column in document.metadata))
+
+
+def documents_table(documents: Sequence[Document]) -> Table:
+    extra = metadata_columns(documents)
+    rows = [
+        (
+            document.name,
+            *((document.years.midpoint, *document.years) if document.years else (None, None, None)),
+            document.tokens,
+            document.dated_by,
+            *(document.metadata.get(column, "") for column in extra),
+        )
+        for document in documents
+    ]
+    headings = (f"{column} (table)" if column.lower() in _OWN_COLUMNS else column for column in extra)
+    return Table((*_OWN_COLUMNS, *headings), rows)
+
+
+def save_documents(path: Path, documents: Sequence[Document]) -> None:
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(_SCHEMA)
+        database.executemany(
+            "INSERT INTO document VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (number, document.name, *(document.years or (None, None)), document.dated_by, document.tokens)
+                for number, document in enumerate(documents)
+            ),
+        )
+        database.executemany(
+            "INSERT INTO metadata VALUES (?, ?, ?)",
+            (
+                (number, *item)
+                for number, document in enumerate(documents)
+                for item in document.metadata.items()
+            ),
+        )
+
+
+def load_documents(path: Path) -> list[Document]:
+    # Opened from its bytes: that takes no lock and needs no write access to the project.
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.deserialize(path.read_bytes())
+        documents = [
+            Document(name, None if first is None else YearRange(first, last), dated_by, tokens)
+            for name, first, last, dated_by, tokens in database.execute(
+                "SELECT name, year_from, year_to, dated_by, tokens FROM document ORDER BY id"
+            )
+        ]
+        for number, column, value in database.execute("SELECT * FROM metadata ORDER BY rowid"):
+            documents[number].metadata[column] = value
+    return documents

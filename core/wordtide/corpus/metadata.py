@@ -1,0 +1,241 @@
+"""Joining a user's metadata table to the files: which row is the header, the key and the date."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path, PurePosixPath
+
+from wordtide.corpus.dates import UnreadableDateError, read_date, try_date
+from wordtide.corpus.sheets import NumberedRow, read_sheets
+from wordtide.corpus.years import YearRange
+from wordtide.errors import WordtideError, some_of
+from wordtide.settings import unknown
+
+_DATE = r"(?:years?|dates?|dating|jahr|datum|année|annee|anno|año|fecha)"
+_DATE_HEADING = re.compile(rf"{_DATE}|when|written|composed")
+_PARTLY_DATE_HEADING = re.compile(rf".*\b{_DATE}\b.*")
+_FROM_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:from|start|begin|earliest|not ?before)(?: ?{_DATE})?")
+_TO_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:to|end|latest|not ?after)(?: ?{_DATE})?")
+_KEY_HEADING = re.compile(r"(?:file|document|doc|text|path|datei)s? ?(?:name|id)?|id|name")
+
+
+@dataclass
+class Entry:
+    """What the table says of one file."""
+
+    line: int
+    metadata: dict[str, str]
+    years: YearRange | None = None
+    date_fault: str = ""
+
+
+@dataclass
+class JoinedTable:
+    columns: list[str]
+    key_columns: list[str]
+    date_columns: list[str]
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """By document name."""
+    problems: list[str] = field(default_factory=list)
+
+
+def _key(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip().lower().replace("\\", "/")
+
+
+def _name_part(text: str) -> str:
+    return text.lstrip("0") if text.isdigit() else text
+
+
+def _plain(heading: str) -> str:
+    return " ".join(re.split(r"[\W_]+", heading.lower())).strip()
+
+
+class _FileIndex:
+    """Finds files by path, by name with or without its ending, or by the parts of their names."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._whole: dict[str, set[str]] = defaultdict(set)
+        self._parts: dict[str, set[str]] = defaultdict(set)
+        self._paths = {_key(name): name for name in names}
+        for name in names:
+            path = PurePosixPath(_key(name))
+            for start in range(len(path.parts)):
+                tail = "/".join(path.parts[start:])
+                self._whole[tail].add(name)
+                self._whole[_name_part(tail.removesuffix(path.suffix))].add(name)
+            for part in re.split(r"[\W_]+", path.stem):
+                self._parts[_name_part(part)].add(name)
+
+    def whole(self, cell: str) -> set[str]:
+        key = _key(cell)
+        if found := self._whole.get(_name_part(key)):
+            return found
+        parts = key.split("/")  # a path from a folder above the imported one
+        tails = ("/".join(parts[start:]) for start in range(1, len(parts)))
+        return next(({self._paths[tail]} for tail in tails if tail in self._paths), set())
+
+    def by_parts(self, cells: Sequence[str]) -> set[str]:
+        found = [self._parts.get(_name_part(_key(cell)), set()) if cell else set() for cell in cells]
+        return set.intersection(*sorted(found, key=len))
+
+
+def join_table(
+    path: Path, names: Sequence[str], key_column: str | None, date_column: str | None
+) -> JoinedTable:
+    """Read a table and match its rows to the named documents. Columns left as None are proposed."""
+    index = _FileIndex(names)
+    faults = []
+    for sheet in read_sheets(path):
+        try:
+            columns, rows = _split_header(sheet, index)
+            keys = _chosen(key_column, columns) if key_column else _propose_key(columns, rows, index)
+            return _join(columns, rows, keys, date_column, index)
+        except WordtideError as fault:
+            faults.append(fault)
+    raise WordtideError(f"In the table “{path.name}”: {faults[0] if faults else 'It is empty.'}")
+
+
+Record = tuple[int, dict[str, str]]
+
+
+def _split_header(sheet: list[NumberedRow], index: _FileIndex) -> tuple[list[str], list[Record]]:
+    """Pass over any title. The header is the last full row before the data."""
+    widths = [sum(map(bool, cells)) for _, cells in sheet]
+    usual = Counter(widths[::-1]).most_common(1)[0][0]
+
+    def is_data(cells: list[str]) -> bool:
+        return any(index.whole(cell) or try_date(cell) for cell in cells)
+
+    def is_labelled_header(cells: list[str]) -> bool:
+        patterns = (_DATE_HEADING, _KEY_HEADING, _FROM_HEADING)
+        return not is_data(cells) and any(p.fullmatch(_plain(cell)) for p in patterns for cell in cells)
+
+    full = [n for n in range(min(len(sheet), 30)) if widths[n] >= min(usual, max(2, usual - 1))] or [0]
+    start = next((n for n in full if is_labelled_header(sheet[n][1])), full[0])
+    headings = sheet[start][1]
+    if any(index.whole(cell) for cell in headings):  # no header: the first row is already about a file
+        headings, start = [""] * len(headings), start - 1
+    body = [row for row in sheet[start + 1 :] if row[1] != headings]
+    for line, cells in body:
+        if any(cells[len(headings) :]):
+            raise WordtideError(
+                f"Line {line} has more cells than the header, so its values may have slipped into the wrong "
+                "columns. Put quotation marks around any value that holds a separator."
+            )
+    columns: list[str] = []
+    for number, heading in enumerate(headings, 1):
+        columns.append(f"{heading or 'column'} {number}" if not heading or heading in columns else heading)
+    records = [(line, dict(zip(columns, cells + [""] * len(columns), strict=False))) for line, cells in body]
+    if not records:
+        raise WordtideError("There is a header, but no rows.")
+    return [column for column in columns if any(row[column] for _, row in records)], records
+
+
+def _chosen(typed: str, columns: list[str]) -> list[str]:
+    """One column, or several joined by +."""
+    by_lower = {column.lower(): column for column in columns}
+    names = [typed] if typed.lower() in by_lower else [name.strip() for name in typed.split("+")]
+    for name in names:
+        if name.lower() not in by_lower:
+            raise unknown("column", name, columns)
+    return [by_lower[name.lower()] for name in names]
+
+
+def _files_of(row: dict[str, str], keys: Sequence[str], index: _FileIndex) -> set[str]:
+    if len(keys) == 1:
+        return index.whole(row[keys[0]])
+    return index.by_parts([row[key] for key in keys])
+
+
+def _propose_key(columns: list[str], rows: list[Record], index: _FileIndex) -> list[str]:
+    def files_identified(keys: Sequence[str]) -> int:
+        found = (_files_of(row, keys, index) for _, row in rows)
+        return len({name for names in found if len(names) == 1 for name in names})
+
+    def preference(keys: Sequence[str]) -> tuple[int, bool, bool]:
+        headings = [_plain(key) for key in keys]
+        named = any(_KEY_HEADING.fullmatch(h) or _DATE_HEADING.fullmatch(h) for h in headings)
+        return files_identified(keys), bool(re.search("file|doc", headings[0])), named
+
+    best: Sequence[str] = max(([column] for column in columns), key=preference)
+    if not files_identified(best):
+        in_names = [column for column in columns if any(index.by_parts([row[column]]) for _, row in rows)]
+        best = max(combinations(in_names, 2), key=preference, default=best)
+    if not files_identified(best):
+        raise WordtideError(
+            f"No column names the files that are being imported. Its columns are {some_of(columns, 8)}. "
+            "Add a column with each file's name."
+        )
+    return list(best)
+
+
+def _propose_dates(columns: list[str], rows: list[Record]) -> list[str]:
+    def headed(pattern: re.Pattern[str]) -> list[str]:
+        return [column for column in columns if pattern.fullmatch(_plain(column))]
+
+    def holds_dates(column: str) -> bool:
+        cells = [row[column] for _, row in rows if row[column]]
+        # Small bare numbers are as likely to be counts or shelf marks.
+        return (
+            sum(bool(try_date(cell) and not re.fullmatch(r"\d{1,3}", cell)) for cell in cells)
+            > len(cells) / 2
+        )
+
+    if headed(_FROM_HEADING) and headed(_TO_HEADING):
+        ends = [headed(_FROM_HEADING)[0], headed(_TO_HEADING)[0]]
+        if any(try_date(row[ends[0]]) for _, row in rows) and (  # not a letter's sender, nor a page range
+            not headed(_DATE_HEADING) or all(re.search(_DATE, _plain(end)) for end in ends)
+        ):
+            return ends
+    candidates = headed(_DATE_HEADING) or headed(_PARTLY_DATE_HEADING) or list(filter(holds_dates, columns))
+    for first, second in combinations(candidates, 2):
+        for line, row in rows:
+            one, other = try_date(row[first]), try_date(row[second])
+            if one and other and not one.overlaps(other):
+                raise WordtideError(
+                    f"Both “{first}” and “{second}” could be the date, and they disagree on line {line}. "
+                    "Choose the date column (the setting date_column)."
+                )
+    candidates.sort(key=lambda column: -sum(try_date(row[column]) is not None for _, row in rows))
+    return candidates[:1]
+
+
+def _join(
+    columns: list[str], rows: list[Record], keys: list[str], date_column: str | None, index: _FileIndex
+) -> JoinedTable:
+    dates = _chosen(date_column, columns) if date_column else _propose_dates(columns, rows)
+    joined = JoinedTable(columns, keys, dates)
+    described = [column for column in columns if column not in dates and [column] != keys]
+    for line, row in rows:
+        key = " + ".join(row[column] for column in keys)
+        names = _files_of(row, keys, index)
+        if len(names) != 1:
+            matches = f"could mean {some_of(sorted(names), 3)}" if names else "matches no file"
+            joined.problems.append(f"Line {line}: “{key}” {matches}, so the row was not used.")
+            continue
+        entry = _entry(line, {column: row[column] for column in described}, [row[column] for column in dates])
+        earlier = joined.entries.setdefault(min(names), entry)
+        if earlier is not entry:
+            joined.problems.append(f"Line {line}: “{key}” already stands on line {earlier.line}.")
+            if earlier.years != entry.years:
+                earlier.years = None
+                earlier.date_fault = f"Lines {earlier.line} and {line} of the table give it different dates."
+    if not joined.entries:
+        raise WordtideError(f"No value under “{' + '.join(keys)}” names a file that is being imported.")
+    return joined
+
+
+def _entry(line: int, metadata: dict[str, str], date_cells: list[str]) -> Entry:
+    entry = Entry(line, metadata)
+    try:
+        if ends := [read_date(cell) for cell in date_cells if cell]:
+            if ends[0].first > ends[-1].last:
+                raise UnreadableDateError(" to ".join(date_cells), "it ends before it begins")
+            entry.years = YearRange(ends[0].first, ends[-1].last)
+    except UnreadableDateError as fault:
+        entry.date_fault = f"Line {line} of the table: {fault}"
+    return entry

@@ -1,0 +1,50 @@
+"""The one normalisation that texts, stop lists and searches all pass through."""
+
+import unicodedata
+
+import regex
+
+_MARKS = str.maketrans(
+    dict.fromkeys("’ʼ᾽᾿′", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys("\u00ad\u200b\u2060\ufeff¬")
+)
+_GREEK = regex.compile(r"\p{Greek}")
+_ACUTE, _GRAVE, _CIRCUMFLEX = "\u0301", "\u0300", "\u0342"
+# A smooth breathing on a final consonant can only be an elision mark.
+_BREATHING_AS_ELISION = regex.compile(r"(?<=[βγδζθκλμνξπρστφχψ])\u0313$")
+_SECOND_ACCENT = regex.compile(rf"(?<=[{_ACUTE}{_CIRCUMFLEX}][\p{{L}}\p{{M}}]*){_ACUTE}")
+_SIGMA_INSIDE = regex.compile(r"ς(?=[\p{L}'])")
+
+
+def normalise(word: str) -> str:
+    """Give one spelling to what is the same word on the page. Letter case is left as it is."""
+    if word.isascii():
+        return word
+    # NFKC also folds long s and ligatures. It comes second because it would take the koronis apart.
+    word = unicodedata.normalize("NFKC", word.translate(_MARKS))
+    return _normalise_greek(word) if _GREEK.search(word) else word
+
+
+def _normalise_greek(word: str) -> str:
+    # A grave, and an accent thrown back by an enclitic, belong to the sentence and not to the word.
+    letters = _SECOND_ACCENT.sub("", unicodedata.normalize("NFD", word).replace(_GRAVE, _ACUTE))
+    letters = _SIGMA_INSIDE.sub("σ", _BREATHING_AS_ELISION.sub("'", letters))
+    return unicodedata.normalize("NFC", letters).replace("'", "’")
+
+
+def lower(word: str) -> str:
+    """Lower-case a word. `casefold` would spoil final sigma and iota subscript."""
+    return normalise(word.lower())
+
+
+_LATIN_LETTERS = "a b g d e z e th i k l m n x o p r s s t u ph kh ps o"
+_ROMANISE = str.maketrans(dict(zip("αβγδεζηθικλμνξοπρςστυφχψω", _LATIN_LETTERS.split(), strict=True)))
+_VARIANT_LETTERS = str.maketrans({"c": "k", "y": "u", "v": "u", "j": "i", "h": None, "’": "'"})
+_COMBINING = regex.compile(r"\p{M}")
+
+
+def search_key(word: str) -> str:
+    """A rough spelling for suggestions, under which λόγος, λογος and logos meet."""
+    word = word.lower()
+    if not word.isascii():
+        word = _COMBINING.sub("", unicodedata.normalize("NFD", word)).translate(_ROMANISE)
+    return word.translate(_VARIANT_LETTERS).replace("ng", "gg")

@@ -1,0 +1,221 @@
+"""Cutting a corpus into periods. A period is a list of documents."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates import read_date
+from wordtide.corpus.documents import Document
+from wordtide.corpus.years import YearRange, add_years, to_line
+from wordtide.errors import WordtideError, counted, some_of
+from wordtide.settings import Setting
+
+MAX_PERIODS = 500
+THIN_TOKENS = 100_000
+THIN_SHARE = 0.2
+
+STRADDLING = Setting(
+    "straddling",
+    str,
+    "midpoint",
+    "A document whose dates cross a cut",
+    "A document dated by a range of years may lie in two periods. It can go to the period of its middle year, "
+    "or be left out.",
+    choices={"midpoint": "goes to the period of its middle year", "omit": "is left out"},
+    advanced=False,
+)
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str
+    years: YearRange | None
+    """None for a group that is not a stretch of time: a genre, or the whole corpus."""
+    documents: list[int]
+    tokens: int
+
+    @property
+    def year(self) -> int | None:
+        return self.years.first if self.years else None
+
+
+@dataclass(frozen=True)
+class Periodisation:
+    periods: list[Period]
+    notes: list[str]
+    """What was left out or moved, and which periods are thin."""
+
+
+def thin_periods(periods: Sequence[Period]) -> list[Period]:
+    limit = max(THIN_TOKENS, THIN_SHARE * median(period.tokens for period in periods))
+    return [period for period in periods if period.tokens < limit]
+
+
+def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str) -> Periodisation:
+    """Divide the chosen documents as `spec` says. Without one, they form a single group."""
+    documents = {number: corpus.documents[number] for number in chosen}
+    if spec is None:
+        return Periodisation([_period("all", None, list(chosen), documents)], [])
+    scheme, _, argument = spec.strip().partition(":")
+    if scheme.lower() == "by":
+        periods, notes = _by_column(documents, corpus.column(argument))
+    else:
+        periods, notes = _by_years(documents, spec.strip(), straddling)
+    if not periods:
+        raise WordtideError("No document falls in any of these periods. Change their limits.")
+    _refuse_too_many(len(periods))
+    if thin := thin_periods(periods):
+        notes.append(
+            f"Thin: {some_of(f'{period.name} ({period.tokens:,} words)' for period in thin)}. With fewer than "
+            f"{THIN_TOKENS:,} words, or under a fifth of the usual period, chance looks like change. "
+            "Use fewer, longer periods if you can."
+        )
+    return Periodisation(periods, notes)
+
+
+def _period(name: str, years: YearRange | None, members: list[int], documents: dict[int, Document]) -> Period:
+    return Period(name, years, members, sum(documents[number].tokens for number in members))
+
+
+def _refuse_too_many(number: int) -> None:
+    if number > MAX_PERIODS:
+        raise WordtideError(
+            f"That makes {number:,} periods, and the limit is {MAX_PERIODS}. Make them longer."
+        )
+
+
+def _share(members: list[int], documents: dict[int, Document]) -> str:
+    tokens = sum(documents[number].tokens for number in members)
+    share = tokens / sum(document.tokens for document in documents.values())
+    return f"{counted(len(members), 'document')} ({counted(tokens, 'word')}, {share:.1%} of the text)"
+
+
+def _by_column(documents: dict[int, Document], column: str) -> tuple[list[Period], list[str]]:
+    groups: dict[str, list[int]] = {}
+    for number, document in documents.items():
+        groups.setdefault(document.metadata.get(column, "").lower(), []).append(number)
+    blank = groups.pop("", [])
+
+    def numbers_by_size(value: str) -> list[str]:
+        return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", value)]
+
+    periods = [
+        _period(documents[groups[value][0]].metadata[column], None, groups[value], documents)
+        for value in sorted(groups, key=numbers_by_size)
+    ]
+    return periods, [f"Left out, with no {column}: {_share(blank, documents)}."] if blank else []
+
+
+def _by_years(documents: dict[int, Document], spec: str, straddling: str) -> tuple[list[Period], list[str]]:
+    dates = {number: document.years for number, document in documents.items() if document.years}
+    if not dates:
+        raise WordtideError(
+            "No document has a date, so there are no periods to cut. Import the texts with years in their "
+            "file or folder names, or with a table of dates."
+        )
+    tokens_by_year: Counter[int] = Counter()
+    for number, years in dates.items():
+        tokens_by_year[years.midpoint] += documents[number].tokens
+    span = YearRange(
+        min(years.first for years in dates.values()), max(years.last for years in dates.values())
+    )
+    limits = _limits(spec, span, tokens_by_year)
+
+    firsts = [years.first for _, years in limits]
+    members: list[list[int]] = [[] for _ in limits]
+    outside, straddlers = [], []
+    for number, years in dates.items():
+        index = bisect_right(firsts, years.midpoint) - 1
+        home = limits[index][1]
+        if index < 0 or not home.holds(years.midpoint):
+            outside.append(number)
+            continue
+        crosses = years.first < home.first or years.last > home.last
+        if crosses:
+            straddlers.append(number)
+        if not crosses or straddling == "midpoint":
+            members[index].append(number)
+
+    crossing = "Placed by their middle year" if straddling == "midpoint" else "Left out"
+    affected = {
+        "Left out, with no date": [number for number in documents if number not in dates],
+        "Left out, outside every period": outside,
+        f"{crossing}, with dates that cross a cut": straddlers,
+    }
+    notes = [f"{fate}: {_share(numbers, documents)}." for fate, numbers in affected.items() if numbers]
+    filled = list(zip(limits, members, strict=True))
+    if empty := [name for (name, _), numbers in filled if not numbers]:
+        notes.append(f"Skipped, with no text: {some_of(empty)}.")
+    return [_period(name, years, numbers, documents) for (name, years), numbers in filled if numbers], notes
+
+
+def _limits(spec: str, span: YearRange, tokens_by_year: Counter[int]) -> list[tuple[str, YearRange]]:
+    if "=" in spec:
+        return _named(spec)
+    if match := re.fullmatch(r"auto(?::\s*([1-9]\d{0,5}))?", spec, re.IGNORECASE):
+        number = int(match[1]) if match[1] else suggested_period_count(sum(tokens_by_year.values()))
+        _refuse_too_many(number)
+        firsts = [span.first, *_balanced_cuts(tokens_by_year, number)]
+    elif match := re.fullmatch(r"every:\s*([1-9]\d{0,5})(?:\s*@(.+))?", spec, re.IGNORECASE):
+        start = read_date(match[2]).first if match[2] else span.first
+        steps = range(0, max(to_line(span.last) - to_line(start), 0) + 1, int(match[1]))
+        firsts = [add_years(start, step) for step in steps]
+    elif match := re.fullmatch(r"cuts:(.+)", spec, re.IGNORECASE):
+        cuts = sorted({read_date(cut).first for cut in match[1].split(",")})
+        firsts = cuts if cuts[0] <= span.first else [span.first, *cuts]
+    else:
+        raise WordtideError(
+            f"“{spec}” does not describe periods. Write auto, every:10, cuts:-500,-300,1, "
+            "Early=1800..1849,Late=1850..1899 or by:genre."
+        )
+    lasts = [*(add_years(first, -1) for first in firsts[1:]), max(span.last, firsts[-1])]
+    return [(str(years), years) for years in map(YearRange, firsts, lasts)]
+
+
+def _named(spec: str) -> list[tuple[str, YearRange]]:
+    limits = []
+    for item in spec.split(","):
+        name, _, years = (part.strip() for part in item.partition("="))
+        if not name or not years:
+            raise WordtideError(f"The period “{item.strip()}” needs a name and years, like Early=1800..1849.")
+        limits.append((name, read_date(years)))
+    limits.sort(key=lambda limit: limit[1])
+    for (name, years_before), (next_name, years_after) in pairwise(limits):
+        if years_before.overlaps(years_after):
+            raise WordtideError(f"The periods “{name}” and “{next_name}” overlap. A year can be in only one.")
+    if repeated := [name for name, uses in Counter(name.lower() for name, _ in limits).items() if uses > 1]:
+        raise WordtideError(f"Two periods are both called “{repeated[0]}”. Give each its own name.")
+    return limits
+
+
+def suggested_period_count(tokens: int) -> int:
+    """More text buys both more and fuller periods: 6 for two million words, 14 from ten million."""
+    return int(np.clip(round((tokens / 55_000) ** 0.5), 2, 14))
+
+
+def _balanced_cuts(tokens_by_year: Counter[int], number: int) -> list[int]:
+    """The cuts that make the periods most nearly equal: the least sum of squared sizes."""
+    years = sorted(tokens_by_year)
+    before = np.cumsum([0, *(tokens_by_year[year] for year in years)], dtype=float)
+    cost = np.where(before > 0, before**2, np.inf)  # of the first n years as one period
+    choices = []
+    for _ in range(min(number, len(years)) - 1):
+        starts, next_cost = np.zeros(len(before), int), np.full(len(before), np.inf)
+        for end in range(1, len(before)):
+            options = cost[:end] + (before[end] - before[:end]) ** 2
+            starts[end] = options.argmin()
+            next_cost[end] = options[starts[end]]
+        cost = next_cost
+        choices.append(starts)
+    cuts, end = [], len(years)
+    for starts in reversed(choices):
+        end = starts[end]
+        cuts.append(years[end])
+    return cuts[::-1]

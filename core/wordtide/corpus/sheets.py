@@ -1,0 +1,62 @@
+"""The cells of a table that a user saved as CSV, TSV or a workbook."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from wordtide.corpus.decoding import read_text
+from wordtide.errors import WordtideError
+from wordtide.table import unguard
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_ENDINGS = (".csv", ".tsv", *WORKBOOKS)
+
+NumberedRow = tuple[int, list[str]]
+
+
+def read_sheets(path: Path) -> list[list[NumberedRow]]:
+    """Each sheet's rows that hold anything, with their line numbers."""
+    sheets = _workbook(path) if path.suffix.lower() in WORKBOOKS else [_delimited(path)]
+    cleaned = [[(line, [_text(cell) for cell in cells]) for line, cells in sheet] for sheet in sheets]
+    return [rows for sheet in cleaned if (rows := [row for row in sheet if any(row[1])])]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return unguard(" ".join(str(cell).split()))
+
+
+def _workbook(path: Path) -> list[list[NumberedRow]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = [
+                book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
+            ]
+    except (CalamineError, OSError) as error:
+        raise WordtideError(
+            f"“{path.name}” could not be read as a workbook ({error}). Save it again as .xlsx or .csv."
+        ) from error
+    return [[(line, [_text(cell) for cell in row]) for line, row in enumerate(sheet, 1)] for sheet in sheets]
+
+
+def _delimited(path: Path) -> list[NumberedRow]:
+    from clevercsv import Sniffer
+
+    text = read_text(path)[0]
+    lines = [line for line in re.split(r"\r\n?|\n", text) if line.strip()]
+    # The end of the file shows its dialect; the start may be a title.
+    dialect = Sniffer().sniff("\n".join(lines[-50:]), delimiters=[",", ";", "\t", "|"]) if lines else None
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=(dialect and dialect.delimiter) or ",",
+        skipinitialspace=True,
+    )
+    try:
+        rows = [(reader.line_num, row) for row in reader]
+    except csv.Error as error:
+        raise WordtideError(f"“{path.name}”, line {reader.line_num}, could not be read: {error}.") from error
+    return rows

@@ -1,0 +1,53 @@
+"""Finding the files to import, and naming them."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from wordtide.errors import WordtideError, describe
+
+MAX_FILES = 1_000_000
+_SYSTEM_FILE = re.compile(r"\..*|~\$.*|.*~|thumbs\.db|desktop\.ini|__macosx|icon\r", re.IGNORECASE)
+
+
+def find_files(paths: Sequence[Path]) -> dict[str, Path]:
+    """The files at or under the paths, in order, by their path from the folder that holds them all."""
+    if not paths:
+        raise WordtideError("Choose at least one folder or file to import.")
+    for path in paths:
+        if not path.exists():
+            raise WordtideError(f"“{path}” does not exist. Check its spelling, or whether it has moved.")
+    absolute = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100  (a link keeps its own name)
+    try:
+        base = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in absolute]))
+    except ValueError as error:
+        raise WordtideError("The texts are on different drives. Copy them to one drive first.") from error
+    found = {}
+    for path in absolute:
+        for file in _walk(path) if path.is_dir() else [path]:
+            found[_printable(file.relative_to(base).as_posix())] = file
+            if len(found) > MAX_FILES:
+                raise WordtideError(f"“{path}” holds more than {MAX_FILES:,} files, which is the limit.")
+    return dict(sorted(found.items()))
+
+
+def _printable(name: str) -> str:
+    return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "backslashreplace"))
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise WordtideError(f"A folder could not be read. {describe(error)}") from error
+
+    visited = set()
+    for folder, subfolders, files in os.walk(top, onerror=refuse, followlinks=True):
+        real = Path(folder).resolve()
+        is_project = any(name.endswith(".wordtide") for name in files)
+        if real in visited or is_project:
+            subfolders.clear()
+            continue
+        visited.add(real)
+        subfolders[:] = sorted(name for name in subfolders if not _SYSTEM_FILE.fullmatch(name))
+        yield from (Path(folder, name) for name in files if not _SYSTEM_FILE.fullmatch(name))

@@ -1,0 +1,52 @@
+"""Ranges of years. BCE is negative, and there is no year 0."""
+
+from typing import NamedTuple
+
+EARLIEST_YEAR = -4000
+LATEST_YEAR = 2200
+
+
+def to_line(year: int) -> int:
+    """Put a year on a number line without the gap at 0, where years can be added and averaged."""
+    return year + 1 if year < 0 else year
+
+
+def from_line(position: int) -> int:
+    return position - 1 if position <= 0 else position
+
+
+def add_years(year: int, years: int) -> int:
+    return from_line(to_line(year) + years)
+
+
+def year_label(year: int) -> str:
+    if year < 0:
+        return f"{-year} BCE"
+    return f"{year} CE" if year < 1000 else str(year)
+
+
+class YearRange(NamedTuple):
+    first: int
+    last: int
+
+    @property
+    def midpoint(self) -> int:
+        return from_line((to_line(self.first) + to_line(self.last)) // 2)
+
+    def holds(self, year: int) -> bool:
+        return self.first <= year <= self.last
+
+    def overlaps(self, other: "YearRange") -> bool:
+        return self.first <= other.last and other.first <= self.last
+
+    def __str__(self) -> str:
+        first, last = self
+        if first == last:
+            return year_label(first)
+        if last < 0:
+            return f"{-first}–{-last} BCE"
+        if first < 0:
+            return f"{-first} BCE–{last} CE"
+        if first >= 1000 and first // 100 == last // 100:
+            return f"{first}–{last % 100:02}"
+        return f"{first}–{year_label(last)}"

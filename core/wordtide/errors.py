@@ -1,0 +1,24 @@
+"""The one kind of fault that users are meant to see."""
+
+from collections.abc import Iterable
+
+
+class WordtideError(Exception):
+    """A fault in the input or the request. The message says what happened and what to try."""
+
+
+def some_of(items: Iterable[str], limit: int = 5) -> str:
+    """List the first few items for a message, and count the rest."""
+    listed = list(items)
+    shown = ", ".join(listed[:limit])
+    return shown if len(listed) <= limit else f"{shown} and {len(listed) - limit:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def describe(error: OSError) -> str:
+    """Say what the operating system refused, without its error number."""
+    reason = error.strerror or str(error)
+    return f"{reason}: {error.filename}" if error.filename else reason

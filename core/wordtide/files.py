@@ -1,0 +1,67 @@
+"""The two kinds of file that results are made of: NumPy arrays and JSON. Nothing is pickled."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import DatabaseError
+from typing import Any
+
+import numpy as np
+
+from wordtide.errors import WordtideError
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, EOFError, DatabaseError) as error:
+        raise WordtideError(
+            f"The project's file “{path}” is missing or damaged. Restore it from a copy, or make this result again."
+        ) from error
+
+
+def save_json(path: Path, value: Any, indent: int | None = None) -> None:
+    path.write_text(
+        json.dumps(value, ensure_ascii=False, indent=indent) + "\n", encoding="utf-8", newline="\n"
+    )
+
+
+def load_json(path: Path) -> Any:
+    with reading(path):
+        return json.loads(path.read_bytes())
+
+
+def save_array(path: Path, array: np.ndarray) -> None:
+    np.save(path, array, allow_pickle=False)
+
+
+def map_array(path: Path) -> np.ndarray:
+    """Open an array without reading it into memory."""
+    with reading(path):
+        return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+
+
+class ArrayWriter:
+    """Writes a one-dimensional `.npy` file piece by piece, so that it never has to fit in memory."""
+
+    def __init__(self, path: Path, dtype: type) -> None:
+        self.length = 0
+        self._dtype: np.dtype[Any] = np.dtype(dtype)
+        self._stream = path.open("wb")
+        self._write_header()
+
+    def append(self, values: Any) -> None:
+        array = np.asarray(values, self._dtype)
+        self._stream.write(array.tobytes())
+        self.length += array.size
+
+    def close(self) -> None:
+        with self._stream:
+            self._stream.seek(0)
+            self._write_header()  # NumPy pads headers so that a longer shape fits in the same place
+
+    def _write_header(self) -> None:
+        header = {"descr": self._dtype.str, "fortran_order": False, "shape": (self.length,)}
+        np.lib.format.write_array_header_1_0(self._stream, header)

@@ -1,0 +1,1 @@
+"""From a corpus to a space of word vectors for each period."""

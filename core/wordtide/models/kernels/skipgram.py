@@ -1,0 +1,230 @@
+"""The skip-gram kernel.
+
+Each position draws its negatives once and shares them across its window. That turns word2vec's many small
+updates into one block, contexts × outputs, whose output rows stay in registers while the contexts pass by.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from wordtide.models.kernels import compiled, inlined
+from wordtide.models.kernels.lanes import (
+    LANES,
+    add,
+    clamp,
+    divide,
+    load,
+    multiply,
+    multiply_add,
+    prefetch,
+    spread,
+    spread_from,
+    store,
+    subtract,
+    sums,
+)
+
+_BLOCK = 6  # outputs at a time: six rows and their six updates fill twelve of AVX2's sixteen registers
+_CACHE_LINE = 16  # floats
+
+
+def weights(words: int, dimensions: int) -> np.ndarray:
+    """Zeros, in aligned rows padded to whole vectors. A spare last row fills the gaps in a block."""
+    width = -(-dimensions // LANES) * LANES
+    size = (words + 1) * width
+    buffer = np.zeros(size + _CACHE_LINE, np.float32)
+    skip = -buffer.ctypes.data // 4 % _CACHE_LINE
+    return buffer[skip : skip + size].reshape(words + 1, width)
+
+
+def alias_table(shares: np.ndarray) -> np.ndarray:
+    """Walker's table for drawing in constant time. Row n: the chance in 2³¹ of keeping n, and the word if not."""
+    scaled = (shares * (len(shares) / shares.sum())).tolist()
+    alias = list(range(len(scaled)))
+    small = [word for word, share in enumerate(scaled) if share < 1]
+    large = [word for word, share in enumerate(scaled) if share >= 1]
+    while small and large:
+        poor, rich = small.pop(), large[-1]
+        alias[poor] = rich
+        scaled[rich] -= 1 - scaled[poor]
+        if scaled[rich] < 1:
+            small.append(large.pop())
+    return np.column_stack([np.minimum(scaled, 1) * (2**31 - 1), alias]).astype(np.int32)
+
+
+@inlined
+def _next(state: Any) -> Any:
+    """One step of Knuth's 64-bit generator. Only its upper bits are good."""
+    return state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+
+
+@inlined
+def _below(state: Any, limit: int) -> Any:
+    return np.int64(((state >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
+
+
+def thin(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    batch: np.ndarray,
+    row_of_word: np.ndarray,
+    keep: np.ndarray,
+    seed: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """A batch of sentences as rows, without rare words and with common ones thinned; and where each ends."""
+    kept = np.empty(int((offsets[batch + 1] - offsets[batch]).sum()), np.int32)
+    ends = np.empty(len(batch), np.int64)
+    _thin(tokens, offsets, batch, row_of_word, keep, seed, kept, ends)
+    return kept[: ends[-1]], ends
+
+
+@compiled
+def _thin(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    batch: np.ndarray,
+    row_of_word: np.ndarray,
+    keep: np.ndarray,
+    seed: int,
+    kept: np.ndarray,
+    ends: np.ndarray,
+) -> None:
+    state, length = np.uint64(seed), 0
+    for number in range(len(batch)):
+        for position in range(offsets[batch[number]], offsets[batch[number] + 1]):
+            row, state = row_of_word[tokens[position]], _next(state)
+            kept[length] = row
+            length += (row >= 0) & (_below(state, 2**24) < keep[row] * 2**24)
+        ends[number] = length
+
+
+@inlined
+def _sigmoid(score: Any) -> Any:
+    """½ + tanh(x/2)/2 by a Padé approximant, within 0.001. Beyond ±7 it is flat."""
+    x = clamp(score, spread(-7.0), spread(7.0))
+    square = multiply(x, x)
+    above = multiply_add(multiply_add(square, spread(1 / 15120), spread(1 / 36)), square, spread(1.0))
+    below = multiply_add(multiply_add(square, spread(1 / 252), spread(4 / 9)), square, spread(4.0))
+    return multiply_add(x, divide(above, below), spread(0.5))
+
+
+@inlined
+def _update_block(
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    contexts: np.ndarray,
+    count: int,
+    targets: np.ndarray,
+    first: int,
+    labels: Any,
+    rates: Any,
+    errors: np.ndarray,
+) -> None:
+    """One gradient step for `count` contexts against six outputs. Rows are given as offsets."""
+    width = inputs.shape[1]
+    a, b, c = targets[first], targets[first + 1], targets[first + 2]
+    d, e, f = targets[first + 3], targets[first + 4], targets[first + 5]
+    for n in range(count):
+        context = contexts[n]
+        dot_a = dot_b = dot_c = dot_d = dot_e = dot_f = spread(0.0)
+        for at in range(0, width, LANES):
+            x = load(inputs, context + at)
+            dot_a = multiply_add(x, load(outputs, a + at), dot_a)
+            dot_b = multiply_add(x, load(outputs, b + at), dot_b)
+            dot_c = multiply_add(x, load(outputs, c + at), dot_c)
+            dot_d = multiply_add(x, load(outputs, d + at), dot_d)
+            dot_e = multiply_add(x, load(outputs, e + at), dot_e)
+            dot_f = multiply_add(x, load(outputs, f + at), dot_f)
+        store(errors, n * LANES, sums(dot_a, dot_b, dot_c, dot_d, dot_e, dot_f))
+    for n in range(count):
+        store(errors, n * LANES, multiply(subtract(labels, _sigmoid(load(errors, n * LANES))), rates))
+
+    for at in range(0, width, LANES):
+        out_a, out_b, out_c = load(outputs, a + at), load(outputs, b + at), load(outputs, c + at)
+        out_d, out_e, out_f = load(outputs, d + at), load(outputs, e + at), load(outputs, f + at)
+        step_a = step_b = step_c = step_d = step_e = step_f = spread(0.0)
+        for n in range(count):
+            x = load(inputs, contexts[n] + at)
+            error = spread_from(errors, n * LANES)
+            moved, step_a = multiply_add(error, out_a, x), multiply_add(error, x, step_a)
+            error = spread_from(errors, n * LANES + 1)
+            moved, step_b = multiply_add(error, out_b, moved), multiply_add(error, x, step_b)
+            error = spread_from(errors, n * LANES + 2)
+            moved, step_c = multiply_add(error, out_c, moved), multiply_add(error, x, step_c)
+            error = spread_from(errors, n * LANES + 3)
+            moved, step_d = multiply_add(error, out_d, moved), multiply_add(error, x, step_d)
+            error = spread_from(errors, n * LANES + 4)
+            moved, step_e = multiply_add(error, out_e, moved), multiply_add(error, x, step_e)
+            error = spread_from(errors, n * LANES + 5)
+            moved, step_f = multiply_add(error, out_f, moved), multiply_add(error, x, step_f)
+            store(inputs, contexts[n] + at, moved)
+        # Each row is loaded again, because the same word may have been drawn twice.
+        store(outputs, a + at, add(load(outputs, a + at), step_a))
+        store(outputs, b + at, add(load(outputs, b + at), step_b))
+        store(outputs, c + at, add(load(outputs, c + at), step_c))
+        store(outputs, d + at, add(load(outputs, d + at), step_d))
+        store(outputs, e + at, add(load(outputs, e + at), step_e))
+        store(outputs, f + at, add(load(outputs, f + at), step_f))
+
+
+@compiled
+def train(
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    rows: np.ndarray,
+    sentence_ends: np.ndarray,
+    noise: np.ndarray,
+    window: int,
+    negative: int,
+    first_rate: float,
+    last_rate: float,
+    seed: int,
+) -> None:
+    width, spare = inputs.shape[1], (len(outputs) - 1) * inputs.shape[1]
+    slots = -(-(negative + 1) // _BLOCK) * _BLOCK
+    contexts, targets, upcoming = (
+        np.empty(2 * window, np.int64),
+        np.empty(slots, np.int64),
+        np.empty(slots, np.int64),
+    )
+    errors = np.empty(2 * window * LANES, np.float32)
+    labels, active = np.empty(slots + LANES, np.float32), np.empty(slots + LANES, np.float32)
+    for slot in range(slots + LANES):
+        labels[slot], active[slot] = slot == 0, slot <= negative
+    for slot in range(slots):
+        targets[slot] = upcoming[slot] = spare
+
+    state, sentence, start = np.uint64(seed), 0, 0
+    # Negatives are drawn one position early, so that their rows arrive from memory in time.
+    for position in range(-1, len(rows)):
+        targets[0] = rows[max(position, 0)] * width if len(rows) else spare
+        for slot in range(1, negative + 1):
+            targets[slot] = upcoming[slot]
+            active[slot] = targets[slot] != targets[0]
+            state = _next(state)
+            word = _below(state, len(noise))
+            state = _next(state)
+            upcoming[slot] = (word if _below(state, 2**31) < noise[word, 0] else noise[word, 1]) * width
+            for at in range(0, width, _CACHE_LINE):
+                prefetch(outputs, upcoming[slot] + at)
+        if position < 0:
+            continue
+        for at in range(0, width, _CACHE_LINE):
+            prefetch(outputs, rows[min(position + 1, len(rows) - 1)] * width + at)
+            prefetch(inputs, rows[min(position + window + 1, len(rows) - 1)] * width + at)
+
+        while position >= sentence_ends[sentence]:
+            start, sentence = sentence_ends[sentence], sentence + 1
+        state = _next(state)
+        reach, count = 1 + _below(state, window), 0  # a random reach makes nearer words count more
+        for other in range(max(start, position - reach), min(sentence_ends[sentence], position + reach + 1)):
+            if other != position:
+                contexts[count] = rows[other] * width
+                count += 1
+        rate = spread(first_rate + (last_rate - first_rate) * position / len(rows))
+        for first in range(0, slots, _BLOCK):
+            rates = multiply(rate, load(active, first))
+            _update_block(
+                inputs, outputs, contexts, count, targets, first, load(labels, first), rates, errors
+            )

@@ -1,0 +1,66 @@
+"""The text that a model learns from: each period's sentences, as word ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.lexicon import LEFT_OUT
+from wordtide.corpus.periods import Period
+from wordtide.errors import WordtideError
+from wordtide.models.space import Matrix, Space
+
+
+@dataclass(frozen=True)
+class Sentences:
+    tokens: np.ndarray
+    """Word ids, with the stop words gone."""
+    offsets: np.ndarray
+    """Where each sentence starts, and where the last one ends."""
+
+
+class TrainingText:
+    """The periods of one model. Their word ids are the corpus's, so columns mean the same in all of them."""
+
+    def __init__(self, corpus: Corpus, periods: Sequence[Period], min_count: int) -> None:
+        self.corpus, self.periods, self.min_count = corpus, periods, min_count
+        self.words = corpus.lexicon.words
+        self.counts = [corpus.count_words(period.documents) for period in periods]
+        self.total_counts = np.sum(self.counts, axis=0)
+        for period, counts in zip(periods, self.counts, strict=True):
+            if np.count_nonzero(counts >= min_count) < 2:
+                raise WordtideError(
+                    f"The period “{period.name}” has too little text: fewer than two words occur {min_count} "
+                    "times in it. Use longer periods, or lower the least count (min_count)."
+                )
+
+    def sentences(self, period: int) -> Sentences:
+        store = self.corpus.store
+        tokens, ends, length = [], [np.zeros(1, np.int64)], 0
+        for document in self.periods[period].documents:
+            words = self.corpus.words_in(document)
+            first, last = store.document_sentence[document : document + 2]
+            sentence_ends = store.sentence_token[first + 1 : last + 1] - store.sentence_token[first]
+            kept = words != LEFT_OUT
+            ends.append(length + np.cumsum(kept)[sentence_ends - 1])
+            tokens.append(words[kept])
+            length += len(tokens[-1])
+        return Sentences(np.concatenate(tokens), np.concatenate(ends))
+
+    def frequent(self, period: int) -> np.ndarray:
+        """The ids of the words that get a vector in a period."""
+        return np.flatnonzero(self.counts[period] >= self.min_count)
+
+    def space(self, period: int, matrix: Matrix) -> Space:
+        """Label a matrix that has a row for each of the period's frequent words."""
+        ids = self.frequent(period)
+        space = Space(
+            [self.words[n] for n in ids.tolist()], matrix, self.counts[period][ids]
+        ).without_empty_rows()
+        if len(space.words) < 2:
+            raise WordtideError(
+                f"Nothing could be learnt from the period “{self.periods[period].name}”: its words have no "
+                "telling neighbours. Use more text, or lower the least count (min_count) or the shift."
+            )
+        return space

@@ -1,0 +1,34 @@
+"""How long work reports how far it has come."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+
+
+class Progress:
+    """Passes a fraction (0 to 1) and a message to a callback. To stop the work, raise from the callback."""
+
+    def __init__(self, callback: Callable[[float, str], None] | None = None) -> None:
+        self._callback = callback
+
+    def update(self, fraction: float, message: str = "") -> None:
+        """Report the share that is done. An empty message means that the last one still holds."""
+        if self._callback is not None:
+            self._callback(min(max(fraction, 0.0), 1.0), message)
+
+    def split(self, *weights: float) -> Sequence[Progress]:
+        """Divide the work into parts, which may run one after another or at the same time."""
+        total = sum(weights) or 1.0
+        done = [0.0] * len(weights)
+        lock = threading.Lock()
+
+        def part(index: int) -> Progress:
+            def report(fraction: float, message: str) -> None:
+                with lock:
+                    done[index] = fraction * weights[index]
+                    self.update(sum(done) / total, message)
+
+            return Progress(report)
+
+        return [part(index) for index in range(len(weights))]

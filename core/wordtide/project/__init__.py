@@ -1,0 +1,1 @@
+"""The project folder: results, their recipes, and the public face of the engine."""

@@ -1,0 +1,74 @@
+"""A setting is declared once. Forms, `--set`, validation, recipes and the manual all read the declaration."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from wordtide.errors import WordtideError
+
+Values = dict[str, Any]
+
+_SWITCH_WORDS = {
+    **dict.fromkeys(["true", "yes", "on", "1"], True),
+    **dict.fromkeys(["false", "no", "off", "0"], False),
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    type: type
+    default: Any
+    """None stands for `auto`: the engine chooses, and the recipe records its choice."""
+    label: str
+    help: str
+    bounds: tuple[float, float] | None = None
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """Each allowed value, with its label."""
+    advanced: bool = True
+
+    @property
+    def allowed(self) -> str:
+        if self.choices:
+            values = "one of " + ", ".join(self.choices)
+        elif self.bounds:
+            number = "a whole number" if self.type is int else "a number"
+            values = f"{number} from {self.bounds[0]:.10g} to {self.bounds[1]:.10g}"
+        else:
+            values = "true or false" if self.type is bool else "text"
+        return f"{values}, or auto" if self.default is None else values
+
+    def parse(self, given: object) -> Any:
+        """Check a value that was typed, or passed from Python."""
+        text = str(given).strip()
+        if given is None or (self.default is None and text.lower() == "auto"):
+            return self.default
+        try:
+            if self.type is bool:
+                return _SWITCH_WORDS[text.lower()]
+            if self.choices:
+                return {choice.lower(): choice for choice in self.choices}[text.lower()]
+            value = self.type(text)
+            if self.bounds is None or self.bounds[0] <= value <= self.bounds[1]:
+                return value
+        except (KeyError, ValueError):
+            pass
+        raise WordtideError(f"The setting “{self.key}” must be {self.allowed}, not “{text}”.")
+
+
+def resolve(declared: Iterable[Setting], given: Mapping[str, object]) -> Values:
+    """Check the given values, and fill in the defaults."""
+    by_key = {setting.key: setting for setting in declared}
+    for key in given:
+        if key not in by_key:
+            raise unknown("setting", key, by_key)
+    return {key: setting.parse(given.get(key)) for key, setting in by_key.items()}
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> WordtideError:
+    """The error for a name that is not among the known ones."""
+    names = list(known)
+    close = difflib.get_close_matches(name, names, n=1)
+    hint = f" Did you mean “{close[0]}”?" if close else ""
+    return WordtideError(f"There is no {what} “{name}”.{hint} Choose from: {', '.join(names)}.")

@@ -1,0 +1,78 @@
+"""Tables of results, and CSV that a spreadsheet reads as it is meant."""
+
+import csv
+import math
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+from wordtide.errors import WordtideError
+
+Row = tuple[Any, ...]
+
+# A spreadsheet takes text that starts with one of these signs for a formula. An apostrophe in front keeps it
+# text. Text that already looks so guarded gets one more, which makes the step reversible.
+_FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Named columns, and rows of text, numbers and None. Iterating gives one dictionary per row."""
+
+    columns: tuple[str, ...]
+    rows: Sequence[Row]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+
+    def column(self, name: str) -> list[Any]:
+        index = self.columns.index(name)
+        return [row[index] for row in self.rows]
+
+    def to_csv(self, path: str | os.PathLike[str]) -> None:
+        """Save for a spreadsheet: UTF-8 with a byte-order mark, and no text that would run as a formula."""
+        with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
+            write_csv(self, stream, for_spreadsheet=True)
+
+
+def write_csv(table: Table, stream: TextIO, *, for_spreadsheet: bool, delimiter: str = ",") -> None:
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\r\n" if for_spreadsheet else "\n")
+    writer.writerow(_cell(name, for_spreadsheet) for name in table.columns)
+    writer.writerows([_cell(value, for_spreadsheet) for value in row] for row in table.rows)
+
+
+def _cell(value: object, for_spreadsheet: bool) -> object:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.7g}"
+    if for_spreadsheet and isinstance(value, str) and _FORMULA_START.match(value):
+        return "'" + value
+    return value
+
+
+def unguard(cell: str) -> str:
+    """Undo the apostrophe that an export puts before formula-like text."""
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a draft file that takes the place of `path` only once it is whole."""
+    draft = path.with_name(f".{os.getpid()}-{path.name}")
+    try:
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise WordtideError(
+            f"“{path}” could not be saved: {error.strerror or error}. "
+            "Choose another folder, or close the file if another program has it open."
+        ) from error
