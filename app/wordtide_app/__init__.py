@@ -1,0 +1,1 @@
+"""Wordtide's window. Keep this file free of imports: the worker process loads it, and must not load Qt."""

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from wordtide.change.ranking import METHODS, RANKING_SETTINGS
+from wordtide.change.ranking import ALL_RANKING_SETTINGS, METHODS
 from wordtide.corpus.import_settings import IMPORT_SETTINGS
 from wordtide.corpus.languages import languages
 from wordtide.corpus.periods import STRADDLING
-from wordtide.errors import WordtideError, counted, describe
+from wordtide.errors import WordtideError, counted, explain
 from wordtide.example import build_example
 from wordtide.models.kinds import KINDS
 from wordtide.models.training import MODEL_SETTINGS
@@ -108,7 +108,7 @@ def open_project(project: Path) -> None:
 def demo(project: Path) -> None:
     """Build the example: corpus, model and ranking."""
     with _progress() as progress:
-        ranking = build_example(project, progress=progress).ranking()
+        ranking = build_example(project, progress=progress)
     _tell(ranking, counted(len(ranking.data.words), "word"))
     _print(ranking.table())
 
@@ -201,7 +201,7 @@ def neighbours(project: Path, word: str, model: str | None, period: str | None, 
 @_name
 @_model
 @click.option("--method", metavar="M", default="auto", help=f"auto, {', '.join(METHODS)}.")
-@_settings(RANKING_SETTINGS)
+@_settings(ALL_RANKING_SETTINGS)
 def rank(project: Path, method: str, settings: Sequence[str], **options: Any) -> None:
     """Rank the words by change in usage."""
     with _progress() as progress:
@@ -237,11 +237,5 @@ def main() -> None:
         sys.exit(f"Error: {error.format_message()} See “wordtide --help”.")
     except click.Abort:
         sys.exit("Cancelled.")
-    except WordtideError as error:
-        sys.exit(f"Error: {error}")
-    except MemoryError:
-        sys.exit(
-            "Error: The computer ran out of memory. Raise min_count, or use fewer dimensions or threads."
-        )
-    except OSError as error:
-        sys.exit(f"Error: {describe(error)}")
+    except (WordtideError, MemoryError, OSError) as error:
+        sys.exit(f"Error: {explain(error)}")

@@ -22,3 +22,14 @@ def describe(error: OSError) -> str:
     """Say what the operating system refused, without its error number."""
     reason = error.strerror or str(error)
     return f"{reason}: {error.filename}" if error.filename else reason
+
+
+def explain(error: BaseException) -> str:
+    """Any exception, as a message for the user."""
+    if isinstance(error, WordtideError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Raise the least count (min_count), or use fewer dimensions or cores."
+    if isinstance(error, OSError):
+        return describe(error)
+    return f"Something unexpected went wrong ({type(error).__name__}: {error})."

@@ -9,29 +9,42 @@ from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.creation import opened_or_created
 from wordtide.project.project import PathLike, Project
+from wordtide.project.results import StoredCorpus, StoredRanking
 from wordtide.table import Table
 
-_NAME = "State of the Union"
+EXAMPLE_NAME = "State of the Union"
 
 
-def build_example(path: PathLike, *, progress: Progress | None = None) -> Project:
-    """Add the example's corpus, model and ranking to the project at `path`, creating it if need be."""
+def build_example(path: PathLike, *, progress: Progress | None = None) -> StoredRanking:
+    """Build the example's corpus, model and ranking in the project at `path`, which is created if need be.
+
+    Steps that the project already holds are not repeated.
+    """
     importing, training, ranking = (progress or Progress()).split(2, 7, 1)
+    with opened_or_created(Path(path)) as project:
+        corpora = [corpus for corpus in project.corpora() if corpus.name == EXAMPLE_NAME]
+        corpus = corpora[0] if corpora else _import_addresses(project, importing)
+        importing.update(1)
+        models = [model for model in project.models() if model.corpus is corpus and model.recipe["periods"]]
+        model = models[0] if models else project.train(corpus=corpus, periods="auto", progress=training)
+        training.update(1)
+        rankings = [each for each in project.rankings() if each.model is model]
+        return rankings[0] if rankings else project.rank(model=model, progress=ranking)
+
+
+def _import_addresses(project: Project, progress: Progress) -> StoredCorpus:
     data = _data_folder()
-    with opened_or_created(Path(path)) as project, tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         table = Path(scratch, "addresses.csv")
         _metadata(data).to_csv(table)
-        corpus = project.import_texts(
+        return project.import_texts(
             data / "speeches",
-            name=project.free_name(None, _NAME),
+            name=EXAMPLE_NAME,
             metadata=table,
             language="en",
             settings={"lemmatise": False},
-            progress=importing,
+            progress=progress,
         )
-        model = project.train("auto", corpus=corpus, periods="auto", progress=training)
-        project.rank("auto", model=model, progress=ranking)
-    return project
 
 
 def _data_folder() -> Path:

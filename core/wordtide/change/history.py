@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -63,6 +64,13 @@ class WordHistories:
             has[[self.corpus.word_ids[word] for word in space.words], period] = True
         return has
 
+    def vocabulary(self) -> Table:
+        """The words that have a vector in some period, most frequent first."""
+        totals, periods = self._counts.sum(axis=1), self._has_vector.sum(axis=1)
+        ids = [n for n in np.argsort(-totals, kind="stable").tolist() if periods[n]]
+        rows = [(self.corpus.lexicon.words[n], int(totals[n]), int(periods[n])) for n in ids]
+        return Table(("word", "count", "periods"), rows)
+
     def counts(self, word: str) -> np.ndarray:
         return self._counts[self.corpus.word_ids[word]]
 
@@ -80,7 +88,7 @@ class WordHistories:
         having = self.periods_with(word, min_count)
         if having and not stepwise:
             values[:, having[0]], references[having[0]] = 1, having[0]
-        for previous, period in zip(having, having[1:], strict=False):
+        for previous, period in pairwise(having):
             reference = references[period] = previous if stepwise else having[0]
             words = [word, *self._peers(word, [reference, period])]
             similarities = self._alignment.similarities(words, reference, period)

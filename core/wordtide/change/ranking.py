@@ -39,7 +39,7 @@ RANKING_SETTINGS = (
         None,
         "Least count in a period",
         "A word is judged only on the periods in which it occurs this often. Rare words move by chance, so a "
-        "higher number gives a shorter and safer list. Automatic grows with the periods' size, up to 50.",
+        "higher number gives a shorter and safer list. Automatic grows with the periods' size, up to 20.",
         bounds=(1, 1_000_000),
         advanced=False,
     ),
@@ -51,6 +51,10 @@ RANKING_SETTINGS = (
         "A word needs this many such periods to be ranked. Automatic is two.",
         bounds=(2, 500),
     ),
+)
+ALL_RANKING_SETTINGS = (
+    *RANKING_SETTINGS,
+    *{setting.key: setting for method in METHODS.values() for setting in method.settings}.values(),
 )
 
 
@@ -73,10 +77,19 @@ class RankingPlan:
         return 2 + self.counts.size / 50_000
 
 
+def recommend() -> tuple[str, str]:
+    """The method that `auto` stands for, and why."""
+    return SPLIT.key, "It uses every period that a word has, and dates the change."
+
+
+def suggested_min_count(periods: Sequence[Period]) -> int:
+    return int(np.clip(median(period.tokens for period in periods) / 30_000, 1, 20))
+
+
 def plan_ranking(model: Model, method: str, given: Values) -> RankingPlan:
     key, reason = method.strip().lower(), ""
     if key == "auto":
-        key, reason = SPLIT.key, "It uses every period that a word has, and dates the change."
+        key, reason = recommend()
     if key not in METHODS:
         raise unknown("method", method, ["auto", *METHODS])
     settings = resolve((*RANKING_SETTINGS, *METHODS[key].settings), given)
@@ -84,10 +97,7 @@ def plan_ranking(model: Model, method: str, given: Values) -> RankingPlan:
         raise WordtideError(
             "This model has a single period, so nothing can change in it. Train one with periods."
         )
-    if settings["min_count"] is None:
-        settings["min_count"] = int(
-            np.clip(median(period.tokens for period in model.periods) / 15_000, 1, 50)
-        )
+    settings["min_count"] = settings["min_count"] or suggested_min_count(model.periods)
     settings["min_periods"] = settings["min_periods"] or 2
 
     words = sorted({word for space in model.spaces for word in space.words})
@@ -188,7 +198,7 @@ def rank_words(model: Model, plan: RankingPlan, totals: np.ndarray, progress: Pr
 
 
 def _trends(candidates: Candidates, progress: Progress) -> np.ndarray:
-    trend = np.full(candidates.present.shape, np.nan, np.float32)
+    trend: np.ndarray = np.full(candidates.present.shape, np.nan, np.float32)
     first_period = candidates.first_period
     for first in range(trend.shape[1]):
         progress.update(first / trend.shape[1], "Tracing each word through time")

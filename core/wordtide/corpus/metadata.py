@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path, PurePosixPath
@@ -97,6 +98,15 @@ def join_table(
         except WordtideError as fault:
             faults.append(fault)
     raise WordtideError(f"In the table “{path.name}”: {faults[0] if faults else 'It is empty.'}")
+
+
+def table_columns(path: Path) -> list[str]:
+    """The headings of every sheet, to choose from."""
+    columns = []
+    for sheet in read_sheets(path):
+        with suppress(WordtideError):
+            columns += _split_header(sheet, _FileIndex([]))[0]
+    return list(dict.fromkeys(columns))
 
 
 Record = tuple[int, dict[str, str]]

@@ -42,9 +42,12 @@ _VARIANT_LETTERS = str.maketrans({"c": "k", "y": "u", "v": "u", "j": "i", "h": N
 _COMBINING = regex.compile(r"\p{M}")
 
 
+def alphabetical(word: str) -> str:
+    """Without case or accents, for sorting: ἄνθρωπος belongs before βίος."""
+    word = word.lower()
+    return word if word.isascii() else _COMBINING.sub("", unicodedata.normalize("NFD", word))
+
+
 def search_key(word: str) -> str:
     """A rough spelling for suggestions, under which λόγος, λογος and logos meet."""
-    word = word.lower()
-    if not word.isascii():
-        word = _COMBINING.sub("", unicodedata.normalize("NFD", word)).translate(_ROMANISE)
-    return word.translate(_VARIANT_LETTERS).replace("ng", "gg")
+    return alphabetical(word).translate(_ROMANISE).translate(_VARIANT_LETTERS).replace("ng", "gg")

@@ -1,48 +1,42 @@
-"""Finding the words and sentences of running text, and where each stands in it."""
+"""Finding the words and sentences of a text, and where each stands in it.
 
+Characters are classed by table lookup, all at once. Patterns run only at hyphens, apostrophes and stops,
+which is several times as fast as matching every word.
+"""
+
+import re
+import sys
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import regex
 
-_LETTERS = r"[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}]*+"
-_JOINER = (
-    r"[-‐‑\u00ad¬][ \t]*+(?:\r\n|\n|\r)[ \t]*+(?=\p{L})"  # broken at the end of a line
-    r"|[-‐‑\u00ad¬\u2060]"
-    r"|['’](?!\p{Greek})"
-)
-# After a Greek letter an apostrophe marks elision, but no word is elided after a final sigma.
-_ELISION = r"(?:['’᾽᾿](?<=\p{Greek}\p{M}*.)(?<!ς.))?"
-_WORD = regex.compile(rf"({_LETTERS}(?:(?:{_JOINER}){_LETTERS})*+{_ELISION})")
-_GIVEN_TOKEN = regex.compile(r"(\S+)")
-_HAS_LETTER = regex.compile(r"\p{L}")
-_NOT_PUNCTUATION = regex.compile(r"[\p{L}\p{N}]")
+_UNSEEN, _SPACE, _OTHER, _JOINER, _STOP, _MARK, _DIGIT, _LETTER = range(8)
+_CLASS_PATTERNS = {
+    _JOINER: regex.compile(r"[-‐‑\u00ad¬\u2060'’᾽᾿]"),
+    _STOP: regex.compile(r"[.!?;\u037e\u0387·…]"),  # with the Greek question mark and raised dot
+    _LETTER: regex.compile(r"\p{L}"),
+    _DIGIT: regex.compile(r"\p{Nd}"),
+    _MARK: regex.compile(r"\p{M}"),
+    _SPACE: regex.compile(r"\s"),
+}
+_CLASS_OF = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
 
-_STRONG_END = regex.compile(r"[!?;\u037e\u0387·…]|(?:\r\n?+|\n)[ \t]*(?:\r|\n)|\u2029")
-_FULL_STOP = regex.compile(r"\.\S*\s")
+_PART_OF_WORD = regex.compile(
+    r"(?<=[\p{L}\p{Nd}]\p{M}*)(?:"
+    r"[-‐‑\u00ad¬][ \t]*(?:\r\n|\n|\r)[ \t]*(?=\p{L})"  # a word broken at the end of a line
+    r"|[-‐‑\u00ad¬\u2060](?=[\p{L}\p{Nd}])"
+    r"|(?<=\p{Greek}\p{M}*)(?<!ς)(?P<elision>['’᾽᾿])"  # no word is elided after a final sigma
+    r"|['’](?=\p{L}))"
+)
+_FULL_STOP = re.compile(r"\.[^\s\w]*\d*\s")  # a closing quote or a footnote's number may follow
+_LINE_END = re.compile(r"[\r\n]")
+_BLANK_LINE = re.compile(r"\n[ \t]*[\r\n]")
+_OLD_MAC_BLANK_LINE = re.compile(r"\r[ \t]*\r")
 _ABBREVIATIONS = frozenset(
-    {
-        "Mr",
-        "Mrs",
-        "Ms",
-        "Messrs",
-        "Dr",
-        "St",
-        "Prof",
-        "Rev",
-        "Gen",
-        "Hon",
-        "No",
-        "Mme",
-        "cf",
-        "vol",
-        "pp",
-        "vs",
-    }
+    {"Mr", "Mrs", "Ms", "Messrs", "Dr", "St", "Prof", "Rev", "Gen", "Hon", "Mme", "cf", "vol", "pp", "vs"}
     | {"Cn", "Sex", "Ti", "Sp", "Ser"}  # Roman first names; the others are single letters
 )
-_NO_END, _END_UNLESS_ABBREVIATED, _END = range(3)
 
 
 @dataclass(frozen=True)
@@ -57,38 +51,56 @@ class Tokens:
 
 def tokenise(text: str, *, tokenised: bool = False, numbers: bool = False) -> Tokens:
     """Split running text, or with `tokenised` text that has a sentence a line and spaces between tokens."""
-    pieces = (_GIVEN_TOKEN if tokenised else _WORD).split(text)  # gap, form, gap, form, …, gap
-    offsets = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-    forms, gaps = pieces[1::2], pieces[0:-1:2]
-    gap_kind = _given_gap_kind if tokenised else _gap_kind
-    ends_before = np.fromiter(map(gap_kind, gaps), np.int8, len(gaps))
-    for index in np.flatnonzero(ends_before == _END_UNLESS_ABBREVIATED).tolist():
-        if _is_abbreviation(forms[index - 1]):
-            ends_before[index] = _NO_END
+    classes = _classify(text)
+    starts, ends = _runs(classes != _SPACE, []) if tokenised else _words(text, classes)
+    substantial = np.append(classes >= (_DIGIT if tokenised or numbers else _LETTER), False)
+    kept = np.logical_or.reduceat(substantial, np.column_stack([starts, ends]).ravel())[::2]
+    starts, ends = starts[kept], ends[kept]
+    forms = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
-    wanted = _NOT_PUNCTUATION if tokenised or numbers else _HAS_LETTER
-    unwanted = {form for form in set(forms) if not (form.isalpha() or wanted.search(form))}
-    kept = np.flatnonzero(~np.fromiter(map(unwanted.__contains__, forms), bool, len(forms)))
-    sentence_of_token = np.cumsum(ends_before != _NO_END)[kept]
-    return Tokens(
-        forms=[form for form in forms if form not in unwanted] if unwanted else forms,
-        starts=offsets[0:-1:2][kept],
-        ends=offsets[1::2][kept],
-        sentence_starts=np.flatnonzero(np.diff(sentence_of_token, prepend=-1)),
-    )
+    if tokenised:
+        breaks = [match.start() for match in _LINE_END.finditer(text)]
+    else:
+        breaks = _sentence_breaks(text, classes, forms, ends)
+    sentence_starts = np.unique(np.searchsorted(starts, [0, *breaks]))
+    return Tokens(forms, starts, ends, sentence_starts[sentence_starts < len(forms)])
 
 
-@lru_cache(maxsize=4096)
-def _gap_kind(gap: str) -> int:
-    if _STRONG_END.search(gap):
-        return _END
-    return _END_UNLESS_ABBREVIATED if _FULL_STOP.search(gap) else _NO_END
+def _classify(text: str) -> np.ndarray:
+    codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
+    classes = _CLASS_OF[codes]
+    if classes.all():
+        return classes
+    for code in np.unique(codes[classes == _UNSEEN]).tolist():
+        matching = (kind for kind, pattern in _CLASS_PATTERNS.items() if pattern.match(chr(code)))
+        _CLASS_OF[code] = next(matching, _OTHER)
+    return _CLASS_OF[codes]
 
 
-@lru_cache(maxsize=256)
-def _given_gap_kind(gap: str) -> int:
-    return _END if "\n" in gap or "\r" in gap else _NO_END
+def _words(text: str, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    in_word, cuts = classes >= _MARK, []
+    for position in np.flatnonzero(classes == _JOINER).tolist():
+        if match := _PART_OF_WORD.match(text, position):
+            in_word[position : match.end()] = True
+            if match["elision"]:  # ends its word even where no space follows
+                cuts.append(match.end())
+    return _runs(in_word, cuts)
 
 
-def _is_abbreviation(form: str) -> bool:
-    return form in _ABBREVIATIONS or (len(form) == 1 and form.isupper())
+def _runs(inside: np.ndarray, cuts: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of True starts and ends. A cut parts a run in two."""
+    edges = np.flatnonzero(np.diff(inside, prepend=False, append=False))
+    if cuts := [cut for cut in cuts if cut < len(inside) and inside[cut]]:
+        edges = np.sort(np.concatenate([edges, cuts, cuts]))
+    return edges[::2], edges[1::2]
+
+
+def _sentence_breaks(text: str, classes: np.ndarray, forms: list[str], ends: np.ndarray) -> list[int]:
+    breaks = [match.start() for blank in (_BLANK_LINE, _OLD_MAC_BLANK_LINE) for match in blank.finditer(text)]
+    stops = np.flatnonzero(classes == _STOP)
+    for stop, word in zip(stops.tolist(), np.searchsorted(ends, stops).tolist(), strict=True):
+        before = forms[word] if word < len(forms) and ends[word] == stop else ""
+        abbreviated = before in _ABBREVIATIONS or (len(before) == 1 and before.isupper())
+        if text[stop] != "." or (not abbreviated and _FULL_STOP.match(text, stop)):
+            breaks.append(stop)
+    return breaks

@@ -65,7 +65,7 @@ SEED = Setting(
     1,
     "Random seed",
     "The same seed gives the same result. A finding that holds under another seed is more likely to be real.",
-    bounds=(0, 2**32 - 1),
+    bounds=(0, 2**31 - 1),
 )
 THREADS = Setting(
     "threads",

@@ -78,11 +78,11 @@ def train_vectors(
         shuffled = random.permutation(len(sentences.offsets) - 1)
         for step, batch in enumerate(np.array_split(shuffled, steps), epoch * steps):
             kept, ends = skipgram.thin(
-                sentences.tokens, sentences.offsets, batch, row_of_word, keep, random.integers(2**62)
+                sentences.tokens, sentences.offsets, batch, row_of_word, keep, int(random.integers(2**62))
             )
             skipgram.train(
                 inputs, outputs, kept, ends, noise, settings["window"], settings["negative"],
-                rates[step], rates[step + 1], random.integers(2**62),
+                rates[step], rates[step + 1], int(random.integers(2**62)),
             )  # fmt: skip
             progress.update((step + 1) / (epochs * steps))
     if not np.isfinite(np.einsum("ij,ij->i", inputs, inputs)).all():

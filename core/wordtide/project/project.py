@@ -130,9 +130,14 @@ class Project:
             return self._publish(StoredCorpus, draft, name, None, made, summarise(findings))
 
     def redate(
-        self, dates: Mapping[str, str | int], *, corpus: str | StoredCorpus | None = None
+        self,
+        dates: Mapping[str, str | int],
+        *,
+        corpus: str | StoredCorpus | None = None,
+        progress: Progress | None = None,
     ) -> StoredCorpus:
         """Give documents, by name, new dates. That makes a new revision; earlier results keep theirs."""
+        (progress or Progress()).update(0, "Saving the new dates")
         old = self.corpus(corpus.name if isinstance(corpus, StoredCorpus) else corpus)
         documents = {document.name: document for document in old.data.documents}
         for document, date in dates.items():
@@ -166,7 +171,7 @@ class Project:
         """Train a space for each period, or a single one if `periods` is None."""
         source = corpus if isinstance(corpus, StoredCorpus) else self.corpus(corpus)
         plan = plan_training(source.data, kind, periods, where or {}, dict(settings or {}))
-        name = self.free_name(name, default_model_name(source.name, plan.kind.key, len(plan.periods)))
+        name = self.free_name(name, default_model_name(plan.kind.key, len(plan.periods)))
         with self.folder.drafting() as draft:
             train_model(draft, source.data, plan, progress or Progress())
             made = recipe(
@@ -193,7 +198,7 @@ class Project:
         """Rank a model's words by how much their usage changed."""
         source = model if isinstance(model, StoredModel) else self.model(model)
         plan = plan_ranking(source.data, method, dict(settings or {}))
-        name = self.free_name(name, default_ranking_name(source.corpus.name, plan.method.key))
+        name = self.free_name(name, default_ranking_name(plan.method.key))
         with self.folder.drafting() as draft:
             corpus = source.corpus.data
             totals = corpus.count_words([n for period in source.data.periods for n in period.documents])
@@ -272,9 +277,9 @@ def default_corpus_name(paths: Sequence[Path]) -> str:
     )
 
 
-def default_model_name(corpus: str, kind: str, periods: int) -> str:
-    return f"{corpus}, {kind}" + (f", {periods} periods" if periods > 1 else "")
+def default_model_name(kind: str, periods: int) -> str:
+    return kind + (f", {periods} periods" if periods > 1 else "")
 
 
-def default_ranking_name(corpus: str, method: str) -> str:
-    return f"{corpus}, {method}"
+def default_ranking_name(method: str) -> str:
+    return f"Changes ({method})"

@@ -18,4 +18,4 @@ def recipe(action: str, **details: Any) -> dict[str, Any]:
 
 def file_input(path: Path | None) -> dict[str, str] | None:
     """A file by name and content. Its folder is left out: a project that is shared should not reveal it."""
-    return path and {"name": path.name, "hash": hashlib.sha256(path.read_bytes()).hexdigest()}
+    return {"name": path.name, "hash": hashlib.sha256(path.read_bytes()).hexdigest()} if path else None

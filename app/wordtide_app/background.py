@@ -1,0 +1,54 @@
+"""Short look-ups off the window's thread, so that typing and scrolling stay live."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from wordtide import WordtideError
+from wordtide.errors import explain
+
+_pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="lookup")
+_log = logging.getLogger(__name__)
+
+
+class Lookup(QObject):
+    """Delivers only the answer to the latest question. The question itself must not touch any widget."""
+
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, deliver: Callable[[Any], None]) -> None:
+        super().__init__(parent)
+        self._deliver = deliver
+        self._running: Future[Any] | None = None
+        self._waiting: Callable[[], Any] | None = None
+        # Polled, because a signal from another thread could arrive as its receiver is being deleted.
+        self._timer = QTimer(self, interval=5)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive()
+
+    def ask(self, question: Callable[[], Any]) -> None:
+        self._waiting = question
+        self._timer.start()
+
+    def _poll(self) -> None:
+        if self._running is not None and not self._running.done():
+            return
+        if self._waiting is not None:
+            self._running, self._waiting = _pool.submit(self._waiting), None
+            return
+        self._timer.stop()
+        finished, self._running = self._running, None
+        if finished is None:
+            return
+        if error := finished.exception():
+            if not isinstance(error, WordtideError):
+                _log.error("A look-up failed", exc_info=error)
+            self.failed.emit(explain(error))
+        else:
+            self._deliver(finished.result())

@@ -1,0 +1,121 @@
+"""The pages of an open project, and the way back through them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from wordtide import Project, StoredCorpus, StoredModel, StoredRanking, WordtideError
+from wordtide.project.results import Result
+from wordtide_app.pages.base import Commands, Page, Place
+from wordtide_app.pages.corpus import CorpusPage
+from wordtide_app.pages.model import ModelPage
+from wordtide_app.pages.ranking import RankingPage
+from wordtide_app.pages.word import WordView
+from wordtide_app.sidebar import Sidebar
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import ActionButton, column, label, row
+
+
+class ProjectBrowser(QSplitter):
+    moved = Signal()
+    failed = Signal(str)
+    run = Signal(object)  # a Job
+
+    def __init__(self, project: Project, commands: Commands) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self.project, self._commands = project, commands
+        self._pages: dict[tuple[str, bool], Page] = {}
+        self._trail: list[Place] = []
+        self._step = -1
+        self.sidebar, self._stack = Sidebar(), QStackedWidget()
+        self.sidebar.chosen.connect(lambda result_id: self.go_to(Place(result_id)))
+        self._stack.addWidget(self._empty_page())
+        self.addWidget(self.sidebar)
+        self.addWidget(self._stack)
+        self.setStretchFactor(1, 1)
+        self.setSizes([190, 1000])
+        self.sidebar.list_contents(project)
+
+    @property
+    def page(self) -> Page:
+        page = self._stack.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    @property
+    def result(self) -> Result | None:
+        return self.project.by_id(self._trail[self._step].result_id) if self._trail else None
+
+    def can_step(self, steps: int) -> bool:
+        return 0 <= self._step + steps < len(self._trail)
+
+    def step(self, steps: int) -> None:
+        """Back for −1, forward for 1."""
+        if self.can_step(steps) and self._display(self._trail[self._step + steps]):
+            self._step += steps
+            self.moved.emit()
+
+    def go_to(self, place: Place) -> None:
+        place = self._with_a_model(place)
+        if not self._display(place):
+            return
+        if self._trail[self._step : self._step + 1] != [place]:
+            self._step += 1
+            self._trail[self._step :] = [place]
+        self.moved.emit()
+
+    def show_new(self, result_id: str) -> None:
+        self.sidebar.list_contents(self.project)
+        self.go_to(Place(result_id))
+        if isinstance(self.result, StoredCorpus) and self.result.source_id:  # a revision outdates other pages
+            self.redraw()
+
+    def redraw(self) -> None:
+        """Make the pages anew, as when the colours have changed or some have become outdated."""
+        for page in self._pages.values():
+            self._stack.removeWidget(page)
+            page.deleteLater()
+        self._pages = {}
+        self.sidebar.list_contents(self.project)
+        if self._trail:
+            self._display(self._trail[self._step])
+
+    def _with_a_model(self, place: Place) -> Place:
+        """A word opened from a corpus has more to show in that corpus's newest model."""
+        models = [model for model in self.project.models() if model.source_id == place.result_id]
+        return Place(models[-1].id, place.word) if place.word and models else place
+
+    def _display(self, place: Place) -> bool:
+        key = (place.result_id, place.word is not None)
+        try:
+            if key not in self._pages:
+                page = self._pages[key] = self._make_page(self.project.by_id(place.result_id), key[1])
+                page.go_to.connect(self.go_to)
+                page.run.connect(self.run)
+                self._stack.addWidget(page)
+            page = self._pages[key]
+            if isinstance(page, WordView) and place.word:
+                page.show_word(place.word)
+        except WordtideError as error:
+            self.failed.emit(str(error))
+            return False
+        self._stack.setCurrentWidget(page)
+        self.sidebar.mark(place.result_id)
+        page.setFocus()
+        return True
+
+    def _make_page(self, result: Result, for_word: bool) -> Page:
+        if for_word:
+            return WordView(result, wide=True)
+        if isinstance(result, StoredRanking):
+            return RankingPage(result)
+        if isinstance(result, StoredModel):
+            return ModelPage(result, self._commands)
+        assert isinstance(result, StoredCorpus)
+        return CorpusPage(result, self.project.path, self._commands)
+
+    def _empty_page(self) -> Page:
+        page = Page()
+        advice = label("Choose something on the left, or begin by importing texts.", "quiet", wrap=False)
+        start = ActionButton("Import texts…", self._commands.import_texts)
+        page.setLayout(column(None, row(None, advice, None), row(None, start, None), None, margin=MARGIN))
+        return page

@@ -1,0 +1,118 @@
+"""Running long work in a process of its own, one job at a time."""
+
+import logging
+import multiprocessing
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from wordtide import WordtideError
+from wordtide.project.folder import ProjectFolder, find_marker
+from wordtide_app.worker import Work, call_project, serve
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    title: str
+    project: Path
+    work: Work
+    seconds: float
+    """The estimate to show until the real pace is known."""
+
+
+def project_job(title: str, project: Path, seconds: float, call: Work, **arguments: Any) -> Job:
+    """A job that calls one method of `Project`."""
+    return Job(title, project, partial(call_project, call, arguments), seconds)
+
+
+def seconds_left(estimate: float, elapsed: float, fraction: float) -> float:
+    """Trust the estimate at first, and the measured pace more and more."""
+    by_estimate = max(estimate * (1 - fraction), 1)
+    if fraction <= 0:
+        return by_estimate
+    trust = min(fraction * 3, 1)
+    return trust * elapsed * (1 - fraction) / fraction + (1 - trust) * by_estimate
+
+
+class JobRunner(QObject):
+    started = Signal(str)
+    progressed = Signal(float, str, float)  # fraction, message, seconds left
+    stopped = Signal()  # for any reason, just before one of the next three
+    succeeded = Signal(object, str)  # the project's path, the result's id
+    failed = Signal(str)
+    cancelled = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.job: Job | None = None
+        self._timer = QTimer(self, interval=50)
+        self._timer.timeout.connect(self._poll)
+
+    def start(self, job: Job) -> None:
+        if self.job is not None:
+            raise WordtideError(f"“{self.job.title}” is still running. Wait for it, or cancel it.")
+        self._was_project, self._had_folder = bool(find_marker(job.project)), job.project.exists()
+        context = multiprocessing.get_context("spawn")
+        self._pipe, workers_end = context.Pipe(duplex=False)
+        self.process = context.Process(target=serve, args=(job.work, job.project, workers_end), daemon=True)
+        self.process.start()
+        workers_end.close()  # so that the pipe ends when the worker does
+        self.job, self._began, self._latest = job, time.monotonic(), (0.0, "Starting")
+        self._timer.start()
+        self.started.emit(job.title)
+        self._poll()
+
+    def cancel(self) -> None:
+        if self.job is not None:
+            self._finish(self.job)
+            self.cancelled.emit()
+
+    def _poll(self) -> None:
+        if (job := self.job) is None:
+            return
+        try:
+            while self._pipe.poll():
+                kind, *details = self._pipe.recv()
+                if kind != "progress":
+                    self._conclude(job, kind, details)
+                    return
+                self._latest = (details[0], details[1])
+        except (EOFError, OSError):
+            self._finish(job)
+            self.failed.emit(
+                "The work stopped unexpectedly, perhaps because the computer ran out of memory. Nothing in "
+                "your project was harmed. Close other programs and try again."
+            )
+            return
+        fraction, message = self._latest
+        self.progressed.emit(
+            fraction, message, seconds_left(job.seconds, time.monotonic() - self._began, fraction)
+        )
+
+    def _conclude(self, job: Job, kind: str, details: list[str]) -> None:
+        self._finish(job)
+        if kind == "done":
+            self.succeeded.emit(job.project, details[0])
+        else:
+            _log.error("%s failed:\n%s", job.title, details[1])
+            self.failed.emit(details[0])
+
+    def _finish(self, job: Job) -> None:
+        self._timer.stop()
+        self.process.kill()  # safe at any moment: results appear by a single rename
+        self.process.join()
+        self._pipe.close()
+        with suppress(WordtideError):
+            folder = ProjectFolder(job.project)
+            folder.sweep()
+            if not self._was_project:
+                folder.discard_if_empty(with_folder=not self._had_folder)
+        self.job = None
+        self.stopped.emit()

@@ -1,0 +1,83 @@
+"""Starting the app."""
+
+import gc
+import logging
+import os
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+import platformdirs
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from wordtide import WordtideError
+from wordtide.errors import explain
+from wordtide_app.manual import resource
+from wordtide_app.preferences import recall
+from wordtide_app.theme import apply_theme
+from wordtide_app.window import MainWindow
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName("Wordtide")
+    application.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    font = application.font()
+    font.setPointSizeF(max(font.pointSizeF(), 9.5))
+    application.setFont(font)
+    apply_theme(application, recall("theme", "system"))
+    # Left to itself, the collector may run on a look-up's thread, and Qt objects must die on their own.
+    gc.disable()
+    collector = QTimer(application, interval=2000)
+    collector.timeout.connect(_collect)
+    collector.start()
+    sys.setswitchinterval(
+        0.0005
+    )  # painting a table calls Python hundreds of times, and each call waits its turn
+
+
+def _collect() -> None:
+    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+
+def _start_log() -> Path:
+    path = platformdirs.user_log_path("Wordtide", appauthor=False) / "wordtide.log"
+    with suppress(OSError):  # no reason not to start
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+        logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s %(message)s")
+    return path
+
+
+def _has_screen() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def run(project: Path | None) -> int:
+    if not _has_screen():  # Qt would abort
+        raise WordtideError("There is no screen to open the window on. “wordtide --help” lists the commands.")
+    log = _start_log()
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = MainWindow()
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            application.exit(1)
+            return
+        logging.getLogger(__name__).error("Uncaught", exc_info=error)
+        window.tell(
+            explain(error) + ("" if isinstance(error, WordtideError) else f" The details are in {log}")
+        )
+
+    sys.excepthook = report
+    window.show()
+    if project:
+        QTimer.singleShot(0, window, lambda: window.open_project(project))
+    return application.exec()

@@ -1,0 +1,78 @@
+"""The menu bar and the tool bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QWidget
+
+from wordtide import __version__
+from wordtide_app.pages.base import Commands
+from wordtide_app.preferences import recall
+from wordtide_app.widgets.word_box import WordBox
+
+if TYPE_CHECKING:
+    from wordtide_app.window import MainWindow
+
+_Key = QKeySequence.StandardKey
+_ABOUT = f"""<h3>Wordtide {__version__}</h3>
+<p>Free software under the MIT licence. It works offline, and sends nothing anywhere.</p>
+<p>The manual's page of credits names the texts, dictionaries and libraries that it builds on.</p>"""
+
+
+def _entry(menu: QMenu, text: str, do: Callable[[], object], keys: str | _Key = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: do())
+    return action
+
+
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        bar = window.menuBar()
+        file, corpus, models, analyse, view, help_menu = (
+            bar.addMenu(title) for title in ("&File", "&Corpus", "&Models", "&Analyse", "&View", "&Help")
+        )
+        self.commands = Commands(
+            new_project=_entry(file, "&New project from my texts…", window.new_project, _Key.New),
+            open_project=_entry(file, "&Open a project…", window.choose_project, _Key.Open),
+            example=_entry(file, "Open the &example", window.open_example),
+            import_texts=_entry(corpus, "&Import texts…", window.import_texts, "Ctrl+I"),
+            train=_entry(models, "&Train a model…", window.train, "Ctrl+T"),
+            rank=_entry(analyse, "Find &changes…", window.find_changes, "Ctrl+R"),
+        )
+        file.addSeparator()
+        self.reveal = _entry(file, "Show the project's &folder", window.reveal_project)
+        self.close_project = _entry(file, "&Close the project", window.close_project, _Key.Close)
+        _entry(file, "&Quit", window.close, "Ctrl+Q")
+
+        self.search = WordBox("Look up a word…")
+        self.search.setFixedWidth(260)
+        self.look_up = _entry(analyse, "&Look up a word", self.search.setFocus, _Key.Find)
+        self.back = _entry(view, "&Back", partial(window.step, -1), _Key.Back)
+        self.forward = _entry(view, "&Forward", partial(window.step, 1), _Key.Forward)
+        view.addSeparator()
+        themes = QActionGroup(view)
+        for choice, text in (("system", "Colours of the &system"), ("light", "&Light"), ("dark", "&Dark")):
+            action = themes.addAction(_entry(view, text, partial(window.set_theme, choice)))
+            action.setCheckable(True)
+            action.setChecked(choice == recall("theme", "system"))
+        _entry(help_menu, "Help for this &screen", window.show_help, "F1")
+        _entry(help_menu, "&Manual", partial(window.show_help, "index"))
+        _entry(help_menu, "&About Wordtide", lambda: QMessageBox.about(window, "About Wordtide", _ABOUT))
+
+        self.tool_bar = window.addToolBar("Navigation")
+        self.tool_bar.setMovable(False)
+        self.tool_bar.toggleViewAction().setVisible(False)
+        self.back.setIconText("‹ Back")
+        self.forward.setIconText("Forward ›")
+        self.tool_bar.addActions([self.back, self.forward])
+        self.tool_bar.addSeparator()
+        self.tool_bar.addActions([self.commands.import_texts, self.commands.train, self.commands.rank])
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.tool_bar.addWidget(gap)
+        self.tool_bar.addWidget(self.search)

@@ -1,0 +1,71 @@
+"""What all pages share: where they can lead, and the heading of a result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
+
+from wordtide import Table
+from wordtide.project.results import Result
+from wordtide_app.theme import GAP, SMALL
+from wordtide_app.widgets.basics import Notice, column, label, panel, row
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column
+
+
+@dataclass(frozen=True)
+class Place:
+    """A result's page, or a word's page as seen from that result."""
+
+    result_id: str
+    word: str | None = None
+
+
+@dataclass(frozen=True)
+class Commands:
+    """The menu entries that pages also offer as buttons."""
+
+    example: QAction
+    new_project: QAction
+    open_project: QAction
+    import_texts: QAction
+    train: QAction
+    rank: QAction
+
+
+class Page(QWidget):
+    go_to = Signal(object)  # a Place
+    run = Signal(object)  # a Job
+    manual_page = "index"
+
+
+def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str] = ()) -> QBoxLayout:
+    titles = column(label(result.name, "title"), label(summary, "quiet"), spacing=SMALL // 2)
+    notice = Notice()
+    layout = column(row(titles, *buttons, grow=titles), notice)
+    outdated = (
+        "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
+    )
+    notice.say([outdated] * result.outdated + list(notes))
+    return layout
+
+
+def add_tab(tabs: QTabWidget, widget: QWidget, title: str) -> None:
+    layout = column(widget)
+    layout.setContentsMargins(0, GAP, 0, 0)
+    tabs.addTab(panel(layout), title)
+
+
+def recipe_table(result: Result) -> DataTable:
+    def flatten(prefix: str, value: Any) -> list[tuple[str, str]]:
+        if isinstance(value, dict):
+            return [pair for key, inner in value.items() for pair in flatten(f"{prefix} › {key}", inner)]
+        return [] if value in (None, "") else [(prefix.removeprefix(" › "), str(value))]
+
+    table = DataTable(f"{result.name}, recipe")
+    rows = [("made", result.created), *flatten("", result.recipe)]
+    table.show_table(Table(("item", "value"), rows), [Column("item", "Item", 260), Column("value", "Value")])
+    return table

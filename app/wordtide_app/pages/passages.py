@@ -1,0 +1,135 @@
+"""A word's passages, keyword in context, and the full text behind each."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QShowEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from wordtide.corpus.concordance import Concordance
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.normalise import alphabetical
+from wordtide.corpus.periods import Period
+from wordtide.corpus.years import year_label
+from wordtide_app.background import Lookup
+from wordtide_app.theme import MARGIN, colours, faded
+from wordtide_app.widgets.basics import button, column, label, row, tooltip
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, Index
+
+_FULL_TEXT_REACH = 500_000  # bytes on either side: a long book, and still quick to lay out
+
+
+class _CutOnTheLeft(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideLeft  # type: ignore[attr-defined]
+
+
+class PassageTable(DataTable):
+    def __init__(self, corpus: Corpus, periods: Sequence[Period], wide: bool) -> None:
+        self.period = QComboBox()
+        super().__init__("Passages", "passage", [self.period])
+        self._corpus, self._periods, self._wide = corpus, periods, wide
+        self._word = ""
+        self._hits: Concordance | None = None
+        self.period.setAccessibleName("Period")
+        self.period.addItems(["All periods", *(period.name for period in periods)])
+        self.period.setVisible(len(periods) > 1)
+        self.period.currentIndexChanged.connect(self._search)
+        self.view.setItemDelegateForColumn(1, _CutOnTheLeft(self))
+        self.model.decorate = self._decorate
+        self.activated.connect(self._open_text)
+        self._searching = Lookup(self, self._found)
+        self._searching.failed.connect(self.notice.fault)
+
+    def show_word(self, word: str) -> None:
+        self._word, self.name = word, f"Passages with {word}"
+        self._search()
+
+    def show_period(self, period: int) -> None:
+        self.period.setCurrentIndex(period + 1)
+
+    def _search(self) -> None:
+        chosen = self.period.currentIndex()
+        periods = self._periods[chosen - 1 : chosen] if chosen else self._periods
+        documents = [number for period in periods for number in period.documents] if periods else None
+        self._searching.ask(partial(Concordance, self._corpus, self._word, documents))
+
+    def _found(self, hits: Concordance) -> None:
+        self._hits = hits
+        columns = [
+            Column("year", "Year", 66 if len(hits) and (hits[0][0] or 1000) < 1000 else 44, show=year_label),
+            Column("before", "Before", right=True, sort_key=lambda hit: alphabetical(hit[1]).split()[::-1]),
+            Column("word", "Word", 24 + self.fontMetrics().horizontalAdvance(self._word[:20])),
+            Column("after", "After"),
+        ]
+        source = [Column("document", "Document", 180), Column("citation", "Place", 70)]
+        self.show_table(hits.table(), columns + source * self._wide)
+
+    def _decorate(self, source_row: int, key: str, role: int) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole:
+            hit = self.record(source_row)
+            return tooltip(
+                f"…{hit['before']} {hit['word']} {hit['after']}…\n{hit['document']}, {hit['citation']}\n"
+                "Double-click to read the full text."
+            )
+        if key == "word" and role == Qt.ItemDataRole.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        if key != "before" and key != "after" and role == Qt.ItemDataRole.ForegroundRole:
+            return QColor(colours().accent if key == "word" else colours().quiet)
+        return None
+
+    def _open_text(self, source_row: int) -> None:
+        if self._hits is not None:
+            FullText(self, self.record(source_row), self._hits.in_text(source_row, _FULL_TEXT_REACH)).show()
+
+
+class FullText(QDialog):
+    def __init__(self, parent: QWidget, hit: dict[str, Any], parts: tuple[str, str, str]) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Full text")
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setAccessibleName("Full text")
+        self.text.document().setDocumentMargin(MARGIN)
+        font = self.text.font()
+        font.setPointSizeF(font.pointSizeF() * 1.15)
+        self.text.setFont(font)
+        # Inserted in three parts, so that Qt itself counts where the word stands.
+        cursor, marked = QTextCursor(self.text.document()), QTextCharFormat()
+        marked.setBackground(faded(colours().series[4], 130))
+        marked.setFontWeight(700)
+        cursor.beginEditBlock()
+        cursor.insertText(parts[0])
+        self._position = cursor.position()
+        cursor.insertText(parts[1], marked)
+        cursor.insertText(parts[2], QTextCharFormat())
+        cursor.endEditBlock()
+
+        facts = ["undated" if hit["year"] is None else year_label(hit["year"]), hit["citation"]]
+        if any(len(part.encode()) > _FULL_TEXT_REACH - 4 for part in parts):
+            facts.append("a very long document: only the part around this passage is shown")
+        about = label("  ·  ".join(facts), "quiet")
+        buttons = row(button("Back to the word", self._centre), None, button("Close", self.close))
+        self.setLayout(column(label(hit["document"], "title"), about, self.text, buttons, margin=MARGIN))
+        self.resize(760, 580)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._centre()
+
+    def _centre(self) -> None:
+        cursor = self.text.textCursor()
+        cursor.setPosition(self._position)
+        self.text.setTextCursor(cursor)
+        self.text.centerCursor()

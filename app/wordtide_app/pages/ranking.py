@@ -1,0 +1,108 @@
+"""A ranking, with the selected word's page beside it."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QSplitter
+
+from wordtide import StoredRanking
+from wordtide.change.ranking import METHODS
+from wordtide.errors import some_of
+from wordtide_app.pages.base import Page, Place, heading, recipe_table
+from wordtide_app.pages.ranking_cells import ScoreCell, TrendCell
+from wordtide_app.pages.word import WordView
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import button, column, label, panel, tooltip
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+
+_CAVEAT = (
+    "These are leads to check in the passages, not proof: every word moves a little by chance, and a new topic "
+    "moves a word as a new meaning does. The grey part of a bar is usual for words of like frequency."
+)
+
+
+class RankingPage(Page):
+    manual_page = "results"
+
+    def __init__(self, ranking: StoredRanking) -> None:
+        super().__init__()
+        self._ranking = ranking
+        self._periods = ranking.model.data.periods
+        method, source = ranking.recipe["method"], f"{ranking.model.corpus.name} ({ranking.model.name})"
+        summary = f"{METHODS[method].label if method in METHODS else method}, on {source}"
+
+        self.word = WordView(ranking)
+        self.word.go_to.connect(self.go_to)
+        self.table = DataTable(ranking.name, "word")
+        self.table.model.decorate = self._explain
+        self.table.show_table(ranking.table(), self._columns())
+        self.table.view.setItemDelegateForColumn(2, ScoreCell(self, ranking.data))
+        self.table.view.setItemDelegateForColumn(4, TrendCell(self, ranking.data))
+        self.table.current_changed.connect(lambda row: self.word.show_word(ranking.data.words[row]))
+        self.table.activated.connect(lambda row: self.go_to.emit(Place(ranking.id, ranking.data.words[row])))
+        self.table.arranged.connect(self._select_first)
+
+        top = heading(ranking, summary, button("How it was made", self._show_recipe), notes=ranking.notes)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
+        splitter.addWidget(panel(column(top, self.table, label(_CAVEAT, "quiet"), grow=self.table)))
+        splitter.addWidget(self.word)
+        splitter.setSizes([4600, 5600])
+        self.setLayout(column(splitter, margin=MARGIN))
+        self.setFocusProxy(self.table.view)
+
+    def _columns(self) -> list[Column]:
+        order = {period.name: place for place, period in enumerate(self._periods)}
+        when_width = min(130, 16 + max(self.fontMetrics().horizontalAdvance(name) for name in order))
+        return [
+            number_column("rank", "#", 42),
+            Column("word", "Word"),
+            Column(
+                "change", "Change", 100, searched=False, help="Higher is more change in the word's company."
+            ),
+            Column(
+                "period",
+                "When" if self._periods[0].years else "Where",
+                max(when_width, 60),
+                help="The period in which the change set in.",
+                sort_key=lambda row: order[row[3]],
+            ),
+            Column(
+                "periods",
+                "Trend",
+                66,
+                searched=False,
+                help="Similarity to the word's first period. The dot marks the change; gaps are periods in which "
+                "the word is too rare. Sorts by the number of periods.",
+            ),
+            number_column("count", "Uses", 62),
+        ]
+
+    def _explain(self, row: int, key: str, role: int) -> Any:
+        data = self._ranking.data
+        if role != Qt.ItemDataRole.ToolTipRole:
+            return None
+        if key == "change":
+            return tooltip(
+                f"{data.change[row]:.3f}. Words of like frequency usually score {data.typical[row]:.3f}."
+            )
+        if key == "periods":
+            missing = [
+                self._periods[index].name for index in np.flatnonzero(np.isnan(data.trend[row])).tolist()
+            ]
+            return tooltip(
+                f"Too rare to be judged in {some_of(missing, 8)}." if missing else "Judged on all periods."
+            )
+        return None
+
+    def _select_first(self) -> None:
+        self.table.view.setCurrentIndex(self.table.model.index(0, 1))
+
+    def _show_recipe(self) -> None:
+        dialog = QDialog(self)
+        dialog.setWindowTitle("How it was made")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setLayout(column(recipe_table(self._ranking), margin=MARGIN))
+        dialog.resize(720, 460)
+        dialog.show()

@@ -1,0 +1,143 @@
+"""A word's page: its curves, its neighbours and its passages."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget
+
+from wordtide import StoredCorpus, StoredModel, StoredRanking
+from wordtide.errors import counted
+from wordtide.project.results import Result
+from wordtide_app.background import Lookup
+from wordtide_app.pages.base import Page, Place, add_tab
+from wordtide_app.pages.neighbours import NeighbourTable
+from wordtide_app.pages.passages import PassageTable
+from wordtide_app.pages.word_facts import WordFacts, gather
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.word_charts import MOST_CURVES, drift_chart, frequency_chart, pairs_chart
+from wordtide_app.theme import GAP, MARGIN
+from wordtide_app.widgets.basics import Notice, button, column, label, row
+from wordtide_app.widgets.word_box import WordBox
+
+
+def lineage(result: Result) -> tuple[StoredCorpus, StoredModel | None, StoredRanking | None]:
+    """A result, with those that it was made from."""
+    if isinstance(result, StoredRanking):
+        return result.model.corpus, result.model, result
+    if isinstance(result, StoredModel):
+        return result.corpus, result, None
+    assert isinstance(result, StoredCorpus)
+    return result, None, None
+
+
+class WordView(Page):
+    manual_page = "results"
+
+    def __init__(self, source: Result, wide: bool = False) -> None:
+        super().__init__()
+        self._source = source
+        self._corpus, self._model, self._ranking = lineage(source)
+        self._periods = self._model.data.periods if self._model else []
+        self.word = ""
+        self._others: list[str] | None = None
+        self.facts: WordFacts | None = None
+        self.title, self.summary, self.notice = label(role="title", wrap=False), label(role="quiet"), Notice()
+        self._gathering = Lookup(self, self._show)
+        self._gathering.failed.connect(self.notice.fault)
+
+        self.neighbours = NeighbourTable()
+        self.neighbours.word_chosen.connect(self._open)
+        self.passages = PassageTable(self._corpus.data, self._periods, wide)
+        self.plots, self.tables = self._make_plots(), QTabWidget()
+        add_tab(self.tables, self.neighbours, "Words in similar company")
+        add_tab(self.tables, self.passages, "Passages")
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
+        splitter.addWidget(self.plots)
+        splitter.addWidget(self.tables)
+        splitter.setSizes([5400, 4600])
+        self.plots.setVisible(len(self._periods) > 1)
+        self.tables.setTabVisible(0, self._model is not None)
+
+        context = label("  ·  ".join(each.name for each in lineage(source) if each), "quiet", wrap=False)
+        self.enlarge_button = button("Enlarge", lambda: self._open(self.word))
+        titles = column(
+            row(self.title, None, context if wide else self.enlarge_button), self.summary, spacing=0
+        )
+        self.setLayout(column(titles, self.notice, splitter, grow=splitter, margin=MARGIN if wide else 0))
+
+    def _make_plots(self) -> QTabWidget:
+        self.reference = QComboBox()
+        self.reference.setAccessibleName("Compare with")
+        self.reference.addItems(["its first period", "the period before"])
+        self.reference.currentIndexChanged.connect(self._gather)
+        self.drift = PlotPanel(
+            "Similarity to itself", [label("Compared with", wrap=False), self.reference, None]
+        )
+        self.other_word = WordBox("Add a word to compare with")
+        self.other_word.corpus = self._corpus.data
+        self.other_word.chosen.connect(self._compare_with)
+        self.pairs = PlotPanel(
+            "Similarity to other words", [self.other_word, button("Clear", self._clear), None]
+        )
+        self.other_word.failed.connect(self.pairs.notice.fault)
+        self.frequency = PlotPanel("Frequency", [label("Click a period to read its passages.", "quiet")])
+        tabs = QTabWidget()
+        for plot, title in (
+            (self.drift, "Its earlier self"),
+            (self.pairs, "Other words"),
+            (self.frequency, "Frequency"),
+        ):
+            add_tab(tabs, plot, title)
+            plot.period_clicked.connect(self._read_period)
+        return tabs
+
+    def show_word(self, word: str) -> None:
+        if word == self.word:
+            return
+        self.word, self._others = word, None
+        self.title.setText(word)
+        self.passages.period.setCurrentIndex(0)
+        self.passages.show_word(word)
+        if self._model:
+            self._gather()
+            return
+        corpus = self._corpus.data
+        self.summary.setText(counted(int(corpus.lexicon.counts[corpus.word_ids[word]]), "use"))
+        self.notice.say(
+            "Train a model (in the Models menu) to see this word's neighbours and history.", "info"
+        )
+
+    def _gather(self) -> None:
+        if self._model:
+            stepwise = self.reference.currentIndex() == 1
+            self._gathering.ask(
+                partial(gather, self._model, self._ranking, self.word, stepwise, self._others)
+            )
+
+    def _show(self, facts: WordFacts) -> None:
+        self.facts, self._others = facts, list(facts.others)
+        self.notice.clear()
+        self.summary.setText(facts.summary)
+        self.neighbours.show_neighbours(facts.word, self._periods, facts.neighbours)
+        self.drift.show_chart(
+            drift_chart(facts.word, self._periods, facts.drift, facts.stepwise, facts.history)
+        )
+        self.pairs.show_chart(pairs_chart(facts.word, self._periods, facts.others))
+        self.frequency.show_chart(frequency_chart(facts.word, self._periods, facts.history))
+
+    def _compare_with(self, other: str) -> None:
+        """The oldest curve makes room when the colours run out."""
+        self._others = [*(word for word in self._others or [] if word != other), other][-MOST_CURVES:]
+        self._gather()
+
+    def _clear(self) -> None:
+        self._others = []
+        self._gather()
+
+    def _read_period(self, period: int) -> None:
+        self.passages.show_period(period)
+        self.tables.setCurrentIndex(1)
+
+    def _open(self, word: str) -> None:
+        if word:
+            self.go_to.emit(Place(self._source.id, word))

@@ -1,0 +1,60 @@
+"""Everything that a word's page shows of a model, gathered off the window's thread. No Qt here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordtide import StoredModel, StoredRanking, Table
+from wordtide.change.history import Drift, Neighbour
+from wordtide.change.ranking import suggested_min_count
+from wordtide.errors import counted, some_of
+
+NEIGHBOURS = 15
+_NEIGHBOUR_COUNT_CAP = 20
+
+
+@dataclass(frozen=True)
+class WordFacts:
+    word: str
+    summary: str
+    neighbours: list[list[Neighbour]]
+    drift: Drift
+    stepwise: bool
+    history: Table
+    others: dict[str, np.ndarray]
+
+
+def gather(
+    model: StoredModel, ranking: StoredRanking | None, word: str, stepwise: bool, others: Sequence[str] | None
+) -> WordFacts:
+    """Without `others`, compare the word with its nearest neighbour at the start and at the end."""
+    histories = model.histories
+    least = ranking.recipe["settings"]["min_count"] if ranking else suggested_min_count(model.data.periods)
+    # The curve rests on the same periods as the score. A word too rare for that shows what there is.
+    judged_from = least if len(histories.periods_with(word, least)) > 1 else 0
+    drift = histories.drift(word, stepwise=stepwise, min_count=judged_from)
+    near = histories.neighbours(word, NEIGHBOURS, min(least, _NEIGHBOUR_COUNT_CAP))
+    if others is None:
+        listed = [near[period] for period in histories.periods_with(word, judged_from) if near[period]]
+        others = list(dict.fromkeys(each[0].word for each in listed[:1] + listed[-1:]))
+    similarities = {other: histories.similarity_to(word, other) for other in others}
+    summary = _summary(model, ranking, word, judged_from)
+    return WordFacts(word, summary, near, drift, stepwise, histories.table(word, drift), similarities)
+
+
+def _summary(model: StoredModel, ranking: StoredRanking | None, word: str, judged_from: int) -> str:
+    histories, periods = model.histories, model.data.periods
+    parts = [counted(int(histories.counts(word).sum()), "use")]
+    having = histories.periods_with(word, judged_from)
+    if ranking and word in ranking.data.words:
+        row = ranking.data.words.index(word)
+        parts.append(f"rank {row + 1:,} of {len(ranking.data.words):,}")
+        parts.append(f"change sets in: {periods[ranking.data.onset[row]].name}")
+    elif ranking:
+        parts.append("too rare to be ranked")
+    if not having:
+        parts.append("too rare for this model to learn")
+    elif missing := [period.name for index, period in enumerate(periods) if index not in having]:
+        parts.append(f"too rare in {some_of(missing, 2)}")
+    return "  ·  ".join(parts)

@@ -1,0 +1,1 @@
+"""Plots, each of which can be saved as PNG, SVG and CSV."""

@@ -1,0 +1,124 @@
+"""What a plot shows, apart from any widget, so that it can be drawn on screen and again for a file."""
+
+import html
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+
+from wordtide import Table
+from wordtide.corpus.periods import Period
+from wordtide.corpus.years import from_line, to_line, year_label
+from wordtide_app.plots.legend import Legend
+from wordtide_app.theme import Colours
+from wordtide_app.widgets.basics import short_number
+
+
+def spans(periods: Sequence[Period]) -> np.ndarray:
+    """Each period's left and right edge on the x axis: its years, or else its place in the list."""
+    edges = [
+        (to_line(period.years.first), to_line(period.years.last)) if period.years else (place, place)
+        for place, period in enumerate(periods)
+    ]
+    return np.array(edges, float) + np.array([-0.5, 0.5])
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    periods: Sequence[Period]
+    y_label: str
+    draw: Callable[[pg.PlotItem, Colours], None]
+    describe: Callable[[int], str]
+    """What to say when the pointer is over a period."""
+    table: Table
+
+
+class _TimeAxis(pg.AxisItem):
+    names: Sequence[str] = ()
+    """The groups' names, when they are not stretches of time."""
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.names:
+            step = int(np.ceil(len(self.names) * 80 / max(size, 1)))
+            return [(step, list(range(0, len(self.names), step)))]
+        steps = (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000, 2000)
+        step = next((step for step in steps if step * size >= 64 * (high - low)), steps[-1])
+        years = (year or 1 for year in range(int(low // step) * step, int(high) + step, step))
+        return [(step, [to_line(year) for year in dict.fromkeys(years) if low <= to_line(year) <= high])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self.names[int(x)][:14] if self.names else year_label(from_line(int(x))) for x in values]
+
+
+class _ValueAxis(pg.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [short_number(round(value, 6) + 0.0) for value in values]
+
+
+def new_plot() -> pg.PlotWidget:
+    widget = pg.PlotWidget(
+        axisItems={"bottom": _TimeAxis("bottom"), "left": _ValueAxis("left")}, enableMenu=False
+    )
+    widget.setAntialiasing(True)
+    plot = widget.getPlotItem()
+    plot.setMouseEnabled(False, False)
+    plot.hideButtons()
+    plot.layout.setContentsMargins(4, 4, 12, 2)
+    plot.key = Legend()
+    plot.layout.addItem(plot.key, 4, 0, 1, 2)
+    return widget
+
+
+def paint(widget: pg.PlotWidget, chart: Chart, colours: Colours) -> None:
+    plot = widget.getPlotItem()
+    plot.clear()
+    plot.key.entries, plot.key.colour = [], QColor(colours.text)
+    widget.setBackground(colours.page)
+    dated = chart.periods[0].years is not None
+    plot.getAxis("bottom").names = () if dated else [period.name for period in chart.periods]
+    for side, text in (("bottom", "Year" if dated else "Group"), ("left", chart.y_label)):
+        axis = plot.getAxis(side)
+        axis.setPen(colours.line)
+        axis.setTextPen(colours.quiet)
+        axis.enableAutoSIPrefix(False)
+        axis.setStyle(maxTickLevel=0, tickLength=4)
+        axis.setLabel(html.escape(text), color=colours.quiet)
+    plot.getAxis("left").setTickDensity(1.5)
+    edges = spans(chart.periods)
+    plot.setXRange(edges.min(), edges.max(), padding=0.02)
+    chart.draw(plot, colours)
+    plot.key.fit()
+
+
+def add(plot: pg.PlotItem, item: Any, name: str = "") -> None:
+    plot.addItem(item)
+    if name:
+        plot.key.entries.append((item, name))
+
+
+def bars(
+    edges: np.ndarray, heights: Any, colour: Any, base: float = 0, outline: Any = None
+) -> pg.BarGraphItem:
+    return pg.BarGraphItem(
+        x0=edges[:, 0], x1=edges[:, 1], y0=base, height=heights, brush=colour, pen=pg.mkPen(outline)
+    )
+
+
+def curve(x: np.ndarray, y: np.ndarray, colour: str, joined: bool, symbol: str = "o") -> pg.PlotDataItem:
+    """Points, joined by a line that breaks wherever a value is missing."""
+    return pg.PlotDataItem(
+        x,
+        y,
+        pen=pg.mkPen(colour, width=2) if joined else None,
+        symbol=symbol,
+        symbolSize=8 if len(x) <= 30 else 5,
+        symbolBrush=colour,
+        symbolPen=None,
+        connect="finite",
+        antialias=True,
+        useCache=False,  # cached points are small pictures, which would blur in an SVG
+    )

@@ -1,0 +1,55 @@
+"""A legend that flows in lines under the plot. pyqtgraph's own covers the data, or widens the plot."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+_SWATCH, _SPACE = 18, 12
+
+
+class Legend(pg.GraphicsWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[tuple[Any, str]] = []
+        self.colour = QColor()
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 0.9)
+        self.setFont(font)
+        self._line = QFontMetricsF(font).height() + 2
+
+    def fit(self) -> None:
+        """Take as many lines as the entries need at this width."""
+        self.setFixedHeight(max((area.bottom() for _, _, area in self._places()), default=0))
+        self.update()
+
+    def resizeEvent(self, event: Any) -> None:
+        self.fit()
+
+    def _places(self) -> Iterator[tuple[Any, str, QRectF]]:
+        x = y = 0.0
+        for item, name in self.entries:
+            width = _SWATCH + 5 + QFontMetricsF(self.font()).horizontalAdvance(name) + _SPACE
+            if x and x + width - _SPACE > self.width():
+                x, y = 0, y + self._line
+            yield item, name, QRectF(x, y, width, self._line)
+            x += width
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setFont(self.font())
+        for item, name, area in self._places():
+            painter.setPen(self.colour)
+            painter.drawText(area.adjusted(_SWATCH + 5, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
+            painter.save()
+            painter.translate(area.left() + _SWATCH / 2, area.center().y())
+            if isinstance(item, pg.BarGraphItem):
+                painter.fillRect(QRectF(-_SWATCH / 2, -5, _SWATCH, 10), item.opts["brush"])
+            else:
+                painter.setPen(pg.mkPen(item.opts["pen"]))
+                painter.drawLine(QPointF(-_SWATCH / 2, 0), QPointF(_SWATCH / 2, 0))
+                if symbol := item.opts.get("symbol"):
+                    brush = pg.mkBrush(item.opts["symbolBrush"])
+                    pg.graphicsItems.ScatterPlotItem.drawSymbol(painter, symbol, 8, pg.mkPen(None), brush)
+            painter.restore()

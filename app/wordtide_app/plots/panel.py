@@ -1,0 +1,129 @@
+"""A chart on screen: hover for values, click for a period, and save it."""
+
+import html
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QCursor, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolTip, QWidget
+
+from wordtide import WordtideError
+from wordtide.table import replacing
+from wordtide_app.plots.chart import Chart, new_plot, paint, spans
+from wordtide_app.theme import LIGHT, SMALL, colours
+from wordtide_app.widgets.basics import Item, Notice, column, row, tooltip
+from wordtide_app.widgets.dialogs import ask_save
+
+_FORMATS = {"png": "Picture (PNG)", "svg": "Drawing (SVG)", "csv": "Its data (CSV)"}
+_FILE_SIZE = QSize(760, 440)
+_PNG_SCALE = 3
+
+
+class PlotPanel(QWidget):
+    period_clicked = Signal(int)
+
+    def __init__(self, name: str, tools: Sequence[Item] = (None,)) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self.plot = new_plot()
+        self.plot.setAccessibleName(name)
+        self.plot.setBackground(colours().page)
+        self.plot.setMinimumHeight(150)
+        self.plot.scene().sigMouseMoved.connect(self._hover)
+        self.plot.scene().sigMouseClicked.connect(self._click)
+        self.save_button = QPushButton("Save plot…", autoDefault=False)
+        menu = QMenu(self.save_button)
+        for ending, text in _FORMATS.items():
+            menu.addAction(text, lambda ending=ending: self._save(ending))
+        self.save_button.setMenu(menu)
+        self.notice = Notice()
+        bar = row(*tools, self.save_button, grow=tools[-1])
+        self.setLayout(column(bar, self.notice, self.plot, grow=self.plot, spacing=SMALL))
+
+    def show_chart(self, chart: Chart) -> None:
+        self.chart = chart
+        self.notice.clear()
+        self.plot.setAccessibleDescription(chart.title)
+        paint(self.plot, chart, colours())
+
+    def _period_at(self, position: QPointF) -> int | None:
+        view = self.plot.getViewBox()
+        if self.chart is None or not view.sceneBoundingRect().contains(position):
+            return None
+        x, edges = view.mapSceneToView(position).x(), spans(self.chart.periods)
+        return int(np.maximum(edges[:, 0] - x, x - edges[:, 1]).argmin())
+
+    def _hover(self, position: QPointF) -> None:
+        period = self._period_at(position)
+        text = self.chart.describe(period) if self.chart and period is not None else ""
+        QToolTip.showText(QCursor.pos(), tooltip(text), self.plot)
+
+    def _click(self, event: Any) -> None:
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and (period := self._period_at(event.scenePos())) is not None
+        ):
+            self.period_clicked.emit(period)
+
+    def _save(self, ending: str) -> None:
+        if self.chart and (path := ask_save(self, self.chart.title, _FORMATS[ending].split(" (")[0], ending)):
+            try:
+                save_chart(self.chart, path, ending)
+                self.notice.say(f"Saved {path}", "info")
+            except WordtideError as error:
+                self.notice.fault(str(error))
+
+
+def save_chart(chart: Chart, path: Path, ending: str) -> None:
+    """Pictures are drawn afresh for print: on white, with a title, whatever the window's size and theme."""
+    if ending == "csv":
+        chart.table.to_csv(path)
+        return
+    widget = new_plot()
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    paint(widget, chart, LIGHT)
+    widget.setTitle(html.escape(chart.title), color=LIGHT.text)
+    widget.resize(_FILE_SIZE)
+    widget.show()
+    for _ in range(2):  # the axes learn their size from being drawn
+        widget.grab()
+        QApplication.processEvents()
+    try:
+        with replacing(path) as draft:
+            draft.touch()  # Qt would not say why a file cannot be written
+            (_write_png if ending == "png" else _write_svg)(widget, draft, chart.title)
+    finally:
+        widget.hide()
+        widget.deleteLater()
+
+
+def _render(widget: Any, device: Any, size: QSize) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        area = QRectF(0, 0, size.width(), size.height())
+        painter.fillRect(area, LIGHT.page)
+        widget.scene().render(painter, area, widget.getPlotItem().sceneBoundingRect())
+
+
+def _write_png(widget: Any, path: Path, title: str) -> None:
+    image = QImage(_FILE_SIZE * _PNG_SCALE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_PNG_SCALE)  # so that lines thicken with the text
+    _render(widget, image, _FILE_SIZE)
+    if not image.save(str(path), "PNG"):  # type: ignore[call-overload]
+        raise OSError("the picture could not be written")
+
+
+def _write_svg(widget: Any, path: Path, title: str) -> None:
+    drawing = QSvgGenerator()
+    drawing.setFileName(str(path))
+    drawing.setTitle(title)
+    drawing.setDescription("Made with Wordtide")
+    drawing.setSize(_FILE_SIZE)
+    drawing.setViewBox(QRectF(0, 0, _FILE_SIZE.width(), _FILE_SIZE.height()))
+    drawing.setResolution(widget.logicalDpiX())
+    _render(widget, drawing, _FILE_SIZE)

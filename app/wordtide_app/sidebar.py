@@ -1,0 +1,70 @@
+"""The list of a project's corpora, models and rankings."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from wordtide import Project
+from wordtide.project.results import Result
+from wordtide_app.theme import colours
+from wordtide_app.widgets.basics import tooltip
+
+_ID = Qt.ItemDataRole.UserRole
+
+
+class Sidebar(QTreeWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setAccessibleName("Project contents")
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setIndentation(8)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setMinimumWidth(140)
+        self.entries: dict[str, QTreeWidgetItem] = {}
+        self.itemClicked.connect(self._choose)
+        self.itemActivated.connect(self._choose)
+
+    def list_contents(self, project: Project) -> None:
+        self.clear()
+        self.entries = {}
+        sections: dict[str, Sequence[Result]] = {
+            "Corpora": project.corpora(),
+            "Models": project.models(),
+            "Rankings": project.rankings(),
+        }
+        for title, results in sections.items():
+            section = self._inert(self.invisibleRootItem(), title)
+            font = section.font(0)
+            font.setBold(True)
+            section.setFont(0, font)
+            for result in results:
+                text = f"{result.name} (outdated)" if result.outdated else result.name
+                item = self.entries[result.id] = QTreeWidgetItem(section, [text])
+                item.setData(0, _ID, result.id)
+                item.setToolTip(0, tooltip(text))
+            if not results:
+                self._inert(section, "None yet")
+        self.expandAll()
+
+    def mark(self, result_id: str) -> None:
+        if result_id in self.entries:
+            self.setCurrentItem(self.entries[result_id])
+        else:
+            self.clearSelection()
+
+    def _inert(self, parent: QTreeWidgetItem, text: str) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(parent, [text])
+        item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        item.setForeground(0, QColor(colours().quiet))
+        return item
+
+    def _choose(self, item: QTreeWidgetItem) -> None:
+        if result_id := item.data(0, _ID):
+            self.chosen.emit(result_id)

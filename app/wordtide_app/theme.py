@@ -1,0 +1,117 @@
+"""One set of colours, sizes and spacings, in light and dark."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+SMALL, GAP, MARGIN = 4, 8, 16
+
+
+@dataclass(frozen=True)
+class Colours:
+    page: str
+    panel: str
+    line: str
+    text: str
+    quiet: str
+    accent: str
+    on_accent: str
+    selected: str
+    caution: str
+    caution_ground: str
+    fault_ground: str
+    series: tuple[str, ...]
+    """After Okabe and Ito: they stay apart under the common kinds of colour blindness."""
+
+
+LIGHT = Colours(
+    page="#ffffff", panel="#f3f5f7", line="#d5dae0", text="#1c2430", quiet="#5a6675",
+    accent="#0b67a3", on_accent="#ffffff", selected="#d9ebf8",
+    caution="#a84a00", caution_ground="#fdf3df", fault_ground="#fde6e3",
+    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#1c2430"),
+)  # fmt: skip
+DARK = Colours(
+    page="#1b2028", panel="#242b35", line="#3b4553", text="#e6eaf0", quiet="#a0abba",
+    accent="#62b6ee", on_accent="#0e1a24", selected="#28465e",
+    caution="#f0ad5a", caution_ground="#3d3320", fault_ground="#4a2826",
+    series=("#56b4e9", "#f08a3c", "#2fc79b", "#de9bc0", "#f0e442", "#e6eaf0"),
+)  # fmt: skip
+
+_STYLE = """
+QLabel[role=display] {{ font-size: {display}pt; font-weight: 600; }}
+QLabel[role=title] {{ font-size: {title}pt; font-weight: 600; }}
+QLabel[role=heading] {{ font-weight: 600; }}
+QLabel[role=quiet] {{ color: {quiet}; }}
+QFrame[role=info], QFrame[role=caution], QFrame[role=fault] {{ border-radius: 6px; }}
+QFrame[role=info] {{ background: {selected}; }}
+QFrame[role=caution] {{ background: {caution_ground}; }}
+QFrame[role=fault] {{ background: {fault_ground}; }}
+QFrame[role=card] {{ background: {panel}; border: 1px solid {line}; border-radius: 8px; }}
+QFrame[role=bar] {{ background: {panel}; border-top: 1px solid {line}; }}
+QPushButton {{ background: {page}; border: 1px solid {line}; border-radius: 5px; padding: 5px 12px; }}
+QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
+QPushButton:pressed {{ background: {selected}; }}
+QPushButton[role=primary] {{ background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
+QPushButton[role=primary]:focus {{ border-color: {text}; }}
+QPushButton:disabled, QPushButton[role=primary]:disabled {{ background: {panel}; border-color: {line}; color: {quiet}; }}
+QPushButton::menu-indicator {{ width: 0; }}
+QLineEdit {{ border: 1px solid {line}; border-radius: 5px; padding: 4px 6px; background: {page}; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QAbstractSpinBox QLineEdit, QTableWidget QLineEdit {{ border: 0; padding: 0; }}
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {quiet}; background: {page}; }}
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+QToolBar {{ background: {panel}; border: 0; border-bottom: 1px solid {line}; padding: 4px 8px; spacing: 4px; }}
+QMenuBar {{ background: {panel}; }}
+QTreeWidget#sidebar {{ background: {panel}; border: 0; padding-top: 6px; }}
+QTreeWidget#sidebar::item {{ min-height: 24px; }}
+QTableView, QListWidget, QPlainTextEdit, QTextBrowser {{ border: 1px solid {line}; }}
+QHeaderView {{ background: {panel}; }}
+QHeaderView::section {{ background: {panel}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 4px; }}
+QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
+QTabBar::tab {{ padding: 6px 10px; border: 0; border-bottom: 2px solid transparent; color: {quiet}; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTabBar::tab:selected:focus {{ background: {selected}; }}
+QSplitter::handle {{ background: transparent; }}
+QSplitter::handle:hover {{ background: {line}; }}
+QProgressBar {{ background: {line}; border: 0; border-radius: 4px; max-height: 8px; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
+"""
+
+_current = LIGHT
+
+
+def colours() -> Colours:
+    return _current
+
+
+def apply_theme(application: QApplication, choice: str = "system") -> None:
+    """`choice` is light, dark or system."""
+    global _current
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    _current = c = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    palette, role = QPalette(QColor(c.panel), QColor(c.page)), QPalette.ColorRole
+    for colour, roles in (
+        (c.page, (role.Window, role.Base)),
+        (c.panel, (role.AlternateBase, role.Button, role.ToolTipBase)),
+        (c.text, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText)),
+        (c.quiet, (role.PlaceholderText,)),
+        (c.selected, (role.Highlight,)),
+        (c.accent, (role.Link, role.Accent)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded(c.quiet, 150))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    size = application.font().pointSizeF()
+    application.setStyleSheet(_STYLE.format(**vars(c), title=round(size * 1.5), display=round(size * 2.8)))
+
+
+def faded(colour: str, alpha: int) -> QColor:
+    result = QColor(colour)
+    result.setAlpha(alpha)
+    return result

@@ -1,0 +1,123 @@
+"""Labels, buttons, notices and layouts in the house style. Text is always shown as text, never as markup."""
+
+import html
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wordtide_app.theme import GAP
+
+Item = QWidget | QLayout | None
+"""In a row or a column, None is a stretch of empty space."""
+
+
+def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    widget.setProperty("role", role)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup. This settles it, and lets long ones wrap."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def button(text: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setProperty("role", role)
+    widget.clicked.connect(lambda: pressed())
+    return widget
+
+
+class ActionButton(QPushButton):
+    """Does what a menu entry does, and is disabled with it."""
+
+    def __init__(self, text: str, action: QAction, role: str = "primary") -> None:
+        super().__init__(text)
+        self.setProperty("role", role)
+        self.setEnabled(action.isEnabled())
+        self.clicked.connect(action.trigger)
+        action.enabledChanged.connect(self.setEnabled)
+
+
+def _fill(layout: QBoxLayout, items: Sequence[Item], grow: Item, margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, item is grow)
+        else:
+            layout.addWidget(item, item is grow)
+    return layout
+
+
+def row(*items: Item, grow: Item = None, margin: int = 0, spacing: int = GAP) -> QBoxLayout:
+    return _fill(QHBoxLayout(), items, grow, margin, spacing)
+
+
+def column(*items: Item, grow: Item = None, margin: int = 0, spacing: int = GAP) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, grow, margin, spacing)
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+class Notice(QFrame):
+    """A coloured strip of text, with any buttons beside it. It takes no room while it is empty."""
+
+    def __init__(self, *buttons: QWidget) -> None:
+        super().__init__()
+        self._label = label()
+        self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(row(self._label, *buttons, grow=self._label, margin=GAP))
+        self.hide()
+
+    def text(self) -> str:
+        return self._label.text()
+
+    def say(self, text: str | Sequence[str], role: str = "caution") -> None:
+        """`role` is info, caution or fault."""
+        self._label.setText(text if isinstance(text, str) else "\n".join(text))
+        self.setAccessibleName(self.text())
+        self.setProperty("role", role)
+        self.style().polish(self)
+        self.setVisible(bool(text))
+
+    def fault(self, text: str) -> None:
+        self.say(text, "fault")
+
+    def clear(self) -> None:
+        self.say("")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 8:
+        return "a few seconds"
+    if seconds < 55:
+        return f"about {round(seconds / 5) * 5} seconds"
+    if seconds < 90:
+        return "about a minute"
+    return f"about {round(seconds / 60)} minutes" if seconds < 5400 else f"about {seconds / 3600:.1f} hours"
+
+
+def short_number(number: float) -> str:
+    if number >= 999_500:
+        return f"{number / 1e6:.3g}M"
+    return f"{number / 1e3:.3g}k" if number >= 1000 else f"{number:.3g}"

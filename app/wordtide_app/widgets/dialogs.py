@@ -1,0 +1,61 @@
+"""Asking for files, and for a yes or no."""
+
+import re
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from wordtide_app.preferences import recall, remember
+
+
+def _dialog(parent: QWidget, title: str, mode: QFileDialog.FileMode, kinds: str = "") -> QFileDialog:
+    dialog = QFileDialog(parent, title, recall("last_folder", str(platformdirs.user_documents_path())), kinds)
+    dialog.setFileMode(mode)
+    return dialog
+
+
+def _ask(dialog: QFileDialog) -> list[Path]:
+    chosen = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if chosen:
+        remember("last_folder", str(chosen[0].parent))
+    return chosen
+
+
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = _dialog(parent, title, QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return next(iter(_ask(dialog)), None)
+
+
+def ask_files(parent: QWidget, title: str) -> list[Path]:
+    return _ask(_dialog(parent, title, QFileDialog.FileMode.ExistingFiles))
+
+
+def ask_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+    return next(iter(_ask(_dialog(parent, title, QFileDialog.FileMode.ExistingFile, kinds))), None)
+
+
+def ask_save(parent: QWidget, name: str, kind: str, ending: str) -> Path | None:
+    dialog = _dialog(parent, "Save as", QFileDialog.FileMode.AnyFile, f"{kind} (*.{ending})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(ending)
+    dialog.selectFile(f"{file_name(name)}.{ending}")
+    return next(iter(_ask(dialog)), None)
+
+
+def file_name(name: str) -> str:
+    """A name that every system allows for a file."""
+    return re.sub(r'[<>:"/\\|?*\x00-\x1f]+', " ", name)[:100].strip(" .") or "Wordtide"
+
+
+def confirm(parent: QWidget, question: str, yes: str, no: str) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Question, "Wordtide", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    agreed = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agreed

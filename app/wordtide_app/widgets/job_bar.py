@@ -1,0 +1,35 @@
+"""The strip at the foot of the window that shows the running job."""
+
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from wordtide_app.jobs import JobRunner
+from wordtide_app.theme import GAP, MARGIN
+from wordtide_app.widgets.basics import button, duration, label, row
+
+
+class JobBar(QFrame):
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__()
+        self.setProperty("role", "bar")
+        self.title, self.step = label(role="heading", wrap=False), label(wrap=False)
+        self.time_left = label(role="quiet", wrap=False)
+        self.step.setMinimumWidth(240)
+        self.time_left.setMinimumWidth(150)
+        self.bar = QProgressBar(maximum=1000, textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.cancel_button = button("Cancel", jobs.cancel)
+        parts = self.title, self.step, self.bar, self.time_left, self.cancel_button
+        self.setLayout(row(*parts, grow=self.bar, margin=GAP, spacing=MARGIN))
+        self.hide()
+        jobs.started.connect(self._begin)
+        jobs.progressed.connect(self._advance)
+        jobs.stopped.connect(self.hide)
+
+    def _begin(self, title: str) -> None:
+        self.title.setText(title)
+        self.show()
+
+    def _advance(self, fraction: float, message: str, seconds: float) -> None:
+        self.bar.setValue(round(fraction * 1000))
+        self.step.setText(message[:60])
+        self.time_left.setText(f"{duration(seconds)} left")

@@ -1,0 +1,146 @@
+"""The one table of the app: it sorts, filters, copies and exports."""
+
+import io
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
+
+from wordtide import Table
+from wordtide.errors import counted
+from wordtide.table import write_csv
+from wordtide_app.background import Lookup
+from wordtide_app.theme import SMALL
+from wordtide_app.widgets.basics import Notice, button, column, label, row
+from wordtide_app.widgets.dialogs import ask_save
+from wordtide_app.widgets.table_model import Column, Reordered, TableModel, arrange
+
+
+class DataTable(QWidget):
+    activated = Signal(int, str)  # by double click or Enter: the source row, and the column's key
+    current_changed = Signal(int)
+    arranged = Signal()
+
+    def __init__(self, name: str, noun: str = "row", tools: Sequence[QWidget] = ()) -> None:
+        super().__init__()
+        self.name, self._noun = name, noun
+        self.for_export: Callable[[Table], Table] = lambda shown: shown
+        self._table: Table = Table((), [])
+        self._columns: Sequence[Column] = []
+        self.model = TableModel(self)
+        self.view = self._make_view()
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setAccessibleName(f"Filter {name}")
+        self.filter.setMaximumWidth(170)
+        self.filter.textChanged.connect(self._arrange)
+        self.count = label(role="quiet", wrap=False)
+        self.export_button = button("Export…", self._export)
+        self.export_button.setToolTip("Save the rows that are shown as CSV, for Excel or any other program")
+        self.notice = Notice()
+        self._arranging, self._saving = Lookup(self, self._show), Lookup(self, self._saved)
+        self._copying = Lookup(self, lambda text: QApplication.clipboard().setText(text))
+        for lookup in (self._arranging, self._saving, self._copying):
+            lookup.failed.connect(self.notice.fault)
+        self.bar = row(*tools, self.filter, self.count, None, self.export_button)
+        self.setLayout(column(self.bar, self.notice, self.view, grow=self.view, spacing=SMALL + 2))
+
+    def _make_view(self) -> QTableView:
+        view = QTableView(showGrid=False, wordWrap=False)
+        view.setTabKeyNavigation(False)
+        view.setAccessibleName(self.name)
+        view.setModel(self.model)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 9)
+        header = view.horizontalHeader()
+        header.setSectionsClickable(True)
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._arrange)
+        view.activated.connect(self._activate)
+        view.selectionModel().currentRowChanged.connect(self._move)
+        copy = QAction("Copy", view, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self._copy)
+        view.addAction(copy)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        return view
+
+    def show_table(self, table: Table, columns: Sequence[Column]) -> None:
+        self._table, self._columns = table, columns
+        self.model.replace(table, columns, [])  # rows of the last table must not be clicked meanwhile
+        header = self.view.horizontalHeader()
+        for place, each in enumerate(columns):
+            mode = QHeaderView.ResizeMode.Interactive if each.width else QHeaderView.ResizeMode.Stretch
+            header.setSectionResizeMode(place, mode)
+            if each.width:  # widths are given for a font 15 pixels high
+                header.resizeSection(place, round(each.width * self.fontMetrics().height() / 15))
+        self._arrange()
+
+    def record(self, source_row: int) -> dict[str, Any]:
+        return dict(zip(self._table.columns, self._table.rows[source_row], strict=True))
+
+    def current_row(self) -> int | None:
+        index = self.view.currentIndex()
+        return self.model.order[index.row()] if index.isValid() else None
+
+    def _arrange(self) -> None:
+        header = self.view.horizontalHeader()
+        place = header.sortIndicatorSection()
+        sort_by = self._columns[place] if 0 <= place < len(self._columns) else None
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self.count.setText("…")
+        self._arranging.ask(
+            partial(arrange, self._table, self._columns, self.filter.text(), sort_by, descending)
+        )
+
+    def _show(self, order: Sequence[int]) -> None:
+        self.model.replace(self._table, self._columns, order)
+        everything = counted(len(self._table), self._noun)
+        self.count.setText(
+            everything if len(order) == len(self._table) else f"{len(order):,} of {everything}"
+        )
+        self.export_button.setEnabled(bool(order))
+        self.notice.clear()
+        self.arranged.emit()
+
+    def _activate(self, index: QModelIndex) -> None:
+        self.activated.emit(self.model.order[index.row()], self._columns[index.column()].key)
+
+    def _move(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.current_changed.emit(self.model.order[index.row()])
+
+    def _copy(self) -> None:
+        selection = self.view.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
+        places = sorted({place for part in ranges for place in range(part.top(), part.bottom() + 1)})
+        rows = Reordered(self._table.rows, [self.model.order[place] for place in places])
+        self._copying.ask(partial(_as_tabbed_text, Table(self._table.columns, rows)))
+
+    def _export(self) -> None:
+        if path := ask_save(self, self.name, "Table", "csv"):
+            table = self.for_export(Table(self._table.columns, Reordered(self._table.rows, self.model.order)))
+            self.notice.say("Saving…", "info")
+            self._saving.ask(partial(_save, table, path))
+
+    def _saved(self, message: str) -> None:
+        self.notice.say(message, "info")
+
+
+def _as_tabbed_text(table: Table) -> str:
+    text = io.StringIO()
+    write_csv(table, text, for_spreadsheet=True, delimiter="\t")
+    return text.getvalue()
+
+
+def _save(table: Table, path: Path) -> str:
+    table.to_csv(path)
+    return f"Saved {counted(len(table), 'row')} in {path}"

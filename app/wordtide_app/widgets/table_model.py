@@ -1,0 +1,139 @@
+"""Showing an engine `Table` in Qt, in any order, without making more of its rows than are on screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+
+from wordtide import Table
+from wordtide.corpus.normalise import alphabetical, search_key
+from wordtide.corpus.years import year_label
+from wordtide.table import Row
+from wordtide_app.widgets.basics import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+SOURCE_ROW = Qt.ItemDataRole.UserRole
+_ROOT = QModelIndex()
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.2f}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    title: str
+    width: int = 0
+    """In pixels; 0 shares what is left."""
+    right: bool = False
+    help: str = ""
+    show: Callable[[Any], str] = _plain
+    searched: bool = True
+    sort_key: Callable[[Row], Any] | None = None
+
+
+def number_column(key: str, title: str, width: int = 90, help: str = "") -> Column:
+    return Column(key, title, width, right=True, help=help, searched=False)
+
+
+def year_column(key: str, title: str) -> Column:
+    return Column(key, title, 72, show=year_label)
+
+
+class Reordered(Sequence[Row]):
+    def __init__(self, rows: Sequence[Row], order: Sequence[int]) -> None:
+        self._rows, self._order = rows, order
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._rows[self._order[index]]
+
+
+def arrange(
+    table: Table, columns: Sequence[Column], wanted: str, sort_by: Column | None, descending: bool
+) -> Sequence[int]:
+    """The numbers of the rows that hold the wanted text, in order. Empty cells sort last."""
+    order: Sequence[int] = range(len(table))
+    if wanted := wanted.strip().lower():
+        searched = [(table.columns.index(column.key), column.show) for column in columns if column.searched]
+        rough = search_key(wanted)
+
+        def matches(row: Row) -> bool:
+            cells = [show(row[place]).lower() for place, show in searched if row[place] is not None]
+            return any(
+                wanted in cell or (rough and not cell.isascii() and rough in search_key(cell))
+                for cell in cells
+            )
+
+        order = [number for number in order if matches(table.rows[number])]
+    if sort_by is None:
+        return order
+    place = table.columns.index(sort_by.key)
+    key = sort_by.sort_key or (
+        lambda row: alphabetical(row[place]) if isinstance(row[place], str) else row[place]
+    )
+    values = {number: key(table.rows[number]) for number in order}
+    filled = sorted((n for n in order if values[n] is not None), key=values.__getitem__, reverse=descending)
+    return filled + [number for number in order if values[number] is None]
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.decorate: Callable[[int, str, int], Any] = lambda row, key, role: None
+        """May give a colour, font or tooltip for a source row's cell."""
+        self.replace(Table((), []), [], [])
+
+    def replace(self, table: Table, columns: Sequence[Column], order: Sequence[int]) -> None:
+        self.beginResetModel()
+        self.table, self.columns, self.order = table, columns, order
+        self._places = [table.columns.index(column.key) for column in columns]
+        self._row = lru_cache(maxsize=256)(table.rows.__getitem__)
+        self.endResetModel()
+
+    def value(self, index: Index) -> Any:
+        return self._row(self.order[index.row()])[self._places[index.column()]]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        column, source = self.columns[index.column()], self.order[index.row()]
+        if role == SOURCE_ROW:
+            return source
+        if (decoration := self.decorate(source, column.key, role)) is not None:
+            return decoration
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            value = self.value(index)
+            text = "" if value is None else column.show(value)
+            return text if role == Qt.ItemDataRole.DisplayRole else tooltip(text) if len(text) > 12 else None
+        return _alignment(column) if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        answers: dict[int, Any] = {
+            Qt.ItemDataRole.DisplayRole: column.title,
+            Qt.ItemDataRole.ToolTipRole: tooltip(column.help),
+            Qt.ItemDataRole.TextAlignmentRole: _alignment(column),
+        }
+        return answers.get(role)
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    return (
+        Qt.AlignmentFlag.AlignRight if column.right else Qt.AlignmentFlag.AlignLeft
+    ) | Qt.AlignmentFlag.AlignVCenter

@@ -1,0 +1,242 @@
+"""The main window: which project is open, and what may be done next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+
+from wordtide import Project, WordtideError, build_example
+from wordtide.example import EXAMPLE_NAME
+from wordtide.project.folder import find_marker
+from wordtide_app.browser import ProjectBrowser
+from wordtide_app.jobs import Job, JobRunner
+from wordtide_app.manual import Manual
+from wordtide_app.menus import Menus
+from wordtide_app.pages.base import Place
+from wordtide_app.pages.start import StartPage
+from wordtide_app.pages.word import lineage
+from wordtide_app.preferences import note_recent, projects_folder, recall, remember
+from wordtide_app.theme import apply_theme
+from wordtide_app.widgets.basics import Notice, button, column, panel
+from wordtide_app.widgets.dialogs import ask_file, confirm
+from wordtide_app.widgets.job_bar import JobBar
+from wordtide_app.wizards.base import Wizard, dropped_paths
+from wordtide_app.wizards.importing import ImportWizard
+from wordtide_app.wizards.ranking import RankingWizard
+from wordtide_app.wizards.training import TrainingWizard
+
+_EXAMPLE_SECONDS = 20
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.browser: ProjectBrowser | None = None
+        self.wizard: Wizard | None = None
+        self.manual: Manual | None = None
+        self._can_retry = False
+        self.jobs = JobRunner(self)
+        self.menus = Menus(self)
+        self.start_page = StartPage(self.menus.commands)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.start_page)
+        self.retry_button = button("Back to the wizard", self._reopen_wizard)
+        self.notice = Notice(self.retry_button, button("Dismiss", lambda: self.notice.clear()))
+        self.job_bar = JobBar(self.jobs)
+        self.setCentralWidget(
+            panel(column(self.notice, self._screens, self.job_bar, grow=self._screens, spacing=0))
+        )
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        if geometry := recall("geometry"):
+            self.restoreGeometry(geometry)
+
+        self.start_page.project_chosen.connect(self.open_project)
+        self.menus.search.chosen.connect(self._open_word)
+        self.menus.search.failed.connect(lambda text: self.tell(text, "caution"))
+        self.jobs.started.connect(self._update)
+        self.jobs.stopped.connect(self._update)
+        self.jobs.succeeded.connect(self._show_result)
+        self.jobs.failed.connect(lambda text: self._job_ended(text, "fault"))
+        self.jobs.cancelled.connect(
+            lambda: self._job_ended("Cancelled. The unfinished step left nothing behind.", "info")
+        )
+        self._update()
+
+    def tell(self, text: str, role: str = "fault") -> None:
+        self.retry_button.hide()
+        self.notice.say(text, role)
+
+    def open_project(self, path: Path, result_id: str | None = None) -> None:
+        """Open at the given result, or else at the newest."""
+        try:
+            project = Project(path)
+        except WordtideError as error:
+            self.tell(str(error))
+            return
+        if not self.close_project():
+            return
+        note_recent(project.path)
+        self.browser = ProjectBrowser(project, self.menus.commands)
+        self.browser.moved.connect(self._moved)
+        self.browser.failed.connect(self._page_failed)
+        self.browser.run.connect(self.run)
+        self._screens.setCurrentIndex(self._screens.addWidget(self.browser))
+        self._update()
+        if results := project.results():
+            self.browser.go_to(Place(result_id or results[-1].id))
+        if project.faults:
+            self.tell("\n".join(project.faults), "caution")
+
+    def choose_project(self) -> None:
+        if path := ask_file(self, "Open a project", "Wordtide projects (*.wordtide)"):
+            self.open_project(path)
+
+    def close_project(self) -> bool:
+        if not self._may_interrupt():
+            return False
+        if self.browser:
+            self._screens.removeWidget(self.browser)
+            self.browser.deleteLater()
+        self.browser = None
+        self.notice.clear()
+        self.start_page.refresh()
+        self._update()
+        return True
+
+    def reveal_project(self) -> None:
+        if self.browser:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(self.browser.project.path))
+
+    def open_example(self) -> None:
+        self.run(
+            Job("Building the example", projects_folder() / EXAMPLE_NAME, build_example, _EXAMPLE_SECONDS)
+        )
+
+    def new_project(self) -> None:
+        self._open_wizard(ImportWizard(self, None, []))
+
+    def import_texts(self, paths: Sequence[Path] = ()) -> None:
+        self._open_wizard(ImportWizard(self, self.browser.project if self.browser else None, paths))
+
+    def train(self) -> None:
+        if self.browser:
+            result = self.browser.result
+            self._open_wizard(
+                TrainingWizard(self, self.browser.project, lineage(result)[0] if result else None)
+            )
+
+    def find_changes(self) -> None:
+        if self.browser:
+            result = self.browser.result
+            self._open_wizard(
+                RankingWizard(self, self.browser.project, lineage(result)[1] if result else None)
+            )
+
+    def run(self, job: Job, from_wizard: bool = False) -> None:
+        try:
+            self.jobs.start(job)
+        except WordtideError as error:
+            self.tell(str(error), "caution")
+            return
+        self.notice.clear()
+        self._can_retry = from_wizard
+
+    def step(self, steps: int) -> None:
+        if self.browser:
+            self.browser.step(steps)
+
+    def set_theme(self, choice: str) -> None:
+        remember("theme", choice)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        apply_theme(application, choice)
+        if self.browser:
+            self.browser.redraw()
+
+    def show_help(self, page: str | None = None) -> None:
+        self.manual = self.manual or Manual(self)
+        self.manual.open_at(page or (self.browser.page if self.browser else self.start_page).manual_page)
+
+    def _open_wizard(self, wizard: Wizard) -> None:
+        if self.wizard:
+            self.wizard.deleteLater()
+        self.wizard = wizard
+        wizard.accepted.connect(lambda: self.run(wizard.job(), from_wizard=True))
+        self.notice.clear()
+        wizard.open()
+
+    def _reopen_wizard(self) -> None:
+        self.notice.clear()
+        if self.wizard:
+            self.wizard.reopen()
+
+    def _job_ended(self, text: str, role: str) -> None:
+        if self.browser:
+            self.browser.sidebar.list_contents(self.browser.project)
+        self.tell(text, role)
+        self.retry_button.setVisible(self._can_retry)
+
+    def _show_result(self, path: Path, result_id: str) -> None:
+        if self.browser and self.browser.project.path == path.resolve():
+            self.browser.show_new(result_id)
+        else:
+            self.open_project(path, result_id)
+
+    def _open_word(self, word: str) -> None:
+        if self.browser and (result := self.browser.result):
+            self.browser.go_to(Place(result.id, word))
+
+    def _page_failed(self, text: str) -> None:
+        self._update()
+        self.tell(text)
+
+    def _moved(self) -> None:
+        self.notice.clear()
+        self._update()
+
+    def _update(self) -> None:
+        menus, browser, idle = self.menus, self.browser, self.jobs.job is None
+        project, result = (browser.project, browser.result) if browser else (None, None)
+        self.setWindowTitle(f"{project.name} – Wordtide" if project else "Wordtide")
+        menus.tool_bar.setVisible(browser is not None)
+        menus.search.corpus = lineage(result)[0].data if result else None
+        for action, enabled in (
+            (menus.commands.example, idle),
+            (menus.commands.new_project, idle),
+            (menus.commands.import_texts, idle),
+            (menus.commands.train, idle and project and project.corpora()),
+            (menus.commands.rank, idle and project and project.models()),
+            (menus.close_project, browser),
+            (menus.reveal, browser),
+            (menus.look_up, result),
+            (menus.search, result),
+            (menus.back, browser and browser.can_step(-1)),
+            (menus.forward, browser and browser.can_step(1)),
+        ):
+            action.setEnabled(bool(enabled))
+
+    def _may_interrupt(self) -> bool:
+        job = self.jobs.job
+        if job and not confirm(self, f"“{job.title}” is still running. Stop it?", "Stop it", "Let it run"):
+            return False
+        self.jobs.cancel()
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._may_interrupt())
+        remember("geometry", self.saveGeometry())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event)) and self.jobs.job is None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = dropped_paths(event)
+        if len(paths) == 1 and find_marker(paths[0]):
+            self.open_project(paths[0])
+        else:
+            self.import_texts(paths)

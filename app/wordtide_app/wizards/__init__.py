@@ -1,0 +1,1 @@
+"""Import, Train and Find changes."""

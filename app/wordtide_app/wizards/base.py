@@ -1,0 +1,146 @@
+"""What the three wizards share: steps with a live preview, and a job at the end."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QButtonGroup, QDialog, QRadioButton, QScrollArea, QStackedWidget, QWidget
+
+from wordtide_app.background import Lookup
+from wordtide_app.jobs import Job
+from wordtide_app.manual import Manual
+from wordtide_app.theme import GAP, MARGIN
+from wordtide_app.widgets.basics import Notice, button, column, label, row
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+class Step(QWidget):
+    """A page of a wizard. Next works once its preview has succeeded, so the preview is also the check."""
+
+    readiness_changed = Signal()
+    title = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ready = False
+        self.notice = Notice()
+        self._previewing = Lookup(self, self._succeed)
+        self._previewing.failed.connect(self.notice.fault)
+
+    def question(self) -> Callable[[], Any]:
+        """Read the step's widgets, and return the work that makes its preview."""
+        raise NotImplementedError
+
+    def show_preview(self, answer: Any) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        self.ready = False
+        self.readiness_changed.emit()
+        self._previewing.ask(self.question())
+
+    def _succeed(self, answer: Any) -> None:
+        self.notice.clear()
+        self.ready = answer is not None
+        self.show_preview(answer)
+        self.readiness_changed.emit()
+
+
+class Wizard(QDialog):
+    manual_page = "index"
+
+    def __init__(self, parent: QWidget, title: str, verb: str, steps: list[Step]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self._verb, self._steps, self._place = verb, steps, 0
+        self._title, self._counter = label(role="title"), label(role="quiet", wrap=False)
+        self._stack = QStackedWidget()
+        for step in steps:
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+            scroller.setWidget(step)
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._stack.addWidget(scroller)
+            step.readiness_changed.connect(self._update_buttons)
+        self.back_button = button("Back", lambda: self._go(self._place - 1))
+        self.next_button = button("Next", lambda: self._go(self._place + 1), "primary")
+        self.next_button.setDefault(True)
+        self.next_button.setMinimumWidth(100)
+        self.cancel_button = button("Cancel", self.reject)
+        QShortcut(QKeySequence("F1"), self).activated.connect(self._help)
+        buttons = row(
+            button("Help", self._help), None, self.cancel_button, self.back_button, self.next_button
+        )
+        top = row(self._title, self._counter, grow=self._title)
+        # Outside the scrolling part: the reason why Next is disabled must be in view.
+        notices = column(*(step.notice for step in steps), spacing=0)
+        self.setLayout(
+            column(top, self._stack, notices, buttons, grow=self._stack, margin=MARGIN, spacing=GAP + 2)
+        )
+        self.back_button.setVisible(len(steps) > 1)
+        self.resize(900, 640)
+        self._go(0)
+
+    @property
+    def step(self) -> Step:
+        return self._steps[self._place]
+
+    def job(self) -> Job:
+        raise NotImplementedError
+
+    def reopen(self) -> None:
+        """Show the wizard again as it was left, after its job failed or was cancelled."""
+        self.step.refresh()
+        self.open()
+
+    def _go(self, place: int) -> None:
+        if place == len(self._steps):
+            self.accept()
+            return
+        self.step.notice.clear()
+        self._place = place
+        self._stack.setCurrentIndex(place)
+        self._title.setText(self.step.title)
+        self._counter.setText(f"Step {place + 1} of {len(self._steps)}" if len(self._steps) > 1 else "")
+        self.next_button.setText(self._verb if place == len(self._steps) - 1 else "Next")
+        self.step.refresh()
+
+    def _update_buttons(self) -> None:
+        self.back_button.setEnabled(self._place > 0)
+        self.next_button.setEnabled(self.step.ready)
+
+    def _help(self) -> None:
+        (self.findChild(Manual) or Manual(self)).open_at(self.manual_page)
+
+
+class Choices(QWidget):
+    """Radio buttons, each with a sentence beneath. The first is `auto`, whose sentence says what it chose."""
+
+    changed = Signal()
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__()
+        self.buttons: dict[str, QRadioButton] = {}
+        self.automatic = label(role="quiet")
+        group, layout = QButtonGroup(self), column(spacing=2)
+        entries = {"auto": ("Let Wordtide choose (recommended)", self.automatic)}
+        entries |= {
+            key: (option.label, label(option.description, "quiet")) for key, option in options.items()
+        }
+        for key, (text, sentence) in entries.items():
+            self.buttons[key] = QRadioButton(text)
+            self.buttons[key].setChecked(key == "auto")
+            group.addButton(self.buttons[key])
+            sentence.setContentsMargins(22, 0, 0, GAP)
+            layout.addWidget(self.buttons[key])
+            layout.addWidget(sentence)
+        group.buttonClicked.connect(self.changed)
+        self.setLayout(layout)
+
+    def chosen(self) -> str:
+        return next(key for key, each in self.buttons.items() if each.isChecked())

@@ -1,0 +1,81 @@
+"""A small table in which the user names periods and sets their limits."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from wordtide import WordtideError
+from wordtide.corpus.dates import read_date, try_date
+from wordtide.corpus.periods import Period
+from wordtide.corpus.years import YearRange, add_years, year_label
+from wordtide_app.widgets.basics import button, column, row
+
+Cells = tuple[str, str, str]
+
+
+def named_spec(rows: Sequence[Cells]) -> str:
+    """The rows as the engine's `Name=first..last,…`. A period without a name is called by its years."""
+    items = []
+    for number, (name, first, last) in enumerate(rows, 1):
+        if not (first and last):
+            raise WordtideError(f"Period {number} needs a first and a last year.")
+        if "," in name or "=" in name:
+            raise WordtideError(f"The name of period {number} cannot hold a comma or an equals sign.")
+        years = YearRange(read_date(first).first, read_date(last).last)
+        items.append(f"{name or years}={years.first}..{years.last}")
+    if not items:
+        raise WordtideError("Add at least one period.")
+    return ",".join(items)
+
+
+class NamedPeriods(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = QTableWidget(0, 3)
+        self.table.setAccessibleName("Periods")
+        self.table.setHorizontalHeaderLabels(["Name (optional)", "First year", "Last year"])
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        self.table.itemChanged.connect(self.changed)
+        self.add_button, self.remove_button = button("Add", self._add), button("Remove", self._remove)
+        self.setLayout(row(self.table, column(self.add_button, self.remove_button, None), grow=self.table))
+
+    def rows(self) -> list[Cells]:
+        def text(number: int, place: int) -> str:
+            item = self.table.item(number, place)
+            return item.text().strip() if item else ""
+
+        cells = ((text(n, 0), text(n, 1), text(n, 2)) for n in range(self.table.rowCount()))
+        return [each for each in cells if any(each)]
+
+    def start_from(self, periods: Sequence[Period]) -> None:
+        dated = [(period.name, period.years) for period in periods if period.years]
+        self._fill(
+            [("" if try_date(name) == years else name, *map(year_label, years)) for name, years in dated]
+        )
+
+    def move_cut(self, later: int, year: int) -> None:
+        """Let a period begin in `year`, and the one before it end just before."""
+        rows = [list(cells) for cells in self.rows()]
+        rows[later][1], rows[later - 1][2] = year_label(year), year_label(add_years(year, -1))
+        self._fill(rows)
+
+    def _fill(self, rows: Sequence[Sequence[str]]) -> None:
+        with QSignalBlocker(self.table):
+            self.table.setRowCount(len(rows))
+            for number, cells in enumerate(rows):
+                for place, text in enumerate(cells):
+                    self.table.setItem(number, place, QTableWidgetItem(text))
+
+    def _add(self) -> None:
+        self.table.insertRow(self.table.rowCount())
+        self.table.setCurrentCell(self.table.rowCount() - 1, 0)
+
+    def _remove(self) -> None:
+        chosen = self.table.currentRow()
+        self.table.removeRow(chosen if chosen >= 0 else self.table.rowCount() - 1)
+        self.changed.emit()

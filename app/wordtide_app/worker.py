@@ -1,0 +1,50 @@
+"""The other side of a job: runs in a spawned process, which the window may kill at any moment."""
+
+import multiprocessing
+import os
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from wordtide import Progress
+from wordtide.errors import explain
+from wordtide.project.creation import opened_or_created
+from wordtide.project.results import Result
+
+Work = Callable[..., Result]
+"""Takes a project's path, and `progress` by keyword."""
+
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+def call_project(method: Work, arguments: dict[str, Any], path: Path, *, progress: Progress) -> Result:
+    with opened_or_created(path) as project:
+        return method(project, progress=progress, **arguments)
+
+
+def serve(work: Work, path: Path, pipe: Connection) -> None:
+    threading.Thread(target=_die_with_the_window, daemon=True).start()
+    last_time, last_message = 0.0, ""
+
+    def report(fraction: float, message: str) -> None:
+        nonlocal last_time, last_message
+        is_new_step = bool(message) and message != last_message
+        last_message = message or last_message
+        if is_new_step or time.monotonic() - last_time > _SECONDS_BETWEEN_REPORTS:
+            last_time = time.monotonic()
+            pipe.send(("progress", fraction, last_message))
+
+    try:
+        pipe.send(("done", work(path, progress=Progress(report)).id))
+    except Exception as error:
+        pipe.send(("failed", explain(error), traceback.format_exc()))
+
+
+def _die_with_the_window() -> None:
+    if window := multiprocessing.parent_process():
+        window.join()
+        os._exit(1)
