@@ -12,7 +12,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wordtide import WordtideError
-from wordtide.project.folder import ProjectFolder, find_marker
+from wordtide.project.folder import ProjectFolder, find_marker, missing_folders
 from wordtide_app.worker import Work, call_project, serve
 
 _log = logging.getLogger(__name__)
@@ -58,7 +58,7 @@ class JobRunner(QObject):
     def start(self, job: Job) -> None:
         if self.job is not None:
             raise WordtideError(f"“{self.job.title}” is still running. Wait for it, or cancel it.")
-        self._was_project, self._had_folder = bool(find_marker(job.project)), job.project.exists()
+        self._was_project, self._new_folders = bool(find_marker(job.project)), missing_folders(job.project)
         context = multiprocessing.get_context("spawn")
         self._pipe, workers_end = context.Pipe(duplex=False)
         self.process = context.Process(target=serve, args=(job.work, job.project, workers_end), daemon=True)
@@ -113,6 +113,6 @@ class JobRunner(QObject):
             folder = ProjectFolder(job.project)
             folder.sweep()
             if not self._was_project:
-                folder.discard_if_empty(with_folder=not self._had_folder)
+                folder.discard_if_empty(self._new_folders)
         self.job = None
         self.stopped.emit()

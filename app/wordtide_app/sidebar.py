@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
@@ -51,6 +51,8 @@ class Sidebar(QTreeWidget):
                 item.setToolTip(0, tooltip(text))
             if not results:
                 self._inert(section, "None yet")
+            for item in (section, *map(section.child, range(section.childCount()))):
+                item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 10))
         self.expandAll()
 
     def mark(self, result_id: str) -> None:

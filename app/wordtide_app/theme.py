@@ -65,8 +65,7 @@ QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
 QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
 QToolBar {{ background: {panel}; border: 0; border-bottom: 1px solid {line}; padding: 4px 8px; spacing: 4px; }}
 QMenuBar {{ background: {panel}; }}
-QTreeWidget#sidebar {{ background: {panel}; border: 0; padding-top: 6px; }}
-QTreeWidget#sidebar::item {{ min-height: 24px; }}
+QTreeWidget#sidebar {{ background: {panel}; border: 0; padding: 6px; }}
 QTableView, QListWidget, QPlainTextEdit, QTextBrowser {{ border: 1px solid {line}; }}
 QHeaderView {{ background: {panel}; }}
 QHeaderView::section {{ background: {panel}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 4px; }}

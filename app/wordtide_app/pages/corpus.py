@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QInputDialog, QTabWidget
 
 from wordtide import Project, StoredCorpus, Table, WordtideError
 from wordtide.corpus.dates import read_date
+from wordtide.corpus.documents import span_of
 from wordtide.corpus.import_plan import Finding
 from wordtide.corpus.periods import cut_periods
-from wordtide.corpus.years import YearRange, to_line
+from wordtide.corpus.years import YearRange
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.jobs import project_job
@@ -25,19 +26,21 @@ FINDING_COLUMNS = (Column("kind", "What", 140), Column("file", "File", 230), Col
 
 
 def document_columns(table: Table, with_tokens: bool = True) -> list[Column]:
-    extra = [Column(name, name, 120) for name in table.columns[6:]]
+    extra = [Column(name, name, 130) for name in table.columns[6:]]
     return [
         Column("document", "Document", 270 if len(extra) > 1 else 0),
+        *([Column("tokens", "Words", 70, searched=False)] if with_tokens else []),
         year_column("year_from", "From"),
         year_column("year_to", "To"),
         Column("dated_by", "Dated by", 90),
-        *([number_column("tokens", "Words", 70)] if with_tokens else []),
         *extra,
     ]
 
 
 def findings_in_brief(findings: list[Finding]) -> str:
-    return "; ".join(f"{kind}: {number:,}" for kind, number in Counter(f.kind for f in findings).items())
+    return ", ".join(
+        f"{kind.lower()} ({number:,})" for kind, number in Counter(f.kind for f in findings).items()
+    )
 
 
 class CorpusPage(Page):
@@ -47,14 +50,13 @@ class CorpusPage(Page):
         super().__init__()
         self._corpus, self._project = corpus, project
         documents, findings = corpus.data.documents, corpus.findings()
-        dates = [document.years for document in documents if document.years]
-        span = YearRange(min(d.first for d in dates), max(d.last for d in dates)) if dates else None
+        span = span_of(documents)
         summary = (
             f"{counted(len(documents), 'document')}  ·  {counted(sum(d.tokens for d in documents), 'word')}  ·  "
             f"{span or 'undated'}"
         )
         self.train_button = ActionButton("Next: train a model…", commands.train)
-        notes = [f"See the import report. {findings_in_brief(findings)}."] if findings else []
+        notes = [f"See the import report: {findings_in_brief(findings)}."] if findings else []
 
         self.date_button = button("Change date…", self._change_date)
         self.date_button.setEnabled(False)
@@ -87,8 +89,7 @@ class CorpusPage(Page):
         self.setLayout(layout)
 
     def _timeline(self, span: YearRange) -> PlotPanel:
-        years = to_line(span.last) - to_line(span.first) + 1
-        step = next(step for step in (1, 5, 10, 25, 50, 100) if years / step <= 100)
+        step = next(step for step in (1, 5, 10, 25, 50, 100) if span.length / step <= 100)
         title = "Text per year" if step == 1 else f"Text per {step} years"
         everything = range(len(self._corpus.data.documents))
         periods = cut_periods(self._corpus.data, everything, f"every:{step}", "midpoint").periods

@@ -47,6 +47,7 @@ class PassageTable(DataTable):
         self.period.setVisible(len(periods) > 1)
         self.period.currentIndexChanged.connect(self._search)
         self.view.setItemDelegateForColumn(1, _CutOnTheLeft(self))
+        self.view.setItemDelegateForColumn(4, _CutOnTheLeft(self))
         self.model.decorate = self._decorate
         self.activated.connect(self._open_text)
         self._searching = Lookup(self, self._found)

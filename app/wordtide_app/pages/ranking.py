@@ -30,8 +30,8 @@ class RankingPage(Page):
         super().__init__()
         self._ranking = ranking
         self._periods = ranking.model.data.periods
-        method, source = ranking.recipe["method"], f"{ranking.model.corpus.name} ({ranking.model.name})"
-        summary = f"{METHODS[method].label if method in METHODS else method}, on {source}"
+        method, source = ranking.recipe["method"], f"{ranking.model.corpus.name}  ·  {ranking.model.name}"
+        summary = f"{source}\n{METHODS[method].label if method in METHODS else method}"
 
         self.word = WordView(ranking)
         self.word.go_to.connect(self.go_to)

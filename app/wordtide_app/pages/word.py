@@ -68,7 +68,12 @@ class WordView(Page):
     def _make_plots(self) -> QTabWidget:
         self.reference = QComboBox()
         self.reference.setAccessibleName("Compare with")
-        self.reference.addItems(["its first period", "the period before"])
+        for against, text in {
+            "first": "its first period",
+            "previous": "the period before",
+            "last": "its last period",
+        }.items():
+            self.reference.addItem(text, against)
         self.reference.currentIndexChanged.connect(self._gather)
         self.drift = PlotPanel(
             "Similarity to itself", [label("Compared with", wrap=False), self.reference, None]
@@ -109,19 +114,15 @@ class WordView(Page):
 
     def _gather(self) -> None:
         if self._model:
-            stepwise = self.reference.currentIndex() == 1
-            self._gathering.ask(
-                partial(gather, self._model, self._ranking, self.word, stepwise, self._others)
-            )
+            against = self.reference.currentData()
+            self._gathering.ask(partial(gather, self._model, self._ranking, self.word, against, self._others))
 
     def _show(self, facts: WordFacts) -> None:
         self.facts, self._others = facts, list(facts.others)
         self.notice.clear()
         self.summary.setText(facts.summary)
         self.neighbours.show_neighbours(facts.word, self._periods, facts.neighbours)
-        self.drift.show_chart(
-            drift_chart(facts.word, self._periods, facts.drift, facts.stepwise, facts.history)
-        )
+        self.drift.show_chart(drift_chart(facts.word, self._periods, facts.drift, facts.onset, facts.history))
         self.pairs.show_chart(pairs_chart(facts.word, self._periods, facts.others))
         self.frequency.show_chart(frequency_chart(facts.word, self._periods, facts.history))
 

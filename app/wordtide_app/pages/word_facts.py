@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide import StoredModel, StoredRanking, Table
-from wordtide.change.history import Drift, Neighbour
+from wordtide.change.history import Drift, Neighbour, Reference
 from wordtide.change.ranking import suggested_min_count
 from wordtide.errors import counted, some_of
 
 NEIGHBOURS = 15
-_NEIGHBOUR_COUNT_CAP = 20
 
 
 @dataclass(frozen=True)
@@ -20,35 +19,42 @@ class WordFacts:
     summary: str
     neighbours: list[list[Neighbour]]
     drift: Drift
-    stepwise: bool
+    onset: int | None
     history: Table
     others: dict[str, np.ndarray]
 
 
 def gather(
-    model: StoredModel, ranking: StoredRanking | None, word: str, stepwise: bool, others: Sequence[str] | None
+    model: StoredModel,
+    ranking: StoredRanking | None,
+    word: str,
+    against: Reference,
+    others: Sequence[str] | None,
 ) -> WordFacts:
     """Without `others`, compare the word with its nearest neighbour at the start and at the end."""
     histories = model.histories
     least = ranking.recipe["settings"]["min_count"] if ranking else suggested_min_count(model.data.periods)
     # The curve rests on the same periods as the score. A word too rare for that shows what there is.
     judged_from = least if len(histories.periods_with(word, least)) > 1 else 0
-    drift = histories.drift(word, stepwise=stepwise, min_count=judged_from)
-    near = histories.neighbours(word, NEIGHBOURS, min(least, _NEIGHBOUR_COUNT_CAP))
+    drift = histories.drift(word, against, judged_from)
+    near = histories.neighbours(word, NEIGHBOURS, suggested_min_count(model.data.periods))
     if others is None:
         listed = [near[period] for period in histories.periods_with(word, judged_from) if near[period]]
         others = list(dict.fromkeys(each[0].word for each in listed[:1] + listed[-1:]))
     similarities = {other: histories.similarity_to(word, other) for other in others}
-    summary = _summary(model, ranking, word, judged_from)
-    return WordFacts(word, summary, near, drift, stepwise, histories.table(word, drift), similarities)
+    row = ranking.data.words.index(word) if ranking and word in ranking.data.words else None
+    onset = int(ranking.data.onset[row]) if ranking and row is not None else None
+    summary = _summary(model, ranking, row, word, judged_from)
+    return WordFacts(word, summary, near, drift, onset, histories.table(word, drift), similarities)
 
 
-def _summary(model: StoredModel, ranking: StoredRanking | None, word: str, judged_from: int) -> str:
+def _summary(
+    model: StoredModel, ranking: StoredRanking | None, row: int | None, word: str, judged_from: int
+) -> str:
     histories, periods = model.histories, model.data.periods
     parts = [counted(int(histories.counts(word).sum()), "use")]
     having = histories.periods_with(word, judged_from)
-    if ranking and word in ranking.data.words:
-        row = ranking.data.words.index(word)
+    if ranking and row is not None:
         parts.append(f"rank {row + 1:,} of {len(ranking.data.words):,}")
         parts.append(f"change sets in: {periods[ranking.data.onset[row]].name}")
     elif ranking:

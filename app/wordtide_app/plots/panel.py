@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCursor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSizePolicy, QToolTip, QWidget
 
 from wordtide import WordtideError
 from wordtide.table import replacing
@@ -33,6 +33,9 @@ class PlotPanel(QWidget):
         self.plot.setAccessibleName(name)
         self.plot.setBackground(colours().page)
         self.plot.setMinimumHeight(150)
+        self.plot.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
+        )  # it would ask for 480
         self.plot.scene().sigMouseMoved.connect(self._hover)
         self.plot.scene().sigMouseClicked.connect(self._click)
         self.save_button = QPushButton("Save plot…", autoDefault=False)

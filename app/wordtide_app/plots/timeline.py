@@ -32,7 +32,7 @@ def timeline(title: str, periods: Sequence[Period], mark_thin: bool = True) -> C
                 add(plot, item, name if thin.any() else "")
         for (left, right), height in zip(edges, tokens, strict=True):
             if len(periods) <= _MOST_LABELS and (right - left) / np.ptp(edges) > 0.04:
-                text = pg.TextItem(short_number(height), colours.text, anchor=(0.5, 1))
+                text = pg.TextItem(short_number(float(f"{height:.2g}")), colours.text, anchor=(0.5, 1))
                 text.setPos((left + right) / 2, height)
                 add(plot, text)
 

@@ -18,12 +18,12 @@ MOST_CURVES = len(_SYMBOLS)
 _CLICK_HINT = "\nClick to read the passages."
 
 
-def drift_chart(word: str, periods: Sequence[Period], drift: Drift, stepwise: bool, table: Table) -> Chart:
+def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int | None, table: Table) -> Chart:
     edges, dated = spans(periods), periods[0].years is not None
     x = edges.mean(axis=1)
     tokens = np.array([period.tokens for period in periods])
-    first = next((periods[index].name for index in drift.reference if index is not None), "its first period")
-    reference = "the period before" if stepwise else first
+    fixed = next((periods[index].name for index in drift.reference if index is not None), "another period")
+    reference = "the period before" if drift.against == "previous" else fixed
 
     def draw(plot: pg.PlotItem, colours: Colours) -> None:
         lowest = float(np.nanmin([*drift.similarity, *drift.low, 0.9]))
@@ -45,6 +45,9 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, stepwise: bo
         if banded.any():
             add(plot, band, "9 in 10 words of like frequency")
             add(plot, typical, "median")
+        if onset is not None and dated:
+            pen = pg.mkPen(colours.series[1], width=1.5)
+            add(plot, pg.PlotCurveItem([edges[onset, 0]] * 2, [floor, 1], pen=pen), "change sets in")
         add(plot, sizes, "amount of text")
 
     def describe(index: int) -> str:
@@ -53,7 +56,7 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, stepwise: bo
         if against is None:
             lines.append("Nothing earlier to compare with, or too rare here.")
         elif against == index:
-            lines.append("The starting point.")
+            lines.append("The other periods are compared with this one.")
         else:
             lines.append(f"Similarity to {periods[against].name}: {drift.similarity[index]:.2f}")
             if np.isfinite(drift.low[index]):

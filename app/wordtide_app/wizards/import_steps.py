@@ -222,12 +222,17 @@ class WordsStep(Step):
 
     def question(self) -> Callable[[], Any]:
         has_language = self.language.currentData() is not None
-        self.form.fields["drop_function_words"].setEnabled(has_language)
-        self.form.fields["lemmatise"].setEnabled(has_language and not self.form.values().get("tokenised"))
+        applies = {
+            "drop_function_words": has_language,
+            "lemmatise": has_language and not self.form.values().get("tokenised"),
+        }
+        self.form.offer_only([setting for setting in WORD_SETTINGS if applies.get(setting.key, True)])
         if self._dates.plan and self._dates.plan.files != self._files:
             self._files = self._dates.plan.files
             self.file.clear()
             self.file.addItems(list(self._files))
+            dated = (place for place, document in enumerate(self._dates.plan.documents) if document.years)
+            self.file.setCurrentIndex(next(dated, 0))  # an undated file may be a mere read-me
         return partial(_preview, self.request(), self._files[self.file.currentText()])
 
     def show_preview(self, answer: tuple[Sequence[str], Preview | str]) -> None:

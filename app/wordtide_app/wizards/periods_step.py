@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QLineEdit, QRadioButton, QSpinBox
 
 from wordtide import StoredCorpus
-from wordtide.corpus.documents import metadata_columns
+from wordtide.corpus.documents import metadata_columns, span_of
 from wordtide.corpus.periods import MAX_PERIODS, STRADDLING, Period, Periodisation, cut_periods
 from wordtide.corpus.years import from_line
 from wordtide.errors import counted
@@ -93,18 +93,18 @@ class PeriodsStep(Step):
 
     def _suit_corpus(self) -> None:
         documents = self.corpus.data.documents
-        dates = [document.years for document in documents if document.years]
         self.column_box.clear()
         self.column_box.addItems(metadata_columns(documents))
         for widget in (self.schemes["by"], self.column_box):
             widget.setVisible(self.column_box.count() > 0)
-        self.form.setVisible(any(years.first != years.last for years in dates))
+        self.form.setVisible(any(document.years and document.years.length > 1 for document in documents))
         self.schemes["auto"].setChecked(True)
         self.named.start_from([])
-        if dates:
-            span = max(years.last for years in dates) - min(years.first for years in dates)
+        if span := span_of(documents):
             with QSignalBlocker(self.years):
-                self.years.setValue(next(n for n in (1, 2, 5, 10, 25, 50, 100, 250, 1000) if span / n <= 16))
+                self.years.setValue(
+                    next(n for n in (1, 2, 5, 10, 25, 50, 100, 250, 1000) if span.length / n <= 16)
+                )
 
     def _use(self, scheme: str) -> None:
         self.schemes[scheme].setChecked(True)

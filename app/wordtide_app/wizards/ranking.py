@@ -89,7 +89,7 @@ class RankingWizard(Wizard):
 
     def job(self) -> Job:
         return project_job(
-            "Finding changes",
+            "New ranking",
             self._project.path,
             self.method.seconds,
             Project.rank,

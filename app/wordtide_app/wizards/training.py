@@ -84,7 +84,7 @@ class TrainingWizard(Wizard):
 
     def job(self) -> Job:
         return project_job(
-            "Training",
+            "New model",
             self._project.path,
             self.model.seconds,
             Project.train,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from wordtide.models.model import Model
 from wordtide.table import Table
 from wordtide.tasks import repeatable_arithmetic
 
+Reference = Literal["first", "previous", "last"]
+
 BAND_PERCENTILES = (5, 50, 95)
 _FEWEST_PEERS = 10
 
@@ -22,6 +25,7 @@ _FEWEST_PEERS = 10
 class Drift:
     """A value for each period, NaN where there is none."""
 
+    against: Reference
     similarity: np.ndarray
     reference: list[int | None]
     """The period that each one was compared with."""
@@ -81,21 +85,23 @@ class WordHistories:
         enough = self._has_vector[self.corpus.word_ids[word]] & (self.counts(word) >= min_count)
         return np.flatnonzero(enough).tolist()
 
-    def drift(self, word: str, *, stepwise: bool = False, min_count: int = 0) -> Drift:
-        """Similarity to the word's first period or, `stepwise`, to the one before; and the same for its peers."""
+    def drift(self, word: str, against: Reference = "first", min_count: int = 0) -> Drift:
+        """Similarity to the word's first, previous or last period; and the same for its peers."""
         values = np.full((4, len(self.model.periods)), np.nan)
         references: list[int | None] = [None] * len(self.model.periods)
         having = self.periods_with(word, min_count)
-        if having and not stepwise:
-            values[:, having[0]], references[having[0]] = 1, having[0]
-        for previous, period in pairwise(having):
-            reference = references[period] = previous if stepwise else having[0]
+        fixed = having[0 if against == "first" else -1] if having else 0
+        for reference, period in pairwise(having) if against == "previous" else ((fixed, p) for p in having):
+            references[period] = reference
+            if reference == period:
+                values[0, period] = 1
+                continue
             words = [word, *self._peers(word, [reference, period])]
             similarities = self._alignment.similarities(words, reference, period)
             values[0, period] = similarities[0]
             if len(words) > _FEWEST_PEERS:
                 values[1:, period] = np.percentile(similarities[1:], BAND_PERCENTILES)
-        return Drift(values[0], references, values[1], values[2], values[3])
+        return Drift(against, values[0], references, values[1], values[2], values[3])
 
     def _peers(self, word: str, periods: list[int]) -> list[str]:
         own = self.corpus.word_ids[word]

@@ -50,6 +50,6 @@ PROCRUSTES = Method(
     key="procr",
     label="First against last (Procrustes)",
     description="Compares the word in the first and the last period that have it. It is the usual method in "
-    "published work, but it rests on two periods alone and favours rare words.",
+    "published work, but it rests on two periods alone, so one odd period can mislead it.",
     score=_score,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
@@ -88,11 +89,8 @@ class Corpus:
         # The rough key also makes “hat” and “at” alike, so alone it may only bridge accents, case or scripts.
         if len(alike) == 1 and (not (alike[0] + typed).isascii() or alike[0].lower() == typed.lower()):
             return alike[0]
-        hint = (
-            f" Did you mean {some_of(close)}?"
-            if (close := alike or self.suggest(typed[:-1] or typed))
-            else ""
-        )
+        close = alike or get_close_matches(word, self.lexicon.words[:20_000], cutoff=0.75)
+        hint = f" Did you mean {some_of(close)}?" if close else ""
         raise WordtideError(f"“{typed}” does not occur in this corpus.{hint}")
 
     def suggest(self, typed: str, limit: int = 5) -> list[str]:

@@ -141,11 +141,10 @@ def _range(text: str) -> YearRange | None:
         era = _ERA.search(right)
         start = _single(left, inherited_bce=bool(era and era["bce"]))
         if start is None:
-            if era or not re.search(_CENTURY_WORD, right):
-                continue
-            return None
+            continue
         short_end = re.match(r"\d{1,3}(?![\d.,]|st|nd|rd|th| ?c\b)", right)
-        if short_end and start.first == start.last and start.first * end.first > 0:
+        both_have_eras = era and _ERA.search(left)
+        if short_end and not both_have_eras and start.length == 1 and start.first * end.first > 0:
             end = _expand(start.first, short_end[0]) or end
         return YearRange(start.first, end.last)
     return None
@@ -154,9 +153,9 @@ def _range(text: str) -> YearRange | None:
 def _expand(start: int, digits: str) -> YearRange | None:
     """Complete the short end of `1850–55` or `431–04 BC`."""
     full = str(abs(start))
-    if len(digits) >= len(full):
+    if len(digits) >= len(full) or (start < 0 and digits == "1"):
         return None
     year = int(full[: -len(digits)] + digits) * (1 if start > 0 else -1)
-    if start < 0 and year > start and not digits.startswith("0") and len(digits) > 1:
+    if start < 0 and year > start and not digits.startswith("0"):
         raise _RefusedError(f"it may end in {digits} or {-year} BCE; write it like {start}..{year}")
     return YearRange(year, year) if year > start else None

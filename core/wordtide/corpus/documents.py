@@ -1,7 +1,7 @@
 """Documents and their metadata, stored as rows in SQLite."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,6 +30,14 @@ class Document:
 
 def metadata_columns(documents: Sequence[Document]) -> list[str]:
     return list(dict.fromkeys(column for document in documents for column in document.metadata))
+
+
+def span_of(documents: Iterable[Document]) -> YearRange | None:
+    """From the earliest year to the latest, if any document has a date."""
+    dates = [document.years for document in documents if document.years]
+    return (
+        YearRange(min(years.first for years in dates), max(years.last for years in dates)) if dates else None
+    )
 
 
 def documents_table(documents: Sequence[Document]) -> Table:

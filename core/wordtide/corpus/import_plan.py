@@ -1,6 +1,7 @@
 """What an import will do, worked out without reading the texts: which files, with which dates."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from wordtide.corpus.dates import try_date
 from wordtide.corpus.documents import Document
 from wordtide.corpus.import_settings import ImportRequest
 from wordtide.corpus.metadata import Entry, JoinedTable, join_table
-from wordtide.corpus.name_dates import dates_in_name
+from wordtide.corpus.name_dates import dates_in_name, numbered_years
 from wordtide.corpus.readers import READERS, reader_for
 from wordtide.corpus.sheets import TABLE_ENDINGS
 from wordtide.corpus.sources import find_files
@@ -73,20 +74,50 @@ def plan_import(request: ImportRequest) -> ImportPlan:
         plan.findings += [
             Finding(TABLE_ROW, request.metadata.name, problem) for problem in plan.table.problems
         ]
-    for name, path in plan.files.items():
+    names = _NameReader(plan.files, settings)
+    for name in plan.files:
         entry = plan.table.entries.get(name) if plan.table else None
         if plan.table and entry is None:
             plan.findings.append(Finding(NOT_IN_TABLE, name, "No row of the table names this file."))
-        plan.documents.append(_dated(name, path, entry, settings, plan.findings))
+        plan.documents.append(_dated(name, entry, names.in_file(name), names.in_folder(name), plan.findings))
     return plan
 
 
-def _dated(name: str, path: Path, entry: Entry | None, settings: Values, findings: list[Finding]) -> Document:
+class _NameReader:
+    """The dates in each file's name and in its folders' names, as far as the settings allow them."""
+
+    def __init__(self, files: dict[str, Path], settings: Values) -> None:
+        self._files, self._sources = files, settings["dates_from"]
+        self._dates = cache(
+            partial(dates_in_name, early_years=settings["early_years"], numbered=numbered_years(files))
+        )
+
+    def in_file(self, name: str) -> list[YearRange]:
+        file = PurePosixPath(name)
+        stem = file.stem if file.suffix[1:2].isalpha() else file.name
+        return self._dates(stem) if self._sources in ("auto", "name") else []
+
+    def in_folder(self, name: str) -> list[YearRange]:
+        """Those of the nearest folder that has any."""
+        if self._sources not in ("auto", "folder"):
+            return []
+        folders = name.split("/")[:-1]
+        for folder in reversed(folders):
+            if dates := self._dates(folder):
+                return dates
+        # The imported folder itself counts only if its whole name is a date: “corpus 2024” dates no text.
+        top = self._files[name].parents[len(folders)].name
+        return self._dates(top) if try_date(top) else []
+
+
+def _dated(
+    name: str,
+    entry: Entry | None,
+    in_name: list[YearRange],
+    in_folder: list[YearRange],
+    findings: list[Finding],
+) -> Document:
     document = Document(name, metadata=entry.metadata if entry else {})
-    sources = settings["dates_from"]
-    stem = PurePosixPath(name).stem if path.suffix[1:2].isalpha() else PurePosixPath(name).name
-    in_name = dates_in_name(stem, settings["early_years"]) if sources in ("auto", "name") else []
-    in_folder = _folder_dates(name, path, settings["early_years"]) if sources in ("auto", "folder") else []
     if len(in_name) > 1 and len(in_folder) == 1:  # the folder tells the year from the shelf mark
         in_name = [years for years in in_name if years.overlaps(in_folder[0])] or in_name
     candidates, source = (in_name, "file name") if in_name else (in_folder, "folder name")
@@ -110,14 +141,3 @@ def _dated(name: str, path: Path, entry: Entry | None, settings: Values, finding
         reason = "No date was found for it."
     findings.append(Finding(UNDATED, name, reason))
     return document
-
-
-def _folder_dates(name: str, path: Path, early_years: bool) -> list[YearRange]:
-    """The dates in the nearest folder that has any."""
-    folders = PurePosixPath(name).parts[:-1]
-    for folder in reversed(folders):
-        if dates := dates_in_name(folder, early_years):
-            return dates
-    # The imported folder itself counts only if its whole name is a date: “corpus 2024” dates no text.
-    top = path.parents[len(folders)].name
-    return dates_in_name(top, early_years) if try_date(top) else []

@@ -1,6 +1,8 @@
 """Finding a date in the name of a file or a folder, among session numbers and shelf marks."""
 
 import re
+from collections import Counter
+from collections.abc import Container, Iterable
 
 from wordtide.corpus.dates import UnreadableDateError, read_date, try_date
 from wordtide.corpus.years import YearRange
@@ -26,12 +28,21 @@ _GLUED_TO_LETTERS = re.compile(rf"(?<!\d)(?<!tlg)(?<!phi)(?<!lat){_YEAR}(?!\d)")
 _EARLY = re.compile(rf"{_BEFORE}0?\d{{1,3}}(?:\.5|[-–]\d{{1,4}})?{_AFTER}")
 
 
-def dates_in_name(name: str, early_years: bool = False) -> list[YearRange]:
+_YEAR_AND_NUMBER = re.compile(rf"(?<!\d)({_YEAR})-(\d\d?)(?![\d-])")
+
+
+def numbered_years(names: Iterable[str]) -> set[str]:
+    """The years that several numbers follow, as in 1910-24 and 1910-25: those are no ranges."""
+    pairs = {match.groups() for name in names for match in _YEAR_AND_NUMBER.finditer(name)}
+    return {year for year, numbers in Counter(year for year, _ in pairs).items() if numbers > 1}
+
+
+def dates_in_name(name: str, early_years: bool = False, numbered: Container[str] = ()) -> list[YearRange]:
     """The different dates that a name may stand for. More than one means that the name is ambiguous.
 
     Bare numbers below 1000 are far more often serial numbers than years, so they count only on request.
     """
-    name = name.lower()
+    name = _YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name.lower())
     for pattern in (_MARKED, _SET_APART, _EARLY if early_years else _GLUED_TO_LETTERS):
         found = [match[0] for match in pattern.finditer(name)]
         if pattern is _EARLY:

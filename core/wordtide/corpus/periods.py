@@ -12,7 +12,7 @@ import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates import read_date
-from wordtide.corpus.documents import Document
+from wordtide.corpus.documents import Document, span_of
 from wordtide.corpus.years import YearRange, add_years, to_line
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.settings import Setting
@@ -94,7 +94,7 @@ def _refuse_too_many(number: int) -> None:
 def _share(members: list[int], documents: dict[int, Document]) -> str:
     tokens = sum(documents[number].tokens for number in members)
     share = tokens / sum(document.tokens for document in documents.values())
-    return f"{counted(len(members), 'document')} ({counted(tokens, 'word')}, {share:.1%} of the text)"
+    return f"{counted(len(members), 'document')} ({counted(tokens, 'word')}, {f'{share:.1%}' if share >= 0.001 else 'under 0.1%'} of the text)"
 
 
 def _by_column(documents: dict[int, Document], column: str) -> tuple[list[Period], list[str]]:
@@ -115,7 +115,8 @@ def _by_column(documents: dict[int, Document], column: str) -> tuple[list[Period
 
 def _by_years(documents: dict[int, Document], spec: str, straddling: str) -> tuple[list[Period], list[str]]:
     dates = {number: document.years for number, document in documents.items() if document.years}
-    if not dates:
+    span = span_of(documents.values())
+    if span is None:
         raise WordtideError(
             "No document has a date, so there are no periods to cut. Import the texts with years in their "
             "file or folder names, or with a table of dates."
@@ -123,9 +124,6 @@ def _by_years(documents: dict[int, Document], spec: str, straddling: str) -> tup
     tokens_by_year: Counter[int] = Counter()
     for number, years in dates.items():
         tokens_by_year[years.midpoint] += documents[number].tokens
-    span = YearRange(
-        min(years.first for years in dates.values()), max(years.last for years in dates.values())
-    )
     limits = _limits(spec, span, tokens_by_year)
 
     firsts = [years.first for _, years in limits]

@@ -55,8 +55,13 @@ def _delimited(path: Path) -> list[NumberedRow]:
         delimiter=(dialect and dialect.delimiter) or ",",
         skipinitialspace=True,
     )
+    rows, line = [], 1
     try:
-        rows = [(reader.line_num, row) for row in reader]
+        for row in reader:
+            if reader.line_num > line and text.count('"') % 2:
+                raise csv.Error("a quotation mark is opened and never closed")
+            rows.append((line, row))
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise WordtideError(f"“{path.name}”, line {reader.line_num}, could not be read: {error}.") from error
+        raise WordtideError(f"“{path.name}”, line {line}, could not be read: {error}.") from error
     return rows

@@ -24,12 +24,15 @@ _CLASS_OF = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are m
 
 _PART_OF_WORD = regex.compile(
     r"(?<=[\p{L}\p{Nd}]\p{M}*)(?:"
-    r"[-‐‑\u00ad¬][ \t]*(?:\r\n|\n|\r)[ \t]*(?=\p{L})"  # a word broken at the end of a line
+    # A word broken at the end of a line, even if the lines were joined later. Not “short- and long-term”.
+    r"(?<!\d)[-‐‑\u00ad¬]\s{1,40}+(?!(?:and|or|nor|to|und|oder|bis|et|ou|y|o|e)\s)(?=\p{L})"
     r"|[-‐‑\u00ad¬\u2060](?=[\p{L}\p{Nd}])"
     r"|(?<=\p{Greek}\p{M}*)(?<!ς)(?P<elision>['’᾽᾿])"  # no word is elided after a final sigma
     r"|['’](?=\p{L}))"
 )
-_FULL_STOP = re.compile(r"\.[^\s\w]*\d*\s")  # a closing quote or a footnote's number may follow
+_FULL_STOP = re.compile(
+    r"(?:(?<!\d)\.[^\s\w]*\d*|\.[^\s\w]*)\s"
+)  # a closing quote or a footnote's number may follow
 _LINE_END = re.compile(r"[\r\n]")
 _BLANK_LINE = re.compile(r"\n[ \t]*[\r\n]")
 _OLD_MAC_BLANK_LINE = re.compile(r"\r[ \t]*\r")

@@ -33,6 +33,10 @@ class YearRange(NamedTuple):
     def midpoint(self) -> int:
         return from_line((to_line(self.first) + to_line(self.last)) // 2)
 
+    @property
+    def length(self) -> int:
+        return to_line(self.last) - to_line(self.first) + 1
+
     def holds(self, year: int) -> bool:
         return self.first <= year <= self.last
 
@@ -44,7 +48,9 @@ class YearRange(NamedTuple):
         if first == last:
             return year_label(first)
         if last < 0:
-            return f"{-first}–{-last} BCE"
+            # “160–19 BCE” could be short for 160–119.
+            same_length = len(str(first)) == len(str(last))
+            return f"{-first}–{-last} BCE" if same_length or last == -1 else f"{-first} BCE–{-last} BCE"
         if first < 0:
             return f"{-first} BCE–{last} CE"
         if first >= 1000 and first // 100 == last // 100:

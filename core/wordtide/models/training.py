@@ -17,7 +17,7 @@ from wordtide.settings import Values, resolve, unknown
 from wordtide.tasks import available_cores, repeatable_arithmetic, run_tasks
 
 MODEL_SETTINGS = tuple(
-    {setting.key: setting for kind in KINDS.values() for setting in kind.settings}.values()
+    {setting.key: setting for kind in reversed(KINDS.values()) for setting in kind.settings}.values()
 )
 _START_SECONDS = 3
 

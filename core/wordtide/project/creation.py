@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wordtide.project.folder import find_marker
+from wordtide.project.folder import find_marker, missing_folders
 from wordtide.project.project import Project
 
 
@@ -13,9 +13,9 @@ def opened_or_created(path: Path) -> Iterator[Project]:
     if find_marker(path):
         yield Project(path)
         return
-    folder_is_new = not path.exists()
+    new_folders = missing_folders(path)
     project = Project.create(path)
     try:
         yield project
     finally:
-        project.folder.discard_if_empty(with_folder=folder_is_new)
+        project.folder.discard_if_empty(new_folders)

@@ -6,7 +6,7 @@ import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -34,6 +34,11 @@ def check_room_for_project(path: Path) -> None:
         raise WordtideError(f"“{path}” is a project already. Open it, or choose another name.")
     if path.exists() and (not path.is_dir() or any(path.glob("[!.]*"))):
         raise WordtideError(f"“{path}” already exists and is not empty. Choose a new or an empty folder.")
+
+
+def missing_folders(path: Path) -> list[Path]:
+    """The folders that creating a project at `path` would make, innermost first."""
+    return [folder for folder in (path, *path.parents) if not folder.exists()]
 
 
 def content_hash(folder: Path) -> str:
@@ -82,7 +87,7 @@ class ProjectFolder:
     def drafting(self) -> Iterator[Path]:
         """A folder to build a result in. Whatever has not been published by the end is removed."""
         self.sweep()
-        draft = self._new_draft_path()
+        draft = self._drafts / f"{os.getpid()}-{uuid.uuid4().hex[:8]}"
         try:
             draft.mkdir(parents=True)
             yield draft
@@ -108,10 +113,6 @@ class ProjectFolder:
                 if not target.exists():  # otherwise another process took the number first
                     raise
 
-    def remove(self, result: Path) -> None:
-        with self.drafting() as draft:
-            result.rename(draft / result.name)
-
     def sweep(self) -> None:
         """Clear away the drafts of processes that were cancelled or died."""
         for draft in self._drafts.glob("*-*"):
@@ -121,14 +122,11 @@ class ProjectFolder:
         with suppress(OSError):
             self._drafts.rmdir()
 
-    def discard_if_empty(self, with_folder: bool) -> None:
+    def discard_if_empty(self, new_folders: Sequence[Path]) -> None:
         """Take back the creation of a project whose first import came to nothing."""
         self.sweep()
         if not self.result_folders():
             with suppress(OSError):
                 self.marker.unlink()
-                if with_folder:
-                    self.path.rmdir()
-
-    def _new_draft_path(self) -> Path:
-        return self._drafts / f"{os.getpid()}-{uuid.uuid4().hex[:8]}"
+                for folder in new_folders:
+                    folder.rmdir()

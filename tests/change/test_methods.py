@@ -1,0 +1,152 @@
+"""The change methods against their definitions, written out plainly with SciPy."""
+
+import random
+
+import numpy as np
+import pytest
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import cosine
+from scipy.stats import ortho_group
+
+from planted import sentences, topic_of
+from wordtide import Progress, WordtideError
+from wordtide.change.ranking import plan_ranking, rank_words
+from wordtide.corpus.periods import Period
+from wordtide.corpus.years import YearRange
+from wordtide.models.model import Model
+from wordtide.models.space import Space
+
+WORDS = [f"w{number}" for number in range(300)]
+
+
+def space(matrix, words=WORDS):
+    return Space(list(words), matrix.astype(np.float32), np.full(len(words), 50))
+
+
+def rank(spaces, method):
+    periods = [Period(str(year), YearRange(year, year), [], 1000) for year in range(2000, 2000 + len(spaces))]
+    model = Model(periods, spaces, same_axes=False)
+    plan = plan_ranking(model, method, {})
+    table = rank_words(model, plan, plan.counts.sum(axis=1), Progress()).table(periods)
+    return {row["word"]: row for row in table}
+
+
+@pytest.fixture
+def drifting():
+    rng = np.random.default_rng(0)
+    walk = 1 + rng.normal(size=(300, 10)) + np.cumsum(rng.normal(0, 0.3, (5, 300, 10)), axis=0)
+    return [matrix @ ortho_group.rvs(10, random_state=seed) for seed, matrix in enumerate(walk)]
+
+
+def unit(matrix):
+    return matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
+
+
+def by_definition(vectors):
+    total = len(vectors)
+    scores = [
+        ((vectors[:k].mean(0) - vectors[k:].mean(0)) ** 2).sum() * k * (total - k) / total
+        for k in range(1, total)
+    ]
+    return max(scores), int(np.argmax(scores)) + 1
+
+
+def test_split(drifting):
+    prepared = [unit(unit(matrix) - unit(matrix).mean(axis=0)) for matrix in drifting]
+    for n in range(1, 5):
+        prepared[n] = prepared[n] @ orthogonal_procrustes(prepared[n], prepared[n - 1])[0]
+    ranked = rank([space(matrix) for matrix in drifting], "split")
+    for row, word in enumerate(WORDS):
+        score, cut = by_definition(np.array(prepared)[:, row])
+        assert (ranked[word]["change"], ranked[word]["year"]) == (pytest.approx(score, rel=1e-4), 2000 + cut)
+
+
+def test_split_on_sparse_vectors_with_missing_periods(study):
+    model = study.train("ppmi", periods="every:10")
+    for row in study.rank("split").table():
+        having = [
+            (p, s) for p, s in zip(model.data.periods, model.data.spaces, strict=True) if row["word"] in s
+        ]
+        score, cut = by_definition(
+            unit(np.vstack([s.matrix[[s.index[row["word"]]]].toarray() for _, s in having]))
+        )
+        assert (row["change"], row["period"]) == (pytest.approx(score, rel=1e-3), having[cut][0].name)
+
+
+def test_procr(drifting):
+    first, last = (matrix - matrix.mean(axis=0) for matrix in (drifting[0], drifting[-1]))
+    first, last = first / np.linalg.norm(first), last / np.linalg.norm(last)
+    last = last @ orthogonal_procrustes(last, first)[0]
+    ranked = rank([space(matrix) for matrix in drifting], "procr")
+    assert [ranked[word]["change"] for word in WORDS] == pytest.approx(
+        list(map(cosine, first, last)), abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("method", ["split", "procr"])
+def test_a_rotated_shuffled_space_with_one_more_word_has_no_change(drifting, method):
+    order = np.random.default_rng(1).permutation(300)
+    other = np.vstack([drifting[0][order] @ ortho_group.rvs(10, random_state=9), np.full(10, 100)])
+    ranked = rank([space(drifting[0]), space(other, [*(WORDS[n] for n in order), "new"])], method)
+    assert set(ranked) == set(WORDS)
+    assert max(row["change"] for row in ranked.values()) < 1e-5
+
+
+@pytest.mark.parametrize("method", ["split", "procr"])
+def test_a_zero_vector_is_a_gap_and_no_change(drifting, method):
+    holed = drifting[0].copy()
+    holed[0] = 0
+    ranked = rank([space(drifting[0]), space(holed).without_empty_rows(), space(drifting[0])], method)
+    assert ranked["w0"]["periods"] == 2
+    assert ranked["w0"]["change"] < 1e-5
+
+
+def test_periods_with_no_common_words_are_refused(drifting):
+    with pytest.raises(WordtideError, match="no words in common"):
+        rank(
+            [space(drifting[0]), space(drifting[1]), space(drifting[2], [f"x{word}" for word in WORDS])],
+            "split",
+        )
+
+
+def test_one_period_cannot_be_ranked(study):
+    study.train("ppmi")
+    with pytest.raises(WordtideError, match="single period"):
+        study.rank()
+
+
+def test_where_nothing_changed_the_band_takes_up_a_thin_period(project, write):
+    rng = random.Random(3)
+    sizes = {1900: 3000, 1910: 3000, 1920: 300, 1930: 3000}
+    project.import_texts(
+        write({f"{y}.txt": " ".join(sentences(y, n, rng, changing=False)) for y, n in sizes.items()})
+    )
+    model = project.train("svd", periods="every:10", settings={"dimensions": 30})
+    assert "1920–29" in " ".join(project.rank().notes)
+    thin = [list(model.history(word))[2] for word in model.data.spaces[2].words]
+    full = [list(model.history(word))[1] for word in model.data.spaces[2].words]
+    assert max(row["typical"] for row in thin) < min(row["typical"] for row in full)
+    assert np.mean([row["similarity"] < row["band_low"] for row in thin]) < 0.08
+
+
+def test_a_changed_word_leaves_the_band_when_it_changes(study, planted_texts):
+    rows = list(study.model().history("anchor"))
+    assert all(row["similarity"] > 0.9 for row in rows[:3])
+    assert all(row["similarity"] < row["band_low"] - 0.5 for row in rows[3:])
+    text = " ".join(file.read_text().lower() for file in planted_texts.glob("*1930*"))
+    assert rows[3]["count"] == text.count("anchor")
+    assert rows[3]["per_million"] == pytest.approx(text.count("anchor") / len(text.split()) * 1e6)
+
+
+def test_other_references_and_gaps(study):
+    histories = study.model().histories
+    assert histories.drift("radio").reference == [None, None, 2, 2, 2, 2]
+    assert histories.drift("radio", "last").reference == [None, None, 5, 5, 5, 5]
+    assert np.nanargmin(histories.drift("radio", "previous").similarity) == 4
+
+
+def test_neighbours_arrive_and_depart_with_the_change(study):
+    near = study.model().histories.neighbours("anchor", 10)
+    assert all(each.departs and not each.arrives and topic_of(each.word) == "sea" for each in near[2])
+    assert all(each.arrives and not each.departs and topic_of(each.word) == "law" for each in near[3])
+    assert not any(each.arrives or each.departs for each in near[0] + near[5])

@@ -1,0 +1,88 @@
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import planted
+from wordtide import Project
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.create(tmp_path / "my project Ζωή")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write files, given as text or bytes by name, into a folder of texts."""
+
+    def write_files(files, folder="texts"):
+        for name, content in files.items():
+            path = tmp_path / folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / folder
+
+    return write_files
+
+
+@pytest.fixture(scope="session")
+def planted_texts(tmp_path_factory):
+    return planted.write_corpus(tmp_path_factory.mktemp("planted") / "letters")
+
+
+@pytest.fixture(scope="session")
+def _finished_study(tmp_path_factory, planted_texts):
+    folder = tmp_path_factory.mktemp("study")
+    table = folder / "authors.csv"
+    table.write_text(
+        "file,author\n" + "".join(f"{p.name},{p.name[:3].title()}\n" for p in planted_texts.iterdir())
+    )
+    project = Project.create(folder / "study")
+    project.import_texts(planted_texts, metadata=table)
+    project.train("svd", name="decades", periods="every:10", settings={"dimensions": 16})
+    project.rank(name="changes")
+    return project.path
+
+
+@pytest.fixture
+def study(_finished_study, tmp_path):
+    """A copy of a project with the planted corpus, the model “decades” and the ranking “changes”."""
+    return Project(shutil.copytree(_finished_study, tmp_path / "study"))
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, status=0, **environment):
+        done = subprocess.run(
+            [sys.executable, "-m", "wordtide", *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | environment,
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def shared_data(tmp_path):
+    def unpack(name, wanted=lambda member: True):
+        archive = SHARED_DATA / f"{name}.tar.xz"
+        if not archive.exists():
+            pytest.skip("the shared corpora are absent")
+        with tarfile.open(archive) as tar:
+            tar.extractall(tmp_path, (member for member in tar if wanted(member.name)), filter="data")
+        return tmp_path / name
+
+    return unpack

@@ -1,0 +1,136 @@
+import random
+
+import pytest
+
+from wordtide.corpus.dates import UnreadableDateError, read_date
+from wordtide.corpus.name_dates import dates_in_name
+from wordtide.corpus.years import YearRange, add_years
+
+READINGS = {
+    (-431, -431): [
+        "431 BC",
+        "431 BCE",
+        "-0431",
+        "−431",
+        "431 B.C.",
+        "431bc",
+        "c. 431 b.c.e.",
+        "431 v. Chr.",
+        "-431.0",
+    ],
+    (1850, 1850): [
+        *("1850", " 1850 ", "c. 1850", "ca 1850", "[1850?]", "1850.0", "1,850", "AD 1850", "1850 CE"),
+        *(
+            "1850-03-02",
+            "1850/3/2",
+            "02/03/1850",
+            "31.12.1850",
+            "12/31/1850",
+            "18500302",
+            "1850-03",
+            "03/1850",
+        ),
+        *("2 March 1850", "March 2nd, 1850", "2-Mar-1850", "Saturday, March 2, 1850", "March 1850"),
+        *("1850-03-02 00:00:00", "1850-03-02T10:00:00Z", "3/2/1850 12:00 AM"),
+    ],
+    (1850, 1859): ["1850s", "1850's"],
+    (1850, 1855): ["1850–55", "1850-55", "1850-1855", "1850 – 1855", "1850 to 1855", "1850..1855", "1850/5"],
+    (1901, 1905): ["1901–05"],
+    (-500, -401): ["5th c. BC", "5th century BCE", "late 5th cent. B.C.", "-500..-401", "500–401 BC"],
+    (-500, -301): ["5th–4th c. BC"],
+    (-431, -404): ["431-404 BC", "431 BC - 404 BC", "-431--404"],
+    (-106, -43): ["106–43 BC", "-106..-43"],
+    (-100, -1): ["1st c. BC", "-100..-1"],
+    (-300, -1): ["-300..-1"],
+    (-27, 14): ["27 BC – AD 14", "27 BCE–14 CE", "-27..14"],
+    (-100, 100): ["1st c. BC - 1st c. AD"],
+    (1801, 1900): ["19th century"],
+    (14, 37): ["AD 14–37", "14-37"],
+    (17, 18): ["17.5"],
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "years"), [(text, years) for years, texts in READINGS.items() for text in texts]
+)
+def test_a_date_as_people_write_it(text, years):
+    assert read_date(text) == years
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0", "no year 0"),
+        ("02/03/50", "two digits"),
+        ("Mar-50", "two digits"),
+        ("1901-05", "month or a range"),
+        ("1800s", "decade"),
+        ("431–21 BC", "21 or 421 BCE"),
+        ("1855-1850", "ends before"),
+        ("404-431 BC", "ends before"),
+        ("44927", "years run"),
+        ("-431 BC", "write it like"),
+        ("before 1850", "write it like"),
+        ("unknown", "write it like"),
+        ("", "write it like"),
+    ],
+)
+def test_a_doubtful_date_is_refused_with_its_cause(text, cause):
+    with pytest.raises(UnreadableDateError, match=cause):
+        read_date(text)
+
+
+def test_every_range_reads_back_from_its_own_label():
+    rng = random.Random(1)
+    for _ in range(5000):
+        first = rng.choice([-1, 1]) * rng.randint(1, rng.choice([20, 200, 2000]))
+        years = YearRange(first, add_years(first, rng.randint(0, rng.choice([0, 9, 199]))))
+        assert read_date(str(years)) == years
+        assert read_date(f"{years.first}..{years.last}") == years
+
+
+def test_there_is_no_year_zero():
+    assert add_years(-1, 1) == 1
+    assert YearRange(-1, 1).length == 2
+    assert YearRange(-2, 3).midpoint == 1
+    assert YearRange(-1, 1).midpoint == -1
+
+
+@pytest.mark.parametrize(
+    ("name", "dates"),
+    [
+        ("ALB_25_1970", [(1970, 1970)]),
+        ("Session 25 - 1970", [(1970, 1970)]),
+        ("1790-Washington-1", [(1790, 1790)]),
+        ("1973-Nixon-11", [(1973, 1973)]),
+        ("speech-1850", [(1850, 1850)]),
+        ("speech1850", [(1850, 1850)]),
+        ("1850-03-02 letter", [(1850, 1850)]),
+        ("letter_18500302", [(1850, 1850)]),
+        ("letter 02.03.1850", [(1850, 1850)]),
+        ("1850-1855 diary", [(1850, 1855)]),
+        ("diary 1850–55", [(1850, 1855)]),
+        ("1850s", [(1850, 1859)]),
+        ("1970-25", [(1970, 1970)]),
+        ("1910-25", [(1910, 1925)]),
+        ("Medea 431 BC", [(-431, -431)]),
+        ("medea_431_BCE", [(-431, -431)]),
+        ("history_431-404BC", [(-431, -404)]),
+        ("5th c. BC", [(-500, -401)]),
+        ("lat_-0450_IT-LAT0285", [(-450, -450)]),
+        ("lat_+0017_MQDQ-1080", [(17, 17)]),
+        ("-0431", [(-431, -431)]),
+        ("doc_0001", []),
+        ("chapter 12", []),
+        ("tlg1850.tlg001", []),
+        ("scan_123456", []),
+        ("letter_1234_1850", [(1234, 1234), (1850, 1850)]),
+    ],
+)
+def test_dates_in_names(name, dates):
+    assert dates_in_name(name) == dates
+
+
+def test_early_years_count_only_on_request():
+    assert dates_in_name("augustine_397_book_2") == []
+    assert dates_in_name("augustine_397_book_2", early_years=True) == [(397, 397)]

@@ -1,0 +1,128 @@
+"""What counts as a word, from the bytes of a file to the frequency list."""
+
+import pytest
+
+from wordtide import WordtideError
+from wordtide.corpus.languages import languages
+from wordtide.corpus.tokenise import tokenise
+
+MODERN_GREEK = "Στην αρχή ήταν ο λόγος, και ο λόγος ήταν προς τον θεό. Άνθρωπος είναι. " * 10
+
+
+@pytest.fixture
+def count(project, write):
+    def counts(content, **options):
+        return dict(project.import_texts(write({"a.txt": content}), **options).words().rows)
+
+    return counts
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("λ\u03ccγος λ\u1f79γος λο\u0301γος", {"λόγος": 3}),
+        ("ΛΌΓΟΣ ᾠδή", {"λόγος": 1, "ᾠδή": 1}),
+        ("καλὸς καλός", {"καλός": 2}),
+        ("ἄνθρωπός ἄνθρωπος δῶρόν δῶρον", {"ἄνθρωπος": 2, "δῶρον": 2}),
+        ("δ᾽ δʼ δ’ δ' δ\u0313 δ᾿ἐγώ", {"δ’": 6, "ἐγώ": 1}),
+        ("‘λόγος’ ϲοφόϲ", {"λόγος": 1, "σοφός": 1}),
+        ("ſun ﬁne co\u00adop Sun", {"sun": 2, "fine": 1, "coop": 1}),
+        ("don't don’t 'quoted'", {"don't": 2, "quoted": 1}),
+        ("twenty-\nfifth twenty- fifth twenty-fifth", {"twenty-fifth": 3}),
+        ("inter-\r\nnational inter¬\n\nnational international", {"international": 3}),
+        ("extra-\nordinarily", {"extraordinarily": 1}),
+        ("short- and long-term", {"short": 1, "and": 1, "long-term": 1}),
+        ("war--peace war—peace war - peace", {"war": 3, "peace": 3}),
+        ("34.\tIn 1970 the 25th", {"in": 1, "the": 1, "25th": 1}),
+    ],
+)
+def test_spellings(count, text, expected):
+    assert count(text) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "windows-1253"])
+def test_greek_in_any_encoding(count, encoding):
+    counts = count(MODERN_GREEK.encode(encoding))
+    assert (counts["λόγος"], counts["άνθρωπος"], counts["στην"]) == (20, 10, 10)
+
+
+def test_a_guessed_encoding_is_reported_and_can_be_overruled(project, write):
+    texts = write({"1850.txt": MODERN_GREEK.encode("iso-8859-7")})
+    assert project.import_texts(texts).report().column("kind") == ["Encoding guessed"]
+    chosen = project.import_texts(texts, settings={"encoding": "iso-8859-7"})
+    assert "άνθρωπος" in chosen.words().column("word")
+    with pytest.raises(WordtideError, match="line 1, is not valid utf-8"):
+        project.import_texts(texts, settings={"encoding": "utf-8"})
+
+
+def split(text, **options):
+    tokens = tokenise(text, **options)
+    bounds = [*tokens.sentence_starts, len(tokens.forms)]
+    return [" ".join(tokens.forms[bounds[n] : bounds[n + 1]]) for n in range(len(bounds) - 1)]
+
+
+def test_sentences():
+    assert split("Mr. M. Tullius came.” He\nleft! Why?") == ["Mr M Tullius came", "He left", "Why"]
+    assert split("τί\u037e οὐδέν\u0387 ναί; εὖ· γε") == ["τί", "οὐδέν", "ναί", "εὖ", "γε"]
+    assert split("It cost 3.5 million in 1970. Then more") == ["It cost million in", "Then more"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_line_ends_are_all_alike(end):
+    assert split(f"Title{end}{end}one{end}two") == ["Title", "one two"]
+    assert split(f"a b{end}c{end}", tokenised=True) == ["a b", "c"]
+
+
+def test_tokenised_text_loses_only_punctuation(count):
+    counts = count("Roma dico#2 , -que 12 . roma\n", settings={"tokenised": True})
+    assert counts == {"Roma": 1, "dico#2": 1, "-que": 1, "12": 1, "roma": 1}
+
+
+def test_without_a_language_nothing_is_dropped_or_lemmatised(count):
+    assert count("The cats and the cat") == {"the": 2, "cats": 1, "and": 1, "cat": 1}
+
+
+def test_a_language_lemmatises_and_drops_function_words(count):
+    assert count("The cats and the cat", language="en") == {"cat": 2}
+    assert count("The cats", language="English", settings={"lemmatise": False}) == {"cats": 1}
+    assert count("τοῦ λόγου καὶ ὁ λόγος", language="grc") == {"λόγος": 2}
+
+
+def test_latin_editions_meet(count):
+    assert count("virtus et uirtus Juno Iuno", language="la", settings={"lemmatise": False}) == {
+        "uirtus": 2,
+        "iuno": 2,
+    }
+
+
+def test_built_in_lists_hold_no_content_words():
+    assert not {"state", "world", "right", "man", "free"} & set(languages()["en"].function_words)
+
+
+@pytest.mark.parametrize(
+    "listed", ["καὶ\nthe\n", "\ufeff# my list\r\nΚΑΊ\r\n\r\n The ", "κα\u1f77, the", '"καί";"the"']
+)
+def test_a_stop_list_passes_through_the_same_normalisation(count, write, listed):
+    stop_list = write({"stop.txt": listed}, "lists") / "stop.txt"
+    assert count("καί καὶ The list", stopwords=stop_list) == {"list": 1}
+
+
+def test_looking_up_a_word(project, write):
+    corpus = project.import_texts(write({"a.txt": "ὁ λόγος hat ἄγγελος βίος βιός cats"})).data
+    for typed in ("λ\u1f79γος", "ΛΌΓΟΣ", "λογος", "logos", " λόγος "):
+        assert corpus.find_word(typed) == "λόγος"
+    assert corpus.find_word("angelos") == "ἄγγελος"
+    assert corpus.suggest("log") == ["λόγος"]
+    with pytest.raises(WordtideError, match=r"Did you mean βίος, βιός|Did you mean βιός, βίος"):
+        corpus.find_word("bios")
+    with pytest.raises(WordtideError, match="does not occur"):
+        corpus.find_word("at")
+
+
+def test_passages_are_dated_and_stay_as_written(project, write):
+    texts = write({"b_1850.txt": "Ἦν ὁ ΛΌΓΟΣ <b>ſo</b>.", "a_1900.txt": "First.\n\nThen λό-\nγος, 𐐀 λόγος"})
+    assert list(project.import_texts(texts).passages("λόγος").rows) == [
+        (1850, "Ἦν ὁ", "ΛΌΓΟΣ", "<b>ſo</b>.", "b_1850.txt", "line 1"),
+        (1900, "First. Then", "λό- γος", ", 𐐀 λόγος", "a_1900.txt", "line 3"),
+        (1900, "First. Then λό- γος, 𐐀", "λόγος", "", "a_1900.txt", "line 3"),
+    ]

@@ -1,0 +1,89 @@
+import csv
+import io
+
+import pytest
+
+from planted import topic_of
+from wordtide import Project
+
+
+def rows(done):
+    return list(csv.DictReader(io.StringIO(done.stdout)))
+
+
+def test_from_a_folder_to_a_csv_file(cli, planted_texts, tmp_path):
+    project = tmp_path / "Ζωή" / "my project"
+    assert cli("import", project, planted_texts, "--name", "letters").stdout == ""
+    first = rows(cli("documents", project))[0]
+    assert list(first.values())[:5] == ["ada_1900.txt", "1900", "1900", "1900", "4000"]
+    assert sum(int(row["count"]) for row in rows(cli("words", project, "--corpus", "letters"))) == 48_000
+    cli("train", project, "sgns", "--name", "m", "--periods", "every:10", "--set", "dimensions=16")
+    near = rows(cli("neighbours", project, "Anchor", "--period", "1900", "-k", "3"))
+    assert [topic_of(row["word"]) for row in near] == ["sea"] * 3
+    ranked = rows(cli("rank", project, "--name", "r", "--model", "m", "--method", "split"))
+    assert list(ranked[0])[:6] == ["rank", "word", "change", "period", "year", "count"]
+    assert (ranked[0]["word"], ranked[0]["year"]) == ("anchor", "1930")
+    cli("export", project, "r", tmp_path / "r.csv")
+    assert list(csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines())) == ranked
+    cli("export", project, "m", tmp_path / "m.vec", "--period", "1950")
+    assert (tmp_path / "m.vec").read_text().startswith("122 16\n")
+
+
+@pytest.mark.parametrize("kind", ["svd", "sgns"])
+def test_the_same_bytes_in_two_processes_with_different_cores(cli, study, kind):
+    for cores in "12":
+        cli(
+            "train",
+            study.path,
+            kind,
+            "--periods",
+            "every:10",
+            "--set",
+            f"threads={cores}",
+            OMP_NUM_THREADS=cores,
+        )
+        cli("rank", study.path, OMP_NUM_THREADS=cores)
+    assert len({model.content_hash for model in study.models()[-2:]}) == 1
+    assert len({ranking.content_hash for ranking in study.rankings()[-2:]}) == 1
+
+
+def test_greek_survives_a_western_console(cli, write, tmp_path):
+    cli("import", tmp_path / "p", write({"a.txt": "θεός"}))
+    assert cli("words", tmp_path / "p", PYTHONIOENCODING="cp1252").stdout == "word,count\nθεός,1\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["train", "bert"], "no kind of model “bert”"),
+        (["train", "svd", "--set", "window"], "equals sign"),
+        (["train", "svd", "--nonsense"], "--nonsense"),
+        (["neighbours", "anchro"], "Did you mean anchor"),
+        (["neighbours", "radio", "--period", "1900"], "too rare in the period “1900–09”"),
+        (["rank", "--set", "min_count=100000"], "No word occurs"),
+        (["export", "changes", "out.xyz"], "End the name in .csv"),
+        (["export", "changes", "no/such/folder.csv"], "could not be saved"),
+    ],
+)
+def test_a_fault_is_one_message_and_status_one(cli, study, arguments, cause):
+    before = sorted(study.path.rglob("*"))
+    done = cli(arguments[0], study.path, *arguments[1:], status=1)
+    assert cause in done.stderr
+    assert (done.stdout, len(done.stderr.strip().splitlines())) == ("", 1)
+    assert sorted(study.path.rglob("*")) == before
+
+
+def test_a_failed_first_import_leaves_no_project(cli, write, tmp_path):
+    assert "holds no words" in cli("import", tmp_path / "a" / "p", write({"a.txt": "..."}), status=1).stderr
+    assert not (tmp_path / "a").exists()
+    assert "not a Wordtide project" in cli("words", tmp_path / "p", status=1).stderr
+
+
+def test_the_example(cli, tmp_path):
+    ranked = rows(cli("demo", tmp_path / "example"))
+    assert {"energy", "economy", "welfare"} <= {row["word"] for row in ranked[:20]}
+    project = Project(tmp_path / "example")
+    assert (len(project.corpus().documents()), len(project.corpus().report())) == (249, 0)
+    assert "oil" in project.model().neighbours("energy").column("word")
+    assert rows(cli("demo", tmp_path / "example")) == ranked
+    assert len(project.results()) == 3

@@ -1,0 +1,34 @@
+"""Real corpora, counted independently."""
+
+import csv
+import re
+
+import pytest
+
+pytestmark = pytest.mark.shared_data
+
+
+def test_un_speeches_with_their_workbook(project, shared_data):
+    folder = shared_data("ungdc", lambda name: name.endswith(("_1970.txt", "_2020.txt", ".xlsx")))
+    corpus = project.import_texts(folder / "TXT", metadata=folder / "Speakers_by_session.xlsx")
+    documents = {row["document"]: row for row in corpus.documents()}
+    assert all(row["year"] == int(name[-8:-4]) for name, row in documents.items())
+    assert documents["Session 25 - 1970/ALB_25_1970.txt"]["Country"] == "Albania"
+    text = " ".join(file.read_text("utf-8-sig") for file in folder.rglob("*.txt"))
+    between_spaces = sum(bool(re.search("[A-Za-z]", piece)) for piece in text.split())
+    assert sum(row["tokens"] for row in documents.values()) == pytest.approx(between_spaces, rel=0.005)
+
+
+def test_latinise_is_dated_by_its_table(project, shared_data):
+    folder = shared_data("latinise", lambda name: name.endswith(".csv") or "IT-LAT02" in name)
+    table = folder / "latinise_metadata_2024.csv"
+    texts = folder / "preprocessed_lemmas_2024"
+    corpus = project.import_texts(texts, metadata=table, settings={"tokenised": True})
+    dates = {
+        row["file"]: int(row["date"]) for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    }
+    assert len(corpus.documents()) > 30
+    for row in corpus.documents():
+        assert row["year"] == (dates[row["document"]] or None)
+        pieces = (texts / row["document"]).read_text("utf-8").split()
+        assert row["tokens"] == sum(any(map(str.isalnum, piece)) for piece in pieces)

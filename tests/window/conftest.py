@@ -1,0 +1,46 @@
+import multiprocessing
+
+import platformdirs
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from window.user import User
+from wordtide_app.main import prepare
+from wordtide_app.theme import apply_theme
+from wordtide_app.window import MainWindow
+
+
+@pytest.fixture(scope="session")
+def _prepared(qapp):
+    prepare(qapp)
+
+
+@pytest.fixture
+def launch(qtbot, _prepared, tmp_path, monkeypatch):
+    """Start the app, with a Documents folder and preferences of its own."""
+    monkeypatch.setattr(platformdirs, "user_documents_path", lambda: tmp_path / "Documents")
+    monkeypatch.setattr(platformdirs, "user_config_path", lambda *_, **__: tmp_path / "config")
+    windows = []
+
+    def start():
+        apply_theme(QApplication.instance(), "light")
+        windows.append(MainWindow())
+        qtbot.addWidget(windows[-1], before_close_func=lambda window: window.jobs.cancel())
+        windows[-1].show()
+        return User(qtbot, windows[-1])
+
+    yield start
+    assert not multiprocessing.active_children()
+
+
+@pytest.fixture
+def user(launch):
+    return launch()
+
+
+@pytest.fixture
+def reader(user, study):
+    """A user who is looking at the planted study's ranking."""
+    user.window.open_project(study.path)
+    user.wait()
+    return user

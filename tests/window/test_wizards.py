@@ -1,0 +1,177 @@
+"""From the start page to a ranking, by pressing the real buttons."""
+
+import csv
+import subprocess
+import sys
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from window.user import LEFT, cells
+from wordtide import Project
+
+
+def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
+    user = launch()
+    user.press("Bring my own texts")
+    assert not user.find("Next").isEnabled()
+    with user.answering(planted_texts):
+        user.press("Choose a folder")
+    assert "Found 12 text files" in user.reads()
+    user.press("Next")
+    wizard = user.window.wizard
+    assert cells(wizard.dates.documents, 1)[:2] == ["1900", "1910"]
+    user.press("Next")
+    written, counted = (cells(wizard.words.sentences, column)[0] for column in (0, 1))
+    assert counted == written.lower() != written
+    user.press("Next")
+    user.type(wizard.naming.name, "Letters")
+    user.press("Import")
+    assert "12 documents  ·  48,000 words  ·  1900–50" in user.reads()
+
+    user.press("Next: train")
+    user.type(user.window.wizard.periods.years, "10")
+    assert "6 periods" in user.reads()
+    assert "Thin: 1900–09 (8,000 words)" in user.reads()
+    user.press("Next")
+    assert "condensed counts are steadier" in user.reads()
+    user.press("Prediction")
+    user.press("Advanced")
+    user.type(user.window.wizard.model.form.fields["dimensions"], "16")
+    user.press("Train")
+    user.press("Next: find changes")
+    assert "122 words will be ranked" in user.reads()
+    user.press("Find changes")
+    assert cells(user.page.table, 1)[:2] == ["anchor", "radio"]
+    assert cells(user.page.table, 3)[:2] == ["1930–39", "1940–49"]
+    with user.answering(tmp_path / "ranking"):
+        user.press("Export…", user.page.table)
+    exported = list(csv.DictReader((tmp_path / "ranking.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["word"] for row in exported] == cells(user.page.table, 1)
+    user.window.close()
+
+    again = launch()
+    recent = again.window.start_page.recent
+    again.qtbot.mouseClick(recent.viewport(), LEFT, pos=recent.visualItemRect(recent.item(0)).center())
+    again.wait()
+    assert cells(again.page.table, 1) == [row["word"] for row in exported]
+    recipe = Project(tmp_path / "Documents/Wordtide/Letters").model().recipe
+    assert (recipe["kind"], recipe["periods"], recipe["settings"]["dimensions"]) == ("sgns", "every:10", 16)
+
+
+def test_the_example(user):
+    user.press("Open the example")
+    assert "energy" in cells(user.page.table, 1)[:20]
+    assert user.page.word.title.text() == cells(user.page.table, 1)[0]
+
+
+def drop(user, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    user.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    user.wait()
+
+
+def test_a_dropped_folder_with_a_table_whose_date_column_must_be_chosen(user, write):
+    table = "file;year written;year printed\na;431 BC;1900\nb;AD 14;1901\n"
+    drop(user, write({"a.txt": "The cats <b>sat</b>.", "b.txt": "Dogs.", "dates.csv": table}))
+    user.press("Next")
+    assert "0 of 2 documents dated" in user.reads()
+    user.press("Use dates.csv")
+    assert "Choose the date column" in user.reads()
+    assert not user.find("Next").isEnabled()
+    wizard = user.window.wizard
+    box = wizard.dates.columns["date_column"]
+    box.setCurrentIndex(box.findText("year written"))
+    user.wait()
+    assert cells(wizard.dates.documents, 1) == ["431 BCE", "14 CE"]
+    user.press("Next")
+    user.qtbot.keyClicks(wizard.words.language, "English")
+    user.wait()
+    assert cells(wizard.words.sentences, 1) == ["cat b sit b"]
+    user.press("Next")
+    user.press("Import")
+    assert user.window.browser.project.corpus().documents().column("year") == [-431, 14]
+
+
+def test_a_folder_without_texts_is_explained(user, write):
+    drop(user, write({"scan.pdf": "%PDF"}))
+    assert "Found instead: scan.pdf" in user.reads()
+    assert not user.find("Next").isEnabled()
+
+
+def test_a_dropped_project_opens(user, study):
+    drop(user, study.folder.marker)
+    assert cells(user.page.table, 1)[0] == "anchor"
+
+
+def test_named_periods_and_dragging_a_cut(reader):
+    reader.press("Train a model")
+    step = reader.window.wizard.periods
+    assert [period.name for period in step.periods] == ["1900–29", "1930–50"]
+    viewport = step.plot.plot.viewport()
+    for action, x in (
+        ("move", 1929.5),
+        ("press", 1929.5),
+        ("move", 1925),
+        ("move", 1914.5),
+        ("release", 1914.5),
+    ):
+        reader.qtbot.wait(30)  # pyqtgraph ignores moves that come too fast
+        if action == "move":
+            reader.qtbot.mouseMove(viewport, reader.point(step.plot, x))
+        else:
+            getattr(reader.qtbot, f"mouse{action.title()}")(viewport, LEFT, pos=reader.point(step.plot, x))
+    reader.wait()
+    assert step.named.rows() == [("", "1900", "1914"), ("", "1915", "1950")]
+
+    step.named.table.item(0, 0).setText("Early")
+    step.named.table.item(0, 2).setText("1920")
+    reader.wait()
+    assert "overlap" in reader.reads()
+    assert not reader.find("Next").isEnabled()
+    step.named.table.item(1, 1).setText("1921")
+    reader.wait()
+    reader.press("Next")
+    reader.press("Train")
+    assert cells(reader.page.periods, 0) == ["Early", "1921–50"]
+
+
+def test_a_bad_setting_or_a_taken_name_stops_the_wizard(reader):
+    reader.press("Train a model")
+    reader.press("Next")
+    reader.press("Advanced")
+    step = reader.window.wizard.model
+    reader.type(step.form.fields["gamma"], "7")
+    assert "from 0 to 1" in reader.reads()
+    reader.type(step.form.fields["gamma"], "1")
+    assert reader.find("Train").isEnabled()
+    reader.type(step.name, "decades")
+    assert "already has something called" in reader.reads()
+    assert not reader.find("Train").isEnabled()
+
+
+def test_the_window_never_loads_the_heavy_libraries(study, tmp_path):
+    script = """
+import sys
+from pathlib import Path
+import platformdirs
+platformdirs.user_config_path = lambda *_, **__: Path(sys.argv[2])
+from PySide6.QtWidgets import QApplication
+from wordtide_app.background import Lookup
+from wordtide_app.window import MainWindow
+application = QApplication([])
+window = MainWindow()
+window.open_project(Path(sys.argv[1]))
+for act in (window.show, window.find_changes, window.train, lambda: window.wizard.next_button.click()):
+    act()
+    while any(lookup.busy for lookup in window.findChildren(Lookup)):
+        application.processEvents()
+print(window.browser.page.word.facts.word, sorted({"numba", "gensim", "torch", "sklearn"} & set(sys.modules)))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script, study.path, tmp_path], capture_output=True, text=True
+    )
+    assert done.stdout == "anchor []\n", done.stderr

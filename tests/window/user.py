@@ -1,0 +1,122 @@
+"""Drives the window with the mouse and the keyboard, finding things by what they say."""
+
+from contextlib import contextmanager
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QTabBar
+
+from wordtide_app.background import Lookup
+from wordtide_app.plots.chart import spans
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    @property
+    def page(self):
+        return self.window.browser.page
+
+    @property
+    def front(self):
+        wizard = self.window.wizard
+        return wizard if wizard and wizard.isVisible() else self.window
+
+    def wait(self):
+        """Until no job and no look-up is running."""
+
+        def idle():
+            return self.window.jobs.job is None and not any(
+                each.busy for each in self.window.findChildren(Lookup)
+            )
+
+        self.qtbot.waitUntil(idle, timeout=180_000)
+
+    def find(self, text, within=None):
+        buttons = (within or self.front).findChildren(QAbstractButton)
+        [found] = [each for each in buttons if each.text().startswith(text) and each.isVisible()]
+        return found
+
+    def press(self, text, within=None, wait=True):
+        button = self.find(text, within)
+        assert button.isEnabled(), self.reads()
+        corner = button.rect().center()
+        corner.setX(8)  # a stretched radio button ends where its text does
+        self.qtbot.mouseClick(button, LEFT, pos=corner)
+        if wait:
+            self.wait()
+
+    def type(self, widget, text, enter=False):
+        self.qtbot.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        self.qtbot.keyClicks(widget, text)
+        if enter:
+            self.qtbot.keyClick(widget, Qt.Key.Key_Return)
+        self.wait()
+
+    def open_tab(self, title):
+        bars = [bar for bar in self.front.findChildren(QTabBar) if bar.isVisible()]
+        [(bar, n)] = [
+            (bar, n) for bar in bars for n in range(bar.count()) if bar.tabText(n).startswith(title)
+        ]
+        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(n).center())
+        self.wait()
+
+    def open_in_sidebar(self, name):
+        sidebar = self.window.browser.sidebar
+        [item] = [item for item in sidebar.entries.values() if item.text(0) == name]
+        self.qtbot.mouseClick(sidebar.viewport(), LEFT, pos=sidebar.visualItemRect(item).center())
+        self.wait()
+
+    def click_cell(self, table, row, column, twice=False):
+        index = table.model.index(row, column)
+        table.view.scrollTo(index)
+        position = table.view.visualRect(index).center()
+        self.qtbot.mouseClick(table.view.viewport(), LEFT, pos=position)
+        if twice:
+            self.qtbot.mouseDClick(table.view.viewport(), LEFT, pos=position)
+        self.wait()
+
+    def click_heading(self, table, column):
+        header = table.view.horizontalHeader()
+        position = header.rect().center()
+        position.setX(header.sectionViewportPosition(column) + header.sectionSize(column) // 2)
+        self.qtbot.mouseClick(header.viewport(), LEFT, pos=position)
+        self.wait()
+
+    def point(self, panel, x):
+        view = panel.plot.getViewBox()
+        return panel.plot.mapFromScene(view.mapViewToScene(QPointF(x, view.viewRect().center().y())))
+
+    def click_period(self, panel, period):
+        position = self.point(panel, spans(panel.chart.periods)[period].mean())
+        self.qtbot.mouseClick(panel.plot.viewport(), LEFT, pos=position)
+        self.wait()
+
+    @contextmanager
+    def answering(self, text):
+        """Type into the next file or text dialog that opens, and accept it."""
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if dialog is not None and dialog is not self.window.wizard:
+                timer.stop()
+                (dialog.findChild(QLineEdit, "fileNameEdit") or dialog.findChild(QLineEdit)).setText(
+                    str(text)
+                )
+                dialog.accept()
+
+        timer = QTimer(interval=10)
+        timer.timeout.connect(answer)
+        timer.start()
+        yield
+        assert not timer.isActive(), "no dialog opened"
+        self.wait()
+
+    def reads(self):
+        return "\n".join(label.text() for label in self.front.findChildren(QLabel) if label.isVisible())
+
+
+def cells(table, column):
+    return [table.model.index(row, column).data() for row in range(table.model.rowCount())]
