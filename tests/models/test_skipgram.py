@@ -51,7 +51,7 @@ def test_the_alias_table_gives_each_word_its_share():
 def test_thinning_keeps_the_stated_share_and_the_sentences():
     tokens, offsets = np.tile(np.array([0, 1, 2], np.int32), 20_000), np.arange(0, 60_001, 3)
     rows, keep = np.array([0, 1, -1], np.int32), np.array([0.25, 1], np.float32)
-    kept, ends = skipgram.thin(tokens, offsets, np.arange(20_000), rows, keep, 1)
+    kept, ends = skipgram.thin(tokens, offsets, rows, keep, 1)
     assert np.bincount(kept) == pytest.approx([5000, 20_000], abs=200)
     assert (kept[ends - 1] == 1).all()
 

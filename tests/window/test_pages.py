@@ -109,7 +109,9 @@ def test_every_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, t
     pixels = (image.pixelColor(x, y) for x in range(0, image.width(), 7) for y in range(0, image.height(), 7))
     assert sum(pixel.blue() > pixel.red() + 100 for pixel in pixels) > 50
     drawing = ElementTree.parse(tmp_path / "plot.svg").getroot()
-    assert {"1920", "Year", panel.chart.title} <= {each.text.strip() for each in drawing.iterfind(".//{*}text")}
+    assert {"1920", "Year", panel.chart.title} <= {
+        each.text.strip() for each in drawing.iterfind(".//{*}text")
+    }
     assert drawing.find(".//{*}image") is None
     assert len(read_csv(tmp_path / "plot.csv")) == len(panel.chart.table) >= 6
 

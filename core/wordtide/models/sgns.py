@@ -73,18 +73,18 @@ def train_vectors(
 
     steps = int(np.clip(len(sentences.tokens) // _TOKENS_PER_STEP, 1, len(sentences.offsets) - 1))
     rates = np.linspace(settings["learning_rate"], _FINAL_RATE, epochs * steps + 1)
-    for epoch in range(epochs):
-        # In their own order, the last documents would weigh most.
-        shuffled = random.permutation(len(sentences.offsets) - 1)
-        for step, batch in enumerate(np.array_split(shuffled, steps), epoch * steps):
-            kept, ends = skipgram.thin(
-                sentences.tokens, sentences.offsets, batch, row_of_word, keep, int(random.integers(2**62))
-            )
-            skipgram.train(
-                inputs, outputs, kept, ends, noise, settings["window"], settings["negative"],
-                rates[step], rates[step + 1], int(random.integers(2**62)),
-            )  # fmt: skip
-            progress.update((step + 1) / (epochs * steps))
+    batches = np.array_split(
+        np.arange(len(sentences.offsets) - 1), steps
+    )  # in the text's order, as in word2vec
+    for step, batch in enumerate(batches * epochs):
+        thinning_seed, training_seed = random.integers(2**62, size=2).tolist()
+        offsets = sentences.offsets[batch[0] : batch[-1] + 2]
+        kept, ends = skipgram.thin(sentences.tokens, offsets, row_of_word, keep, thinning_seed)
+        skipgram.train(
+            inputs, outputs, kept, ends, noise, settings["window"], settings["negative"],
+            rates[step], rates[step + 1], training_seed,
+        )  # fmt: skip
+        progress.update((step + 1) / (epochs * steps))
     if not np.isfinite(np.einsum("ij,ij->i", inputs, inputs)).all():
         raise WordtideError("Training ran out of bounds. Lower the learning rate.")
     return inputs[np.argsort(ids), :dimensions]

@@ -67,15 +67,14 @@ def _below(state: Any, limit: int) -> Any:
 def thin(
     tokens: np.ndarray,
     offsets: np.ndarray,
-    batch: np.ndarray,
     row_of_word: np.ndarray,
     keep: np.ndarray,
     seed: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """A batch of sentences as rows, without rare words and with common ones thinned; and where each ends."""
-    kept = np.empty(int((offsets[batch + 1] - offsets[batch]).sum()), np.int32)
-    ends = np.empty(len(batch), np.int64)
-    _thin(tokens, offsets, batch, row_of_word, keep, seed, kept, ends)
+    kept = np.empty(offsets[-1] - offsets[0], np.int32)
+    ends = np.empty(len(offsets) - 1, np.int64)
+    _thin(tokens, offsets, row_of_word, keep, seed, kept, ends)
     return kept[: ends[-1]], ends
 
 
@@ -83,7 +82,6 @@ def thin(
 def _thin(
     tokens: np.ndarray,
     offsets: np.ndarray,
-    batch: np.ndarray,
     row_of_word: np.ndarray,
     keep: np.ndarray,
     seed: int,
@@ -91,8 +89,8 @@ def _thin(
     ends: np.ndarray,
 ) -> None:
     state, length = np.uint64(seed), 0
-    for number in range(len(batch)):
-        for position in range(offsets[batch[number]], offsets[batch[number] + 1]):
+    for number in range(len(ends)):
+        for position in range(offsets[number], offsets[number + 1]):
             row, state = row_of_word[tokens[position]], _next(state)
             kept[length] = row
             length += (row >= 0) & (_below(state, 2**24) < keep[row] * 2**24)
