@@ -51,9 +51,7 @@ def say(message: str) -> None:
 def succeeds(*command: object) -> bool:
     """Run a step of the set-up. Standard output is kept free for Wordtide's tables."""
     try:
-        return (
-            subprocess.call([str(part) for part in command], stdout=sys.stderr, stdin=subprocess.DEVNULL) == 0
-        )
+        return subprocess.call([str(part) for part in command], stdout=sys.stderr, stdin=subprocess.DEVNULL) == 0
     except OSError:
         return False
 
@@ -69,9 +67,7 @@ def loads(library: str) -> bool:
 def install_system_packages(packages: list[str]) -> None:
     """Install them if that needs no password. Otherwise stop, and name the line to run."""
     if not shutil.which("apt-get"):
-        sys.exit(
-            f"Please install these system packages (as Debian names them), and try again: {' '.join(packages)}"
-        )
+        sys.exit(f"Please install these system packages (as Debian names them), and try again: {' '.join(packages)}")
     prefix = ([] if os.geteuid() == 0 else ["sudo", "-n"]) + [
         "env",
         "DEBIAN_FRONTEND=noninteractive",
@@ -94,13 +90,9 @@ def ensure_qt_libraries(libraries: dict[str, str]) -> None:
 
 def create_venv() -> None:
     newest_first = (shutil.which(f"python{major}.{minor}") for major, minor in reversed(PYTHON_VERSIONS))
-    python = (
-        sys.executable if sys.version_info[:2] in PYTHON_VERSIONS else next(filter(None, newest_first), None)
-    )
+    python = sys.executable if sys.version_info[:2] in PYTHON_VERSIONS else next(filter(None, newest_first), None)
     if python is None:
-        sys.exit(
-            "Wordtide needs Python 3.11, 3.12 or 3.13. Install one from python.org, and start it with that."
-        )
+        sys.exit("Wordtide needs Python 3.11, 3.12 or 3.13. Install one from python.org, and start it with that.")
     say("Creating Wordtide's own Python environment in .venv")
     if succeeds(python, "-m", "venv", VENV):
         return
@@ -119,12 +111,8 @@ def ensure_installed(with_tests: bool) -> None:
     if not succeeds(PYTHON, "-c", "import pip"):
         create_venv()
     say("Installing what Wordtide needs. The first time, this takes a few minutes.")
-    if not succeeds(
-        PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[dev]" if with_tests else ROOT
-    ):
-        sys.exit(
-            "The installation failed; the reason is above. Check the internet connection, and try again."
-        )
+    if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[dev]" if with_tests else ROOT):
+        sys.exit("The installation failed; the reason is above. Check the internet connection, and try again.")
     stamp.write_text(wanted)
 
 

@@ -56,15 +56,17 @@ def trial(files, size, seed):
         project.import_texts(scratch, language="en", settings={"lemmatise": False})
         for kind in ("ppmi", "svd", "sgns"):
             project.train(kind, periods="every:1", settings={"seed": seed})
-            words = project.rank("split").table().column("word")
-            yield kind, mean(100 * rank / len(words) for rank, word in enumerate(words) if word in planted)
+            for scale in ("raw", "relative"):
+                words = project.rank("split", settings={"scale": scale}).table().column("word")
+                ranks = [100 * rank / len(words) for rank, word in enumerate(words) if word in planted]
+                yield f"{kind} {scale}", mean(ranks)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 300_000, 1_000_000, 2_000_000])
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=2)
     arguments = parser.parse_args()
     files = sorted(arguments.texts.rglob("*.txt"))
     for size in arguments.sizes:

@@ -30,9 +30,7 @@ def quality(vectors, folder):
     scores = {}
     for name, file in SETS.items():
         pairs = [line.lower().split() for line in (folder / file).read_text().splitlines()]
-        known = [
-            (vectors[a], vectors[b], float(gold)) for a, b, gold in pairs if a in vectors and b in vectors
-        ]
+        known = [(vectors[a], vectors[b], float(gold)) for a, b, gold in pairs if a in vectors and b in vectors]
         cosines = [a @ b / np.linalg.norm(a) / np.linalg.norm(b) for a, b, _ in known]
         scores[f"{name} ({len(known)} pairs)"] = spearmanr(cosines, [gold for *_, gold in known])[0]
     return scores
@@ -54,9 +52,7 @@ def train_gensim(sentences, workers, seed, file=None):
         file.write_text("".join(" ".join(sentence) + "\n" for sentence in sentences), encoding="utf-8")
     source = {"corpus_file": str(file)} if file else {"corpus_iterable": sentences}
     start = time.perf_counter()
-    model.train(
-        **source, total_examples=len(sentences), total_words=model.corpus_total_words, epochs=model.epochs
-    )
+    model.train(**source, total_examples=len(sentences), total_words=model.corpus_total_words, epochs=model.epochs)
     return time.perf_counter() - start, model.wv
 
 
@@ -69,9 +65,7 @@ def compare(project, periods, threads, arguments, scratch):
         texts = list(sentences_of(model))
         peers = [train_gensim(sentences, threads, seed) for sentences in texts]
         times["gensim"].append(sum(seconds for seconds, _ in peers))
-        times["gensim corpus_file"].append(
-            sum(train_gensim(s, threads, seed, scratch / "s.txt")[0] for s in texts)
-        )
+        times["gensim corpus_file"].append(sum(train_gensim(s, threads, seed, scratch / "s.txt")[0] for s in texts))
         space = model.data.spaces[0]
         scores["ours"].append(quality(dict(zip(space.words, space.matrix, strict=True)), arguments.wordsim))
         scores["gensim"].append(quality(peers[0][1], arguments.wordsim))

@@ -43,9 +43,7 @@ def planted_texts(tmp_path_factory):
 def _finished_study(tmp_path_factory, planted_texts):
     folder = tmp_path_factory.mktemp("study")
     table = folder / "authors.csv"
-    table.write_text(
-        "file,author\n" + "".join(f"{p.name},{p.name[:3].title()}\n" for p in planted_texts.iterdir())
-    )
+    table.write_text("file,author\n" + "".join(f"{p.name},{p.name[:3].title()}\n" for p in planted_texts.iterdir()))
     project = Project.create(folder / "study")
     project.import_texts(planted_texts, metadata=table)
     project.train("svd", name="decades", periods="every:10", settings={"dimensions": 16})

@@ -33,7 +33,5 @@ def write_corpus(folder, count=500):
     folder.mkdir(parents=True, exist_ok=True)
     for year in YEARS:
         for author in ("ada", "ben"):
-            (folder / f"{author}_{year}.txt").write_text(
-                "\n".join(sentences(year, count, rng)), encoding="utf-8"
-            )
+            (folder / f"{author}_{year}.txt").write_text("\n".join(sentences(year, count, rng)), encoding="utf-8")
     return folder

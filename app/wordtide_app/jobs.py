@@ -92,9 +92,7 @@ class JobRunner(QObject):
             )
             return
         fraction, message = self._latest
-        self.progressed.emit(
-            fraction, message, seconds_left(job.seconds, time.monotonic() - self._began, fraction)
-        )
+        self.progressed.emit(fraction, message, seconds_left(job.seconds, time.monotonic() - self._began, fraction))
 
     def _conclude(self, job: Job, kind: str, details: list[str]) -> None:
         self._finish(job)

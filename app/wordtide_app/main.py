@@ -34,9 +34,7 @@ def prepare(application: QApplication) -> None:
     collector = QTimer(application, interval=2000)
     collector.timeout.connect(_collect)
     collector.start()
-    sys.setswitchinterval(
-        0.0005
-    )  # painting a table calls Python hundreds of times, and each call waits its turn
+    sys.setswitchinterval(0.0005)  # painting a table calls Python hundreds of times, and each call waits its turn
 
 
 def _collect() -> None:
@@ -72,9 +70,7 @@ def run(project: Path | None) -> int:
             application.exit(1)
             return
         logging.getLogger(__name__).error("Uncaught", exc_info=error)
-        window.tell(
-            explain(error) + ("" if isinstance(error, WordtideError) else f" The details are in {log}")
-        )
+        window.tell(explain(error) + ("" if isinstance(error, WordtideError) else f" The details are in {log}"))
 
     sys.excepthook = report
     window.show()

@@ -55,7 +55,8 @@ QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
 QPushButton:pressed {{ background: {selected}; }}
 QPushButton[role=primary] {{ background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
 QPushButton[role=primary]:focus {{ border-color: {text}; }}
-QPushButton:disabled, QPushButton[role=primary]:disabled {{ background: {panel}; border-color: {line}; color: {quiet}; }}
+QPushButton:disabled, QPushButton[role=primary]:disabled {{
+    background: {panel}; border-color: {line}; color: {quiet}; }}
 QPushButton::menu-indicator {{ width: 0; }}
 QLineEdit {{ border: 1px solid {line}; border-radius: 5px; padding: 4px 6px; background: {page}; }}
 QLineEdit:focus {{ border-color: {accent}; }}
@@ -68,7 +69,8 @@ QMenuBar {{ background: {panel}; }}
 QTreeWidget#sidebar {{ background: {panel}; border: 0; padding: 6px; }}
 QTableView, QListWidget, QPlainTextEdit, QTextBrowser {{ border: 1px solid {line}; }}
 QHeaderView {{ background: {panel}; }}
-QHeaderView::section {{ background: {panel}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 4px; }}
+QHeaderView::section {{
+    background: {panel}; color: {quiet}; border: 0; border-bottom: 1px solid {line}; padding: 4px; }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 10px; border: 0; border-bottom: 2px solid transparent; color: {quiet}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}

@@ -47,9 +47,7 @@ class MainWindow(QMainWindow):
         self.retry_button = button("Back to the wizard", self._reopen_wizard)
         self.notice = Notice(self.retry_button, button("Dismiss", lambda: self.notice.clear()))
         self.job_bar = JobBar(self.jobs)
-        self.setCentralWidget(
-            panel(column(self.notice, self._screens, self.job_bar, grow=self._screens, spacing=0))
-        )
+        self.setCentralWidget(panel(column(self.notice, self._screens, self.job_bar, grow=self._screens, spacing=0)))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         if geometry := recall("geometry"):
@@ -113,9 +111,7 @@ class MainWindow(QMainWindow):
             QDesktopServices.openUrl(QUrl.fromLocalFile(self.browser.project.path))
 
     def open_example(self) -> None:
-        self.run(
-            Job("Building the example", projects_folder() / EXAMPLE_NAME, build_example, _EXAMPLE_SECONDS)
-        )
+        self.run(Job("Building the example", projects_folder() / EXAMPLE_NAME, build_example, _EXAMPLE_SECONDS))
 
     def new_project(self) -> None:
         self._open_wizard(ImportWizard(self, None, []))
@@ -126,16 +122,12 @@ class MainWindow(QMainWindow):
     def train(self) -> None:
         if self.browser:
             result = self.browser.result
-            self._open_wizard(
-                TrainingWizard(self, self.browser.project, lineage(result)[0] if result else None)
-            )
+            self._open_wizard(TrainingWizard(self, self.browser.project, lineage(result)[0] if result else None))
 
     def find_changes(self) -> None:
         if self.browser:
             result = self.browser.result
-            self._open_wizard(
-                RankingWizard(self, self.browser.project, lineage(result)[1] if result else None)
-            )
+            self._open_wizard(RankingWizard(self, self.browser.project, lineage(result)[1] if result else None))
 
     def run(self, job: Job, from_wizard: bool = False) -> None:
         try:

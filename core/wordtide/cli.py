@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from wordtide.change.ranking import ALL_RANKING_SETTINGS, METHODS
+from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
 from wordtide.corpus.import_settings import IMPORT_SETTINGS
 from wordtide.corpus.languages import languages
 from wordtide.corpus.periods import STRADDLING
@@ -81,9 +81,7 @@ def _open_window(project: Path | None) -> None:
     try:
         window = import_module("wordtide_app.main")
     except ImportError as error:
-        raise WordtideError(
-            f"The window could not be loaded: {error}. start.py installs what it needs."
-        ) from error
+        raise WordtideError(f"The window could not be loaded: {error}. start.py installs what it needs.") from error
     sys.exit(window.run(project))
 
 
@@ -118,9 +116,7 @@ def demo(project: Path) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_PATH)
 @_name
 @click.option("--metadata", metavar="TABLE", type=_PATH, help="A CSV, TSV or Excel table of files and dates.")
-@click.option(
-    "--language", metavar="CODE", help=f"Lemmatise, and drop function words: {', '.join(languages())}."
-)
+@click.option("--language", metavar="CODE", help=f"Lemmatise, and drop function words: {', '.join(languages())}.")
 @click.option("--stopwords", metavar="FILE", type=_PATH, help="Words to leave out, one on a line.")
 @_settings(IMPORT_SETTINGS)
 def import_texts(project: Path, paths: Sequence[Path], settings: Sequence[str], **options: Any) -> None:
@@ -128,9 +124,7 @@ def import_texts(project: Path, paths: Sequence[Path], settings: Sequence[str], 
     with opened_or_created(project) as opened, _progress() as progress:
         corpus = opened.import_texts(paths, settings=_values(settings), progress=progress, **options)
     documents = corpus.data.documents
-    _tell(
-        corpus, f"{counted(len(documents), 'document')}, {counted(sum(d.tokens for d in documents), 'word')}"
-    )
+    _tell(corpus, f"{counted(len(documents), 'document')}, {counted(sum(d.tokens for d in documents), 'word')}")
 
 
 @wordtide.command()
@@ -174,9 +168,7 @@ def train(project: Path, kind: str, where: Sequence[str], settings: Sequence[str
     for column, value in _pairs(where, "--where"):
         conditions.setdefault(column.lower(), []).append(value)
     with _progress() as progress:
-        model = Project(project).train(
-            kind, where=conditions, settings=_values(settings), progress=progress, **options
-        )
+        model = Project(project).train(kind, where=conditions, settings=_values(settings), progress=progress, **options)
     _tell(model, f"{model.recipe['kind']}, {counted(len(model.data.periods), 'period')}")
 
 

@@ -38,12 +38,7 @@ def _import_addresses(project: Project, progress: Progress) -> StoredCorpus:
         table = Path(scratch, "addresses.csv")
         _metadata(speeches.parent).to_csv(table)
         return project.import_texts(
-            speeches,
-            name=EXAMPLE_NAME,
-            metadata=table,
-            language="en",
-            settings={"lemmatise": False},
-            progress=progress,
+            speeches, name=EXAMPLE_NAME, metadata=table, language="en", settings={"lemmatise": False}, progress=progress
         )
 
 
@@ -55,13 +50,7 @@ def speeches_folder() -> Path:
 
 
 def _metadata(data: Path) -> Table:
-    columns = {
-        "file": "fileid",
-        "date": "date",
-        "president": "president_full",
-        "party": "party",
-        "form": "sotu_type",
-    }
+    columns = {"file": "fileid", "date": "date", "president": "president_full", "party": "party", "form": "sotu_type"}
     with (data / "metadata.csv").open(encoding="utf-8", newline="") as stream:
         rows = [tuple(row[source] for source in columns.values()) for row in csv.DictReader(stream)]
     return Table(tuple(columns), rows)

@@ -23,9 +23,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def save_json(path: Path, value: Any, indent: int | None = None) -> None:
-    path.write_text(
-        json.dumps(value, ensure_ascii=False, indent=indent) + "\n", encoding="utf-8", newline="\n"
-    )
+    path.write_text(json.dumps(value, ensure_ascii=False, indent=indent) + "\n", encoding="utf-8", newline="\n")
 
 
 def load_json(path: Path) -> Any:

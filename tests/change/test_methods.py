@@ -10,7 +10,8 @@ from scipy.stats import ortho_group
 
 from planted import sentences, topic_of
 from wordtide import Progress, WordtideError
-from wordtide.change.ranking import plan_ranking, rank_words
+from wordtide.change.plan import plan_ranking
+from wordtide.change.ranking import rank_words
 from wordtide.corpus.periods import Period
 from wordtide.corpus.years import YearRange
 from wordtide.models.model import Model
@@ -45,8 +46,7 @@ def unit(matrix):
 def by_definition(vectors):
     total = len(vectors)
     scores = [
-        ((vectors[:k].mean(0) - vectors[k:].mean(0)) ** 2).sum() * k * (total - k) / total
-        for k in range(1, total)
+        ((vectors[:k].mean(0) - vectors[k:].mean(0)) ** 2).sum() * k * (total - k) / total for k in range(1, total)
     ]
     return max(scores), int(np.argmax(scores)) + 1
 
@@ -64,12 +64,8 @@ def test_split(drifting):
 def test_split_on_sparse_vectors_with_missing_periods(study):
     model = study.train("ppmi", periods="every:10")
     for row in study.rank("split").table():
-        having = [
-            (p, s) for p, s in zip(model.data.periods, model.data.spaces, strict=True) if row["word"] in s
-        ]
-        score, cut = by_definition(
-            unit(np.vstack([s.matrix[[s.index[row["word"]]]].toarray() for _, s in having]))
-        )
+        having = [(p, s) for p, s in zip(model.data.periods, model.data.spaces, strict=True) if row["word"] in s]
+        score, cut = by_definition(unit(np.vstack([s.matrix[[s.index[row["word"]]]].toarray() for _, s in having])))
         assert (row["change"], row["period"]) == (pytest.approx(score, rel=1e-3), having[cut][0].name)
 
 
@@ -78,9 +74,7 @@ def test_procr(drifting):
     first, last = first / np.linalg.norm(first), last / np.linalg.norm(last)
     last = last @ orthogonal_procrustes(last, first)[0]
     ranked = rank([space(matrix) for matrix in drifting], "procr")
-    assert [ranked[word]["change"] for word in WORDS] == pytest.approx(
-        list(map(cosine, first, last)), abs=1e-5
-    )
+    assert [ranked[word]["change"] for word in WORDS] == pytest.approx(list(map(cosine, first, last)), abs=1e-5)
 
 
 @pytest.mark.parametrize("method", ["split", "procr"])
@@ -101,12 +95,29 @@ def test_a_zero_vector_is_a_gap_and_no_change(drifting, method):
     assert ranked["w0"]["change"] < 1e-5
 
 
+def test_the_default_ranking_finds_a_common_words_change_beneath_the_noise_of_rare_ones():
+    rng = np.random.default_rng(0)
+    words, counts = [f"w{n}" for n in range(1000)], np.linspace(10, 1000, 1000).astype(int)
+    base = rng.normal(size=(1000, 20))
+    matrices = [base + rng.normal(size=base.shape) * 3 / np.sqrt(counts)[:, None] for _ in range(4)]
+    step = rng.normal(size=20) * 0.3
+    for matrix in matrices[2:]:
+        matrix[900] += step
+    spaces = [Space(words, matrix.astype(np.float32), counts) for matrix in matrices]
+    raw, relative = rank(spaces, "split"), rank(spaces, "auto")
+    assert raw["w900"]["rank"] > 20
+    assert relative["w900"]["rank"] == 1
+    usual = np.median([raw[f"w{n}"]["change"] for n in range(400, 601)])
+    assert relative["w500"]["change"] == pytest.approx(raw["w500"]["change"] / usual, rel=0.02)
+
+
+def test_identical_periods_score_nothing_on_the_relative_scale(drifting):
+    assert max(row["change"] for row in rank([space(drifting[0])] * 3, "auto").values()) < 1e-3
+
+
 def test_periods_with_no_common_words_are_refused(drifting):
     with pytest.raises(WordtideError, match="no words in common"):
-        rank(
-            [space(drifting[0]), space(drifting[1]), space(drifting[2], [f"x{word}" for word in WORDS])],
-            "split",
-        )
+        rank([space(drifting[0]), space(drifting[1]), space(drifting[2], [f"x{word}" for word in WORDS])], "split")
 
 
 def test_one_period_cannot_be_ranked(study):
@@ -118,9 +129,7 @@ def test_one_period_cannot_be_ranked(study):
 def test_where_nothing_changed_the_band_takes_up_a_thin_period(project, write):
     rng = random.Random(3)
     sizes = {1900: 3000, 1910: 3000, 1920: 300, 1930: 3000}
-    project.import_texts(
-        write({f"{y}.txt": " ".join(sentences(y, n, rng, changing=False)) for y, n in sizes.items()})
-    )
+    project.import_texts(write({f"{y}.txt": " ".join(sentences(y, n, rng, changing=False)) for y, n in sizes.items()}))
     model = project.train("svd", periods="every:10", settings={"dimensions": 30})
     assert "1920–29" in " ".join(project.rank().notes)
     thin = [list(model.history(word))[2] for word in model.data.spaces[2].words]

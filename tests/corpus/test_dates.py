@@ -7,29 +7,10 @@ from wordtide.corpus.name_dates import dates_in_name
 from wordtide.corpus.years import YearRange, add_years
 
 READINGS = {
-    (-431, -431): [
-        "431 BC",
-        "431 BCE",
-        "-0431",
-        "−431",
-        "431 B.C.",
-        "431bc",
-        "c. 431 b.c.e.",
-        "431 v. Chr.",
-        "-431.0",
-    ],
+    (-431, -431): ["431 BC", "431 BCE", "-0431", "−431", "431 B.C.", "431bc", "c. 431 b.c.e.", "431 v. Chr.", "-431.0"],
     (1850, 1850): [
         *("1850", " 1850 ", "c. 1850", "ca 1850", "[1850?]", "1850.0", "1,850", "AD 1850", "1850 CE"),
-        *(
-            "1850-03-02",
-            "1850/3/2",
-            "02/03/1850",
-            "31.12.1850",
-            "12/31/1850",
-            "18500302",
-            "1850-03",
-            "03/1850",
-        ),
+        *("1850-03-02", "1850/3/2", "02/03/1850", "31.12.1850", "12/31/1850", "18500302", "1850-03", "03/1850"),
         *("2 March 1850", "March 2nd, 1850", "2-Mar-1850", "Saturday, March 2, 1850", "March 1850"),
         *("1850-03-02 00:00:00", "1850-03-02T10:00:00Z", "3/2/1850 12:00 AM"),
     ],
@@ -50,9 +31,7 @@ READINGS = {
 }
 
 
-@pytest.mark.parametrize(
-    ("text", "years"), [(text, years) for years, texts in READINGS.items() for text in texts]
-)
+@pytest.mark.parametrize(("text", "years"), [(text, years) for years, texts in READINGS.items() for text in texts])
 def test_a_date_as_people_write_it(text, years):
     assert read_date(text) == years
 

@@ -18,13 +18,7 @@ def reported(corpus):
 
 
 def test_dates_from_names_and_folders(project, write):
-    names = [
-        "Session 25 - 1970/ALB_25_1970.txt",
-        "1850s/letter.txt",
-        "1860/no_1234_1860.txt",
-        "431 BC.txt",
-        "x.txt",
-    ]
+    names = ["Session 25 - 1970/ALB_25_1970.txt", "1850s/letter.txt", "1860/no_1234_1860.txt", "431 BC.txt", "x.txt"]
     corpus = project.import_texts(write(dict.fromkeys(names, "two words"), "corpus 2024"))
     assert years(corpus) == dict(zip(names, [1970, 1854, 1860, -431, None], strict=True))
     assert list(reported(corpus)) == [("No date", "x.txt")]
@@ -33,10 +27,7 @@ def test_dates_from_names_and_folders(project, write):
 
 def test_folders_given_one_by_one_date_their_files(project, write):
     texts = write({"1850/a.txt": "a", "speeches 1900/a.txt": "b"})
-    assert years(project.import_texts(list(texts.iterdir()))) == {
-        "1850/a.txt": 1850,
-        "speeches 1900/a.txt": 1900,
-    }
+    assert years(project.import_texts(list(texts.iterdir()))) == {"1850/a.txt": 1850, "speeches 1900/a.txt": 1900}
     assert years(project.import_texts(texts / "1850")) == {"a.txt": 1850}
 
 
@@ -69,12 +60,8 @@ def test_a_file_past_the_limit_is_refused(project, write, monkeypatch):
 @pytest.fixture
 def with_table(project, write):
     def import_with(table, files=("a.txt", "sub/b.txt", "c.txt"), **settings):
-        path = (
-            write({"table.csv": table}, "tables") / "table.csv" if isinstance(table, str | bytes) else table
-        )
-        return project.import_texts(
-            write(dict.fromkeys(files, "some words")), metadata=path, settings=settings
-        )
+        path = write({"table.csv": table}, "tables") / "table.csv" if isinstance(table, str | bytes) else table
+        return project.import_texts(write(dict.fromkeys(files, "some words")), metadata=path, settings=settings)
 
     return import_with
 
@@ -100,7 +87,8 @@ CLEAN = "file,date,author\na.txt,1850,Müller\nb.txt,431 BC,Zoë\nc.txt,1901,Mü
         CLEAN.replace(".txt", ""),
         CLEAN.replace("b.txt", "C:\\My corpus\\sub\\b.txt"),
         CLEAN.replace("1850", '"March 2, 1850"').replace("1901", "1901.0"),
-        CLEAN.replace("date", "Entstehung"),
+        "file,year,era,author\na,1850,AD,Müller\nb,431,B.C.,Zoë\nc,1901,,Müller\n",
+        "file,Year (BC),author\na,AD 1850,Müller\nb,431,Zoë\nc,1901 CE,Müller\n",
         "id,author,year_from,year_to,file\n1,Müller,1848,1852,a\n2,Zoë,-431,,b\n3,Müller,1901,1901,c\n",
         "file,from,to,date,author\na,12,20,1850,Müller\nb,1,9,-431,Zoë\nc,5,6,1901,Müller\n",
     ],
@@ -110,6 +98,24 @@ def test_a_table_as_people_save_it(with_table, table):
     assert years(corpus) == {"a.txt": 1850, "sub/b.txt": -431, "c.txt": 1901}
     assert corpus.documents().column("author") == ["Müller", "Müller", "Zoë"]
     assert not corpus.report()
+
+
+def test_a_date_column_with_an_unusual_heading_is_used_and_named(with_table):
+    corpus = with_table(CLEAN.replace("date", "Entstehung"))
+    assert years(corpus)["sub/b.txt"] == -431
+    assert "“Entstehung” was taken" in reported(corpus)["Date column", "table.csv"]
+    assert with_table("file,century\na,-5\nb,4\nc,19\n").documents().column("year_from") == [-500, 1801, 301]
+
+
+def test_numbers_that_look_like_years_do_not_overrule_names(with_table):
+    assert years(with_table("file,words\na_1850,1200\n", ["a_1850.txt"])) == {"a_1850.txt": 1850}
+
+
+def test_a_file_may_be_named_like_a_heading(with_table):
+    assert years(with_table("text,year\ntext,1850\nyear,1900\n", ["text.txt", "year.txt"])) == {
+        "text.txt": 1850,
+        "year.txt": 1900,
+    }
 
 
 def test_a_table_without_a_header(with_table):
@@ -143,10 +149,7 @@ def test_a_workbook_keyed_by_parts_of_the_name(with_table, tmp_path):
     assert "already stands on line 5" in details
     assert "Line 7: “1970 + XXX” matches no file" in details
     assert ("Not in the table", "CAN_25_1970.txt") in reported(corpus)
-    assert set(years(with_table(tmp_path / "speakers.xlsx", files[:3], date_column="printed")).values()) == {
-        1999,
-        1970,
-    }
+    assert set(years(with_table(tmp_path / "speakers.xlsx", files[:3], date_column="printed")).values()) == {1999, 1970}
 
 
 def test_the_table_wins_and_the_report_says_so(with_table):
@@ -167,6 +170,8 @@ def test_unreadable_and_contradictory_dates_leave_a_document_undated(with_table)
     [
         ("", "empty"),
         ("file,year\n", "no rows"),
+        ("file,date\na,18324\nb,724\nc,36173\n", "day numbers"),
+        ("file,year\n" + "a,1850\n" * 30 + "b\0,1900\n", "null characters"),
         ("file,year\nx.txt,1850\n", "No column names the files"),
         ("file,year written,year printed\na,1850,1900\n", "disagree on line 2"),
         ("file,author,year\na,Smith, John,1850\nb,Jones,1900\nc,Li,1910\n", "Line 2 has more cells"),

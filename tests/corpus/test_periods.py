@@ -11,13 +11,9 @@ from wordtide.corpus.periods import _balanced_cuts, cut_periods
 @pytest.fixture
 def cut(project, write):
     def cut_corpus(sizes, spec, straddling="midpoint"):
-        corpus = project.import_texts(
-            write({f"{name}.txt": "w " * size for name, size in sizes.items()})
-        ).data
+        corpus = project.import_texts(write({f"{name}.txt": "w " * size for name, size in sizes.items()})).data
         result = cut_periods(corpus, range(len(sizes)), spec, straddling)
-        return [(period.name, period.year, period.tokens) for period in result.periods], " ".join(
-            result.notes
-        )
+        return [(period.name, period.year, period.tokens) for period in result.periods], " ".join(result.notes)
 
     return cut_corpus
 
@@ -26,11 +22,7 @@ ANCIENT = {"431 BC": 1, "301 BC": 2, "300 BC": 4, "1 BC": 8, "AD 1": 16}
 
 
 def test_each_cut_is_the_first_year_of_a_period(cut):
-    assert cut(ANCIENT, "cuts:-300,1")[0] == [
-        ("431–301 BCE", -431, 3),
-        ("300–1 BCE", -300, 12),
-        ("1 CE", 1, 16),
-    ]
+    assert cut(ANCIENT, "cuts:-300,1")[0] == [("431–301 BCE", -431, 3), ("300–1 BCE", -300, 12), ("1 CE", 1, 16)]
 
 
 def test_named_periods_leave_out_the_rest_and_say_so(cut):
@@ -46,10 +38,7 @@ def test_every_n_years_steps_over_year_zero_and_skips_gaps(cut):
 
 
 def test_every_n_years_from_a_given_year(cut):
-    assert cut({"1946": 1, "1953": 2, "1958": 4}, "every:5@1953")[0] == [
-        ("1953–57", 1953, 2),
-        ("1958", 1958, 4),
-    ]
+    assert cut({"1946": 1, "1953": 2, "1958": 4}, "every:5@1953")[0] == [("1953–57", 1953, 2), ("1958", 1958, 4)]
 
 
 def test_a_straddler_goes_to_its_midpoint_or_is_left_out(cut):
@@ -77,9 +66,7 @@ def test_balanced_cuts_match_an_exhaustive_search():
                 periods[sum(year >= cut for cut in cuts)] += size
             return sum(size**2 for size in periods.values())
 
-        assert unevenness(_balanced_cuts(sizes, 4)) == min(
-            map(unevenness, combinations(range(1901, 1909), 3))
-        )
+        assert unevenness(_balanced_cuts(sizes, 4)) == min(map(unevenness, combinations(range(1901, 1909), 3)))
 
 
 def test_auto_never_makes_more_periods_than_years(cut):

@@ -89,10 +89,7 @@ def test_a_language_lemmatises_and_drops_function_words(count):
 
 
 def test_latin_editions_meet(count):
-    assert count("virtus et uirtus Juno Iuno", language="la", settings={"lemmatise": False}) == {
-        "uirtus": 2,
-        "iuno": 2,
-    }
+    assert count("virtus et uirtus Juno Iuno", language="la", settings={"lemmatise": False}) == {"uirtus": 2, "iuno": 2}
 
 
 def test_built_in_lists_hold_no_content_words():

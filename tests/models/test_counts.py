@@ -39,9 +39,7 @@ def test_ppmi_against_a_dictionary_count(study, planted_texts):
     for file in planted_texts.iterdir():
         for line in file.read_text().lower().splitlines():
             words = line.rstrip(".").split()
-            pairs.update(
-                (w, c) for i, w in enumerate(words) for j, c in enumerate(words) if 0 < abs(i - j) <= 3
-            )
+            pairs.update((w, c) for i, w in enumerate(words) for j, c in enumerate(words) if 0 < abs(i - j) <= 3)
     totals = Counter()
     for (word, _), count in pairs.items():
         totals[word] += count

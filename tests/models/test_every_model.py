@@ -28,16 +28,13 @@ def test_it_finds_the_planted_topics_after_reopening(study, kind, settings):
 def test_the_planted_changes_lead_the_ranking_with_their_dates(study, kind, settings, method):
     study.train(kind, periods="every:10", settings=settings)
     top = {
-        row["word"]: (row["year"], row["periods"], row["first_period"])
-        for row in list(study.rank(method).table())[:2]
+        row["word"]: (row["year"], row["periods"], row["first_period"]) for row in list(study.rank(method).table())[:2]
     }
     assert top == {"anchor": (1930, 6, "1900–09"), "radio": (1940, 4, "1920–29")}
 
 
 def test_the_bytes_do_not_depend_on_the_number_of_threads(study, kind, settings):
-    models = [
-        study.train(kind, periods="every:10", settings=settings | {"threads": threads}) for threads in (1, 3)
-    ]
+    models = [study.train(kind, periods="every:10", settings=settings | {"threads": threads}) for threads in (1, 3)]
     assert models[0].content_hash == models[1].content_hash
     assert models[0].recipe == models[1].recipe
 
@@ -59,10 +56,7 @@ def test_too_little_text_is_refused(project, write, kind, settings):
 
 def test_a_very_long_sentence_is_trained_on_to_its_end(project, write, kind, settings):
     project.import_texts(write({"a.txt": "a b c d e " * 6000 + "x p y p " * 300 + "q r s " * 300}))
-    assert project.train(kind, settings=settings | {"sample": 0}).neighbours("x", k=1).rows[0][0] in (
-        "y",
-        "p",
-    )
+    assert project.train(kind, settings=settings | {"sample": 0}).neighbours("x", k=1).rows[0][0] in ("y", "p")
 
 
 def test_stopping_leaves_nothing(study, kind, settings):

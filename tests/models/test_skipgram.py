@@ -71,9 +71,7 @@ def test_it_learns_what_gensim_learns(study, planted_texts):
 
 
 def test_the_seed_matters(study):
-    assert (
-        len({study.train("sgns", settings={"seed": seed, "epochs": 1}).content_hash for seed in (1, 2)}) == 2
-    )
+    assert len({study.train("sgns", settings={"seed": seed, "epochs": 1}).content_hash for seed in (1, 2)}) == 2
 
 
 def test_runaway_training_is_an_error(project, write):

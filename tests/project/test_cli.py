@@ -32,16 +32,7 @@ def test_from_a_folder_to_a_csv_file(cli, planted_texts, tmp_path):
 @pytest.mark.parametrize("kind", ["svd", "sgns"])
 def test_the_same_bytes_in_two_processes_with_different_cores(cli, study, kind):
     for cores in "12":
-        cli(
-            "train",
-            study.path,
-            kind,
-            "--periods",
-            "every:10",
-            "--set",
-            f"threads={cores}",
-            OMP_NUM_THREADS=cores,
-        )
+        cli("train", study.path, kind, "--periods", "every:10", "--set", f"threads={cores}", OMP_NUM_THREADS=cores)
         cli("rank", study.path, OMP_NUM_THREADS=cores)
     assert len({model.content_hash for model in study.models()[-2:]}) == 1
     assert len({ranking.content_hash for ranking in study.rankings()[-2:]}) == 1

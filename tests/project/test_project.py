@@ -36,7 +36,7 @@ def test_a_project_holds_only_plain_formats_and_no_paths(study, tmp_path):
 def test_a_recipe_names_its_inputs_by_content(study, planted_texts):
     recipe = study.ranking().recipe
     assert recipe["inputs"]["model"]["hash"] == study.model().content_hash
-    assert (recipe["method"], recipe["settings"]) == ("split", {"min_count": 1, "min_periods": 2})
+    assert (recipe["method"], recipe["settings"]) == ("split", {"min_count": 1, "scale": "relative", "min_periods": 2})
     assert recipe["versions"]["wordtide"] == wordtide.__version__
     assert study.model().recipe["settings"]["seed"] == 1
     first = study.corpus().recipe["inputs"]["texts"]
@@ -49,11 +49,7 @@ def test_a_new_date_makes_a_revision_and_outdates_what_came_before(study):
     reopened = Project(study.path)
     assert [corpus.documents().rows[0][1] for corpus in reopened.corpora()] == [1955]
     assert reopened.model().corpus.documents().rows[0][1] == 1900
-    assert (reopened.corpus().outdated, reopened.model().outdated, reopened.ranking().outdated) == (
-        False,
-        True,
-        True,
-    )
+    assert (reopened.corpus().outdated, reopened.model().outdated, reopened.ranking().outdated) == (False, True, True)
     assert reopened.ranking().table().rows == before
     assert reopened.train("ppmi", periods="every:10").periods().column("documents") == [1, 2, 2, 2, 2, 3]
     assert len(list(study.path.rglob("form.npy"))) == 1
@@ -90,9 +86,7 @@ def test_a_setting_of_another_kind_is_noted(study):
 
 def test_progress_only_rises_and_reaches_the_end(study):
     seen = []
-    study.train(
-        "sgns", periods="every:10", progress=Progress(lambda fraction, message: seen.append(fraction))
-    )
+    study.train("sgns", periods="every:10", progress=Progress(lambda fraction, message: seen.append(fraction)))
     assert seen == sorted(seen)
     assert seen[-1] == pytest.approx(1)
 

@@ -24,9 +24,7 @@ def test_latinise_is_dated_by_its_table(project, shared_data):
     table = folder / "latinise_metadata_2024.csv"
     texts = folder / "preprocessed_lemmas_2024"
     corpus = project.import_texts(texts, metadata=table, settings={"tokenised": True})
-    dates = {
-        row["file"]: int(row["date"]) for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())
-    }
+    dates = {row["file"]: int(row["date"]) for row in csv.DictReader(table.read_text("utf-8-sig").splitlines())}
     assert len(corpus.documents()) > 30
     for row in corpus.documents():
         assert row["year"] == (dates[row["document"]] or None)

@@ -41,10 +41,7 @@ def test_sort_filter_copy_and_export_agree(reader, tmp_path):
     table.view.selectAll()
     table.view.actions()[0].trigger()
     reader.wait()
-    assert [line.split("\t")[1] for line in QApplication.clipboard().text().splitlines()] == [
-        "word",
-        *cells(table, 1),
-    ]
+    assert [line.split("\t")[1] for line in QApplication.clipboard().text().splitlines()] == ["word", *cells(table, 1)]
 
 
 def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, planted_texts):
@@ -53,9 +50,9 @@ def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, plan
     assert word.passages.isVisible()
     assert set(cells(word.passages, 0)) == {"1930"}
     source = (planted_texts / "ada_1930.txt").read_text()
-    assert len(cells(word.passages, 0)) == (
-        source + (planted_texts / "ben_1930.txt").read_text()
-    ).lower().count("anchor")
+    assert len(cells(word.passages, 0)) == (source + (planted_texts / "ben_1930.txt").read_text()).lower().count(
+        "anchor"
+    )
     reader.click_cell(word.passages, 0, 2, twice=True)
     text = reader.window.findChild(FullText).text
     assert text.toPlainText() == source
@@ -109,9 +106,7 @@ def test_every_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, t
     pixels = (image.pixelColor(x, y) for x in range(0, image.width(), 7) for y in range(0, image.height(), 7))
     assert sum(pixel.blue() > pixel.red() + 100 for pixel in pixels) > 50
     drawing = ElementTree.parse(tmp_path / "plot.svg").getroot()
-    assert {"1920", "Year", panel.chart.title} <= {
-        each.text.strip() for each in drawing.iterfind(".//{*}text")
-    }
+    assert {"1920", "Year", panel.chart.title} <= {each.text.strip() for each in drawing.iterfind(".//{*}text")}
     assert drawing.find(".//{*}image") is None
     assert len(read_csv(tmp_path / "plot.csv")) == len(panel.chart.table) >= 6
 

@@ -68,9 +68,7 @@ def test_the_example(user):
 def drop(user, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
-    user.window.dropEvent(
-        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-    )
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
     user.wait()
 
 
@@ -112,13 +110,7 @@ def test_named_periods_and_dragging_a_cut(reader):
     step = reader.window.wizard.periods
     assert [period.name for period in step.periods] == ["1900–29", "1930–50"]
     viewport = step.plot.plot.viewport()
-    for action, x in (
-        ("move", 1929.5),
-        ("press", 1929.5),
-        ("move", 1925),
-        ("move", 1914.5),
-        ("release", 1914.5),
-    ):
+    for action, x in (("move", 1929.5), ("press", 1929.5), ("move", 1925), ("move", 1914.5), ("release", 1914.5)):
         reader.qtbot.wait(30)  # pyqtgraph ignores moves that come too fast
         if action == "move":
             reader.qtbot.mouseMove(viewport, reader.point(step.plot, x))
@@ -171,7 +163,5 @@ for act in (window.show, window.find_changes, window.train, lambda: window.wizar
         application.processEvents()
 print(window.browser.page.word.facts.word, sorted({"numba", "gensim", "torch", "sklearn"} & set(sys.modules)))
 """
-    done = subprocess.run(
-        [sys.executable, "-c", script, study.path, tmp_path], capture_output=True, text=True
-    )
+    done = subprocess.run([sys.executable, "-c", script, study.path, tmp_path], capture_output=True, text=True)
     assert done.stdout == "anchor []\n", done.stderr

@@ -28,9 +28,7 @@ class User:
         """Until no job and no look-up is running."""
 
         def idle():
-            return self.window.jobs.job is None and not any(
-                each.busy for each in self.window.findChildren(Lookup)
-            )
+            return self.window.jobs.job is None and not any(each.busy for each in self.window.findChildren(Lookup))
 
         self.qtbot.waitUntil(idle, timeout=180_000)
 
@@ -57,9 +55,7 @@ class User:
 
     def open_tab(self, title):
         bars = [bar for bar in self.front.findChildren(QTabBar) if bar.isVisible()]
-        [(bar, n)] = [
-            (bar, n) for bar in bars for n in range(bar.count()) if bar.tabText(n).startswith(title)
-        ]
+        [(bar, n)] = [(bar, n) for bar in bars for n in range(bar.count()) if bar.tabText(n).startswith(title)]
         self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(n).center())
         self.wait()
 
@@ -102,9 +98,7 @@ class User:
             dialog = QApplication.activeModalWidget()
             if dialog is not None and dialog is not self.window.wizard:
                 timer.stop()
-                (dialog.findChild(QLineEdit, "fileNameEdit") or dialog.findChild(QLineEdit)).setText(
-                    str(text)
-                )
+                (dialog.findChild(QLineEdit, "fileNameEdit") or dialog.findChild(QLineEdit)).setText(str(text))
                 dialog.accept()
 
         timer = QTimer(interval=10)

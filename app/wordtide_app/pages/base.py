@@ -46,9 +46,7 @@ def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str
     titles = column(label(result.name, "title"), label(summary, "quiet"), spacing=SMALL // 2)
     notice = Notice()
     layout = column(row(titles, *buttons, grow=titles), notice)
-    outdated = (
-        "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
-    )
+    outdated = "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
     notice.say([outdated] * result.outdated + list(notes))
     return layout
 

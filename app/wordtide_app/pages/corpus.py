@@ -38,9 +38,7 @@ def document_columns(table: Table, with_tokens: bool = True) -> list[Column]:
 
 
 def findings_in_brief(findings: list[Finding]) -> str:
-    return ", ".join(
-        f"{kind.lower()} ({number:,})" for kind, number in Counter(f.kind for f in findings).items()
-    )
+    return ", ".join(f"{kind.lower()} ({number:,})" for kind, number in Counter(f.kind for f in findings).items())
 
 
 class CorpusPage(Page):
@@ -67,9 +65,7 @@ class CorpusPage(Page):
         self.documents.arranged.connect(lambda: self.date_button.setEnabled(False))
 
         self.words = DataTable(f"{corpus.name}, words", "word")
-        self.words.activated.connect(
-            lambda row: self.go_to.emit(Place(corpus.id, self.words.record(row)["word"]))
-        )
+        self.words.activated.connect(lambda row: self.go_to.emit(Place(corpus.id, self.words.record(row)["word"])))
         word_columns = [Column("word", "Word (double-click to open)", 260), number_column("count", "Uses")]
         listing = Lookup(self, lambda words: self.words.show_table(words, word_columns))
         listing.failed.connect(self.words.notice.fault)

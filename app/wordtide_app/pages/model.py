@@ -23,16 +23,12 @@ _PERIOD_COLUMNS = (
     year_column("year_to", "To"),
     number_column("documents", "Documents"),
     number_column("tokens", "Words of text", 110),
-    number_column(
-        "words", "Words learnt", 110, "The different words that are frequent enough to have a vector."
-    ),
+    number_column("words", "Words learnt", 110, "The different words that are frequent enough to have a vector."),
 )
 _WORD_COLUMNS = (
     Column("word", "Word (double-click to open)", 260),
     number_column("count", "Uses"),
-    number_column(
-        "periods", "Periods", help="In how many periods the word is frequent enough to have a vector."
-    ),
+    number_column("periods", "Periods", help="In how many periods the word is frequent enough to have a vector."),
 )
 
 
@@ -52,17 +48,13 @@ class ModelPage(Page):
         self.rank_button = ActionButton("Next: find changes…", commands.rank)
         self.export_button = button("Export vectors…", self._export)
         self._notice = Notice()
-        self._saving = Lookup(
-            self, lambda paths: self._notice.say(f"Saved {some_of(map(str, paths), 2)}", "info")
-        )
+        self._saving = Lookup(self, lambda paths: self._notice.say(f"Saved {some_of(map(str, paths), 2)}", "info"))
         self._saving.failed.connect(self._notice.fault)
 
         self.periods = DataTable(f"{model.name}, periods", "period")
         self.periods.show_table(model.periods(), _PERIOD_COLUMNS)
         self.words = DataTable(f"{model.name}, words", "word")
-        self.words.activated.connect(
-            lambda row: self.go_to.emit(Place(model.id, self.words.record(row)["word"]))
-        )
+        self.words.activated.connect(lambda row: self.go_to.emit(Place(model.id, self.words.record(row)["word"])))
         listing = Lookup(self, lambda words: self.words.show_table(words, _WORD_COLUMNS))
         listing.failed.connect(self._notice.fault)
         listing.ask(model.histories.vocabulary)

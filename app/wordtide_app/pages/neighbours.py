@@ -56,28 +56,15 @@ class NeighbourTable(DataTable):
             return f"{'▲' * each.arrives}{'▼' * each.departs} {each.word}".strip()
         if role == Qt.ItemDataRole.ForegroundRole and (each.arrives or each.departs):
             both = each.arrives and each.departs
-            return QColor(
-                colours().quiet if both else colours().accent if each.arrives else colours().caution
-            )
+            return QColor(colours().quiet if both else colours().accent if each.arrives else colours().caution)
         if role == Qt.ItemDataRole.ToolTipRole:
             uses = counted(each.count, "use")
-            return tooltip(
-                f"{each.word}: similarity {each.similarity:.2f}, {uses} in {period}.\nDouble-click to open."
-            )
+            return tooltip(f"{each.word}: similarity {each.similarity:.2f}, {uses} in {period}.\nDouble-click to open.")
         return None
 
     def _one_row_each(self, shown: Table) -> Table:
         rows = [
-            (
-                period.name,
-                period.year,
-                rank,
-                each.word,
-                each.similarity,
-                each.count,
-                each.arrives,
-                each.departs,
-            )
+            (period.name, period.year, rank, each.word, each.similarity, each.count, each.arrives, each.departs)
             for period in self._periods
             for rank, each in enumerate(self._near.get(period.name, []), 1)
             if each.word in shown.column(period.name)

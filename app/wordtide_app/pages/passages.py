@@ -6,14 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShowEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QPlainTextEdit,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from wordtide.corpus.concordance import Concordance
 from wordtide.corpus.corpus import Corpus

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QSplitter
 
 from wordtide import StoredRanking
-from wordtide.change.ranking import METHODS
+from wordtide.change.plan import METHODS
 from wordtide.errors import some_of
 from wordtide_app.pages.base import Page, Place, heading, recipe_table
 from wordtide_app.pages.ranking_cells import ScoreCell, TrendCell
@@ -30,15 +30,16 @@ class RankingPage(Page):
         super().__init__()
         self._ranking = ranking
         self._periods = ranking.model.data.periods
+        scale = ranking.recipe["settings"]["scale"]
         method, source = ranking.recipe["method"], f"{ranking.model.corpus.name}  ·  {ranking.model.name}"
-        summary = f"{source}\n{METHODS[method].label if method in METHODS else method}"
+        summary = f"{source}\n{METHODS[method].label if method in METHODS else method}, {scale}"
 
         self.word = WordView(ranking)
         self.word.go_to.connect(self.go_to)
         self.table = DataTable(ranking.name, "word")
         self.table.model.decorate = self._explain
         self.table.show_table(ranking.table(), self._columns())
-        self.table.view.setItemDelegateForColumn(2, ScoreCell(self, ranking.data))
+        self.table.view.setItemDelegateForColumn(2, ScoreCell(self, ranking.data, scale == "relative"))
         self.table.view.setItemDelegateForColumn(4, TrendCell(self, ranking.data))
         self.table.current_changed.connect(lambda row: self.word.show_word(ranking.data.words[row]))
         self.table.activated.connect(lambda row: self.go_to.emit(Place(ranking.id, ranking.data.words[row])))
@@ -59,7 +60,11 @@ class RankingPage(Page):
             number_column("rank", "#", 42),
             Column("word", "Word"),
             Column(
-                "change", "Change", 100, searched=False, help="Higher is more change in the word's company."
+                "change",
+                "Change",
+                100,
+                searched=False,
+                help="Higher is more change in the word's company. 2× is twice what is usual at its frequency.",
             ),
             Column(
                 "period",
@@ -84,16 +89,10 @@ class RankingPage(Page):
         if role != Qt.ItemDataRole.ToolTipRole:
             return None
         if key == "change":
-            return tooltip(
-                f"{data.change[row]:.3f}. Words of like frequency usually score {data.typical[row]:.3f}."
-            )
+            return tooltip(f"{data.change[row]:.3f}. Words of like frequency usually score {data.typical[row]:.3f}.")
         if key == "periods":
-            missing = [
-                self._periods[index].name for index in np.flatnonzero(np.isnan(data.trend[row])).tolist()
-            ]
-            return tooltip(
-                f"Too rare to be judged in {some_of(missing, 8)}." if missing else "Judged on all periods."
-            )
+            missing = [self._periods[index].name for index in np.flatnonzero(np.isnan(data.trend[row])).tolist()]
+            return tooltip(f"Too rare to be judged in {some_of(missing, 8)}." if missing else "Judged on all periods.")
         return None
 
     def _select_first(self) -> None:

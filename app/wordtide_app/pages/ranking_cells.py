@@ -30,17 +30,21 @@ class _DrawnCell(QStyledItemDelegate):
 class ScoreCell(_DrawnCell):
     """The part of the bar that a typical word of like frequency also has is pale."""
 
+    def __init__(self, parent: QObject, ranking: Ranking, relative: bool) -> None:
+        super().__init__(parent, ranking)
+        self._pattern = "{:.1f}×" if relative else "{:.2f}"
+
     def draw(self, painter: QPainter, area: QRectF, row: int) -> None:
         change, typical = float(self.ranking.change[row]), float(self.ranking.typical[row])
         painter.setPen(QColor(colours().text))
-        painter.drawText(area.adjusted(0, -4, 0, 4), Qt.AlignmentFlag.AlignVCenter, f"{change:.2f}")
-        bar = area.adjusted(painter.fontMetrics().horizontalAdvance("0.00") + 6, 3, 0, -3)
-        scale = bar.width() / max(float(self.ranking.change[0]), 0.01)
+        painter.drawText(area.adjusted(0, -4, 0, 4), Qt.AlignmentFlag.AlignVCenter, self._pattern.format(change))
+        bar = area.adjusted(
+            painter.fontMetrics().horizontalAdvance(self._pattern.format(self.ranking.change[0])) + 6, 3, 0, -3
+        )
+        scale = bar.width() / max(float(self.ranking.change[0]), typical, 0.01)
         usual = min(change, typical) * scale
         painter.fillRect(QRectF(bar.x(), bar.y(), usual, bar.height()), faded(colours().quiet, 90))
-        painter.fillRect(
-            QRectF(bar.x() + usual, bar.y(), change * scale - usual, bar.height()), colours().series[0]
-        )
+        painter.fillRect(QRectF(bar.x() + usual, bar.y(), change * scale - usual, bar.height()), colours().series[0])
 
 
 class TrendCell(_DrawnCell):

@@ -60,9 +60,7 @@ class WordView(Page):
 
         context = label("  ·  ".join(each.name for each in lineage(source) if each), "quiet", wrap=False)
         self.enlarge_button = button("Enlarge", lambda: self._open(self.word))
-        titles = column(
-            row(self.title, None, context if wide else self.enlarge_button), self.summary, spacing=0
-        )
+        titles = column(row(self.title, None, context if wide else self.enlarge_button), self.summary, spacing=0)
         self.setLayout(column(titles, self.notice, splitter, grow=splitter, margin=MARGIN if wide else 0))
 
     def _make_plots(self) -> QTabWidget:
@@ -75,15 +73,11 @@ class WordView(Page):
         }.items():
             self.reference.addItem(text, against)
         self.reference.currentIndexChanged.connect(self._gather)
-        self.drift = PlotPanel(
-            "Similarity to itself", [label("Compared with", wrap=False), self.reference, None]
-        )
+        self.drift = PlotPanel("Similarity to itself", [label("Compared with", wrap=False), self.reference, None])
         self.other_word = WordBox("Add a word to compare with")
         self.other_word.corpus = self._corpus.data
         self.other_word.chosen.connect(self._compare_with)
-        self.pairs = PlotPanel(
-            "Similarity to other words", [self.other_word, button("Clear", self._clear), None]
-        )
+        self.pairs = PlotPanel("Similarity to other words", [self.other_word, button("Clear", self._clear), None])
         self.other_word.failed.connect(self.pairs.notice.fault)
         self.frequency = PlotPanel("Frequency", [label("Click a period to read its passages.", "quiet")])
         tabs = QTabWidget()
@@ -108,9 +102,7 @@ class WordView(Page):
             return
         corpus = self._corpus.data
         self.summary.setText(counted(int(corpus.lexicon.counts[corpus.word_ids[word]]), "use"))
-        self.notice.say(
-            "Train a model (in the Models menu) to see this word's neighbours and history.", "info"
-        )
+        self.notice.say("Train a model (in the Models menu) to see this word's neighbours and history.", "info")
 
     def _gather(self) -> None:
         if self._model:

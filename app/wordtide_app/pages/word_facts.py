@@ -7,7 +7,7 @@ import numpy as np
 
 from wordtide import StoredModel, StoredRanking, Table
 from wordtide.change.history import Drift, Neighbour, Reference
-from wordtide.change.ranking import suggested_min_count
+from wordtide.change.plan import suggested_min_count
 from wordtide.errors import counted, some_of
 
 NEIGHBOURS = 15
@@ -25,11 +25,7 @@ class WordFacts:
 
 
 def gather(
-    model: StoredModel,
-    ranking: StoredRanking | None,
-    word: str,
-    against: Reference,
-    others: Sequence[str] | None,
+    model: StoredModel, ranking: StoredRanking | None, word: str, against: Reference, others: Sequence[str] | None
 ) -> WordFacts:
     """Without `others`, compare the word with its nearest neighbour at the start and at the end."""
     histories = model.histories
@@ -48,9 +44,7 @@ def gather(
     return WordFacts(word, summary, near, drift, onset, histories.table(word, drift), similarities)
 
 
-def _summary(
-    model: StoredModel, ranking: StoredRanking | None, row: int | None, word: str, judged_from: int
-) -> str:
+def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None, word: str, judged_from: int) -> str:
     histories, periods = model.histories, model.data.periods
     parts = [counted(int(histories.counts(word).sum()), "use")]
     having = histories.periods_with(word, judged_from)

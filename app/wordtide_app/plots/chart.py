@@ -60,9 +60,7 @@ class _ValueAxis(pg.AxisItem):
 
 
 def new_plot() -> pg.PlotWidget:
-    widget = pg.PlotWidget(
-        axisItems={"bottom": _TimeAxis("bottom"), "left": _ValueAxis("left")}, enableMenu=False
-    )
+    widget = pg.PlotWidget(axisItems={"bottom": _TimeAxis("bottom"), "left": _ValueAxis("left")}, enableMenu=False)
     widget.setAntialiasing(True)
     plot = widget.getPlotItem()
     plot.setMouseEnabled(False, False)
@@ -100,12 +98,8 @@ def add(plot: pg.PlotItem, item: Any, name: str = "") -> None:
         plot.key.entries.append((item, name))
 
 
-def bars(
-    edges: np.ndarray, heights: Any, colour: Any, base: float = 0, outline: Any = None
-) -> pg.BarGraphItem:
-    return pg.BarGraphItem(
-        x0=edges[:, 0], x1=edges[:, 1], y0=base, height=heights, brush=colour, pen=pg.mkPen(outline)
-    )
+def bars(edges: np.ndarray, heights: Any, colour: Any, base: float = 0, outline: Any = None) -> pg.BarGraphItem:
+    return pg.BarGraphItem(x0=edges[:, 0], x1=edges[:, 1], y0=base, height=heights, brush=colour, pen=pg.mkPen(outline))
 
 
 def curve(x: np.ndarray, y: np.ndarray, colour: str, joined: bool, symbol: str = "o") -> pg.PlotDataItem:

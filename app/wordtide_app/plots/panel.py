@@ -33,9 +33,7 @@ class PlotPanel(QWidget):
         self.plot.setAccessibleName(name)
         self.plot.setBackground(colours().page)
         self.plot.setMinimumHeight(150)
-        self.plot.setSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
-        )  # it would ask for 480
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # it would ask for 480
         self.plot.scene().sigMouseMoved.connect(self._hover)
         self.plot.scene().sigMouseClicked.connect(self._click)
         self.save_button = QPushButton("Save plot…", autoDefault=False)
@@ -66,10 +64,7 @@ class PlotPanel(QWidget):
         QToolTip.showText(QCursor.pos(), tooltip(text), self.plot)
 
     def _click(self, event: Any) -> None:
-        if (
-            event.button() == Qt.MouseButton.LeftButton
-            and (period := self._period_at(event.scenePos())) is not None
-        ):
+        if event.button() == Qt.MouseButton.LeftButton and (period := self._period_at(event.scenePos())) is not None:
             self.period_clicked.emit(period)
 
     def _save(self, ending: str) -> None:

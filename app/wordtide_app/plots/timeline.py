@@ -23,10 +23,7 @@ def timeline(title: str, periods: Sequence[Period], mark_thin: bool = True) -> C
     def draw(plot: pg.PlotItem, colours: Colours) -> None:
         plot.setYRange(0, tokens.max() * 1.18, padding=0)
         outline = colours.page if len(periods) <= 100 else None
-        for chosen, colour, name in (
-            (~thin, colours.series[0], "Enough text"),
-            (thin, colours.series[1], "Thin"),
-        ):
+        for chosen, colour, name in ((~thin, colours.series[0], "Enough text"), (thin, colours.series[1], "Thin")):
             if chosen.any():
                 item = bars(edges[chosen], tokens[chosen], faded(colour, 190), outline=outline)
                 add(plot, item, name if thin.any() else "")
@@ -40,9 +37,7 @@ def timeline(title: str, periods: Sequence[Period], mark_thin: bool = True) -> C
         period = periods[index]
         years = f" ({period.years})" if period.years and str(period.years) != period.name else ""
         size = f"{counted(period.tokens, 'word')} in {counted(len(period.documents), 'document')}"
-        return f"{period.name}{years}\n{size}" + (
-            "\nThin: chance will look like change" if thin[index] else ""
-        )
+        return f"{period.name}{years}\n{size}" + ("\nThin: chance will look like change" if thin[index] else "")
 
     rows = [(p.name, *(p.years or (None, None)), len(p.documents), p.tokens) for p in periods]
     table = Table(("period", "year_from", "year_to", "documents", "tokens"), rows)

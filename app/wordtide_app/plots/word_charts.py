@@ -32,9 +32,7 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int |
         plot.setYRange(floor, 1 + 0.4 * strip, padding=0)
         sizes = bars(edges, tokens / tokens.max() * strip, faded(colours.quiet, 90), floor, colours.page)
         banded = np.isfinite(drift.low) & (drift.low < 1)
-        band = bars(
-            edges[banded], (drift.high - drift.low)[banded], faded(colours.series[2], 55), drift.low[banded]
-        )
+        band = bars(edges[banded], (drift.high - drift.low)[banded], faded(colours.series[2], 55), drift.low[banded])
         dashes = pg.mkPen(colours.series[2], width=1.5, style=Qt.PenStyle.DashLine)
         typical = pg.PlotCurveItem(
             edges[banded].ravel(), np.repeat(drift.typical[banded], 2), pen=dashes, connect="pairs"
@@ -73,9 +71,7 @@ def pairs_chart(word: str, periods: Sequence[Period], others: Mapping[str, np.nd
     def draw(plot: pg.PlotItem, colours: Colours) -> None:
         values = np.concatenate([[0, 0.2], *others.values()])
         plot.setYRange(np.nanmin(values), np.nanmax(values), padding=0.08)
-        for (other, similarity), colour, symbol in zip(
-            others.items(), colours.series, _SYMBOLS, strict=False
-        ):
+        for (other, similarity), colour, symbol in zip(others.items(), colours.series, _SYMBOLS, strict=False):
             name = other if np.isfinite(similarity).any() else f"{other} (too rare)"
             add(plot, curve(x, similarity, colour, dated, symbol), name)
 
@@ -100,7 +96,8 @@ def frequency_chart(word: str, periods: Sequence[Period], history: Table) -> Cha
         add(plot, bars(spans(periods), rates, faded(colours.series[0], 190), outline=colours.page))
 
     def describe(index: int) -> str:
-        return f"{periods[index].name}\n{counted(counts[index], 'use')}: {rates[index]:,.1f} per million words{_CLICK_HINT}"
+        uses = f"{counted(counts[index], 'use')}: {rates[index]:,.1f} per million words"
+        return f"{periods[index].name}\n{uses}{_CLICK_HINT}"
 
     names = ("period", "year", "tokens", "count", "per_million")
     table = Table(names, list(zip(*map(history.column, names), strict=True)))

@@ -97,16 +97,12 @@ class DataTable(QWidget):
         sort_by = self._columns[place] if 0 <= place < len(self._columns) else None
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self.count.setText("…")
-        self._arranging.ask(
-            partial(arrange, self._table, self._columns, self.filter.text(), sort_by, descending)
-        )
+        self._arranging.ask(partial(arrange, self._table, self._columns, self.filter.text(), sort_by, descending))
 
     def _show(self, order: Sequence[int]) -> None:
         self.model.replace(self._table, self._columns, order)
         everything = counted(len(self._table), self._noun)
-        self.count.setText(
-            everything if len(order) == len(self._table) else f"{len(order):,} of {everything}"
-        )
+        self.count.setText(everything if len(order) == len(self._table) else f"{len(order):,} of {everything}")
         self.export_button.setEnabled(bool(order))
         self.notice.clear()
         self.arranged.emit()

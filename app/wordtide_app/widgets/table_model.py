@@ -67,18 +67,13 @@ def arrange(
 
         def matches(row: Row) -> bool:
             cells = [show(row[place]).lower() for place, show in searched if row[place] is not None]
-            return any(
-                wanted in cell or (rough and not cell.isascii() and rough in search_key(cell))
-                for cell in cells
-            )
+            return any(wanted in cell or (rough and not cell.isascii() and rough in search_key(cell)) for cell in cells)
 
         order = [number for number in order if matches(table.rows[number])]
     if sort_by is None:
         return order
     place = table.columns.index(sort_by.key)
-    key = sort_by.sort_key or (
-        lambda row: alphabetical(row[place]) if isinstance(row[place], str) else row[place]
-    )
+    key = sort_by.sort_key or (lambda row: alphabetical(row[place]) if isinstance(row[place], str) else row[place])
     values = {number: key(table.rows[number]) for number in order}
     filled = sorted((n for n in order if values[n] is not None), key=values.__getitem__, reverse=descending)
     return filled + [number for number in order if values[number] is None]
@@ -119,9 +114,7 @@ class TableModel(QAbstractTableModel):
             return text if role == Qt.ItemDataRole.DisplayRole else tooltip(text) if len(text) > 12 else None
         return _alignment(column) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
             return None
         column = self.columns[section]
@@ -134,6 +127,4 @@ class TableModel(QAbstractTableModel):
 
 
 def _alignment(column: Column) -> Qt.AlignmentFlag:
-    return (
-        Qt.AlignmentFlag.AlignRight if column.right else Qt.AlignmentFlag.AlignLeft
-    ) | Qt.AlignmentFlag.AlignVCenter
+    return (Qt.AlignmentFlag.AlignRight if column.right else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignVCenter

@@ -73,15 +73,11 @@ class Wizard(QDialog):
         self.next_button.setMinimumWidth(100)
         self.cancel_button = button("Cancel", self.reject)
         QShortcut(QKeySequence("F1"), self).activated.connect(self._help)
-        buttons = row(
-            button("Help", self._help), None, self.cancel_button, self.back_button, self.next_button
-        )
+        buttons = row(button("Help", self._help), None, self.cancel_button, self.back_button, self.next_button)
         top = row(self._title, self._counter, grow=self._title)
         # Outside the scrolling part: the reason why Next is disabled must be in view.
         notices = column(*(step.notice for step in steps), spacing=0)
-        self.setLayout(
-            column(top, self._stack, notices, buttons, grow=self._stack, margin=MARGIN, spacing=GAP + 2)
-        )
+        self.setLayout(column(top, self._stack, notices, buttons, grow=self._stack, margin=MARGIN, spacing=GAP + 2))
         self.back_button.setVisible(len(steps) > 1)
         self.resize(900, 640)
         self._go(0)
@@ -129,9 +125,7 @@ class Choices(QWidget):
         self.automatic = label(role="quiet")
         group, layout = QButtonGroup(self), column(spacing=2)
         entries = {"auto": ("Let Wordtide choose (recommended)", self.automatic)}
-        entries |= {
-            key: (option.label, label(option.description, "quiet")) for key, option in options.items()
-        }
+        entries |= {key: (option.label, label(option.description, "quiet")) for key, option in options.items()}
         for key, (text, sentence) in entries.items():
             self.buttons[key] = QRadioButton(text)
             self.buttons[key].setChecked(key == "auto")

@@ -36,9 +36,7 @@ class FilesStep(Step):
         super().__init__()
         self.paths = list(paths)
         self.setAcceptDrops(True)
-        self.folder_button = button(
-            "Choose a folder…", lambda: self.add([ask_folder(self, "Folder of texts")])
-        )
+        self.folder_button = button("Choose a folder…", lambda: self.add([ask_folder(self, "Folder of texts")]))
         self.files_button = button("Choose files…", lambda: self.add(ask_files(self, "Text files")))
         self.remove_button = button("Remove", self._remove)
         self.list = QListWidget()
@@ -106,9 +104,7 @@ class DatesStep(Step):
         self._files = files
         self.plan: ImportPlan | None = None
         patterns = " ".join(f"*{ending}" for ending in TABLE_ENDINGS)
-        self.table_file = OptionalFile(
-            "Table of dates", f"Tables ({patterns});;All files (*)", self._table_changed
-        )
+        self.table_file = OptionalFile("Table of dates", f"Tables ({patterns});;All files (*)", self._table_changed)
         self.nearby_button = button("", self._use_nearby_table)
         self.columns = {setting.key: QComboBox(editable=True) for setting in TABLE_SETTINGS}
         self._table_form = form_layout()
@@ -122,10 +118,7 @@ class DatesStep(Step):
             self._table_form.setRowVisible(box, False)
         self.form = SettingsForm(DATE_SETTINGS)
         self.form.changed.connect(self.refresh)
-        self.documents, self.findings = (
-            DataTable("Dates as read", "document"),
-            DataTable("To check", "finding"),
-        )
+        self.documents, self.findings = (DataTable("Dates as read", "document"), DataTable("To check", "finding"))
         self.tabs = QTabWidget()
         add_tab(self.tabs, self.documents, "Dates as read")
         add_tab(self.tabs, self.findings, "To check")
@@ -197,7 +190,7 @@ class WordsStep(Step):
         for language in languages().values():
             self.language.addItem(language.name, language.code)
         self.language.currentIndexChanged.connect(self.refresh)
-        self.stop_list = OptionalFile("Stop list", "Text files (*.txt *.csv);;All files (*)", self.refresh)
+        self.stop_list = OptionalFile("Stop list", "Text files (*.txt);;All files (*)", self.refresh)
         self.form = SettingsForm(WORD_SETTINGS)
         self.form.changed.connect(self.refresh)
         self.left_out = QPlainTextEdit(readOnly=True, placeholderText="No word is left out.")
@@ -243,9 +236,7 @@ class WordsStep(Step):
         columns = [Column("written", "As written"), Column("counted", "The words that are counted")]
         self.sentences.show_table(Table(("written", "counted"), rows), columns)
         if isinstance(preview, Preview):
-            self.notice.say(
-                f"This file has {counted(preview.tokens, 'word')}, read as {preview.encoding}.", "info"
-            )
+            self.notice.say(f"This file has {counted(preview.tokens, 'word')}, read as {preview.encoding}.", "info")
         else:
             self.notice.say(f"{preview} It would be skipped, and listed in the import report.")
 

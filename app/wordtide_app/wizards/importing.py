@@ -42,9 +42,7 @@ class NameStep(Step):
         form.addRow("Name", self.name)
         if project is None:
             form.addRow("The project is kept in", row(self.place, self.place_button, grow=self.place))
-        self.setLayout(
-            column(form, label("What will be imported", "heading"), self.recap, None, spacing=MARGIN)
-        )
+        self.setLayout(column(form, label("What will be imported", "heading"), self.recap, None, spacing=MARGIN))
 
     def corpus_name(self) -> str:
         return self.name.text().strip() or self.name.placeholderText()
@@ -80,9 +78,7 @@ def _recap(plan: ImportPlan, request: ImportRequest) -> str:
     lines = [
         counted(len(plan.documents), "document") + (f", from {span}" if span else ""),
         f"{undated:,} of them without a date" if undated else "all of them dated",
-        "inflected forms counted as one word"
-        if rules.lemmatise
-        else "every form counted as a word of its own",
+        "inflected forms counted as one word" if rules.lemmatise else "every form counted as a word of its own",
         f"{counted(len(rules.stopwords), 'stop word')} left out" if rules.stopwords else "no word left out",
     ]
     return "\n".join(f"•  {line}" for line in lines)

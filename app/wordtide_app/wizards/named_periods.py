@@ -54,9 +54,7 @@ class NamedPeriods(QWidget):
 
     def start_from(self, periods: Sequence[Period]) -> None:
         dated = [(period.name, period.years) for period in periods if period.years]
-        self._fill(
-            [("" if try_date(name) == years else name, *map(year_label, years)) for name, years in dated]
-        )
+        self._fill([("" if try_date(name) == years else name, *map(year_label, years)) for name, years in dated])
 
     def move_cut(self, later: int, year: int) -> None:
         """Let a period begin in `year`, and the one before it end just before."""

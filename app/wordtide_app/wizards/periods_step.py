@@ -102,9 +102,7 @@ class PeriodsStep(Step):
         self.named.start_from([])
         if span := span_of(documents):
             with QSignalBlocker(self.years):
-                self.years.setValue(
-                    next(n for n in (1, 2, 5, 10, 25, 50, 100, 250, 1000) if span.length / n <= 16)
-                )
+                self.years.setValue(next(n for n in (1, 2, 5, 10, 25, 50, 100, 250, 1000) if span.length / n <= 16))
 
     def _use(self, scheme: str) -> None:
         self.schemes[scheme].setChecked(True)
@@ -158,8 +156,6 @@ class PeriodsStep(Step):
         self._use("named")
 
 
-def _cut(
-    corpus: StoredCorpus, spec: str | list[Cells] | None, straddling: str
-) -> tuple[str | None, Periodisation]:
+def _cut(corpus: StoredCorpus, spec: str | list[Cells] | None, straddling: str) -> tuple[str | None, Periodisation]:
     text = named_spec(spec) if isinstance(spec, list) else spec
     return text, cut_periods(corpus.data, range(len(corpus.data.documents)), text, straddling)

@@ -7,14 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from wordtide import Project, StoredModel
-from wordtide.change.ranking import (
-    ALL_RANKING_SETTINGS,
-    METHODS,
-    RANKING_SETTINGS,
-    RankingPlan,
-    plan_ranking,
-    recommend,
-)
+from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS, RANKING_SETTINGS, RankingPlan, plan_ranking, recommend
 from wordtide.errors import counted
 from wordtide.project.project import default_ranking_name
 from wordtide.settings import Values
@@ -35,12 +28,7 @@ class MethodStep(Step):
         self.model_box.addItems([model.name for model in self._models])
         self.model_box.setCurrentText((preferred or self._models[-1]).name)
         self.methods, self.form, self.name = Choices(METHODS), SettingsForm(ALL_RANKING_SETTINGS), QLineEdit()
-        changes = (
-            self.model_box.currentIndexChanged,
-            self.methods.changed,
-            self.form.changed,
-            self.name.textChanged,
-        )
+        changes = (self.model_box.currentIndexChanged, self.methods.changed, self.form.changed, self.name.textChanged)
         for signal in changes:
             signal.connect(self.refresh)
         source, naming = form_layout(), form_layout()
@@ -50,12 +38,12 @@ class MethodStep(Step):
 
     def question(self) -> Callable[[], Any]:
         recommended, reason = recommend()
-        self.methods.automatic.setText(f"{METHODS[recommended].label}. {reason}")
+        self.methods.automatic.setText(f"{reason} Each word is set against words of like frequency.")
         method = METHODS.get(self.methods.chosen(), METHODS[recommended])
         self.form.offer_only((*RANKING_SETTINGS, *method.settings))
         model = self._models[self.model_box.currentIndex()]
         return partial(
-            _plan, self._project, model, method.key, self.form.values(), self.name.text().strip() or None
+            _plan, self._project, model, self.methods.chosen(), self.form.values(), self.name.text().strip() or None
         )
 
     def show_preview(self, answer: tuple[RankingPlan, str]) -> None:
@@ -74,8 +62,8 @@ class MethodStep(Step):
 def _plan(
     project: Project, model: StoredModel, method: str, settings: Values, name: str | None
 ) -> tuple[RankingPlan, str]:
-    default = default_ranking_name(method)
-    return plan_ranking(model.data, method, settings), project.free_name(name, default)
+    plan = plan_ranking(model.data, method, settings)
+    return plan, project.free_name(name, default_ranking_name(plan.method.key))
 
 
 class RankingWizard(Wizard):

@@ -41,16 +41,8 @@ class ModelStep(Step):
         self.kinds.automatic.setText(f"{KINDS[recommended].label}. {reason}")
         kind = KINDS.get(self.kinds.chosen(), KINDS[recommended])
         self.form.offer_only(kind.settings)
-        corpus, spec, settings, name = (
-            self._periods.corpus,
-            self._periods.spec,
-            self.settings(),
-            self.name.text(),
-        )
-        project, default = (
-            self._project,
-            default_model_name(kind.key, len(self._periods.periods)),
-        )
+        corpus, spec, settings, name = (self._periods.corpus, self._periods.spec, self.settings(), self.name.text())
+        project, default = (self._project, default_model_name(kind.key, len(self._periods.periods)))
         return partial(_plan, project, corpus, kind.key, spec, settings, name.strip() or None, default)
 
     def show_preview(self, answer: tuple[TrainingPlan, str]) -> None:

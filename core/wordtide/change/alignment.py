@@ -27,9 +27,7 @@ def _anchor_words(spaces: Sequence[Space]) -> list[str]:
     """The words that most periods have. Centring on a period's own words would move all when one is added."""
     periods_with = Counter(word for space in spaces for word in space.words)
     enough = sorted(periods_with.values(), reverse=True)[:_ENOUGH_ANCHORS][-1]
-    return sorted(
-        word for word, periods in periods_with.items() if periods >= max(enough, min(2, len(spaces)))
-    )
+    return sorted(word for word, periods in periods_with.items() if periods >= max(enough, min(2, len(spaces))))
 
 
 class Alignment:
@@ -48,16 +46,12 @@ class Alignment:
         for space in model.spaces:
             rows = space.rows(word for word in anchors if word in space)
             vectors = unit_rows(space.matrix[rows])
-            self._centres.append(
-                vectors.mean(axis=0) if len(rows) > 1 else np.zeros(vectors.shape[1], np.float32)
-            )
+            self._centres.append(vectors.mean(axis=0) if len(rows) > 1 else np.zeros(vectors.shape[1], np.float32))
         for period in range(1, 0 if model.same_axes else len(model.spaces)):
             words = shared_words(model.spaces[period - 1], model.spaces[period])
             if len(words) < 2:
                 names = " and ".join(f"“{each.name}”" for each in model.periods[period - 1 : period + 1])
-                raise WordtideError(
-                    f"The periods {names} have no words in common, so they cannot be compared."
-                )
+                raise WordtideError(f"The periods {names} have no words in common, so they cannot be compared.")
             self._rotations[period] = rotation(self.vectors(period, words), self.vectors(period - 1, words))
 
     def vectors(self, period: int, words: Sequence[str]) -> Matrix:

@@ -57,9 +57,7 @@ class WordHistories:
     @cached_property
     def _counts(self) -> np.ndarray:
         """Word ids × periods."""
-        return np.column_stack(
-            [self.corpus.count_words(p.documents).astype(np.int32) for p in self.model.periods]
-        )
+        return np.column_stack([self.corpus.count_words(p.documents).astype(np.int32) for p in self.model.periods])
 
     @cached_property
     def _has_vector(self) -> np.ndarray:
@@ -126,13 +124,7 @@ class WordHistories:
         for place, period in enumerate(having):
             before, after = names[max(place - 1, 0)], names[min(place + 1, len(having) - 1)]
             result[period] = [
-                Neighbour(
-                    other,
-                    similarity,
-                    int(self.counts(other)[period]),
-                    other not in before,
-                    other not in after,
-                )
+                Neighbour(other, similarity, int(self.counts(other)[period]), other not in before, other not in after)
                 for other, similarity in near[place][:number]
             ]
         return result

@@ -3,6 +3,7 @@
 import numpy as np
 
 PEERS = 200
+_LEAST_REACH = 25
 
 
 def nearest_in_frequency(counts: np.ndarray, own: np.ndarray) -> np.ndarray:
@@ -20,8 +21,11 @@ def typical_scores(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
     judged = counts > 0
     frequency = judged.sum(axis=1) / (judged / np.maximum(counts, 1)).sum(axis=1)
     order = np.argsort(frequency, kind="stable")
-    width = min(PEERS + 1, len(scores))
-    medians = np.median(np.lib.stride_tricks.sliding_window_view(scores[order], width), axis=1)
-    typical = np.empty(len(scores))
-    typical[order] = medians[np.clip(np.arange(len(scores)) - width // 2, 0, len(medians) - 1)]
+    ordered, typical = scores[order], np.empty(len(scores))
+    for place, row in enumerate(order.tolist()):
+        # Near either end the window narrows, or the rarest words would be set against commoner ones only.
+        reach = max(min(PEERS // 2, place, len(order) - 1 - place), _LEAST_REACH)
+        start = max(min(place - reach, len(order) - 2 * reach - 1), 0)
+        window = np.sort(ordered[start : start + 2 * reach + 1])
+        typical[row] = window[len(window) // 2]
     return typical

@@ -5,134 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 
 from wordtide.change.alignment import Alignment
-from wordtide.change.base import Candidates, Method
+from wordtide.change.base import Candidates
 from wordtide.change.peers import typical_scores
-from wordtide.change.procrustes import PROCRUSTES
-from wordtide.change.split import SPLIT
-from wordtide.corpus.periods import Period, thin_periods
-from wordtide.errors import WordtideError, some_of
+from wordtide.change.plan import RankingPlan
+from wordtide.corpus.periods import Period
 from wordtide.files import load_json, map_array, save_array, save_json
 from wordtide.models.model import Model
-from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values, resolve, unknown
 from wordtide.table import Table
 from wordtide.tasks import repeatable_arithmetic
 
-METHODS = {
-    method.key: method
-    for method in (
-        SPLIT,
-        PROCRUSTES,
-    )
-}
-
-RANKING_SETTINGS = (
-    Setting(
-        "min_count",
-        int,
-        None,
-        "Least count in a period",
-        "A word is judged only on the periods in which it occurs this often. Rare words move by chance, so a "
-        "higher number gives a shorter and safer list. Automatic grows with the periods' size, up to 20.",
-        bounds=(1, 1_000_000),
-        advanced=False,
-    ),
-    Setting(
-        "min_periods",
-        int,
-        None,
-        "Least number of periods",
-        "A word needs this many such periods to be ranked. Automatic is two.",
-        bounds=(2, 500),
-    ),
-)
-ALL_RANKING_SETTINGS = (
-    *RANKING_SETTINGS,
-    *{setting.key: setting for method in METHODS.values() for setting in method.settings}.values(),
-)
-
-
-@dataclass(frozen=True)
-class RankingPlan:
-    method: Method
-    reason: str
-    settings: Values
-    words: list[str]
-    counts: np.ndarray
-    """words × periods; 0 where the model lacks the word."""
-    notes: list[str]
-
-    @property
-    def present(self) -> np.ndarray:
-        return np.asarray(self.counts >= self.settings["min_count"])
-
-    @property
-    def seconds(self) -> float:
-        return 2 + self.counts.size / 50_000
-
-
-def recommend() -> tuple[str, str]:
-    """The method that `auto` stands for, and why."""
-    return SPLIT.key, "It uses every period that a word has, and dates the change."
-
-
-def suggested_min_count(periods: Sequence[Period]) -> int:
-    return int(np.clip(median(period.tokens for period in periods) / 30_000, 1, 20))
-
-
-def plan_ranking(model: Model, method: str, given: Values) -> RankingPlan:
-    key, reason = method.strip().lower(), ""
-    if key == "auto":
-        key, reason = recommend()
-    if key not in METHODS:
-        raise unknown("method", method, ["auto", *METHODS])
-    settings = resolve((*RANKING_SETTINGS, *METHODS[key].settings), given)
-    if len(model.periods) < 2:
-        raise WordtideError(
-            "This model has a single period, so nothing can change in it. Train one with periods."
-        )
-    settings["min_count"] = settings["min_count"] or suggested_min_count(model.periods)
-    settings["min_periods"] = settings["min_periods"] or 2
-
-    words = sorted({word for space in model.spaces for word in space.words})
-    row_of = {word: row for row, word in enumerate(words)}
-    counts = np.zeros((len(words), len(model.spaces)), np.int32)
-    for period, space in enumerate(model.spaces):
-        counts[[row_of[word] for word in space.words], period] = space.counts
-    rows = np.flatnonzero((counts >= settings["min_count"]).sum(axis=1) >= settings["min_periods"])
-    if not len(rows):
-        raise WordtideError(
-            f"No word occurs {settings['min_count']:,} times in each of {settings['min_periods']} periods. "
-            "Lower the least count (min_count), or train with longer periods."
-        )
-    return RankingPlan(
-        METHODS[key], reason, settings, [words[n] for n in rows], counts[rows], _cautions(model)
-    )
-
-
-def _cautions(model: Model) -> list[str]:
-    notes = []
-    if thin := thin_periods(model.periods):
-        notes.append(
-            f"Thin periods, where chance looks like change: {some_of(period.name for period in thin)}."
-        )
-    smallest = min(model.spaces, key=lambda space: len(space.words))
-    if (
-        not model.same_axes
-        and not is_sparse(smallest.matrix)
-        and len(smallest.words) < 2 * smallest.matrix.shape[1]
-    ):
-        notes.append(
-            f"A period has only {len(smallest.words)} words for {smallest.matrix.shape[1]} dimensions, so rotating "
-            "it can hide real change. Train with fewer dimensions."
-        )
-    return notes
+_NO_CHANGE = 1e-4  # a score below this is rounding error, which must not be magnified
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +29,7 @@ class Ranking:
     words: list[str]
     change: np.ndarray
     typical: np.ndarray
-    """The median score of words of like frequency."""
+    """The median score of words of like frequency: 1 on the relative scale."""
     onset: np.ndarray
     count: np.ndarray
     trend: np.ndarray
@@ -173,9 +60,7 @@ class Ranking:
 
     @staticmethod
     def load(folder: Path) -> Ranking:
-        return Ranking(
-            load_json(folder / "words.json"), *(map_array(folder / f"{name}.npy") for name in _ARRAYS)
-        )
+        return Ranking(load_json(folder / "words.json"), *(map_array(folder / f"{name}.npy") for name in _ARRAYS))
 
 
 _ARRAYS = ("change", "typical", "onset", "count", "trend")
@@ -192,8 +77,11 @@ def rank_words(model: Model, plan: RankingPlan, totals: np.ndarray, progress: Pr
         scoring.update(1)
         trend = _trends(candidates, tracing)
         typical = typical_scores(scores.change, plan.counts * plan.present)
-    order = np.argsort(-scores.change, kind="stable")
-    arrays = scores.change, typical, scores.onset, totals, trend
+    change = scores.change
+    if plan.settings["scale"] == "relative":
+        change, typical = change / np.maximum(typical, _NO_CHANGE), np.ones(len(change))
+    order = np.argsort(-change, kind="stable")
+    arrays = change, typical, scores.onset, totals, trend
     return Ranking(candidates.named(order), *(array[order] for array in arrays))
 
 

@@ -83,9 +83,7 @@ class Corpus:
         if word in self.word_ids:
             return word
         key = search_key(typed)
-        alike = [
-            word for word, other in zip(self.lexicon.words, self._search_keys, strict=True) if other == key
-        ]
+        alike = [word for word, other in zip(self.lexicon.words, self._search_keys, strict=True) if other == key]
         # The rough key also makes “hat” and “at” alike, so alone it may only bridge accents, case or scripts.
         if len(alike) == 1 and (not (alike[0] + typed).isascii() or alike[0].lower() == typed.lower()):
             return alike[0]
@@ -118,8 +116,7 @@ class Corpus:
             column = self.column(name)
             known = {document.metadata.get(column, "").lower() for document in self.documents}
             wanted = {
-                str(value).strip().lower()
-                for value in (values if isinstance(values, list | tuple) else [values])
+                str(value).strip().lower() for value in (values if isinstance(values, list | tuple) else [values])
             }
             if missing := wanted - known:
                 raise WordtideError(

@@ -120,9 +120,7 @@ def _unsigned_by_era(text: str) -> YearRange | None:
             end = year - year % 100 + int(match[2])
             raise _RefusedError(f"it may be a month or a range; write {year} or {year}–{end}")
         return _year(match[1])
-    if re.fullmatch(rf"(?:{_DAY}[-/. ])?(?:{_DAY}[-/.]|{_MONTH}[- ])\d\d", text) and not re.fullmatch(
-        r"\d+-\d+", text
-    ):
+    if re.fullmatch(rf"(?:{_DAY}[-/. ])?(?:{_DAY}[-/.]|{_MONTH}[- ])\d\d", text) and not re.fullmatch(r"\d+-\d+", text):
         raise _RefusedError("its year has only two digits")
     return None
 

@@ -37,6 +37,4 @@ def read_text(path: Path, encoding: str = "auto") -> tuple[str, str]:
         return data.decode(used).removeprefix("\ufeff"), used.lower()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise WordtideError(
-            f"“{path.name}”, line {line}, is not valid {used}. Choose another encoding."
-        ) from error
+        raise WordtideError(f"“{path.name}”, line {line}, is not valid {used}. Choose another encoding.") from error

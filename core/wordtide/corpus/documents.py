@@ -35,9 +35,7 @@ def metadata_columns(documents: Sequence[Document]) -> list[str]:
 def span_of(documents: Iterable[Document]) -> YearRange | None:
     """From the earliest year to the latest, if any document has a date."""
     dates = [document.years for document in documents if document.years]
-    return (
-        YearRange(min(years.first for years in dates), max(years.last for years in dates)) if dates else None
-    )
+    return YearRange(min(years.first for years in dates), max(years.last for years in dates)) if dates else None
 
 
 def documents_table(documents: Sequence[Document]) -> Table:
@@ -68,11 +66,7 @@ def save_documents(path: Path, documents: Sequence[Document]) -> None:
         )
         database.executemany(
             "INSERT INTO metadata VALUES (?, ?, ?)",
-            (
-                (number, *item)
-                for number, document in enumerate(documents)
-                for item in document.metadata.items()
-            ),
+            ((number, *item) for number, document in enumerate(documents) for item in document.metadata.items()),
         )
 
 

@@ -1,5 +1,6 @@
 """What an import will do, worked out without reading the texts: which files, with which dates."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
@@ -13,6 +14,7 @@ from wordtide.corpus.name_dates import dates_in_name, numbered_years
 from wordtide.corpus.readers import READERS, reader_for
 from wordtide.corpus.sheets import TABLE_ENDINGS
 from wordtide.corpus.sources import find_files
+from wordtide.corpus.table_dates import is_date_heading
 from wordtide.corpus.years import YearRange
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
@@ -22,6 +24,7 @@ UNDATED = "No date"
 DATES_DISAGREE = "Dates disagree"
 NOT_IN_TABLE = "Not in the table"
 TABLE_ROW = "Table row not used"
+DATE_COLUMN = "Date column"
 ENCODING = "Encoding guessed"
 
 
@@ -56,25 +59,19 @@ def plan_import(request: ImportRequest) -> ImportPlan:
             plan.files[name] = path
         elif path.suffix.lower() in TABLE_ENDINGS:
             plan.unused_tables.append(path)
-            plan.findings.append(
-                Finding(SKIPPED, name, "It is a table. If it holds dates, choose it as such.")
-            )
+            plan.findings.append(Finding(SKIPPED, name, "It is a table. If it holds dates, choose it as such."))
         else:
             plan.findings.append(Finding(SKIPPED, name, f"Only {formats} can be read."))
     if not plan.files:
-        others = (
-            f" Found instead: {some_of(finding.file for finding in plan.findings)}." if plan.findings else ""
-        )
+        others = f" Found instead: {some_of(finding.file for finding in plan.findings)}." if plan.findings else ""
         raise WordtideError(f"There is no {formats} in {some_of(f'“{p}”' for p in request.paths)}.{others}")
 
-    if request.metadata:
-        plan.table = join_table(
-            request.metadata, list(plan.files), settings["key_column"], settings["date_column"]
-        )
-        plan.findings += [
-            Finding(TABLE_ROW, request.metadata.name, problem) for problem in plan.table.problems
-        ]
     names = _NameReader(plan.files, settings)
+    if request.metadata:
+        all_dated = all(names.in_file(name) or names.in_folder(name) for name in plan.files)
+        columns = settings["key_column"], settings["date_column"]
+        plan.table = join_table(request.metadata, list(plan.files), *columns, all_dated)
+        plan.findings += _table_findings(plan.table, request.metadata.name, bool(settings["date_column"]))
     for name in plan.files:
         entry = plan.table.entries.get(name) if plan.table else None
         if plan.table and entry is None:
@@ -83,14 +80,21 @@ def plan_import(request: ImportRequest) -> ImportPlan:
     return plan
 
 
+def _table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Iterator[Finding]:
+    advice = "If that is wrong, choose the date column (the setting date_column)."
+    if not table.date_columns:
+        yield Finding(DATE_COLUMN, file, f"No column was taken for the date. {advice}")
+    elif not column_chosen and not is_date_heading(table.date_columns[0]):
+        yield Finding(DATE_COLUMN, file, f"“{table.date_columns[0]}” was taken for the date. {advice}")
+    yield from (Finding(TABLE_ROW, file, problem) for problem in table.problems)
+
+
 class _NameReader:
     """The dates in each file's name and in its folders' names, as far as the settings allow them."""
 
     def __init__(self, files: dict[str, Path], settings: Values) -> None:
         self._files, self._sources = files, settings["dates_from"]
-        self._dates = cache(
-            partial(dates_in_name, early_years=settings["early_years"], numbered=numbered_years(files))
-        )
+        self._dates = cache(partial(dates_in_name, early_years=settings["early_years"], numbered=numbered_years(files)))
 
     def in_file(self, name: str) -> list[YearRange]:
         file = PurePosixPath(name)

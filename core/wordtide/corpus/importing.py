@@ -37,9 +37,7 @@ def import_corpus(
     documents, findings, skipped = [], [], {}
     with writing_tokens(folder / TOKEN_FOLDER) as writer:
         for done, document in enumerate(plan.documents):
-            reading.update(
-                done / len(plan.documents), f"Reading file {done + 1:,} of {len(plan.documents):,}"
-            )
+            reading.update(done / len(plan.documents), f"Reading file {done + 1:,} of {len(plan.documents):,}")
             try:
                 text = _read(plan.files[document.name], settings)
             except WordtideError as fault:
@@ -70,13 +68,7 @@ def summarise(findings: list[Finding]) -> list[str]:
     for kind in dict.fromkeys(finding.kind for finding in findings):
         first, *others = (finding for finding in findings if finding.kind == kind)
         files = [file for file in dict.fromkeys(other.file for other in others) if file != first.file]
-        more = (
-            f" Also: {some_of(files, 3)}."
-            if files
-            else f" And {counted(len(others), 'other')}."
-            if others
-            else ""
-        )
+        more = f" Also: {some_of(files, 3)}." if files else f" And {counted(len(others), 'other')}." if others else ""
         lines.append(f"{kind}: {first.file}. {first.detail}{more}")
     return lines
 

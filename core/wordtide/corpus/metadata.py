@@ -9,17 +9,13 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path, PurePosixPath
 
-from wordtide.corpus.dates import UnreadableDateError, read_date, try_date
+from wordtide.corpus.dates import UnreadableDateError, try_date
 from wordtide.corpus.sheets import NumberedRow, read_sheets
+from wordtide.corpus.table_dates import DateReader, Record, is_date_heading, plain_heading, propose_date_columns
 from wordtide.corpus.years import YearRange
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import unknown
 
-_DATE = r"(?:years?|dates?|dating|jahr|datum|année|annee|anno|año|fecha)"
-_DATE_HEADING = re.compile(rf"{_DATE}|when|written|composed")
-_PARTLY_DATE_HEADING = re.compile(rf".*\b{_DATE}\b.*")
-_FROM_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:from|start|begin|earliest|not ?before)(?: ?{_DATE})?")
-_TO_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:to|end|latest|not ?after)(?: ?{_DATE})?")
 _KEY_HEADING = re.compile(r"(?:file|document|doc|text|path|datei)s? ?(?:name|id)?|id|name")
 
 
@@ -49,10 +45,6 @@ def _key(text: str) -> str:
 
 def _name_part(text: str) -> str:
     return text.lstrip("0") if text.isdigit() else text
-
-
-def _plain(heading: str) -> str:
-    return " ".join(re.split(r"[\W_]+", heading.lower())).strip()
 
 
 class _FileIndex:
@@ -85,7 +77,7 @@ class _FileIndex:
 
 
 def join_table(
-    path: Path, names: Sequence[str], key_column: str | None, date_column: str | None
+    path: Path, names: Sequence[str], key_column: str | None, date_column: str | None, names_are_dated: bool
 ) -> JoinedTable:
     """Read a table and match its rows to the named documents. Columns left as None are proposed."""
     index = _FileIndex(names)
@@ -94,7 +86,13 @@ def join_table(
         try:
             columns, rows = _split_header(sheet, index)
             keys = _chosen(key_column, columns) if key_column else _propose_key(columns, rows, index)
-            return _join(columns, rows, keys, date_column, index)
+            # Numbers that only look like years must not overrule the dates in the files' names.
+            dates = (
+                _chosen(date_column, columns)
+                if date_column
+                else propose_date_columns(columns, rows, not names_are_dated)
+            )
+            return _join(columns, rows, keys, dates, index)
         except WordtideError as fault:
             faults.append(fault)
     raise WordtideError(f"In the table “{path.name}”: {faults[0] if faults else 'It is empty.'}")
@@ -109,25 +107,19 @@ def table_columns(path: Path) -> list[str]:
     return list(dict.fromkeys(columns))
 
 
-Record = tuple[int, dict[str, str]]
-
-
 def _split_header(sheet: list[NumberedRow], index: _FileIndex) -> tuple[list[str], list[Record]]:
     """Pass over any title. The header is the last full row before the data."""
     widths = [sum(map(bool, cells)) for _, cells in sheet]
     usual = Counter(widths[::-1]).most_common(1)[0][0]
 
-    def is_data(cells: list[str]) -> bool:
-        return any(index.whole(cell) or try_date(cell) for cell in cells)
-
     def is_labelled_header(cells: list[str]) -> bool:
-        patterns = (_DATE_HEADING, _KEY_HEADING, _FROM_HEADING)
-        return not is_data(cells) and any(p.fullmatch(_plain(cell)) for p in patterns for cell in cells)
+        labels = any(is_date_heading(cell) or _KEY_HEADING.fullmatch(plain_heading(cell)) for cell in cells)
+        return labels and not any(map(try_date, cells))
 
     full = [n for n in range(min(len(sheet), 30)) if widths[n] >= min(usual, max(2, usual - 1))] or [0]
     start = next((n for n in full if is_labelled_header(sheet[n][1])), full[0])
     headings = sheet[start][1]
-    if any(index.whole(cell) for cell in headings):  # no header: the first row is already about a file
+    if not is_labelled_header(headings) and any(map(index.whole, headings)):  # the first row is already data
         headings, start = [""] * len(headings), start - 1
     body = [row for row in sheet[start + 1 :] if row[1] != headings]
     for line, cells in body:
@@ -167,8 +159,8 @@ def _propose_key(columns: list[str], rows: list[Record], index: _FileIndex) -> l
         return len({name for names in found if len(names) == 1 for name in names})
 
     def preference(keys: Sequence[str]) -> tuple[int, bool, bool]:
-        headings = [_plain(key) for key in keys]
-        named = any(_KEY_HEADING.fullmatch(h) or _DATE_HEADING.fullmatch(h) for h in headings)
+        headings = [plain_heading(key) for key in keys]
+        named = any(_KEY_HEADING.fullmatch(h) or is_date_heading(h) for h in headings)
         return files_identified(keys), bool(re.search("file|doc", headings[0])), named
 
     best: Sequence[str] = max(([column] for column in columns), key=preference)
@@ -183,41 +175,8 @@ def _propose_key(columns: list[str], rows: list[Record], index: _FileIndex) -> l
     return list(best)
 
 
-def _propose_dates(columns: list[str], rows: list[Record]) -> list[str]:
-    def headed(pattern: re.Pattern[str]) -> list[str]:
-        return [column for column in columns if pattern.fullmatch(_plain(column))]
-
-    def holds_dates(column: str) -> bool:
-        cells = [row[column] for _, row in rows if row[column]]
-        # Small bare numbers are as likely to be counts or shelf marks.
-        return (
-            sum(bool(try_date(cell) and not re.fullmatch(r"\d{1,3}", cell)) for cell in cells)
-            > len(cells) / 2
-        )
-
-    if headed(_FROM_HEADING) and headed(_TO_HEADING):
-        ends = [headed(_FROM_HEADING)[0], headed(_TO_HEADING)[0]]
-        if any(try_date(row[ends[0]]) for _, row in rows) and (  # not a letter's sender, nor a page range
-            not headed(_DATE_HEADING) or all(re.search(_DATE, _plain(end)) for end in ends)
-        ):
-            return ends
-    candidates = headed(_DATE_HEADING) or headed(_PARTLY_DATE_HEADING) or list(filter(holds_dates, columns))
-    for first, second in combinations(candidates, 2):
-        for line, row in rows:
-            one, other = try_date(row[first]), try_date(row[second])
-            if one and other and not one.overlaps(other):
-                raise WordtideError(
-                    f"Both “{first}” and “{second}” could be the date, and they disagree on line {line}. "
-                    "Choose the date column (the setting date_column)."
-                )
-    candidates.sort(key=lambda column: -sum(try_date(row[column]) is not None for _, row in rows))
-    return candidates[:1]
-
-
-def _join(
-    columns: list[str], rows: list[Record], keys: list[str], date_column: str | None, index: _FileIndex
-) -> JoinedTable:
-    dates = _chosen(date_column, columns) if date_column else _propose_dates(columns, rows)
+def _join(columns: list[str], rows: list[Record], keys: list[str], dates: list[str], index: _FileIndex) -> JoinedTable:
+    reader = DateReader.for_table(dates, columns, rows)
     joined = JoinedTable(columns, keys, dates)
     described = [column for column in columns if column not in dates and [column] != keys]
     for line, row in rows:
@@ -227,7 +186,11 @@ def _join(
             matches = f"could mean {some_of(sorted(names), 3)}" if names else "matches no file"
             joined.problems.append(f"Line {line}: “{key}” {matches}, so the row was not used.")
             continue
-        entry = _entry(line, {column: row[column] for column in described}, [row[column] for column in dates])
+        entry = Entry(line, {column: row[column] for column in described})
+        try:
+            entry.years = reader.read(row)
+        except UnreadableDateError as fault:
+            entry.date_fault = f"Line {line} of the table: {fault}"
         earlier = joined.entries.setdefault(min(names), entry)
         if earlier is not entry:
             joined.problems.append(f"Line {line}: “{key}” already stands on line {earlier.line}.")
@@ -237,15 +200,3 @@ def _join(
     if not joined.entries:
         raise WordtideError(f"No value under “{' + '.join(keys)}” names a file that is being imported.")
     return joined
-
-
-def _entry(line: int, metadata: dict[str, str], date_cells: list[str]) -> Entry:
-    entry = Entry(line, metadata)
-    try:
-        if ends := [read_date(cell) for cell in date_cells if cell]:
-            if ends[0].first > ends[-1].last:
-                raise UnreadableDateError(" to ".join(date_cells), "it ends before it begins")
-            entry.years = YearRange(ends[0].first, ends[-1].last)
-    except UnreadableDateError as fault:
-        entry.date_fault = f"Line {line} of the table: {fault}"
-    return entry

@@ -86,15 +86,14 @@ def _period(name: str, years: YearRange | None, members: list[int], documents: d
 
 def _refuse_too_many(number: int) -> None:
     if number > MAX_PERIODS:
-        raise WordtideError(
-            f"That makes {number:,} periods, and the limit is {MAX_PERIODS}. Make them longer."
-        )
+        raise WordtideError(f"That makes {number:,} periods, and the limit is {MAX_PERIODS}. Make them longer.")
 
 
 def _share(members: list[int], documents: dict[int, Document]) -> str:
     tokens = sum(documents[number].tokens for number in members)
     share = tokens / sum(document.tokens for document in documents.values())
-    return f"{counted(len(members), 'document')} ({counted(tokens, 'word')}, {f'{share:.1%}' if share >= 0.001 else 'under 0.1%'} of the text)"
+    percentage = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+    return f"{counted(len(members), 'document')} ({counted(tokens, 'word')}, {percentage} of the text)"
 
 
 def _by_column(documents: dict[int, Document], column: str) -> tuple[list[Period], list[str]]:

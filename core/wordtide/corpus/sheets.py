@@ -33,9 +33,7 @@ def _workbook(path: Path) -> list[list[NumberedRow]]:
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [
-                book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-            ]
+            sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
     except (CalamineError, OSError) as error:
         raise WordtideError(
             f"“{path.name}” could not be read as a workbook ({error}). Save it again as .xlsx or .csv."
@@ -47,13 +45,13 @@ def _delimited(path: Path) -> list[NumberedRow]:
     from clevercsv import Sniffer
 
     text = read_text(path)[0]
+    if "\0" in text:
+        raise WordtideError(f"“{path.name}” is damaged: it holds null characters. Save it again as CSV.")
     lines = [line for line in re.split(r"\r\n?|\n", text) if line.strip()]
     # The end of the file shows its dialect; the start may be a title.
     dialect = Sniffer().sniff("\n".join(lines[-50:]), delimiters=[",", ";", "\t", "|"]) if lines else None
     reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=(dialect and dialect.delimiter) or ",",
-        skipinitialspace=True,
+        io.StringIO(text, newline=""), delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True
     )
     rows, line = [], 1
     try:

@@ -30,9 +30,7 @@ _PART_OF_WORD = regex.compile(
     r"|(?<=\p{Greek}\p{M}*)(?<!ς)(?P<elision>['’᾽᾿])"  # no word is elided after a final sigma
     r"|['’](?=\p{L}))"
 )
-_FULL_STOP = re.compile(
-    r"(?:(?<!\d)\.[^\s\w]*\d*|\.[^\s\w]*)\s"
-)  # a closing quote or a footnote's number may follow
+_FULL_STOP = re.compile(r"(?:(?<!\d)\.[^\s\w]*\d*|\.[^\s\w]*)\s")  # a closing quote or a footnote's number may follow
 _LINE_END = re.compile(r"[\r\n]")
 _BLANK_LINE = re.compile(r"\n[ \t]*[\r\n]")
 _OLD_MAC_BLANK_LINE = re.compile(r"\r[ \t]*\r")

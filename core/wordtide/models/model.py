@@ -41,12 +41,7 @@ class Model:
     def load(folder: Path) -> Model:
         description = load_json(folder / "model.json")
         periods = [
-            Period(
-                entry["name"],
-                entry["years"] and YearRange(*entry["years"]),
-                entry["documents"],
-                entry["tokens"],
-            )
+            Period(entry["name"], entry["years"] and YearRange(*entry["years"]), entry["documents"], entry["tokens"])
             for entry in description["periods"]
         ]
         spaces = [Space.load(space_folder(folder, index)) for index in range(len(periods))]
@@ -58,6 +53,4 @@ def space_folder(folder: Path, period: int) -> Path:
 
 
 def save_description(folder: Path, periods: Sequence[Period], same_axes: bool) -> None:
-    save_json(
-        folder / "model.json", {"same_axes": same_axes, "periods": [vars(period) for period in periods]}
-    )
+    save_json(folder / "model.json", {"same_axes": same_axes, "periods": [vars(period) for period in periods]})

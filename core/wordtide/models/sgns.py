@@ -53,9 +53,7 @@ def keep_probabilities(counts: np.ndarray, sample: float) -> np.ndarray:
     return np.minimum(np.sqrt(ratio) + ratio, 1).astype(np.float32)
 
 
-def train_vectors(
-    text: TrainingText, period: int, settings: Values, seed: int, progress: Progress
-) -> np.ndarray:
+def train_vectors(text: TrainingText, period: int, settings: Values, seed: int, progress: Progress) -> np.ndarray:
     from wordtide.models.kernels import skipgram
 
     sentences, ids = text.sentences(period), text.frequent(period)
@@ -73,9 +71,7 @@ def train_vectors(
 
     steps = int(np.clip(len(sentences.tokens) // _TOKENS_PER_STEP, 1, len(sentences.offsets) - 1))
     rates = np.linspace(settings["learning_rate"], _FINAL_RATE, epochs * steps + 1)
-    batches = np.array_split(
-        np.arange(len(sentences.offsets) - 1), steps
-    )  # in the text's order, as in word2vec
+    batches = np.array_split(np.arange(len(sentences.offsets) - 1), steps)  # in the text's order, as in word2vec
     for step, batch in enumerate(batches * epochs):
         thinning_seed, training_seed = random.integers(2**62, size=2).tolist()
         offsets = sentences.offsets[batch[0] : batch[-1] + 2]

@@ -92,15 +92,9 @@ class Space:
     def save(self, folder: Path) -> None:
         folder.mkdir()
         sparse = is_sparse(self.matrix)
-        save_json(
-            folder / "space.json", {"sparse": sparse, "columns": self.matrix.shape[1], "words": self.words}
-        )
+        save_json(folder / "space.json", {"sparse": sparse, "columns": self.matrix.shape[1], "words": self.words})
         save_array(folder / "counts.npy", self.counts)
-        parts = (
-            {name: getattr(self.matrix, name) for name in _SPARSE_PARTS}
-            if sparse
-            else {"vectors": self.matrix}
-        )
+        parts = {name: getattr(self.matrix, name) for name in _SPARSE_PARTS} if sparse else {"vectors": self.matrix}
         for name, array in parts.items():
             save_array(folder / f"{name}.npy", np.ascontiguousarray(array))
 

@@ -62,9 +62,7 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress) -> Period
         progress.update(0.3 * period / len(text.periods), "Counting each word's company")
         counts = counts + count_contexts(text, period, settings["window"])
     progress.update(0.3, "Finding the main dimensions")
-    shared = projection(
-        weigh(counts, settings["alpha"], settings["shift"]), dimensions, gamma, settings["seed"]
-    )
+    shared = projection(weigh(counts, settings["alpha"], settings["shift"]), dimensions, gamma, settings["seed"])
     return lambda period, seed, progress: text.space(period, period_ppmi(text, period, settings) @ shared)
 
 

@@ -55,9 +55,7 @@ class TrainingText:
     def space(self, period: int, matrix: Matrix) -> Space:
         """Label a matrix that has a row for each of the period's frequent words."""
         ids = self.frequent(period)
-        space = Space(
-            [self.words[n] for n in ids.tolist()], matrix, self.counts[period][ids]
-        ).without_empty_rows()
+        space = Space([self.words[n] for n in ids.tolist()], matrix, self.counts[period][ids]).without_empty_rows()
         if len(space.words) < 2:
             raise WordtideError(
                 f"Nothing could be learnt from the period “{self.periods[period].name}”: its words have no "

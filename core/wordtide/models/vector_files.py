@@ -20,9 +20,7 @@ def export_vectors(model: Model, path: Path, period: str | int | None) -> list[P
             each.year or f"{number}_{re.sub(r'[^0-9A-Za-z]+', '_', each.name[:40])}"
             for number, each in enumerate(model.periods, 1)
         )
-        files = dict(
-            zip((path.with_stem(f"{path.stem}_{label}") for label in labels), model.spaces, strict=True)
-        )
+        files = dict(zip((path.with_stem(f"{path.stem}_{label}") for label in labels), model.spaces, strict=True))
     for file, space in files.items():
         _write_word2vec_text(space, file)
     return list(files)

@@ -63,9 +63,7 @@ class ProjectFolder:
         if not isinstance(version, int):
             raise WordtideError(f"“{marker}” is damaged: it does not say which format the project has.")
         if version > FORMAT_VERSION:
-            raise WordtideError(
-                f"“{self.path.name}” was saved by a newer Wordtide. Update Wordtide to open it."
-            )
+            raise WordtideError(f"“{self.path.name}” was saved by a newer Wordtide. Update Wordtide to open it.")
 
     @staticmethod
     def create(path: Path) -> ProjectFolder:

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from wordtide.change.ranking import plan_ranking, rank_words
+from wordtide.change.plan import plan_ranking
+from wordtide.change.ranking import rank_words
 from wordtide.corpus.corpus import save_revision
 from wordtide.corpus.dates import read_date
 from wordtide.corpus.import_plan import DATES_DISAGREE, UNDATED, plan_import
@@ -29,12 +30,7 @@ from wordtide.settings import unknown
 PathLike = str | os.PathLike[str]
 Kind = TypeVar("Kind", bound=Result)
 
-_NEXT_STEP = {
-    "corpus": "Import texts",
-    "model": "Train a model",
-    "ranking": "Rank the words",
-    "result": "Import texts",
-}
+_NEXT_STEP = {"corpus": "Import texts", "model": "Train a model", "ranking": "Rank the words", "result": "Import texts"}
 
 
 class Project:
@@ -152,9 +148,7 @@ class Project:
         with self.folder.drafting() as draft:
             save_revision(draft, list(documents.values()), old.data.rules, old.data.lexicon)
             save_json(draft / "report.json", findings)
-            made = recipe(
-                "redate", inputs=_input(old), dates={name: str(date) for name, date in dates.items()}
-            )
+            made = recipe("redate", inputs=_input(old), dates={name: str(date) for name, date in dates.items()})
             return self._publish(StoredCorpus, draft, old.name, old, made, summarise(findings))
 
     def train(
@@ -235,30 +229,16 @@ class Project:
             fault = f" {self.faults[0]}" if self.faults else ""
             raise WordtideError(f"The project has no {kind.kind} yet. {_NEXT_STEP[kind.kind]} first.{fault}")
         if name is None and self.faults:
-            raise WordtideError(
-                f"{self.faults[0]} It may be the newest {kind.kind}, so name the one you mean."
-            )
+            raise WordtideError(f"{self.faults[0]} It may be the newest {kind.kind}, so name the one you mean.")
         for result in reversed(results):
             if name is None or result.name.lower() == " ".join(name.lower().split()):
                 return result
         raise unknown(kind.kind, str(name), dict.fromkeys(result.name for result in results))
 
     def _publish(
-        self,
-        kind: type[Kind],
-        draft: Path,
-        name: str,
-        source: Result | None,
-        made: dict[str, Any],
-        notes: list[str],
+        self, kind: type[Kind], draft: Path, name: str, source: Result | None, made: dict[str, Any], notes: list[str]
     ) -> Kind:
-        record = {
-            "kind": kind.kind,
-            "name": name,
-            "source": source and source.id,
-            "notes": notes,
-            "recipe": made,
-        }
+        record = {"kind": kind.kind, "name": name, "source": source and source.id, "notes": notes, "recipe": made}
         folder = self.folder.publish(draft, record)
         result = kind(self, folder, load_json(folder / RECORD_FILE))
         self._known[result.id] = result
@@ -272,8 +252,7 @@ def _input(source: Result) -> dict[str, dict[str, str]]:
 def default_corpus_name(paths: Sequence[Path]) -> str:
     path = paths[0].resolve()
     return (
-        " ".join((path.parent.name if len(paths) > 1 else path.name if path.is_dir() else path.stem).split())
-        or "texts"
+        " ".join((path.parent.name if len(paths) > 1 else path.name if path.is_dir() else path.stem).split()) or "texts"
     )
 
 

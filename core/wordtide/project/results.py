@@ -60,9 +60,7 @@ class Result:
         """Write the result's main table, and return the files written. The name must end in .csv."""
         if Path(path).suffix.lower() != ".csv":
             endings = ".csv or .vec" if isinstance(self, StoredModel) else ".csv"
-            raise WordtideError(
-                f"A {self.kind} cannot be saved as “{Path(path).name}”. End the name in {endings}."
-            )
+            raise WordtideError(f"A {self.kind} cannot be saved as “{Path(path).name}”. End the name in {endings}.")
         self._main_table().to_csv(path)
         return [Path(path)]
 
@@ -127,13 +125,7 @@ class StoredModel(Result):
 
     def periods(self) -> Table:
         rows = [
-            (
-                period.name,
-                *(period.years or (None, None)),
-                len(period.documents),
-                period.tokens,
-                len(space.words),
-            )
+            (period.name, *(period.years or (None, None)), len(period.documents), period.tokens, len(space.words))
             for period, space in zip(self.data.periods, self.data.spaces, strict=True)
         ]
         return Table(("period", "year_from", "year_to", "documents", "tokens", "words"), rows)

@@ -15,9 +15,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 def _recognises(path: Path) -> bool:
     # What follows the last dot of “Letter 3.1850” is no file type.
-    return path.suffix.lower() in (".txt", ".text", ".md") or not re.fullmatch(
-        r"\.[A-Za-z]\w{0,7}", path.suffix
-    )
+    return path.suffix.lower() in (".txt", ".text", ".md") or not re.fullmatch(r"\.[A-Za-z]\w{0,7}", path.suffix)
 
 
 def _read(path: Path, settings: Values) -> ReadText:

@@ -20,9 +20,7 @@ def count_pairs(
     room = int(np.minimum(occurrences * 2 * window, np.count_nonzero(occurrences)).sum())
     data, indices = np.empty(room, np.int32), np.empty(room, np.int32)
     indptr, tally = np.zeros(len(counted) + 1, np.int64), np.zeros(len(counted), np.int32)
-    _count_rows(
-        tokens, starts_sentence, counted, window, positions, first_position, tally, data, indices, indptr
-    )
+    _count_rows(tokens, starts_sentence, counted, window, positions, first_position, tally, data, indices, indptr)
     return data[: indptr[-1]], indices[: indptr[-1]], indptr
 
 

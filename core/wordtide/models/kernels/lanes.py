@@ -128,9 +128,7 @@ def sums(typing: Any, a: Any, b: Any, c: Any, d: Any, e: Any, f: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, vectors: Any) -> Any:
         def fold(left: Any, right: Any, firsts: list[int], step: int) -> Any:
             seconds = [lane + step for lane in firsts]
-            return builder.fadd(
-                _shuffle(builder, left, right, firsts), _shuffle(builder, left, right, seconds)
-            )
+            return builder.fadd(_shuffle(builder, left, right, firsts), _shuffle(builder, left, right, seconds))
 
         adjacent = [0, 2, 8, 10, 4, 6, 12, 14]
         ab, cd, ef = (fold(vectors[n], vectors[n + 1], adjacent, 1) for n in (0, 2, 4))

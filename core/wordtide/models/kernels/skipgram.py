@@ -65,11 +65,7 @@ def _below(state: Any, limit: int) -> Any:
 
 
 def thin(
-    tokens: np.ndarray,
-    offsets: np.ndarray,
-    row_of_word: np.ndarray,
-    keep: np.ndarray,
-    seed: int,
+    tokens: np.ndarray, offsets: np.ndarray, row_of_word: np.ndarray, keep: np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """A batch of sentences as rows, without rare words and with common ones thinned; and where each ends."""
     kept = np.empty(offsets[-1] - offsets[0], np.int32)
@@ -181,11 +177,7 @@ def train(
 ) -> None:
     width, spare = inputs.shape[1], (len(outputs) - 1) * inputs.shape[1]
     slots = -(-(negative + 1) // _BLOCK) * _BLOCK
-    contexts, targets, upcoming = (
-        np.empty(2 * window, np.int64),
-        np.empty(slots, np.int64),
-        np.empty(slots, np.int64),
-    )
+    contexts, targets, upcoming = (np.empty(2 * window, np.int64), np.empty(slots, np.int64), np.empty(slots, np.int64))
     errors = np.empty(2 * window * LANES, np.float32)
     labels, active = np.empty(slots + LANES, np.float32), np.empty(slots + LANES, np.float32)
     for slot in range(slots + LANES):
@@ -223,6 +215,4 @@ def train(
         rate = spread(first_rate + (last_rate - first_rate) * position / len(rows))
         for first in range(0, slots, _BLOCK):
             rates = multiply(rate, load(active, first))
-            _update_block(
-                inputs, outputs, contexts, count, targets, first, load(labels, first), rates, errors
-            )
+            _update_block(inputs, outputs, contexts, count, targets, first, load(labels, first), rates, errors)
