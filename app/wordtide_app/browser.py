@@ -81,7 +81,8 @@ class ProjectBrowser(QSplitter):
 
     def _with_a_model(self, place: Place) -> Place:
         """A word opened from a corpus has more to show in that corpus's newest model."""
-        models = [model for model in self.project.models() if model.source_id == place.result_id]
+        made = self.project.made_from(self.project.by_id(place.result_id))
+        models = [result for result in made if isinstance(result, StoredModel)]
         return Place(models[-1].id, place.word) if place.word and models else place
 
     def _display(self, place: Place) -> bool:

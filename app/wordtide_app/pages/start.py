@@ -69,5 +69,6 @@ class StartPage(Page):
         self.recent.setVisible(self.recent.count() > 0)
         self._none_yet.setVisible(self.recent.count() == 0)
 
-    def _choose(self, item: QListWidgetItem) -> None:
-        self.project_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))
+    def _choose(self, item: QListWidgetItem | None) -> None:
+        if item:  # where one click also activates, the list has been refreshed in between
+            self.project_chosen.emit(Path(item.data(Qt.ItemDataRole.UserRole)))

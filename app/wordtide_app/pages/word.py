@@ -94,7 +94,7 @@ class WordView(Page):
         if word == self.word:
             return
         self.word, self._others = word, None
-        self.title.setText(word)
+        self.title.setText(word if len(word) <= 40 else f"{word[:39]}…")
         self.passages.period.setCurrentIndex(0)
         self.passages.show_word(word)
         if self._model:

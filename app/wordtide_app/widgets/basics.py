@@ -15,6 +15,8 @@ Item = QWidget | QLayout | None
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    if wrap:
+        widget.setMinimumWidth(40)  # or one long path or word would force the window wider
     widget.setProperty("role", role)
     return widget
 

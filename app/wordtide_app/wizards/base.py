@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QDialog, QRadioButton, QScrollArea, QStackedWidget, QWidget
 
@@ -30,7 +30,9 @@ class Step(QWidget):
         self.ready = False
         self.notice = Notice()
         self._previewing = Lookup(self, self._succeed)
-        self._previewing.failed.connect(self.notice.fault)
+        self._previewing.failed.connect(self._fail)
+        self._patience = QTimer(self, singleShot=True, interval=400)
+        self._patience.timeout.connect(lambda: self._tell_if_in_front("Working out the preview…", "info"))
 
     def question(self) -> Callable[[], Any]:
         """Read the step's widgets, and return the work that makes its preview."""
@@ -42,12 +44,23 @@ class Step(QWidget):
     def refresh(self) -> None:
         self.ready = False
         self.readiness_changed.emit()
+        self._patience.start()
         self._previewing.ask(self.question())
 
+    def _tell_if_in_front(self, text: str, role: str) -> None:
+        self.notice.say(text if self.isVisible() else "", role)
+
+    def _fail(self, text: str) -> None:
+        self._patience.stop()
+        self._tell_if_in_front(text, "fault")
+
     def _succeed(self, answer: Any) -> None:
+        self._patience.stop()
         self.notice.clear()
         self.ready = answer is not None
         self.show_preview(answer)
+        if not self.isVisible():  # the user went back meanwhile
+            self.notice.clear()
         self.readiness_changed.emit()
 
 

@@ -124,6 +124,8 @@ def _cautions(model: Model) -> list[str]:
     notes = []
     if thin := thin_periods(model.periods):
         notes.append(f"Thin periods, where chance looks like change: {some_of(period.name for period in thin)}.")
+    if len(model.periods) > 2 and model.periods[0].years is None:
+        notes.append("These groups are compared in alphabetical order, as if it were time. Two groups are safer.")
     smallest = min(model.spaces, key=lambda space: len(space.words))
     if not model.same_axes and not is_sparse(smallest.matrix) and len(smallest.words) < 2 * smallest.matrix.shape[1]:
         notes.append(

@@ -123,7 +123,7 @@ class ProjectFolder:
     def discard_if_empty(self, new_folders: Sequence[Path]) -> None:
         """Take back the creation of a project whose first import came to nothing."""
         self.sweep()
-        if not self.result_folders():
+        if not self.result_folders() and not self._drafts.exists():
             with suppress(OSError):
                 self.marker.unlink()
                 for folder in new_folders:

@@ -69,6 +69,10 @@ class Project:
             raise WordtideError("The corpus or model that this was made from is missing from the project.")
         return self._known[identifier]
 
+    def made_from(self, source: Result) -> list[Result]:
+        """As of the last look at the folder."""
+        return [result for result in list(self._known.values()) if result.source_id == source.id]
+
     def corpora(self) -> list[StoredCorpus]:
         return [corpus for corpus in self._all(StoredCorpus) if not corpus.outdated]
 

@@ -78,7 +78,7 @@ class StoredCorpus(Result):
 
     @property
     def outdated(self) -> bool:
-        return any(isinstance(r, StoredCorpus) and r.source_id == self.id for r in self._project.results())
+        return any(isinstance(result, StoredCorpus) for result in self._project.made_from(self))
 
     @cached_property
     def data(self) -> Corpus:

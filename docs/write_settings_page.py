@@ -1,0 +1,34 @@
+"""Write the manual's page of settings from their declarations: python docs/write_settings_page.py"""
+
+from pathlib import Path
+
+from wordtide.change.plan import ALL_RANKING_SETTINGS
+from wordtide.corpus.import_settings import IMPORT_SETTINGS
+from wordtide.corpus.periods import STRADDLING
+from wordtide.models.kinds import KINDS
+from wordtide.models.training import MODEL_SETTINGS
+
+PAGE = Path(__file__).resolve().parents[1] / "resources/wordtide_resources/manual/settings.md"
+SECTIONS = {
+    "Importing": IMPORT_SETTINGS,
+    "Training": (STRADDLING, *MODEL_SETTINGS),
+    "Finding changes": ALL_RANKING_SETTINGS,
+}
+
+
+def entry(setting):
+    default = "auto" if setting.default is None else str(setting.default).lower()
+    kinds = [key for key, kind in KINDS.items() if setting in kind.settings]
+    only = f" Only for {' and '.join(kinds)}." if 0 < len(kinds) < len(KINDS) else ""
+    return f"**{setting.label}** (`{setting.key}`). {setting.help}{only} Values: {setting.allowed}. Default: {default}."
+
+
+def page():
+    parts = ["# Settings", "The name in brackets is the one in recipes, and for `--set` on the command line."]
+    for title, settings in SECTIONS.items():
+        parts += [f"## {title}", *map(entry, settings)]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

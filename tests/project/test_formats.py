@@ -1,0 +1,41 @@
+"""A project stored by any release must open, whole, in every later one. Never rewrite these archives."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from wordtide import Project
+
+
+def test_format_1(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
+    project = Project(tmp_path)
+    corpus = project.corpus("texts")
+    assert [(row["document"], row["year_from"], row["year_to"], row["genre"]) for row in corpus.documents()] == [
+        ("early.txt", -500, -401, "verse"),
+        ("late.txt", 14, 14, "prose"),
+    ]
+    assert dict(corpus.words().rows) == {"ναῦς": 4, "λόγος": 4, "θάλαττα": 2, "νόμος": 2}
+    assert corpus.report().column("file") == ["scan.pdf"]
+    assert corpus.passages("νόμος").rows[1] == (
+        14,
+        "λόγος καὶ νόμος ναῦς. ναῦς",
+        "νόμος",
+        "λόγος.",
+        "late.txt",
+        "line 2",
+    )
+    assert [(model.name, model.outdated) for model in project.models()] == [
+        ("ppmi", True),
+        ("svd", False),
+        ("sgns", False),
+    ]
+    for model in project.models():
+        assert len(model.neighbours("ναῦς", period=-450)) == 2
+        assert model.history("λόγος").column("count") == [2, 2]
+    for ranking in project.rankings():
+        assert sorted(ranking.table().column("word")) == ["λόγος", "ναῦς"]
+    # ναῦς moves from beside θάλαττα alone to beside νόμος alone: no context is shared.
+    assert {row["word"]: row["change"] for row in project.ranking("procr").table()}["ναῦς"] == pytest.approx(1)
+    assert len(project.rank(model=project.train("ppmi", periods="auto", settings={"min_count": 1})).table()) == 2
