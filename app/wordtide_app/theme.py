@@ -64,6 +64,8 @@ QAbstractSpinBox QLineEdit, QTableWidget QLineEdit {{ border: 0; padding: 0; }}
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
     width: 12px; height: 12px; border: 1px solid {quiet}; background: {page}; }}
 QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 4px solid {accent}; border-radius: 7px; }}
+QSpinBox {{ background: {panel}; min-height: 22px; }}
 QToolBar {{ background: {panel}; border: 0; border-bottom: 1px solid {line}; padding: 4px 8px; spacing: 4px; }}
 QMenuBar {{ background: {panel}; }}
 QTreeWidget#sidebar {{ background: {panel}; border: 0; padding: 6px; }}

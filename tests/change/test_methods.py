@@ -10,6 +10,7 @@ from scipy.stats import ortho_group
 
 from planted import sentences, topic_of
 from wordtide import Progress, WordtideError
+from wordtide.change.alignment import Alignment
 from wordtide.change.plan import plan_ranking
 from wordtide.change.ranking import rank_words
 from wordtide.corpus.periods import Period
@@ -149,9 +150,25 @@ def test_a_changed_word_leaves_the_band_when_it_changes(study, planted_texts):
 
 def test_other_references_and_gaps(study):
     histories = study.model().histories
-    assert histories.drift("radio").reference == [None, None, 2, 2, 2, 2]
-    assert histories.drift("radio", "last").reference == [None, None, 5, 5, 5, 5]
+    assert histories.drift("radio").reference == [None, None, *["1920–29"] * 4]
+    assert histories.drift("radio", "last").reference == [None, None, *["1950"] * 4]
     assert np.nanargmin(histories.drift("radio", "previous").similarity) == 4
+
+
+@pytest.mark.parametrize("kind", ["ppmi", "sgns"])
+def test_with_many_periods_the_curve_starts_from_the_first_quarter(project, write, kind):
+    rng = random.Random(4)
+    project.import_texts(write({f"{y}.txt": " ".join(sentences(y, 400, rng)) for y in range(1900, 1960, 5)}))
+    model = project.train(kind, periods="every:5", settings={"dimensions": 16})
+    alignment = Alignment(model.data)
+    vectors = [alignment.vectors(period, ["anchor"]) for period in range(12)]
+    vectors = np.vstack([each.toarray() if kind == "ppmi" else each for each in vectors])
+    expected = [1 - cosine(vectors[t], sum(vectors[r] for r in range(3) if r != t)) for t in range(12)]
+    history = model.history("anchor")
+    assert history.column("similarity") == pytest.approx(expected, abs=1e-5)
+    assert set(history.column("compared_with")) == {"1900–04 to 1910–14"}
+    ranking = project.rank().data
+    assert ranking.trend[ranking.words.index("anchor")] == pytest.approx(expected, abs=1e-5)
 
 
 def test_neighbours_arrive_and_depart_with_the_change(study):

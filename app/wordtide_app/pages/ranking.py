@@ -30,6 +30,8 @@ class RankingPage(Page):
         super().__init__()
         self._ranking = ranking
         self._periods = ranking.model.data.periods
+        widest = max(self.fontMetrics().horizontalAdvance(period.name) for period in self._periods)
+        self._when_width = int(np.clip(16 + widest * 15 / self.fontMetrics().height(), 60, 110))
         scale = ranking.recipe["settings"]["scale"]
         method, source = ranking.recipe["method"], f"{ranking.model.corpus.name}  ·  {ranking.model.name}"
         summary = f"{source}\n{METHODS[method].label if method in METHODS else method}, {scale}"
@@ -49,13 +51,12 @@ class RankingPage(Page):
         splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
         splitter.addWidget(panel(column(top, self.table, label(_CAVEAT, "quiet"), grow=self.table)))
         splitter.addWidget(self.word)
-        splitter.setSizes([4600, 5600])
+        splitter.setSizes([10 * (400 + self._when_width), 10 * (620 - self._when_width)])
         self.setLayout(column(splitter, margin=MARGIN))
         self.setFocusProxy(self.table.view)
 
     def _columns(self) -> list[Column]:
         order = {period.name: place for place, period in enumerate(self._periods)}
-        when_width = min(130, 16 + max(self.fontMetrics().horizontalAdvance(name) for name in order))
         return [
             number_column("rank", "#", 42),
             Column("word", "Word"),
@@ -69,8 +70,8 @@ class RankingPage(Page):
             Column(
                 "period",
                 "When" if self._periods[0].years else "Where",
-                max(when_width, 60),
-                help="The period in which the change set in.",
+                self._when_width,
+                help="The period in which the word's largest shift set in.",
                 sort_key=lambda row: order[row[3]],
             ),
             Column(
@@ -78,7 +79,7 @@ class RankingPage(Page):
                 "Trend",
                 66,
                 searched=False,
-                help="Similarity to the word's first period. The dot marks the change; gaps are periods in which "
+                help="Similarity to the word's earliest self. The dot marks the change; gaps are periods in which "
                 "the word is too rare. Sorts by the number of periods.",
             ),
             number_column("count", "Uses", 62),

@@ -48,7 +48,7 @@ class ScoreCell(_DrawnCell):
 
 
 class TrendCell(_DrawnCell):
-    """Similarity to the word's first period, on one scale for all rows. A missing period leaves a gap."""
+    """Similarity to the word's earliest self, on one scale for all rows. A missing period leaves a gap."""
 
     def __init__(self, parent: QObject, ranking: Ranking) -> None:
         super().__init__(parent, ranking)

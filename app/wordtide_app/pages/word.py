@@ -67,14 +67,15 @@ class WordView(Page):
         self.reference = QComboBox()
         self.reference.setAccessibleName("Compare with")
         for against, text in {
-            "first": "its first period",
+            "first": "its earliest self",
             "previous": "the period before",
-            "last": "its last period",
+            "last": "its latest self",
         }.items():
             self.reference.addItem(text, against)
         self.reference.currentIndexChanged.connect(self._gather)
         self.drift = PlotPanel("Similarity to itself", [label("Compared with", wrap=False), self.reference, None])
         self.other_word = WordBox("Add a word to compare with")
+        self.other_word.setMinimumWidth(200)
         self.other_word.corpus = self._corpus.data
         self.other_word.chosen.connect(self._compare_with)
         self.pairs = PlotPanel("Similarity to other words", [self.other_word, button("Clear", self._clear), None])

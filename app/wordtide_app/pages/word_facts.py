@@ -50,7 +50,9 @@ def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None,
     having = histories.periods_with(word, judged_from)
     if ranking and row is not None:
         parts.append(f"rank {row + 1:,} of {len(ranking.data.words):,}")
-        parts.append(f"change sets in: {periods[ranking.data.onset[row]].name}")
+        if ranking.data.typical[row] > 0:
+            parts.append(f"{ranking.data.change[row] / ranking.data.typical[row]:.1f}× the usual change")
+        parts.append(f"largest shift: {periods[ranking.data.onset[row]].name}")
     elif ranking:
         parts.append("too rare to be ranked")
     if not having:

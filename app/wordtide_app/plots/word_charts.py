@@ -22,7 +22,7 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int |
     edges, dated = spans(periods), periods[0].years is not None
     x = edges.mean(axis=1)
     tokens = np.array([period.tokens for period in periods])
-    fixed = next((periods[index].name for index in drift.reference if index is not None), "another period")
+    fixed = next(filter(None, drift.reference), "another period")
     reference = "the period before" if drift.against == "previous" else fixed
 
     def draw(plot: pg.PlotItem, colours: Colours) -> None:
@@ -31,7 +31,7 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int |
         floor = lowest - 1.4 * strip
         plot.setYRange(floor, 1 + 0.4 * strip, padding=0)
         sizes = bars(edges, tokens / tokens.max() * strip, faded(colours.quiet, 90), floor, colours.page)
-        banded = np.isfinite(drift.low) & (drift.low < 1)
+        banded = np.isfinite(drift.low)
         band = bars(edges[banded], (drift.high - drift.low)[banded], faded(colours.series[2], 55), drift.low[banded])
         dashes = pg.mkPen(colours.series[2], width=1.5, style=Qt.PenStyle.DashLine)
         typical = pg.PlotCurveItem(
@@ -41,22 +41,22 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int |
         own.setZValue(1)
         add(plot, own, word)
         if banded.any():
-            add(plot, band, "9 in 10 words of like frequency")
+            add(plot, band, "90% of words as frequent")
             add(plot, typical, "median")
         if onset is not None and dated:
             pen = pg.mkPen(colours.series[1], width=1.5)
-            add(plot, pg.PlotCurveItem([edges[onset, 0]] * 2, [floor, 1], pen=pen), "change sets in")
-        add(plot, sizes, "amount of text")
+            add(plot, pg.PlotCurveItem([edges[onset, 0]] * 2, [floor, 1], pen=pen), "largest shift")
+        add(plot, sizes, "text size")
 
     def describe(index: int) -> str:
         period, against = periods[index], drift.reference[index]
         lines = [f"{period.name}: {counted(table.column('count')[index], 'use')} in {period.tokens:,} words"]
         if against is None:
             lines.append("Nothing earlier to compare with, or too rare here.")
-        elif against == index:
+        elif against == period.name:
             lines.append("The other periods are compared with this one.")
         else:
-            lines.append(f"Similarity to {periods[against].name}: {drift.similarity[index]:.2f}")
+            lines.append(f"Similarity to {against}: {drift.similarity[index]:.2f}")
             if np.isfinite(drift.low[index]):
                 lines.append(f"Words of like frequency: {drift.low[index]:.2f} to {drift.high[index]:.2f}")
         return "\n".join(lines) + _CLICK_HINT

@@ -96,7 +96,7 @@ class DataTable(QWidget):
         place = header.sortIndicatorSection()
         sort_by = self._columns[place] if 0 <= place < len(self._columns) else None
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        self.count.setText("…")
+        self.count.setText("Working…")
         self._arranging.ask(partial(arrange, self._table, self._columns, self.filter.text(), sort_by, descending))
 
     def _show(self, order: Sequence[int]) -> None:

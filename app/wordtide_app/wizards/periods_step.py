@@ -40,7 +40,7 @@ class PeriodsStep(Step):
         self.corpus_box.setAccessibleName("Corpus")
         self.number = QSpinBox(minimum=1, maximum=MAX_PERIODS, suffix=" periods")
         self.number.setSpecialValueText("as many periods as suit")
-        self.years = QSpinBox(minimum=1, maximum=2000, value=10, suffix=" years")
+        self.years = QSpinBox(minimum=1, maximum=2000, value=10, suffix=" year(s)")
         self.start = QLineEdit(placeholderText="the first year")
         self.start.setFixedWidth(110)
         self.column_box, self.named = QComboBox(), NamedPeriods()
@@ -94,7 +94,8 @@ class PeriodsStep(Step):
     def _suit_corpus(self) -> None:
         documents = self.corpus.data.documents
         self.column_box.clear()
-        self.column_box.addItems(metadata_columns(documents))
+        groups = {name: len({each.metadata.get(name) for each in documents}) for name in metadata_columns(documents)}
+        self.column_box.addItems(sorted((name for name in groups if groups[name] > 1), key=groups.__getitem__))
         for widget in (self.schemes["by"], self.column_box):
             widget.setVisible(self.column_box.count() > 0)
         self.form.setVisible(any(document.years and document.years.length > 1 for document in documents))

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from wordtide.errors import WordtideError
 from wordtide.models.model import Model
-from wordtide.models.space import Matrix, Space, is_sparse, row_dots, unit_rows
+from wordtide.models.space import Matrix, Space, is_sparse, unit_rows
 
 _ENOUGH_ANCHORS = 200
 
@@ -62,6 +63,12 @@ class Alignment:
             vectors = unit_rows(vectors - self._centres[period])
         return vectors @ self._rotations[period] if period in self._rotations else vectors
 
-    def similarities(self, words: Sequence[str], one: int, other: int) -> np.ndarray:
-        """The cosine between each word's vectors in two periods."""
-        return np.clip(row_dots(self.vectors(one, words), self.vectors(other, words)), -1, 1)
+    def vectors_or_zeros(self, period: int, words: Sequence[str], has: np.ndarray) -> Matrix:
+        """For sums: a row of zeros for each word that `has` leaves out."""
+        found = self.vectors(period, list(compress(words, has.tolist())))
+        if is_sparse(found):
+            offsets = found.indptr[np.append(0, np.cumsum(has))]
+            return type(found)((found.data, found.indices, offsets), shape=(len(words), found.shape[1]))
+        vectors = np.zeros((len(words), found.shape[1]), np.float32)
+        vectors[has] = found
+        return vectors

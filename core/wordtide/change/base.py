@@ -1,6 +1,6 @@
 """What a change method is given, and what it must give back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 from wordtide.change.alignment import Alignment
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
+
+_WORDS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,12 @@ class Candidates:
 
     def named(self, rows: np.ndarray) -> list[str]:
         return [self.words[row] for row in rows.tolist()]
+
+    def blocks(self, progress: Progress, message: str) -> Iterator[slice]:
+        """The rows in portions whose vectors for all periods fit in memory."""
+        for start in range(0, len(self.words), _WORDS_AT_ONCE):
+            progress.update(start / len(self.words), message)
+            yield slice(start, start + _WORDS_AT_ONCE)
 
     @property
     def first_period(self) -> np.ndarray:

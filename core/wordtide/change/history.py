@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from wordtide.change.alignment import Alignment
+from wordtide.change.drift import earliest, similarity_to_reference
 from wordtide.change.peers import nearest_in_frequency
 from wordtide.corpus.corpus import Corpus
 from wordtide.models.model import Model
@@ -27,8 +28,8 @@ class Drift:
 
     against: Reference
     similarity: np.ndarray
-    reference: list[int | None]
-    """The period that each one was compared with."""
+    reference: list[str | None]
+    """The periods that each one was compared with, by name."""
     low: np.ndarray
     typical: np.ndarray
     high: np.ndarray
@@ -84,29 +85,48 @@ class WordHistories:
         return np.flatnonzero(enough).tolist()
 
     def drift(self, word: str, against: Reference = "first", min_count: int = 0) -> Drift:
-        """Similarity to the word's first, previous or last period; and the same for its peers."""
-        values = np.full((4, len(self.model.periods)), np.nan)
-        references: list[int | None] = [None] * len(self.model.periods)
+        """Similarity to the word's earliest or latest self, or to the period before; and the same for its peers."""
         having = self.periods_with(word, min_count)
-        fixed = having[0 if against == "first" else -1] if having else 0
-        for reference, period in pairwise(having) if against == "previous" else ((fixed, p) for p in having):
-            references[period] = reference
-            if reference == period:
-                values[0, period] = 1
-                continue
-            words = [word, *self._peers(word, [reference, period])]
-            similarities = self._alignment.similarities(words, reference, period)
-            values[0, period] = similarities[0]
-            if len(words) > _FEWEST_PEERS:
-                values[1:, period] = np.percentile(similarities[1:], BAND_PERCENTILES)
+        present = np.isin(np.arange(len(self.model.periods)), having)
+        values = np.full((4, len(present)), np.nan)
+        references: list[str | None] = [None] * len(present)
+        if against == "previous":
+            comparisons = [([before], [period]) for before, period in pairwise(having)]
+        else:
+            base = np.flatnonzero(earliest(present) if against == "first" else earliest(present[::-1])[::-1])
+            comparisons = [(base.tolist(), having)] if having else []
+        for base_periods, periods in comparisons:
+            names = [self.model.periods[index].name for index in base_periods]
+            for period, (own, *peers) in zip(periods, self._compare(word, base_periods, periods), strict=True):
+                references[period] = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
+                values[0, period] = own
+                if len(peers) >= _FEWEST_PEERS and base_periods != [period]:
+                    values[1:, period] = np.percentile(peers, BAND_PERCENTILES)
         return Drift(against, values[0], references, values[1], values[2], values[3])
 
-    def _peers(self, word: str, periods: list[int]) -> list[str]:
+    def _compare(self, word: str, base: list[int], periods: list[int]) -> list[list[float]]:
+        """For each period, the word's similarity to its mean over `base`, and then that of each of its peers."""
         own = self.corpus.word_ids[word]
-        others = np.flatnonzero(self._has_vector[:, periods[0]] & self._has_vector[:, periods[1]])
-        others = others[others != own]
-        nearest = nearest_in_frequency(self._counts[np.ix_(others, periods)], self._counts[own, periods])
-        return [self.corpus.lexicon.words[n] for n in others[nearest].tolist()]
+        # A peer that lacks much of the base would have a noisier mean, and widen the band.
+        eligible = self._has_vector[:, base].sum(axis=1) > 0.75 * len(base)
+        eligible[own] = False
+        in_base = self._counts[:, base].mean(axis=1)
+        groups = []
+        for period in periods:
+            others = np.flatnonzero(eligible & self._has_vector[:, period])
+            counts = np.column_stack([in_base[others], self._counts[others, period]])
+            nearest = nearest_in_frequency(counts, np.array([in_base[own], self._counts[own, period]]))
+            groups.append(np.append(own, others[nearest]))
+
+        ids = np.unique(np.concatenate(groups))
+        rows = [np.searchsorted(ids, group) for group in groups]
+        wanted, reference = np.zeros((2, len(ids), len(self.model.periods)), bool)
+        reference[:, base] = self._has_vector[np.ix_(ids, base)]
+        for period, group in zip(periods, rows, strict=True):
+            wanted[group, period] = True
+        words = [self.corpus.lexicon.words[n] for n in ids.tolist()]
+        similarities = similarity_to_reference(self._alignment, words, wanted, reference)
+        return [similarities[group, period].tolist() for period, group in zip(periods, rows, strict=True)]
 
     def similarity_to(self, word: str, other: str) -> np.ndarray:
         return np.array([space.similarity(word, other) for space in self.model.spaces], float)
@@ -142,7 +162,7 @@ class WordHistories:
             "tokens": [period.tokens for period in periods],
             "count": self.counts(word).tolist(),
             "per_million": self.per_million(word).tolist(),
-            "compared_with": [None if index is None else periods[index].name for index in drift.reference],
+            "compared_with": drift.reference,
             "similarity": cells(drift.similarity),
             "band_low": cells(drift.low),
             "typical": cells(drift.typical),

@@ -10,6 +10,7 @@ import numpy as np
 
 from wordtide.change.alignment import Alignment
 from wordtide.change.base import Candidates
+from wordtide.change.drift import earliest, similarity_to_reference
 from wordtide.change.peers import typical_scores
 from wordtide.change.plan import RankingPlan
 from wordtide.corpus.periods import Period
@@ -33,7 +34,7 @@ class Ranking:
     onset: np.ndarray
     count: np.ndarray
     trend: np.ndarray
-    """words × periods: similarity to the word's first period; NaN in periods that it was not judged on."""
+    """words × periods: similarity to the word's earliest self; NaN in periods that it was not judged on."""
 
     def table(self, periods: Sequence[Period]) -> Table:
         onsets = [periods[index] for index in self.onset.tolist()]
@@ -86,11 +87,8 @@ def rank_words(model: Model, plan: RankingPlan, totals: np.ndarray, progress: Pr
 
 
 def _trends(candidates: Candidates, progress: Progress) -> np.ndarray:
-    trend: np.ndarray = np.full(candidates.present.shape, np.nan, np.float32)
-    first_period = candidates.first_period
-    for first in range(trend.shape[1]):
-        progress.update(first / trend.shape[1], "Tracing each word through time")
-        for period in range(first, trend.shape[1]):
-            if len(rows := np.flatnonzero((first_period == first) & candidates.present[:, period])):
-                trend[rows, period] = candidates.alignment.similarities(candidates.named(rows), first, period)
-    return trend
+    parts = []
+    for rows in candidates.blocks(progress, "Tracing each word through time"):
+        present = candidates.present[rows]
+        parts.append(similarity_to_reference(candidates.alignment, candidates.words[rows], present, earliest(present)))
+    return np.concatenate(parts)

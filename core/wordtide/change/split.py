@@ -3,21 +3,18 @@
 import numpy as np
 
 from wordtide.change.base import Candidates, Method, Scores
-from wordtide.models.space import Matrix, is_sparse, row_dots, scale_rows
+from wordtide.models.space import row_dots, scale_rows
 from wordtide.progress import Progress
 from wordtide.settings import Values
-
-_WORDS_AT_ONCE = 2000
 
 
 def best_split(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
     """For each cut after k of a word's T periods: |mean before − mean after|² · k(T−k)/T. The largest wins."""
     change, onset = np.zeros(len(candidates.words)), np.zeros(len(candidates.words), np.int64)
-    for start in range(0, len(change), _WORDS_AT_ONCE):
-        progress.update(start / len(change), "Comparing each word with itself")
-        rows = np.arange(start, min(start + _WORDS_AT_ONCE, len(change)))
-        present = candidates.present[rows]
-        vectors = [_vectors_or_zeros(candidates, rows, period) for period in range(present.shape[1])]
+    for rows in candidates.blocks(progress, "Comparing each word with itself"):
+        words, present = candidates.words[rows], candidates.present[rows]
+        # Zeros add nothing to the sums, and the means divide only by the periods that a word has.
+        vectors = [candidates.alignment.vectors_or_zeros(period, words, has) for period, has in enumerate(present.T)]
         total, periods = sum(vectors[1:], vectors[0]), present.sum(axis=1)
         before = vectors[0]
         scores = np.full(present.shape, -1.0)
@@ -31,18 +28,6 @@ def best_split(candidates: Candidates, settings: Values, progress: Progress) -> 
             before = before + vectors[period]
         change[rows], onset[rows] = scores.max(axis=1), scores.argmax(axis=1)
     return Scores(change, onset)
-
-
-def _vectors_or_zeros(candidates: Candidates, rows: np.ndarray, period: int) -> Matrix:
-    """Zeros add nothing to the sums, and the means divide only by the periods that a word has."""
-    has = candidates.present[rows, period]
-    found = candidates.alignment.vectors(period, candidates.named(rows[has]))
-    if is_sparse(found):
-        offsets = found.indptr[np.append(0, np.cumsum(has))]
-        return type(found)((found.data, found.indices, offsets), shape=(len(rows), found.shape[1]))
-    vectors = np.zeros((len(rows), found.shape[1]), np.float32)
-    vectors[has] = found
-    return vectors
 
 
 SPLIT = Method(

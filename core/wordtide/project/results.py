@@ -150,7 +150,7 @@ class StoredModel(Result):
         return Table(("word", "similarity"), self.data.spaces[index].neighbours(word, k))
 
     def history(self, word: str) -> Table:
-        """A row for each period: the word's frequency, and its similarity to itself in its first period."""
+        """A row for each period: the word's frequency, and its similarity to its earliest self."""
         return self.histories.table(self.corpus.data.find_word(word))
 
     def export(self, path: str | os.PathLike[str], *, period: str | int | None = None) -> list[Path]:

@@ -1,0 +1,34 @@
+"""A word's similarity, period by period, to its earliest self."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordtide.change.alignment import Alignment
+from wordtide.models.space import row_dots, scale_rows, unit_rows
+
+
+def earliest(present: np.ndarray) -> np.ndarray:
+    """The first quarter of each word's periods, and at least one. A single year is too noisy to measure from."""
+    wanted = np.maximum(present.sum(axis=-1, keepdims=True) // 4, 1)
+    return present & (present.cumsum(axis=-1) <= wanted)
+
+
+def similarity_to_reference(
+    alignment: Alignment, words: Sequence[str], wanted: np.ndarray, reference: np.ndarray
+) -> np.ndarray:
+    """The cosine between a word in each wanted period and its mean over its reference periods.
+
+    The masks and the result are words × periods. A reference period is compared with the others, or is 1 if
+    it is the only one. Whatever is not wanted is NaN.
+    """
+    parts = (alignment.vectors_or_zeros(t, words, reference[:, t]) for t in np.flatnonzero(reference.any(axis=0)))
+    total = sum(parts, next(parts))
+    result = np.full(wanted.shape, np.nan, np.float32)
+    for period in np.flatnonzero(wanted.any(axis=0)).tolist():
+        rows = np.flatnonzero(wanted[:, period])
+        own = alignment.vectors(period, [words[row] for row in rows.tolist()])
+        others = total[rows] - scale_rows(own, reference[rows, period].astype(np.float32))
+        result[rows, period] = np.clip(row_dots(own, unit_rows(others)), -1, 1)
+    result[wanted & reference & (reference.sum(axis=1, keepdims=True) == 1)] = 1
+    return result
