@@ -8,13 +8,14 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cosine
 from scipy.stats import ortho_group
 
-from planted import sentences, topic_of
+from planted import sentences, topic_of, write_corpus
 from wordtide import Progress, WordtideError
 from wordtide.change.alignment import Alignment
 from wordtide.change.plan import plan_ranking
 from wordtide.change.ranking import rank_words
 from wordtide.corpus.periods import Period
 from wordtide.corpus.years import YearRange
+from wordtide.models.kinds import KINDS
 from wordtide.models.model import Model
 from wordtide.models.space import Space
 
@@ -114,6 +115,13 @@ def test_the_default_ranking_finds_a_common_words_change_beneath_the_noise_of_ra
 
 def test_identical_periods_score_nothing_on_the_relative_scale(drifting):
     assert max(row["change"] for row in rank([space(drifting[0])] * 3, "auto").values()) < 1e-3
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_defaults_find_the_change_in_very_little_text(project, tmp_path, kind):
+    project.import_texts(write_corpus(tmp_path / "texts", count=120))
+    project.train(kind, periods="every:10")
+    assert {(row[1], row[4]) for row in project.rank().table().rows[:2]} == {("anchor", 1930), ("radio", 1940)}
 
 
 def test_periods_with_no_common_words_are_refused(drifting):

@@ -107,6 +107,25 @@ def test_a_date_column_with_an_unusual_heading_is_used_and_named(with_table):
     assert with_table("file,century\na,-5\nb,4\nc,19\n").documents().column("year_from") == [-500, 1801, 301]
 
 
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("file,year,era\na,431,BC\nb,400,BC?\nc,12,unknown\n", [(-431, -431), (None, None), (-400, -400)]),
+        ("file,start year,start era,end year,end era\na,27,BC,14,AD\n", [(-27, 14)]),
+        ("file,Year published,Start,End\na,1813,1,20\n", [(1813, 1813)]),
+        ("file,Jahr (v. Chr.)\na,431\n", [(-431, -431)]),
+        ("file,Century\na,5 BC\nc,4-5\n", [(-500, -401), (301, 500)]),
+    ],
+)
+def test_what_headings_and_neighbouring_columns_add_to_a_date(with_table, table, expected):
+    assert [row[2:4] for row in with_table(table).documents().rows][: len(expected)] == expected
+
+
+def test_the_report_names_the_date_column_when_another_could_be_meant(with_table):
+    corpus = with_table("file,Date,Publication year\na,2023-01-05,1813\n")
+    assert "“Date” was taken" in reported(corpus)["Date column", "table.csv"]
+
+
 def test_numbers_that_look_like_years_do_not_overrule_names(with_table):
     assert years(with_table("file,words\na_1850,1200\n", ["a_1850.txt"])) == {"a_1850.txt": 1850}
 
@@ -170,6 +189,7 @@ def test_unreadable_and_contradictory_dates_leave_a_document_undated(with_table)
     [
         ("", "empty"),
         ("file,year\n", "no rows"),
+        ("file,year,province\na,1890,BC\n", "may give each date's era"),
         ("file,date\na,18324\nb,724\nc,36173\n", "day numbers"),
         ("file,year\n" + "a,1850\n" * 30 + "b\0,1900\n", "null characters"),
         ("file,year\nx.txt,1850\n", "No column names the files"),

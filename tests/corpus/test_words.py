@@ -31,6 +31,9 @@ def count(project, write):
         ("twenty-\nfifth twenty- fifth twenty-fifth", {"twenty-fifth": 3}),
         ("inter-\r\nnational inter¬\n\nnational international", {"international": 3}),
         ("extra-\nordinarily", {"extraordinarily": 1}),
+        ("hon-\nor thous-\nand Ver⸗\nfassung", {"honor": 1, "thousand": 1, "verfassung": 1}),
+        ("left-\n\nChapter", {"left": 1, "chapter": 1}),
+        ("imp[er]ator [imp]erator Auf\u200clage λ\u0323όγος", {"imperator": 2, "auflage": 1, "λόγος": 1}),
         ("short- and long-term", {"short": 1, "and": 1, "long-term": 1}),
         ("war--peace war—peace war - peace", {"war": 3, "peace": 3}),
         ("34.\tIn 1970 the 25th", {"in": 1, "the": 1, "25th": 1}),
@@ -90,6 +93,16 @@ def test_a_language_lemmatises_and_drops_function_words(count):
 
 def test_latin_editions_meet(count):
     assert count("virtus et uirtus Juno Iuno", language="la", settings={"lemmatise": False}) == {"uirtus": 2, "iuno": 2}
+
+
+def test_latin_editions_meet_when_lemmatised(count):
+    assert count("civem ciuem vocavit uocauit virtutem VIRTVTEM", language="la") == {"ciuis": 2, "uoco": 2, "uirtus": 2}
+    assert len(count("Jovem Iouem", language="la")) == 1
+
+
+def test_nouns_are_not_taken_for_other_words(count):
+    assert count("Die Macht und der Krieg. Er macht es.", language="de") == {"macht": 1, "krieg": 1, "machen": 1}
+    assert count("coal mines and human beings", language="en") == {"coal": 1, "mine": 1, "human": 1, "being": 1}
 
 
 def test_built_in_lists_hold_no_content_words():

@@ -63,7 +63,7 @@ def test_it_learns_what_gensim_learns(study, planted_texts):
         for line in file.read_text().lower().splitlines()
     ]
     peer = Word2Vec(sentences, sg=1, vector_size=24, workers=1).wv
-    ours = study.train("sgns", settings={"dimensions": 24}).data.spaces[0]
+    ours = study.train("sgns", settings={"dimensions": 24, "epochs": 5, "sample": 0.001}).data.spaces[0]
     mine, theirs = unit_rows(ours.matrix), unit_rows(peer[ours.words])
     assert np.corrcoef((mine @ mine.T).ravel(), (theirs @ theirs.T).ravel())[0, 1] > 0.97
     thresholds = [peer.get_vecattr(word, "sample_int") / 2**32 for word in ours.words]

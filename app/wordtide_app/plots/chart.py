@@ -67,7 +67,8 @@ def new_plot() -> pg.PlotWidget:
     plot.hideButtons()
     plot.layout.setContentsMargins(4, 4, 12, 2)
     plot.key = Legend()
-    plot.layout.addItem(plot.key, 4, 0, 1, 2)
+    plot.layout.setRowFixedHeight(4, 4)
+    plot.layout.addItem(plot.key, 5, 0, 1, 2)
     return widget
 
 

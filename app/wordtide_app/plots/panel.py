@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCursor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSizePolicy, QTo
 from wordtide import WordtideError
 from wordtide.table import replacing
 from wordtide_app.plots.chart import Chart, new_plot, paint, spans
-from wordtide_app.theme import LIGHT, SMALL, colours
+from wordtide_app.theme import LIGHT, MARGIN, SMALL, colours
 from wordtide_app.widgets.basics import Item, Notice, column, row, tooltip
 from wordtide_app.widgets.dialogs import ask_save
 
@@ -86,6 +87,7 @@ def save_chart(chart: Chart, path: Path, ending: str) -> None:
     widget.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     paint(widget, chart, LIGHT)
     widget.setTitle(html.escape(chart.title), color=LIGHT.text)
+    widget.getPlotItem().layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
     widget.resize(_FILE_SIZE)
     widget.show()
     for _ in range(2):  # the axes learn their size from being drawn
@@ -110,7 +112,12 @@ def _render(widget: Any, device: Any, size: QSize) -> None:
 
 def _write_png(widget: Any, path: Path, title: str) -> None:
     image = QImage(_FILE_SIZE * _PNG_SCALE, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_PNG_SCALE)  # so that lines thicken with the text
+    image.setDevicePixelRatio(_PNG_SCALE)
+    for curve in widget.getPlotItem().listDataItems():  # their pens count in pixels, and would not grow
+        pen = pg.mkPen(curve.opts["pen"])
+        if hasattr(curve, "setPen") and pen.style() != Qt.PenStyle.NoPen:
+            pen.setWidthF(pen.widthF() * _PNG_SCALE)
+            curve.setPen(pen)
     _render(widget, image, _FILE_SIZE)
     if not image.save(str(path), "PNG"):  # type: ignore[call-overload]
         raise OSError("the picture could not be written")

@@ -94,6 +94,7 @@ class SettingsForm(QWidget):
             self._readers[setting.key] = lambda: number.value() if number.value() >= low else None
             return number
         line = QLineEdit("" if setting.default is None else str(setting.default))
+        line.setPlaceholderText("Automatic" if setting.default is None else str(setting.default))
         line.setMaximumWidth(120 if setting.type is float else 400)
         line.textChanged.connect(self.changed)
         self._readers[setting.key] = lambda: line.text().strip() or setting.default

@@ -22,7 +22,7 @@ def similarity_to_reference(
     The masks and the result are words × periods. A reference period is compared with the others, or is 1 if
     it is the only one. Whatever is not wanted is NaN.
     """
-    parts = (alignment.vectors_or_zeros(t, words, reference[:, t]) for t in np.flatnonzero(reference.any(axis=0)))
+    parts = (alignment.vectors_or_zeros(period, words, has) for period, has in enumerate(reference.T) if has.any())
     total = sum(parts, next(parts))
     result = np.full(wanted.shape, np.nan, np.float32)
     for period in np.flatnonzero(wanted.any(axis=0)).tolist():

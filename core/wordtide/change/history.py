@@ -121,7 +121,7 @@ class WordHistories:
         ids = np.unique(np.concatenate(groups))
         rows = [np.searchsorted(ids, group) for group in groups]
         wanted, reference = np.zeros((2, len(ids), len(self.model.periods)), bool)
-        reference[:, base] = self._has_vector[np.ix_(ids, base)]
+        reference[:, base] = self._has_vector[ids][:, base]
         for period, group in zip(periods, rows, strict=True):
             wanted[group, period] = True
         words = [self.corpus.lexicon.words[n] for n in ids.tolist()]

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
 
 import numpy as np
 
 from wordtide.change.base import Method
 from wordtide.change.procrustes import PROCRUSTES
 from wordtide.change.split import SPLIT
-from wordtide.corpus.periods import Period, thin_periods
+from wordtide.corpus.periods import Period, thin_periods, typical_tokens
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse
@@ -90,7 +89,7 @@ def recommend() -> tuple[str, str]:
 
 
 def suggested_min_count(periods: Sequence[Period]) -> int:
-    return int(np.clip(median(period.tokens for period in periods) / 30_000, 1, 20))
+    return int(np.clip(typical_tokens(periods) / 30_000, 1, 20))
 
 
 def plan_ranking(model: Model, method: str, given: Values) -> RankingPlan:

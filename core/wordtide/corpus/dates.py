@@ -75,6 +75,8 @@ def try_date(written: str) -> YearRange | None:
 
 def _single(text: str, inherited_bce: bool = False) -> YearRange | None:
     """Read a date that names its era at most once."""
+    if re.fullmatch(r"\[?(?:\d{1,2}\?\?+|\d{3}\?)\]?", text) and not inherited_bce:
+        raise _RefusedError("a question mark may stand for a missing digit; write a range, or add the era")
     text = _HEDGE.sub("", text).strip()
     eras = list(_ERA.finditer(text))
     if len(eras) > 1:

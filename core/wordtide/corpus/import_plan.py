@@ -14,7 +14,7 @@ from wordtide.corpus.name_dates import dates_in_name, numbered_years
 from wordtide.corpus.readers import READERS, reader_for
 from wordtide.corpus.sheets import TABLE_ENDINGS
 from wordtide.corpus.sources import find_files
-from wordtide.corpus.table_dates import is_date_heading
+from wordtide.corpus.table_dates import is_obvious
 from wordtide.corpus.years import YearRange
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
@@ -84,8 +84,8 @@ def _table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Itera
     advice = "If that is wrong, choose the date column (the setting date_column)."
     if not table.date_columns:
         yield Finding(DATE_COLUMN, file, f"No column was taken for the date. {advice}")
-    elif not column_chosen and not is_date_heading(table.date_columns[0]):
-        yield Finding(DATE_COLUMN, file, f"“{table.date_columns[0]}” was taken for the date. {advice}")
+    elif not column_chosen and not is_obvious(table.date_columns, table.columns):
+        yield Finding(DATE_COLUMN, file, f"“{'+'.join(table.date_columns)}” was taken for the date. {advice}")
     yield from (Finding(TABLE_ROW, file, problem) for problem in table.problems)
 
 

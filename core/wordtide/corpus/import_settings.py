@@ -119,6 +119,7 @@ class ImportRequest:
             lowercase=not settings["tokenised"],
             lemmatise=language is not None and settings["lemmatise"] and not settings["tokenised"],
             same_letters=language.same_letters if language else {},
+            capital_nouns=language is not None and language.capital_nouns,
             stopwords=sorted(set(stopwords)),
         )
 

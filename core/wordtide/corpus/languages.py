@@ -14,6 +14,7 @@ class Language:
     name: str
     function_words: tuple[str, ...]
     same_letters: dict[str, str] = field(default_factory=dict)
+    capital_nouns: bool = False
 
 
 @cache

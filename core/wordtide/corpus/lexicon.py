@@ -1,9 +1,10 @@
 """From written forms to the words that are studied: case, spelling, lemmas and stop words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice, pairwise, product
 
 import numpy as np
 import regex
@@ -13,7 +14,8 @@ from wordtide.corpus.normalise import lower, normalise
 LEFT_OUT = -1
 """The word id of a form that is not studied."""
 
-_LINE_BREAK = regex.compile(r"-?\s+")
+_LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬]\s+")
+_BRACKETS_INSIDE = regex.compile(r"(?<=\w)[\[\]⟦⟧⟨⟩]+(?=\w)")
 
 
 @dataclass(frozen=True)
@@ -25,24 +27,40 @@ class WordRules:
     lemmatise: bool = False
     same_letters: dict[str, str] = field(default_factory=dict)
     stopwords: Sequence[str] = ()
+    capital_nouns: bool = False
+    """Whether a capital tells a noun from another word, as in German: Macht, macht."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""
         word = lower(normalise(form)) if self.lowercase else normalise(form)
         return word.translate(self._letter_table)
 
-    def lemma(self, form: str) -> str:
-        if not self.lemmatise or self.language is None:
-            return self.spell(form)
-        import simplemma  # its dictionaries take a second to load
-
-        return self.spell(simplemma.lemmatize(lower(normalise(form)) or form, lang=self.language))
-
     def word(self, form: str) -> str | None:
         """The word that a form counts as, or None for a stop word."""
-        word = self.lemma(form)
-        dropped = not word or word.lower() in self._stop_set or self.spell(form).lower() in self._stop_set
-        return None if dropped else word
+        spelled = self.spell(form)
+        lemma = self._look_up(form, spelled, self.language) if self.lemmatise and self.language and spelled else spelled
+        word = self.spell(lemma)
+        is_noun = self.capital_nouns and lemma.istitle()  # “Waren” is not “waren”
+        is_stop_word = word.lower() in self._stop_set or (spelled.lower() in self._stop_set and not is_noun)
+        return None if is_stop_word or not word else word
+
+    def _look_up(self, form: str, spelled: str, language: str) -> str:
+        import simplemma  # its dictionaries take a second to load
+
+        if self.capital_nouns and form.istitle():
+            return simplemma.lemmatize(normalise(form), lang=language)
+        # Starting from the folded spelling, so that all editions' forms of a word find the same lemma.
+        known = (each for each in self._spellings(spelled) if simplemma.is_known(each, lang=language))
+        return simplemma.lemmatize(next(known, spelled) if self.same_letters else spelled, lang=language)
+
+    def _spellings(self, word: str) -> Iterator[str]:
+        """The ways in which a dictionary may write a folded word: uocauit, uocavit, vocauit, vocavit."""
+        unfolded = {folded: letter for letter, folded in self.same_letters.items()}
+        options = [
+            (letter, unfolded[letter]) if letter in unfolded and following in "aeiou" else (letter,)
+            for letter, following in pairwise(f"{word} ")
+        ]
+        return map("".join, islice(product(*options), 32))
 
     @cached_property
     def _letter_table(self) -> dict[int, str]:
@@ -66,7 +84,7 @@ def build_lexicon(forms: Sequence[str], form_counts: Sequence[int], rules: WordR
     spelled: Counter[str] = Counter()
     for form, count in zip(forms, form_counts, strict=True):
         spelled[form.lower()] += count
-    word_by_form = [rules.word(_mend_line_break(form, spelled)) for form in forms]
+    word_by_form = [rules.word(_mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)) for form in forms]
     totals: Counter[str] = Counter()
     for word, count in zip(word_by_form, form_counts, strict=True):
         if word is not None:
@@ -89,4 +107,5 @@ def _mend_line_break(form: str, spelled: Counter[str]) -> str:
     as_solid, as_hyphenated = spelled[solid.lower()], spelled[hyphenated.lower()]
     if as_solid or as_hyphenated:
         return hyphenated if as_hyphenated > as_solid else solid
-    return hyphenated if all(spelled[part.lower()] for part in parts) else solid
+    within_a_line = len(form.splitlines()) == 1
+    return hyphenated if within_a_line or all(spelled[part.lower()] for part in parts) else solid

@@ -92,7 +92,7 @@ def join_table(
                 if date_column
                 else propose_date_columns(columns, rows, not names_are_dated)
             )
-            return _join(columns, rows, keys, dates, index)
+            return _join(columns, rows, keys, DateReader.for_table(dates, columns, rows, bool(date_column)), index)
         except WordtideError as fault:
             faults.append(fault)
     raise WordtideError(f"In the table “{path.name}”: {faults[0] if faults else 'It is empty.'}")
@@ -175,8 +175,10 @@ def _propose_key(columns: list[str], rows: list[Record], index: _FileIndex) -> l
     return list(best)
 
 
-def _join(columns: list[str], rows: list[Record], keys: list[str], dates: list[str], index: _FileIndex) -> JoinedTable:
-    reader = DateReader.for_table(dates, columns, rows)
+def _join(
+    columns: list[str], rows: list[Record], keys: list[str], reader: DateReader, index: _FileIndex
+) -> JoinedTable:
+    dates = reader.columns
     joined = JoinedTable(columns, keys, dates)
     described = [column for column in columns if column not in dates and [column] != keys]
     for line, row in rows:

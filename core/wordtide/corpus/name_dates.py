@@ -4,20 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable
 
-from wordtide.corpus.dates import UnreadableDateError, read_date, try_date
+from wordtide.corpus.dates import BCE, CE, UnreadableDateError, read_date, try_date
 from wordtide.corpus.years import YearRange
 
-_ERA = r"(?:bce?|ce|ad|b\.c\.(?:e\.)?|a\.d\.)"
-_NUMBER = r"\d{1,4}"
+_ERA = rf"(?:{BCE}|{CE})"
+_NUMBER, _NTH = r"\d{1,4}", r"\d\d?(?:st|nd|rd|th)"
+_TO = r"[ _]?(?:[-–]|to)[ _]?"
 _BEFORE, _AFTER = r"(?<![^\W_])", r"(?![^\W_])"
 
-# From the most to the least telling. The first kind that a name holds decides.
-_MARKED = re.compile(
-    rf"{_BEFORE}(?:\d\d?(?:st|nd|rd|th)[ _-]?(?:century|cent|c)\.?(?:[ _-]?{_ERA})?"
-    rf"|{_NUMBER} ?{_ERA} ?[-–] ?(?:{_NUMBER} ?{_ERA}|ad ?{_NUMBER})"
-    rf"|(?:{_NUMBER}[-–])?{_NUMBER}s?[ _-]?{_ERA}|ad[ _]?\d{{1,3}}){_AFTER}"
-    rf"|(?<![^ _(])(?:[-−+]\d{{3,4}}(?:\.5)?|[-−]\d\d(?=$|[ _])){_AFTER}"
+_SIGNED = re.compile(rf"(?<![^ _(])(?:[-−+]\d{{3,4}}(?:\.5)?|[-−][1-9]\d(?=$|[ _])){_AFTER}")
+_WITH_ERA = re.compile(
+    rf"{_BEFORE}(?:(?:{_NTH}{_TO})?{_NTH}[ _-]?(?:centur(?:y|ies)|cent|c)\.?(?:[ _,(-]*{_ERA})?"
+    rf"|{_NUMBER}[ _]?{_ERA}{_TO}(?:{_NUMBER}[ _]?{_ERA}|{_ERA}[ _]?{_NUMBER})"
+    rf"|(?:{_NUMBER}{_TO})?{_NUMBER}s?[ _(-]*{_ERA}|a\.?d\.?[ _]?\d{{1,3}}(?:{_TO}\d{{1,3}})?){_AFTER}"
 )
+_WORD_NOT_ERA = re.compile(r"(?<![A-Za-z])(?:[Aa]d|[Cc]e)(?=[ _-]+[^\W\d_])")  # Ep. 5 ad Atticum
 _YEAR = r"(?:1\d{3}|20\d\d)"
 _PLAIN = (
     rf"{_YEAR}(?P<mark>[-_.])\d\d?(?P=mark)\d\d?|{_YEAR}[01]\d[0-3]\d|{_YEAR} ?[-–] ?{_YEAR}"
@@ -42,19 +43,28 @@ def dates_in_name(name: str, early_years: bool = False, numbered: Container[str]
 
     Bare numbers below 1000 are far more often serial numbers than years, so they count only on request.
     """
-    name = _YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name.lower())
-    for pattern in (_MARKED, _SET_APART, _EARLY if early_years else _GLUED_TO_LETTERS):
-        found = [match[0] for match in pattern.finditer(name)]
-        if pattern is _EARLY:
-            found = [text for text in found if re.match(r"\d{3}", text)] or found
+    name = _WORD_NOT_ERA.sub("_", name).lower()
+    name = _YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name)
+    plain = _WITH_ERA.sub("_", name)
+    early = _matches(_EARLY, name) if early_years else []
+    # From the most to the least telling. The first kind that the name holds decides.
+    for found in (
+        [text for text in _matches(_SIGNED, plain) if text[1] == "0"],  # padded, so written by a program
+        _matches(_WITH_ERA, name) + _matches(_SIGNED, plain) + _matches(_SET_APART, _SIGNED.sub("_", plain)),
+        [text for text in early if re.match(r"\d{3}", text)] or early or _matches(_GLUED_TO_LETTERS, name),
+    ):
         if dates := {years for text in found for years in _readings(text)}:
             return sorted(dates)
     return []
 
 
+def _matches(pattern: re.Pattern[str], name: str) -> list[str]:
+    return [match[0] for match in pattern.finditer(name)]
+
+
 def _readings(text: str) -> list[YearRange]:
     if not re.fullmatch(r"[\d_]+", text):
-        text = re.sub(r"_|(?<=[a-z])-(?=[a-z])|-(?=bc|ce|ad$)", " ", text)
+        text = re.sub(r"[_,(]|(?<=[a-z.])-(?=[a-z])(?!c\.?$)|(?<=th)-(?=c)|-(?=bc|ce|ad$)", " ", text)
     try:
         return [read_date(text)]
     except UnreadableDateError:

@@ -5,10 +5,11 @@ import unicodedata
 import regex
 
 _MARKS = str.maketrans(
-    dict.fromkeys("’ʼ᾽᾿′", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys("\u00ad\u200b\u2060\ufeff¬")
+    dict.fromkeys("’ʼ᾽᾿′", "'") | dict.fromkeys("‐‑⸗", "-") | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff¬")
 )
 _GREEK = regex.compile(r"\p{Greek}")
 _ACUTE, _GRAVE, _CIRCUMFLEX = "\u0301", "\u0300", "\u0342"
+_UNDERDOT = "\u0323"  # marks a letter that is hard to read
 # A smooth breathing on a final consonant can only be an elision mark.
 _BREATHING_AS_ELISION = regex.compile(r"(?<=[βγδζθκλμνξπρστφχψ])\u0313$")
 _SECOND_ACCENT = regex.compile(rf"(?<=[{_ACUTE}{_CIRCUMFLEX}][\p{{L}}\p{{M}}]*){_ACUTE}")
@@ -26,7 +27,7 @@ def normalise(word: str) -> str:
 
 def _normalise_greek(word: str) -> str:
     # A grave, and an accent thrown back by an enclitic, belong to the sentence and not to the word.
-    letters = _SECOND_ACCENT.sub("", unicodedata.normalize("NFD", word).replace(_GRAVE, _ACUTE))
+    letters = _SECOND_ACCENT.sub("", unicodedata.normalize("NFD", word).replace(_GRAVE, _ACUTE).replace(_UNDERDOT, ""))
     letters = _SIGMA_INSIDE.sub("σ", _BREATHING_AS_ELISION.sub("'", letters))
     return unicodedata.normalize("NFC", letters).replace("'", "’")
 

@@ -53,8 +53,12 @@ class Periodisation:
     """What was left out or moved, and which periods are thin."""
 
 
+def typical_tokens(periods: Sequence[Period]) -> int:
+    return int(median(period.tokens for period in periods))
+
+
 def thin_periods(periods: Sequence[Period]) -> list[Period]:
-    limit = max(THIN_TOKENS, THIN_SHARE * median(period.tokens for period in periods))
+    limit = max(THIN_TOKENS, THIN_SHARE * typical_tokens(periods))
     return [period for period in periods if period.tokens < limit]
 
 

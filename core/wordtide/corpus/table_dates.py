@@ -17,6 +17,10 @@ _PARTLY_DATE_HEADING = re.compile(rf".*\b(?:{_DATE}|century)\b.*")
 _FROM_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:from|start|begin|earliest|not ?before)(?: ?{_DATE})?")
 _TO_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:to|end|latest|not ?after)(?: ?{_DATE})?")
 _ERA = re.compile(rf"(?<![a-z])(?:{BCE}|{CE})(?![a-z])", re.IGNORECASE)
+_ERA_HEADING = re.compile(r"(?:\w+ )?(?:era|ära|epoch)(?: \w+)?|(?:bce?|ad|ce)(?: or)? (?:bce?|ad|ce)")
+_BARE_CENTURY = re.compile(
+    rf"(-?)(\d\d?(?:st|nd|rd|th)?(?:[-–]\d\d?(?:st|nd|rd|th)?)?) ?((?:{BCE}|{CE})?)", re.IGNORECASE
+)
 
 
 def plain_heading(heading: str) -> str:
@@ -25,6 +29,13 @@ def plain_heading(heading: str) -> str:
 
 def is_date_heading(heading: str) -> bool:
     return any(pattern.fullmatch(plain_heading(heading)) for pattern in (_DATE_HEADING, _FROM_HEADING))
+
+
+def is_obvious(chosen: list[str], columns: list[str]) -> bool:
+    """Whether the headings leave no doubt that these are the columns with the date."""
+    mention_dates = [column for column in columns if _PARTLY_DATE_HEADING.fullmatch(plain_heading(column))]
+    rivals = [column for column in mention_dates if column not in chosen and plain_heading(column) != "year"]
+    return is_date_heading(chosen[0]) and chosen[0] in mention_dates and not rivals
 
 
 def propose_date_columns(columns: list[str], rows: list[Record], by_content: bool) -> list[str]:
@@ -41,7 +52,8 @@ def propose_date_columns(columns: list[str], rows: list[Record], by_content: boo
 
     ends = headed(_FROM_HEADING)[:1] + headed(_TO_HEADING)[:1]
     # A bare “from” and “to” may be a letter's sender and receiver, or pages.
-    meant_as_dates = all(re.search(_DATE, plain_heading(end)) for end in ends) or not headed(_DATE_HEADING)
+    others = headed(_DATE_HEADING) + headed(_PARTLY_DATE_HEADING)
+    meant_as_dates = all(re.search(_DATE, plain_heading(end)) for end in ends) or not others
     if len(ends) == 2 and meant_as_dates and any(try_date(row[ends[0]]) for _, row in rows):
         return ends
     candidates = headed(_DATE_HEADING) or headed(_PARTLY_DATE_HEADING) or list(filter(holds_dates, columns))
@@ -62,10 +74,11 @@ class DateReader:
     """Reads a row's date, with the era or the word “century” that its heading or another column supplies."""
 
     columns: list[str]
-    era_column: str | None
+    era_columns: list[str]
+    """One for all, or one for each."""
 
     @staticmethod
-    def for_table(columns: list[str], all_columns: list[str], rows: list[Record]) -> "DateReader":
+    def for_table(columns: list[str], all_columns: list[str], rows: list[Record], chosen: bool) -> "DateReader":
         for column in columns:
             cells = [row[column] for _, row in rows if row[column]]
             # Among such numbers, a small one would pass for a year.
@@ -74,8 +87,16 @@ class DateReader:
                     f"The column “{column}” holds a spreadsheet's day numbers, not dates. Format it as dates in "
                     "the spreadsheet, and save it again."
                 )
-        eras = (name for name in all_columns if all(_ERA.fullmatch(row[name] or "bc") for _, row in rows))
-        return DateReader(columns, next(eras, None))
+        eras = [name for name in all_columns if _ERA_HEADING.fullmatch(plain_heading(name))]
+        eras = [name for name in eras if any(_ERA.match(row[name]) for _, row in rows)]
+        for name in all_columns if columns and not eras and not chosen else []:
+            cells = [row[name] for _, row in rows if row[name]]
+            if sum(bool(_ERA.fullmatch(cell)) for cell in cells) > len(cells) / 2:
+                raise WordtideError(
+                    f"The column “{name}” may give each date's era. If it does, change its heading to “era”. "
+                    "If not, choose the date column (the setting date_column)."
+                )
+        return DateReader(columns, eras)
 
     def read(self, row: dict[str, str]) -> YearRange | None:
         ends = [read_date(self._completed(row, column)) for column in self.columns if row[column]]
@@ -84,9 +105,12 @@ class DateReader:
         return YearRange(ends[0].first, ends[-1].last) if ends else None
 
     def _completed(self, row: dict[str, str], column: str) -> str:
-        cell, heading = row[column], plain_heading(column)
-        if "century" in heading and (number := re.fullmatch(r"(-?)(\d\d?)", cell)):
-            cell = f"{number[2]} century" + " bc" * bool(number[1])
-        in_heading = _ERA.findall(heading)  # “BC/AD” in a heading settles nothing
-        era = row[self.era_column] if self.era_column else in_heading[0] if len(in_heading) == 1 else ""
-        return cell if _ERA.search(cell) or cell.startswith(("-", "−")) else f"{cell} {era}"
+        cell = row[column]
+        if "century" in column.lower() and (number := _BARE_CENTURY.fullmatch(cell)):
+            cell = f"{number[2]} century {'bc' if number[1] else number[3]}"
+        if _ERA.search(cell) or cell.startswith(("-", "−")):
+            return cell
+        if self.era_columns:
+            return f"{cell} {row[self.era_columns[min(self.columns.index(column), len(self.era_columns) - 1)]]}"
+        in_heading = _ERA.findall(column)  # “BC/AD” in a heading settles nothing
+        return f"{cell} {in_heading[0]}" if len(in_heading) == 1 else cell

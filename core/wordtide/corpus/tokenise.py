@@ -13,7 +13,7 @@ import regex
 
 _UNSEEN, _SPACE, _OTHER, _JOINER, _STOP, _MARK, _DIGIT, _LETTER = range(8)
 _CLASS_PATTERNS = {
-    _JOINER: regex.compile(r"[-‐‑\u00ad¬\u2060'’᾽᾿]"),
+    _JOINER: regex.compile(r"[-‐‑⸗\u00ad¬\u2060\u200c\u200d'’᾽᾿\[\]⟦⟧⟨⟩]"),
     _STOP: regex.compile(r"[.!?;\u037e\u0387·…]"),  # with the Greek question mark and raised dot
     _LETTER: regex.compile(r"\p{L}"),
     _DIGIT: regex.compile(r"\p{Nd}"),
@@ -24,9 +24,11 @@ _CLASS_OF = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are m
 
 _PART_OF_WORD = regex.compile(
     r"(?<=[\p{L}\p{Nd}]\p{M}*)(?:"
-    # A word broken at the end of a line, even if the lines were joined later. Not “short- and long-term”.
-    r"(?<!\d)[-‐‑\u00ad¬]\s{1,40}+(?!(?:and|or|nor|to|und|oder|bis|et|ou|y|o|e)\s)(?=\p{L})"
-    r"|[-‐‑\u00ad¬\u2060](?=[\p{L}\p{Nd}])"
+    # A word broken at the end of a line or a page, even if the lines were joined later. Not “short- and long-term”.
+    r"(?<!\d)[-‐‑⸗\u00ad¬](?:[ \t]*(?:\r\n|\n|\r)[ \t]*(?=\p{L})|\s{2,40}(?=\p{Ll})"
+    r"| (?!(?:and|or|nor|to|und|oder|bis|et|ou|y|o|e)\s)(?=\p{L}))"
+    r"|[-‐‑⸗\u00ad¬\u2060\u200c\u200d](?=[\p{L}\p{Nd}])"
+    r"|[\[\]⟦⟧⟨⟩]+(?=\p{Ll})"  # an editor's supplement: imp[er]ator
     r"|(?<=\p{Greek}\p{M}*)(?<!ς)(?P<elision>['’᾽᾿])"  # no word is elided after a final sigma
     r"|['’](?=\p{L}))"
 )

@@ -1,7 +1,7 @@
 """What a model family must provide, and the settings that several families share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wordtide.models.space import Space
 from wordtide.models.text import TrainingText
@@ -10,6 +10,16 @@ from wordtide.settings import Setting, Values
 
 PeriodTrainer = Callable[[int, int, Progress], Space]
 """Takes a period's index and its seed. It runs on one thread, beside the other periods."""
+
+
+@dataclass(frozen=True)
+class TextSize:
+    """What the automatic settings go by."""
+
+    tokens: int
+    """In the median period."""
+    vocabulary: int
+    """The corpus's words that are frequent enough to be learnt."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,8 @@ class ModelKind:
     seconds: Callable[[int, Values], float]
     """Roughly how long that many tokens take on one core."""
     preparation_share: float = 0.0
+    automatic: Callable[[TextSize], Values] = field(default=lambda size: {})
+    """Values for the settings that were left at `auto`."""
 
 
 WINDOW = Setting(
@@ -46,9 +58,10 @@ MIN_COUNT = Setting(
 DIMENSIONS = Setting(
     "dimensions",
     int,
-    100,
+    None,
     "Dimensions",
-    "How many numbers describe a word. More can hold finer distinctions, but need more text.",
+    "How many numbers describe a word. More can hold finer distinctions, but need more text. "
+    "Automatic is 100, or a tenth of the vocabulary if that is less, and at least 10.",
     bounds=(1, 2000),
 )
 ALPHA = Setting(
@@ -76,3 +89,8 @@ THREADS = Setting(
     bounds=(1, 1024),
 )
 COMMON = (WINDOW, MIN_COUNT, SEED, THREADS)
+
+
+def suitable_dimensions(size: TextSize) -> int:
+    """With nearly as many dimensions as words, most would hold noise, and rotation could fit any change."""
+    return min(max(size.vocabulary // 10, 10), 100)

@@ -1,9 +1,8 @@
 """The model families. A new one is one file and one line in KINDS."""
 
 from collections.abc import Sequence
-from statistics import median
 
-from wordtide.corpus.periods import Period
+from wordtide.corpus.periods import Period, typical_tokens
 from wordtide.models.ppmi import PPMI
 from wordtide.models.sgns import SGNS
 from wordtide.models.svd import SVD
@@ -22,7 +21,7 @@ _ENOUGH_FOR_PREDICTION = 1_000_000
 
 def recommend(periods: Sequence[Period]) -> tuple[str, str]:
     """The kind that suits this much text, and why."""
-    typical = int(median(period.tokens for period in periods))
+    typical = typical_tokens(periods)
     size = f"{'A typical period' if len(periods) > 1 else 'The text'} has {typical:,} words"
     if typical >= _ENOUGH_FOR_PREDICTION:
         return SGNS.key, f"{size}, which is enough for skip-gram to learn from."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordtide.errors import WordtideError
-from wordtide.models.base import ALPHA, COMMON, DIMENSIONS, ModelKind, PeriodTrainer
+from wordtide.models.base import ALPHA, COMMON, DIMENSIONS, ModelKind, PeriodTrainer, TextSize, suitable_dimensions
 from wordtide.models.space import Space
 from wordtide.models.text import TrainingText
 from wordtide.progress import Progress
@@ -20,17 +20,18 @@ NEGATIVE = Setting(
 EPOCHS = Setting(
     "epochs",
     int,
-    5,
+    None,
     "Passes over the text (epochs)",
-    "Small corpora gain from more passes.",
+    "Automatic is 5, rising to 100 as periods shrink below 200,000 words.",
     bounds=(1, 1000),
 )
 SAMPLE = Setting(
     "sample",
     float,
-    0.001,
+    None,
     "Thinning of very common words (sample)",
-    "Words that make up more than this share of the text are often skipped. 0 skips none.",
+    "Words that make up more than this share of the text are often skipped. 0 skips none. "
+    "Automatic is 0.001, or more with under 2,000 different words, where all would count as very common.",
     bounds=(0, 1),
 )
 LEARNING_RATE = Setting(
@@ -93,6 +94,14 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress) -> Period
     return train
 
 
+def _automatic(size: TextSize) -> Values:
+    return {
+        "dimensions": suitable_dimensions(size),
+        "epochs": min(max(1_000_000 // size.tokens, 5), 100),
+        "sample": round(min(max(2 / size.vocabulary, 0.001), 1), 4),
+    }
+
+
 def _seconds(tokens: int, settings: Values) -> float:
     per_token = (settings["window"] + 1) * (settings["negative"] + 1) * (settings["dimensions"] + 30)
     return float(tokens * settings["epochs"] * per_token / 1.5e10)
@@ -107,4 +116,5 @@ SGNS = ModelKind(
     prepare=_prepare,
     same_axes=lambda settings: False,
     seconds=_seconds,
+    automatic=_automatic,
 )

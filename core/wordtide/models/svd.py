@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordtide.models.base import ALPHA, COMMON, DIMENSIONS, ModelKind, PeriodTrainer
+from wordtide.models.base import ALPHA, COMMON, DIMENSIONS, ModelKind, PeriodTrainer, suitable_dimensions
 from wordtide.models.ppmi import SHIFT, count_contexts, period_ppmi, weigh
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import TrainingText
@@ -76,4 +76,5 @@ SVD = ModelKind(
     same_axes=lambda settings: settings["axes"] == "shared",
     seconds=lambda tokens, settings: tokens**0.75 * settings["dimensions"] * settings["window"] / 4e6,
     preparation_share=0.75,
+    automatic=lambda size: {"dimensions": suitable_dimensions(size)},
 )

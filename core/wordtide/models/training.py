@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import STRADDLING, Period, cut_periods
-from wordtide.models.base import ModelKind
+from wordtide.corpus.periods import STRADDLING, Period, cut_periods, typical_tokens
+from wordtide.models.base import ModelKind, TextSize
 from wordtide.models.kinds import KINDS, recommend
 from wordtide.models.model import save_description, space_folder
 from wordtide.models.text import TrainingText
@@ -49,6 +49,9 @@ def plan_training(
     cut = cut_periods(corpus, corpus.select(where), spec, values["straddling"])
     if key == "auto":
         key, reason = recommend(cut.periods)
+    vocabulary = max(int(np.count_nonzero(corpus.lexicon.counts >= values["min_count"])), 1)
+    automatic = KINDS[key].automatic(TextSize(typical_tokens(cut.periods), vocabulary))
+    values |= {name: value for name, value in automatic.items() if values[name] is None}
     settings = {setting.key: values[setting.key] for setting in (*KINDS[key].settings, STRADDLING)}
     notes = list(cut.notes)
     if unused := [name for name in given if name not in settings]:
