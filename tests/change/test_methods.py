@@ -110,7 +110,7 @@ def test_the_default_ranking_finds_a_common_words_change_beneath_the_noise_of_ra
     assert raw["w900"]["rank"] > 20
     assert relative["w900"]["rank"] == 1
     usual = np.median([raw[f"w{n}"]["change"] for n in range(400, 601)])
-    assert relative["w500"]["change"] == pytest.approx(raw["w500"]["change"] / usual, rel=0.02)
+    assert relative["w500"]["change"] == pytest.approx(raw["w500"]["change"] / usual - 1, abs=0.02)
 
 
 def test_identical_periods_score_nothing_on_the_relative_scale(drifting):

@@ -105,6 +105,10 @@ def test_nouns_are_not_taken_for_other_words(count):
     assert count("coal mines and human beings", language="en") == {"coal": 1, "mine": 1, "human": 1, "being": 1}
 
 
+def test_an_english_lemma_that_the_corpus_never_uses_is_not_believed(count):
+    assert count("mixed cats " * 40 + "cat cat", language="en") == {"mixed": 40, "cat": 42}
+
+
 def test_built_in_lists_hold_no_content_words():
     assert not {"state", "world", "right", "man", "free"} & set(languages()["en"].function_words)
 

@@ -74,7 +74,7 @@ def drop(user, path):
 
 def test_a_dropped_folder_with_a_table_whose_date_column_must_be_chosen(user, write):
     table = "file;year written;year printed\na;431 BC;1900\nb;AD 14;1901\n"
-    drop(user, write({"a.txt": "The cats <b>sat</b>.", "b.txt": "Dogs.", "dates.csv": table}))
+    drop(user, write({"a.txt": "The cats sat.", "b.txt": "Dogs.", "dates.csv": table}))
     user.press("Next")
     assert "0 of 2 documents dated" in user.reads()
     user.press("Use dates.csv")
@@ -88,7 +88,7 @@ def test_a_dropped_folder_with_a_table_whose_date_column_must_be_chosen(user, wr
     user.press("Next")
     user.qtbot.keyClicks(wizard.words.language, "English")
     user.wait()
-    assert cells(wizard.words.sentences, 1) == ["cat b sit b"]
+    assert cells(wizard.words.sentences, 1) == ["cat sit"]
     user.press("Next")
     user.press("Import")
     assert user.window.browser.project.corpus().documents().column("year") == [-431, 14]

@@ -19,8 +19,12 @@ from wordtide_app.widgets.table_model import Column, number_column
 
 _CAVEAT = (
     "These are leads to check in the passages, not proof: every word moves a little by chance, and a new topic "
-    "moves a word as a new meaning does. The grey part of a bar is usual for words of like frequency."
+    "moves a word as a new meaning does. "
 )
+_SCALES = {
+    "relative": "A score of 0 is usual for words of like frequency.",
+    "raw": "The grey part of a bar is usual for words of like frequency.",
+}
 
 
 class RankingPage(Page):
@@ -49,7 +53,7 @@ class RankingPage(Page):
 
         top = heading(ranking, summary, button("How it was made", self._show_recipe), notes=ranking.notes)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
-        splitter.addWidget(panel(column(top, self.table, label(_CAVEAT, "quiet"), grow=self.table)))
+        splitter.addWidget(panel(column(top, self.table, label(_CAVEAT + _SCALES[scale], "quiet"), grow=self.table)))
         splitter.addWidget(self.word)
         splitter.setSizes([10 * (400 + self._when_width), 10 * (620 - self._when_width)])
         self.setLayout(column(splitter, margin=MARGIN))
@@ -65,7 +69,7 @@ class RankingPage(Page):
                 "Change",
                 100,
                 searched=False,
-                help="Higher is more change in the word's company. 2× is twice what is usual at its frequency.",
+                help="Higher is more change in the word's company.",
             ),
             Column(
                 "period",
@@ -90,7 +94,7 @@ class RankingPage(Page):
         if role != Qt.ItemDataRole.ToolTipRole:
             return None
         if key == "change":
-            return tooltip(f"{data.change[row]:.3f}. Words of like frequency usually score {data.typical[row]:.3f}.")
+            return tooltip(f"Raw score {data.raw[row]:.3f}. Usual at its frequency: {data.typical[row]:.3f}.")
         if key == "periods":
             missing = [self._periods[index].name for index in np.flatnonzero(np.isnan(data.trend[row])).tolist()]
             return tooltip(f"Too rare to be judged in {some_of(missing, 8)}." if missing else "Judged on all periods.")

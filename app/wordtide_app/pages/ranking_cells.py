@@ -28,23 +28,23 @@ class _DrawnCell(QStyledItemDelegate):
 
 
 class ScoreCell(_DrawnCell):
-    """The part of the bar that a typical word of like frequency also has is pale."""
+    """In a raw score, the part that is usual for words of like frequency is grey. A relative one has none."""
 
     def __init__(self, parent: QObject, ranking: Ranking, relative: bool) -> None:
         super().__init__(parent, ranking)
-        self._pattern = "{:.1f}×" if relative else "{:.2f}"
+        self._relative = relative
 
     def draw(self, painter: QPainter, area: QRectF, row: int) -> None:
-        change, typical = float(self.ranking.change[row]), float(self.ranking.typical[row])
+        change = float(self.ranking.change[row])
         painter.setPen(QColor(colours().text))
-        painter.drawText(area.adjusted(0, -4, 0, 4), Qt.AlignmentFlag.AlignVCenter, self._pattern.format(change))
-        bar = area.adjusted(
-            painter.fontMetrics().horizontalAdvance(self._pattern.format(self.ranking.change[0])) + 6, 3, 0, -3
-        )
-        scale = bar.width() / max(float(self.ranking.change[0]), typical, 0.01)
-        usual = min(change, typical) * scale
+        text = format(change, "+.2f" if self._relative else ".2f")
+        painter.drawText(area.adjusted(0, -4, 0, 4), Qt.AlignmentFlag.AlignVCenter, text)
+        bar = area.adjusted(painter.fontMetrics().horizontalAdvance("+0.00") + 6, 3, 0, -3)
+        scale = bar.width() / max(float(self.ranking.change[0]), 0.01)
+        length = max(change, 0) * scale
+        usual = 0 if self._relative else min(float(self.ranking.typical[row]) * scale, length)
         painter.fillRect(QRectF(bar.x(), bar.y(), usual, bar.height()), faded(colours().quiet, 90))
-        painter.fillRect(QRectF(bar.x() + usual, bar.y(), change * scale - usual, bar.height()), colours().series[0])
+        painter.fillRect(QRectF(bar.x() + usual, bar.y(), length - usual, bar.height()), colours().series[0])
 
 
 class TrendCell(_DrawnCell):

@@ -52,7 +52,7 @@ class StartPage(Page):
                     spacing=0,
                 ),
                 row(example, own, spacing=MARGIN),
-                column(row(label("Recent projects", "heading"), None, browse), self.recent, self._none_yet),
+                column(row(label("Recent projects", "heading", wrap=False), None, browse), self.recent, self._none_yet),
                 spacing=MARGIN + GAP,
             )
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordtide import StoredModel, StoredRanking, Table
 from wordtide.change.history import Drift, Neighbour, Reference
+from wordtide.change.peers import NO_CHANGE
 from wordtide.change.plan import suggested_min_count
 from wordtide.errors import counted, some_of
 
@@ -50,8 +51,8 @@ def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None,
     having = histories.periods_with(word, judged_from)
     if ranking and row is not None:
         parts.append(f"rank {row + 1:,} of {len(ranking.data.words):,}")
-        if ranking.data.typical[row] > 0:
-            parts.append(f"{ranking.data.change[row] / ranking.data.typical[row]:.1f}× the usual change")
+        if ranking.data.typical[row] > NO_CHANGE:
+            parts.append(f"{ranking.data.raw[row] / ranking.data.typical[row]:.1f}× the usual change")
         parts.append(f"largest shift: {periods[ranking.data.onset[row]].name}")
     elif ranking:
         parts.append("too rare to be ranked")

@@ -95,7 +95,9 @@ class PeriodsStep(Step):
         documents = self.corpus.data.documents
         self.column_box.clear()
         groups = {name: len({each.metadata.get(name) for each in documents}) for name in metadata_columns(documents)}
-        self.column_box.addItems(sorted((name for name in groups if groups[name] > 1), key=groups.__getitem__))
+        self.column_box.addItems(
+            sorted((name for name in groups if groups[name] > 1), key=lambda name: groups[name] > MAX_PERIODS)
+        )
         for widget in (self.schemes["by"], self.column_box):
             widget.setVisible(self.column_box.count() > 0)
         self.form.setVisible(any(document.years and document.years.length > 1 for document in documents))

@@ -4,6 +4,7 @@ import numpy as np
 
 PEERS = 200
 _LEAST_REACH = 25
+NO_CHANGE = 1e-4  # a score below this is rounding error, which must not be magnified
 
 
 def nearest_in_frequency(counts: np.ndarray, own: np.ndarray) -> np.ndarray:
@@ -12,8 +13,8 @@ def nearest_in_frequency(counts: np.ndarray, own: np.ndarray) -> np.ndarray:
     return np.argsort(gaps, kind="stable")[:PEERS]
 
 
-def typical_scores(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """For each word, the median score of the words nearest to it in frequency.
+def against_peers(scores: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each word, the median score of the words nearest to it in frequency, and its relative score.
 
     `counts` is words × periods, with 0 where a word was not judged. The harmonic mean stands for a word's
     frequency, because its thinnest periods add the most noise.
@@ -28,4 +29,8 @@ def typical_scores(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
         start = max(min(place - reach, len(order) - 2 * reach - 1), 0)
         window = np.sort(ordered[start : start + 2 * reach + 1])
         typical[row] = window[len(window) // 2]
-    return typical
+    # Chance weighs more on rarer words, so their unit is never smaller than a commoner word's. Skip-gram draws
+    # rare words together, and their own small median would lift them to the top.
+    unit = np.empty(len(scores))
+    unit[order[::-1]] = np.maximum.accumulate(typical[order[::-1]])
+    return typical, (scores - typical) / np.maximum(unit, NO_CHANGE)

@@ -40,8 +40,8 @@ RANKING_SETTINGS = (
         str,
         "auto",
         "Show the score",
-        "How far a word moves by chance depends on its frequency. A relative score is divided by the median "
-        "score of the 200 words nearest to it in frequency, so 2 is twice the usual change.",
+        "How far a word moves by chance depends on its frequency. A relative score says how far the word is above "
+        "the median of the 200 words nearest to it in frequency, so 0 is the usual change.",
         choices={
             "auto": "relative if Wordtide chooses the method, else raw",
             "relative": "relative to words of like frequency",

@@ -11,7 +11,7 @@ import numpy as np
 from wordtide.change.alignment import Alignment
 from wordtide.change.base import Candidates
 from wordtide.change.drift import earliest, similarity_to_reference
-from wordtide.change.peers import typical_scores
+from wordtide.change.peers import against_peers
 from wordtide.change.plan import RankingPlan
 from wordtide.corpus.periods import Period
 from wordtide.files import load_json, map_array, save_array, save_json
@@ -20,8 +20,6 @@ from wordtide.progress import Progress
 from wordtide.table import Table
 from wordtide.tasks import repeatable_arithmetic
 
-_NO_CHANGE = 1e-4  # a score below this is rounding error, which must not be magnified
-
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
@@ -29,8 +27,10 @@ class Ranking:
 
     words: list[str]
     change: np.ndarray
+    raw: np.ndarray
+    """The score as the method gave it."""
     typical: np.ndarray
-    """The median score of words of like frequency: 1 on the relative scale."""
+    """The median raw score of words of like frequency."""
     onset: np.ndarray
     count: np.ndarray
     trend: np.ndarray
@@ -47,6 +47,7 @@ class Ranking:
             "period": [period.name for period in onsets],
             "year": [period.year for period in onsets],
             "count": self.count.tolist(),
+            "raw_change": self.raw.tolist(),
             "typical_change": self.typical.tolist(),
             "periods": judged.sum(axis=1).tolist(),
             "first_period": [names[n] for n in judged.argmax(axis=1).tolist()],
@@ -64,7 +65,7 @@ class Ranking:
         return Ranking(load_json(folder / "words.json"), *(map_array(folder / f"{name}.npy") for name in _ARRAYS))
 
 
-_ARRAYS = ("change", "typical", "onset", "count", "trend")
+_ARRAYS = ("change", "raw", "typical", "onset", "count", "trend")
 
 
 def rank_words(model: Model, plan: RankingPlan, totals: np.ndarray, progress: Progress) -> Ranking:
@@ -77,12 +78,10 @@ def rank_words(model: Model, plan: RankingPlan, totals: np.ndarray, progress: Pr
         scores = plan.method.score(candidates, plan.settings, scoring)
         scoring.update(1)
         trend = _trends(candidates, tracing)
-        typical = typical_scores(scores.change, plan.counts * plan.present)
-    change = scores.change
-    if plan.settings["scale"] == "relative":
-        change, typical = change / np.maximum(typical, _NO_CHANGE), np.ones(len(change))
+        typical, relative = against_peers(scores.change, plan.counts * plan.present)
+    change = relative if plan.settings["scale"] == "relative" else scores.change
     order = np.argsort(-change, kind="stable")
-    arrays = change, typical, scores.onset, totals, trend
+    arrays = change, scores.change, typical, scores.onset, totals, trend
     return Ranking(candidates.named(order), *(array[order] for array in arrays))
 
 

@@ -120,6 +120,7 @@ class ImportRequest:
             lemmatise=language is not None and settings["lemmatise"] and not settings["tokenised"],
             same_letters=language.same_letters if language else {},
             capital_nouns=language is not None and language.capital_nouns,
+            lemmas_are_common=language is not None and language.lemmas_are_common,
             stopwords=sorted(set(stopwords)),
         )
 

@@ -15,6 +15,7 @@ class Language:
     function_words: tuple[str, ...]
     same_letters: dict[str, str] = field(default_factory=dict)
     capital_nouns: bool = False
+    lemmas_are_common: bool = False
 
 
 @cache

@@ -14,6 +14,7 @@ from wordtide.corpus.normalise import lower, normalise
 LEFT_OUT = -1
 """The word id of a form that is not studied."""
 
+_TIMES_COMMONER = 30
 _LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬]\s+")
 _BRACKETS_INSIDE = regex.compile(r"(?<=\w)[\[\]⟦⟧⟨⟩]+(?=\w)")
 
@@ -29,6 +30,8 @@ class WordRules:
     stopwords: Sequence[str] = ()
     capital_nouns: bool = False
     """Whether a capital tells a noun from another word, as in German: Macht, macht."""
+    lemmas_are_common: bool = False
+    """Whether a true lemma is itself a usual form, as in English. In Latin it may never occur."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""
@@ -84,7 +87,7 @@ def build_lexicon(forms: Sequence[str], form_counts: Sequence[int], rules: WordR
     spelled: Counter[str] = Counter()
     for form, count in zip(forms, form_counts, strict=True):
         spelled[form.lower()] += count
-    word_by_form = [rules.word(_mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)) for form in forms]
+    word_by_form = [_word_in_corpus(form, rules, spelled) for form in forms]
     totals: Counter[str] = Counter()
     for word, count in zip(word_by_form, form_counts, strict=True):
         if word is not None:
@@ -96,6 +99,15 @@ def build_lexicon(forms: Sequence[str], form_counts: Sequence[int], rules: WordR
         np.array([totals[word] for word in words], np.int64),
         np.array([ids.get(word, LEFT_OUT) for word in word_by_form], np.int32),
     )
+
+
+def _word_in_corpus(form: str, rules: WordRules, spelled: Counter[str]) -> str | None:
+    form = _mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)
+    word = rules.word(form)
+    # The dictionary makes “mixe” of “mixed” and “unite” of “United”. A much-used form knows better.
+    if word and rules.lemmas_are_common and spelled[form.lower()] > _TIMES_COMMONER * (spelled[word] + 1):
+        return rules.spell(form)
+    return word
 
 
 def _mend_line_break(form: str, spelled: Counter[str]) -> str:

@@ -108,7 +108,7 @@ def table_columns(path: Path) -> list[str]:
 
 
 def _split_header(sheet: list[NumberedRow], index: _FileIndex) -> tuple[list[str], list[Record]]:
-    """Pass over any title. The header is the last full row before the data."""
+    """Pass over any title. The header is the first full row, preferably one that says “file” or “date”."""
     widths = [sum(map(bool, cells)) for _, cells in sheet]
     usual = Counter(widths[::-1]).most_common(1)[0][0]
 
