@@ -33,7 +33,6 @@ class PeriodsStep(Step):
         self._corpora = corpora
         self.spec: str | None = None
         self.periods: list[Period] = []
-        self.handles: list[pg.InfiniteLine] = []
         self.corpus_box = QComboBox()
         self.corpus_box.addItems([corpus.name for corpus in corpora])
         self.corpus_box.setCurrentText((preferred or corpora[-1]).name)
@@ -135,11 +134,12 @@ class PeriodsStep(Step):
         self.periods = cut.periods
         self.plot.show_chart(timeline(f"{self.corpus.name}: text per period", cut.periods))
         movable = cut.periods[0].years is not None and 1 < len(cut.periods) <= _MOST_HANDLES
-        self.handles = [self._handle(later) for later in range(1, len(cut.periods))] if movable else []
+        for later in range(1, len(cut.periods)) if movable else ():
+            self._add_handle(later)
         self.caption.setText(counted(len(cut.periods), "period") + ". Drag a line to move a cut." * movable)
         self.notice.say(cut.notes)
 
-    def _handle(self, later: int) -> pg.InfiniteLine:
+    def _add_handle(self, later: int) -> None:
         edges = spans(self.periods)
         line = pg.InfiniteLine(
             edges[later, 0],
@@ -151,7 +151,6 @@ class PeriodsStep(Step):
         line.setCursor(Qt.CursorShape.SplitHCursor)
         line.sigPositionChangeFinished.connect(lambda moved: self._move_cut(later, moved.value()))
         self.plot.plot.addItem(line)
-        return line
 
     def _move_cut(self, later: int, position: float) -> None:
         self.named.start_from(self.periods)
