@@ -28,6 +28,7 @@ class Sidebar(QTreeWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMinimumWidth(140)
         self.entries: dict[str, QTreeWidgetItem] = {}
+        self._marked = ""
         self.itemClicked.connect(self._choose)
         self.itemActivated.connect(self._choose)
 
@@ -54,8 +55,10 @@ class Sidebar(QTreeWidget):
             for item in (section, *map(section.child, range(section.childCount()))):
                 item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 10))
         self.expandAll()
+        self.mark(self._marked)
 
     def mark(self, result_id: str) -> None:
+        self._marked = result_id
         if result_id in self.entries:
             self.setCurrentItem(self.entries[result_id])
         else:

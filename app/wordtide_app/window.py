@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -49,7 +49,7 @@ class MainWindow(QMainWindow):
         self.job_bar = JobBar(self.jobs)
         self.setCentralWidget(panel(column(self.notice, self._screens, self.job_bar, grow=self._screens, spacing=0)))
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         if geometry := recall("geometry"):
             self.restoreGeometry(geometry)
 

@@ -63,7 +63,7 @@ class RankingPage(Page):
         order = {period.name: place for place, period in enumerate(self._periods)}
         return [
             number_column("rank", "#", 42),
-            Column("word", "Word"),
+            Column("word", "Word", 118),
             Column(
                 "change",
                 "Change",

@@ -37,7 +37,7 @@ class ScoreCell(_DrawnCell):
     def draw(self, painter: QPainter, area: QRectF, row: int) -> None:
         change = float(self.ranking.change[row])
         painter.setPen(QColor(colours().text))
-        text = format(change, "+.2f" if self._relative else ".2f")
+        text = format(change, "+z.2f" if self._relative else ".2f")
         painter.drawText(area.adjusted(0, -4, 0, 4), Qt.AlignmentFlag.AlignVCenter, text)
         bar = area.adjusted(painter.fontMetrics().horizontalAdvance("+0.00") + 6, 3, 0, -3)
         scale = bar.width() / max(float(self.ranking.change[0]), 0.01)

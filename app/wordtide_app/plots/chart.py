@@ -105,6 +105,8 @@ def bars(edges: np.ndarray, heights: Any, colour: Any, base: float = 0, outline:
 
 def curve(x: np.ndarray, y: np.ndarray, colour: str, joined: bool, symbol: str = "o") -> pg.PlotDataItem:
     """Points, joined by a line that breaks wherever a value is missing."""
+    if np.isnan(y).all():  # pyqtgraph would warn at every redraw
+        x = y = np.empty(0)
     return pg.PlotDataItem(
         x,
         y,

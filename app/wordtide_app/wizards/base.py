@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QButtonGroup, QDialog, QRadioButton, QScrollArea, QStackedWidget, QWidget
 
@@ -92,7 +92,7 @@ class Wizard(QDialog):
         notices = column(*(step.notice for step in steps), spacing=0)
         self.setLayout(column(top, self._stack, notices, buttons, grow=self._stack, margin=MARGIN, spacing=GAP + 2))
         self.back_button.setVisible(len(steps) > 1)
-        self.resize(900, 640)
+        self.resize(QSize(900, 640).boundedTo(self.screen().availableSize()))
         self._go(0)
 
     @property

@@ -16,7 +16,7 @@ from wordtide.progress import Progress
 from wordtide.settings import Values
 
 TOKEN_FOLDER = "tokens"
-_BYTES_PER_SECOND = 5.5e6
+_BYTES_PER_SECOND = 4e6
 
 
 def _read(path: Path, settings: Values) -> ReadText:
