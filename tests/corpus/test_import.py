@@ -189,6 +189,7 @@ def test_unreadable_and_contradictory_dates_leave_a_document_undated(with_table)
     [
         ("", "empty"),
         ("file,year\n", "no rows"),
+        ("file,date\na,1850-03-02\nb,724\nc,36173\nd,1777-07-04\n", "day numbers"),
         ("file,year,province\na,1890,BC\n", "may give each date's era"),
         ("file,date\na,18324\nb,724\nc,36173\n", "day numbers"),
         ("file,year\n" + "a,1850\n" * 30 + "b\0,1900\n", "null characters"),

@@ -80,9 +80,9 @@ class DateReader:
     @staticmethod
     def for_table(columns: list[str], all_columns: list[str], rows: list[Record], chosen: bool) -> "DateReader":
         for column in columns:
-            cells = [row[column] for _, row in rows if row[column]]
+            numbers = [match[1] for _, row in rows if (match := re.fullmatch(r"-?(\d+)(?:[.,]\d+)?", row[column]))]
             # Among such numbers, a small one would pass for a year.
-            if sum(bool(re.fullmatch(r"-?\d{5}(?:[.,]\d+)?", cell)) for cell in cells) > len(cells) / 4:
+            if sum(len(number) == 5 for number in numbers) > len(numbers) / 4:
                 raise WordtideError(
                     f"The column “{column}” holds a spreadsheet's day numbers, not dates. Format it as dates in "
                     "the spreadsheet, and save it again."
