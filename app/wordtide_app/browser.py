@@ -65,19 +65,23 @@ class ProjectBrowser(QSplitter):
 
     def show_new(self, result_id: str) -> None:
         self.sidebar.list_contents(self.project)
+        result = self.project.by_id(result_id)
+        if isinstance(result, StoredCorpus) and result.source_id:  # a revision outdates other pages
+            self._forget_pages()
         self.go_to(Place(result_id))
-        if isinstance(self.result, StoredCorpus) and self.result.source_id:  # a revision outdates other pages
-            self.redraw()
 
     def redraw(self) -> None:
-        """Make the pages anew, as when the colours have changed or some have become outdated."""
+        """Make the pages anew, when the colours have changed."""
+        self._forget_pages()
+        self.sidebar.list_contents(self.project)
+        if self._trail:
+            self._display(self._trail[self._step])
+
+    def _forget_pages(self) -> None:
         for page in self._pages.values():
             self._stack.removeWidget(page)
             page.deleteLater()
         self._pages = {}
-        self.sidebar.list_contents(self.project)
-        if self._trail:
-            self._display(self._trail[self._step])
 
     def _with_a_model(self, place: Place) -> Place:
         """A word opened from a corpus has more to show in that corpus's newest model."""

@@ -197,12 +197,13 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{project.name} – Wordtide" if project else "Wordtide")
         menus.tool_bar.setVisible(browser is not None)
         menus.search.corpus = lineage(result)[0].data if result else None
+        kinds = {each.kind for each in project.results()} if project else set()
         for action, enabled in (
             (menus.commands.example, idle),
             (menus.commands.new_project, idle),
             (menus.commands.import_texts, idle),
-            (menus.commands.train, idle and project and project.corpora()),
-            (menus.commands.rank, idle and project and project.models()),
+            (menus.commands.train, idle and "corpus" in kinds),
+            (menus.commands.rank, idle and "model" in kinds),
             (menus.close_project, browser),
             (menus.reveal, browser),
             (menus.look_up, result),

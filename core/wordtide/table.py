@@ -4,7 +4,7 @@ import csv
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +40,10 @@ class Table:
         """Save for a spreadsheet: UTF-8 with a byte-order mark, and no text that would run as a formula."""
         with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
             write_csv(self, stream, for_spreadsheet=True)
+
+
+def from_columns(columns: Mapping[str, Iterable[Any]]) -> Table:
+    return Table(tuple(columns), list(zip(*columns.values(), strict=True)))
 
 
 def write_csv(table: Table, stream: TextIO, *, for_spreadsheet: bool, delimiter: str = ",") -> None:

@@ -30,11 +30,12 @@ def gather(
 ) -> WordFacts:
     """Without `others`, compare the word with its nearest neighbour at the start and at the end."""
     histories = model.histories
-    least = ranking.recipe["settings"]["min_count"] if ranking else suggested_min_count(model.data.periods)
+    suggested = suggested_min_count(model.data.periods)
+    least = ranking.recipe["settings"]["min_count"] if ranking else suggested
     # The curve rests on the same periods as the score. A word too rare for that shows what there is.
     judged_from = least if len(histories.periods_with(word, least)) > 1 else 0
     drift = histories.drift(word, against, judged_from)
-    near = histories.neighbours(word, NEIGHBOURS, suggested_min_count(model.data.periods))
+    near = histories.neighbours(word, NEIGHBOURS, suggested)
     if others is None:
         listed = [near[period] for period in histories.periods_with(word, judged_from) if near[period]]
         others = list(dict.fromkeys(each[0].word for each in listed[:1] + listed[-1:]))

@@ -84,7 +84,6 @@ def save_chart(chart: Chart, path: Path, ending: str) -> None:
         return
     widget = new_plot()
     widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    widget.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     paint(widget, chart, LIGHT)
     widget.setTitle(html.escape(chart.title), color=LIGHT.text)
     widget.getPlotItem().layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
@@ -96,21 +95,24 @@ def save_chart(chart: Chart, path: Path, ending: str) -> None:
     try:
         with replacing(path) as draft:
             draft.touch()  # Qt would not say why a file cannot be written
-            (_write_png if ending == "png" else _write_svg)(widget, draft, chart.title)
+            if ending == "png":
+                _write_png(widget, draft)
+            else:
+                _write_svg(widget, draft, chart.title)
     finally:
         widget.hide()
         widget.deleteLater()
 
 
-def _render(widget: Any, device: Any, size: QSize) -> None:
+def _render(widget: Any, device: Any) -> None:
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        area = QRectF(0, 0, size.width(), size.height())
+        area = QRectF(QPointF(), _FILE_SIZE)
         painter.fillRect(area, LIGHT.page)
         widget.scene().render(painter, area, widget.getPlotItem().sceneBoundingRect())
 
 
-def _write_png(widget: Any, path: Path, title: str) -> None:
+def _write_png(widget: Any, path: Path) -> None:
     image = QImage(_FILE_SIZE * _PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_PNG_SCALE)
     for curve in widget.getPlotItem().listDataItems():  # their pens count in pixels, and would not grow
@@ -118,7 +120,7 @@ def _write_png(widget: Any, path: Path, title: str) -> None:
         if hasattr(curve, "setPen") and pen.style() != Qt.PenStyle.NoPen:
             pen.setWidthF(pen.widthF() * _PNG_SCALE)
             curve.setPen(pen)
-    _render(widget, image, _FILE_SIZE)
+    _render(widget, image)
     if not image.save(str(path), "PNG"):  # type: ignore[call-overload]
         raise OSError("the picture could not be written")
 
@@ -131,4 +133,4 @@ def _write_svg(widget: Any, path: Path, title: str) -> None:
     drawing.setSize(_FILE_SIZE)
     drawing.setViewBox(QRectF(0, 0, _FILE_SIZE.width(), _FILE_SIZE.height()))
     drawing.setResolution(widget.logicalDpiX())
-    _render(widget, drawing, _FILE_SIZE)
+    _render(widget, drawing)

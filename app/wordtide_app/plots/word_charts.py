@@ -10,6 +10,7 @@ from wordtide import Table
 from wordtide.change.history import Drift
 from wordtide.corpus.periods import Period
 from wordtide.errors import counted
+from wordtide.table import from_columns
 from wordtide_app.plots.chart import Chart, add, bars, curve, spans
 from wordtide_app.theme import Colours, faded
 
@@ -100,5 +101,5 @@ def frequency_chart(word: str, periods: Sequence[Period], history: Table) -> Cha
         return f"{periods[index].name}\n{uses}{_CLICK_HINT}"
 
     names = ("period", "year", "tokens", "count", "per_million")
-    table = Table(names, list(zip(*map(history.column, names), strict=True)))
+    table = from_columns({name: history.column(name) for name in names})
     return Chart(f"Frequency of “{word}”", periods, "Uses per million words", draw, describe, table)

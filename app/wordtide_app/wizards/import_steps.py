@@ -18,6 +18,7 @@ from wordtide.corpus.languages import languages
 from wordtide.corpus.metadata import table_columns
 from wordtide.corpus.sheets import TABLE_ENDINGS
 from wordtide.errors import counted, some_of
+from wordtide.table import from_columns
 from wordtide_app.background import Lookup
 from wordtide_app.pages.base import add_tab
 from wordtide_app.pages.corpus import FINDING_COLUMNS, document_columns, findings_in_brief
@@ -174,8 +175,7 @@ class DatesStep(Step):
 
 def _without_tokens(table: Table) -> Table:
     """The texts have not been read yet, so their lengths are not known."""
-    kept = [name for name in table.columns if name != "tokens"]
-    return Table(tuple(kept), list(zip(*map(table.column, kept), strict=True)))
+    return from_columns({name: table.column(name) for name in table.columns if name != "tokens"})
 
 
 class WordsStep(Step):

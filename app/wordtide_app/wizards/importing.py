@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from wordtide.corpus.import_settings import ImportRequest
 from wordtide.corpus.importing import estimate_import_seconds
 from wordtide.errors import counted
 from wordtide.project.folder import check_room_for_project
-from wordtide.project.project import default_corpus_name
+from wordtide.project.project import default_corpus_name, first_free_name
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.preferences import projects_folder
 from wordtide_app.theme import MARGIN
@@ -59,8 +58,7 @@ class NameStep(Step):
         if self._project:
             default = self._project.free_name(None, default)
         else:
-            names = (default if number == 1 else f"{default} {number}" for number in count(1))
-            default = next(name for name in names if not (self._home / file_name(name)).exists())
+            default = first_free_name(default, lambda name: (self._home / file_name(name)).exists())
         self.name.setPlaceholderText(default)
         self.place.setText(str(self.project_path()))
         assert self._dates.plan is not None

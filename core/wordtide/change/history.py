@@ -1,6 +1,6 @@
 """One word through a model's periods: the numbers behind its page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,7 +13,7 @@ from wordtide.change.drift import earliest, similarity_to_reference
 from wordtide.change.peers import nearest_in_frequency
 from wordtide.corpus.corpus import Corpus
 from wordtide.models.model import Model
-from wordtide.table import Table
+from wordtide.table import Table, from_columns
 from wordtide.tasks import repeatable_arithmetic
 
 Reference = Literal["first", "previous", "last"]
@@ -156,7 +156,7 @@ class WordHistories:
         def cells(values: np.ndarray) -> list[float | None]:
             return [None if np.isnan(value) else value for value in values.tolist()]
 
-        columns = {
+        columns: dict[str, Iterable[object]] = {
             "period": [period.name for period in periods],
             "year": [period.year for period in periods],
             "tokens": [period.tokens for period in periods],
@@ -168,4 +168,4 @@ class WordHistories:
             "typical": cells(drift.typical),
             "band_high": cells(drift.high),
         }
-        return Table(tuple(columns), list(zip(*columns.values(), strict=True)))
+        return from_columns(columns)

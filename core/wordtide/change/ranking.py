@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from wordtide.corpus.periods import Period
 from wordtide.files import load_json, map_array, save_array, save_json
 from wordtide.models.model import Model
 from wordtide.progress import Progress
-from wordtide.table import Table
+from wordtide.table import Table, from_columns
 from wordtide.tasks import repeatable_arithmetic
 
 
@@ -40,7 +40,7 @@ class Ranking:
         onsets = [periods[index] for index in self.onset.tolist()]
         judged = ~np.isnan(self.trend)
         names = [period.name for period in periods]
-        columns = {
+        columns: dict[str, Iterable[object]] = {
             "rank": range(1, len(self.words) + 1),
             "word": self.words,
             "change": self.change.tolist(),
@@ -53,7 +53,7 @@ class Ranking:
             "first_period": [names[n] for n in judged.argmax(axis=1).tolist()],
             "last_period": [names[-1 - n] for n in judged[:, ::-1].argmax(axis=1).tolist()],
         }
-        return Table(tuple(columns), list(zip(*columns.values(), strict=True)))
+        return from_columns(columns)
 
     def save(self, folder: Path) -> None:
         save_json(folder / "words.json", self.words)

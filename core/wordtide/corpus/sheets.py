@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from pathlib import Path
+from typing import Any
 
 from wordtide.corpus.decoding import read_text
 from wordtide.errors import WordtideError
@@ -28,7 +29,7 @@ def _text(cell: object) -> str:
     return unguard(" ".join(str(cell).split()))
 
 
-def _workbook(path: Path) -> list[list[NumberedRow]]:
+def _workbook(path: Path) -> list[list[tuple[int, list[Any]]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -38,7 +39,7 @@ def _workbook(path: Path) -> list[list[NumberedRow]]:
         raise WordtideError(
             f"“{path.name}” could not be read as a workbook ({error}). Save it again as .xlsx or .csv."
         ) from error
-    return [[(line, [_text(cell) for cell in row]) for line, row in enumerate(sheet, 1)] for sheet in sheets]
+    return [list(enumerate(sheet, 1)) for sheet in sheets]
 
 
 def _delimited(path: Path) -> list[NumberedRow]:

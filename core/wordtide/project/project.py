@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -215,8 +215,7 @@ class Project:
         """Names are unique in a project. A default is numbered if need be; a name that was asked for is not."""
         taken = {result.name.lower() for result in self.results()}
         if asked is None:
-            numbered = (default if number == 1 else f"{default} {number}" for number in count(1))
-            return next(name for name in numbered if name.lower() not in taken)
+            return first_free_name(default, lambda name: name.lower() in taken)
         name = " ".join(asked.split())
         if not name:
             raise WordtideError("The name is empty. Type one.")
@@ -251,6 +250,12 @@ class Project:
 
 def _input(source: Result) -> dict[str, dict[str, str]]:
     return {source.kind: {"name": source.name, "hash": source.content_hash}}
+
+
+def first_free_name(default: str, is_taken: Callable[[str], bool]) -> str:
+    """The default itself, or else with 2, 3 and so on after it."""
+    numbered = (default if number == 1 else f"{default} {number}" for number in count(1))
+    return next(name for name in numbered if not is_taken(name))
 
 
 def default_corpus_name(paths: Sequence[Path]) -> str:
