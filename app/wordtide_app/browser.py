@@ -3,10 +3,20 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from wordtide import Project, StoredCorpus, StoredModel, StoredRanking, WordtideError
+from wordtide import (
+    Project,
+    StoredCorpus,
+    StoredEvaluation,
+    StoredExperiment,
+    StoredModel,
+    StoredRanking,
+    WordtideError,
+)
 from wordtide.project.results import Result
 from wordtide_app.pages.base import Commands, Page, Place
 from wordtide_app.pages.corpus import CorpusPage
+from wordtide_app.pages.evaluation import EvaluationPage
+from wordtide_app.pages.experiment import ExperimentPage
 from wordtide_app.pages.model import ModelPage
 from wordtide_app.pages.ranking import RankingPage
 from wordtide_app.pages.word import WordView
@@ -112,7 +122,11 @@ class ProjectBrowser(QSplitter):
         if for_word:
             return WordView(result, wide=True)
         if isinstance(result, StoredRanking):
-            return RankingPage(result)
+            return RankingPage(result, self.project)
+        if isinstance(result, StoredEvaluation):
+            return EvaluationPage(result)
+        if isinstance(result, StoredExperiment):
+            return ExperimentPage(result)
         if isinstance(result, StoredModel):
             return ModelPage(result, self._commands)
         assert isinstance(result, StoredCorpus)

@@ -44,6 +44,7 @@ def seconds_left(estimate: float, elapsed: float, fraction: float) -> float:
 class JobRunner(QObject):
     started = Signal(str)
     progressed = Signal(float, str, float)  # fraction, message, seconds left
+    announced = Signal(object)  # a point on a loss curve, or a finished trial
     stopped = Signal()  # for any reason, just before one of the next three
     succeeded = Signal(object, str)  # the project's path, the result's id
     failed = Signal(str)
@@ -80,10 +81,13 @@ class JobRunner(QObject):
         try:
             while self._pipe.poll():
                 kind, *details = self._pipe.recv()
-                if kind != "progress":
+                if kind == "progress":
+                    self._latest = (details[0], details[1])
+                elif kind == "event":
+                    self.announced.emit(details[0])
+                else:
                     self._conclude(job, kind, details)
                     return
-                self._latest = (details[0], details[1])
         except (EOFError, OSError):
             self._finish(job)
             self.failed.emit(

@@ -43,6 +43,9 @@ class Menus:
             import_texts=_entry(corpus, "&Import texts…", window.import_texts, "Ctrl+I"),
             train=_entry(models, "&Train a model…", window.train, "Ctrl+T"),
             rank=_entry(analyse, "Find &changes…", window.find_changes, "Ctrl+R"),
+            import_vectors=_entry(models, "Import ready-made &vectors…", window.import_vectors),
+            evaluate=_entry(analyse, "&Score rankings…", window.evaluate, "Ctrl+E"),
+            test_methods=_entry(analyse, "&Which method works on my corpus?…", window.test_methods),
         )
         file.addSeparator()
         self.reveal = _entry(file, "Show the project's &folder", window.reveal_project)
@@ -72,6 +75,8 @@ class Menus:
         self.tool_bar.addActions([self.back, self.forward])
         self.tool_bar.addSeparator()
         self.tool_bar.addActions([self.commands.import_texts, self.commands.train, self.commands.rank])
+        self.commands.test_methods.setIconText("Which method?")
+        self.tool_bar.addActions([self.commands.evaluate, self.commands.test_methods])
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.tool_bar.addWidget(gap)

@@ -1,4 +1,4 @@
-"""The list of a project's corpora, models and rankings."""
+"""The list of a project's corpora, models, rankings and benchmarks."""
 
 from collections.abc import Sequence
 
@@ -39,6 +39,7 @@ class Sidebar(QTreeWidget):
             "Corpora": project.corpora(),
             "Models": project.models(),
             "Rankings": project.rankings(),
+            "Benchmarks": sorted([*project.evaluations(), *project.experiments()], key=lambda result: result.created),
         }
         for title, results in sections.items():
             section = self._inert(self.invisibleRootItem(), title)

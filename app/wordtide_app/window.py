@@ -17,17 +17,20 @@ from wordtide_app.jobs import Job, JobRunner
 from wordtide_app.manual import Manual
 from wordtide_app.menus import Menus
 from wordtide_app.pages.base import Place
+from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.start import StartPage
-from wordtide_app.pages.word import lineage
 from wordtide_app.preferences import note_recent, projects_folder, recall, remember
 from wordtide_app.theme import apply_theme
 from wordtide_app.widgets.basics import Notice, button, column, panel
 from wordtide_app.widgets.dialogs import ask_file, confirm
 from wordtide_app.widgets.job_bar import JobBar
 from wordtide_app.wizards.base import Wizard, dropped_paths
+from wordtide_app.wizards.evaluation import EvaluationWizard
+from wordtide_app.wizards.experiment import ExperimentWizard
 from wordtide_app.wizards.importing import ImportWizard
 from wordtide_app.wizards.ranking import RankingWizard
 from wordtide_app.wizards.training import TrainingWizard
+from wordtide_app.wizards.vectors import VectorsWizard
 
 _EXAMPLE_SECONDS = 20
 
@@ -60,9 +63,7 @@ class MainWindow(QMainWindow):
         self.jobs.stopped.connect(self._update)
         self.jobs.succeeded.connect(self._show_result)
         self.jobs.failed.connect(lambda text: self._job_ended(text, "fault"))
-        self.jobs.cancelled.connect(
-            lambda: self._job_ended("Cancelled. The unfinished step left nothing behind.", "info")
-        )
+        self.jobs.cancelled.connect(self._job_cancelled)
         self._update()
 
     def tell(self, text: str, role: str = "fault") -> None:
@@ -119,15 +120,24 @@ class MainWindow(QMainWindow):
     def import_texts(self, paths: Sequence[Path] = ()) -> None:
         self._open_wizard(ImportWizard(self, self.browser.project if self.browser else None, paths))
 
+    def import_vectors(self, paths: Sequence[Path] = ()) -> None:
+        self._open_wizard(VectorsWizard(self, self.browser.project if self.browser else None, paths))
+
     def train(self) -> None:
         if self.browser:
-            result = self.browser.result
-            self._open_wizard(TrainingWizard(self, self.browser.project, lineage(result)[0] if result else None))
+            self._open_wizard(TrainingWizard(self, self.browser.project, lineage(self.browser.result).corpus))
 
     def find_changes(self) -> None:
         if self.browser:
-            result = self.browser.result
-            self._open_wizard(RankingWizard(self, self.browser.project, lineage(result)[1] if result else None))
+            self._open_wizard(RankingWizard(self, self.browser.project, lineage(self.browser.result).model))
+
+    def evaluate(self) -> None:
+        if self.browser:
+            self._open_wizard(EvaluationWizard(self, self.browser.project, lineage(self.browser.result).ranking))
+
+    def test_methods(self) -> None:
+        if self.browser:
+            self._open_wizard(ExperimentWizard(self, self.browser.project, lineage(self.browser.result).model))
 
     def run(self, job: Job, from_wizard: bool = False) -> None:
         try:
@@ -167,6 +177,11 @@ class MainWindow(QMainWindow):
         if self.wizard:
             self.wizard.reopen()
 
+    def _job_cancelled(self) -> None:
+        resumable = "epochs" in self.job_bar.training.log.trials().columns
+        kept = "The search's finished trials are kept: start the same work again, and it resumes."
+        self._job_ended(f"Cancelled. {kept if resumable else 'The unfinished step left nothing behind.'}", "info")
+
     def _job_ended(self, text: str, role: str) -> None:
         if self.browser:
             self.browser.sidebar.list_contents(self.browser.project)
@@ -196,7 +211,7 @@ class MainWindow(QMainWindow):
         project, result = (browser.project, browser.result) if browser else (None, None)
         self.setWindowTitle(f"{project.name} – Wordtide" if project else "Wordtide")
         menus.tool_bar.setVisible(browser is not None)
-        menus.search.corpus = lineage(result)[0].data if result else None
+        menus.search.finder = lineage(result).finder
         kinds = {each.kind for each in project.results()} if project else set()
         for action, enabled in (
             (menus.commands.example, idle),
@@ -204,6 +219,9 @@ class MainWindow(QMainWindow):
             (menus.commands.import_texts, idle),
             (menus.commands.train, idle and "corpus" in kinds),
             (menus.commands.rank, idle and "model" in kinds),
+            (menus.commands.import_vectors, idle),
+            (menus.commands.evaluate, idle and "ranking" in kinds),
+            (menus.commands.test_methods, idle and "model" in kinds),
             (menus.close_project, browser),
             (menus.reveal, browser),
             (menus.look_up, result),
@@ -231,5 +249,7 @@ class MainWindow(QMainWindow):
         paths = dropped_paths(event)
         if len(paths) == 1 and find_marker(paths[0]):
             self.open_project(paths[0])
+        elif all(path.suffix.lower() in (".vec", ".bin") for path in paths):
+            self.import_vectors(paths)
         else:
             self.import_texts(paths)

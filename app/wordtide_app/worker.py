@@ -6,6 +6,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,11 @@ def call_project(method: Work, arguments: dict[str, Any], path: Path, *, progres
 def serve(work: Work, path: Path, pipe: Connection) -> None:
     threading.Thread(target=_die_with_the_window, daemon=True).start()
     last_time, last_message = 0.0, ""
+    lock = threading.Lock()
+
+    def send(*message: object) -> None:
+        with lock:  # tasks report from several threads
+            pipe.send(message)
 
     def report(fraction: float, message: str) -> None:
         nonlocal last_time, last_message
@@ -36,12 +42,12 @@ def serve(work: Work, path: Path, pipe: Connection) -> None:
         last_message = message or last_message
         if is_new_step or time.monotonic() - last_time > _SECONDS_BETWEEN_REPORTS:
             last_time = time.monotonic()
-            pipe.send(("progress", fraction, last_message))
+            send("progress", fraction, last_message)
 
     try:
-        pipe.send(("done", work(path, progress=Progress(report)).id))
+        send("done", work(path, progress=Progress(report, partial(send, "event"))).id)
     except Exception as error:
-        pipe.send(("failed", explain(error), traceback.format_exc()))
+        send("failed", explain(error), traceback.format_exc())
 
 
 def _die_with_the_window() -> None:

@@ -6,6 +6,7 @@ The names below, with the members that docs/python.md lists, are the public API.
 from wordtide.errors import WordtideError
 from wordtide.example import build_example
 from wordtide.progress import Progress
+from wordtide.project.assessments import StoredEvaluation, StoredExperiment
 from wordtide.project.project import Project
 from wordtide.project.results import StoredCorpus, StoredModel, StoredRanking
 from wordtide.table import Table
@@ -15,6 +16,8 @@ __all__ = [
     "Progress",
     "Project",
     "StoredCorpus",
+    "StoredEvaluation",
+    "StoredExperiment",
     "StoredModel",
     "StoredRanking",
     "Table",

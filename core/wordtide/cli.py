@@ -10,6 +10,8 @@ from typing import Any
 
 import click
 
+from wordtide.benchmarks.experiment import EXPERIMENT_SETTINGS
+from wordtide.benchmarks.sweeps import SWEEPS
 from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
 from wordtide.corpus.import_settings import IMPORT_SETTINGS
 from wordtide.corpus.languages import languages
@@ -18,6 +20,7 @@ from wordtide.errors import WordtideError, counted, explain
 from wordtide.example import build_example
 from wordtide.models.kinds import KINDS
 from wordtide.models.training import MODEL_SETTINGS
+from wordtide.models.vector_files.reading import VECTOR_ENCODING
 from wordtide.progress import Progress
 from wordtide.project.creation import opened_or_created
 from wordtide.project.project import Project
@@ -127,6 +130,19 @@ def import_texts(project: Path, paths: Sequence[Path], settings: Sequence[str], 
     _tell(corpus, f"{counted(len(documents), 'document')}, {counted(sum(d.tokens for d in documents), 'word')}")
 
 
+@wordtide.command("import-vectors")
+@_project
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_PATH)
+@_name
+@_settings([VECTOR_ENCODING])
+def import_vectors(project: Path, paths: Sequence[Path], name: str | None, settings: Sequence[str]) -> None:
+    """Import ready-made vectors: one file, or a file for each period with the year in its name."""
+    with opened_or_created(project) as opened, _progress() as progress:
+        model = opened.import_vectors(paths, name=name, settings=_values(settings), progress=progress)
+    labels = f", and labels for {model.labels.describe()}" if model.labels else ""
+    _tell(model, f"{counted(len(model.data.periods), 'period')}, {counted(len(model.data.words), 'word')}{labels}")
+
+
 @wordtide.command()
 @_project
 @_corpus
@@ -200,6 +216,35 @@ def rank(project: Path, method: str, settings: Sequence[str], **options: Any) ->
         ranking = Project(project).rank(method, settings=_values(settings), progress=progress, **options)
     _tell(ranking, f"{ranking.recipe['method']}, {counted(len(ranking.data.words), 'word')}")
     _print(ranking.table())
+
+
+@wordtide.command()
+@_project
+@click.argument("benchmark", type=_PATH, required=False)
+@_name
+@click.option("--ranking", metavar="N", multiple=True, help="A ranking to score; may be repeated. Default: the newest.")
+@click.option("--by", metavar="B", multiple=True, help=f"Run the method again, and score it by {', '.join(SWEEPS)}.")
+def evaluate(project: Path, benchmark: Path | None, ranking: Sequence[str], **options: Any) -> None:
+    """Score rankings against changed words or graded gold. Without BENCHMARK, against imported labels."""
+    with _progress() as progress:
+        evaluation = Project(project).evaluate(benchmark, ranking=ranking or None, progress=progress, **options)
+    _tell(evaluation, evaluation.recipe["gold"])
+    _print(evaluation.table())
+
+
+@wordtide.command("test-methods")
+@_project
+@_name
+@_model
+@click.option("--method", metavar="M", multiple=True, help="May be repeated. Default: all that need no training.")
+@_settings(EXPERIMENT_SETTINGS)
+def test_methods(project: Path, method: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+    """Plant change in a copy of a model's vectors, and see which methods find it."""
+    methods = [each for listed in method for each in listed.split(",")] or None
+    with _progress() as progress:
+        experiment = Project(project).test_methods(methods, settings=_values(settings), progress=progress, **options)
+    _tell(experiment, f"{counted(experiment.recipe['held_out'], 'held-out word')}")
+    _print(experiment.table())
 
 
 @wordtide.command()

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
+from wordtide.project.catalogue import PathLike
 from wordtide.project.creation import opened_or_created
-from wordtide.project.project import PathLike, Project
+from wordtide.project.project import Project
 from wordtide.project.results import StoredCorpus, StoredRanking
 from wordtide.table import Table
 

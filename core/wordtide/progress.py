@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
+from typing import Any
+
+Event = dict[str, Any]
 
 
 class Progress:
     """Passes a fraction (0 to 1) and a message to a callback. To stop the work, raise from the callback."""
 
-    def __init__(self, callback: Callable[[float, str], None] | None = None) -> None:
-        self._callback = callback
+    def __init__(
+        self, callback: Callable[[float, str], None] | None = None, listener: Callable[[Event], None] | None = None
+    ) -> None:
+        self._callback, self._listener = callback, listener
+
+    def announce(self, event: Event) -> None:
+        """Pass on a finding that is worth showing before the work ends, such as a point on a loss curve."""
+        if self._listener is not None:
+            self._listener(event)
 
     def update(self, fraction: float, message: str = "") -> None:
         """Report the share that is done. An empty message means that the last one still holds."""
@@ -29,6 +39,6 @@ class Progress:
                     done[index] = fraction * weights[index]
                     self.update(sum(done) / total, message)
 
-            return Progress(report)
+            return Progress(report, self.announce)
 
         return [part(index) for index in range(len(weights))]

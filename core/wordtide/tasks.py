@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordtide.progress import Progress
@@ -20,6 +21,11 @@ class _AbandonedError(Exception):
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def task_seed(*parts: int) -> int:
+    """A seed of its own for each task, so that tasks can run in any order."""
+    return int(np.random.SeedSequence(parts).generate_state(1)[0])
 
 
 def repeatable_arithmetic() -> AbstractContextManager[object]:
@@ -40,7 +46,7 @@ def run_tasks(
             raise _AbandonedError
         progress.update(fraction, message)
 
-    parts = Progress(report).split(*weights)
+    parts = Progress(report, progress.announce).split(*weights)
     with repeatable_arithmetic(), ThreadPoolExecutor(threads or available_cores()) as pool:
         futures = [pool.submit(task, index, part) for index, part in enumerate(parts)]
         try:

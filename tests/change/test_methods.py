@@ -30,7 +30,7 @@ def rank(spaces, method):
     periods = [Period(str(year), YearRange(year, year), [], 1000) for year in range(2000, 2000 + len(spaces))]
     model = Model(periods, spaces, same_axes=False)
     plan = plan_ranking(model, method, {})
-    table = rank_words(model, plan, plan.counts.sum(axis=1), Progress()).table(periods)
+    table = rank_words(plan, plan.counts.sum(axis=1), None, Progress())[0].table(periods)
     return {row["word"]: row for row in table}
 
 
@@ -169,7 +169,7 @@ def test_with_many_periods_the_curve_starts_from_the_first_quarter(project, writ
     project.import_texts(write({f"{y}.txt": " ".join(sentences(y, 400, rng)) for y in range(1900, 1960, 5)}))
     model = project.train(kind, periods="every:5", settings={"dimensions": 16})
     alignment = Alignment(model.data)
-    vectors = [alignment.vectors(period, ["anchor"]) for period in range(12)]
+    vectors = [alignment.vectors(period, model.data.ids(["anchor"])) for period in range(12)]
     vectors = np.vstack([each.toarray() if kind == "ppmi" else each for each in vectors])
     expected = [1 - cosine(vectors[t], sum(vectors[r] for r in range(3) if r != t)) for t in range(12)]
     history = model.history("anchor")

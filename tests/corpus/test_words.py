@@ -124,13 +124,13 @@ def test_a_stop_list_passes_through_the_same_normalisation(count, write, listed)
 def test_looking_up_a_word(project, write):
     corpus = project.import_texts(write({"a.txt": "ὁ λόγος hat ἄγγελος βίος βιός cats"})).data
     for typed in ("λ\u1f79γος", "ΛΌΓΟΣ", "λογος", "logos", " λόγος "):
-        assert corpus.find_word(typed) == "λόγος"
-    assert corpus.find_word("angelos") == "ἄγγελος"
-    assert corpus.suggest("log") == ["λόγος"]
+        assert corpus.finder.find(typed) == "λόγος"
+    assert corpus.finder.find("angelos") == "ἄγγελος"
+    assert corpus.finder.suggest("log") == ["λόγος"]
     with pytest.raises(WordtideError, match=r"Did you mean βίος, βιός|Did you mean βιός, βίος"):
-        corpus.find_word("bios")
+        corpus.finder.find("bios")
     with pytest.raises(WordtideError, match="does not occur"):
-        corpus.find_word("at")
+        corpus.finder.find("at")
 
 
 def test_passages_are_dated_and_stay_as_written(project, write):

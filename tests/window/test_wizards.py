@@ -25,7 +25,7 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     written, counted = (cells(wizard.words.sentences, column)[0] for column in (0, 1))
     assert counted == written.lower() != written
     user.press("Next")
-    user.type(wizard.naming.name, "Letters")
+    user.type(wizard.naming.destination.name, "Letters")
     user.press("Import")
     assert "12 documents  ·  48,000 words  ·  1900–50" in user.reads()
 

@@ -15,6 +15,8 @@ from wordtide_app.widgets.basics import Notice, column, label, panel, row
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
 
+_MOST_NOTES = 5
+
 
 @dataclass(frozen=True)
 class Place:
@@ -34,6 +36,9 @@ class Commands:
     import_texts: QAction
     train: QAction
     rank: QAction
+    import_vectors: QAction
+    evaluate: QAction
+    test_methods: QAction
 
 
 class Page(QWidget):
@@ -47,7 +52,8 @@ def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str
     notice = Notice()
     layout = column(row(titles, *buttons, grow=titles), notice)
     outdated = "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
-    notice.say([outdated] * result.outdated + list(notes))
+    more = [f"{len(notes) - _MOST_NOTES} more notes are under “How it was made”."] if notes[_MOST_NOTES:] else []
+    notice.say([outdated] * result.outdated + list(notes[:_MOST_NOTES]) + more)
     return layout
 
 
@@ -64,6 +70,6 @@ def recipe_table(result: Result) -> DataTable:
         return [] if value in (None, "") else [(prefix.removeprefix(" › "), str(value))]
 
     table = DataTable(f"{result.name}, recipe")
-    rows = [("made", result.created), *flatten("", result.recipe)]
+    rows = [("made", result.created), *(("note", note) for note in result.notes), *flatten("", result.recipe)]
     table.show_table(Table(("item", "value"), rows), [Column("item", "Item", 260), Column("value", "Value")])
     return table

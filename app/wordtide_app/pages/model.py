@@ -44,7 +44,15 @@ class ModelPage(Page):
         super().__init__()
         self._model = model
         periods = model.data.periods
-        summary = f"{kind_label(model)} on “{model.corpus.name}”, {counted(len(periods), 'period')}. "
+        origin = f"{kind_label(model)} on “{model.corpus.name}”" if model.corpus else "Imported vectors"
+        summary = f"{origin}, {counted(len(periods), 'period')}. "
+        if model.labels:
+            summary += f"With labels for {model.labels.describe()}."
+        # Imported vectors have no text to count.
+        periods_shown, words_shown = (
+            [each for each in columns if model.corpus or each.key not in ("documents", "tokens", "count")]
+            for columns in (_PERIOD_COLUMNS, _WORD_COLUMNS)
+        )
         self.rank_button = ActionButton("Next: find changes…", commands.rank)
         self.export_button = button("Export vectors…", self._export)
         self._notice = Notice()
@@ -52,10 +60,10 @@ class ModelPage(Page):
         self._saving.failed.connect(self._notice.fault)
 
         self.periods = DataTable(f"{model.name}, periods", "period")
-        self.periods.show_table(model.periods(), _PERIOD_COLUMNS)
+        self.periods.show_table(model.periods(), periods_shown)
         self.words = DataTable(f"{model.name}, words", "word")
         self.words.activated.connect(lambda row: self.go_to.emit(Place(model.id, self.words.record(row)["word"])))
-        listing = Lookup(self, lambda words: self.words.show_table(words, _WORD_COLUMNS))
+        listing = Lookup(self, lambda words: self.words.show_table(words, words_shown))
         listing.failed.connect(self._notice.fault)
         listing.ask(model.histories.vocabulary)
         self.tabs = QTabWidget()
@@ -66,11 +74,11 @@ class ModelPage(Page):
         buttons = [self.export_button, self.rank_button][: 1 + (len(periods) > 1)]
         top = heading(model, summary + model.recipe["chosen_because"], *buttons, notes=model.notes)
         layout = column(top, self._notice, margin=MARGIN)
-        if len(periods) > 1:
+        if len(periods) > 1 and model.corpus:
             plot = PlotPanel("Text per period", [label("Text per period", "heading")])
             plot.show_chart(timeline(f"{model.name}: text per period", periods))
             layout.addWidget(plot, 2)
-        else:
+        elif len(periods) == 1:
             self.tabs.setCurrentIndex(1)
         layout.addWidget(self.tabs, 3)
         self.setLayout(layout)

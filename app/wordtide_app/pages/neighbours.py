@@ -58,8 +58,8 @@ class NeighbourTable(DataTable):
             both = each.arrives and each.departs
             return QColor(colours().quiet if both else colours().accent if each.arrives else colours().caution)
         if role == Qt.ItemDataRole.ToolTipRole:
-            uses = counted(each.count, "use")
-            return tooltip(f"{each.word}: similarity {each.similarity:.2f}, {uses} in {period}.\nDouble-click to open.")
+            uses = "" if each.count is None else f", {counted(each.count, 'use')}"
+            return tooltip(f"{each.word}: similarity {each.similarity:.2f}{uses} in {period}.\nDouble-click to open.")
         return None
 
     def _one_row_each(self, shown: Table) -> Table:

@@ -4,40 +4,44 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QSplitter
+from PySide6.QtWidgets import QSplitter, QTabWidget
 
-from wordtide import StoredRanking
+from wordtide import Project, StoredRanking
 from wordtide.change.plan import METHODS
 from wordtide.errors import some_of
-from wordtide_app.pages.base import Page, Place, heading, recipe_table
+from wordtide_app.pages.base import Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.comparison import ComparisonView
+from wordtide_app.pages.heat_map import HeatMapView
+from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.ranking_cells import ScoreCell, TrendCell
 from wordtide_app.pages.word import WordView
 from wordtide_app.theme import MARGIN
-from wordtide_app.widgets.basics import button, column, label, panel, tooltip
+from wordtide_app.widgets.basics import column, label, panel, tooltip
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column, number_column
+from wordtide_app.widgets.training_view import TrainingView
 
 _CAVEAT = (
     "These are leads to check in the passages, not proof: every word moves a little by chance, and a new topic "
     "moves a word as a new meaning does. "
 )
 _SCALES = {
-    "relative": "A score of 0 is usual for words of like frequency.",
-    "raw": "The grey part of a bar is usual for words of like frequency.",
+    "relative": "A score of 0 is usual for {}.",
+    "raw": "The grey part of a bar is usual for {}.",
 }
 
 
 class RankingPage(Page):
     manual_page = "results"
 
-    def __init__(self, ranking: StoredRanking) -> None:
+    def __init__(self, ranking: StoredRanking, project: Project) -> None:
         super().__init__()
         self._ranking = ranking
         self._periods = ranking.model.data.periods
         widest = max(self.fontMetrics().horizontalAdvance(period.name) for period in self._periods)
         self._when_width = int(np.clip(16 + widest * 15 / self.fontMetrics().height(), 60, 110))
         scale = ranking.recipe["settings"]["scale"]
-        method, source = ranking.recipe["method"], f"{ranking.model.corpus.name}  ·  {ranking.model.name}"
+        method, source = ranking.recipe["method"], lineage(ranking.model).names
         summary = f"{source}\n{METHODS[method].label if method in METHODS else method}, {scale}"
 
         self.word = WordView(ranking)
@@ -51,9 +55,20 @@ class RankingPage(Page):
         self.table.activated.connect(lambda row: self.go_to.emit(Place(ranking.id, ranking.data.words[row])))
         self.table.arranged.connect(self._select_first)
 
-        top = heading(ranking, summary, button("How it was made", self._show_recipe), notes=ranking.notes)
+        self.heat_map, self.comparison, self.tabs = HeatMapView(ranking), ComparisonView(ranking, project), QTabWidget()
+        for view in (self.heat_map, self.comparison):
+            view.word_chosen.connect(self.word.show_word)
+        peers = "words of like frequency" if ranking.model.corpus else "these words"
+        caveat = label(_CAVEAT + _SCALES[scale].format(peers), "quiet")
+        add_tab(self.tabs, panel(column(self.table, caveat, grow=self.table)), "Words")
+        add_tab(self.tabs, self.heat_map, "Heat map")
+        add_tab(self.tabs, self.comparison, "Compare")
+        if ranking.data.log.events:
+            add_tab(self.tabs, TrainingView(ranking.data.log, live=False), "Training")
+        add_tab(self.tabs, recipe_table(ranking), "How it was made")
+
         splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
-        splitter.addWidget(panel(column(top, self.table, label(_CAVEAT + _SCALES[scale], "quiet"), grow=self.table)))
+        splitter.addWidget(panel(column(heading(ranking, summary, notes=ranking.notes), self.tabs, grow=self.tabs)))
         splitter.addWidget(self.word)
         splitter.setSizes([10 * (400 + self._when_width), 10 * (620 - self._when_width)])
         self.setLayout(column(splitter, margin=MARGIN))
@@ -86,7 +101,7 @@ class RankingPage(Page):
                 help="Similarity to the word's earliest self. The dot marks the change; gaps are periods in which "
                 "the word is too rare. Sorts by the number of periods.",
             ),
-            number_column("count", "Uses", 62),
+            *([number_column("count", "Uses", 62)] if self._ranking.model.corpus else []),
         ]
 
     def _explain(self, row: int, key: str, role: int) -> Any:
@@ -102,11 +117,3 @@ class RankingPage(Page):
 
     def _select_first(self) -> None:
         self.table.view.setCurrentIndex(self.table.model.index(0, 1))
-
-    def _show_recipe(self) -> None:
-        dialog = QDialog(self)
-        dialog.setWindowTitle("How it was made")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setLayout(column(recipe_table(self._ranking), margin=MARGIN))
-        dialog.resize(720, 460)
-        dialog.show()

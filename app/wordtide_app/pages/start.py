@@ -44,6 +44,7 @@ class StartPage(Page):
         self.recent.itemActivated.connect(self._choose)
         self._none_yet = label("Projects that you make will be listed here.", "quiet")
         browse = ActionButton("Open a project…", commands.open_project, role="")
+        vectors = ActionButton("Import ready-made vectors…", commands.import_vectors, role="")
         content = panel(
             column(
                 column(
@@ -52,7 +53,11 @@ class StartPage(Page):
                     spacing=0,
                 ),
                 row(example, own, spacing=MARGIN),
-                column(row(label("Recent projects", "heading", wrap=False), None, browse), self.recent, self._none_yet),
+                column(
+                    row(label("Recent projects", "heading", wrap=False), None, vectors, browse),
+                    self.recent,
+                    self._none_yet,
+                ),
                 spacing=MARGIN + GAP,
             )
         )

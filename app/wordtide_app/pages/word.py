@@ -5,29 +5,20 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget
 
-from wordtide import StoredCorpus, StoredModel, StoredRanking
 from wordtide.errors import counted
 from wordtide.project.results import Result
 from wordtide_app.background import Lookup
 from wordtide_app.pages.base import Page, Place, add_tab
+from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.neighbours import NeighbourTable
 from wordtide_app.pages.passages import PassageTable
 from wordtide_app.pages.word_facts import WordFacts, gather
 from wordtide_app.plots.panel import PlotPanel
-from wordtide_app.plots.word_charts import MOST_CURVES, drift_chart, frequency_chart, pairs_chart
+from wordtide_app.plots.path_map import path_map
+from wordtide_app.plots.word_charts import MOST_CURVES, drift_chart, frequency_chart, pairs_chart, prediction_chart
 from wordtide_app.theme import GAP, MARGIN
 from wordtide_app.widgets.basics import Notice, button, column, label, row
 from wordtide_app.widgets.word_box import WordBox
-
-
-def lineage(result: Result) -> tuple[StoredCorpus, StoredModel | None, StoredRanking | None]:
-    """A result, with those that it was made from."""
-    if isinstance(result, StoredRanking):
-        return result.model.corpus, result.model, result
-    if isinstance(result, StoredModel):
-        return result.corpus, result, None
-    assert isinstance(result, StoredCorpus)
-    return result, None, None
 
 
 class WordView(Page):
@@ -47,10 +38,11 @@ class WordView(Page):
 
         self.neighbours = NeighbourTable()
         self.neighbours.word_chosen.connect(self._open)
-        self.passages = PassageTable(self._corpus.data, self._periods, wide)
+        self.passages = PassageTable(self._corpus.data, self._periods, wide) if self._corpus else None
         self.plots, self.tables = self._make_plots(), QTabWidget()
         add_tab(self.tables, self.neighbours, "Words in similar company")
-        add_tab(self.tables, self.passages, "Passages")
+        if self.passages:
+            add_tab(self.tables, self.passages, "Passages")
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
         splitter.addWidget(self.plots)
         splitter.addWidget(self.tables)
@@ -58,7 +50,7 @@ class WordView(Page):
         self.plots.setVisible(len(self._periods) > 1)
         self.tables.setTabVisible(0, self._model is not None)
 
-        context = label("  ·  ".join(each.name for each in lineage(source) if each), "quiet", wrap=False)
+        context = label(lineage(source).names, "quiet", wrap=False)
         self.enlarge_button = button("Enlarge", lambda: self._open(self.word))
         titles = column(row(self.title, None, context if wide else self.enlarge_button), self.summary, spacing=0)
         self.setLayout(column(titles, self.notice, splitter, grow=splitter, margin=MARGIN if wide else 0))
@@ -76,19 +68,28 @@ class WordView(Page):
         self.drift = PlotPanel("Similarity to itself", [label("Compared with", wrap=False), self.reference, None])
         self.other_word = WordBox("Add a word to compare with")
         self.other_word.setMinimumWidth(200)
-        self.other_word.corpus = self._corpus.data
+        self.other_word.finder = lineage(self._source).finder
         self.other_word.chosen.connect(self._compare_with)
         self.pairs = PlotPanel("Similarity to other words", [self.other_word, button("Clear", self._clear), None])
         self.other_word.failed.connect(self.pairs.notice.fault)
         self.frequency = PlotPanel("Frequency", [label("Click a period to read its passages.", "quiet")])
+        self.prediction = PlotPanel(
+            "Predicted against actual", [label("Below the band, the word surprised the method.", "quiet")]
+        )
+        self.path = PlotPanel("Path among its neighbours", [label("A flat sketch: distances are rough.", "quiet")])
+        self.path.picked.connect(self._follow_path)
         tabs = QTabWidget()
-        for plot, title in (
-            (self.drift, "Its earlier self"),
-            (self.pairs, "Other words"),
-            (self.frequency, "Frequency"),
+        for plot, title, wanted in (
+            (self.prediction, "Predicted", self._ranking and self._ranking.data.fit is not None),
+            (self.drift, "Its earlier self", True),
+            (self.pairs, "Other words", True),
+            (self.path, "Path", True),
+            (self.frequency, "Frequency", self._corpus),
         ):
             add_tab(tabs, plot, title)
-            plot.period_clicked.connect(self._read_period)
+            tabs.setTabVisible(tabs.count() - 1, bool(wanted))
+            if plot is not self.path:
+                plot.picked.connect(self._read_period)
         return tabs
 
     def show_word(self, word: str) -> None:
@@ -96,9 +97,10 @@ class WordView(Page):
             return
         self.word, self._others = word, None
         self.title.setText(word if len(word) <= 40 else f"{word[:39]}…")
-        self.passages.period.setCurrentIndex(0)
-        self.passages.show_word(word)
-        if self._model:
+        if self.passages:
+            self.passages.period.setCurrentIndex(0)
+            self.passages.show_word(word)
+        if self._model or not self._corpus:
             self._gather()
             return
         corpus = self._corpus.data
@@ -117,7 +119,16 @@ class WordView(Page):
         self.neighbours.show_neighbours(facts.word, self._periods, facts.neighbours)
         self.drift.show_chart(drift_chart(facts.word, self._periods, facts.drift, facts.onset, facts.history))
         self.pairs.show_chart(pairs_chart(facts.word, self._periods, facts.others))
-        self.frequency.show_chart(frequency_chart(facts.word, self._periods, facts.history))
+        if self._corpus:
+            self.frequency.show_chart(frequency_chart(facts.word, self._periods, facts.history))
+        if facts.prediction:
+            self.prediction.show_chart(prediction_chart(facts.word, self._periods, facts.prediction))
+        else:
+            self.prediction.show_nothing("This word was not ranked, so nothing was predicted for it.")
+        if facts.path:
+            self.path.show_chart(path_map(facts.word, self._periods, facts.path))
+        else:
+            self.path.show_nothing("A path needs the word in two periods or more.")
 
     def _compare_with(self, other: str) -> None:
         """The oldest curve makes room when the colours run out."""
@@ -129,8 +140,16 @@ class WordView(Page):
         self._gather()
 
     def _read_period(self, period: int) -> None:
-        self.passages.show_period(period)
-        self.tables.setCurrentIndex(1)
+        if self.passages:
+            self.passages.show_period(period)
+            self.tables.setCurrentIndex(1)
+
+    def _follow_path(self, point: int) -> None:
+        if self.facts and (path := self.facts.path):
+            if point < len(path.periods):
+                self._read_period(path.periods[point])
+            else:
+                self._open(path.neighbours[point - len(path.periods)])
 
     def _open(self, word: str) -> None:
         if word:

@@ -7,8 +7,10 @@ import numpy as np
 
 from wordtide import StoredModel, StoredRanking, Table
 from wordtide.change.history import Drift, Neighbour, Reference
+from wordtide.change.path import WordPath
 from wordtide.change.peers import NO_CHANGE
 from wordtide.change.plan import suggested_min_count
+from wordtide.change.prediction import Prediction, prediction_for
 from wordtide.errors import counted, some_of
 
 NEIGHBOURS = 15
@@ -23,6 +25,8 @@ class WordFacts:
     onset: int | None
     history: Table
     others: dict[str, np.ndarray]
+    prediction: Prediction | None
+    path: WordPath | None
 
 
 def gather(
@@ -40,15 +44,20 @@ def gather(
         listed = [near[period] for period in histories.periods_with(word, judged_from) if near[period]]
         others = list(dict.fromkeys(each[0].word for each in listed[:1] + listed[-1:]))
     similarities = {other: histories.similarity_to(word, other) for other in others}
-    row = ranking.data.words.index(word) if ranking and word in ranking.data.words else None
-    onset = int(ranking.data.onset[row]) if ranking and row is not None else None
+    row = ranking.data.row_of.get(word) if ranking else None
+    onset = prediction = None
+    if ranking and row is not None:
+        onset = int(ranking.data.onset[row])
+        prediction = prediction_for(ranking.data, row, ranking.recipe.get("chosen", {}).get("periods_read", 0))
+    path = histories.path(word, judged_from, suggested)
     summary = _summary(model, ranking, row, word, judged_from)
-    return WordFacts(word, summary, near, drift, onset, histories.table(word, drift), similarities)
+    return WordFacts(word, summary, near, drift, onset, histories.table(word, drift), similarities, prediction, path)
 
 
 def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None, word: str, judged_from: int) -> str:
     histories, periods = model.histories, model.data.periods
-    parts = [counted(int(histories.counts(word).sum()), "use")]
+    parts = [counted(sum(filter(None, histories.counts(word))), "use")] if model.corpus else []
+    lacking = "too rare" if model.corpus else "missing"
     having = histories.periods_with(word, judged_from)
     if ranking and row is not None:
         parts.append(f"rank {row + 1:,} of {len(ranking.data.words):,}")
@@ -56,9 +65,9 @@ def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None,
             parts.append(f"{ranking.data.raw[row] / ranking.data.typical[row]:.1f}× the usual change")
         parts.append(f"largest shift: {periods[ranking.data.onset[row]].name}")
     elif ranking:
-        parts.append("too rare to be ranked")
+        parts.append("in too few periods to be ranked")
     if not having:
         parts.append("too rare for this model to learn")
     elif missing := [period.name for index, period in enumerate(periods) if index not in having]:
-        parts.append(f"too rare in {some_of(missing, 2)}")
+        parts.append(f"{lacking} in {some_of(missing, 2)}")
     return "  ·  ".join(parts)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCursor, QImage, QPainter
@@ -14,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSizePolicy, QTo
 
 from wordtide import WordtideError
 from wordtide.table import replacing
-from wordtide_app.plots.chart import Chart, new_plot, paint, spans
+from wordtide_app.plots.chart import Chart, new_plot, paint, period_at
 from wordtide_app.theme import LIGHT, MARGIN, SMALL, colours
 from wordtide_app.widgets.basics import Item, Notice, column, row, tooltip
 from wordtide_app.widgets.dialogs import ask_save
@@ -25,7 +24,7 @@ _PNG_SCALE = 3
 
 
 class PlotPanel(QWidget):
-    period_clicked = Signal(int)
+    picked = Signal(int)  # a period, or whatever the chart locates
 
     def __init__(self, name: str, tools: Sequence[Item] = (None,)) -> None:
         super().__init__()
@@ -49,24 +48,34 @@ class PlotPanel(QWidget):
     def show_chart(self, chart: Chart) -> None:
         self.chart = chart
         self.notice.clear()
+        self.save_button.setEnabled(True)
+        self.plot.getPlotItem().show()
         self.plot.setAccessibleDescription(chart.title)
         paint(self.plot, chart, colours())
 
-    def _period_at(self, position: QPointF) -> int | None:
+    def show_nothing(self, reason: str) -> None:
+        self.chart = None
+        self.notice.say(reason, "info")
+        self.save_button.setEnabled(False)
+        self.plot.getPlotItem().hide()
+
+    def _thing_at(self, position: QPointF) -> int | None:
         view = self.plot.getViewBox()
         if self.chart is None or not view.sceneBoundingRect().contains(position):
             return None
-        x, edges = view.mapSceneToView(position).x(), spans(self.chart.periods)
-        return int(np.maximum(edges[:, 0] - x, x - edges[:, 1]).argmin())
+        place = view.mapSceneToView(position)
+        if self.chart.locate:
+            return self.chart.locate(place, QPointF(*view.viewPixelSize()))
+        return period_at(self.chart.periods, place.x())
 
     def _hover(self, position: QPointF) -> None:
-        period = self._period_at(position)
-        text = self.chart.describe(period) if self.chart and period is not None else ""
+        thing = self._thing_at(position)
+        text = self.chart.describe(thing) if self.chart and thing is not None else ""
         QToolTip.showText(QCursor.pos(), tooltip(text), self.plot)
 
     def _click(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (period := self._period_at(event.scenePos())) is not None:
-            self.period_clicked.emit(period)
+        if event.button() == Qt.MouseButton.LeftButton and (thing := self._thing_at(event.scenePos())) is not None:
+            self.picked.emit(thing)
 
     def _save(self, ending: str) -> None:
         if self.chart and (path := ask_save(self, self.chart.title, _FORMATS[ending].split(" (")[0], ending)):
@@ -87,7 +96,7 @@ def save_chart(chart: Chart, path: Path, ending: str) -> None:
     paint(widget, chart, LIGHT)
     widget.setTitle(html.escape(chart.title), color=LIGHT.text)
     widget.getPlotItem().layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-    widget.resize(_FILE_SIZE)
+    widget.resize(_FILE_SIZE.expandedTo(QSize(0, 130 + len(chart.y_names) * widget.fontMetrics().height())))
     widget.show()
     for _ in range(2):  # the axes learn their size from being drawn
         widget.grab()
@@ -107,13 +116,13 @@ def save_chart(chart: Chart, path: Path, ending: str) -> None:
 def _render(widget: Any, device: Any) -> None:
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        area = QRectF(QPointF(), _FILE_SIZE)
+        area = QRectF(widget.rect())
         painter.fillRect(area, LIGHT.page)
         widget.scene().render(painter, area, widget.getPlotItem().sceneBoundingRect())
 
 
 def _write_png(widget: Any, path: Path) -> None:
-    image = QImage(_FILE_SIZE * _PNG_SCALE, QImage.Format.Format_RGB32)
+    image = QImage(widget.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_PNG_SCALE)
     for curve in widget.getPlotItem().listDataItems():  # their pens count in pixels, and would not grow
         pen = pg.mkPen(curve.opts["pen"])
@@ -130,7 +139,7 @@ def _write_svg(widget: Any, path: Path, title: str) -> None:
     drawing.setFileName(str(path))
     drawing.setTitle(title)
     drawing.setDescription("Made with Wordtide")
-    drawing.setSize(_FILE_SIZE)
-    drawing.setViewBox(QRectF(0, 0, _FILE_SIZE.width(), _FILE_SIZE.height()))
+    drawing.setSize(widget.size())
+    drawing.setViewBox(QRectF(widget.rect()))
     drawing.setResolution(widget.logicalDpiX())
     _render(widget, drawing)

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from wordtide import Table
-from wordtide.corpus.periods import Period, thin_periods
+from wordtide.corpus.periods import PERIOD_COLUMNS, Period, thin_periods
 from wordtide.errors import counted
 from wordtide_app.plots.chart import Chart, add, bars, spans
 from wordtide_app.theme import Colours, faded
@@ -39,6 +39,5 @@ def timeline(title: str, periods: Sequence[Period], mark_thin: bool = True) -> C
         size = f"{counted(period.tokens, 'word')} in {counted(len(period.documents), 'document')}"
         return f"{period.name}{years}\n{size}" + ("\nThin: chance will look like change" if thin[index] else "")
 
-    rows = [(p.name, *(p.years or (None, None)), len(p.documents), p.tokens) for p in periods]
-    table = Table(("period", "year_from", "year_to", "documents", "tokens"), rows)
+    table = Table(PERIOD_COLUMNS, [period.row for period in periods])
     return Chart(title, periods, "Words of text", draw, describe, table)

@@ -4,19 +4,38 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 
 from wordtide import Table
 from wordtide.change.history import Drift
+from wordtide.change.prediction import Prediction
 from wordtide.corpus.periods import Period
 from wordtide.errors import counted
 from wordtide.table import from_columns
-from wordtide_app.plots.chart import Chart, add, bars, curve, spans
+from wordtide_app.plots.chart import SYMBOLS, Chart, add, bars, curve, spans
+from wordtide_app.plots.series import dashes
 from wordtide_app.theme import Colours, faded
 
-_SYMBOLS = ("o", "s", "t", "d", "t1", "star")
-MOST_CURVES = len(_SYMBOLS)
-_CLICK_HINT = "\nClick to read the passages."
+MOST_CURVES = len(SYMBOLS)
+
+
+def _click_hint(period: Period) -> str:
+    return "\nClick to read the passages." if period.documents else ""
+
+
+def _peers(periods: Sequence[Period]) -> str:
+    return "words as frequent" if periods[0].tokens else "all words"
+
+
+def _add_band(plot: pg.PlotItem, colours: Colours, periods: Sequence[Period], band: Sequence[np.ndarray]) -> None:
+    low, typical, high = band
+    if (known := np.isfinite(low)).any():
+        edges = spans(periods)[known]
+        area = bars(edges, (high - low)[known], faded(colours.series[2], 55), low[known])
+        add(plot, area, f"90% of {_peers(periods)}")
+        middle = pg.PlotCurveItem(
+            edges.ravel(), np.repeat(typical[known], 2), pen=dashes(colours.series[2]), connect="pairs"
+        )
+        add(plot, middle, "median")
 
 
 def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int | None, table: Table) -> Chart:
@@ -31,27 +50,24 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int |
         strip = (1 - lowest) * 0.14  # the room below the data, for the periods' sizes
         floor = lowest - 1.4 * strip
         plot.setYRange(floor, 1 + 0.4 * strip, padding=0)
-        sizes = bars(edges, tokens / tokens.max() * strip, faded(colours.quiet, 90), floor, colours.page)
-        banded = np.isfinite(drift.low)
-        band = bars(edges[banded], (drift.high - drift.low)[banded], faded(colours.series[2], 55), drift.low[banded])
-        dashes = pg.mkPen(colours.series[2], width=1.5, style=Qt.PenStyle.DashLine)
-        typical = pg.PlotCurveItem(
-            edges[banded].ravel(), np.repeat(drift.typical[banded], 2), pen=dashes, connect="pairs"
-        )
         own = curve(x, drift.similarity, colours.series[0], dated)
         own.setZValue(1)
         add(plot, own, word)
-        if banded.any():
-            add(plot, band, "90% of words as frequent")
-            add(plot, typical, "median")
+        _add_band(plot, colours, periods, (drift.low, drift.typical, drift.high))
         if onset is not None and dated:
             pen = pg.mkPen(colours.series[1], width=1.5)
             add(plot, pg.PlotCurveItem([edges[onset, 0]] * 2, [floor, 1], pen=pen), "largest shift")
-        add(plot, sizes, "text size")
+        if tokens.any():
+            add(
+                plot,
+                bars(edges, tokens / tokens.max() * strip, faded(colours.quiet, 90), floor, colours.page),
+                "text size",
+            )
 
     def describe(index: int) -> str:
         period, against = periods[index], drift.reference[index]
-        lines = [f"{period.name}: {counted(table.column('count')[index], 'use')} in {period.tokens:,} words"]
+        uses = table.column("count")[index]
+        lines = [period.name if uses is None else f"{period.name}: {counted(uses, 'use')} in {period.tokens:,} words"]
         if against is None:
             lines.append("Nothing earlier to compare with, or too rare here.")
         elif against == period.name:
@@ -59,11 +75,54 @@ def drift_chart(word: str, periods: Sequence[Period], drift: Drift, onset: int |
         else:
             lines.append(f"Similarity to {against}: {drift.similarity[index]:.2f}")
             if np.isfinite(drift.low[index]):
-                lines.append(f"Words of like frequency: {drift.low[index]:.2f} to {drift.high[index]:.2f}")
-        return "\n".join(lines) + _CLICK_HINT
+                lines.append(f"90% of {_peers(periods)}: {drift.low[index]:.2f} to {drift.high[index]:.2f}")
+        return "\n".join(lines) + _click_hint(periods[index])
 
     title = f"Similarity of “{word}” to itself in {reference}"
     return Chart(title, periods, "Similarity to itself", draw, describe, table)
+
+
+def prediction_chart(word: str, periods: Sequence[Period], prediction: Prediction) -> Chart:
+    edges, dated, own = spans(periods), periods[0].years is not None, prediction.similarity
+    low, typical, high = prediction.band
+    roles = [
+        None if np.isnan(value) else "recalled" if read else "predicted"
+        for value, read in zip(own, prediction.read, strict=True)
+    ]
+
+    def draw(plot: pg.PlotItem, colours: Colours) -> None:
+        plot.setYRange(float(np.nanmin([*own, *low, 0.9])), 1, padding=0.06)
+        _add_band(plot, colours, periods, prediction.band)
+        add(
+            plot,
+            pg.PlotCurveItem(
+                edges.mean(axis=1), own, pen=pg.mkPen(colours.series[0] if dated else None, width=2), connect="finite"
+            ),
+        )
+        for role, colour, symbol in (("recalled", colours.series[0], "o"), ("predicted", colours.series[1], "s")):
+            if role in roles:
+                values = np.where([each == role for each in roles], own, np.nan)
+                add(plot, curve(edges.mean(axis=1), values, colour, False, symbol), f"{word}, {role}")
+
+    def describe(index: int) -> str:
+        lines = [
+            periods[index].name,
+            f"Similarity of {roles[index]} to actual: {own[index]:.2f}" if roles[index] else "No prediction here.",
+        ]
+        if np.isfinite(low[index]):
+            lines.append(f"90% of {_peers(periods)}: {low[index]:.2f} to {high[index]:.2f}")
+        return "\n".join(lines) + _click_hint(periods[index])
+
+    numbers = {"similarity": own, "band_low": low, "typical": typical, "band_high": high}
+    columns: dict[str, Sequence[object]] = {
+        "period": [p.name for p in periods],
+        "year": [p.year for p in periods],
+        "role": roles,
+    }
+    table = from_columns({**columns, **{name: values.tolist() for name, values in numbers.items()}})
+    return Chart(
+        f"Predicted against actual vectors of “{word}”", periods, "Predicted against actual", draw, describe, table
+    )
 
 
 def pairs_chart(word: str, periods: Sequence[Period], others: Mapping[str, np.ndarray]) -> Chart:
@@ -72,7 +131,7 @@ def pairs_chart(word: str, periods: Sequence[Period], others: Mapping[str, np.nd
     def draw(plot: pg.PlotItem, colours: Colours) -> None:
         values = np.concatenate([[0, 0.2], *others.values()])
         plot.setYRange(np.nanmin(values), np.nanmax(values), padding=0.08)
-        for (other, similarity), colour, symbol in zip(others.items(), colours.series, _SYMBOLS, strict=False):
+        for (other, similarity), colour, symbol in zip(others.items(), colours.series, SYMBOLS, strict=False):
             name = other if np.isfinite(similarity).any() else f"{other} (too rare)"
             add(plot, curve(x, similarity, colour, dated, symbol), name)
 
@@ -82,7 +141,7 @@ def pairs_chart(word: str, periods: Sequence[Period], others: Mapping[str, np.nd
     def describe(index: int) -> str:
         values = ((other, value(other, index)) for other in others)
         lines = (f"{other}: {'too rare' if each is None else format(each, '.2f')}" for other, each in values)
-        return "\n".join([periods[index].name, *lines]) + _CLICK_HINT
+        return "\n".join([periods[index].name, *lines]) + _click_hint(periods[index])
 
     rows = [(p.name, p.year, word, other, value(other, n)) for other in others for n, p in enumerate(periods)]
     table = Table(("period", "year", "word", "other_word", "similarity"), rows)
@@ -98,7 +157,7 @@ def frequency_chart(word: str, periods: Sequence[Period], history: Table) -> Cha
 
     def describe(index: int) -> str:
         uses = f"{counted(counts[index], 'use')}: {rates[index]:,.1f} per million words"
-        return f"{periods[index].name}\n{uses}{_CLICK_HINT}"
+        return f"{periods[index].name}\n{uses}{_click_hint(periods[index])}"
 
     names = ("period", "year", "tokens", "count", "per_million")
     table = from_columns({name: history.column(name) for name in names})

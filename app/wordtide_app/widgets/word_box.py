@@ -6,7 +6,7 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.word_finder import WordFinder
 from wordtide_app.background import Lookup
 
 
@@ -17,7 +17,7 @@ class WordBox(QLineEdit):
     def __init__(self, prompt: str) -> None:
         super().__init__(placeholderText=prompt)
         self.setAccessibleName(prompt)
-        self.corpus: Corpus | None = None
+        self.finder: WordFinder | None = None
         self._suggestions = QStringListModel(self)
         self._completer = QCompleter(self._suggestions, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -38,8 +38,8 @@ class WordBox(QLineEdit):
 
     def _suggest(self, text: str) -> None:
         self._entered = False
-        if self.corpus:
-            self._suggesting.ask(partial(self.corpus.suggest, text.strip(), 8))
+        if self.finder:
+            self._suggesting.ask(partial(self.finder.suggest, text.strip(), 8))
 
     def _offer(self, words: list[str]) -> None:
         self._suggestions.setStringList(words)
@@ -51,8 +51,8 @@ class WordBox(QLineEdit):
     def _resolve(self, text: str) -> None:
         self._entered = True
         self._hide_suggestions()
-        if self.corpus and text.strip():
-            self._resolving.ask(partial(self.corpus.find_word, text))
+        if self.finder and text.strip():
+            self._resolving.ask(partial(self.finder.find, text))
 
     def _hide_suggestions(self) -> None:
         if popup := self._completer.popup():

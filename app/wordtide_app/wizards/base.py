@@ -1,4 +1,4 @@
-"""What the three wizards share: steps with a live preview, and a job at the end."""
+"""What the wizards share: steps with a live preview, and a job at the end."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path

@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QComboBox, QListWidget, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget, QWidget
 
 from wordtide import Table, WordtideError
 from wordtide.corpus.documents import documents_table
@@ -23,46 +22,26 @@ from wordtide_app.background import Lookup
 from wordtide_app.pages.base import add_tab
 from wordtide_app.pages.corpus import FINDING_COLUMNS, document_columns, findings_in_brief
 from wordtide_app.widgets.basics import button, column, label, row, tooltip
-from wordtide_app.widgets.dialogs import ask_file, ask_files, ask_folder
+from wordtide_app.widgets.dialogs import ask_file
 from wordtide_app.widgets.form import SettingsForm, form_layout
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
-from wordtide_app.wizards.base import Step, dropped_paths
+from wordtide_app.wizards.base import Step
+from wordtide_app.wizards.paths_step import PathsStep
 
 
-class FilesStep(Step):
+class FilesStep(PathsStep):
     title = "Which texts?"
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        super().__init__()
-        self.paths = list(paths)
-        self.setAcceptDrops(True)
-        self.folder_button = button("Choose a folder…", lambda: self.add([ask_folder(self, "Folder of texts")]))
-        self.files_button = button("Choose files…", lambda: self.add(ask_files(self, "Text files")))
-        self.remove_button = button("Remove", self._remove)
-        self.list = QListWidget()
-        self.list.setAccessibleName("Folders and files to import")
-        self.found = label(role="heading")
-        advice = label(
+        super().__init__(
+            paths,
+            "texts",
             "Choose a folder of plain text files (.txt), one for each document, or drop it here. Folders inside "
-            "it are read too. Wordtide keeps its own copy, and never changes your files."
+            "it are read too. Wordtide keeps its own copy, and never changes your files.",
         )
-        buttons = row(self.folder_button, self.files_button, None, self.remove_button)
-        self.setLayout(column(advice, buttons, self.list, self.found, grow=self.list))
-
-    def add(self, paths: Sequence[Path | None]) -> None:
-        self.paths += [path for path in paths if path and path not in self.paths]
-        self.refresh()
-
-    def _remove(self) -> None:
-        del self.paths[self.list.currentRow()]
-        self.refresh()
 
     def question(self) -> Callable[[], Any]:
-        self.list.clear()
-        self.list.addItems([str(path) for path in self.paths])
-        self.remove_button.setEnabled(bool(self.paths))
-        self.found.clear()
         return partial(plan_import, ImportRequest(list(self.paths))) if self.paths else lambda: None
 
     def show_preview(self, answer: ImportPlan | None) -> None:
@@ -70,12 +49,6 @@ class FilesStep(Step):
             self.found.setText(f"Found {counted(len(answer.files), 'text file')}.")
             if skipped := [finding.file for finding in answer.findings if finding.kind == SKIPPED]:
                 self.notice.say(f"Not read as texts: {some_of(skipped)}.", "info")
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_paths(event)))
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.add(dropped_paths(event))
 
 
 class OptionalFile(QWidget):

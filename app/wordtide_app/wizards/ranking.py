@@ -2,87 +2,92 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredModel
-from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS, RANKING_SETTINGS, RankingPlan, plan_ranking, recommend
+from wordtide.change.learned.search import finished_trials
+from wordtide.change.plan import ALL_RANKING_SETTINGS, RANKING_SETTINGS, RankingPlan, find_method, plan_ranking
 from wordtide.errors import counted
-from wordtide.project.project import default_ranking_name
+from wordtide.project.naming import default_ranking_name
+from wordtide.project.recipes import ranking_recipe
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
-from wordtide_app.widgets.basics import column, duration
-from wordtide_app.widgets.form import SettingsForm, form_layout
-from wordtide_app.wizards.base import Choices, Step, Wizard
+from wordtide_app.widgets.basics import duration
+from wordtide_app.wizards.base import Wizard
+from wordtide_app.wizards.method_choices import preset_times
+from wordtide_app.wizards.method_step import MethodsStep
 
 
-class MethodStep(Step):
+class _Preview(NamedTuple):
+    plan: RankingPlan
+    name: str
+    times: dict[str, float]
+    finished_trials: int
+
+
+class MethodStep(MethodsStep):
     title = "How should change be measured?"
 
     def __init__(self, project: Project, preferred: StoredModel | None) -> None:
-        super().__init__()
-        self._project, self._models = project, project.models()
-        self.seconds = 0.0
-        self.model_box = QComboBox()
-        self.model_box.addItems([model.name for model in self._models])
-        self.model_box.setCurrentText((preferred or self._models[-1]).name)
-        self.methods, self.form, self.name = Choices(METHODS), SettingsForm(ALL_RANKING_SETTINGS), QLineEdit()
-        changes = (self.model_box.currentIndexChanged, self.methods.changed, self.form.changed, self.name.textChanged)
-        for signal in changes:
-            signal.connect(self.refresh)
-        source, naming = form_layout(), form_layout()
-        source.addRow("Model", self.model_box)
-        naming.addRow("Name", self.name)
-        self.setLayout(column(source, self.methods, naming, self.form, None))
+        super().__init__(project, preferred, ALL_RANKING_SETTINGS, several=False)
 
     def question(self) -> Callable[[], Any]:
-        recommended, reason = recommend()
-        self.methods.automatic.setText(f"{reason} Each word is set against words of like frequency.")
-        method = METHODS.get(self.methods.chosen(), METHODS[recommended])
-        self.form.offer_only((*RANKING_SETTINGS, *method.settings))
-        model = self._models[self.model_box.currentIndex()]
-        return partial(
-            _plan, self._project, model, self.methods.chosen(), self.form.values(), self.name.text().strip() or None
+        self.methods.offer_for(self.model.data)
+        [chosen] = self.methods.chosen()
+        method, reason = find_method(chosen)
+        self.description.setText(
+            f"{reason} Each word is set against words of like frequency." if reason else method.description
         )
+        self.offer_only((*RANKING_SETTINGS, *method.settings))
+        return partial(_preview, self.project, self.model, chosen, self.settings(), self.asked_name())
 
-    def show_preview(self, answer: tuple[RankingPlan, str]) -> None:
-        plan, name = answer
+    def show_preview(self, answer: _Preview) -> None:
+        plan = answer.plan
         self.seconds = plan.seconds
-        self.name.setPlaceholderText(name)
+        self.name.setPlaceholderText(answer.name)
+        self.preset.show_times(answer.times)
         settings, everywhere = plan.settings, int(plan.present.all(axis=1).sum())
-        summary = (
-            f"{counted(len(plan.words), 'word')} will be ranked: those with {counted(settings['min_count'], 'use')} or "
-            f"more in at least {settings['min_periods']} periods. {everywhere:,} of them have every period; the "
-            f"others are judged on those they have. It will take {duration(plan.seconds)}."
-        )
-        self.notice.say([summary, *plan.notes], "caution" if plan.notes else "info")
+        uses = f"with {counted(settings['min_count'], 'use')} or more " if plan.model.counted else ""
+        lines = [
+            f"{counted(len(plan.ids), 'word')} will be ranked: those {uses}in at least {settings['min_periods']} "
+            f"periods. {everywhere:,} of them have every period; the others are judged on those they have. It will "
+            f"take {duration(plan.seconds)}."
+        ]
+        if answer.finished_trials:
+            lines.append(
+                f"The search resumes after its {counted(answer.finished_trials, 'finished trial')}, and will take less."
+            )
+        self.notice.say([*lines, *plan.notes], "caution" if plan.notes else "info")
 
 
-def _plan(
-    project: Project, model: StoredModel, method: str, settings: Values, name: str | None
-) -> tuple[RankingPlan, str]:
+def _preview(project: Project, model: StoredModel, method: str, settings: Values, name: str | None) -> _Preview:
     plan = plan_ranking(model.data, method, settings)
-    return plan, project.free_name(name, default_ranking_name(plan.method.key))
+    return _Preview(
+        plan,
+        project.free_name(name, default_ranking_name(plan.method.key)),
+        preset_times(lambda preset: plan_ranking(model.data, method, settings | {"preset": preset}).seconds),
+        finished_trials(project.folder.trial_folder(ranking_recipe(model, plan))),
+    )
 
 
 class RankingWizard(Wizard):
-    manual_page = "results"
+    manual_page = "methods"
 
     def __init__(self, parent: QWidget, project: Project, model: StoredModel | None) -> None:
-        self._project = project
         self.method = MethodStep(project, model)
         super().__init__(parent, "Find changes", "Find changes", [self.method])
-        self.resize(760, 520)
 
     def job(self) -> Job:
+        step = self.method
         return project_job(
             "New ranking",
-            self._project.path,
-            self.method.seconds,
+            step.project.path,
+            step.seconds,
             Project.rank,
-            method=self.method.methods.chosen(),
-            name=self.method.name.text().strip() or None,
-            model=self.method.model_box.currentText(),
-            settings=self.method.form.values(),
+            method=step.methods.chosen()[0],
+            name=step.asked_name(),
+            model=step.model.name,
+            settings=step.settings(),
         )

@@ -10,7 +10,7 @@ from wordtide import Project, StoredCorpus
 from wordtide.errors import counted
 from wordtide.models.kinds import KINDS, recommend
 from wordtide.models.training import MODEL_SETTINGS, TrainingPlan, plan_training
-from wordtide.project.project import default_model_name
+from wordtide.project.naming import default_model_name
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import column, duration

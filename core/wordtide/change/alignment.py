@@ -1,14 +1,14 @@
 """Making the spaces of different periods comparable."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import compress
+from __future__ import annotations
+
+import copy
 
 import numpy as np
 
 from wordtide.errors import WordtideError
 from wordtide.models.model import Model
-from wordtide.models.space import Matrix, Space, is_sparse, unit_rows
+from wordtide.models.space import Matrix, is_sparse, unit_rows
 
 _ENOUGH_ANCHORS = 200
 
@@ -19,16 +19,21 @@ def rotation(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     return (left @ right).astype(np.float32)
 
 
-def shared_words(one: Space, other: Space) -> list[str]:
-    """Sorted, so that the order of a space's rows cannot matter."""
-    return sorted(one.index.keys() & other.index.keys())
+def common_ground(model: Model, one: int, other: int) -> np.ndarray:
+    """The ids of the words on which two periods can be lined up."""
+    shared = model.shared(one, other)
+    if len(shared) < 2:
+        names = f"“{model.periods[one].name}” and “{model.periods[other].name}”"
+        what = "share a single word" if len(shared) else "have no words in common"
+        raise WordtideError(f"The periods {names} {what}, so they cannot be compared.")
+    return shared
 
 
-def _anchor_words(spaces: Sequence[Space]) -> list[str]:
-    """The words that most periods have. Centring on a period's own words would move all when one is added."""
-    periods_with = Counter(word for space in spaces for word in space.words)
-    enough = sorted(periods_with.values(), reverse=True)[:_ENOUGH_ANCHORS][-1]
-    return sorted(word for word, periods in periods_with.items() if periods >= max(enough, min(2, len(spaces))))
+def _anchors(model: Model) -> np.ndarray:
+    """Marks the words that most periods have. Centring on a period's own words would move all when one is added."""
+    periods_with = (model.rows >= 0).sum(axis=1)
+    enough = np.sort(periods_with)[::-1][:_ENOUGH_ANCHORS][-1]
+    return np.asarray(periods_with >= max(enough, min(2, len(model.spaces))))
 
 
 class Alignment:
@@ -43,32 +48,33 @@ class Alignment:
         self._rotations: dict[int, np.ndarray] = {}
         if is_sparse(model.spaces[0].matrix):
             return
-        anchors = _anchor_words(model.spaces)
-        for space in model.spaces:
-            rows = space.rows(word for word in anchors if word in space)
-            vectors = unit_rows(space.matrix[rows])
-            self._centres.append(vectors.mean(axis=0) if len(rows) > 1 else np.zeros(vectors.shape[1], np.float32))
+        anchors = _anchors(model)
+        for period, rows in enumerate(model.rows.T):
+            vectors = unit_rows(model.vectors(period, np.flatnonzero(anchors & (rows >= 0))))
+            self._centres.append(vectors.mean(axis=0) if len(vectors) > 1 else np.zeros(vectors.shape[1], np.float32))
         for period in range(1, 0 if model.same_axes else len(model.spaces)):
-            words = shared_words(model.spaces[period - 1], model.spaces[period])
-            if len(words) < 2:
-                names = " and ".join(f"“{each.name}”" for each in model.periods[period - 1 : period + 1])
-                raise WordtideError(f"The periods {names} have no words in common, so they cannot be compared.")
-            self._rotations[period] = rotation(self.vectors(period, words), self.vectors(period - 1, words))
+            shared = common_ground(model, period - 1, period)
+            self._rotations[period] = rotation(self.vectors(period, shared), self.vectors(period - 1, shared))
 
-    def vectors(self, period: int, words: Sequence[str]) -> Matrix:
+    def applied_to(self, model: Model) -> Alignment:
+        """The same centres and rotations, for a copy of the model in which a few words were altered."""
+        other = copy.copy(self)
+        other.model = model
+        return other
+
+    def vectors(self, period: int, ids: np.ndarray) -> Matrix:
         """A row for each word. The period must have them all."""
-        space = self.model.spaces[period]
-        vectors = unit_rows(space.matrix[space.rows(words)])
+        vectors = unit_rows(self.model.vectors(period, ids))
         if self._centres:
             vectors = unit_rows(vectors - self._centres[period])
         return vectors @ self._rotations[period] if period in self._rotations else vectors
 
-    def vectors_or_zeros(self, period: int, words: Sequence[str], has: np.ndarray) -> Matrix:
+    def vectors_or_zeros(self, period: int, ids: np.ndarray, has: np.ndarray) -> Matrix:
         """For sums: a row of zeros for each word that `has` leaves out."""
-        found = self.vectors(period, list(compress(words, has.tolist())))
+        found = self.vectors(period, ids[has])
         if is_sparse(found):
             offsets = found.indptr[np.append(0, np.cumsum(has))]
-            return type(found)((found.data, found.indices, offsets), shape=(len(words), found.shape[1]))
-        vectors = np.zeros((len(words), found.shape[1]), np.float32)
+            return type(found)((found.data, found.indices, offsets), shape=(len(ids), found.shape[1]))
+        vectors = np.zeros((len(ids), found.shape[1]), np.float32)
         vectors[has] = found
         return vectors

@@ -1,13 +1,22 @@
 """What a change method is given, and what it must give back."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from wordtide.change.alignment import Alignment
+from wordtide.models.model import Model
+from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
+
+DIRECT, OVER_TIME, LEARNED, CONTROL = "Direct comparison", "Distance over time", "Learned prediction", "Control"
+"""The families under which methods are offered."""
 
 _WORDS_AT_ONCE = 2000
 
@@ -17,17 +26,25 @@ class Candidates:
     """The words to be ranked. Each is present in two periods or more."""
 
     alignment: Alignment
-    words: list[str]
+    ids: np.ndarray
+    """Their places in the model's words."""
     present: np.ndarray
     """words × periods: where a word is frequent enough to be judged."""
 
-    def named(self, rows: np.ndarray) -> list[str]:
-        return [self.words[row] for row in rows.tolist()]
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def model(self) -> Model:
+        return self.alignment.model
+
+    def only(self, rows: np.ndarray | slice) -> Candidates:
+        return Candidates(self.alignment, self.ids[rows], self.present[rows])
 
     def blocks(self, progress: Progress, message: str) -> Iterator[slice]:
         """The rows in portions whose vectors for all periods fit in memory."""
-        for start in range(0, len(self.words), _WORDS_AT_ONCE):
-            progress.update(start / len(self.words), message)
+        for start in range(0, len(self), _WORDS_AT_ONCE):
+            progress.update(start / len(self), message)
             yield slice(start, start + _WORDS_AT_ONCE)
 
     @property
@@ -38,13 +55,63 @@ class Candidates:
     def last_period(self) -> np.ndarray:
         return self.present.shape[1] - 1 - self.present[:, ::-1].argmax(axis=1)
 
+    def by_span(self, progress: Progress, message: str) -> Iterator[tuple[int, int, np.ndarray]]:
+        """Each pair of a first and a last period, with the rows of the words that have it."""
+        first, last = self.first_period, self.last_period
+        spans = sorted(set(zip(first.tolist(), last.tolist(), strict=True)))
+        for done, (start, end) in enumerate(spans):
+            progress.update(done / len(spans), message)
+            yield start, end, np.flatnonzero((first == start) & (last == end))
+
 
 @dataclass(frozen=True)
 class Scores:
     change: np.ndarray
     """Higher is more change."""
-    onset: np.ndarray
-    """The index of the period in which it set in."""
+    onset: np.ndarray | None = None
+    """The index of the period in which it set in, if the method can tell."""
+    fit: np.ndarray | None = None
+    """words × periods: the cosine between predicted and actual vector, or NaN."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What a method may learn from before it scores."""
+
+    candidates: Candidates
+    settings: Values
+    held_out: np.ndarray | None = None
+    """If given, only these rows will be scored, and nothing may be learnt from them."""
+    trial_folder: Path | None = None
+    """Where a search keeps its finished trials, so that it can resume."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    score: Callable[[Candidates, Progress], Scores]
+    """Takes the assignment's words, perhaps with altered vectors."""
+    chosen: Values = field(default_factory=dict)
+    """What the preparation decided, for the recipe."""
+
+
+Score = Callable[[Candidates, Values, Progress], Scores]
+Prepare = Callable[[Assignment, Progress], Prepared]
+
+
+def untrained(score: Score) -> Prepare:
+    """For a method that has nothing to learn."""
+    return lambda assignment, _: Prepared(lambda words, progress: score(words, assignment.settings, progress))
+
+
+@dataclass(frozen=True)
+class Workload:
+    """What a time estimate goes by."""
+
+    words: int
+    periods: int
+    dimensions: int
+    cores: int
+    held_out_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,5 +119,30 @@ class Method:
     key: str
     label: str
     description: str
-    score: Callable[[Candidates, Values, Progress], Scores]
+    family: str
+    prepare: Prepare
     settings: tuple[Setting, ...] = ()
+    least_periods: int = 2
+    least_words: int = 1
+    needs_dense: bool = False
+    needs_time: bool = False
+    """Whether the order of the periods must be that of time."""
+    grid: tuple[str, Sequence[Any]] | None = None
+    """A setting, and the values of it that the source paper tries."""
+    complete: Callable[[Values, int], Values] = field(default=lambda settings, periods: settings)
+    """Fills in what was left at `auto`, given the number of periods, and refuses what cannot be."""
+    can_score: Callable[[np.ndarray, Values], np.ndarray] | None = None
+    """Marks the words whose periods are enough for this method, if their number alone does not settle it."""
+    preparation_seconds: Callable[[Workload, Values], float] = field(default=lambda load, settings: 0.0)
+
+    def obstacle(self, model: Model) -> str:
+        """Why the method does not suit the model; empty if it does."""
+        if len(model.periods) < self.least_periods:
+            return f"It needs {self.least_periods} periods or more, and this model has {len(model.periods)}."
+        if self.needs_dense and is_sparse(model.spaces[0].matrix):
+            return "It needs condensed vectors (svd or sgns), and this model holds weighted counts."
+        if self.needs_time and model.periods[0].years is None:
+            return "It follows words through time, and this model's groups are not periods of time."
+        if len(model.words) < self.least_words:
+            return f"It needs {self.least_words} words or more to learn from, and this model has {len(model.words)}."
+        return ""

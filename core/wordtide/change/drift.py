@@ -1,7 +1,5 @@
 """A word's similarity, period by period, to its earliest self."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from wordtide.change.alignment import Alignment
@@ -15,19 +13,19 @@ def earliest(present: np.ndarray) -> np.ndarray:
 
 
 def similarity_to_reference(
-    alignment: Alignment, words: Sequence[str], wanted: np.ndarray, reference: np.ndarray
+    alignment: Alignment, ids: np.ndarray, wanted: np.ndarray, reference: np.ndarray
 ) -> np.ndarray:
     """The cosine between a word in each wanted period and its mean over its reference periods.
 
     The masks and the result are words × periods. A reference period is compared with the others, or is 1 if
     it is the only one. Whatever is not wanted is NaN.
     """
-    parts = (alignment.vectors_or_zeros(period, words, has) for period, has in enumerate(reference.T) if has.any())
+    parts = (alignment.vectors_or_zeros(period, ids, has) for period, has in enumerate(reference.T) if has.any())
     total = sum(parts, next(parts))
     result = np.full(wanted.shape, np.nan, np.float32)
     for period in np.flatnonzero(wanted.any(axis=0)).tolist():
         rows = np.flatnonzero(wanted[:, period])
-        own = alignment.vectors(period, [words[row] for row in rows.tolist()])
+        own = alignment.vectors(period, ids[rows])
         others = total[rows] - scale_rows(own, reference[rows, period].astype(np.float32))
         result[rows, period] = np.clip(row_dots(own, unit_rows(others)), -1, 1)
     result[wanted & reference & (reference.sum(axis=1, keepdims=True) == 1)] = 1

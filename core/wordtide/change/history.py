@@ -10,16 +10,14 @@ import numpy as np
 
 from wordtide.change.alignment import Alignment
 from wordtide.change.drift import earliest, similarity_to_reference
-from wordtide.change.peers import nearest_in_frequency
+from wordtide.change.path import WordPath, trace_path
+from wordtide.change.peers import BAND_PERCENTILES, FEWEST_PEERS, nearest_in_frequency
 from wordtide.corpus.corpus import Corpus
 from wordtide.models.model import Model
 from wordtide.table import Table, from_columns
 from wordtide.tasks import repeatable_arithmetic
 
 Reference = Literal["first", "previous", "last"]
-
-BAND_PERCENTILES = (5, 50, 95)
-_FEWEST_PEERS = 10
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Drift:
 class Neighbour:
     word: str
     similarity: float
-    count: int
+    count: int | None
     arrives: bool
     """It was not near in the word's period before."""
     departs: bool
@@ -47,7 +45,9 @@ class Neighbour:
 
 
 class WordHistories:
-    def __init__(self, corpus: Corpus, model: Model) -> None:
+    """Without a corpus, as for imported vectors, nothing is known of counts."""
+
+    def __init__(self, corpus: Corpus | None, model: Model) -> None:
         self.corpus, self.model = corpus, model
 
     @cached_property
@@ -56,33 +56,48 @@ class WordHistories:
             return Alignment(self.model)
 
     @cached_property
-    def _counts(self) -> np.ndarray:
-        """Word ids × periods."""
+    def _corpus_counts(self) -> np.ndarray:
+        """The corpus's words × periods."""
+        assert self.corpus is not None
         return np.column_stack([self.corpus.count_words(p.documents).astype(np.int32) for p in self.model.periods])
 
     @cached_property
+    def _counts(self) -> np.ndarray:
+        """The model's words × periods, with the uses that were too few to learn from."""
+        if self.corpus is None:
+            return np.ones(self._has_vector.shape, np.int32)
+        return self._corpus_counts[[self.corpus.word_ids[word] for word in self.model.words]]
+
+    @cached_property
     def _has_vector(self) -> np.ndarray:
-        has = np.zeros(self._counts.shape, bool)
-        for period, space in enumerate(self.model.spaces):
-            has[[self.corpus.word_ids[word] for word in space.words], period] = True
-        return has
+        return self.model.rows >= 0
+
+    def totals(self, ids: np.ndarray) -> np.ndarray:
+        """The uses of some of the model's words in all periods together; 0 if unknown."""
+        return self._counts[ids].sum(axis=1, dtype=np.int64) * self.model.counted
 
     def vocabulary(self) -> Table:
         """The words that have a vector in some period, most frequent first."""
-        totals, periods = self._counts.sum(axis=1), self._has_vector.sum(axis=1)
-        ids = [n for n in np.argsort(-totals, kind="stable").tolist() if periods[n]]
-        rows = [(self.corpus.lexicon.words[n], int(totals[n]), int(periods[n])) for n in ids]
+        totals, periods = self.totals(np.arange(len(self.model.words))), self._has_vector.sum(axis=1)
+        order = np.argsort(-totals, kind="stable").tolist()
+        rows = [(self.model.words[n], int(totals[n]) or None, int(periods[n])) for n in order]
         return Table(("word", "count", "periods"), rows)
 
-    def counts(self, word: str) -> np.ndarray:
-        return self._counts[self.corpus.word_ids[word]]
-
-    def per_million(self, word: str) -> np.ndarray:
-        return self.counts(word) * 1e6 / np.array([period.tokens for period in self.model.periods])
+    def counts(self, word: str) -> list[int | None]:
+        if self.corpus is None:
+            return [None] * len(self.model.periods)
+        return self._corpus_counts[self.corpus.word_ids[word]].tolist()
 
     def periods_with(self, word: str, min_count: int = 0) -> list[int]:
-        enough = self._has_vector[self.corpus.word_ids[word]] & (self.counts(word) >= min_count)
-        return np.flatnonzero(enough).tolist()
+        if (own := self.model.word_ids.get(word)) is None:
+            return []
+        return np.flatnonzero(self._has_vector[own] & (self._counts[own] >= min_count)).tolist()
+
+    def path(self, word: str, min_count: int, neighbour_count: int) -> WordPath | None:
+        """Through the periods with `min_count` uses, among neighbours that have `neighbour_count`."""
+        spaces = {period: self.model.spaces[period] for period in self.periods_with(word, min_count)}
+        near = {n: [other for other, _ in space.neighbours(word, 20, neighbour_count)] for n, space in spaces.items()}
+        return trace_path(self._alignment, word, near)
 
     def drift(self, word: str, against: Reference = "first", min_count: int = 0) -> Drift:
         """Similarity to the word's earliest or latest self, or to the period before; and the same for its peers."""
@@ -100,13 +115,13 @@ class WordHistories:
             for period, (own, *peers) in zip(periods, self._compare(word, base_periods, periods), strict=True):
                 references[period] = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
                 values[0, period] = own
-                if len(peers) >= _FEWEST_PEERS and base_periods != [period]:
+                if len(peers) >= FEWEST_PEERS and base_periods != [period]:
                     values[1:, period] = np.percentile(peers, BAND_PERCENTILES)
         return Drift(against, values[0], references, values[1], values[2], values[3])
 
     def _compare(self, word: str, base: list[int], periods: list[int]) -> list[list[float]]:
         """For each period, the word's similarity to its mean over `base`, and then that of each of its peers."""
-        own = self.corpus.word_ids[word]
+        own = self.model.word_ids[word]
         # A peer that lacks much of the base would have a noisier mean, and widen the band.
         eligible = self._has_vector[:, base].sum(axis=1) > 0.75 * len(base)
         eligible[own] = False
@@ -124,8 +139,7 @@ class WordHistories:
         reference[:, base] = self._has_vector[ids][:, base]
         for period, group in zip(periods, rows, strict=True):
             wanted[group, period] = True
-        words = [self.corpus.lexicon.words[n] for n in ids.tolist()]
-        similarities = similarity_to_reference(self._alignment, words, wanted, reference)
+        similarities = similarity_to_reference(self._alignment, ids, wanted, reference)
         return [similarities[group, period].tolist() for period, group in zip(periods, rows, strict=True)]
 
     def similarity_to(self, word: str, other: str) -> np.ndarray:
@@ -144,14 +158,14 @@ class WordHistories:
         for place, period in enumerate(having):
             before, after = names[max(place - 1, 0)], names[min(place + 1, len(having) - 1)]
             result[period] = [
-                Neighbour(other, similarity, int(self.counts(other)[period]), other not in before, other not in after)
+                Neighbour(other, similarity, self.counts(other)[period], other not in before, other not in after)
                 for other, similarity in near[place][:number]
             ]
         return result
 
     def table(self, word: str, drift: Drift | None = None) -> Table:
         drift = drift or self.drift(word)
-        periods = self.model.periods
+        periods, counts = self.model.periods, self.counts(word)
 
         def cells(values: np.ndarray) -> list[float | None]:
             return [None if np.isnan(value) else value for value in values.tolist()]
@@ -159,9 +173,9 @@ class WordHistories:
         columns: dict[str, Iterable[object]] = {
             "period": [period.name for period in periods],
             "year": [period.year for period in periods],
-            "tokens": [period.tokens for period in periods],
-            "count": self.counts(word).tolist(),
-            "per_million": self.per_million(word).tolist(),
+            "tokens": [period.tokens or None for period in periods],
+            "count": counts,
+            "per_million": [None if n is None else n * 1e6 / p.tokens for n, p in zip(counts, periods, strict=True)],
             "compared_with": drift.reference,
             "similarity": cells(drift.similarity),
             "band_low": cells(drift.low),

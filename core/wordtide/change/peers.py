@@ -2,7 +2,8 @@
 
 import numpy as np
 
-PEERS = 200
+PEERS, FEWEST_PEERS = 200, 10
+BAND_PERCENTILES = (5, 50, 95)
 _LEAST_REACH = 25
 NO_CHANGE = 1e-4  # a score below this is rounding error, which must not be magnified
 
@@ -10,6 +11,8 @@ NO_CHANGE = 1e-4  # a score below this is rounding error, which must not be magn
 def nearest_in_frequency(counts: np.ndarray, own: np.ndarray) -> np.ndarray:
     """The rows of `counts` (words × periods) that are closest to `own`, on a logarithmic scale."""
     gaps = (np.log(counts / own) ** 2).sum(axis=1)
+    if len(gaps) > PEERS and not gaps.any():  # without counts, a spread of all words
+        return np.linspace(0, len(gaps) - 1, PEERS).astype(np.int64)
     return np.argsort(gaps, kind="stable")[:PEERS]
 
 
@@ -20,6 +23,9 @@ def against_peers(scores: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, n
     frequency, because its thinnest periods add the most noise.
     """
     judged = counts > 0
+    if counts.max() == 1:  # no word is known to be commoner than another, so all are peers
+        median = float(np.median(scores))
+        return np.full(len(scores), median), (scores - median) / max(median, NO_CHANGE)
     frequency = judged.sum(axis=1) / (judged / np.maximum(counts, 1)).sum(axis=1)
     order = np.argsort(frequency, kind="stable")
     ordered, typical = scores[order], np.empty(len(scores))

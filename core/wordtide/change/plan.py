@@ -7,20 +7,40 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordtide.change.base import Method
-from wordtide.change.procrustes import PROCRUSTES
+from wordtide.change.alignment import Alignment
+from wordtide.change.base import Candidates, Method, Workload
+from wordtide.change.chance import RANDOM
+from wordtide.change.learned import seq2seq
+from wordtide.change.learned.forest import FOREST
+from wordtide.change.overlap import OVERLAP
+from wordtide.change.procrustes import PROCRUSTES, PROCRUSTES_K, PROCRUSTES_KT
 from wordtide.change.split import SPLIT
+from wordtide.change.trends import PROCRUSTES_MEAN, TREND_CORRELATION, TREND_SLOPE
 from wordtide.corpus.periods import Period, thin_periods, typical_tokens
-from wordtide.errors import WordtideError, some_of
+from wordtide.errors import WordtideError, counted, some_of
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse
 from wordtide.settings import Setting, Values, resolve, unknown
+from wordtide.tasks import available_cores
 
 METHODS = {
     method.key: method
     for method in (
         SPLIT,
+        OVERLAP,
         PROCRUSTES,
+        PROCRUSTES_K,
+        PROCRUSTES_KT,
+        PROCRUSTES_MEAN,
+        TREND_SLOPE,
+        TREND_CORRELATION,
+        seq2seq.JOINT,
+        seq2seq.RECONSTRUCTION,
+        seq2seq.FUTURE,
+        seq2seq.ENDS_RECONSTRUCTION,
+        seq2seq.ENDS_FUTURE,
+        FOREST,
+        RANDOM,
     )
 }
 
@@ -66,21 +86,51 @@ ALL_RANKING_SETTINGS = (
 
 @dataclass(frozen=True)
 class RankingPlan:
+    model: Model
     method: Method
     reason: str
     settings: Values
-    words: list[str]
-    counts: np.ndarray
-    """words × periods; 0 where the model lacks the word."""
+    ids: np.ndarray
+    """The words to rank, as places in the model's words."""
     notes: list[str]
+
+    @property
+    def words(self) -> list[str]:
+        return [self.model.words[index] for index in self.ids.tolist()]
+
+    @property
+    def counts(self) -> np.ndarray:
+        """words × periods; 0 where the model lacks the word."""
+        return self.model.counts[self.ids]
 
     @property
     def present(self) -> np.ndarray:
         return np.asarray(self.counts >= self.settings["min_count"])
 
     @property
+    def recorded_settings(self) -> Values:
+        """Those that decide the result."""
+        return {key: value for key, value in self.settings.items() if key != "threads"}
+
+    @property
+    def workload(self) -> Workload:
+        cores = min(self.settings.get("threads") or available_cores(), available_cores())
+        return Workload(len(self.ids), len(self.model.periods), self.model.spaces[0].matrix.shape[1], cores)
+
+    @property
+    def scoring_seconds(self) -> float:
+        return len(self.ids) * len(self.model.periods) / 50_000
+
+    @property
+    def preparation_seconds(self) -> float:
+        return self.method.preparation_seconds(self.workload, self.settings)
+
+    @property
     def seconds(self) -> float:
-        return 2 + self.counts.size / 50_000
+        return 2 + self.preparation_seconds + self.scoring_seconds
+
+    def candidates(self) -> Candidates:
+        return Candidates(Alignment(self.model), self.ids, self.present)
 
 
 def recommend() -> tuple[str, str]:
@@ -92,35 +142,61 @@ def suggested_min_count(periods: Sequence[Period]) -> int:
     return int(np.clip(typical_tokens(periods) / 30_000, 1, 20))
 
 
-def plan_ranking(model: Model, method: str, given: Values) -> RankingPlan:
-    key, reason = method.strip().lower(), ""
+def find_method(name: str) -> tuple[Method, str]:
+    """The method, and why `auto` chose it if it did."""
+    key, reason = name.strip().lower(), ""
     if key == "auto":
         key, reason = recommend()
     if key not in METHODS:
-        raise unknown("method", method, ["auto", *METHODS])
-    settings = resolve((*RANKING_SETTINGS, *METHODS[key].settings), given)
+        raise unknown("method", name, ["auto", *METHODS])
+    return METHODS[key], reason
+
+
+def plan_ranking(model: Model, method_name: str, given: Values) -> RankingPlan:
+    method, reason = find_method(method_name)
+    values = resolve(ALL_RANKING_SETTINGS, given)
     if len(model.periods) < 2:
         raise WordtideError("This model has a single period, so nothing can change in it. Train one with periods.")
-    settings["min_count"] = settings["min_count"] or suggested_min_count(model.periods)
+    if obstacle := method.obstacle(model):
+        raise WordtideError(f"The method {method.key} does not suit this model. {obstacle}")
+    settings = {setting.key: values[setting.key] for setting in (*RANKING_SETTINGS, *method.settings)}
+    notes = _cautions(model)
+    if unused := [key for key in given if key not in settings or (key == "min_count" and not model.counted)]:
+        notes.append(f"Not used by {method.key} on this model, and ignored: {', '.join(unused)}.")
+    settings["min_count"] = (model.counted and settings["min_count"]) or suggested_min_count(model.periods)
     if settings["scale"] == "auto":
         settings["scale"] = "relative" if reason else "raw"
+    settings = method.complete(settings, len(model.periods))
+    if settings.get("vectors") == "raw":
+        notes.append("On raw vectors, the ranking tends to follow frequency. Compare it with the Quick preset.")
+    return RankingPlan(model, method, reason, settings, _choose_words(model, method, settings, notes), notes)
 
-    words = sorted({word for space in model.spaces for word in space.words})
-    row_of = {word: row for row, word in enumerate(words)}
-    counts = np.zeros((len(words), len(model.spaces)), np.int32)
-    for period, space in enumerate(model.spaces):
-        counts[[row_of[word] for word in space.words], period] = space.counts
-    rows = np.flatnonzero((counts >= settings["min_count"]).sum(axis=1) >= settings["min_periods"])
-    if not len(rows):
+
+def _choose_words(model: Model, method: Method, settings: Values, notes: list[str]) -> np.ndarray:
+    present = model.counts >= settings["min_count"]
+    periods = present.sum(axis=1)
+    ids = np.flatnonzero(periods >= settings["min_periods"])
+    if not len(ids) and not model.counted:
+        raise WordtideError(f"No word is in {settings['min_periods']} periods. Check that the files belong together.")
+    if not len(ids):
         raise WordtideError(
             f"No word occurs {settings['min_count']:,} times in each of {settings['min_periods']} periods. "
             "Lower the least count (min_count), or train with longer periods."
         )
-    return RankingPlan(METHODS[key], reason, settings, [words[n] for n in rows], counts[rows], _cautions(model))
+    fit = method.can_score(present[ids], settings) if method.can_score else periods[ids] >= method.least_periods
+    if fit.sum() < method.least_words:
+        raise WordtideError(
+            f"{method.key} needs {counted(method.least_words, 'word')} with enough periods, and finds {fit.sum()}. "
+            "Lower the least count (min_count), or choose another method."
+        )
+    if not fit.all():
+        need = "the periods that it reads or predicts" if method.can_score else f"{method.least_periods} periods"
+        notes.append(f"Left out, because {method.key} needs {need}: {counted(int((~fit).sum()), 'word')}.")
+    return np.asarray(ids[fit])
 
 
 def _cautions(model: Model) -> list[str]:
-    notes = []
+    notes = [] if model.counted else ["These vectors came without word counts. Rare words move more by chance."]
     if thin := thin_periods(model.periods):
         notes.append(f"Thin periods, where chance looks like change: {some_of(period.name for period in thin)}.")
     if len(model.periods) > 2 and model.periods[0].years is None:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from wordtide.change.alignment import Alignment
-from wordtide.change.base import Candidates
+from wordtide.change.base import Assignment, Candidates, Scores
 from wordtide.change.drift import earliest, similarity_to_reference
 from wordtide.change.peers import against_peers
 from wordtide.change.plan import RankingPlan
+from wordtide.change.split import best_split
+from wordtide.change.training_log import TrainingLog
 from wordtide.corpus.periods import Period
 from wordtide.files import load_json, map_array, save_array, save_json
-from wordtide.models.model import Model
-from wordtide.progress import Progress
+from wordtide.progress import Event, Progress
+from wordtide.settings import Values
 from wordtide.table import Table, from_columns
 from wordtide.tasks import repeatable_arithmetic
 
@@ -35,6 +37,13 @@ class Ranking:
     count: np.ndarray
     trend: np.ndarray
     """words × periods: similarity to the word's earliest self; NaN in periods that it was not judged on."""
+    fit: np.ndarray | None
+    """words × periods: similarity between predicted and actual vector, if the method predicts."""
+    log: TrainingLog
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
 
     def table(self, periods: Sequence[Period]) -> Table:
         onsets = [periods[index] for index in self.onset.tolist()]
@@ -46,7 +55,7 @@ class Ranking:
             "change": self.change.tolist(),
             "period": [period.name for period in onsets],
             "year": [period.year for period in onsets],
-            "count": self.count.tolist(),
+            "count": [count or None for count in self.count.tolist()],
             "raw_change": self.raw.tolist(),
             "typical_change": self.typical.tolist(),
             "periods": judged.sum(axis=1).tolist(),
@@ -59,35 +68,81 @@ class Ranking:
         save_json(folder / "words.json", self.words)
         for name in _ARRAYS:
             save_array(folder / f"{name}.npy", getattr(self, name))
+        if self.fit is not None:
+            save_array(folder / "fit.npy", self.fit)
+        if self.log.events:
+            save_json(folder / "training.json", self.log.events)
 
     @staticmethod
     def load(folder: Path) -> Ranking:
-        return Ranking(load_json(folder / "words.json"), *(map_array(folder / f"{name}.npy") for name in _ARRAYS))
+        fit, log = folder / "fit.npy", folder / "training.json"
+        return Ranking(
+            words=load_json(folder / "words.json"),
+            fit=map_array(fit) if fit.exists() else None,
+            log=TrainingLog(load_json(log) if log.exists() else ()),
+            **{name: map_array(folder / f"{name}.npy") for name in _ARRAYS},
+        )
 
 
 _ARRAYS = ("change", "raw", "typical", "onset", "count", "trend")
 
 
-def rank_words(model: Model, plan: RankingPlan, totals: np.ndarray, progress: Progress) -> Ranking:
-    """`totals` is each planned word's count in all the model's text, thin periods included."""
-    aligning, scoring, tracing = progress.split(1, 3, 2)
+def on_scale(plan: RankingPlan, raw: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The scores as the plan wants them shown, and what is typical of each word's frequency."""
+    typical, relative = against_peers(raw, plan.counts * plan.present)
+    return relative if plan.settings["scale"] == "relative" else raw, typical
+
+
+def score_words(
+    plan: RankingPlan, candidates: Candidates, trial_folder: Path | None, progress: Progress
+) -> tuple[Scores, Values]:
+    """The raw scores, and what the method chose on the way."""
+    preparing, scoring = progress.split(plan.preparation_seconds, plan.scoring_seconds)
+    prepared = plan.method.prepare(Assignment(candidates, plan.settings, trial_folder=trial_folder), preparing)
+    preparing.update(1)
+    scores = prepared.score(candidates, scoring)
+    scoring.update(1)
+    return scores, prepared.chosen
+
+
+def rank_words(
+    plan: RankingPlan, totals: np.ndarray, trial_folder: Path | None, progress: Progress
+) -> tuple[Ranking, Values]:
+    """`totals` is each planned word's count in all the model's text, thin periods included; 0 if unknown."""
+    log = TrainingLog()
+
+    def note(event: Event) -> None:
+        log.add(event)
+        progress.announce(event)
+
+    unit = plan.scoring_seconds / 3
+    weights = unit, plan.preparation_seconds + 2 * unit, unit, 2 * unit
+    aligning, scoring, dating, tracing = Progress(progress.update, note).split(*weights)
     aligning.update(0, "Lining up the periods")
     with repeatable_arithmetic():
-        candidates = Candidates(Alignment(model), plan.words, plan.present)
+        candidates = plan.candidates()
         aligning.update(1)
-        scores = plan.method.score(candidates, plan.settings, scoring)
-        scoring.update(1)
+        scores, chosen = score_words(plan, candidates, trial_folder, scoring)
+        # Most methods cannot say when the change came, so the best cut between periods does.
+        onset = scores.onset if scores.onset is not None else best_split(candidates, {}, dating).onset
+        assert onset is not None
+        dating.update(1)
         trend = _trends(candidates, tracing)
-        typical, relative = against_peers(scores.change, plan.counts * plan.present)
-    change = relative if plan.settings["scale"] == "relative" else scores.change
-    order = np.argsort(-change, kind="stable")
-    arrays = change, scores.change, typical, scores.onset, totals, trend
-    return Ranking(candidates.named(order), *(array[order] for array in arrays))
+        change, typical = on_scale(plan, scores.change)
+    order, words = np.argsort(-change, kind="stable"), plan.words
+    arrays = dict(zip(_ARRAYS, (change, scores.change, typical, onset, totals, trend), strict=True))
+    ranking = Ranking(
+        words=[words[row] for row in order.tolist()],
+        fit=None if scores.fit is None else scores.fit[order],
+        log=TrainingLog(log.lasting()),
+        **{name: array[order] for name, array in arrays.items()},
+    )
+    return ranking, chosen
 
 
 def _trends(candidates: Candidates, progress: Progress) -> np.ndarray:
     parts = []
     for rows in candidates.blocks(progress, "Tracing each word through time"):
         present = candidates.present[rows]
-        parts.append(similarity_to_reference(candidates.alignment, candidates.words[rows], present, earliest(present)))
+        parts.append(similarity_to_reference(candidates.alignment, candidates.ids[rows], present, earliest(present)))
     return np.concatenate(parts)

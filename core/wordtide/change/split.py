@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordtide.change.base import Candidates, Method, Scores
+from wordtide.change.base import DIRECT, Candidates, Method, Scores, untrained
 from wordtide.models.space import row_dots, scale_rows
 from wordtide.progress import Progress
 from wordtide.settings import Values
@@ -10,11 +10,11 @@ from wordtide.settings import Values
 
 def best_split(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
     """For each cut after k of a word's T periods: |mean before − mean after|² · k(T−k)/T. The largest wins."""
-    change, onset = np.zeros(len(candidates.words)), np.zeros(len(candidates.words), np.int64)
+    change, onset = np.zeros(len(candidates)), np.zeros(len(candidates), np.int64)
     for rows in candidates.blocks(progress, "Comparing each word with itself"):
-        words, present = candidates.words[rows], candidates.present[rows]
+        ids, present = candidates.ids[rows], candidates.present[rows]
         # Zeros add nothing to the sums, and the means divide only by the periods that a word has.
-        vectors = [candidates.alignment.vectors_or_zeros(period, words, has) for period, has in enumerate(present.T)]
+        vectors = [candidates.alignment.vectors_or_zeros(period, ids, has) for period, has in enumerate(present.T)]
         total, periods = sum(vectors[1:], vectors[0]), present.sum(axis=1)
         before = vectors[0]
         scores = np.full(present.shape, -1.0)
@@ -35,5 +35,6 @@ SPLIT = Method(
     label="Before and after (split)",
     description="Tries every cut between periods, and finds the one at which the word's company differs most "
     "between before and after. It uses all periods, so one odd period counts for little.",
-    score=best_split,
+    prepare=untrained(best_split),
+    family=DIRECT,
 )

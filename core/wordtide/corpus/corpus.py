@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
@@ -10,8 +9,8 @@ import numpy as np
 
 from wordtide.corpus.documents import Document, load_documents, metadata_columns, save_documents
 from wordtide.corpus.lexicon import Lexicon, WordRules
-from wordtide.corpus.normalise import search_key
 from wordtide.corpus.token_store import TokenStore
+from wordtide.corpus.word_finder import WordFinder
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import load_json, map_array, reading, save_array, save_json
 from wordtide.settings import unknown
@@ -56,8 +55,8 @@ class Corpus:
         return {word: index for index, word in enumerate(self.lexicon.words)}
 
     @cached_property
-    def _search_keys(self) -> list[str]:
-        return [search_key(word) for word in self.lexicon.words]
+    def finder(self) -> WordFinder:
+        return WordFinder(self.lexicon.words, self.rules, "this corpus")
 
     def words_in(self, document: int) -> np.ndarray:
         """The word id of each of a document's tokens."""
@@ -70,34 +69,6 @@ class Corpus:
         for document in documents:
             np.add.at(counts, self.words_in(document), 1)  # stop words, as -1, land in the spare last place
         return counts[:-1]
-
-    def find_word(self, typed: str) -> str:
-        """The corpus's word for what the user typed: as spelled, as a lemma, or without its accents."""
-        typed = typed.strip()
-        for candidate in (typed, self.rules.spell(typed)):
-            if candidate in self.word_ids:
-                return candidate
-        word = self.rules.word(typed) if typed else ""
-        if word is None:
-            raise WordtideError(f"“{typed}” is a stop word in this corpus, so it was left out.")
-        if word in self.word_ids:
-            return word
-        key = search_key(typed)
-        alike = [word for word, other in zip(self.lexicon.words, self._search_keys, strict=True) if other == key]
-        # The rough key also makes “hat” and “at” alike, so alone it may only bridge accents, case or scripts.
-        if len(alike) == 1 and (not (alike[0] + typed).isascii() or alike[0].lower() == typed.lower()):
-            return alike[0]
-        close = alike or get_close_matches(word, self.lexicon.words[:20_000], cutoff=0.75)
-        hint = f" Did you mean {some_of(close)}?" if close else ""
-        raise WordtideError(f"“{typed}” does not occur in this corpus.{hint}")
-
-    def suggest(self, typed: str, limit: int = 5) -> list[str]:
-        """Words that start like what was typed: the closest spellings first, then the most frequent."""
-        key, spelled = search_key(typed), self.rules.spell(typed)
-        pairs = zip(self.lexicon.words, self._search_keys, strict=True)
-        found = [(word, other) for word, other in pairs if other.startswith(key)] if typed else []
-        found.sort(key=lambda pair: (pair[0] != spelled, not pair[0].startswith(spelled), pair[1] != key))
-        return [word for word, _ in found[:limit]]
 
     def column(self, name: str) -> str:
         """The metadata column that the user means, whatever its letter case."""

@@ -20,6 +20,7 @@ from wordtide.settings import Setting
 MAX_PERIODS = 500
 THIN_TOKENS = 100_000
 THIN_SHARE = 0.2
+PERIOD_COLUMNS = ("period", "year_from", "year_to", "documents", "tokens")
 
 STRADDLING = Setting(
     "straddling",
@@ -45,6 +46,11 @@ class Period:
     def year(self) -> int | None:
         return self.years.first if self.years else None
 
+    @property
+    def row(self) -> tuple[str | int | None, ...]:
+        """Under PERIOD_COLUMNS. Imported vectors have no documents or size."""
+        return self.name, *(self.years or (None, None)), len(self.documents) or None, self.tokens or None
+
 
 @dataclass(frozen=True)
 class Periodisation:
@@ -59,7 +65,7 @@ def typical_tokens(periods: Sequence[Period]) -> int:
 
 def thin_periods(periods: Sequence[Period]) -> list[Period]:
     limit = max(THIN_TOKENS, THIN_SHARE * typical_tokens(periods))
-    return [period for period in periods if period.tokens < limit]
+    return [period for period in periods if 0 < period.tokens < limit]  # imported vectors have no size
 
 
 def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str) -> Periodisation:

@@ -85,7 +85,7 @@ THREADS = Setting(
     int,
     None,
     "Processor cores to use",
-    "How many periods are trained at once. It changes the time, never the result.",
+    "How many periods or networks are trained at once. It changes the time, never the result.",
     bounds=(1, 1024),
 )
 COMMON = (WINDOW, MIN_COUNT, SEED, THREADS)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from wordtide.corpus.dates import try_date
 from wordtide.corpus.periods import Period
 from wordtide.corpus.years import YearRange
 from wordtide.files import load_json, save_json
-from wordtide.models.space import Space
+from wordtide.models.space import Matrix, Space
 from wordtide.settings import unknown
 
 
@@ -21,6 +24,57 @@ class Model:
     spaces: Sequence[Space]
     same_axes: bool
     """Whether a dimension means the same in every period."""
+
+    @property
+    def counted(self) -> bool:
+        """Whether word counts are known. Imported vectors have no text behind them, and count each word as 1."""
+        return self.periods[0].tokens > 0
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Of all periods. Sorted, so that the order of a space's rows cannot matter."""
+        return sorted({word for space in self.spaces for word in space.words})
+
+    @cached_property
+    def word_ids(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words)}
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """words × periods: the word's row in that period's matrix, or −1."""
+        rows = np.full((len(self.words), len(self.spaces)), -1, np.int32)
+        for period, space in enumerate(self.spaces):
+            rows[self.ids(space.words), period] = np.arange(len(space.words))
+        return rows
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """words × periods; 0 where a period lacks the word."""
+        columns = [
+            np.where(rows >= 0, space.counts[rows], 0) for space, rows in zip(self.spaces, self.rows.T, strict=True)
+        ]
+        return np.column_stack(columns).astype(np.int32)
+
+    def ids(self, words: Iterable[str]) -> np.ndarray:
+        return np.fromiter(map(self.word_ids.__getitem__, words), np.int64)
+
+    def vectors(self, period: int, ids: np.ndarray) -> Matrix:
+        """As trained. The period must have all of these words."""
+        return self.spaces[period].matrix[self.rows[ids, period]]
+
+    def shared(self, one: int, other: int) -> np.ndarray:
+        """The ids of the words that both periods have."""
+        return np.flatnonzero((self.rows[:, one] >= 0) & (self.rows[:, other] >= 0))
+
+    def until(self, periods: int) -> Model:
+        return Model(self.periods[:periods], self.spaces[:periods], self.same_axes)
+
+    def with_matrices(self, matrices: Sequence[Matrix]) -> Model:
+        """The same words with other vectors. The look-up tables are shared, not built again."""
+        spaces = [replace(space, matrix=matrix) for space, matrix in zip(self.spaces, matrices, strict=True)]
+        model = replace(self, spaces=spaces)
+        vars(model).update(words=self.words, word_ids=self.word_ids, rows=self.rows, counts=self.counts)
+        return model
 
     def find_period(self, typed: str | int) -> int:
         """A period by its name, or by a year that it holds."""

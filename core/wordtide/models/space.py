@@ -27,6 +27,11 @@ def row_dots(left: Matrix, right: Matrix) -> np.ndarray:
     return left.multiply(right).sum(axis=1) if is_sparse(left) else np.einsum("ij,ij->i", left, right)
 
 
+def all_dots(left: Matrix, right: Matrix) -> np.ndarray:
+    """The dot product of each row with every row of the other matrix."""
+    return (right @ left.T).toarray().T if is_sparse(left) else left @ right.T
+
+
 def scale_rows(matrix: Matrix, factors: np.ndarray) -> Matrix:
     if not is_sparse(matrix):
         return matrix * factors[:, None]

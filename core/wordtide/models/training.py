@@ -14,7 +14,7 @@ from wordtide.models.model import save_description, space_folder
 from wordtide.models.text import TrainingText
 from wordtide.progress import Progress
 from wordtide.settings import Values, resolve, unknown
-from wordtide.tasks import available_cores, repeatable_arithmetic, run_tasks
+from wordtide.tasks import available_cores, repeatable_arithmetic, run_tasks, task_seed
 
 MODEL_SETTINGS = tuple(
     {setting.key: setting for kind in reversed(KINDS.values()) for setting in kind.settings}.values()
@@ -70,8 +70,7 @@ def train_model(folder: Path, corpus: Corpus, plan: TrainingPlan, progress: Prog
 
     def task(index: int, progress: Progress) -> None:
         progress.update(0, f"Training {plan.periods[index].name} ({index + 1} of {len(plan.periods)})")
-        seed = int(np.random.SeedSequence([plan.settings["seed"], index]).generate_state(1)[0])
-        train_period(index, seed, progress).save(space_folder(folder, index))
+        train_period(index, task_seed(plan.settings["seed"], index), progress).save(space_folder(folder, index))
         progress.update(1)
 
     run_tasks(task, [period.tokens for period in plan.periods], plan.settings["threads"], training)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import shutil
 import uuid
@@ -16,10 +17,12 @@ import psutil
 
 from wordtide.errors import WordtideError, describe
 from wordtide.files import load_json, save_json
+from wordtide.table import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ENDING = ".wordtide"
 RECORD_FILE = "result.json"
+_MARKER = {"application": "Wordtide", "format": FORMAT_VERSION}
 
 
 def find_marker(path: Path) -> Path | None:
@@ -64,6 +67,7 @@ class ProjectFolder:
             raise WordtideError(f"“{marker}” is damaged: it does not say which format the project has.")
         if version > FORMAT_VERSION:
             raise WordtideError(f"“{self.path.name}” was saved by a newer Wordtide. Update Wordtide to open it.")
+        self._version = version
 
     @staticmethod
     def create(path: Path) -> ProjectFolder:
@@ -71,7 +75,7 @@ class ProjectFolder:
         name = path.resolve().name.removesuffix(ENDING).lstrip(".") or "project"
         try:
             path.mkdir(parents=True, exist_ok=True)
-            save_json(path / f"{name}{ENDING}", {"application": "Wordtide", "format": FORMAT_VERSION})
+            save_json(path / f"{name}{ENDING}", _MARKER)
         except OSError as error:
             raise WordtideError(f"The project could not be created. {describe(error)}") from error
         return ProjectFolder(path)
@@ -95,12 +99,29 @@ class ProjectFolder:
             shutil.rmtree(draft, ignore_errors=True)
             self.sweep()
 
+    def trial_folder(self, work: dict[str, Any]) -> Path:
+        """Where the searches of exactly this work keep their finished trials. It may not exist."""
+        return self.path / "searches" / hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:16]
+
+    @contextmanager
+    def searching(self, work: dict[str, Any]) -> Iterator[Path]:
+        """The trials outlast a cancellation or a fault, and go once the work is done."""
+        folder = self.trial_folder(work)
+        yield folder
+        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            folder.parent.rmdir()
+
     def publish(self, draft: Path, record: dict[str, Any]) -> Path:
         stamp = {"id": uuid.uuid4().hex, "created": datetime.now(UTC).isoformat(timespec="seconds")}
         save_json(draft / RECORD_FILE, stamp | {"hash": content_hash(draft)} | record, indent=2)
         for file in draft.rglob("*.*"):  # on the disk before it is named, in case the power fails
             with file.open("r+b") as stream:
                 os.fsync(stream.fileno())
+        if self._version < FORMAT_VERSION:  # format 2 only adds to format 1, so nothing else needs rewriting
+            with replacing(self.marker) as marker:
+                save_json(marker, _MARKER)
+            self._version = FORMAT_VERSION
         self._results.mkdir(exist_ok=True)
         while True:
             number = max((int(folder.name) for folder in self.result_folders()), default=0) + 1

@@ -6,9 +6,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from wordtide.change.plan import RankingPlan
+from wordtide.project.results import Result
 from wordtide.version import __version__
 
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "regex", "simplemma")
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "regex", "simplemma", "torch", "optuna")
 
 
 def recipe(action: str, **details: Any) -> dict[str, Any]:
@@ -18,4 +20,16 @@ def recipe(action: str, **details: Any) -> dict[str, Any]:
 
 def file_input(path: Path | None) -> dict[str, str] | None:
     """A file by name and content. Its folder is left out: a project that is shared should not reveal it."""
-    return {"name": path.name, "hash": hashlib.sha256(path.read_bytes()).hexdigest()} if path else None
+    if path is None:
+        return None
+    with path.open("rb") as stream:
+        return {"name": path.name, "hash": hashlib.file_digest(stream, "sha256").hexdigest()}
+
+
+def result_input(source: Result) -> dict[str, dict[str, str]]:
+    return {source.kind: {"name": source.name, "hash": source.content_hash}}
+
+
+def ranking_recipe(model: Result, plan: RankingPlan) -> dict[str, Any]:
+    details = {"method": plan.method.key, "chosen_because": plan.reason, "settings": plan.recorded_settings}
+    return recipe("rank", inputs=result_input(model), **details)

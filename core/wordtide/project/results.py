@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wordtide.benchmarks.gold import Gold
 from wordtide.change.history import WordHistories
 from wordtide.change.ranking import Ranking
 from wordtide.corpus.concordance import Concordance
@@ -15,14 +16,19 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.documents import documents_table
 from wordtide.corpus.import_plan import Finding
 from wordtide.corpus.importing import TOKEN_FOLDER
+from wordtide.corpus.lexicon import WordRules
+from wordtide.corpus.periods import PERIOD_COLUMNS
+from wordtide.corpus.word_finder import WordFinder
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import load_json
 from wordtide.models.model import Model
-from wordtide.models.vector_files import export_vectors
+from wordtide.models.vector_files.export import export_vectors
 from wordtide.table import Table
 
 if TYPE_CHECKING:
-    from wordtide.project.project import Project
+    from wordtide.project.catalogue import Catalogue
+
+LABELS_FILE = "labels.json"
 
 
 class Result:
@@ -30,7 +36,7 @@ class Result:
 
     kind = "result"
 
-    def __init__(self, project: Project, folder: Path, record: dict[str, Any]) -> None:
+    def __init__(self, project: Catalogue, folder: Path, record: dict[str, Any]) -> None:
         self._project, self._folder, self._record = project, folder, record
         self.name: str = record["name"]
         self.id: str = record["id"]
@@ -54,7 +60,7 @@ class Result:
     @property
     def outdated(self) -> bool:
         """Whether the corpus behind it has been revised since."""
-        return self._source().outdated
+        return self.source_id is not None and self._source().outdated
 
     def export(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write the result's main table, and return the files written. The name must end in .csv."""
@@ -95,7 +101,7 @@ class StoredCorpus(Result):
         return Table(("word", "count"), list(zip(lexicon.words, lexicon.counts.tolist(), strict=True)))
 
     def passages(self, word: str) -> Table:
-        return Concordance(self.data, self.data.find_word(word)).table()
+        return Concordance(self.data, self.data.finder.find(word)).table()
 
     def report(self) -> Table:
         """What the import skipped, could not date, or had to decide."""
@@ -112,8 +118,23 @@ class StoredModel(Result):
     kind = "model"
 
     @property
-    def corpus(self) -> StoredCorpus:
-        return self._source()
+    def corpus(self) -> StoredCorpus | None:
+        """None for imported vectors."""
+        return self._source() if self.source_id else None
+
+    @cached_property
+    def finder(self) -> WordFinder:
+        if self.corpus:
+            return self.corpus.data.finder
+        # Files of vectors usually put the commonest words first, which is the best order for suggestions.
+        words = list(dict.fromkeys(word for space in reversed(self.data.spaces) for word in space.words))
+        return WordFinder(words, WordRules(), "these vectors")
+
+    @cached_property
+    def labels(self) -> Gold | None:
+        """The words known to have changed, if such a list came with imported vectors."""
+        path = self._folder / LABELS_FILE
+        return Gold(**load_json(path)) if path.exists() else None
 
     @cached_property
     def data(self) -> Model:
@@ -121,25 +142,25 @@ class StoredModel(Result):
 
     @cached_property
     def histories(self) -> WordHistories:
-        return WordHistories(self.corpus.data, self.data)
+        return WordHistories(self.corpus.data if self.corpus else None, self.data)
 
     def periods(self) -> Table:
         rows = [
-            (period.name, *(period.years or (None, None)), len(period.documents), period.tokens, len(space.words))
-            for period, space in zip(self.data.periods, self.data.spaces, strict=True)
+            (*period.row, len(space.words)) for period, space in zip(self.data.periods, self.data.spaces, strict=True)
         ]
-        return Table(("period", "year_from", "year_to", "documents", "tokens", "words"), rows)
+        return Table((*PERIOD_COLUMNS, "words"), rows)
 
     def period_of(self, word: str, period: str | int | None = None) -> tuple[str, int]:
         """The corpus's spelling of a word, and the period asked for or else the last that has the word."""
-        word = self.corpus.data.find_word(word)
+        word = self.finder.find(word)
         having = [index for index, space in enumerate(self.data.spaces) if word in space]
         index = self.data.find_period(period) if period is not None else max(having, default=0)
         if index not in having:
-            least = self._record["recipe"]["settings"]["min_count"]
             where = f"the period “{self.data.periods[index].name}”" if having else f"the model “{self.name}”"
             others = f" It is in {some_of(self.data.periods[n].name for n in having)}." if having else ""
-            raise WordtideError(f"“{word}” is too rare in {where}: a word must occur {least} times.{others}")
+            least = self._record["recipe"]["settings"].get("min_count")
+            fault = f"is too rare in {where}: a word must occur {least} times" if least else f"is missing from {where}"
+            raise WordtideError(f"“{word}” {fault}.{others}")
         return word, index
 
     def neighbours(self, word: str, *, period: str | int | None = None, k: int = 15) -> Table:
@@ -151,7 +172,7 @@ class StoredModel(Result):
 
     def history(self, word: str) -> Table:
         """A row for each period: the word's frequency, and its similarity to its earliest self."""
-        return self.histories.table(self.corpus.data.find_word(word))
+        return self.histories.table(self.finder.find(word))
 
     def export(self, path: str | os.PathLike[str], *, period: str | int | None = None) -> list[Path]:
         """`.csv`: the periods. `.vec`: word2vec text, with a file for each period unless one is named."""
@@ -179,6 +200,3 @@ class StoredRanking(Result):
 
     def _main_table(self) -> Table:
         return self.table()
-
-
-RESULT_TYPES = {kind.kind: kind for kind in (StoredCorpus, StoredModel, StoredRanking)}

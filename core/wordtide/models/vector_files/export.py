@@ -1,4 +1,4 @@
-"""Spaces as files that other programs read."""
+"""Writing spaces as word2vec text."""
 
 import re
 from pathlib import Path
@@ -39,5 +39,17 @@ def _write_word2vec_text(space: Space, path: Path) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write(f"{len(space.words)} {matrix.shape[1]}\n")
         numbers = " %.9g" * matrix.shape[1]  # nine digits give every float32 back exactly
-        for word, vector in zip(space.words, matrix, strict=True):
+        for word, vector in zip(_without_spaces(space.words), matrix, strict=True):
             stream.write(word + numbers % tuple(vector.tolist()) + "\n")
+
+
+def _without_spaces(words: list[str]) -> list[str]:
+    """gensim ends a word at its first space, so “res publica” is written res_publica."""
+    taken, keys = set(words), []
+    for word in words:
+        key = re.sub(r"\s", "_", word)
+        while key != word and key in taken:
+            key += "_"
+        taken.add(key)
+        keys.append(key)
+    return keys

@@ -1,0 +1,157 @@
+"""How well rankings find what is known to have changed: the paper's Table 1 and Figure 5."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
+
+from wordtide import StoredEvaluation, Table
+from wordtide.benchmarks.evaluation import Measurement
+from wordtide_app.pages.base import Page, Place, add_tab, heading, recipe_table
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.series import Point, interval_chart, series_chart
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import column, label
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+
+
+class Metric(NamedTuple):
+    title: str
+    help: str
+    chance: float | None
+    digits: int = 2
+
+
+METRICS = {
+    "mean_rank": Metric(
+        "Mean rank (μr)", "How far down the list the changed words are, in per cent. Lower is better.", 50, 1
+    ),
+    **{
+        f"recall@{k}%": Metric(f"Recall at {k}%", f"The share of the changed words that are in the top {k}%.", k / 100)
+        for k in (5, 10, 50)
+    },
+    "average_precision": Metric("Average precision", "1 if every changed word is above every unchanged one.", None),
+    "spearman": Metric("Spearman", "Agreement with the graded scores: 1 is the same order, and 0 is chance.", 0),
+    "coverage": Metric("Coverage", "The share of the benchmark's words that are ranked. Only they are scored.", None),
+}
+_SWEEPS = {
+    "intervals": ("By interval", "Last period used"),
+    "input_length": ("By input length", "Periods read by the network"),
+    "grid": ("By setting", "Setting"),
+}
+_SUBSETS = {"all": "", "listed": ", among the benchmark's words"}
+
+
+def _point(each: Measurement, x: float, where: str) -> Point:
+    return Point(x, each.value or 0.0, each.low, each.high, where)
+
+
+def _long_table(measurements: Sequence[Measurement]) -> Table:
+    return Table(Measurement._fields[:6], [each[:6] for each in measurements])
+
+
+class _Scores(QWidget):
+    """A chart of one metric, over a table of them all. Without a sweep, for the rankings as they are."""
+
+    def __init__(self, name: str, measurements: Sequence[Measurement], sweep: str | None) -> None:
+        super().__init__()
+        self._name, self._sweep = name, sweep
+        self._measurements = [each for each in measurements if each.sweep == sweep and each.value is not None]
+        metrics = [key for key in METRICS if any(each.metric == key for each in self._measurements)]
+        self.choice, self._help = QComboBox(), label(role="quiet")
+        self.choice.setAccessibleName("Measure")
+        for key in metrics:
+            self.choice.addItem(METRICS[key].title, key)
+        self.plot = PlotPanel("Scores", [self.choice, self._help])
+        self.choice.currentIndexChanged.connect(self._draw)
+        self.table = DataTable(name)
+        self._fill_table(metrics)
+        layout = column()
+        layout.addWidget(self.plot, 3)
+        layout.addWidget(self.table, 2)
+        self.setLayout(layout)
+        self._draw()
+
+    def _fill_table(self, metrics: list[str]) -> None:
+        spreads = {(e.ranking, e.metric): e.value for e in self._measurements if e.subset == f"{self._sweep} sd"}
+        lines: dict[str, dict[str, Measurement]] = {}
+        for each in sorted(self._measurements, key=lambda each: (each.step is not None, each.subset == "listed")):
+            if each.subset != f"{self._sweep} sd":
+                what = ", mean ± sd" if each.subset.endswith(" mean") else _SUBSETS.get(each.subset, f", {each.subset}")
+                lines.setdefault(each.ranking + what, {})[each.metric] = each
+        cells = list(lines.values())
+
+        def decorate(row: int, key: str, role: int) -> Any:
+            if role != Qt.ItemDataRole.DisplayRole or (each := cells[row].get(key)) is None:
+                return None
+            style = f"z.{METRICS[key].digits}f"
+            if each.subset == f"{self._sweep} mean":
+                return f"{each.value:{style}} ± {spreads[each.ranking, key]:{style}}"
+            return f"{each.value:{style}} ({each.low:{style}}…{each.high:{style}})"
+
+        rows = [
+            (name, *(found[key].value if key in found else None for key in metrics)) for name, found in lines.items()
+        ]
+        columns = [number_column(key, METRICS[key].title, 114, METRICS[key].help) for key in metrics]
+        self.table.model.decorate = decorate
+        self.table.view.horizontalHeader().setMinimumSectionSize(110)
+        self.table.for_export = lambda shown: _long_table(
+            [e for name in shown.column("ranking") for e in lines[name].values()]
+        )
+        self.table.show_table(Table(("ranking", *metrics), rows), [Column("ranking", "Ranking", 215), *columns])
+
+    def _draw(self) -> None:
+        if (key := self.choice.currentData()) is None:
+            return
+        metric, title = METRICS[key], f"{self._name}: {METRICS[key].title}"
+        self._help.setText(metric.help)
+        mine = [each for each in self._measurements if each.metric == key]
+        if self._sweep is None:
+            chosen = [each for each in mine if each.subset == "all"]
+            values = {each.ranking: _point(each, 0, metric.title) for each in chosen}
+            self.plot.show_chart(interval_chart(title, metric.title, values, _long_table(chosen), metric.chance))
+            return
+        chosen = [each for each in mine if each.step is not None]
+        ordered = chosen if self._sweep == "grid" else sorted(chosen, key=lambda each: each.step or 0)
+        names = list(dict.fromkeys(str(each.label) for each in ordered))
+        series: dict[str, list[Point]] = {}
+        for each in chosen:
+            series.setdefault(each.ranking, []).append(_point(each, names.index(str(each.label)), each.subset))
+        labels = _SWEEPS[self._sweep][1], metric.title
+        self.plot.show_chart(series_chart(title, labels, series, _long_table(chosen), names, metric.chance))
+
+
+class EvaluationPage(Page):
+    manual_page = "evaluating"
+
+    def __init__(self, evaluation: StoredEvaluation) -> None:
+        super().__init__()
+        self._evaluation, self.tabs = evaluation, QTabWidget()
+        self.scores = {
+            sweep: _Scores(evaluation.name, evaluation.measurements, sweep)
+            for sweep in (None, *evaluation.recipe["by"])
+        }
+        for sweep, view in self.scores.items():
+            add_tab(self.tabs, view, _SWEEPS[sweep][0] if sweep else "Scores")
+        self.words, words = DataTable(f"{evaluation.name}, words", "word"), evaluation.words()
+        columns = [
+            Column("word", "Word", 150),
+            Column("found_as", "Found as", 150),
+            Column("changed", "Changed", 80, show=lambda changed: "yes" if changed else "no"),
+            number_column("graded", "Score", 70),
+            *(number_column(key, key.removeprefix("rank in "), 150, "The word's rank.") for key in words.columns[4:]),
+        ]
+        self.words.show_table(words, columns)
+        self.words.activated.connect(self._open)
+        add_tab(self.tabs, self.words, "Words")
+        add_tab(self.tabs, recipe_table(evaluation), "How it was made")
+        summary = f"{evaluation.recipe['gold']}. In brackets: the 95% interval, from resampling these words."
+        self.setLayout(
+            column(heading(evaluation, summary, notes=evaluation.notes), self.tabs, grow=self.tabs, margin=MARGIN)
+        )
+
+    def _open(self, row: int) -> None:
+        if word := self.words.record(row)["found_as"]:
+            self.go_to.emit(Place(self._evaluation.ranking.id, word))

@@ -1,0 +1,122 @@
+"""Which method finds planted change: the paper's Figure 3, and its table."""
+
+from statistics import mean
+
+from PySide6.QtWidgets import QComboBox, QTabWidget
+
+from wordtide import StoredExperiment, Table
+from wordtide.benchmarks.experiment import Outcome
+from wordtide.change.synthetic import DURATIONS
+from wordtide_app.pages.base import Page, add_tab, heading, recipe_table
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.series import Point, series_chart
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import column, label, panel, row
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+
+_LENGTHS = {
+    "full": "an S-shaped shift over the whole time",
+    "half": "a shift over half of the time",
+    "third": "a shift over a third of the time",
+    "quarter": "an abrupt shift in the middle",
+    "gradual": "a steady drift from start to end",
+}
+_CAVEAT = (
+    "Planted change is clean, and centred in time: a method that finds it may still miss real change. Words that "
+    "really changed count against every method here."
+)
+_FREQUENCY = Column(
+    "frequency_correlation",
+    "With frequency",
+    104,
+    right=True,
+    help="The rank correlation of the method's scores with word frequency. Near 0 is best.",
+    show=lambda value: f"{value:+z.2f}",
+)
+
+
+def _rank_column(key: str, title: str, width: int = 50) -> Column:
+    return Column(key, title, width, right=True, show=lambda value: f"{value:.1f}", searched=False)
+
+
+def _by_method(outcomes: list[Outcome]) -> dict[str, list[Outcome]]:
+    """The best method first."""
+    groups: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        groups.setdefault(outcome.method, []).append(outcome)
+    return dict(sorted(groups.items(), key=lambda pair: _mean_rank(pair[1])))
+
+
+def _mean_rank(outcomes: list[Outcome]) -> float:
+    return mean(outcome.mean_rank or 0.0 for outcome in outcomes)
+
+
+class ExperimentPage(Page):
+    manual_page = "evaluating"
+
+    def __init__(self, experiment: StoredExperiment) -> None:
+        super().__init__()
+        self._experiment = experiment
+        self._methods = _by_method(experiment.outcomes)
+        self.duration = QComboBox()
+        self.duration.setAccessibleName("Duration of the change")
+        for key, text in DURATIONS.items():
+            self.duration.addItem(f"{text}: {_LENGTHS[key]}", key)
+        self.duration.currentIndexChanged.connect(self._draw)
+        self.plot = PlotPanel("Mean rank by level of change", [self.duration, None])
+        self.table, self.everything = DataTable(experiment.name, "method"), DataTable(f"{experiment.name}, all results")
+        self.everything.show_table(
+            experiment.table(),
+            [
+                Column("method", "Method", 140),
+                number_column("c", "c", 60),
+                Column("duration", "Duration", 110, show=DURATIONS.__getitem__),
+                _rank_column("mean_rank", "Mean rank", 90),
+                _rank_column("low", "95% from", 90),
+                _rank_column("high", "to", 60),
+                number_column("planted", "Words planted", 110),
+                _FREQUENCY,
+            ],
+        )
+        sides = row(spacing=MARGIN)
+        sides.addWidget(self.plot, 1)
+        sides.addWidget(self.table, 1)
+        self.tabs = QTabWidget()
+        add_tab(self.tabs, panel(sides), "Mean rank of the altered words")
+        add_tab(self.tabs, self.everything, "All results, with intervals")
+        add_tab(self.tabs, recipe_table(experiment), "How it was made")
+        leaders = ", ".join(f"{name} ({_mean_rank(found):.1f})" for name, found in list(self._methods.items())[:3])
+        summary = (
+            f"On “{experiment.model.name}”. Best on average over all levels and durations: {leaders}. "
+            "About 2.5 is perfect, and 50 is chance."
+        )
+        top = heading(experiment, summary, notes=experiment.notes)
+        self.setLayout(column(top, self.tabs, label(_CAVEAT, "quiet"), grow=self.tabs, margin=MARGIN))
+        self._draw()
+
+    def _draw(self) -> None:
+        duration = self.duration.currentData()
+        shown = [outcome for outcome in self._experiment.outcomes if outcome.duration == duration]
+        groups = _by_method(shown)
+        # In the overall order, so that a method keeps its colour from one duration to the next.
+        series = {
+            name: [
+                Point(each.c, each.mean_rank or 0.0, each.low, each.high, f"c = {each.c:g}") for each in groups[name]
+            ]
+            for name in self._methods
+        }
+        labels = "Similarity c of the two words (higher is subtler change)", "Mean rank, % (lower is better)"
+        title = f"Finding planted change ({DURATIONS[duration]})"
+        self.plot.show_chart(series_chart(title, labels, series, Table(Outcome._fields, shown), chance=50))
+        levels = [f"{outcome.c:g}" for outcome in next(iter(groups.values()))]
+        rows = [
+            (name, _mean_rank(found), *(each.mean_rank for each in found), found[0].frequency_correlation)
+            for name, found in groups.items()
+        ]
+        columns = [Column("method", "Method", 84), _rank_column("mean", "Mean", 48)]
+        columns += [
+            _rank_column(f"c={c}", c if place else f"c = {c}", 38 if place else 50) for place, c in enumerate(levels)
+        ]
+        table = Table((*(each.key for each in columns), _FREQUENCY.key), rows)
+        self.table.show_table(table, [*columns, _FREQUENCY])

@@ -1,0 +1,81 @@
+"""A ranking's heat map: its top words, or words that the user lists."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QSpinBox, QWidget
+
+from wordtide import StoredRanking
+from wordtide.errors import some_of
+from wordtide_app.background import Lookup
+from wordtide_app.plots.chart import Chart
+from wordtide_app.plots.heat_map import heat_map
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.widgets.basics import column, label, row
+
+MOST_WORDS = 200
+_MEASURES = {"fit": "Predicted against actual", "trend": "Similarity to its earliest self"}
+
+
+class HeatMapView(QWidget):
+    word_chosen = Signal(str)
+
+    def __init__(self, ranking: StoredRanking) -> None:
+        super().__init__()
+        self._ranking = ranking
+        self.number = QSpinBox(minimum=1, maximum=MOST_WORDS, value=20, prefix="Top ")
+        self.number.setAccessibleName("How many of the top words")
+        self.listed = QLineEdit(placeholderText="or type or paste words, with commas between", clearButtonEnabled=True)
+        self.listed.setAccessibleName("Words to show")
+        self.measure = QComboBox()
+        self.measure.setAccessibleName("What the colours show")
+        for key, text in _MEASURES.items():
+            if getattr(ranking.data, key) is not None:
+                self.measure.addItem(text, key)
+        self.plot = PlotPanel("Heat map", [self.measure, None])
+        self.plot.picked.connect(self._choose)
+        self._drawing = Lookup(self, self._show)
+        self._drawing.failed.connect(self.plot.notice.fault)
+        for signal in (self.number.valueChanged, self.listed.textChanged, self.measure.currentIndexChanged):
+            signal.connect(self._ask)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroller.setWidget(self.plot)
+        hint = label("The lighter a cell, the more the word has changed. A blank is a period without a value.", "quiet")
+        self.setLayout(column(row(self.number, self.listed, grow=self.listed), scroller, hint, grow=scroller))
+        self._ask()
+
+    def _ask(self) -> None:
+        typed = self.listed.text().strip()
+        self.number.setEnabled(not typed)
+        self._drawing.ask(partial(_chart, self._ranking, self.measure.currentData(), typed, self.number.value()))
+
+    def _show(self, answer: tuple[Chart | None, list[str]]) -> None:
+        chart, notes = answer
+        if chart:
+            self.plot.plot.setMinimumHeight(70 + len(chart.y_names) * self.fontMetrics().height())
+            self.plot.show_chart(chart)
+        else:
+            self.plot.show_nothing("")
+        self.plot.notice.say(notes)
+
+    def _choose(self, cell: int) -> None:
+        if chart := self.plot.chart:
+            self.word_chosen.emit(chart.y_names[cell // len(chart.periods)])
+
+
+def _chart(ranking: StoredRanking, measure: str, typed: str, number: int) -> tuple[Chart | None, list[str]]:
+    data, finder = ranking.data, ranking.model.finder
+    phrases = [part.strip() for part in re.split(r"[,;\t\r\n]", typed)]
+    asked = [word for phrase in phrases for word in ([phrase] if finder.match(phrase) else phrase.split())]
+    found = {word: data.row_of.get(finder.match(word) or "") for word in asked}
+    rows = list(dict.fromkeys(row for row in found.values() if row is not None))
+    notes = [f"Only the first {MOST_WORDS} words are shown."] if len(rows) > MOST_WORDS else []
+    if missing := [word for word, row in found.items() if row is None]:
+        notes.append(f"Not in this ranking: {some_of(missing)}.")
+    rows = rows[:MOST_WORDS] if asked else list(range(min(number, len(data.words))))
+    if not rows:
+        return None, notes
+    words, values = [data.words[row] for row in rows], getattr(data, measure)[rows]
+    return heat_map(ranking.name, _MEASURES[measure], words, ranking.model.data.periods, values), notes

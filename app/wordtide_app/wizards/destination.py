@@ -1,0 +1,52 @@
+"""Where an import goes: its name and, if no project is open, the new project's place."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from wordtide import Project
+from wordtide.project.folder import check_room_for_project
+from wordtide.project.naming import first_free_name
+from wordtide_app.preferences import projects_folder
+from wordtide_app.widgets.basics import button, label, row
+from wordtide_app.widgets.dialogs import ask_folder, file_name
+from wordtide_app.widgets.form import form_layout
+
+
+class Destination(QWidget):
+    changed = Signal()
+
+    def __init__(self, project: Project | None) -> None:
+        super().__init__()
+        self._project, self._home = project, projects_folder()
+        self.name, self.place = QLineEdit(), label()
+        self.name.textChanged.connect(self.changed)
+        form = form_layout()
+        form.addRow("Name", self.name)
+        if project is None:
+            form.addRow(
+                "The project is kept in", row(self.place, button("Change…", self._choose_home), grow=self.place)
+            )
+        self.setLayout(form)
+
+    def result_name(self) -> str:
+        return self.name.text().strip() or self.name.placeholderText()
+
+    def project_path(self) -> Path:
+        return self._project.path if self._project else self._home / file_name(self.result_name())
+
+    def propose(self, default: str) -> Callable[[], object]:
+        """Show a default name that is free, and return the check of whatever now stands here."""
+        if self._project:
+            self.name.setPlaceholderText(self._project.free_name(None, default))
+            return partial(self._project.free_name, self.result_name())
+        self.name.setPlaceholderText(first_free_name(default, lambda name: (self._home / file_name(name)).exists()))
+        self.place.setText(str(self.project_path()))
+        return partial(check_room_for_project, self.project_path())
+
+    def _choose_home(self) -> None:
+        self._home = ask_folder(self, "Keep the project in") or self._home
+        self.changed.emit()

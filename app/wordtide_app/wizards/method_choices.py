@@ -1,0 +1,99 @@
+"""Choosing change methods, and the preset to run them by."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QCheckBox, QRadioButton, QWidget
+
+from wordtide import WordtideError
+from wordtide.change.plan import METHODS
+from wordtide.change.presets import PRESET
+from wordtide.models.model import Model
+from wordtide_app.theme import GAP, SMALL
+from wordtide_app.widgets.basics import column, duration, label, tooltip
+
+_PRESET_SENTENCES = {
+    "quick": "Fixed settings. Networks learn from prepared vectors, and stop when they no longer improve.",
+    "published": "The searches of Tsakalidis and Liakata (2020), with networks and forests on raw vectors.",
+}
+
+
+class MethodList(QWidget):
+    """The methods by family. One that does not suit the model is greyed out, and the reason stands below."""
+
+    changed = Signal()
+
+    def __init__(self, several: bool) -> None:
+        super().__init__()
+        kind: type[QAbstractButton] = QCheckBox if several else QRadioButton
+        self.buttons = {
+            "auto": kind(text="Wordtide's own choice (auto)" if several else "Let Wordtide choose (recommended)")
+        }
+        layout, family = column(self.buttons["auto"], spacing=2), ""
+        for key, method in METHODS.items():
+            if method.family != family:
+                family = method.family
+                layout.addSpacing(SMALL)
+                layout.addWidget(label(family, "heading"))
+            self.buttons[key] = kind(text=method.label)
+            layout.addWidget(self.buttons[key])
+        group = QButtonGroup(self, exclusive=not several)
+        for each in self.buttons.values():
+            group.addButton(each)
+        self.buttons["auto"].setChecked(True)
+        group.buttonClicked.connect(self.changed)
+        self.obstacles = label(role="quiet")
+        self.setLayout(column(layout, None))
+
+    def offer_for(self, model: Model) -> None:
+        unsuited: dict[str, list[str]] = {}
+        for key, method in METHODS.items():
+            obstacle, choice = method.obstacle(model), self.buttons[key]
+            choice.setEnabled(not obstacle)
+            choice.setToolTip(tooltip(obstacle or method.description))
+            if obstacle:
+                unsuited.setdefault(obstacle, []).append(key)
+        if not self.chosen() and isinstance(self.buttons["auto"], QRadioButton):
+            self.buttons["auto"].setChecked(True)
+        lines = [f"Greyed out: {', '.join(keys)}. {obstacle}" for obstacle, keys in unsuited.items()]
+        self.obstacles.setText("\n".join(lines) if len(model.periods) > 1 else "")
+        self.obstacles.setVisible(bool(self.obstacles.text()))
+
+    def chosen(self) -> list[str]:
+        return [key for key, each in self.buttons.items() if each.isChecked() and each.isEnabled()]
+
+
+class PresetChoice(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons = {key: QRadioButton(text) for key, text in PRESET.choices.items()}
+        layout, group = column(spacing=2), QButtonGroup(self)
+        for key, choice in self.buttons.items():
+            sentence = label(_PRESET_SENTENCES[key], "quiet")
+            sentence.setContentsMargins(22, 0, 0, GAP)
+            group.addButton(choice)
+            layout.addWidget(choice)
+            layout.addWidget(sentence)
+        self.buttons[PRESET.default].setChecked(True)
+        group.buttonClicked.connect(self.changed)
+        self.setLayout(layout)
+
+    def chosen(self) -> str:
+        return next(key for key, each in self.buttons.items() if each.isChecked())
+
+    def show_times(self, seconds: Mapping[str, float]) -> None:
+        for key, choice in self.buttons.items():
+            choice.setText(PRESET.choices[key] + (f": {duration(seconds[key])}" if key in seconds else ""))
+
+
+def preset_times(seconds_for: Callable[[str], float]) -> dict[str, float]:
+    """For the presets that can be run."""
+    times = {}
+    for preset in PRESET.choices:
+        try:
+            times[preset] = seconds_for(preset)
+        except WordtideError:
+            continue
+    return times

@@ -1,0 +1,48 @@
+"""The first step of an import: a list of folders and files, chosen or dropped."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QListWidget
+
+from wordtide_app.widgets.basics import button, column, label, row
+from wordtide_app.widgets.dialogs import ask_files, ask_folder
+from wordtide_app.wizards.base import Step, dropped_paths
+
+
+class PathsStep(Step):
+    def __init__(self, paths: Sequence[Path], what: str, advice: str) -> None:
+        super().__init__()
+        self.paths = list(paths)
+        self.setAcceptDrops(True)
+        self.folder_button = button("Choose a folder…", lambda: self.add([ask_folder(self, f"Folder of {what}")]))
+        self.files_button = button("Choose files…", lambda: self.add(ask_files(self, f"Files of {what}")))
+        self.remove_button = button("Remove", self._remove)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Folders and files to import")
+        self.found = label(role="heading")
+        buttons = row(self.folder_button, self.files_button, None, self.remove_button)
+        self.setLayout(column(label(advice), buttons, self.list, self.found, grow=self.list))
+
+    def add(self, paths: Sequence[Path | None]) -> None:
+        self.paths += [path for path in paths if path and path not in self.paths]
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.list.clear()
+        self.list.addItems([str(path) for path in self.paths])
+        self.list.setCurrentRow(len(self.paths) - 1)
+        self.remove_button.setEnabled(bool(self.paths))
+        self.found.clear()
+        super().refresh()
+
+    def _remove(self) -> None:
+        del self.paths[self.list.currentRow()]
+        self.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add(dropped_paths(event))

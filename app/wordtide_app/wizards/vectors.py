@@ -1,0 +1,107 @@
+"""The wizard that imports ready-made vectors."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from wordtide import Project, Table
+from wordtide.benchmarks.gold import read_gold
+from wordtide.errors import counted
+from wordtide.models.vector_files.importing import VectorPlan, plan_vectors
+from wordtide.models.vector_files.reading import VECTOR_ENCODING, first_words
+from wordtide.project.naming import default_source_name
+from wordtide_app.jobs import Job, project_job
+from wordtide_app.widgets.basics import column, duration
+from wordtide_app.widgets.form import SettingsForm
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+from wordtide_app.wizards.base import Step, Wizard
+from wordtide_app.wizards.destination import Destination
+from wordtide_app.wizards.paths_step import PathsStep
+
+_COLUMNS = (
+    Column("period", "Period", 110),
+    Column("file", "File", 220),
+    Column("kind", "Kind", 60),
+    number_column("dimensions", "Dimensions"),
+    Column("words", "First words"),
+)
+
+
+class VectorFilesStep(PathsStep):
+    title = "Which vectors?"
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        super().__init__(
+            paths,
+            "vectors",
+            "Choose a file for each period, with its year in its name (vectors_1950.txt), or the folder that holds "
+            "them. Wordtide reads word2vec text and binary, GloVe, and CSV as in the UK Web Archive's set. A file "
+            "named like word_labels.csv is kept as a benchmark. Vectors hold no texts, so there will be no passages.",
+        )
+        self.plan: VectorPlan | None = None
+
+    def question(self) -> Callable[[], Any]:
+        return partial(plan_vectors, list(self.paths)) if self.paths else lambda: None
+
+    def show_preview(self, answer: VectorPlan | None) -> None:
+        self.plan = answer
+        if answer:
+            self.found.setText(f"Found {counted(len(answer.files), 'period')}{', and labels' * bool(answer.labels)}.")
+
+
+class VectorPeriodsStep(Step):
+    title = "Are these the periods and the words?"
+
+    def __init__(self, project: Project | None, files: VectorFilesStep) -> None:
+        super().__init__()
+        self._files = files
+        self.table, self.destination = DataTable("Files of vectors", "file"), Destination(project)
+        self.form = SettingsForm([VECTOR_ENCODING])
+        self.destination.changed.connect(self.refresh)
+        self.form.changed.connect(self.refresh)
+        self.setLayout(column(self.table, self.destination, self.form, grow=self.table))
+
+    def question(self) -> Callable[[], Any]:
+        assert self._files.plan is not None
+        check = self.destination.propose(default_source_name(self._files.paths, "vectors"))
+        return partial(_preview, self._files.plan, self.form.values().get("encoding", "auto"), check)
+
+    def show_preview(self, answer: tuple[Table, list[str]]) -> None:
+        self.table.show_table(answer[0], _COLUMNS)
+        self.notice.say(answer[1], "info")
+
+
+def _preview(plan: VectorPlan, encoding: str, check: Callable[[], object]) -> tuple[Table, list[str]]:
+    check()
+    rows = []
+    for file in plan.files:
+        words, dimensions = first_words(file.path, encoding)
+        rows.append((file.period.name, file.name, "binary" if file.binary else "text", dimensions, ", ".join(words)))
+    labels = [f"{plan.labels.name} has {read_gold(plan.labels).describe()}."] if plan.labels else []
+    table = Table(tuple(each.key for each in _COLUMNS), rows)
+    return table, [f"Reading will take {duration(plan.seconds)}.", *labels, *plan.notes]
+
+
+class VectorsWizard(Wizard):
+    manual_page = "vectors"
+
+    def __init__(self, parent: QWidget, project: Project | None, paths: Sequence[Path]) -> None:
+        self.files = VectorFilesStep(paths)
+        self.periods = VectorPeriodsStep(project, self.files)
+        super().__init__(parent, "Import vectors", "Import", [self.files, self.periods])
+
+    def job(self) -> Job:
+        assert self.files.plan is not None
+        return project_job(
+            "New model",
+            self.periods.destination.project_path(),
+            self.files.plan.seconds,
+            Project.import_vectors,
+            paths=list(self.files.paths),
+            name=self.periods.destination.result_name(),
+            settings=self.periods.form.values(),
+        )

@@ -1,0 +1,22 @@
+"""`random`: the ranking that every other method must beat."""
+
+import numpy as np
+
+from wordtide.change.base import CONTROL, Assignment, Method, Prepared, Scores
+from wordtide.models.base import SEED
+from wordtide.progress import Progress
+
+
+def _prepare(assignment: Assignment, progress: Progress) -> Prepared:
+    rng = np.random.default_rng(assignment.settings["seed"])
+    return Prepared(lambda candidates, _: Scores(rng.random(len(candidates))))
+
+
+RANDOM = Method(
+    key="random",
+    label="Chance (random)",
+    description="Shuffles the words. It finds nothing, and shows what a method must beat.",
+    family=CONTROL,
+    prepare=_prepare,
+    settings=(SEED,),
+)

@@ -1,0 +1,70 @@
+"""The encoder and decoders of Tsakalidis and Liakata, in torch. Imported only where a network is trained."""
+
+import torch
+from torch import Tensor, nn
+
+from wordtide.settings import Values
+
+
+class Seq2Seq(nn.Module):
+    """Two LSTMs encode the input. Each decoder is two LSTMs over that code, repeated, and one linear layer."""
+
+    def __init__(self, dimensions: int, outputs: dict[str, int], design: Values, generator: torch.Generator) -> None:
+        """`outputs` gives each decoder's number of steps."""
+        super().__init__()
+        self.outputs, self._dropout, self._generator = outputs, design["dropout"], generator
+        code = design["encoder_1"]
+        self.encoder_0 = nn.LSTM(dimensions, design["encoder_0"], batch_first=True)
+        self.encoder_1 = nn.LSTM(design["encoder_0"], code, batch_first=True)
+        self.decoders = nn.ModuleDict()
+        for name in outputs:
+            narrow, wide = design[f"{name}_0"], design[f"{name}_1"]
+            layers = nn.LSTM(code, narrow, batch_first=True), nn.LSTM(narrow, wide, batch_first=True)
+            self.decoders[name] = nn.ModuleList([*layers, nn.Linear(wide, dimensions)])
+        self._start_like_keras()
+
+    @torch.no_grad()
+    def _start_like_keras(self) -> None:
+        """The authors' library's starting weights. Drawn from our own generator, since torch's is shared by threads."""
+        for name, weights in self.named_parameters():
+            if "weight_hh" in name:
+                nn.init.orthogonal_(weights, generator=self._generator)
+            elif "weight" in name:
+                nn.init.xavier_uniform_(weights, generator=self._generator)
+            else:
+                weights.zero_()
+                if "bias_ih" in name:
+                    weights.chunk(4)[1].fill_(1)  # the forget gate starts open
+
+    def _drop(self, values: Tensor) -> Tensor:
+        if not self.training or not self._dropout:
+            return values
+        kept = torch.rand(values.shape, generator=self._generator) >= self._dropout
+        return values * kept.to(values.device) / (1 - self._dropout)
+
+    def encode(self, vectors: Tensor, present: Tensor) -> Tensor:
+        """A missing step is skipped: the others move to the front, and the code is taken where they end."""
+        words = torch.arange(len(vectors), device=vectors.device)
+        order = torch.argsort((~present).int(), dim=1, stable=True)
+        last = present.sum(dim=1) - 1
+        states = self._drop(self.encoder_0(vectors[words[:, None], order])[0])
+        if len(self.outputs) == 2:  # the joint model's second layer reads backwards
+            steps = torch.arange(states.shape[1], device=vectors.device)
+            states = states.gather(1, (last[:, None] - steps).clamp(min=0)[:, :, None].expand_as(states))
+        states = self.encoder_1(states)[0]
+        return self._drop(states.gather(1, last[:, None, None].expand(-1, 1, states.shape[2])))
+
+    def forward(self, vectors: Tensor, present: Tensor) -> Tensor:
+        code, produced = self.encode(vectors, present), []
+        for name, steps in self.outputs.items():
+            narrow, wide, linear = self.decoders[name].children()
+            states = self._drop(narrow(code.expand(-1, steps, -1))[0])
+            produced.append(linear(self._drop(wide(states)[0])))
+        return torch.cat(produced, dim=1)
+
+    def loss(self, produced: Tensor, actual: Tensor, present: Tensor) -> Tensor:
+        """The sum over the decoders of their mean squared error, on the steps that are present."""
+        sizes = list(self.outputs.values())
+        errors = (produced - actual).square().mean(dim=2) * present
+        parts = zip(errors.split(sizes, dim=1), present.split(sizes, dim=1), strict=True)
+        return torch.stack([error.sum() / has.sum().clamp(min=1) for error, has in parts]).sum()

@@ -1,0 +1,86 @@
+"""A search by Tree of Parzen Estimators that can be cancelled and resumed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wordtide.change.training_log import trial_event
+from wordtide.errors import WordtideError
+from wordtide.files import load_json, save_json
+from wordtide.progress import Progress
+from wordtide.settings import Values
+from wordtide.table import replacing
+from wordtide.tasks import run_tasks, task_seed
+
+Space = Mapping[str, Sequence[Any]]
+
+# Trials run in rounds of a fixed size. Each is proposed from the rounds before it, so neither the number of cores
+# nor a cancellation changes what is tried.
+_RANDOM_TRIALS, _ROUND = 10, 4
+
+
+def finished_trials(folder: Path) -> int:
+    return len(list(folder.glob("**/trial-*.json")))
+
+
+def search(
+    space: Space,
+    attempt: Callable[[int, Values, Progress], float],
+    trials: int,
+    seed: int,
+    threads: int | None,
+    folder: Path | None,
+    progress: Progress,
+) -> Values:
+    """The values for which `attempt` gave the highest similarity."""
+    done: list[tuple[Values, float]] = []
+    starts = [0, *range(_RANDOM_TRIALS, trials, _ROUND)]
+    sizes = [end - start for start, end in zip(starts, [*starts[1:], trials], strict=True)]
+
+    def run_round(start: int, size: int, progress: Progress) -> None:
+        proposals = _propose(space, done, size, task_seed(seed, start))
+
+        def task(index: int, progress: Progress) -> float:
+            number, tried = start + index, proposals[index]
+            file = folder and folder / f"trial-{number:04}.json"
+            similarity = _recall(file, tried)
+            if similarity is None:
+                similarity = attempt(number, tried, progress)
+                _keep(file, tried, similarity)
+            progress.announce(trial_event(number, tried, similarity=similarity))
+            progress.update(1)
+            return similarity
+
+        done.extend(zip(proposals, run_tasks(task, [1] * size, threads, progress), strict=True))
+
+    for start, size, part in zip(starts, sizes, progress.split(*sizes), strict=True):
+        run_round(start, size, part)
+    return max(done, key=lambda trial: trial[1])[0]
+
+
+def _propose(space: Space, done: Sequence[tuple[Values, float]], number: int, seed: int) -> list[Values]:
+    import optuna
+
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    choices: dict[str, Any] = {key: optuna.distributions.CategoricalDistribution(each) for key, each in space.items()}
+    sampler = optuna.samplers.TPESampler(n_startup_trials=_RANDOM_TRIALS, seed=seed)
+    study = optuna.create_study(direction="maximize", sampler=sampler)
+    study.add_trials(
+        optuna.trial.create_trial(params=tried, distributions=choices, value=value) for tried, value in done
+    )
+    return [{key: trial.params[key] for key in space} for trial in [study.ask(choices) for _ in range(number)]]
+
+
+def _recall(file: Path | None, tried: Values) -> float | None:
+    try:
+        kept = load_json(file) if file else {}
+    except WordtideError:  # not yet run, or damaged: either way it is run now
+        return None
+    return float(kept["similarity"]) if kept.get("tried") == tried else None
+
+
+def _keep(file: Path | None, tried: Values, similarity: float) -> None:
+    if file:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(file) as draft:
+            save_json(draft, {"tried": tried, "similarity": similarity})

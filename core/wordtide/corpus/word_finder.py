@@ -1,0 +1,56 @@
+"""From what a user types, or a benchmark lists, to a word of a corpus or of imported vectors."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cached_property
+
+from wordtide.corpus.lexicon import WordRules
+from wordtide.corpus.normalise import normalise, search_key
+from wordtide.errors import WordtideError, some_of
+
+
+class WordFinder:
+    def __init__(self, words: Sequence[str], rules: WordRules, where: str) -> None:
+        """`words` are in the order in which to suggest them. `where` names them in messages."""
+        self._words, self._rules, self._where = words, rules, where
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self._words)
+
+    @cached_property
+    def _search_keys(self) -> list[str]:
+        return [search_key(word) for word in self._words]
+
+    def match(self, typed: str) -> str | None:
+        """The word as spelled, or as a lemma. Nothing is guessed."""
+        for candidate in (typed, normalise(typed), self._rules.spell(typed)):
+            if candidate in self._known:
+                return candidate
+        word = self._rules.word(typed) if typed else None
+        return word if word in self._known else None
+
+    def find(self, typed: str) -> str:
+        """As `match`, or else without its accents, or else a fault that offers near misses."""
+        typed = typed.strip()
+        if found := self.match(typed):
+            return found
+        word = self._rules.word(typed) if typed else ""
+        if word is None:
+            raise WordtideError(f"“{typed}” is a stop word in {self._where}, so it was left out.")
+        key = search_key(typed)
+        alike = [word for word, other in zip(self._words, self._search_keys, strict=True) if other == key]
+        # The rough key also makes “hat” and “at” alike, so alone it may only bridge accents, case or scripts.
+        if len(alike) == 1 and (not (alike[0] + typed).isascii() or alike[0].lower() == typed.lower()):
+            return alike[0]
+        close = alike or get_close_matches(word, self._words[:20_000], cutoff=0.75)
+        hint = f" Did you mean {some_of(close)}?" if close else ""
+        raise WordtideError(f"“{typed}” does not occur in {self._where}.{hint}")
+
+    def suggest(self, typed: str, limit: int = 5) -> list[str]:
+        """Words that start like what was typed: the closest spellings first, then the most frequent."""
+        key, spelled = search_key(typed), self._rules.spell(typed)
+        pairs = zip(self._words, self._search_keys, strict=True)
+        found = [(word, other) for word, other in pairs if other.startswith(key)] if typed else []
+        found.sort(key=lambda pair: (pair[0] != spelled, not pair[0].startswith(spelled), pair[1] != key))
+        return [word for word, _ in found[:limit]]

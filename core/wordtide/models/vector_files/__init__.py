@@ -1,0 +1,1 @@
+"""Spaces as files: read from other programs, and written for them."""

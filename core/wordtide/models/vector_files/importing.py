@@ -1,0 +1,110 @@
+"""Ready-made vectors as a model: which file is which period, and reading them all."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from wordtide.corpus.name_dates import dates_in_name
+from wordtide.corpus.periods import MAX_PERIODS, Period
+from wordtide.corpus.sources import find_files
+from wordtide.corpus.years import YearRange
+from wordtide.errors import WordtideError, some_of
+from wordtide.models.model import save_description, space_folder
+from wordtide.models.vector_files.reading import is_binary, read_vectors
+from wordtide.progress import Progress
+
+_COMPANION = re.compile(r"(readme|licen[cs]e|citation).*|.*\.(md|json|html?|pdf|py|ipynb)", re.IGNORECASE)
+_LABELS = re.compile(r".*labels?(?![a-z]).*", re.IGNORECASE)
+_SIZE_IN_NAME = re.compile(r"\d+[ _-]?(?:d|dims?|b|k|m)(?![a-z])|(?<![a-z])(?:d|dims?|size)[ _-]?\d+", re.IGNORECASE)
+_BYTES_A_SECOND = 40e6
+
+
+@dataclass(frozen=True)
+class VectorFile:
+    name: str
+    path: Path
+    period: Period
+    binary: bool
+
+
+@dataclass(frozen=True)
+class VectorPlan:
+    files: list[VectorFile]
+    """In the order of time."""
+    labels: Path | None
+    """A list of the words that are known to have changed."""
+    notes: list[str]
+
+    @property
+    def seconds(self) -> float:
+        return 2 + sum(file.path.stat().st_size for file in self.files) / _BYTES_A_SECOND
+
+
+def plan_vectors(paths: Sequence[Path]) -> VectorPlan:
+    found, notes = find_files(paths), []
+    companions = [name for name, path in found.items() if _COMPANION.fullmatch(path.name) and path not in paths]
+    labels = [name for name, path in found.items() if _LABELS.fullmatch(path.name) and name not in companions]
+    vectors = {name: path for name, path in found.items() if name not in companions + labels}
+    if not vectors:
+        raise WordtideError("There is no file of vectors here. Choose word2vec, GloVe or CSV files.")
+    if len(vectors) > MAX_PERIODS:
+        raise WordtideError(f"That makes {len(vectors):,} periods, and the limit is {MAX_PERIODS}.")
+    if len(labels) > 1:
+        raise WordtideError(f"There are several files of labels: {some_of(labels)}. Choose the files one by one.")
+    if companions:
+        notes.append(f"Passed over: {some_of(companions)}.")
+    binary = {name: is_binary(path) for name, path in vectors.items()}
+    years = _years(list(vectors), notes)
+    files = [
+        VectorFile(name, vectors[name], Period(str(each or "all"), each, [], 0), binary[name])
+        for name, each in years.items()
+    ]
+    return VectorPlan(files, found[labels[0]] if labels else None, notes)
+
+
+def _years(names: list[str], notes: list[str]) -> dict[str, YearRange | None]:
+    def dates(name: str, early: bool) -> set[YearRange]:
+        parts = re.sub(r"(\.[A-Za-z]\w*)+$", "", name).split("/")
+        return {years for part in parts for years in dates_in_name(_SIZE_IN_NAME.sub("_", part), early)}
+
+    found = {name: dates(name, False) for name in names}
+    if len(names) == 1:
+        return {name: each.pop() if len(each) == 1 else None for name, each in found.items()}
+    if early := [name for name in names if not found[name]]:
+        found |= {name: dates(name, True) for name in early}
+        notes.append(f"A number below 1000 was taken for a year CE in {some_of(early, 3)}.")
+    # A year in every name, as in coha2020_1850, is that of the collection.
+    everywhere = set.intersection(*found.values())
+    found = {name: each - everywhere or each for name, each in found.items()}
+    if unclear := [name for name, each in found.items() if len(each) != 1]:
+        raise WordtideError(
+            f"Each file is a period, and needs one year or range in its name, like vectors_1950.txt. "
+            f"Rename or leave out: {some_of(unclear)}."
+        )
+    dated = sorted((each.pop(), name) for name, each in found.items())
+    for (years, name), (later, other) in pairwise(dated):
+        if years.overlaps(later):
+            raise WordtideError(
+                f"“{name}” ({years}) and “{other}” ({later}) overlap in time. Keep one for each period."
+            )
+    return {name: years for years, name in dated}
+
+
+def import_vectors(folder: Path, plan: VectorPlan, encoding: str, progress: Progress) -> list[str]:
+    """Store the model in `folder`, one period in memory at a time, and return the notes."""
+    notes, dimensions = list(plan.notes), 0
+    for index, file in enumerate(plan.files):
+        progress.update(index / len(plan.files), f"Reading {file.name}")
+        space, remarks = read_vectors(file.path, encoding)
+        if index and space.matrix.shape[1] != dimensions:
+            raise WordtideError(
+                f"“{file.name}” has {space.matrix.shape[1]} dimensions, but “{plan.files[0].name}” has {dimensions}. "
+                "The periods of a model must agree."
+            )
+        dimensions = space.matrix.shape[1]
+        space.save(space_folder(folder, index))
+        notes += remarks
+    save_description(folder, [file.period for file in plan.files], same_axes=False)
+    return notes

@@ -1,0 +1,80 @@
+"""Reading one file of vectors, of whichever kind its content shows it to be."""
+
+import codecs
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wordtide.corpus.decoding import ENCODINGS
+from wordtide.errors import WordtideError, describe
+from wordtide.models.space import Space
+from wordtide.models.vector_files.binary import looks_binary, read_binary_vectors
+from wordtide.models.vector_files.entries import Entries
+from wordtide.models.vector_files.text import read_text_vectors
+from wordtide.settings import Setting
+
+VECTOR_ENCODING = Setting(
+    "encoding",
+    str,
+    "auto",
+    "Encoding of the words",
+    "Programs write vectors in Unicode. A file that was saved again from a spreadsheet may need another choice.",
+    choices={key: label for key, label in ENCODINGS.items() if not key.startswith("utf")} | {"auto": "Unicode"},
+)
+
+_OTHER_FORMATS = {
+    rb"\x80[\x02-\x05]": "is a Python pickle, as gensim's save() writes. Opening one can run any program, so "
+    "Wordtide never does. Ask its maker to save it with save_word2vec_format().",
+    rb"\xba\x16\x4f\x2f": "is a whole fastText model. Import the .vec file that comes with it.",
+    rb"\x93NUMPY": "is a NumPy array, which holds no words. Ask its maker for word2vec text.",
+    rb"PK\x03\x04": "is a zip archive or a workbook. Unpack it, or save it as CSV.",
+}
+_BYTES_TO_JUDGE_BY = 2**18
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            yield stream
+    except OSError as error:
+        raise WordtideError(f"“{path.name}” could not be read. {describe(error)}") from error
+    except (EOFError, zlib.error, UnicodeError, csv.Error) as error:
+        raise WordtideError(f"“{path.name}” is damaged or cut short ({error}). Copy it again.") from error
+
+
+def is_binary(path: Path) -> bool:
+    """Or else text. Any other kind of file is refused, with what to do about it."""
+    with _opened(path) as stream:
+        start = stream.read(_BYTES_TO_JUDGE_BY)
+    for signature, advice in _OTHER_FORMATS.items():
+        if re.match(signature, start):
+            raise WordtideError(f"“{path.name}” {advice}")
+    return looks_binary(start)
+
+
+def read_vectors(path: Path, encoding: str = "auto") -> tuple[Space, list[str]]:
+    """The space, and notes on what was passed over."""
+    return _read(path, encoding, None).finish()
+
+
+def first_words(path: Path, encoding: str = "auto") -> tuple[list[str], int]:
+    """For a preview: a few words, and the number of dimensions."""
+    entries = _read(path, encoding, 8)
+    return entries.words, entries.dimensions
+
+
+def _read(path: Path, encoding: str, most: int | None) -> Entries:
+    binary = is_binary(path)
+    with _opened(path) as stream:
+        if encoding == "auto":
+            encoding = "utf-16" if stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+            stream.seek(0)
+        if binary:
+            return read_binary_vectors(path.name, stream, encoding, most)
+        return read_text_vectors(path.name, io.TextIOWrapper(stream, encoding, "surrogateescape"), most)  # type: ignore[type-var]

@@ -1,0 +1,114 @@
+"""Vectors as text: word2vec's, GloVe's (the same without a first line), and CSV as the UK Web Archive's."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, dropwhile, islice, takewhile
+
+import numpy as np
+
+from wordtide.errors import WordtideError, counted
+from wordtide.models.vector_files.entries import Entries, is_broken
+
+Line = tuple[int, str]
+
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d+|\.)?|\.\d+)([eE][-+]?\d+)?")
+_COORDINATE = re.compile(r"-\d.*|\d*[.,]\d\d+.*")  # “psalm 23” and “web 2.0” may be words; “rex -0.317” is not
+_HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
+_LINES_TO_JUDGE_BY = 200
+_MOST_TITLES = 5
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
+    line = line.rstrip(separator)
+    return next(csv.reader([line], delimiter=separator)) if '"' in line else line.split(separator)
+
+
+def _numbers_at_end(line: str, separator: str) -> int:
+    return len(list(takewhile(_NUMBER.fullmatch, map(str.strip, reversed(_cells(line, separator)[1:])))))
+
+
+@dataclass(frozen=True)
+class _Layout:
+    separator: str
+    dimensions: int
+    promised: int | None
+    titles: int
+    """How many of the first lines hold no vector."""
+
+
+def _layout(name: str, lines: Sequence[Line]) -> _Layout:
+    texts = [text for _, text in lines]
+    separator = max(" ,;|", key=lambda each: sum(_numbers_at_end(text, each) for text in texts))
+    body = list(dropwhile(lambda text: not _numbers_at_end(text, separator), texts))
+    titles = len(texts) - len(body)
+    if not body or titles > _MOST_TITLES:
+        raise WordtideError(f"“{name}” does not hold vectors: each line should be a word and then its numbers.")
+    if header := _HEADER.fullmatch(body[0].strip()):
+        return _Layout(separator, int(header[2]), int(header[1]), titles + 1)
+    (dimensions, votes), *others = Counter(_numbers_at_end(text, separator) for text in body).most_common()
+    if others and others[0][1] == votes:
+        odd = next(n for n, text in lines[titles:] if _numbers_at_end(text, separator) == others[0][0])
+        raise WordtideError(
+            f"“{name}”, line {odd}, ends in {counted(others[0][0], 'number')}, and other lines in {dimensions}. Mend "
+            "it, or add a first line with the number of words and the number of dimensions."
+        )
+    first, *numbers = (cell.strip().lower() for cell in _cells(body[0], separator))
+    counting = numbers in ([str(n + start) for n in range(dimensions)] for start in (0, 1))
+    numbered_columns = counting and separator != " " and first in ("", "word", "words", "lemma", "token", "key")
+    return _Layout(separator, dimensions, None, titles + numbered_columns)
+
+
+def _filled(stream: Iterable[str]) -> Iterator[Line]:
+    return ((number, line.rstrip()) for number, line in enumerate(stream, 1) if line.strip(" \t\r\n,;"))
+
+
+def read_text_vectors(name: str, stream: Iterable[str], most: int | None) -> Entries:
+    lines = _filled(stream)
+    first = list(islice(lines, _LINES_TO_JUDGE_BY))
+    layout = _layout(name, first)
+    entries = Entries(name, layout.dimensions, layout.promised)
+    for number, _ in first[: layout.titles - (layout.promised is not None)]:
+        entries.remark("passed over as a heading", f"line {number}")
+    broken, accented, ending_in_numbers = [], 0, 0
+    for number, text in islice(chain(first[layout.titles :], lines), most):
+        key, vector = _parse(name, number, text, layout)
+        if is_broken(key):
+            broken.append(number)
+        accented += not key.isascii()
+        if " " in key and _NUMBER.fullmatch(key.rsplit(None, 1)[-1]) and layout.separator == " ":
+            ending_in_numbers += 1
+            entries.remark("read as a word that ends in a number", f"{key} (line {number})")
+        entries.add(key, vector, f"line {number}")
+    if 2 * len(broken) > accented:
+        raise WordtideError(f"“{name}”, line {broken[0]}, is not Unicode (UTF-8). Choose the file's encoding.")
+    if ending_in_numbers == entries.seen > 2:
+        raise WordtideError(f"The first line of “{name}” says {layout.dimensions} dimensions, but every line has more.")
+    return entries
+
+
+def _parse(name: str, number: int, text: str, layout: _Layout) -> tuple[str, np.ndarray]:
+    """The last fields are the vector, and the rest is the word."""
+    wanted = layout.dimensions
+    if layout.separator == " ":
+        fields = text.rsplit(None, wanted)
+        key, *values = ["", *fields] if len(fields) == wanted and text[0].isspace() else fields
+        key = key.strip()
+        too_long = " " in key.replace("\t", " ") and _COORDINATE.fullmatch(key.rsplit(None, 1)[-1])
+    else:
+        (key, *values), too_long = _cells(text, layout.separator), False
+    if len(values) == wanted and not too_long:
+        try:
+            decimal_commas = (layout.separator != "," and "," in text) or '"' in text
+            return key, np.array([value.replace(",", ".") for value in values] if decimal_commas else values, float)
+        except ValueError:
+            pass
+    found = counted(_numbers_at_end(text, layout.separator), "number")
+    raise WordtideError(
+        f"“{name}”, line {number}, should be a word and {counted(wanted, 'number')}, but it ends in {found}: "
+        f"“{text[:40].encode(errors='replace').decode()}”."
+    )

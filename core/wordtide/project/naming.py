@@ -1,0 +1,33 @@
+"""What results are called when the user does not say."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+
+EXPERIMENT_NAME = "Test of methods"
+
+
+def first_free_name(default: str, is_taken: Callable[[str], bool]) -> str:
+    """The default itself, or else with 2, 3 and so on after it."""
+    numbered = (default if number == 1 else f"{default} {number}" for number in count(1))
+    return next(name for name in numbered if not is_taken(name))
+
+
+def default_source_name(paths: Sequence[Path], otherwise: str = "texts") -> str:
+    path = paths[0].resolve()
+    return (
+        " ".join((path.parent.name if len(paths) > 1 else path.name if path.is_dir() else path.stem).split())
+        or otherwise
+    )
+
+
+def default_model_name(kind: str, periods: int) -> str:
+    return kind + (f", {periods} periods" if periods > 1 else "")
+
+
+def default_ranking_name(method: str) -> str:
+    return f"Changes ({method})"
+
+
+def default_evaluation_name(benchmark: Path | None) -> str:
+    return f"Scores ({default_source_name([benchmark]) if benchmark else 'labels'})"
