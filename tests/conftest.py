@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import planted
+import spaces
 from wordtide import Project
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -55,6 +56,18 @@ def _finished_study(tmp_path_factory, planted_texts):
 def study(_finished_study, tmp_path):
     """A copy of a project with the planted corpus, the model “decades” and the ranking “changes”."""
     return Project(shutil.copytree(_finished_study, tmp_path / "study"))
+
+
+@pytest.fixture
+def web_archive(tmp_path):
+    return spaces.write_web_archive(tmp_path / "web archive")
+
+
+@pytest.fixture
+def imported(project, web_archive):
+    """A project whose only model is six years of vectors, with labels."""
+    project.import_vectors(web_archive, name="web")
+    return project
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from wordtide_app.menus import Menus
 from wordtide_app.pages.base import Place
 from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.start import StartPage
+from wordtide_app.pages.training import TrainingPage
 from wordtide_app.preferences import note_recent, projects_folder, recall, remember
 from wordtide_app.theme import apply_theme
 from wordtide_app.widgets.basics import Notice, button, column, panel
@@ -49,7 +50,9 @@ class MainWindow(QMainWindow):
         self._screens.addWidget(self.start_page)
         self.retry_button = button("Back to the wizard", self._reopen_wizard)
         self.notice = Notice(self.retry_button, button("Dismiss", lambda: self.notice.clear()))
-        self.job_bar = JobBar(self.jobs)
+        self.training = TrainingPage(self.jobs)
+        self._screens.addWidget(self.training)
+        self.job_bar = JobBar(self.jobs, self.training.switch)
         self.setCentralWidget(panel(column(self.notice, self._screens, self.job_bar, grow=self._screens, spacing=0)))
         self.setAcceptDrops(True)
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
@@ -59,6 +62,7 @@ class MainWindow(QMainWindow):
         self.start_page.project_chosen.connect(self.open_project)
         self.menus.search.chosen.connect(self._open_word)
         self.menus.search.failed.connect(lambda text: self.tell(text, "caution"))
+        self.training.wanted.connect(self._show_training)
         self.jobs.started.connect(self._update)
         self.jobs.stopped.connect(self._update)
         self.jobs.succeeded.connect(self._show_result)
@@ -102,6 +106,7 @@ class MainWindow(QMainWindow):
             self._screens.removeWidget(self.browser)
             self.browser.deleteLater()
         self.browser = None
+        self._show_training(False)
         self.notice.clear()
         self.start_page.refresh()
         self._update()
@@ -177,10 +182,14 @@ class MainWindow(QMainWindow):
         if self.wizard:
             self.wizard.reopen()
 
+    def _show_training(self, shown: bool) -> None:
+        self._screens.setCurrentWidget(self.training if shown else self.browser or self.start_page)
+
     def _job_cancelled(self) -> None:
-        resumable = "epochs" in self.job_bar.training.log.trials().columns
         kept = "The search's finished trials are kept: start the same work again, and it resumes."
-        self._job_ended(f"Cancelled. {kept if resumable else 'The unfinished step left nothing behind.'}", "info")
+        self._job_ended(
+            f"Cancelled. {kept if self.training.can_resume else 'The unfinished step left nothing behind.'}", "info"
+        )
 
     def _job_ended(self, text: str, role: str) -> None:
         if self.browser:
@@ -203,6 +212,7 @@ class MainWindow(QMainWindow):
         self.tell(text)
 
     def _moved(self) -> None:
+        self._show_training(False)
         self.notice.clear()
         self._update()
 

@@ -8,41 +8,18 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cosine
 from scipy.stats import ortho_group
 
+import spaces
 from planted import sentences, topic_of, write_corpus
-from wordtide import Progress, WordtideError
+from spaces import WORDS, rank, space, unit
+from wordtide import WordtideError
 from wordtide.change.alignment import Alignment
-from wordtide.change.plan import plan_ranking
-from wordtide.change.ranking import rank_words
-from wordtide.corpus.periods import Period
-from wordtide.corpus.years import YearRange
 from wordtide.models.kinds import KINDS
-from wordtide.models.model import Model
 from wordtide.models.space import Space
-
-WORDS = [f"w{number}" for number in range(300)]
-
-
-def space(matrix, words=WORDS):
-    return Space(list(words), matrix.astype(np.float32), np.full(len(words), 50))
-
-
-def rank(spaces, method):
-    periods = [Period(str(year), YearRange(year, year), [], 1000) for year in range(2000, 2000 + len(spaces))]
-    model = Model(periods, spaces, same_axes=False)
-    plan = plan_ranking(model, method, {})
-    table = rank_words(plan, plan.counts.sum(axis=1), None, Progress())[0].table(periods)
-    return {row["word"]: row for row in table}
 
 
 @pytest.fixture
 def drifting():
-    rng = np.random.default_rng(0)
-    walk = 1 + rng.normal(size=(300, 10)) + np.cumsum(rng.normal(0, 0.3, (5, 300, 10)), axis=0)
-    return [matrix @ ortho_group.rvs(10, random_state=seed) for seed, matrix in enumerate(walk)]
-
-
-def unit(matrix):
-    return matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
+    return spaces.drifting()
 
 
 def by_definition(vectors):

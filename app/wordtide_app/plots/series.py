@@ -115,7 +115,10 @@ def loss_chart(losses: Table, most_runs: int) -> Chart:
         if not flat:
             return
         every = np.concatenate(list(shown.values()))
-        plot.setXRange(1, max(every[:, 0].max(), 5), padding=0.03)
+        last = max(int(every[:, 0].max()), 5)
+        plot.setXRange(1, last, padding=0.03)
+        step = 1 if last <= 12 else 5 * -(-last // 50)
+        plot.getAxis("bottom").setTicks([[(epoch, str(epoch)) for epoch in range(0, last + 1, step)]])
         plot.setYRange(every[:, 1:].min(), every[:, 1:].max(), padding=0.06)
         for number, (run, rows) in enumerate(shown.items()):
             colour = colours.series[number % len(colours.series)]

@@ -67,7 +67,7 @@ class Step(QWidget):
 class Wizard(QDialog):
     manual_page = "index"
 
-    def __init__(self, parent: QWidget, title: str, verb: str, steps: list[Step]) -> None:
+    def __init__(self, parent: QWidget, title: str, verb: str, steps: list[Step], width: int = 900) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self._verb, self._steps, self._place = verb, steps, 0
@@ -92,7 +92,7 @@ class Wizard(QDialog):
         notices = column(*(step.notice for step in steps), spacing=0)
         self.setLayout(column(top, self._stack, notices, buttons, grow=self._stack, margin=MARGIN, spacing=GAP + 2))
         self.back_button.setVisible(len(steps) > 1)
-        self.resize(QSize(900, 640).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(width, 640).boundedTo(self.screen().availableSize()))
         self._go(0)
 
     @property

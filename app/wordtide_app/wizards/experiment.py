@@ -71,7 +71,7 @@ class ExperimentWizard(Wizard):
 
     def __init__(self, parent: QWidget, project: Project, model: StoredModel | None) -> None:
         self.choice = ExperimentStep(project, model)
-        super().__init__(parent, "Test the methods", "Run the test", [self.choice])
+        super().__init__(parent, "Test the methods", "Run the test", [self.choice], width=1040)
 
     def job(self) -> Job:
         step = self.choice

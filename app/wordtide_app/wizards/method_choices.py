@@ -29,7 +29,7 @@ class MethodList(QWidget):
         self.buttons = {
             "auto": kind(text="Wordtide's own choice (auto)" if several else "Let Wordtide choose (recommended)")
         }
-        layout, family = column(self.buttons["auto"], spacing=2), ""
+        layout, family = column(self.buttons["auto"], spacing=SMALL), ""
         for key, method in METHODS.items():
             if method.family != family:
                 family = method.family

@@ -77,7 +77,7 @@ class RankingWizard(Wizard):
 
     def __init__(self, parent: QWidget, project: Project, model: StoredModel | None) -> None:
         self.method = MethodStep(project, model)
-        super().__init__(parent, "Find changes", "Find changes", [self.method])
+        super().__init__(parent, "Find changes", "Find changes", [self.method], width=1040)
 
     def job(self) -> Job:
         step = self.method

@@ -32,7 +32,7 @@ def common_ground(model: Model, one: int, other: int) -> np.ndarray:
 def _anchors(model: Model) -> np.ndarray:
     """Marks the words that most periods have. Centring on a period's own words would move all when one is added."""
     periods_with = (model.rows >= 0).sum(axis=1)
-    enough = np.sort(periods_with)[::-1][:_ENOUGH_ANCHORS][-1]
+    enough = np.sort(periods_with)[::-1][min(_ENOUGH_ANCHORS - 1, len(periods_with) // 2)]
     return np.asarray(periods_with >= max(enough, min(2, len(model.spaces))))
 
 
