@@ -2,31 +2,35 @@
 
 from pathlib import Path
 
-from wordtide.change.plan import ALL_RANKING_SETTINGS
+from wordtide.benchmarks.experiment import EXPERIMENT_SETTINGS
+from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
 from wordtide.corpus.import_settings import IMPORT_SETTINGS
 from wordtide.corpus.periods import STRADDLING
 from wordtide.models.kinds import KINDS
 from wordtide.models.training import MODEL_SETTINGS
+from wordtide.models.vector_files.reading import VECTOR_ENCODING
 
 PAGE = Path(__file__).resolve().parents[1] / "resources/wordtide_resources/manual/settings.md"
 SECTIONS = {
     "Importing": IMPORT_SETTINGS,
     "Training": (STRADDLING, *MODEL_SETTINGS),
     "Finding changes": ALL_RANKING_SETTINGS,
+    "Testing the methods": [each for each in EXPERIMENT_SETTINGS if each not in ALL_RANKING_SETTINGS],
+    "Importing vectors": [VECTOR_ENCODING],
 }
 
 
-def entry(setting):
+def entry(setting, users):
     default = "auto" if setting.default is None else str(setting.default).lower()
-    kinds = [key for key, kind in KINDS.items() if setting in kind.settings]
-    only = f" Only for {' and '.join(kinds)}." if 0 < len(kinds) < len(KINDS) else ""
+    kinds = [key for key, kind in users.items() if setting in kind.settings]
+    only = f" Only for {', '.join(kinds)}." if 0 < len(kinds) < len(users) else ""
     return f"**{setting.label}** (`{setting.key}`). {setting.help}{only} Values: {setting.allowed}. Default: {default}."
 
 
 def page():
     parts = ["# Settings", "The name in brackets is the one in recipes, and for `--set` on the command line."]
     for title, settings in SECTIONS.items():
-        parts += [f"## {title}", *map(entry, settings)]
+        parts += [f"## {title}", *(entry(each, KINDS if title == "Training" else METHODS) for each in settings)]
     return "\n\n".join(parts) + "\n"
 
 

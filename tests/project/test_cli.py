@@ -78,3 +78,17 @@ def test_the_example(cli, tmp_path):
     assert "oil" in project.model().neighbours("energy").column("word")
     assert rows(cli("demo", tmp_path / "example")) == ranked
     assert len(project.results()) == 3
+
+
+def test_vectors_to_scores(cli, web_archive, tmp_path):
+    def table(*arguments):
+        return rows(cli(*arguments))
+
+    project = tmp_path / "web"
+    assert "6 periods, 300 words" in cli("import-vectors", project, web_archive).stderr
+    assert table("rank", project, "--method", "procr-kt")[0]["count"] == ""
+    scores = {(row["metric"], row["subset"]): row["value"] for row in table("evaluate", project, "--by", "intervals")}
+    assert scores["recall@5%", "all"] == scores["average_precision", "until 2005"] == "1"
+    tested = table("test-methods", project, "--method", "split,random", "--set", "levels=0.2")
+    assert [row["method"] for row in tested] == ["split"] * 5 + ["random"] * 5
+    assert "does not exist" in cli("evaluate", project, tmp_path / "none.txt", status=1).stderr

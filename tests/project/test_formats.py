@@ -1,11 +1,13 @@
 """A project stored by any release must open, whole, in every later one. Never rewrite these archives."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 from wordtide import Project
+from wordtide.project.folder import FORMAT_VERSION
 
 
 def test_format_1(tmp_path):
@@ -39,3 +41,25 @@ def test_format_1(tmp_path):
     # ναῦς moves from beside θάλαττα alone to beside νόμος alone: no context is shared.
     assert {row["word"]: row["change"] for row in project.ranking("procr").table()}["ναῦς"] == pytest.approx(1)
     assert len(project.rank(model=project.train("ppmi", periods="auto", settings={"min_count": 1})).table()) == 2
+
+
+def test_an_older_format_is_marked_as_newer_only_when_something_is_added(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
+    project = Project(tmp_path)
+    assert project.rankings() and json.loads(project.folder.marker.read_text())["format"] == 1
+    project.rank("overlap")
+    assert json.loads(project.folder.marker.read_text())["format"] == FORMAT_VERSION
+
+
+def test_format_2(tmp_path):
+    """Three years of imported vectors, in the last of which w0 is reversed."""
+    shutil.unpack_archive(Path(__file__).with_name("format-2.zip"), tmp_path)
+    project = Project(tmp_path)
+    model, network = project.model("vectors"), project.ranking("network").data
+    assert model.corpus is None and model.labels.changed == {"w0": True, "w1": False}
+    assert model.history("w0").column("similarity") == pytest.approx([1, 1, -1], abs=0.05)
+    assert network.fit.shape == (100, 3) and len(network.log.losses()) == 4
+    [evaluation], [experiment] = project.evaluations(), project.experiments()
+    assert evaluation.ranking.table().column("word")[0] == "w0"
+    assert ("mean_rank", "until 1920", 0) in [row[:3] for row in evaluation.table().rows]
+    assert experiment.table().column("duration") == ["full", "half", "third", "quarter", "gradual"]

@@ -11,7 +11,7 @@ from wordtide.table import unguard
 
 def test_the_public_api():
     assert set(wordtide.__all__) == {
-        *("Project", "StoredCorpus", "StoredModel", "StoredRanking", "Table"),
+        *("Project", "StoredCorpus", "StoredEvaluation", "StoredExperiment", "StoredModel", "StoredRanking", "Table"),
         *("Progress", "WordtideError", "build_example", "__version__"),
     }
 

@@ -21,19 +21,21 @@ class Metric(NamedTuple):
     title: str
     help: str
     chance: float | None
-    digits: int = 2
+    width: int = 100
 
 
 METRICS = {
     "mean_rank": Metric(
-        "Mean rank (μr)", "How far down the list the changed words are, in per cent. Lower is better.", 50, 1
+        "Mean rank (μr)", "How far down the list the changed words are, in per cent. Lower is better.", 50, 106
     ),
     **{
         f"recall@{k}%": Metric(f"Recall at {k}%", f"The share of the changed words that are in the top {k}%.", k / 100)
         for k in (5, 10, 50)
     },
-    "average_precision": Metric("Average precision", "1 if every changed word is above every unchanged one.", None),
-    "spearman": Metric("Spearman", "Agreement with the graded scores: 1 is the same order, and 0 is chance.", 0),
+    "average_precision": Metric(
+        "Average precision", "1 if every changed word is above every unchanged one.", None, 130
+    ),
+    "spearman": Metric("Spearman", "Agreement with the graded scores: 1 is the same order, and 0 is chance.", 0, 132),
     "coverage": Metric("Coverage", "The share of the benchmark's words that are ranked. Only they are scored.", None),
 }
 _SWEEPS = {
@@ -41,11 +43,18 @@ _SWEEPS = {
     "input_length": ("By input length", "Periods read by the network"),
     "grid": ("By setting", "Setting"),
 }
-_SUBSETS = {"all": "", "listed": ", among the benchmark's words"}
+_SUBSETS = {"all": "", "listed": ", listed words only"}
 
 
 def _point(each: Measurement, x: float, where: str) -> Point:
     return Point(x, each.value or 0.0, each.low, each.high, where)
+
+
+def _short(value: float | None, metric: str, rank_digits: int = 1) -> str:
+    """Seven measures with their intervals must fit in a row."""
+    if metric == "mean_rank":
+        return f"{value:.{rank_digits}f}"
+    return f"{value:z.2f}".replace("0.", ".").replace("1.00", "1").replace("-", "−")
 
 
 def _long_table(measurements: Sequence[Measurement]) -> Table:
@@ -64,6 +73,7 @@ class _Scores(QWidget):
         self.choice.setAccessibleName("Measure")
         for key in metrics:
             self.choice.addItem(METRICS[key].title, key)
+        self.choice.setCurrentIndex(max(self.choice.findData("spearman"), 0))
         self.plot = PlotPanel("Scores", [self.choice, self._help])
         self.choice.currentIndexChanged.connect(self._draw)
         self.table = DataTable(name)
@@ -86,21 +96,21 @@ class _Scores(QWidget):
         def decorate(row: int, key: str, role: int) -> Any:
             if role != Qt.ItemDataRole.DisplayRole or (each := cells[row].get(key)) is None:
                 return None
-            style = f"z.{METRICS[key].digits}f"
+            value = _short(each.value, key)
             if each.subset == f"{self._sweep} mean":
-                return f"{each.value:{style}} ± {spreads[each.ranking, key]:{style}}"
-            return f"{each.value:{style}} ({each.low:{style}}…{each.high:{style}})"
+                return f"{value} ± {_short(spreads[each.ranking, key], key)}"
+            between = " to " if key == "spearman" else "–"
+            return f"{value} ({_short(each.low, key, 0)}{between}{_short(each.high, key, 0)})"
 
         rows = [
             (name, *(found[key].value if key in found else None for key in metrics)) for name, found in lines.items()
         ]
-        columns = [number_column(key, METRICS[key].title, 114, METRICS[key].help) for key in metrics]
+        columns = [number_column(key, METRICS[key].title, METRICS[key].width, METRICS[key].help) for key in metrics]
         self.table.model.decorate = decorate
-        self.table.view.horizontalHeader().setMinimumSectionSize(110)
         self.table.for_export = lambda shown: _long_table(
             [e for name in shown.column("ranking") for e in lines[name].values()]
         )
-        self.table.show_table(Table(("ranking", *metrics), rows), [Column("ranking", "Ranking", 215), *columns])
+        self.table.show_table(Table(("ranking", *metrics), rows), [Column("ranking", "Ranking", 235), *columns])
 
     def _draw(self) -> None:
         if (key := self.choice.currentData()) is None:

@@ -28,8 +28,8 @@ _CAVEAT = (
 )
 _FREQUENCY = Column(
     "frequency_correlation",
-    "With frequency",
-    104,
+    "Frequency",
+    78,
     right=True,
     help="The rank correlation of the method's scores with word frequency. Near 0 is best.",
     show=lambda value: f"{value:+z.2f}",
@@ -80,8 +80,8 @@ class ExperimentPage(Page):
             ],
         )
         sides = row(spacing=MARGIN)
-        sides.addWidget(self.plot, 1)
-        sides.addWidget(self.table, 1)
+        sides.addWidget(self.plot, 12)
+        sides.addWidget(self.table, 13)
         self.tabs = QTabWidget()
         add_tab(self.tabs, panel(sides), "Mean rank of the altered words")
         add_tab(self.tabs, self.everything, "All results, with intervals")

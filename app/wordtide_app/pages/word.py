@@ -47,6 +47,8 @@ class WordView(Page):
         splitter.addWidget(self.plots)
         splitter.addWidget(self.tables)
         splitter.setSizes([5400, 4600])
+        # A map needs the whole height.
+        self.plots.currentChanged.connect(lambda: self.tables.setHidden(self.path.isVisible()))
         self.plots.setVisible(len(self._periods) > 1)
         self.tables.setTabVisible(0, self._model is not None)
 
@@ -143,6 +145,7 @@ class WordView(Page):
         if self.passages:
             self.passages.show_period(period)
             self.tables.setCurrentIndex(1)
+            self.tables.show()
 
     def _follow_path(self, point: int) -> None:
         if self.facts and (path := self.facts.path):

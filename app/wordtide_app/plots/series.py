@@ -57,7 +57,8 @@ def series_chart(
             return
         ends = [end for _, p in flat for end in (p.low, p.high) if end is not None and with_intervals]
         values = [0, chance or 0, *places[:, 1], *ends]
-        plot.setXRange(places[:, 0].min(), places[:, 0].max(), padding=0.04)
+        margin = 0.4 if x_names else 0  # room for the first and last name
+        plot.setXRange(places[:, 0].min() - margin, places[:, 0].max() + margin, padding=0.04)
         plot.setYRange(min(values), max(values), padding=0.05)
         for number, (name, points) in enumerate(series.items()):
             turn, place = divmod(number, len(colours.series))

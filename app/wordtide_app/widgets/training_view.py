@@ -28,8 +28,8 @@ class TrainingView(QWidget):
         self._redraw = QTimer(self, singleShot=True, interval=300)
         self._redraw.timeout.connect(self.refresh)
         layout = (row if live else column)(spacing=MARGIN)
-        for part in (self.losses, self.trials):
-            layout.addWidget(part, 1)
+        for part, share in ((self.losses, 4), (self.trials, 5 if live else 3)):
+            layout.addWidget(part, share)
         self.setLayout(layout)
         self.refresh()
 

@@ -37,9 +37,8 @@ class MethodStep(MethodsStep):
         self.methods.offer_for(self.model.data)
         [chosen] = self.methods.chosen()
         method, reason = find_method(chosen)
-        self.description.setText(
-            f"{reason} Each word is set against words of like frequency." if reason else method.description
-        )
+        peers = " Each word is set against words of like frequency." * self.model.data.counted
+        self.description.setText(reason + peers if reason else method.description)
         self.offer_only((*RANKING_SETTINGS, *method.settings))
         return partial(_preview, self.project, self.model, chosen, self.settings(), self.asked_name())
 

@@ -1,0 +1,146 @@
+"""The change methods, their pictures and their scores, by mouse and keyboard."""
+
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage
+
+from spaces import MOVERS
+from window.user import LEFT, cells
+from wordtide_app.plots.panel import save_chart
+
+
+def click_at(user, panel, x, y):
+    position = panel.plot.mapFromScene(panel.plot.getViewBox().mapViewToScene(QPointF(x, y)))
+    user.qtbot.mouseClick(panel.plot.viewport(), LEFT, pos=position)
+    user.wait()
+
+
+def choose_from_menu(user, action):
+    assert action.isEnabled()
+    action.trigger()
+    user.wait()
+
+
+def test_from_vectors_to_a_network_and_its_scores(user, web_archive):
+    user.press("Import ready-made vectors")
+    with user.answering(web_archive):
+        user.press("Choose a folder")
+    assert "Found 6 periods, and labels" in user.reads()
+    user.press("Next")
+    assert cells(user.front.periods.table, 0) == [str(year) for year in range(2000, 2006)]
+    user.press("Import")
+    assert "300 words: 6 changed, 294 unchanged" in user.reads()
+
+    user.press("Next: find changes")
+    user.press("Recall the past")
+    assert all(
+        "seconds" in user.find(preset).text() or "minute" in user.find(preset).text() for preset in ("Quick", "As pub")
+    )
+    user.press("Advanced")
+    user.type(user.front.method.form.fields["epochs"], "12")
+    user.press("Find changes", wait=False)
+    live = user.window.training
+    user.qtbot.waitUntil(lambda: live.isVisible() and len(live.view.losses.chart.table) > 0, timeout=120_000)
+    assert user.window.jobs.job is not None
+    user.wait()
+
+    page = user.page
+    assert page.isVisible() and set(cells(page.table, 1)[:6]) == set(MOVERS)
+    predicted = page.word.prediction.chart.table
+    assert predicted.column("role") == ["recalled"] * 3 + ["predicted"] * 3
+    assert predicted.column("similarity")[-1] < 0 < predicted.column("band_low")[-1]
+    assert page.word.passages is None
+    user.open_tab("Training")
+    assert "Error on unseen words" in user.reads()
+
+    choose_from_menu(user, user.window.menus.commands.evaluate)
+    assert "The labels that came with the vectors" in user.reads()
+    user.press("Score")
+    assert [cells(user.page.scores[None].table, column)[0] for column in (1, 2)] == ["0.8 (0–1)", "1 (1–1)"]
+
+
+def test_a_method_that_does_not_suit_is_greyed_out_with_the_reason(reader, study):
+    study.train("ppmi", name="halves", periods="cuts:1930")
+    choose_from_menu(reader, reader.window.menus.commands.rank)
+    reader.press("Predict the future")
+    reader.front.method.model_box.setCurrentText("halves")
+    reader.wait()
+    assert reader.front.method.methods.chosen() == ["auto"] and reader.front.next_button.isEnabled()
+    enabled = [key for key, each in reader.front.method.methods.buttons.items() if each.isEnabled()]
+    assert enabled == ["auto", "split", "overlap", "procr", "procr-mean", "random"]
+    assert "gt-c. It needs 4 periods or more, and this model has 2." in reader.reads()
+    assert "forest. It needs condensed vectors" in reader.reads()
+
+
+def test_the_heat_map_shows_the_top_or_a_list_and_leads_to_a_word(reader, study, tmp_path):
+    reader.open_tab("Heat map")
+    view, ranking = reader.page.heat_map, study.ranking().data
+    assert view.plot.chart.y_names == ranking.words[:20]
+    reader.type(view.listed, "LAWA, anchor kraken")
+    assert view.plot.chart.y_names == ["lawa", "anchor"] and "Not in this ranking: kraken." in reader.reads()
+    anchor = [row["similarity"] for row in view.plot.chart.table if row["word"] == "anchor"]
+    assert anchor == pytest.approx(ranking.trend[ranking.row_of["anchor"]])
+    click_at(reader, view.plot, 1925, 0)
+    assert reader.page.word.word == "lawa"
+    save_chart(view.plot.chart, tmp_path / "map.png", "png")
+    picture = QImage(str(tmp_path / "map.png"))
+    before, after = (picture.pixelColor(int(picture.width() * x), int(picture.height() * 0.65)) for x in (0.35, 0.9))
+    assert after.lightness() > before.lightness() + 40
+
+
+def test_the_path_runs_from_the_old_neighbours_to_the_new(reader):
+    reader.type(reader.window.menus.search, "anchor", enter=True)
+    reader.open_tab("Path")
+    rows = list(reader.page.path.chart.table)
+    stops = [row["x"] for row in rows if row["word"] == "anchor"]
+    sea, law = (np.mean([row["x"] for row in rows if row["word"].startswith(topic)]) for topic in ("sea", "law"))
+    assert stops == pytest.approx([sea] * 3 + [law] * 3, abs=(law - sea) / 4)
+    click_at(reader, reader.page.path, rows[-1]["x"], rows[-1]["y"])
+    assert reader.page.word[:3] == rows[-1]["word"][:3]
+
+
+def test_two_rankings_side_by_side(reader, study):
+    reader.open_tab("Compare")
+    assert "Make a second ranking" in reader.reads()
+    other = study.rank("random").table().column("word")
+    reader.open_tab("Heat map")
+    reader.open_tab("Compare")
+    view = reader.page.comparison
+    assert cells(view.lists, 2) == other and "Rank correlation (Spearman) on 122 shared words" in reader.reads()
+    reader.open_tab("Disagreements")
+    reader.click_cell(view.disputes, 1, 0)
+    assert reader.page.word.word == cells(view.disputes, 0)[1]
+
+
+def test_scores_by_interval_export_with_their_intervals(reader, write, tmp_path):
+    choose_from_menu(reader, reader.window.menus.commands.evaluate)
+    assert not reader.front.next_button.isEnabled() and not reader.find("At each input length").isEnabled()
+    with reader.answering(write({"known.txt": "anchor\nradio"}) / "known.txt"):
+        reader.press("Choose a file")
+    reader.press("From the first period")
+    reader.press("Score")
+    reader.open_tab("By interval")
+    view = reader.page.scores["intervals"]
+    assert view.plot.chart.x_names == [f"19{n}0–{n}9" for n in range(1, 5)] + ["1950"]
+    with reader.answering(tmp_path / "scores.csv"):
+        reader.press("Export")
+    rows = list(csv.DictReader((tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()))
+    [last] = [row for row in rows if (row["metric"], row["subset"]) == ("mean_rank", "until 1950")]
+    assert [float(last[key]) for key in ("low", "value", "high")] == pytest.approx([0, 50 / 122, 100 / 122])
+
+
+def test_which_method_works(user, imported):
+    user.window.open_project(imported.path)
+    choose_from_menu(user, user.window.menus.commands.test_methods)
+    for method in ("First against last, on stable", "First against last, on ever", "Steadiness", "Mean distance"):
+        user.press(method)
+    assert "60 of them are set aside" in user.reads() and "Testing 6 methods" in user.reads()
+    user.press("Run the test")
+    page = user.page
+    assert len(cells(page.table, 0)) == 6 and cells(page.table, 0)[-1] == "random"
+    page.duration.setCurrentIndex(3)
+    assert set(page.plot.chart.table.column("duration")) == {"quarter"}
+    assert sorted(set(page.plot.chart.table.column("c"))) == [n / 10 for n in range(8)]
