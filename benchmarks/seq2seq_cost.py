@@ -1,6 +1,6 @@
 """The time of Quick seq2seq-rf beside a plain torch script, and memory at the size of the paper's data.
 
-    python benchmarks/seq2seq_cost.py
+    python benchmarks/seq2seq_cost.py [WORDS...]
 
 The vectors are invented: a random walk for each word. Time and memory depend on their number, not on their values,
 except that real vectors may stop the training early. Linux and macOS only.
@@ -70,7 +70,7 @@ def plain_script(words):
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
-        for words in (5000, 48_000):
+        for words in map(int, sys.argv[1:] or (5000, 48_000)):
             folder, project = Path(scratch, f"vectors {words}"), Path(scratch, f"project {words}")
             write_web_archive(folder, words)
             own_size = words * PERIODS * DIMENSIONS * 4 / 1e9

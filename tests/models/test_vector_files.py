@@ -39,6 +39,8 @@ def binary(entries, end=b"\n", count=None):
         "rex,1,0.25\nλόγος,-0.5,1\n,,\n",
         'word,d1,d2\n"rex",1,0.25,\n"λόγος", -0.5, 1,',
         ",0,1\nrex,1,0.25\nλόγος,-0.5,1",
+        "\t0\t1\nrex\t1\t0.25\nλόγος\t−0.5\t1",
+        '"V1" "V2"\n"rex" 1 0.25\n"λόγος" -0.5 1',
         "rex;1;0,25\nλόγος;-0,5;1",
         "rex 1 0,25\nλόγος -0,5 1",
         '"rex","1","0.25"\n"λόγος","-0.5","1"',
@@ -86,6 +88,12 @@ def test_the_last_fields_are_the_vector_and_the_rest_is_the_word(load):
         ("2 2\nrex 1 0\nlex 1e39 1", "line 3, holds a value that is infinite"),
         ("3 2\nrex 1 0\nlex 0 1", "promises 3 words, but it holds 2"),
         ("900000000 300\nrex 1 0", "limit"),
+        ("rex\t0.1,0.2,0.3\nlex\t0.4,0.5,0.6", "every line has more"),
+        ("rex,0.1 0.2 0.3\nlex,0.4 0.5 0.6", "every line has more"),
+        ("0.1,0.2,0.3\n0.3,0.4,0.5", "no words"),
+        ("word,freq,x,y\nrex,1200,0.1,0.2", "column of counts"),
+        ("rex,0.1,NA\nlex,0.1,0.2\ndux,0.3,0.4", "line 1"),
+        ("0,rex,0.1,0.2\n1,lex,0.3,0.4", "line 1, has 4 cells"),
         ("Arma virumque cano", "does not hold vectors"),
         ("", "does not hold vectors"),
         ("rex 0 0", "no usable vector"),
@@ -155,6 +163,9 @@ def test_a_zero_vector_is_a_gap(project, write):
         (["1850s/vectors.txt", "1860s/vectors.txt"], [(1850, 1859), (1860, 1869)]),
         (["coha2020_1850-1899.300d.txt", "coha2020_1900-1949.300d.txt"], [(1850, 1899), (1900, 1949)]),
         (["v_-200.vec", "v_-27.vec", "v_201.vec"], [(-200, -200), (-27, -27), (201, 201)]),
+        (["v_1900_1949.txt", "v_1950_1999.txt"], [(1900, 1949), (1950, 1999)]),
+        (["d_1900s_m.txt", "d_1910s_m.txt"], [(1900, 1909), (1910, 1919)]),
+        (["v_500 B.C.txt", "v_400BC.txt"], [(-500, -500), (-400, -400)]),
         (["glove.6B.100d.txt"], [(None, None)]),
     ],
 )
@@ -174,3 +185,11 @@ def test_periods_come_from_the_names(project, write, names, years):
 def test_files_that_do_not_make_one_model(project, write, files, message):
     with pytest.raises(WordtideError, match=message):
         project.import_vectors(write(files))
+
+
+def test_a_warning_when_periods_share_too_few_words_to_be_lined_up(project, write):
+    rng = np.random.default_rng(0)
+    words = {1900: range(100), 1910: range(95, 195)}
+    lines = {year: (f"w{n} " + " ".join(map(str, rng.normal(size=8))) for n in each) for year, each in words.items()}
+    project.import_vectors(write({f"v_{year}.txt": "\n".join(each) for year, each in lines.items()}))
+    assert "share only 5 words for 8 dimensions" in project.rank("procr").notes[-1]

@@ -24,6 +24,11 @@ from wordtide.tasks import repeatable_arithmetic
 
 _PART_OF_SPEECH = re.compile(r"_(nn|vb|jj|rb)$")  # as in SemEval's English words
 _FEW_WORDS = 50
+_NEEDS = {
+    "intervals": "periods of time",
+    "input_length": "a seq2seq ranking",
+    "grid": "a ranking by procr-k, procr-kt or gt-c",
+}
 
 
 class Measurement(NamedTuple):
@@ -77,14 +82,14 @@ def plan_evaluation(gold: Gold, entrants: Sequence[Entrant], sweeps: Sequence[st
     again = [[each for sweep in sweeps for each in reruns(e.model, e.method, e.settings, sweep)] for e in entrants]
     for sweep in sweeps:
         if not any(each.sweep == sweep for listed in again for each in listed):
-            needed = "a seq2seq ranking" if sweep == "input_length" else "a ranking by procr-k, procr-kt or gt-c"
-            raise WordtideError(f"Scores by {sweep} need {needed}.")
+            raise WordtideError(f"Scores by {sweep} need {_NEEDS[sweep]}.")
     if "grid" in sweeps:
         notes.append("A setting that is picked for its score on this benchmark will do less well on other words.")
     if (judged := max(sum(gold.changed.values()), len(gold.graded))) < _FEW_WORDS:
-        notes.append(
-            f"With {counted(judged, 'word')} to judge by, the intervals are wide: small differences mean nothing."
+        caution = (
+            "small differences mean nothing" if judged >= 10 else "neither a score nor its interval can be trusted"
         )
+        notes.append(f"With {counted(judged, 'word')} to judge by, {caution}.")
     return EvaluationPlan(gold, entrants, matches, again, list(dict.fromkeys(notes)))
 
 
@@ -101,6 +106,8 @@ def _match(gold: Gold, entrant: Entrant, notes: list[str]) -> list[str | None]:
             f"The ranking “{entrant.name}” has none of the benchmark's words ({some_of(missing, 3)}). Check that "
             "they are in the same language and form, or rank with a lower least count."
         )
+    if len(gold.graded) > 0 and len(gold.graded.keys() - set(missing)) < 3:
+        notes.append("Spearman's correlation needs three graded words in the ranking, so it is left empty.")
     if missing:
         notes.append(f"Not ranked, and so not scored: {some_of(missing)}.")
     return matches

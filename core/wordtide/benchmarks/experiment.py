@@ -18,7 +18,7 @@ from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS, RankingPlan, fin
 from wordtide.change.ranking import on_scale
 from wordtide.change.synthetic import DURATIONS, PLANTED_SHARE, Pairs, choose_pairs, plant
 from wordtide.change.training_log import labelled
-from wordtide.errors import WordtideError, some_of
+from wordtide.errors import WordtideError, counted, some_of
 from wordtide.models.model import Model
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values, resolve
@@ -124,6 +124,8 @@ def plan_experiment(model: Model, methods: Sequence[str] | None, given: Values) 
     repeats = values["repeats"] or min(-(-_ENOUGH_PLANTED // each_time), 5)
     settings = values | {"repeats": repeats, "min_count": first.settings["min_count"]}
     notes = list(dict.fromkeys(note for ranking in rankings.values() for note in ranking.notes))
+    if each_time * repeats < 20:
+        notes.append(f"Each figure rests on only {counted(each_time * repeats, 'planted word')}, and is very rough.")
     return ExperimentPlan(rankings, _levels(values["levels"]), repeats, settings, notes)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile
@@ -12,16 +11,33 @@ from pathlib import Path
 
 from wordtide.corpus.normalise import normalise
 from wordtide.corpus.sheets import NumberedRow, read_sheets
+from wordtide.corpus.table_dates import plain_heading
 from wordtide.errors import WordtideError, counted, some_of
 
-_LABELS = {
-    **dict.fromkeys(["change", "changed", "changing", "yes", "true"], 1.0),
-    **dict.fromkeys(["static", "stable", "unchanged", "no change", "no", "false"], 0.0),
+_CHANGE_LABELS = {
+    **dict.fromkeys(["change", "changed", "changing"], 1.0),
+    **dict.fromkeys(["static", "stable", "unchanged", "no change"], 0.0),
 }
+_LABELS = _CHANGE_LABELS | dict.fromkeys(["yes", "y", "true"], 1.0) | dict.fromkeys(["no", "n", "false"], 0.0)
 _WORD_HEADINGS = {"word", "words", "lemma", "lemmas", "lemmata", "target", "targets", "term", "changed words"}
 # In order of preference. DWUG's statistics have a dozen other columns of numbers.
-_LABEL_HEADINGS = ("change_binary", "binary", "label", "changed")
-_GRADE_HEADINGS = ("change_graded", "graded", "change", "score", "gold", "rank")
+_LABEL_HEADINGS = ("change binary", "binary", "label", "labels", "changed", "class", "status")
+_RANK_HEADINGS = ("rank", "ranking")
+_GRADE_HEADINGS = (
+    "change graded",
+    "graded",
+    "change",
+    "change score",
+    "score",
+    "grade",
+    "gold",
+    "jsd",
+    *_RANK_HEADINGS,
+)
+_ADVICE = (
+    "Head the words “word”, and any values “label” (1 and 0, or change and static), “score” (higher is more change) "
+    "or “rank” (1 is the most)."
+)
 _SEMEVAL_FILES = ("binary.txt", "graded.txt")
 
 
@@ -66,85 +82,103 @@ def read_gold(path: Path) -> Gold:
 
 
 def _value(cell: str) -> float | None:
+    written = cell.replace(",", ".").replace("−", "-").removesuffix("%")
     try:
-        number = _LABELS[cell.lower()] if cell.lower() in _LABELS else float(cell.replace(",", ".").replace("−", "-"))
+        number = _LABELS[cell.lower()] if cell.lower() in _LABELS else float(written)
     except ValueError:
         return None
     return number if math.isfinite(number) else None
 
 
 def _table(path: Path) -> list[NumberedRow]:
-    """The rows below any title, all of one width."""
-    sheets = read_sheets(path)
-    if not sheets:
+    """The rows of the longest sheet, all of one width."""
+    sheet = max(read_sheets(path), key=len, default=[])
+    if not sheet:
         raise WordtideError(f"“{path.name}” is empty. It should list a word on each line.")
-    used = sorted({place for _, cells in sheets[0] for place, cell in enumerate(cells) if cell})
-    rows = [(line, [cells[n] if n < len(cells) else "" for n in used]) for line, cells in sheets[0]]
+    used = sorted({place for _, cells in sheet for place, cell in enumerate(cells) if cell})
+    rows = [(line, [cells[n] if n < len(cells) else "" for n in used]) for line, cells in sheet]
     rows = [row for row in rows if not row[1][0].startswith("#")] or rows
-    if len(rows) == 1 and all(_value(cell) is None for cell in rows[0][1]):  # a list on one line
-        return [(rows[0][0], [cell]) for cell in rows[0][1]]
-    if len(used) == 1:
-        parted = [(line, cells[0].rsplit(" ", 1)) for line, cells in rows]
-        if 2 * sum(len(cells) == 2 and _value(cells[1]) is not None for _, cells in parted) > len(rows):
-            rows = [(line, [*cells, ""][:2]) for line, cells in parted]  # a space before the score
-            return list(dropwhile(lambda row: _value(row[1][1]) is None, rows))
-    width = max(Counter(sum(map(bool, cells)) for _, cells in rows).items(), key=lambda pair: pair[::-1])[0]
-    if width == 1 and not any(_value(cell) is not None for _, cells in rows for cell in cells[1:]):
-        return [(line, cells[:1]) for line, cells in dropwhile(lambda row: any(row[1][1:]), rows)] or rows
-    return list(dropwhile(lambda row: sum(map(bool, row[1])) < 2, rows))
+    if len(rows) == 1 and not any(_value(c) is not None or c.lower() in _WORD_HEADINGS for c in rows[0][1]):
+        return [(rows[0][0], [cell]) for cell in rows[0][1]]  # a list on one line
+    if len(used) > 2:
+        return rows
+    # A space may stand before the score, and then a comma is a decimal one.
+    parted = [(line, [*",".join(filter(None, cells)).rsplit(" ", 1), ""][:2]) for line, cells in rows]
+    return parted if 2 * sum(_value(cells[1]) is not None for _, cells in parted) > len(rows) else rows
+
+
+def _split_header(rows: list[NumberedRow]) -> tuple[list[str], list[NumberedRow]]:
+    """The headings, which are empty if there are none, and the rows below them and any title."""
+    labelled_in_words = any(cell.lower() in _CHANGE_LABELS for cell in rows[-1][1][1:]) and len(rows) > 1
+    for place, (_, cells) in enumerate(rows[:6]):
+        names = [plain_heading(cell) for cell in cells]
+        # “word” may be a word like any other: “word,static”, or a list's second entry.
+        is_entry = any(
+            _value(cell) is not None and (labelled_in_words or cell.lower() not in _LABELS) for cell in cells
+        )
+        if not is_entry and (_WORD_HEADINGS.intersection(names) or {*_LABEL_HEADINGS, *_GRADE_HEADINGS} & {*names[1:]}):
+            return names, rows[place + 1 :]
+        if not _is_title(cells):
+            break
+    has_values = len(rows[0][1]) > 1
+    return [""] * len(rows[0][1]), list(dropwhile(lambda row: has_values and _is_title(row[1]), rows)) or rows
+
+
+def _is_title(cells: list[str]) -> bool:
+    filled = list(filter(None, cells))
+    return (
+        (" " in filled[0] or filled[0].endswith(":"))
+        and all(_value(cell) not in (0, 1) for cell in filled[1:])
+        and not any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in filled[1:])
+    )
 
 
 def _read_file(path: Path) -> Gold:
-    rows = _table(path)
-    names = [[re.sub(r"[ -]+", " ", cell.lower()).rstrip(":") for cell in cells] for _, cells in rows[:6]]
-    heading = next((n for n, cells in enumerate(names) if _is_heading(cells, n, rows)), None)
-    header = [""] * len(rows[0][1]) if heading is None else [name.replace(" ", "_") for name in names[heading]]
-    body = rows if heading is None else rows[heading + 1 :]
+    header, body = _split_header(_table(path))
     if not body:
         raise WordtideError(f"“{path.name}” has a heading, but no words beneath it.")
-    valued = [n for n in range(len(header)) if 2 * sum(_value(cells[n]) is not None for _, cells in body) >= len(body)]
-    named = [n for n, name in enumerate(header) if name.replace("_", " ") in _WORD_HEADINGS]
+    columns = [[cells[place] for _, cells in body] for place in range(len(header))]
+    valued = [
+        n
+        for n, cells in enumerate(columns)
+        if 2 * sum(_value(c) is not None for c in cells) >= sum(map(bool, cells)) > 0
+    ]
+    named = [n for n, name in enumerate(header) if name in _WORD_HEADINGS]
     word_column = next(iter(named + [n for n in range(len(header)) if n not in valued]), 0)
-    if len(header) == 1:
-        return Gold(dict.fromkeys((normalise(cells[0]) for _, cells in body), True))
-    columns = _value_columns(path, header, [n for n in valued if n != word_column], word_column, body)
+    serial = [[str(n + start) for n in range(len(body))] for start in (0, 1)]
+    others = [n for n in valued if n > word_column or (n < word_column and columns[n] not in serial)]
+    chosen = _value_columns(path, header, others, word_column)
+    if not chosen:
+        return Gold(dict.fromkeys((normalise(word) for word in columns[word_column] if word), True))
     gold = Gold()
-    for column in columns:
+    for column in chosen:
         values = _column(path, body, word_column, column)
         if set(values.values()) <= {0, 1} and not gold.changed:
             gold.changed.update({word: bool(value) for word, value in values.items()})
         else:
-            gold.graded.update({word: -value if header[column] == "rank" else value for word, value in values.items()})
+            sign = -1 if header[column] in _RANK_HEADINGS else 1
+            gold.graded.update({word: sign * value for word, value in values.items()})
     return gold
 
 
-def _is_heading(cells: list[str], place: int, rows: Sequence[NumberedRow]) -> bool:
-    if len(cells) == 1:  # further down, “word” or “term” is a word like any other, unless a title stands above it
-        return cells[0] in _WORD_HEADINGS and all(" " in above[0] for _, above in rows[:place])
-    numbers = [cell for cell in cells if _value(cell) is not None and cell not in _LABELS]
-    named = bool(_WORD_HEADINGS & set(cells)) and bool({*_LABEL_HEADINGS, *_GRADE_HEADINGS} & set(cells))
-    is_first_label = named and "change" in cells and any(cell.lower() in _LABELS for cell in rows[-1][1])
-    return not place and not numbers and ((named and not is_first_label) or not any(cell in _LABELS for cell in cells))
-
-
-def _value_columns(
-    path: Path, header: list[str], valued: list[int], word_column: int, body: Sequence[NumberedRow]
-) -> list[int]:
-    by_name = {header[column]: column for column in valued}
-    preferred = [
-        next((by_name[name] for name in names if name in by_name), None) for names in (_LABEL_HEADINGS, _GRADE_HEADINGS)
+def _value_columns(path: Path, header: list[str], valued: list[int], word_column: int) -> list[int]:
+    """None for a plain list of changed words. A column under a strange heading may be years or counts."""
+    if not any(header):
+        if len(valued) == 1 or len(header) == 1:
+            return valued
+        fault = "several columns of numbers" if valued else "no column of scores or labels"
+        raise WordtideError(f"“{path.name}” has {fault}, and no headings. {_ADVICE}")
+    if any(not header[column] and column > word_column for column in valued):
+        raise WordtideError(f"“{path.name}” has more columns than headings. Write decimals with a point, like 0.5.")
+    known = [
+        next((header.index(name) for name in names if name in header), None)
+        for names in (_LABEL_HEADINGS, _GRADE_HEADINGS)
     ]
-    if chosen := [column for column in preferred if column is not None]:
-        return chosen
-    serial = [[str(n + start) for n in range(len(body))] for start in (0, 1)]
-    others = [n for n in valued if n > word_column or [cells[n] for _, cells in body] not in serial]
-    if len(others) == 1:
-        return others
-    found = f"several columns of numbers ({some_of(header[n] or f'column {n + 1}' for n in others)})"
-    raise WordtideError(
-        f"“{path.name}” has {found if others else 'no column of scores or labels'}. Keep the words alone, or with one "
-        "column headed “score” (higher is more change) or “label” (1 and 0, or change and static)."
-    )
+    chosen = [column for column in known if column is not None and column != word_column]
+    if valued and not chosen:
+        unclear = some_of(f"“{header[column]}”" for column in valued)
+        raise WordtideError(f"In “{path.name}”, it is not clear what {unclear} says about change. {_ADVICE}")
+    return chosen
 
 
 def _column(path: Path, body: Sequence[NumberedRow], word_column: int, column: int) -> dict[str, float]:
@@ -153,7 +187,7 @@ def _column(path: Path, body: Sequence[NumberedRow], word_column: int, column: i
         word, value = normalise(cells[word_column]), _value(cells[column])
         if not word or value is None:
             fault = f"“{cells[column]}” is no score or label" if cells[column] and word else "a cell is empty"
-            raise WordtideError(f"“{path.name}”, line {line}: {fault}. Write a word, and a number or change or static.")
+            raise WordtideError(f"“{path.name}”, line {line}: {fault}. {_ADVICE}")
         if values.setdefault(word, value) != value:
             raise WordtideError(f"“{path.name}”, line {line}, lists “{word}” again with another value. Keep one.")
     return values

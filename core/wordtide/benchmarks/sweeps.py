@@ -47,7 +47,7 @@ def reruns(model: Model, method: str, settings: Values, sweep: str) -> Iterator[
 
 def _steps(model: Model, method: str, settings: Values, sweep: str) -> Iterator[tuple[int, str, str, Model, Values]]:
     periods, grid = model.periods, find_method(method)[0].grid
-    if sweep == "intervals":
+    if sweep == "intervals" and periods[0].years:
         for number in range(2, len(periods)):
             changes: Values = {"min_periods": min(settings["min_periods"], number)}
             if "input_length" in settings:

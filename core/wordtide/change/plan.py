@@ -187,7 +187,7 @@ def _choose_words(model: Model, method: Method, settings: Values, notes: list[st
     if fit.sum() < method.least_words:
         raise WordtideError(
             f"{method.key} needs {counted(method.least_words, 'word')} with enough periods, and finds {fit.sum()}. "
-            "Lower the least count (min_count), or choose another method."
+            f"Choose another method{', or lower the least count (min_count)' * model.counted}."
         )
     if not fit.all():
         need = "the periods that it reads or predicts" if method.can_score else f"{method.least_periods} periods"
@@ -201,10 +201,11 @@ def _cautions(model: Model) -> list[str]:
         notes.append(f"Thin periods, where chance looks like change: {some_of(period.name for period in thin)}.")
     if len(model.periods) > 2 and model.periods[0].years is None:
         notes.append("These groups are compared in alphabetical order, as if it were time. Two groups are safer.")
-    smallest = min(model.spaces, key=lambda space: len(space.words))
-    if not model.same_axes and not is_sparse(smallest.matrix) and len(smallest.words) < 2 * smallest.matrix.shape[1]:
+    matrix, last = model.spaces[0].matrix, len(model.spaces) - 1
+    fewest = min(len(model.shared(period, (period + 1) % (last + 1))) for period in range(last + 1))
+    if not model.same_axes and not is_sparse(matrix) and fewest < 2 * matrix.shape[1]:
         notes.append(
-            f"A period has only {len(smallest.words)} words for {smallest.matrix.shape[1]} dimensions, so rotating "
-            "it can hide real change. Train with fewer dimensions."
+            f"Two periods share only {counted(fewest, 'word')} for {matrix.shape[1]} dimensions, so rotating one onto "
+            "the other can hide real change. Use fewer dimensions, or the method overlap."
         )
     return notes

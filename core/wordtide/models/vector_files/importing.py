@@ -17,7 +17,10 @@ from wordtide.progress import Progress
 
 _COMPANION = re.compile(r"(readme|licen[cs]e|citation).*|.*\.(md|json|html?|pdf|py|ipynb)", re.IGNORECASE)
 _LABELS = re.compile(r".*labels?(?![a-z]).*", re.IGNORECASE)
-_SIZE_IN_NAME = re.compile(r"\d+[ _-]?(?:d|dims?|b|k|m)(?![a-z])|(?<![a-z])(?:d|dims?|size)[ _-]?\d+", re.IGNORECASE)
+_SIZE_IN_NAME = re.compile(
+    r"(?<!\d)\d{1,3}(?:d|b|k|m|[ _-]?dims?)(?![a-z])(?!\.c)|(?<![a-z])(?:d|dims?|size)\d{1,3}(?!\d)", re.IGNORECASE
+)
+_ENDINGS = re.compile(r"(\.[A-Za-z]\w+)+$")
 _BYTES_A_SECOND = 40e6
 
 
@@ -66,7 +69,7 @@ def plan_vectors(paths: Sequence[Path]) -> VectorPlan:
 
 def _years(names: list[str], notes: list[str]) -> dict[str, YearRange | None]:
     def dates(name: str, early: bool) -> set[YearRange]:
-        parts = re.sub(r"(\.[A-Za-z]\w*)+$", "", name).split("/")
+        parts = re.sub(r"(?<!\d)(\d{4})_(\d{4})(?!\d)", r"\1-\2", _ENDINGS.sub("", name)).split("/")
         return {years for part in parts for years in dates_in_name(_SIZE_IN_NAME.sub("_", part), early)}
 
     found = {name: dates(name, False) for name in names}
@@ -78,6 +81,8 @@ def _years(names: list[str], notes: list[str]) -> dict[str, YearRange | None]:
     # A year in every name, as in coha2020_1850, is that of the collection.
     everywhere = set.intersection(*found.values())
     found = {name: each - everywhere or each for name, each in found.items()}
+    if any(len(each) == 1 and min(each).length == 10 for each in found.values()):  # among decades, 1900s is one too
+        found = {name: {years for years in each if years.length != 100} or each for name, each in found.items()}
     if unclear := [name for name, each in found.items() if len(each) != 1]:
         raise WordtideError(
             f"Each file is a period, and needs one year or range in its name, like vectors_1950.txt. "

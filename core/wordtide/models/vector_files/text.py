@@ -16,6 +16,8 @@ Line = tuple[int, str]
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d+|\.)?|\.\d+)([eE][-+]?\d+)?")
 _COORDINATE = re.compile(r"-\d.*|\d*[.,]\d\d+.*")  # “psalm 23” and “web 2.0” may be words; “rex -0.317” is not
+_NUMBER_AT_END = re.compile(rf"[ \t,;]({_NUMBER.pattern})$")
+_WORD_HEADINGS = ("", "word", "words", "lemma", "term", "token", "key")
 _HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 _LINES_TO_JUDGE_BY = 200
 _MOST_TITLES = 5
@@ -43,12 +45,12 @@ class _Layout:
 
 def _layout(name: str, lines: Sequence[Line]) -> _Layout:
     texts = [text for _, text in lines]
-    separator = max(" ,;|", key=lambda each: sum(_numbers_at_end(text, each) for text in texts))
-    body = list(dropwhile(lambda text: not _numbers_at_end(text, separator), texts))
+    separator = max("\t ,;|", key=lambda each: sum(_numbers_at_end(text, each) for text in texts))
+    body = list(dropwhile(lambda text: _is_title(name, _cells(text, separator), separator), texts))
     titles = len(texts) - len(body)
     if not body or titles > _MOST_TITLES:
         raise WordtideError(f"“{name}” does not hold vectors: each line should be a word and then its numbers.")
-    if header := _HEADER.fullmatch(body[0].strip()):
+    if header := _HEADER.fullmatch(body[0].strip(" ")):
         return _Layout(separator, int(header[2]), int(header[1]), titles + 1)
     (dimensions, votes), *others = Counter(_numbers_at_end(text, separator) for text in body).most_common()
     if others and others[0][1] == votes:
@@ -57,14 +59,31 @@ def _layout(name: str, lines: Sequence[Line]) -> _Layout:
             f"“{name}”, line {odd}, ends in {counted(others[0][0], 'number')}, and other lines in {dimensions}. Mend "
             "it, or add a first line with the number of words and the number of dimensions."
         )
-    first, *numbers = (cell.strip().lower() for cell in _cells(body[0], separator))
-    counting = numbers in ([str(n + start) for n in range(dimensions)] for start in (0, 1))
-    numbered_columns = counting and separator != " " and first in ("", "word", "words", "lemma", "token", "key")
-    return _Layout(separator, dimensions, None, titles + numbered_columns)
+    return _Layout(separator, dimensions, None, titles)
+
+
+def _is_title(name: str, cells: list[str], separator: str) -> bool:
+    """Or a row of headings. A row of numbers with a fault at its end is neither."""
+    first, *others = [cell.strip(' "').lower() for cell in cells] or [""]
+    if first in _WORD_HEADINGS and {"freq", "frequency", "count"} & set(others):
+        raise WordtideError(f"“{name}” has a column of counts beside its vectors. Remove that column.")
+    counting = others in ([str(n + start) for n in range(len(others))] for start in (0, 1))
+    if counting and first in _WORD_HEADINGS and separator != " ":
+        return True
+    numbers = [cell for cell in others if _NUMBER.fullmatch(cell)]
+    return (
+        not (others and _NUMBER.fullmatch(others[-1]))
+        and not any("." in number for number in numbers)
+        and 2 * len(numbers) <= len(others)
+    )
 
 
 def _filled(stream: Iterable[str]) -> Iterator[Line]:
-    return ((number, line.rstrip()) for number, line in enumerate(stream, 1) if line.strip(" \t\r\n,;"))
+    return (
+        (number, line.rstrip() if line.isascii() else re.sub(r"−(?=[\d.])", "-", line.rstrip()))
+        for number, line in enumerate(stream, 1)
+        if line.strip(" \t\r\n,;")
+    )
 
 
 def read_text_vectors(name: str, stream: Iterable[str], most: int | None) -> Entries:
@@ -74,20 +93,26 @@ def read_text_vectors(name: str, stream: Iterable[str], most: int | None) -> Ent
     entries = Entries(name, layout.dimensions, layout.promised)
     for number, _ in first[: layout.titles - (layout.promised is not None)]:
         entries.remark("passed over as a heading", f"line {number}")
-    broken, accented, ending_in_numbers = [], 0, 0
+    broken, accented, ending_in_numbers, numeric = [], 0, 0, 0
     for number, text in islice(chain(first[layout.titles :], lines), most):
         key, vector = _parse(name, number, text, layout)
         if is_broken(key):
             broken.append(number)
         accented += not key.isascii()
-        if " " in key and _NUMBER.fullmatch(key.rsplit(None, 1)[-1]) and layout.separator == " ":
+        numeric += _COORDINATE.fullmatch(key) is not None or key.count(".") == 1 == key.replace(".", "").isdigit()
+        if _NUMBER_AT_END.search(key):
             ending_in_numbers += 1
             entries.remark("read as a word that ends in a number", f"{key} (line {number})")
         entries.add(key, vector, f"line {number}")
     if 2 * len(broken) > accented:
         raise WordtideError(f"“{name}”, line {broken[0]}, is not Unicode (UTF-8). Choose the file's encoding.")
-    if ending_in_numbers == entries.seen > 2:
-        raise WordtideError(f"The first line of “{name}” says {layout.dimensions} dimensions, but every line has more.")
+    if ending_in_numbers == entries.seen > 1:
+        raise WordtideError(
+            f"“{name}” seems to have {counted(layout.dimensions, 'dimension')}, but every line has more numbers. Check "
+            "its first line, and that one separator is used throughout."
+        )
+    if numeric == entries.seen > 0:
+        raise WordtideError(f"“{name}” holds numbers, but no words. Each line should start with its word.")
     return entries
 
 
@@ -98,9 +123,16 @@ def _parse(name: str, number: int, text: str, layout: _Layout) -> tuple[str, np.
         fields = text.rsplit(None, wanted)
         key, *values = ["", *fields] if len(fields) == wanted and text[0].isspace() else fields
         key = key.strip()
-        too_long = " " in key.replace("\t", " ") and _COORDINATE.fullmatch(key.rsplit(None, 1)[-1])
+        key = key[1:-1] if re.fullmatch(r'".+"', key) else key  # as R writes it
     else:
-        (key, *values), too_long = _cells(text, layout.separator), False
+        key, *values = _cells(text, layout.separator)
+        if len(values) > wanted:
+            raise WordtideError(
+                f"“{name}”, line {number}, has {len(values) + 1} cells, and should have a word and "
+                f"{counted(wanted, 'number')}."
+            )
+    last = _NUMBER_AT_END.search(key)
+    too_long = last is not None and last[0][0] in " \t" and _COORDINATE.fullmatch(last[1])
     if len(values) == wanted and not too_long:
         try:
             decimal_commas = (layout.separator != "," and "," in text) or '"' in text
