@@ -12,7 +12,7 @@ from wordtide.models.vector_files.reading import VECTOR_ENCODING
 
 PAGE = Path(__file__).resolve().parents[1] / "resources/wordtide_resources/manual/settings.md"
 SECTIONS = {
-    "Importing": IMPORT_SETTINGS,
+    "Importing, and preparing words": IMPORT_SETTINGS,
     "Training": (STRADDLING, *MODEL_SETTINGS),
     "Finding changes": ALL_RANKING_SETTINGS,
     "Testing the methods": [each for each in EXPERIMENT_SETTINGS if each not in ALL_RANKING_SETTINGS],

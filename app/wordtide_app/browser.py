@@ -76,9 +76,14 @@ class ProjectBrowser(QSplitter):
     def show_new(self, result_id: str) -> None:
         self.sidebar.list_contents(self.project)
         result = self.project.by_id(result_id)
-        if isinstance(result, StoredCorpus) and result.source_id:  # a revision outdates other pages
-            self._forget_pages()
+        if not isinstance(result, StoredCorpus) or not result.source_id:
+            self.go_to(Place(result_id))
+            return
+        tab = self.page.tabs.currentIndex() if isinstance(self.page, CorpusPage) else 0
+        self._forget_pages()  # a revision outdates them
         self.go_to(Place(result_id))
+        if isinstance(self.page, CorpusPage):
+            self.page.tabs.setCurrentIndex(tab)
 
     def redraw(self) -> None:
         """Make the pages anew, when the colours have changed."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wordtide import WordtideError
+from wordtide import StoredCorpus, WordtideError
 from wordtide.project.folder import ProjectFolder, find_marker, missing_folders
 from wordtide_app.worker import Work, call_project, serve
 
@@ -30,6 +30,11 @@ class Job:
 def project_job(title: str, project: Path, seconds: float, call: Work, **arguments: Any) -> Job:
     """A job that calls one method of `Project`."""
     return Job(title, project, partial(call_project, call, arguments), seconds)
+
+
+def revision_job(title: str, project: Path, corpus: StoredCorpus, call: Work, **arguments: Any) -> Job:
+    seconds = 3 + sum(document.tokens for document in corpus.data.documents) / 3e6
+    return project_job(title, project, seconds, call, corpus=corpus.name, **arguments)
 
 
 def seconds_left(estimate: float, elapsed: float, fraction: float) -> float:
@@ -62,7 +67,8 @@ class JobRunner(QObject):
         self._was_project, self._new_folders = bool(find_marker(job.project)), missing_folders(job.project)
         context = multiprocessing.get_context("spawn")
         self._pipe, workers_end = context.Pipe(duplex=False)
-        self.process = context.Process(target=serve, args=(job.work, job.project, workers_end), daemon=True)
+        # No daemon, since those may not start processes of their own. It ends with the window all the same.
+        self.process = context.Process(target=serve, args=(job.work, job.project, workers_end))
         self.process.start()
         workers_end.close()  # so that the pipe ends when the worker does
         self.job, self._began, self._latest = job, time.monotonic(), (0.0, "Starting")

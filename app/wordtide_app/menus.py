@@ -41,6 +41,8 @@ class Menus:
             open_project=_entry(file, "&Open a project…", window.choose_project, _Key.Open),
             example=_entry(file, "Open the &example", window.open_example),
             import_texts=_entry(corpus, "&Import texts…", window.import_texts, "Ctrl+I"),
+            prepare_words=_entry(corpus, "&Prepare words…", window.prepare_words),
+            join_table=_entry(corpus, "&Dates from a table…", window.join_table),
             train=_entry(models, "&Train a model…", window.train, "Ctrl+T"),
             rank=_entry(analyse, "Find &changes…", window.find_changes, "Ctrl+R"),
             import_vectors=_entry(models, "Import ready-made &vectors…", window.import_vectors),

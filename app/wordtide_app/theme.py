@@ -60,8 +60,8 @@ QPushButton:disabled, QPushButton[role=primary]:disabled {{
 QPushButton::menu-indicator {{ width: 0; }}
 QLineEdit {{ border: 1px solid {line}; border-radius: 5px; padding: 4px 6px; background: {page}; }}
 QLineEdit:focus {{ border-color: {accent}; }}
-QAbstractSpinBox QLineEdit, QTableWidget QLineEdit {{ border: 0; padding: 0; }}
-QCheckBox::indicator:unchecked, QListView::indicator:unchecked, QRadioButton::indicator:unchecked {{
+QAbstractSpinBox QLineEdit, QTableView QLineEdit {{ border: 0; padding: 0; }}
+QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked, QRadioButton::indicator:unchecked {{
     width: 12px; height: 12px; border: 1px solid {quiet}; background: {page}; }}
 QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
 QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 4px solid {accent}; border-radius: 7px; }}

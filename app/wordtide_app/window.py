@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from wordtide import Project, WordtideError, build_example
+from wordtide import Project, StoredCorpus, WordtideError, build_example
 from wordtide.example import EXAMPLE_NAME
 from wordtide.project.folder import find_marker
 from wordtide_app.browser import ProjectBrowser
@@ -26,9 +26,11 @@ from wordtide_app.widgets.basics import Notice, button, column, panel
 from wordtide_app.widgets.dialogs import ask_file, confirm
 from wordtide_app.widgets.job_bar import JobBar
 from wordtide_app.wizards.base import Wizard, dropped_paths
+from wordtide_app.wizards.catalogue import CatalogueWizard
 from wordtide_app.wizards.evaluation import EvaluationWizard
 from wordtide_app.wizards.experiment import ExperimentWizard
 from wordtide_app.wizards.importing import ImportWizard
+from wordtide_app.wizards.preparing import PreparingWizard
 from wordtide_app.wizards.ranking import RankingWizard
 from wordtide_app.wizards.training import TrainingWizard
 from wordtide_app.wizards.vectors import VectorsWizard
@@ -127,6 +129,17 @@ class MainWindow(QMainWindow):
 
     def import_vectors(self, paths: Sequence[Path] = ()) -> None:
         self._open_wizard(VectorsWizard(self, self.browser.project if self.browser else None, paths))
+
+    def prepare_words(self) -> None:
+        self._revise(PreparingWizard)
+
+    def join_table(self) -> None:
+        self._revise(CatalogueWizard)
+
+    def _revise(self, wizard: Callable[[QWidget, Project, StoredCorpus], Wizard]) -> None:
+        """A model's corpus may be an earlier revision, and only the newest can be revised."""
+        if self.browser and (corpus := lineage(self.browser.result).corpus):
+            self._open_wizard(wizard(self, self.browser.project, self.browser.project.corpus(corpus.name)))
 
     def train(self) -> None:
         if self.browser:
@@ -230,6 +243,8 @@ class MainWindow(QMainWindow):
             (menus.commands.train, idle and "corpus" in kinds),
             (menus.commands.rank, idle and "model" in kinds),
             (menus.commands.import_vectors, idle),
+            (menus.commands.prepare_words, idle and lineage(result).corpus),
+            (menus.commands.join_table, idle and lineage(result).corpus),
             (menus.commands.evaluate, idle and "ranking" in kinds),
             (menus.commands.test_methods, idle and "model" in kinds),
             (menus.close_project, browser),

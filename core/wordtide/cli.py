@@ -13,9 +13,10 @@ import click
 from wordtide.benchmarks.experiment import EXPERIMENT_SETTINGS
 from wordtide.benchmarks.sweeps import SWEEPS
 from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
-from wordtide.corpus.import_settings import IMPORT_SETTINGS
+from wordtide.corpus.import_settings import IMPORT_SETTINGS, TABLE_SETTINGS
 from wordtide.corpus.languages import languages
 from wordtide.corpus.periods import STRADDLING
+from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.errors import WordtideError, counted, explain
 from wordtide.example import build_example
 from wordtide.models.kinds import KINDS
@@ -24,7 +25,7 @@ from wordtide.models.vector_files.reading import VECTOR_ENCODING
 from wordtide.progress import Progress
 from wordtide.project.creation import opened_or_created
 from wordtide.project.project import Project
-from wordtide.project.results import Result, StoredModel
+from wordtide.project.results import Result, StoredCorpus, StoredModel
 from wordtide.settings import Setting
 from wordtide.table import Table, write_csv
 from wordtide.version import __version__
@@ -34,6 +35,7 @@ _project = click.argument("project", type=_PATH)
 _name = click.option("--name", metavar="N", help="What to call the result.")
 _corpus = click.option("--corpus", metavar="N", help="The corpus to use. Default: the newest.")
 _model = click.option("--model", metavar="N", help="The model to use. Default: the newest.")
+_phrases = click.option("--phrases", metavar="FILE", type=_PATH, help="Phrases to count as words, one on a line.")
 
 
 def _settings(declared: Sequence[Setting]) -> Callable[[Any], Any]:
@@ -72,6 +74,11 @@ def _tell(result: Result, summary: str) -> None:
     for line in (f"Saved the {result.kind} “{result.name}”: {summary}.", reason, *result.notes):
         if line:
             click.echo(line, err=True)
+
+
+def _tell_of_corpus(corpus: StoredCorpus) -> None:
+    documents = corpus.data.documents
+    _tell(corpus, f"{counted(len(documents), 'document')}, {counted(sum(d.tokens for d in documents), 'word')}")
 
 
 def _print(table: Table) -> None:
@@ -121,13 +128,50 @@ def demo(project: Path) -> None:
 @click.option("--metadata", metavar="TABLE", type=_PATH, help="A CSV, TSV or Excel table of files and dates.")
 @click.option("--language", metavar="CODE", help=f"Lemmatise, and drop function words: {', '.join(languages())}.")
 @click.option("--stopwords", metavar="FILE", type=_PATH, help="Words to leave out, one on a line.")
+@_phrases
 @_settings(IMPORT_SETTINGS)
 def import_texts(project: Path, paths: Sequence[Path], settings: Sequence[str], **options: Any) -> None:
-    """Import text files or folders. The first import creates PROJECT."""
+    """Import texts, treebanks or editions, from files, folders or archives. The first import creates PROJECT."""
     with opened_or_created(project) as opened, _progress() as progress:
         corpus = opened.import_texts(paths, settings=_values(settings), progress=progress, **options)
-    documents = corpus.data.documents
-    _tell(corpus, f"{counted(len(documents), 'document')}, {counted(sum(d.tokens for d in documents), 'word')}")
+    _tell_of_corpus(corpus)
+
+
+@wordtide.command()
+@_project
+@_corpus
+@click.option("--language", metavar="CODE", help=f"A preset: {', '.join(languages())}; or none.")
+@click.option("--stopwords", metavar="FILE", type=_PATH, help="Words to leave out, in the place of your earlier list.")
+@_phrases
+@click.option("--correct", metavar="WRONG=RIGHT", multiple=True, help="Count one word as another, everywhere.")
+@click.option("--merge-look-alikes", is_flag=True, help="Correct every look-alike word in the health report.")
+@_settings(WORD_SETTINGS)
+def prepare(
+    project: Path, correct: Sequence[str], merge_look_alikes: bool, settings: Sequence[str], **options: Any
+) -> None:
+    """Change what counts as a word, without reading the files again."""
+    opened = Project(project)
+    corrections = opened.corpus(options["corpus"]).look_alikes() if merge_look_alikes else {}
+    corrections |= dict(_pairs(correct, "--correct"))
+    with _progress() as progress:
+        corpus = opened.prepare_words(corrections=corrections, settings=_values(settings), progress=progress, **options)
+    _tell_of_corpus(corpus)
+
+
+@wordtide.command()
+@_project
+@_corpus
+@click.option("--metadata", metavar="TABLE", type=_PATH, help="A table or catalogue of dates and descriptions.")
+@click.option("--date", metavar="DOCUMENT=DATE", multiple=True, help="Date a document.")
+@click.option("--split", metavar="DOCUMENT", multiple=True, help="Split a document at its books or headings.")
+@click.option("--leave-out", metavar="DOCUMENT", multiple=True, help="Drop a document from the corpus.")
+@_settings(TABLE_SETTINGS)
+def edit(project: Path, date: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+    """Date, describe, split or drop documents, without reading the files again."""
+    dates = {document: {"date": value} for document, value in _pairs(date, "--date")}
+    with _progress() as progress:
+        corpus = Project(project).edit_documents(dates, settings=_values(settings), progress=progress, **options)
+    _tell_of_corpus(corpus)
 
 
 @wordtide.command("import-vectors")
@@ -165,6 +209,23 @@ def words(project: Path, corpus: str | None) -> None:
 def report(project: Path, corpus: str | None) -> None:
     """List what the import skipped, could not date, or had to decide."""
     _print(Project(project).corpus(corpus).report())
+
+
+@wordtide.command()
+@_project
+@_corpus
+def health(project: Path, corpus: str | None) -> None:
+    """List the report, and what looks wrong: repeated texts, look-alike words, poor OCR, uneven periods."""
+    _print(Project(project).corpus(corpus).health())
+
+
+@wordtide.command()
+@_project
+@click.argument("query")
+@_corpus
+def search(project: Path, query: str, corpus: str | None) -> None:
+    """List the passages with a word or words. * stands for any letters, and ? for one."""
+    _print(Project(project).corpus(corpus).search(query))
 
 
 @wordtide.command(help=f"Train a space for each period. KIND is auto, {', '.join(KINDS)}.")

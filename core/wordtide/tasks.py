@@ -1,13 +1,15 @@
-"""Independent tasks on threads, so that the cores are busy and the result does not depend on their number."""
+"""Independent tasks on threads or in processes. The cores are busy, and the result does not depend on their number."""
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager
-from typing import TypeVar
+from contextlib import AbstractContextManager, suppress
+from typing import Any, TypeVar
 
 import numpy as np
+import psutil
 from threadpoolctl import threadpool_limits
 
 from wordtide.progress import Progress
@@ -56,3 +58,36 @@ def run_tasks(
             abandoned.set()
             pool.shutdown(cancel_futures=True)
     return [future.result() for future in futures]
+
+
+def map_in_processes(
+    function: Callable[..., Result], calls: Sequence[tuple[Any, ...]], processes: int
+) -> Iterator[Result]:
+    """The results in order, for work that holds Python's lock. joblib's workers do not import the caller's script."""
+    if processes == 1:
+        return (function(*arguments) for arguments in calls)
+    from joblib import Parallel, delayed
+
+    pool = Parallel(
+        processes,
+        return_as="generator",
+        batch_size=1,
+        max_nbytes=None,
+        idle_worker_timeout=2,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
+    )
+    return iter(pool(delayed(function)(*arguments) for arguments in calls))
+
+
+def _end_with(pid: int) -> None:
+    """Cancel kills the parent outright, which then cannot dismiss its workers."""
+
+    def watch() -> None:
+        with suppress(psutil.Error):
+            parent = psutil.Process(pid)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

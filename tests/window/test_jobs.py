@@ -66,7 +66,7 @@ def test_a_failed_job_leads_back_to_its_wizard(reader):
 
 def test_a_cancelled_first_import_leaves_no_project(user, tmp_path):
     user.press("Open the example", wait=False)
-    user.qtbot.waitUntil(lambda: "Reading file" in user.reads(), timeout=60_000)
+    user.qtbot.waitUntil(lambda: "Read" in user.window.job_bar.step.text(), timeout=60_000)
     user.press("Cancel")
     assert not (tmp_path / "Documents").exists()
 

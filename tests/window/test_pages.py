@@ -119,7 +119,7 @@ def test_changing_a_date_marks_what_is_outdated(reader):
     assert "“soon” is not a date" in reader.reads()
     with reader.answering("5th c. BC"):
         reader.press("Change date")
-    assert cells(reader.page.documents, 2)[0] == "500 BCE"
+    assert cells(reader.page.documents, 2)[0] == "500–401 BCE"
     reader.open_in_sidebar("changes (outdated)")
     assert "Outdated" in reader.reads()
     assert cells(reader.page.table, 1)[0] == "anchor"

@@ -17,12 +17,12 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     assert not user.find("Next").isEnabled()
     with user.answering(planted_texts):
         user.press("Choose a folder")
-    assert "Found 12 text files" in user.reads()
+    assert "Found 12 documents in 12 files: plain text" in user.reads()
     user.press("Next")
     wizard = user.window.wizard
-    assert cells(wizard.dates.documents, 1)[:2] == ["1900", "1910"]
+    assert cells(wizard.dates.preview.documents, 1)[:2] == ["1900", "1910"]
     user.press("Next")
-    written, counted = (cells(wizard.words.sentences, column)[0] for column in (0, 1))
+    written, counted = (cells(wizard.words.sentences, column)[0] for column in (1, 2))
     assert counted == written.lower() != written
     user.press("Next")
     user.type(wizard.naming.destination.name, "Letters")
@@ -81,14 +81,14 @@ def test_a_dropped_folder_with_a_table_whose_date_column_must_be_chosen(user, wr
     assert "Choose the date column" in user.reads()
     assert not user.find("Next").isEnabled()
     wizard = user.window.wizard
-    box = wizard.dates.columns["date_column"]
+    box = wizard.dates.table.columns["date_column"]
     box.setCurrentIndex(box.findText("year written"))
     user.wait()
-    assert cells(wizard.dates.documents, 1) == ["431 BCE", "14 CE"]
+    assert cells(wizard.dates.preview.documents, 1) == ["431 BCE", "14 CE"]
     user.press("Next")
-    user.qtbot.keyClicks(wizard.words.language, "English")
+    user.qtbot.keyClicks(wizard.words.options.language, "English")
     user.wait()
-    assert cells(wizard.words.sentences, 1) == ["cat sit"]
+    assert cells(wizard.words.sentences, 2) == ["cat sit"]
     user.press("Next")
     user.press("Import")
     assert user.window.browser.project.corpus().documents().column("year") == [-431, 14]
@@ -96,7 +96,7 @@ def test_a_dropped_folder_with_a_table_whose_date_column_must_be_chosen(user, wr
 
 def test_a_folder_without_texts_is_explained(user, write):
     drop(user, write({"scan.pdf": "%PDF"}))
-    assert "Found instead: scan.pdf" in user.reads()
+    assert "“scan.pdf” is a damaged PDF" in user.reads()
     assert not user.find("Next").isEnabled()
 
 

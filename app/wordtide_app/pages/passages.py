@@ -1,6 +1,6 @@
 """A word's passages, keyword in context, and the full text behind each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShowEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from wordtide.corpus.concordance import Concordance
+from wordtide.corpus.concordance import Concordance, uses_of
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.normalise import alphabetical
 from wordtide.corpus.periods import Period
@@ -28,36 +28,23 @@ class _CutOnTheLeft(QStyledItemDelegate):
         option.textElideMode = Qt.TextElideMode.ElideLeft  # type: ignore[attr-defined]
 
 
-class PassageTable(DataTable):
-    def __init__(self, corpus: Corpus, periods: Sequence[Period], wide: bool) -> None:
-        self.period = QComboBox()
-        super().__init__("Passages", "passage", [self.period])
-        self._corpus, self._periods, self._wide = corpus, periods, wide
-        self._word = ""
+class HitTable(DataTable):
+    """Passages as keyword in context, each of which opens its full text."""
+
+    def __init__(self, wide: bool, tools: Sequence[QWidget]) -> None:
+        super().__init__("Passages", "passage", tools)
+        self._wide, self._word = wide, ""
         self._hits: Concordance | None = None
-        self.period.setAccessibleName("Period")
-        self.period.addItems(["All periods", *(period.name for period in periods)])
-        self.period.setVisible(len(periods) > 1)
-        self.period.currentIndexChanged.connect(self._search)
-        self.view.setItemDelegateForColumn(1, _CutOnTheLeft(self))
-        self.view.setItemDelegateForColumn(4, _CutOnTheLeft(self))
+        for place in (1, 4, 5):
+            self.view.setItemDelegateForColumn(place, _CutOnTheLeft(self))
         self.model.decorate = self._decorate
         self.activated.connect(self._open_text)
         self._searching = Lookup(self, self._found)
         self._searching.failed.connect(self.notice.fault)
 
-    def show_word(self, word: str) -> None:
-        self._word, self.name = word, f"Passages with {word}"
-        self._search()
-
-    def show_period(self, period: int) -> None:
-        self.period.setCurrentIndex(period + 1)
-
-    def _search(self) -> None:
-        chosen = self.period.currentIndex()
-        periods = self._periods[chosen - 1 : chosen] if chosen else self._periods
-        documents = [number for period in periods for number in period.documents] if periods else None
-        self._searching.ask(partial(Concordance, self._corpus, self._word, documents))
+    def find_hits(self, question: Callable[[], Concordance], word: str) -> None:
+        self._word = word.replace("*", "mmm")  # only to judge the column's width by
+        self._searching.ask(question)
 
     def _found(self, hits: Concordance) -> None:
         self._hits = hits
@@ -67,7 +54,7 @@ class PassageTable(DataTable):
             Column("word", "Word", 24 + self.fontMetrics().horizontalAdvance(self._word[:20])),
             Column("after", "After"),
         ]
-        source = [Column("document", "Document", 180), Column("citation", "Place", 70)]
+        source = [Column("document", "Document", 110), Column("citation", "Source", 190)]
         self.show_table(hits.table(), columns + source * self._wide)
 
     def _decorate(self, source_row: int, key: str, role: int) -> Any:
@@ -86,6 +73,32 @@ class PassageTable(DataTable):
     def _open_text(self, source_row: int) -> None:
         if self._hits is not None:
             FullText(self, self.record(source_row), self._hits.in_text(source_row, _FULL_TEXT_REACH)).show()
+
+
+class PassageTable(HitTable):
+    """Those of one word, in all of a model's periods or in one."""
+
+    def __init__(self, corpus: Corpus, periods: Sequence[Period], wide: bool) -> None:
+        self.period = QComboBox()
+        super().__init__(wide, [self.period])
+        self._corpus, self._periods, self._shown_word = corpus, periods, ""
+        self.period.setAccessibleName("Period")
+        self.period.addItems(["All periods", *(period.name for period in periods)])
+        self.period.setVisible(len(periods) > 1)
+        self.period.currentIndexChanged.connect(self._search)
+
+    def show_word(self, word: str) -> None:
+        self._shown_word, self.name = word, f"Passages with {word}"
+        self._search()
+
+    def show_period(self, period: int) -> None:
+        self.period.setCurrentIndex(period + 1)
+
+    def _search(self) -> None:
+        chosen = self.period.currentIndex()
+        periods = self._periods[chosen - 1 : chosen] if chosen else self._periods
+        documents = [number for period in periods for number in period.documents] if periods else None
+        self.find_hits(partial(uses_of, self._corpus, self._shown_word, documents), self._shown_word)
 
 
 class FullText(QDialog):

@@ -31,8 +31,8 @@ class StartPage(Page):
         )
         own = _card(
             "Study your own texts",
-            "Choose a folder of text files, or drop one here. Their dates can stand in the names of files or "
-            "folders, or in a spreadsheet.",
+            "Choose texts, editions or treebanks, or drop them here. Their dates can stand in the files, in their "
+            "names, or in a spreadsheet.",
             self.import_button,
         )
         self.recent = QListWidget()

@@ -49,14 +49,25 @@ class SettingsForm(QWidget):
         self.advanced.setVisible(self._expert.rowCount() > 0)
         self._expert_panel.hide()
 
-    def values(self) -> Values:
+    def value(self, key: str) -> object:
+        return self._readers[key]()
+
+    def values(self, with_defaults: bool = False) -> Values:
         """The settings in use that differ from their defaults."""
         return {
             setting.key: value
             for setting in self._settings
             if self.fields[setting.key].isEnabled()
-            and (value := self._readers[setting.key]()) not in (setting.default, str(setting.default))
+            and ((value := self.value(setting.key)) not in (setting.default, str(setting.default)) or with_defaults)
         }
+
+    def set_values(self, values: Values) -> None:
+        """For switches and choices."""
+        for key, value in values.items():
+            if isinstance(field := self.fields.get(key), QCheckBox):
+                field.setChecked(value)
+            elif isinstance(field, QComboBox):
+                field.setCurrentIndex(field.findData(value))
 
     def offer_only(self, settings: Sequence[Setting]) -> None:
         keys = {setting.key for setting in settings}
@@ -64,6 +75,7 @@ class SettingsForm(QWidget):
             field = self.fields[setting.key]
             field.setEnabled(setting.key in keys)
             (self._expert if setting.advanced else self._plain).setRowVisible(field, setting.key in keys)
+        self.advanced.setVisible(any(each.advanced and each.key in keys for each in self._settings))
 
     def _show_advanced(self, shown: bool) -> None:
         self._expert_panel.setVisible(shown)

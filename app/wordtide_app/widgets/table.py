@@ -87,9 +87,12 @@ class DataTable(QWidget):
     def record(self, source_row: int) -> dict[str, Any]:
         return dict(zip(self._table.columns, self._table.rows[source_row], strict=True))
 
-    def current_row(self) -> int | None:
-        index = self.view.currentIndex()
-        return self.model.order[index.row()] if index.isValid() else None
+    def selected_rows(self) -> list[int]:
+        """Source rows, in the order shown."""
+        selection = self.view.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
+        places = sorted({place for part in ranges for place in range(part.top(), part.bottom() + 1)})
+        return [self.model.order[place] for place in places]
 
     def _arrange(self) -> None:
         header = self.view.horizontalHeader()
@@ -115,10 +118,7 @@ class DataTable(QWidget):
             self.current_changed.emit(self.model.order[index.row()])
 
     def _copy(self) -> None:
-        selection = self.view.selectionModel().selection()
-        ranges = map(selection.at, range(selection.count()))
-        places = sorted({place for part in ranges for place in range(part.top(), part.bottom() + 1)})
-        rows = Reordered(self._table.rows, [self.model.order[place] for place in places])
+        rows = Reordered(self._table.rows, self.selected_rows())
         self._copying.ask(partial(_as_tabbed_text, Table(self._table.columns, rows)))
 
     def _export(self) -> None:

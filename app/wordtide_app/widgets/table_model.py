@@ -84,6 +84,11 @@ class TableModel(QAbstractTableModel):
         super().__init__(parent)
         self.decorate: Callable[[int, str, int], Any] = lambda row, key, role: None
         """May give a colour, font or tooltip for a source row's cell."""
+        self.editable: set[str] = set()
+        self.edited: Callable[[int, str, str], None] = lambda row, key, text: None
+        self.tickable = ""
+        self.ticked: set[int] = set()
+        """Source rows, so that ticks outlast sorting and filtering."""
         self.replace(Table((), []), [], [])
 
     def replace(self, table: Table, columns: Sequence[Column], order: Sequence[int]) -> None:
@@ -108,11 +113,29 @@ class TableModel(QAbstractTableModel):
             return source
         if (decoration := self.decorate(source, column.key, role)) is not None:
             return decoration
+        if role == Qt.ItemDataRole.CheckStateRole and column.key == self.tickable:
+            return Qt.CheckState.Checked if source in self.ticked else Qt.CheckState.Unchecked
+        if role == Qt.ItemDataRole.EditRole:
+            return self.value(index)
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             value = self.value(index)
             text = "" if value is None else column.show(value)
             return text if role == Qt.ItemDataRole.DisplayRole else tooltip(text) if len(text) > 12 else None
         return _alignment(column) if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags, key = super().flags(index), self.columns[index.column()].key if index.isValid() else None
+        if key in self.editable:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags | Qt.ItemFlag.ItemIsUserCheckable if key == self.tickable else flags
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if role == Qt.ItemDataRole.CheckStateRole:
+            self.ticked ^= {self.order[index.row()]}
+        else:
+            self.edited(self.order[index.row()], self.columns[index.column()].key, str(value))
+        self.dataChanged.emit(index, index)
+        return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):

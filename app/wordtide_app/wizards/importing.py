@@ -12,14 +12,17 @@ from wordtide.corpus.documents import span_of
 from wordtide.corpus.import_plan import ImportPlan
 from wordtide.corpus.import_settings import ImportRequest
 from wordtide.corpus.importing import estimate_import_seconds
+from wordtide.corpus.readers import READERS
 from wordtide.errors import counted
 from wordtide.project.naming import default_source_name
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import column, duration, label
 from wordtide_app.wizards.base import Step, Wizard
+from wordtide_app.wizards.dates_step import DatesStep
 from wordtide_app.wizards.destination import Destination
-from wordtide_app.wizards.import_steps import DatesStep, FilesStep, WordsStep
+from wordtide_app.wizards.files_step import FilesStep
+from wordtide_app.wizards.words_step import WordsStep
 
 
 class NameStep(Step):
@@ -47,12 +50,13 @@ class NameStep(Step):
 
 
 def _recap(plan: ImportPlan, request: ImportRequest) -> str:
-    rules, span = request.word_rules(), span_of(plan.documents)
+    rules, span = request.word_choices().rules(), span_of(plan.documents)
     undated = sum(document.years is None for document in plan.documents)
+    by_lemma = rules.lemmatise or (rules.given_lemmas and any(READERS[file.reader].lemmatised for file in plan.files))
     lines = [
         counted(len(plan.documents), "document") + (f", from {span}" if span else ""),
         f"{undated:,} of them without a date" if undated else "all of them dated",
-        "inflected forms counted as one word" if rules.lemmatise else "every form counted as a word of its own",
+        "inflected forms counted as one word" if by_lemma else "every form counted as a word of its own",
         f"{counted(len(rules.stopwords), 'stop word')} left out" if rules.stopwords else "no word left out",
     ]
     return "\n".join(f"•  {line}" for line in lines)
@@ -69,7 +73,7 @@ class ImportWizard(Wizard):
     def __init__(self, parent: QWidget, project: Project | None, paths: Sequence[Path]) -> None:
         self.files = FilesStep(paths)
         self.dates = DatesStep(self.files)
-        self.words = WordsStep(self.dates)
+        self.words = WordsStep(self.files, self.dates)
         self.naming = NameStep(project, self.files, self.dates, self.words)
         super().__init__(parent, "Import texts", "Import", [self.files, self.dates, self.words, self.naming])
 
@@ -85,5 +89,6 @@ class ImportWizard(Wizard):
             metadata=request.metadata,
             language=request.language,
             stopwords=request.stopwords,
+            phrases=request.phrases,
             settings=request.given,
         )

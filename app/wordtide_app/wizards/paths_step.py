@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QListWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from wordtide_app.widgets.basics import button, column, label, row
 from wordtide_app.widgets.dialogs import ask_files, ask_folder
@@ -12,7 +12,7 @@ from wordtide_app.wizards.base import Step, dropped_paths
 
 
 class PathsStep(Step):
-    def __init__(self, paths: Sequence[Path], what: str, advice: str) -> None:
+    def __init__(self, paths: Sequence[Path], what: str, advice: str, *below: QWidget) -> None:
         super().__init__()
         self.paths = list(paths)
         self.setAcceptDrops(True)
@@ -23,7 +23,7 @@ class PathsStep(Step):
         self.list.setAccessibleName("Folders and files to import")
         self.found = label(role="heading")
         buttons = row(self.folder_button, self.files_button, None, self.remove_button)
-        self.setLayout(column(label(advice), buttons, self.list, self.found, grow=self.list))
+        self.setLayout(column(label(advice), buttons, self.list, self.found, *below, grow=self.list))
 
     def add(self, paths: Sequence[Path | None]) -> None:
         self.paths += [path for path in paths if path and path not in self.paths]

@@ -21,6 +21,7 @@ from wordtide_app.widgets.basics import column, label, row
 from wordtide_app.widgets.form import SettingsForm
 from wordtide_app.wizards.base import Step
 from wordtide_app.wizards.named_periods import Cells, NamedPeriods, named_spec
+from wordtide_app.wizards.subcorpus import SubcorpusButton
 
 _MOST_HANDLES = 30
 
@@ -43,6 +44,7 @@ class PeriodsStep(Step):
         self.start = QLineEdit(placeholderText="the first year")
         self.start.setFixedWidth(110)
         self.column_box, self.named = QComboBox(), NamedPeriods()
+        self.subcorpus = SubcorpusButton()
         self.form = SettingsForm([STRADDLING])
         self.schemes = {
             "auto": QRadioButton("Equal amounts of text:"),
@@ -57,7 +59,7 @@ class PeriodsStep(Step):
         self.caption = label(role="heading")
         self.plot = PlotPanel("Text per period", [self.caption])
         options = column(
-            row(label("Corpus", wrap=False), self.corpus_box, None),
+            row(label("Corpus", wrap=False), self.corpus_box, self.subcorpus, None),
             row(self.schemes["auto"], self.number, None),
             row(self.schemes["every"], self.years, label("from", wrap=False), self.start, None),
             self.schemes["named"],
@@ -83,6 +85,7 @@ class PeriodsStep(Step):
             signal.connect(lambda *_, scheme=scheme: self._use(scheme))
         self._group.buttonClicked.connect(self._scheme_clicked)
         self.form.changed.connect(self.refresh)
+        self.subcorpus.changed.connect(self.refresh)
         self.corpus_box.currentIndexChanged.connect(self._suit_corpus)
         self.corpus_box.currentIndexChanged.connect(self.refresh)
 
@@ -92,6 +95,7 @@ class PeriodsStep(Step):
 
     def _suit_corpus(self) -> None:
         documents = self.corpus.data.documents
+        self.subcorpus.offer(documents)
         self.column_box.clear()
         groups = {name: len({each.metadata.get(name) for each in documents}) for name in metadata_columns(documents)}
         self.column_box.addItems(
@@ -127,7 +131,7 @@ class PeriodsStep(Step):
             "none": None,
         }
         straddling = self.form.values().get(STRADDLING.key, STRADDLING.default)
-        return partial(_cut, self.corpus, specs[scheme], straddling)
+        return partial(_cut, self.corpus, self.subcorpus.where, specs[scheme], straddling)
 
     def show_preview(self, answer: tuple[str | None, Periodisation]) -> None:
         self.spec, cut = answer
@@ -158,6 +162,8 @@ class PeriodsStep(Step):
         self._use("named")
 
 
-def _cut(corpus: StoredCorpus, spec: str | list[Cells] | None, straddling: str) -> tuple[str | None, Periodisation]:
+def _cut(
+    corpus: StoredCorpus, where: dict[str, list[str]], spec: str | list[Cells] | None, straddling: str
+) -> tuple[str | None, Periodisation]:
     text = named_spec(spec) if isinstance(spec, list) else spec
-    return text, cut_periods(corpus.data, range(len(corpus.data.documents)), text, straddling)
+    return text, cut_periods(corpus.data, corpus.data.select(where), text, straddling)

@@ -43,7 +43,17 @@ class ModelStep(Step):
         self.form.offer_only(kind.settings)
         corpus, spec, settings, name = (self._periods.corpus, self._periods.spec, self.settings(), self.name.text())
         project, default = (self._project, default_model_name(kind.key, len(self._periods.periods)))
-        return partial(_plan, project, corpus, kind.key, spec, settings, name.strip() or None, default)
+        return partial(
+            _plan,
+            project,
+            corpus,
+            kind.key,
+            spec,
+            self._periods.subcorpus.where,
+            settings,
+            name.strip() or None,
+            default,
+        )
 
     def show_preview(self, answer: tuple[TrainingPlan, str]) -> None:
         plan, name = answer
@@ -58,11 +68,12 @@ def _plan(
     corpus: StoredCorpus,
     kind: str,
     spec: str | None,
+    where: dict[str, list[str]],
     settings: Values,
     name: str | None,
     default: str,
 ) -> tuple[TrainingPlan, str]:
-    return plan_training(corpus.data, kind, spec, {}, settings), project.free_name(name, default)
+    return plan_training(corpus.data, kind, spec, where, settings), project.free_name(name, default)
 
 
 class TrainingWizard(Wizard):
@@ -84,5 +95,6 @@ class TrainingWizard(Wizard):
             name=self.model.name.text().strip() or None,
             corpus=self.periods.corpus.name,
             periods=self.periods.spec,
+            where=self.periods.subcorpus.where,
             settings=self.model.settings(),
         )

@@ -1,37 +1,29 @@
-"""A word's passages, keyword in context. Rows are made only when they are looked at."""
+"""Passages, keyword in context. Rows are made only when they are looked at."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.years import LATEST_YEAR
+from wordtide.corpus.lexicon import LEFT_OUT
+from wordtide.errors import WordtideError
 from wordtide.table import Row, Table
 
 _CONTEXT_CHARACTERS = 90
+_MOST_TERMS = 10
 
 
 class Concordance(Sequence[Row]):
-    """The occurrences of a word in order of date, in all documents or in those given."""
+    """Occurrences in order of date, in all documents or in those given."""
 
-    def __init__(self, corpus: Corpus, word: str, documents: Sequence[int] | None = None) -> None:
-        self._corpus = corpus
-        store = corpus.store
-        is_form_of_word = corpus.lexicon.word_of_form == corpus.word_ids[word]
-        step = 2**20  # indexing copies its indices
-        tokens = np.concatenate(
-            [
-                np.flatnonzero(is_form_of_word[store.forms[start : start + step]]) + start
-                for start in range(0, len(store.forms), step)
-            ]
-        )
-        document_of = store.document_of(tokens)
-        if documents is not None:
-            wanted = np.isin(document_of, documents)
-            tokens, document_of = tokens[wanted], document_of[wanted]
-        years = np.array([d.years.midpoint if d.years else LATEST_YEAR + 1 for d in corpus.documents])
-        order = np.argsort(years[document_of], kind="stable")
+    def __init__(self, corpus: Corpus, tokens: np.ndarray, length: int, documents: Sequence[int] | None) -> None:
+        self._corpus, self._length = corpus, length
+        document_of = corpus.document_of(tokens)
+        wanted = document_of >= 0 if documents is None else np.isin(document_of, documents)
+        tokens, document_of = tokens[wanted], document_of[wanted]
+        order = np.argsort(corpus.sorting_years[document_of], kind="stable")
         self._tokens, self._documents = tokens[order], document_of[order]
 
     def __len__(self) -> int:
@@ -48,12 +40,64 @@ class Concordance(Sequence[Row]):
             word,
             after[:_CONTEXT_CHARACTERS].lstrip(),
             document.name,
-            self._corpus.store.citation(self._tokens[index]),
+            document.cite(self._corpus.store.citation(self._tokens[index])),
         )
 
     def in_text(self, index: int, reach: int) -> tuple[str, str, str]:
         """The text before an occurrence, the occurrence and the text after it, exactly as written."""
-        return self._corpus.store.around(self._documents[index], self._tokens[index], reach)
+        return self._corpus.store.around(self._tokens[index], reach, self._length)
 
     def table(self) -> Table:
         return Table(("year", "before", "word", "after", "document", "citation"), self)
+
+
+def uses_of(corpus: Corpus, word: str, documents: Sequence[int] | None = None) -> Concordance:
+    """Of one of the corpus's words, as the models count it."""
+    word_id, (joined, joined_words) = corpus.word_ids[word], corpus.lexicon.phrases
+    if len(phrase := joined[joined_words == word_id]):
+        return Concordance(corpus, phrase, word.count(" ") + 1, documents)
+    tokens = corpus.store.tokens_where(corpus.lexicon.word_of_form == word_id)
+    return Concordance(
+        corpus, np.setdiff1d(tokens, joined, assume_unique=True) if len(joined) else tokens, 1, documents
+    )
+
+
+def search(corpus: Corpus, query: str) -> Concordance:
+    """Words in a row, each a lemma or a written form. * stands for any letters, and ? for one."""
+    terms = query.split()
+    if not 0 < len(terms) <= _MOST_TERMS or not query.strip("*? "):
+        raise WordtideError(f"Type from one to {_MOST_TERMS} words. Use * for any letters, and ? for one.")
+    if len(terms) > 1 and (phrase := corpus.finder.match(query)):
+        return uses_of(corpus, phrase)
+    store, wanted = corpus.store, [_forms_matching(corpus, term) for term in terms]
+    anchor = min(range(len(terms)), key=lambda place: int(wanted[place].sum()))  # * alone would find every token
+    tokens = store.tokens_where(wanted[anchor]) - anchor
+    if len(terms) > 1:
+        tokens = tokens[tokens >= 0]
+        tokens = tokens[
+            store.sentence_token[np.searchsorted(store.sentence_token, tokens, "right")] - tokens >= len(terms)
+        ]
+        for offset, forms in enumerate(wanted):
+            tokens = tokens[forms[store.forms[tokens + offset]]]
+    return Concordance(corpus, tokens, len(terms), None)
+
+
+def _forms_matching(corpus: Corpus, term: str) -> np.ndarray:
+    """Marks the form ids that are written so, or count as such a word. Accents matter only if some are typed."""
+    lexicon, index = corpus.lexicon, corpus.spellings
+    for exact in (True, False):
+        pattern = re.sub(r"\*+", "*", index.key(term, exact))
+        # Lazy groups that never backtrack keep a query full of stars fast.
+        first, *others = (re.escape(piece).replace(r"\?", ".") for piece in pattern.split("*"))
+        line = re.compile(
+            "\n"
+            + first
+            + "".join(f"(?>.*?{piece})" for piece in others[:-1])
+            + "".join(f".*{piece}" for piece in others[-1:])
+            + "(?=\n)"
+        )
+        forms, words = index.matching(line, exact)
+        found = forms | np.append(words, False)[np.where(lexicon.word_of_form == LEFT_OUT, -1, lexicon.word_of_form)]
+        if found.any():
+            break
+    return np.asarray(found)

@@ -1,36 +1,31 @@
 """One revision of a corpus: its documents and its words, over a token store."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from wordtide.corpus.documents import Document, load_documents, metadata_columns, save_documents
-from wordtide.corpus.lexicon import Lexicon, WordRules
+from wordtide.corpus.documents import Document, load_documents, metadata_columns
+from wordtide.corpus.lexicon import Lexicon
+from wordtide.corpus.spellings import Spellings
+from wordtide.corpus.table_dates import plain_heading
 from wordtide.corpus.token_store import TokenStore
 from wordtide.corpus.word_finder import WordFinder
+from wordtide.corpus.word_rules import WordRules
+from wordtide.corpus.years import LATEST_YEAR
 from wordtide.errors import WordtideError, some_of
-from wordtide.files import load_json, map_array, reading, save_array, save_json
+from wordtide.files import load_json, map_array, reading
 from wordtide.settings import unknown
-
-
-def save_revision(folder: Path, documents: Sequence[Document], rules: WordRules, lexicon: Lexicon) -> None:
-    save_documents(folder / "documents.sqlite", documents)
-    save_json(folder / "word_rules.json", asdict(rules))
-    save_json(folder / "words.json", lexicon.words)
-    save_array(folder / "word_counts.npy", lexicon.counts)
-    save_array(folder / "word_of_form.npy", lexicon.word_of_form)
 
 
 class Corpus:
     def __init__(self, folder: Path, token_folder: Path) -> None:
-        self._folder, self._token_folder = folder, token_folder
+        self._folder, self.token_folder = folder, token_folder
 
     @cached_property
     def store(self) -> TokenStore:
-        return TokenStore(self._token_folder)
+        return TokenStore(self.token_folder)
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -48,6 +43,7 @@ class Corpus:
             load_json(self._folder / "words.json"),
             map_array(self._folder / "word_counts.npy"),
             map_array(self._folder / "word_of_form.npy"),
+            *([map_array(phrases)] if (phrases := self._folder / "phrases.npy").exists() else []),
         )
 
     @cached_property
@@ -58,10 +54,38 @@ class Corpus:
     def finder(self) -> WordFinder:
         return WordFinder(self.lexicon.words, self.rules, "this corpus")
 
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings([form for form, _, _ in self.store.entries], self.lexicon.words, self.rules)
+
+    @cached_property
+    def sentence_ranges(self) -> np.ndarray:
+        """Each document's first sentence, and the one after its last. A revision may split or drop a file's."""
+        if (path := self._folder / "sentence_ranges.npy").exists():
+            return map_array(path)
+        return np.column_stack([self.store.document_sentence[:-1], self.store.document_sentence[1:]])
+
+    @cached_property
+    def token_ranges(self) -> np.ndarray:
+        return np.asarray(self.store.sentence_token[self.sentence_ranges])
+
+    @cached_property
+    def sorting_years(self) -> np.ndarray:
+        """Undated documents come last."""
+        return np.array([each.years.midpoint if each.years else LATEST_YEAR + 1 for each in self.documents], np.int16)
+
+    def document_of(self, tokens: np.ndarray) -> np.ndarray:
+        """−1 for a token of a document that was left out."""
+        passed = np.searchsorted(self.token_ranges.ravel(), tokens, side="right")
+        return np.where(passed % 2, passed // 2, -1)
+
     def words_in(self, document: int) -> np.ndarray:
         """The word id of each of a document's tokens."""
-        start, end = self.store.document_token[document : document + 2]
-        return self.lexicon.word_of_form[self.store.forms[start:end]]
+        start, end = self.token_ranges[document]
+        words = self.lexicon.word_of_form[self.store.forms[start:end]]
+        joined, joined_words = self.lexicon.phrases[:, slice(*self.lexicon.phrases[0].searchsorted([start, end]))]
+        words[joined - start] = joined_words
+        return words
 
     def count_words(self, documents: Sequence[int]) -> np.ndarray:
         """How often each word id occurs in these documents."""
@@ -76,6 +100,9 @@ class Corpus:
         for column in columns:
             if column.lower() == name.strip().lower():
                 return column
+        # “genre” for GLAUx's GENRE_STANDARD.
+        if len(longer := [each for each in columns if name.strip().lower() in plain_heading(each).split()]) == 1:
+            return longer[0]
         if not columns:
             raise WordtideError(f"There is no column “{name}”: the corpus was imported without a table.")
         raise unknown("column", name, columns)

@@ -1,5 +1,7 @@
 """Bytes into text."""
 
+import io
+from collections.abc import Iterator
 from pathlib import Path
 
 import chardet
@@ -38,3 +40,8 @@ def read_text(path: Path, encoding: str = "auto") -> tuple[str, str]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise WordtideError(f"“{path.name}”, line {line}, is not valid {used}. Choose another encoding.") from error
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Without the spaces around them. Unlike `splitlines`, only a line feed or a carriage return ends a line."""
+    return enumerate(map(str.strip, io.StringIO(text, newline=None)), 1)

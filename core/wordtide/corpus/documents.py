@@ -1,5 +1,6 @@
 """Documents and their metadata, stored as rows in SQLite."""
 
+import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -16,6 +17,8 @@ CREATE TABLE document (
 CREATE TABLE metadata (
     document INTEGER NOT NULL REFERENCES document, field TEXT NOT NULL, value TEXT NOT NULL);
 """
+_AUTHOR = re.compile(r"(?:author|creator|writer|autor|auteur|autore)(?:[ _](?:standard|name))?", re.IGNORECASE)
+_TITLE = re.compile(r"(?:title|work|titel|titre|titolo)(?:[ _]standard)?", re.IGNORECASE)
 _OWN_COLUMNS = ("document", "year", "year_from", "year_to", "tokens", "dated_by")
 
 
@@ -26,6 +29,19 @@ class Document:
     dated_by: str = ""
     tokens: int = 0
     metadata: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def author(self) -> str:
+        return self._described(_AUTHOR)
+
+    def cite(self, place: str) -> str:
+        """Like “Plato, Apology 17a”, as far as the author and the title are known."""
+        work = ", ".join(filter(None, (self.author, self._described(_TITLE))))
+        return f"{work}{' ' if place[:1].isdigit() else ', '}{place}" if work and place else work or place
+
+    def _described(self, heading: re.Pattern[str]) -> str:
+        """A table's columns come after a header's, and win."""
+        return next((value for key, value in reversed(self.metadata.items()) if value and heading.fullmatch(key)), "")
 
 
 def metadata_columns(documents: Sequence[Document]) -> list[str]:

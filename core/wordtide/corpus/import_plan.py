@@ -4,41 +4,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from wordtide.corpus.dates import try_date
 from wordtide.corpus.documents import Document
+from wordtide.corpus.findings import (
+    ALREADY_SPLIT,
+    DATE_COLUMN,
+    DATES_DISAGREE,
+    NOT_IN_TABLE,
+    TABLE_ROW,
+    UNDATED,
+    Finding,
+)
+from wordtide.corpus.header_dates import header_entries
 from wordtide.corpus.import_settings import ImportRequest
 from wordtide.corpus.metadata import Entry, JoinedTable, join_table
 from wordtide.corpus.name_dates import dates_in_name, numbered_years
-from wordtide.corpus.readers import READERS, reader_for
-from wordtide.corpus.sheets import TABLE_ENDINGS
-from wordtide.corpus.sources import find_files
+from wordtide.corpus.survey import SourceFile, Survey
 from wordtide.corpus.table_dates import is_obvious
 from wordtide.corpus.years import YearRange
-from wordtide.errors import WordtideError, some_of
+from wordtide.errors import WordtideError, counted
 from wordtide.settings import Values
 
-SKIPPED = "File skipped"
-UNDATED = "No date"
-DATES_DISAGREE = "Dates disagree"
-NOT_IN_TABLE = "Not in the table"
-TABLE_ROW = "Table row not used"
-DATE_COLUMN = "Date column"
-ENCODING = "Encoding guessed"
-
-
-class Finding(NamedTuple):
-    """One line of the import report."""
-
-    kind: str
-    file: str
-    detail: str
+_ADVICE = "If that is wrong, choose the date column (the setting date_column)."
 
 
 @dataclass
 class ImportPlan:
-    files: dict[str, Path]
+    survey: Survey
+    files: list[SourceFile]
     documents: list[Document] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     table: JoinedTable | None = None
@@ -46,62 +40,94 @@ class ImportPlan:
     """Tables that lie among the texts, and may be their metadata."""
 
 
-def plan_import(request: ImportRequest) -> ImportPlan:
-    settings = request.settings()
-    plan = ImportPlan({})
-    companions = {path.resolve() for path in (request.metadata, request.stopwords) if path}
-    companion_names = {path.name for path in companions}
-    formats = ", ".join(reader.label for reader in READERS)
-    for name, path in find_files(request.paths).items():
-        if path.name in companion_names and path.resolve() in companions:
-            continue
-        if reader_for(path):
-            plan.files[name] = path
-        elif path.suffix.lower() in TABLE_ENDINGS:
-            plan.unused_tables.append(path)
-            plan.findings.append(Finding(SKIPPED, name, "It is a table. If it holds dates, choose it as such."))
-        else:
-            plan.findings.append(Finding(SKIPPED, name, f"Only {formats} can be read."))
+def plan_import(request: ImportRequest, survey: Survey) -> ImportPlan:
+    """A document's date comes from the table, else from its file's header, name or folder."""
+    settings, companions = request.settings(), [path.absolute() for path in request.companions]
+    plan = ImportPlan(survey, [file for file in survey.files if file.path not in companions])
     if not plan.files:
-        others = f" Found instead: {some_of(finding.file for finding in plan.findings)}." if plan.findings else ""
-        raise WordtideError(f"There is no {formats} in {some_of(f'“{p}”' for p in request.paths)}.{others}")
+        raise WordtideError("No text is left: the only file was chosen as the table or as a list of words.")
+    plan.unused_tables = [path for path in survey.tables.values() if path not in companions]
+    plan.findings = [each for each in survey.findings if survey.tables.get(each.file) not in companions]
+    if survey.looks_split and not settings["tokenised"]:
+        detail = "The texts look as if they were already split into words. If so, say so (the setting tokenised)."
+        plan.findings.append(Finding(ALREADY_SPLIT, "", detail))
 
-    names = _NameReader(plan.files, settings)
+    names, own = _NameReader(survey, settings), []
+    for file in plan.files:
+        entries, doubted = header_entries(file.headers, None if request.metadata else settings["date_column"])
+        if doubted:
+            plan.findings.append(Finding(DATE_COLUMN, file.name, f"“{doubted}” was taken for the date. {_ADVICE}"))
+        for header, entry in zip(file.headers, entries, strict=True):
+            in_name, in_folder = names.dates(file.name, header.ancient)
+            own.append(_dated(file.document_name(header.part), entry, in_name, in_folder, settings["dates_from"]))
     if request.metadata:
-        all_dated = all(names.in_file(name) or names.in_folder(name) for name in plan.files)
-        columns = settings["key_column"], settings["date_column"]
-        plan.table = join_table(request.metadata, list(plan.files), *columns, all_dated)
-        plan.findings += _table_findings(plan.table, request.metadata.name, bool(settings["date_column"]))
-    for name in plan.files:
-        entry = plan.table.entries.get(name) if plan.table else None
-        if plan.table and entry is None:
-            plan.findings.append(Finding(NOT_IN_TABLE, name, "No row of the table names this file."))
-        plan.documents.append(_dated(name, entry, names.in_file(name), names.in_folder(name), plan.findings))
+        documents, columns = [document for document, _ in own], (settings["key_column"], settings["date_column"])
+        plan.table = join_table(request.metadata, documents, *columns, all(each.years for each in documents))
+        plan.findings += table_findings(plan.table, request.metadata.name, bool(settings["date_column"]))
+    for document, findings in own:
+        if plan.table:
+            row = plan.table.entries.get(document.name)
+            findings = [] if row and (row.years or row.date_fault) else findings
+            document = with_entry(document, row, findings)
+        plan.documents.append(document)
+        plan.findings += findings
     return plan
 
 
-def _table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Iterator[Finding]:
-    advice = "If that is wrong, choose the date column (the setting date_column)."
+def with_entry(document: Document, entry: Entry | None, findings: list[Finding]) -> Document:
+    """The table wins over the file, though not over a date that was typed by hand."""
+    if entry is None:
+        findings.append(Finding(NOT_IN_TABLE, document.name, "No row of the table names this file."))
+        return document
+    spelled = {column.lower(): column for column in document.metadata}
+    cells = {
+        spelled.get(key.lower(), key): value
+        for key, value in entry.metadata.items()
+        if value or key.lower() not in spelled
+    }
+    document = replace(document, metadata=document.metadata | cells)
+    if document.dated_by == "hand" or not (entry.years or entry.date_fault):
+        return document
+    if entry.years is None:
+        findings.append(Finding(UNDATED, document.name, entry.date_fault))
+        return replace(document, years=None, dated_by="")
+    source = "earlier table" if document.dated_by == "table" else document.dated_by
+    findings += _disagreement(document.name, "table", entry.years, source, [document.years] if document.years else [])
+    return replace(document, years=entry.years, dated_by="table")
+
+
+def table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Iterator[Finding]:
     if not table.date_columns:
-        yield Finding(DATE_COLUMN, file, f"No column was taken for the date. {advice}")
+        yield Finding(DATE_COLUMN, file, f"No column was taken for the date. {_ADVICE}")
     elif not column_chosen and not is_obvious(table.date_columns, table.columns):
-        yield Finding(DATE_COLUMN, file, f"“{'+'.join(table.date_columns)}” was taken for the date. {advice}")
+        yield Finding(DATE_COLUMN, file, f"“{'+'.join(table.date_columns)}” was taken for the date. {_ADVICE}")
     yield from (Finding(TABLE_ROW, file, problem) for problem in table.problems)
+    if table.other_works:
+        yield Finding(TABLE_ROW, file, f"It lists {counted(table.other_works, 'work')} that the corpus does not have.")
 
 
 class _NameReader:
     """The dates in each file's name and in its folders' names, as far as the settings allow them."""
 
-    def __init__(self, files: dict[str, Path], settings: Values) -> None:
-        self._files, self._sources = files, settings["dates_from"]
+    def __init__(self, survey: Survey, settings: Values) -> None:
+        self._top, self._sources = survey.top, settings["dates_from"]
+        files = [file.name for file in survey.files]
         self._dates = cache(partial(dates_in_name, early_years=settings["early_years"], numbered=numbered_years(files)))
 
-    def in_file(self, name: str) -> list[YearRange]:
+    def dates(self, name: str, ancient: bool) -> list[list[YearRange]]:
+        """In the file's name, and in its folders'. p.oxy.10.1299.xml is not from 1299."""
+        doubt = ancient and self._sources == "auto"
+        return [
+            [years for years in found if not (doubt and years.first >= 1000)]
+            for found in (self._in_file(name), self._in_folder(name))
+        ]
+
+    def _in_file(self, name: str) -> list[YearRange]:
         file = PurePosixPath(name)
         stem = file.stem if file.suffix[1:2].isalpha() else file.name
         return self._dates(stem) if self._sources in ("auto", "name") else []
 
-    def in_folder(self, name: str) -> list[YearRange]:
+    def _in_folder(self, name: str) -> list[YearRange]:
         """Those of the nearest folder that has any."""
         if self._sources not in ("auto", "folder"):
             return []
@@ -110,38 +136,45 @@ class _NameReader:
             if dates := self._dates(folder):
                 return dates
         # The imported folder itself counts only if its whole name is a date: “corpus 2024” dates no text.
-        top = self._files[name].parents[len(folders)].name
-        return self._dates(top) if try_date(top) else []
+        return self._dates(self._top) if try_date(self._top) else []
+
+
+def _disagreement(name: str, winner: str, years: YearRange, loser: str, others: list[YearRange]) -> list[Finding]:
+    if len(others) != 1 or years.overlaps(others[0]):
+        return []
+    return [
+        Finding(
+            DATES_DISAGREE, name, f"The {winner} says {years}, the {loser} says {others[0]}. The {winner} was used."
+        )
+    ]
 
 
 def _dated(
-    name: str,
-    entry: Entry | None,
-    in_name: list[YearRange],
-    in_folder: list[YearRange],
-    findings: list[Finding],
-) -> Document:
-    document = Document(name, metadata=entry.metadata if entry else {})
+    name: str, header: Entry, in_name: list[YearRange], in_folder: list[YearRange], sources: str
+) -> tuple[Document, list[Finding]]:
+    """As far as the file itself can tell."""
+    document = Document(name, metadata=header.metadata)
     if len(in_name) > 1 and len(in_folder) == 1:  # the folder tells the year from the shelf mark
         in_name = [years for years in in_name if years.overlaps(in_folder[0])] or in_name
     candidates, source = (in_name, "file name") if in_name else (in_folder, "folder name")
-
-    def disagreement(winner: str, years: YearRange, loser: str, others: list[YearRange]) -> None:
-        if len(others) == 1 and not years.overlaps(others[0]):
-            detail = f"The {winner} says {years}, the {loser} says {others[0]}. The {winner} was used."
-            findings.append(Finding(DATES_DISAGREE, name, detail))
-
-    if entry and entry.years:
-        disagreement("table", entry.years, source, candidates)
-        return replace(document, years=entry.years, dated_by="table")
-    if entry and entry.date_fault:
-        reason = entry.date_fault
+    if sources in ("auto", "header") and header.years:
+        # The name of a file of many documents dates none of them.
+        others = [] if "#" in name else candidates
+        return replace(document, years=header.years, dated_by="header"), _disagreement(
+            name, "header", header.years, source, others
+        )
+    if sources in ("auto", "header") and header.date_fault:
+        reason = header.date_fault
     elif len(candidates) == 1:
-        disagreement(source, candidates[0], "folder name", in_folder)
-        return replace(document, years=candidates[0], dated_by=source)
+        return replace(document, years=candidates[0], dated_by=source), _disagreement(
+            name, source, candidates[0], "folder name", in_folder
+        )
     elif candidates:
         reason = f"The {source} could mean {' or '.join(map(str, candidates))}. Give the date in a table."
+    elif terminus := header.metadata.get("terminus"):
+        reason = f"Its header gives only one limit: {terminus}."
     else:
-        reason = "No date was found for it."
-    findings.append(Finding(UNDATED, name, reason))
-    return document
+        reason = "No date was found for it." + " A catalogue can date it by its TLG number." * bool(
+            header.metadata.get("tlg")
+        )
+    return document, [Finding(UNDATED, name, reason)]

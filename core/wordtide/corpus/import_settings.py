@@ -1,14 +1,11 @@
 """What the user can decide about an import."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wordtide.corpus.decoding import ENCODINGS, read_text
-from wordtide.corpus.languages import find_language
-from wordtide.corpus.lexicon import WordRules
-from wordtide.errors import WordtideError
+from wordtide.corpus.decoding import ENCODINGS
+from wordtide.corpus.word_settings import WORD_SETTINGS, WordChoices, read_phrases, read_stop_list
 from wordtide.settings import Setting, Values, resolve
 
 DATE_SETTINGS = (
@@ -17,9 +14,10 @@ DATE_SETTINGS = (
         str,
         "auto",
         "Take dates from",
-        "Where each document's date stands. When there is a table, its dates win over those in names.",
+        "Where each document's date stands. When there is a table, its dates win over those in headers and names.",
         choices={
-            "auto": "The table, else the file's name, else its folder's",
+            "auto": "The table, else the file's header, its name or its folder's",
+            "header": "The table, else the file's header",
             "name": "The table, else the file's name",
             "folder": "The table, else the folder's name",
             "table": "The table only",
@@ -51,23 +49,31 @@ TABLE_SETTINGS = (
         "The table's column of dates. Join two with + when they are the first and the last year: From+To.",
     ),
 )
-WORD_SETTINGS = (
+TEXT_COLUMN = Setting(
+    "text_column",
+    str,
+    None,
+    "Column with the text",
+    "For CSV, Excel and JSON Lines files that hold a document in each row. Automatic is one headed text, content or "
+    "the like, or else the only one with long entries.",
+)
+READING_SETTINGS = (
     Setting(
-        "drop_function_words",
-        bool,
-        True,
-        "Leave out the language's function words",
-        "Articles, pronouns, prepositions and the like say little about meaning. Needs a language.",
-        advanced=False,
+        "sentence_language",
+        str,
+        "any",
+        "Keep only sentences in",
+        "For treebanks: a language code such as grc or la. Where a file names no language, Greek is told from the "
+        "others by its letters.",
     ),
     Setting(
-        "lemmatise",
-        bool,
-        True,
-        "Count inflected forms as one word (lemmatise)",
-        "Looks each form up in simplemma's dictionary, which ignores context and so makes some mistakes. "
-        "Needs a language, and does not apply to texts that are already split into words.",
-        advanced=False,
+        "annotation",
+        str,
+        "any",
+        "Keep only sentences annotated",
+        "GLAUx and PROIEL mark the sentences that a person checked. Other AGDT files count as manual, and Diorisis and "
+        "vertical files as automatic. Sentences of which nothing is known are kept.",
+        choices={"any": "in any way", "manual": "by a person (manual)", "automatic": "by a program (automatic)"},
     ),
     Setting(
         "tokenised",
@@ -92,7 +98,7 @@ WORD_SETTINGS = (
         choices=ENCODINGS,
     ),
 )
-IMPORT_SETTINGS = DATE_SETTINGS + TABLE_SETTINGS + WORD_SETTINGS
+IMPORT_SETTINGS = DATE_SETTINGS + TABLE_SETTINGS + (TEXT_COLUMN,) + READING_SETTINGS + WORD_SETTINGS
 
 
 @dataclass(frozen=True)
@@ -102,30 +108,21 @@ class ImportRequest:
     language: str | None = None
     stopwords: Path | None = None
     given: Values = field(default_factory=dict)
+    phrases: Path | None = None
+
+    @property
+    def companions(self) -> list[Path]:
+        """The files that go with the texts, and may lie among them."""
+        return [path for path in (self.metadata, self.stopwords, self.phrases) if path]
 
     def settings(self) -> Values:
         return resolve(IMPORT_SETTINGS, self.given)
 
-    def word_rules(self) -> WordRules:
-        settings = self.settings()
-        language = find_language(self.language) if self.language else None
-        if language is None and settings["lemmatise"] and self.given.get("lemmatise") is not None:
-            raise WordtideError("Lemmatising needs a language. Choose one.")
-        stopwords = _read_stop_list(self.stopwords) if self.stopwords else []
-        if language and settings["drop_function_words"]:
-            stopwords += language.function_words
-        return WordRules(
-            language=language.code if language else None,
-            lowercase=not settings["tokenised"],
-            lemmatise=language is not None and settings["lemmatise"] and not settings["tokenised"],
-            same_letters=language.same_letters if language else {},
-            capital_nouns=language is not None and language.capital_nouns,
-            lemmas_are_common=language is not None and language.lemmas_are_common,
-            stopwords=sorted(set(stopwords)),
+    def word_choices(self) -> WordChoices:
+        return WordChoices(
+            self.language,
+            {each.key: self.given[each.key] for each in WORD_SETTINGS if each.key in self.given},
+            read_stop_list(self.stopwords) if self.stopwords else (),
+            read_phrases(self.phrases) if self.phrases else (),
+            tokenised=self.settings()["tokenised"],
         )
-
-
-def _read_stop_list(path: Path) -> list[str]:
-    """Words parted by line ends, spaces, commas or semicolons. A # that starts a word starts a comment."""
-    text = re.sub(r"(?<!\S)#[^\r\n]*", "", read_text(path)[0])
-    return [word for word in re.split(r'[\s,;"]+', text) if word]

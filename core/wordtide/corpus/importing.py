@@ -1,102 +1,116 @@
 """Carrying out an import, and previewing how one file will be read."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-from wordtide.corpus.corpus import save_revision
-from wordtide.corpus.import_plan import ENCODING, SKIPPED, Finding, ImportPlan
-from wordtide.corpus.lexicon import LEFT_OUT, WordRules, build_lexicon
-from wordtide.corpus.readers import reader_for
-from wordtide.corpus.readers.base import ReadText
-from wordtide.corpus.token_store import TokenStore, writing_tokens
-from wordtide.errors import WordtideError, counted, some_of
+from wordtide.corpus.documents import Document
+from wordtide.corpus.findings import FILTERED, PART_SKIPPED, SKIPPED, Finding
+from wordtide.corpus.import_plan import ImportPlan
+from wordtide.corpus.lexicon import LEFT_OUT, build_lexicon, unknown_share
+from wordtide.corpus.packing import Packed, read_batch
+from wordtide.corpus.readers import READERS
+from wordtide.corpus.survey import SourceFile
+from wordtide.corpus.token_writer import writing_tokens
+from wordtide.corpus.word_rules import WordRules
+from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.settings import Values
+from wordtide.tasks import available_cores, map_in_processes
 
 TOKEN_FOLDER = "tokens"
-_BYTES_PER_SECOND = 4e6
+_SECONDS_A_BATCH = 0.5
+_SECONDS_WORTH_PROCESSES = 4
+_MOST_PROCESSES = 4
 
 
-def _read(path: Path, settings: Values) -> ReadText:
-    reader = reader_for(path)
-    if reader is None or not path.is_file():
-        raise WordtideError(f"“{path.name}” is not a file that can be read.")
-    text = reader.read(path, settings)
-    if not len(text.starts):
-        raise WordtideError(f"“{path.name}” holds no words.")
-    return text
+def _seconds(file: SourceFile) -> float:
+    return file.path.stat().st_size / READERS[file.reader].bytes_a_second if file.path.is_file() else 0
 
 
-def import_corpus(
-    folder: Path, plan: ImportPlan, settings: Values, rules: WordRules, progress: Progress
-) -> list[Finding]:
-    """Read the planned files into `folder`. A bad file is reported, and never stops the rest."""
-    reading, indexing = progress.split(9, 1)
-    documents, findings, skipped = [], [], {}
-    with writing_tokens(folder / TOKEN_FOLDER) as writer:
-        for done, document in enumerate(plan.documents):
-            reading.update(done / len(plan.documents), f"Reading file {done + 1:,} of {len(plan.documents):,}")
-            try:
-                text = _read(plan.files[document.name], settings)
-            except WordtideError as fault:
-                skipped[document.name] = str(fault)
-                continue
-            if settings["encoding"] == "auto" and not text.encoding.startswith(("utf", "ascii")):
-                detail = f"It was read as {text.encoding}. If its letters look wrong, choose the encoding."
-                findings.append(Finding(ENCODING, document.name, detail))
-            writer.add(text)
-            documents.append(replace(document, tokens=len(text.starts)))
-    if not documents:
-        raise WordtideError(f"Nothing could be imported. {' '.join(list(skipped.values())[:3])}")
-    reading.update(1, "Listing the words")
-    store = TokenStore(folder / TOKEN_FOLDER)
-    lexicon = build_lexicon(store.labels("form"), store.form_counts().tolist(), rules)
-    if not lexicon.words:
-        raise WordtideError("Every word of the texts is a stop word. Use a shorter stop list, or none.")
-    save_revision(folder, documents, rules, lexicon)
-    indexing.update(1)
-    findings += [Finding(SKIPPED, name, reason) for name, reason in skipped.items()]
-    findings += [finding for finding in plan.findings if finding.file not in skipped]
-    return findings
-
-
-def summarise(findings: list[Finding]) -> list[str]:
-    """One line for each kind of finding, with its first case in full."""
-    lines = []
-    for kind in dict.fromkeys(finding.kind for finding in findings):
-        first, *others = (finding for finding in findings if finding.kind == kind)
-        files = [file for file in dict.fromkeys(other.file for other in others) if file != first.file]
-        more = f" Also: {some_of(files, 3)}." if files else f" And {counted(len(others), 'other')}." if others else ""
-        lines.append(f"{kind}: {first.file}. {first.detail}{more}")
-    return lines
+def _processes(files: Sequence[SourceFile]) -> int:
+    worth_it = len(files) > 1 and sum(map(_seconds, files)) > _SECONDS_WORTH_PROCESSES
+    return min(available_cores(), _MOST_PROCESSES) if worth_it else 1
 
 
 def estimate_import_seconds(plan: ImportPlan) -> float:
-    sizes = [path.stat().st_size for path in plan.files.values() if path.is_file()]
-    return 2 + sum(sizes) / _BYTES_PER_SECOND
+    return 3 + 1.5 * sum(map(_seconds, plan.files)) / _processes(plan.files)
+
+
+def _batches(files: Sequence[SourceFile]) -> Iterator[list[SourceFile]]:
+    batch, seconds = [], 0.0
+    for file in files:
+        batch.append(file)
+        seconds += _seconds(file)
+        if seconds > _SECONDS_A_BATCH or file is files[-1]:
+            yield batch
+            batch, seconds = [], 0.0
+
+
+def read_files(
+    folder: Path, plan: ImportPlan, settings: Values, progress: Progress
+) -> tuple[list[Document], list[Finding]]:
+    """Read the planned files into a token store in `folder`. A bad file is reported, and never stops the rest."""
+    planned = {document.name: document for document in plan.documents}
+    documents: list[Document] = []
+    findings: list[Finding] = []
+    batches, done = list(_batches(plan.files)), 0
+    progress.update(0, "Reading the files")
+    read = map_in_processes(read_batch, [(batch, settings) for batch in batches], _processes(plan.files))
+    with writing_tokens(folder / TOKEN_FOLDER) as writer:
+        for number, (files, batch) in enumerate(zip(batches, read, strict=True), 1):
+            id_maps = writer.id_maps(batch)
+            findings += [Finding(SKIPPED, name, reason) for name, reason in batch.faults.items()]
+            for file in (file for file in files if file.name not in batch.faults):
+                for name in (file.document_name(header.part) for header in file.headers):
+                    packed = batch.documents.get(name)
+                    findings += _remarks(name, file, packed)
+                    if packed and packed.tokens:
+                        writer.add(packed, id_maps)
+                        documents.append(replace(planned[name], tokens=packed.tokens))
+            done += len(files)
+            progress.update(number / len(batches), f"Read {done:,} of {len(plan.files):,} files")
+    if not documents:
+        raise WordtideError(f"Nothing could be imported. {' '.join(finding.detail for finding in findings[:3])}")
+    dropped = planned.keys() - {document.name for document in documents}
+    return documents, findings + [
+        each for each in plan.findings if each.file not in dropped or each.kind == PART_SKIPPED
+    ]
+
+
+def _remarks(name: str, file: SourceFile, packed: Packed | None) -> list[Finding]:
+    remarks = [Finding(kind, name, detail) for kind, detail in packed.remarks] if packed else []
+    if (packed and packed.tokens) or any(each.kind in (FILTERED, PART_SKIPPED) for each in remarks):
+        return remarks
+    return [
+        Finding(SKIPPED if name == file.name else PART_SKIPPED, name, f"“{name.rpartition('/')[2]}” holds no words.")
+    ]
 
 
 @dataclass(frozen=True)
 class Preview:
-    encoding: str
     tokens: int
-    sentences: list[tuple[str, str]]
-    """The first few: each as written, and the words that are counted in it."""
+    sentences: list[tuple[str, str, str]]
+    """The first few: how each is cited, how it is written, and the words that are counted in it."""
+    notes: list[str]
 
 
-def preview_file(path: Path, settings: Values, rules: WordRules, sentences: int = 30) -> Preview:
-    text = _read(path, settings)
+def preview_file(file: SourceFile, settings: Values, rules: WordRules, sentences: int = 30) -> Preview:
+    text = next((text for _, text in READERS[file.reader].read(file.path, settings) if len(text.starts)), None)
+    if text is None:
+        raise WordtideError(f"“{file.path.name}” holds no words, or none that pass the filters.")
     bounds = [*text.sentence_starts[: sentences + 1].tolist(), len(text.starts)][: sentences + 1]
-    forms = text.layers["form"]
-    form_counts = Counter(forms[:20_000])
-    lexicon = build_lexicon(list(form_counts), list(form_counts.values()), rules)
-    word_ids = dict(zip(form_counts, lexicon.word_of_form.tolist(), strict=True))
+    tokens = [(each, "", "") if isinstance(each, str) else each for each in text.entries[:20_000]]
+    counts = Counter(tokens)
+    lexicon = build_lexicon(list(counts), list(counts.values()), rules)
+    word_ids = dict(zip(counts, lexicon.word_of_form.tolist(), strict=True))
     shown = []
     for first, end in pairwise(bounds):
         last = min(end, first + 200) - 1
-        written = text.text[text.starts[first] : text.ends[last]]
-        ids = (word_ids.get(form, LEFT_OUT) for form in forms[first : last + 1])
-        shown.append((" ".join(written.split()), " ".join(lexicon.words[n] for n in ids if n != LEFT_OUT)))
-    return Preview(text.encoding, len(forms), shown)
+        written = " ".join(text.text[text.starts[first] : text.ends[last]].split())
+        words = (lexicon.words[n] for n in map(word_ids.__getitem__, tokens[first : last + 1]) if n != LEFT_OUT)
+        shown.append((text.citations[text.citation_starts.searchsorted(first, "right") - 1], written, " ".join(words)))
+    notes = [detail for _, detail in text.remarks] + unknown_share(list(counts), list(counts.values()), rules)
+    return Preview(len(text.entries), shown, notes)

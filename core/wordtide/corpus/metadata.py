@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path, PurePosixPath
 
 from wordtide.corpus.dates import UnreadableDateError, try_date
+from wordtide.corpus.documents import Document
 from wordtide.corpus.sheets import NumberedRow, read_sheets
 from wordtide.corpus.table_dates import DateReader, Record, is_date_heading, plain_heading, propose_date_columns
+from wordtide.corpus.tlg import find_tlg, tlg_of_parts
 from wordtide.corpus.years import YearRange
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import unknown
@@ -37,6 +39,7 @@ class JoinedTable:
     entries: dict[str, Entry] = field(default_factory=dict)
     """By document name."""
     problems: list[str] = field(default_factory=list)
+    other_works: int = 0
 
 
 def _key(text: str) -> str:
@@ -48,14 +51,23 @@ def _name_part(text: str) -> str:
 
 
 class _FileIndex:
-    """Finds files by path, by name with or without its ending, or by the parts of their names."""
+    """Finds files by path, by name with or without its ending, by the parts of their names, or by TLG number."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        names = [document.name for document in documents]
+        self._by_tlg: dict[str, set[str]] = defaultdict(set)
+        for document in documents:
+            self._by_tlg[document.metadata.get("tlg", "")].add(document.name)
+        self._by_tlg.pop("", None)
         self._whole: dict[str, set[str]] = defaultdict(set)
         self._parts: dict[str, set[str]] = defaultdict(set)
         self._paths = {_key(name): name for name in names}
         for name in names:
-            path = PurePosixPath(_key(name))
+            file, _, part = _key(name).partition("#")
+            path = PurePosixPath(file)
+            if part:  # a document inside a file goes by its own name, and by its file's
+                for key in (_key(name), f"{path.name}#{part}", part, part.rpartition(".")[0] or part):
+                    self._whole[_name_part(key)].add(name)
             for start in range(len(path.parts)):
                 tail = "/".join(path.parts[start:])
                 self._whole[tail].add(name)
@@ -71,20 +83,28 @@ class _FileIndex:
         tails = ("/".join(parts[start:]) for start in range(1, len(parts)))
         return next(({self._paths[tail]} for tail in tails if tail in self._paths), set())
 
+    def by_tlg(self, cells: Sequence[str]) -> set[str]:
+        """A work may be spread over several files, and its row in a catalogue describes them all."""
+        if not self._by_tlg or len(cells) > 2:
+            return set()
+        return self._by_tlg.get(find_tlg(cells[0]) if len(cells) == 1 else tlg_of_parts(*cells), set())
+
     def by_parts(self, cells: Sequence[str]) -> set[str]:
         found = [self._parts.get(_name_part(_key(cell)), set()) if cell else set() for cell in cells]
         return set.intersection(*sorted(found, key=len))
 
 
 def join_table(
-    path: Path, names: Sequence[str], key_column: str | None, date_column: str | None, names_are_dated: bool
+    path: Path, documents: Sequence[Document], key_column: str | None, date_column: str | None, names_are_dated: bool
 ) -> JoinedTable:
     """Read a table and match its rows to the named documents. Columns left as None are proposed."""
-    index = _FileIndex(names)
+    index = _FileIndex(documents)
     faults = []
     for sheet in read_sheets(path):
         try:
-            columns, rows = _split_header(sheet, index)
+            columns, rows = split_header(
+                sheet, names_a_file=lambda cell: bool(index.whole(cell) or index.by_tlg([cell]))
+            )
             keys = _chosen(key_column, columns) if key_column else _propose_key(columns, rows, index)
             # Numbers that only look like years must not overrule the dates in the files' names.
             dates = (
@@ -103,23 +123,29 @@ def table_columns(path: Path) -> list[str]:
     columns = []
     for sheet in read_sheets(path):
         with suppress(WordtideError):
-            columns += _split_header(sheet, _FileIndex([]))[0]
+            columns += split_header(sheet)[0]
     return list(dict.fromkeys(columns))
 
 
-def _split_header(sheet: list[NumberedRow], index: _FileIndex) -> tuple[list[str], list[Record]]:
+def split_header(
+    sheet: list[NumberedRow],
+    names_a_file: Callable[[str], bool] = lambda cell: False,
+    is_heading: Callable[[str], bool] = lambda cell: False,
+) -> tuple[list[str], list[Record]]:
     """Pass over any title. The header is the first full row, preferably one that says “file” or “date”."""
     widths = [sum(map(bool, cells)) for _, cells in sheet]
     usual = Counter(widths[::-1]).most_common(1)[0][0]
 
     def is_labelled_header(cells: list[str]) -> bool:
-        labels = any(is_date_heading(cell) or _KEY_HEADING.fullmatch(plain_heading(cell)) for cell in cells)
+        labels = any(
+            is_heading(cell) or is_date_heading(cell) or _KEY_HEADING.fullmatch(plain_heading(cell)) for cell in cells
+        )
         return labels and not any(map(try_date, cells))
 
     full = [n for n in range(min(len(sheet), 30)) if widths[n] >= min(usual, max(2, usual - 1))] or [0]
     start = next((n for n in full if is_labelled_header(sheet[n][1])), full[0])
     headings = sheet[start][1]
-    if not is_labelled_header(headings) and any(map(index.whole, headings)):  # the first row is already data
+    if not is_labelled_header(headings) and any(map(names_a_file, headings)):  # the first row is already data
         headings, start = [""] * len(headings), start - 1
     body = [row for row in sheet[start + 1 :] if row[1] != headings]
     for line, cells in body:
@@ -147,30 +173,34 @@ def _chosen(typed: str, columns: list[str]) -> list[str]:
     return [by_lower[name.lower()] for name in names]
 
 
-def _files_of(row: dict[str, str], keys: Sequence[str], index: _FileIndex) -> set[str]:
-    if len(keys) == 1:
-        return index.whole(row[keys[0]])
-    return index.by_parts([row[key] for key in keys])
+def _files_of(row: dict[str, str], keys: Sequence[str], index: _FileIndex) -> tuple[set[str], bool]:
+    """The documents that a row may mean, and whether it means them all."""
+    cells = [row[key] for key in keys]
+    if work := index.by_tlg(cells):
+        return work, True
+    names = index.whole(cells[0]) if len(keys) == 1 else index.by_parts(cells)
+    return names, len({name.partition("#")[0] for name in names}) == 1
 
 
 def _propose_key(columns: list[str], rows: list[Record], index: _FileIndex) -> list[str]:
     def files_identified(keys: Sequence[str]) -> int:
         found = (_files_of(row, keys, index) for _, row in rows)
-        return len({name for names in found if len(names) == 1 for name in names})
+        return len({name for names, is_clear in found if is_clear for name in names})
 
     def preference(keys: Sequence[str]) -> tuple[int, bool, bool]:
         headings = [plain_heading(key) for key in keys]
         named = any(_KEY_HEADING.fullmatch(h) or is_date_heading(h) for h in headings)
         return files_identified(keys), bool(re.search("file|doc", headings[0])), named
 
-    best: Sequence[str] = max(([column] for column in columns), key=preference)
+    tlg_columns = [column for column in columns if "tlg" in column.lower()]  # Diorisis has tlgAuthor and tlgId
+    best: Sequence[str] = max([*([column] for column in columns), *permutations(tlg_columns, 2)], key=preference)
     if not files_identified(best):
         in_names = [column for column in columns if any(index.by_parts([row[column]]) for _, row in rows)]
         best = max(combinations(in_names, 2), key=preference, default=best)
     if not files_identified(best):
         raise WordtideError(
             f"No column names the files that are being imported. Its columns are {some_of(columns, 8)}. "
-            "Add a column with each file's name."
+            "Add a column with each file's name, or with its TLG number or CTS URN."
         )
     return list(best)
 
@@ -183,8 +213,11 @@ def _join(
     described = [column for column in columns if column not in dates and [column] != keys]
     for line, row in rows:
         key = " + ".join(row[column] for column in keys)
-        names = _files_of(row, keys, index)
-        if len(names) != 1:
+        names, is_clear = _files_of(row, keys, index)
+        if not names and (find_tlg(key) or (len(keys) == 2 and "tlg" in keys[0].lower())):
+            joined.other_works += 1  # a catalogue lists far more than any corpus holds
+            continue
+        if not is_clear:
             matches = f"could mean {some_of(sorted(names), 3)}" if names else "matches no file"
             joined.problems.append(f"Line {line}: “{key}” {matches}, so the row was not used.")
             continue
@@ -193,12 +226,14 @@ def _join(
             entry.years = reader.read(row)
         except UnreadableDateError as fault:
             entry.date_fault = f"Line {line} of the table: {fault}"
-        earlier = joined.entries.setdefault(min(names), entry)
-        if earlier is not entry:
+        earlier = joined.entries.get(min(names))
+        if earlier:
             joined.problems.append(f"Line {line}: “{key}” already stands on line {earlier.line}.")
             if earlier.years != entry.years:
                 earlier.years = None
                 earlier.date_fault = f"Lines {earlier.line} and {line} of the table give it different dates."
+        for name in names:
+            joined.entries.setdefault(name, entry)
     if not joined.entries:
         raise WordtideError(f"No value under “{' + '.join(keys)}” names a file that is being imported.")
     return joined

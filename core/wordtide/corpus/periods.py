@@ -68,6 +68,21 @@ def thin_periods(periods: Sequence[Period]) -> list[Period]:
     return [period for period in periods if 0 < period.tokens < limit]  # imported vectors have no size
 
 
+def dominant_authors(corpus: Corpus, periods: Sequence[Period]) -> list[tuple[Period, str, float]]:
+    """The periods of which one author wrote more than half. A corpus of a single author has none."""
+    if len({document.author for document in corpus.documents}) < 2:
+        return []
+    found = []
+    for period in periods:
+        tokens: Counter[str] = Counter()
+        for document in map(corpus.documents.__getitem__, period.documents):
+            tokens[document.author] += document.tokens * bool(document.author)
+        [(author, most)] = tokens.most_common(1)
+        if 2 * most > period.tokens:
+            found.append((period, author, most / period.tokens))
+    return found
+
+
 def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str) -> Periodisation:
     """Divide the chosen documents as `spec` says. Without one, they form a single group."""
     documents = {number: corpus.documents[number] for number in chosen}
@@ -87,6 +102,9 @@ def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddl
             f"{THIN_TOKENS:,} words, or under a fifth of the usual period, chance looks like change. "
             "Use fewer, longer periods if you can."
         )
+    if periods[0].years and (dominated := dominant_authors(corpus, periods)):
+        shares = some_of((f"{period.name} ({author}, {share:.0%})" for period, author, share in dominated), 3)
+        notes.append(f"Mostly by one author, whose style may pass for change: {shares}.")
     return Periodisation(periods, notes)
 
 

@@ -27,13 +27,17 @@ def find_files(paths: Sequence[Path]) -> dict[str, Path]:
     found = {}
     for path in absolute:
         for file in _walk(path) if path.is_dir() else [path]:
-            found[_printable(file.relative_to(base).as_posix())] = file
+            found[printable(file.relative_to(base).as_posix())] = file
             if len(found) > MAX_FILES:
                 raise WordtideError(f"“{path}” holds more than {MAX_FILES:,} files, which is the limit.")
     return dict(sorted(found.items()))
 
 
-def _printable(name: str) -> str:
+def is_system_file(name: str) -> bool:
+    return _SYSTEM_FILE.fullmatch(name) is not None
+
+
+def printable(name: str) -> str:
     return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "backslashreplace"))
 
 
@@ -49,5 +53,5 @@ def _walk(top: Path) -> Iterator[Path]:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not _SYSTEM_FILE.fullmatch(name))
-        yield from (Path(folder, name) for name in files if not _SYSTEM_FILE.fullmatch(name))
+        subfolders[:] = sorted(name for name in subfolders if not is_system_file(name))
+        yield from (Path(folder, name) for name in files if not is_system_file(name))

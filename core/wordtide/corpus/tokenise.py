@@ -59,7 +59,7 @@ def tokenise(text: str, *, tokenised: bool = False, numbers: bool = False) -> To
     substantial = np.append(classes >= (_DIGIT if tokenised or numbers else _LETTER), False)
     kept = np.logical_or.reduceat(substantial, np.column_stack([starts, ends]).ravel())[::2]
     starts, ends = starts[kept], ends[kept]
-    forms = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    forms = _cut_out(text, starts, ends)
 
     if tokenised:
         breaks = [match.start() for match in _LINE_END.finditer(text)]
@@ -67,6 +67,18 @@ def tokenise(text: str, *, tokenised: bool = False, numbers: bool = False) -> To
         breaks = _sentence_breaks(text, classes, forms, ends)
     sentence_starts = np.unique(np.searchsorted(starts, [0, *breaks]))
     return Tokens(forms, starts, ends, sentence_starts[sentence_starts < len(forms)])
+
+
+def _cut_out(text: str, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+    """One `split` of the tokens laid end to end takes half the time of a slice for each."""
+    if "\0" in text or not len(starts):
+        return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    steps = np.ones(int((ends - starts + 1).sum()), np.int32)
+    separators = np.cumsum(ends - starts + 1) - 1
+    steps[0], steps[separators[:-1] + 1] = starts[0], starts[1:] - ends[:-1]
+    codes = np.frombuffer(text.encode("utf-32-le"), "<u4").take(np.cumsum(steps, out=steps), mode="clip")
+    codes[separators] = 0
+    return codes[:-1].tobytes().decode("utf-32-le").split("\0")
 
 
 def _classify(text: str) -> np.ndarray:

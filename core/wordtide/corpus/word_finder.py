@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
-from wordtide.corpus.lexicon import WordRules
 from wordtide.corpus.normalise import normalise, search_key
+from wordtide.corpus.word_rules import WordRules
 from wordtide.errors import WordtideError, some_of
 
 
@@ -24,11 +24,32 @@ class WordFinder:
 
     def match(self, typed: str) -> str | None:
         """The word as spelled, or as a lemma. Nothing is guessed."""
-        for candidate in (typed, normalise(typed), self._rules.spell(typed)):
+        lemma = self._rules.spell_lemma(typed)
+        for candidate in (
+            typed,
+            normalise(typed),
+            lemma,
+            self._rules.corrections.get(lemma, ""),
+            self._rules.spell(typed),
+        ):
             if candidate in self._known:
                 return candidate
         word = self._rules.word(typed) if typed else None
         return word if word in self._known else None
+
+    def spelled(self, typed: str) -> str:
+        """A word that may be new: one that is here already if it is only written differently."""
+        spellings = normalise(typed.strip()), self._rules.spell_lemma(typed), self._rules.spell(typed.strip())
+        return next((each for each in spellings if each in self._known), spellings[0])
+
+    def find_exactly(self, typed: str) -> str:
+        """Not through the lemmatiser: whoever corrects “mice” does not mean “mouse”."""
+        if (word := self.spelled(typed)) not in self._known:
+            close = get_close_matches(word, self._words[:20_000], cutoff=0.75)
+            raise WordtideError(
+                f"“{typed}” is not among the words of {self._where}." + f" Did you mean {some_of(close)}?" * bool(close)
+            )
+        return word
 
     def find(self, typed: str) -> str:
         """As `match`, or else without its accents, or else a fault that offers near misses."""

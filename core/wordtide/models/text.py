@@ -40,7 +40,7 @@ class TrainingText:
         tokens, ends, length = [], [np.zeros(1, np.int64)], 0
         for document in self.periods[period].documents:
             words = self.corpus.words_in(document)
-            first, last = store.document_sentence[document : document + 2]
+            first, last = self.corpus.sentence_ranges[document]
             sentence_ends = store.sentence_token[first + 1 : last + 1] - store.sentence_token[first]
             kept = words != LEFT_OUT
             ends.append(length + np.cumsum(kept)[sentence_ends - 1])

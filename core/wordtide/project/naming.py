@@ -16,7 +16,11 @@ def first_free_name(default: str, is_taken: Callable[[str], bool]) -> str:
 def default_source_name(paths: Sequence[Path], otherwise: str = "texts") -> str:
     path = paths[0].resolve()
     return (
-        " ".join((path.parent.name if len(paths) > 1 else path.name if path.is_dir() else path.stem).split())
+        " ".join(
+            (
+                path.parent.name if len(paths) > 1 else path.name if path.is_dir() else path.stem.removesuffix(".tar")
+            ).split()
+        )
         or otherwise
     )
 

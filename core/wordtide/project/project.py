@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,11 @@ from wordtide.benchmarks.experiment import plan_experiment, run_experiment
 from wordtide.benchmarks.gold import gold_files, read_gold
 from wordtide.change.plan import plan_ranking
 from wordtide.change.ranking import rank_words
-from wordtide.corpus.corpus import save_revision
 from wordtide.corpus.dates import read_date
-from wordtide.corpus.import_plan import DATES_DISAGREE, UNDATED, plan_import
-from wordtide.corpus.import_settings import ImportRequest
-from wordtide.corpus.importing import TOKEN_FOLDER, import_corpus, summarise
-from wordtide.errors import WordtideError
+from wordtide.corpus.editing import DATE, DocumentEdit
+from wordtide.corpus.import_settings import TABLE_SETTINGS, ImportRequest
+from wordtide.corpus.word_rules import WordRules
+from wordtide.corpus.word_settings import WordChoices, WordList
 from wordtide.files import save_json
 from wordtide.models.training import plan_training, train_model
 from wordtide.models.vector_files.importing import import_vectors, plan_vectors
@@ -33,7 +32,7 @@ from wordtide.project.assessments import (
     gold_for,
 )
 from wordtide.project.catalogue import Catalogue, PathLike
-from wordtide.project.folder import ProjectFolder, content_hash
+from wordtide.project.folder import ProjectFolder
 from wordtide.project.naming import (
     EXPERIMENT_NAME,
     default_evaluation_name,
@@ -43,6 +42,7 @@ from wordtide.project.naming import (
 )
 from wordtide.project.recipes import file_input, ranking_recipe, recipe, result_input
 from wordtide.project.results import LABELS_FILE, StoredCorpus, StoredModel, StoredRanking
+from wordtide.project.revisions import import_into, revise_into, revised_rules
 from wordtide.settings import resolve
 
 
@@ -62,31 +62,20 @@ class Project(Catalogue):
         metadata: PathLike | None = None,
         language: str | None = None,
         stopwords: PathLike | None = None,
+        phrases: PathLike | None = None,
         settings: Mapping[str, Any] | None = None,
         progress: Progress | None = None,
     ) -> StoredCorpus:
-        """Read files and folders into a new corpus."""
+        """Read files, folders and archives into a new corpus."""
         sources = _paths(paths)
-        table, stop_list = (None if path is None else Path(path) for path in (metadata, stopwords))
-        request = ImportRequest(sources, table, language, stop_list, dict(settings or {}))
-        progress = progress or Progress()
-        progress.update(0, "Looking for texts and dates")
-        rules, plan, used = request.word_rules(), plan_import(request), request.settings()
-        name = self.free_name(name, default_source_name(sources))
-        if plan.table:
-            used["key_column"] = "+".join(plan.table.key_columns)
-            used["date_column"] = "+".join(plan.table.date_columns) or None
-        used["lemmatise"] = rules.lemmatise
+        table, stop_list, phrase_list = (
+            None if path is None else Path(path) for path in (metadata, stopwords, phrases)
+        )
+        request = ImportRequest(sources, table, language, stop_list, dict(settings or {}), phrase_list)
+        name = self.free_name(name, default_source_name(sources) if sources else "texts")
         with self.folder.drafting() as draft:
-            findings = import_corpus(draft, plan, used, rules, progress)
-            save_json(draft / "report.json", findings)
-            inputs = {
-                "texts": {"name": sources[0].resolve().name, "hash": content_hash(draft / TOKEN_FOLDER)},
-                "metadata": file_input(table),
-                "stopwords": file_input(stop_list),
-            }
-            made = recipe("import", inputs=inputs, language=rules.language, settings=used)
-            return self._publish(StoredCorpus, draft, name, None, made, summarise(findings))
+            made = import_into(draft, request, progress or Progress())
+            return self._publish(StoredCorpus, draft, name, None, made.recipe, made.notes)
 
     def import_vectors(
         self,
@@ -117,23 +106,66 @@ class Project(Catalogue):
         progress: Progress | None = None,
     ) -> StoredCorpus:
         """Give documents, by name, new dates. That makes a new revision; earlier results keep theirs."""
-        (progress or Progress()).update(0, "Saving the new dates")
+        for date in dates.values():
+            read_date(str(date))
+        return self.edit_documents(
+            {name: {DATE: date} for name, date in dates.items()}, corpus=corpus, progress=progress
+        )
+
+    def edit_documents(
+        self,
+        values: Mapping[str, Mapping[str, str | int]] | None = None,
+        *,
+        corpus: str | StoredCorpus | None = None,
+        metadata: PathLike | None = None,
+        split: Sequence[str] = (),
+        leave_out: Sequence[str] = (),
+        settings: Mapping[str, Any] | None = None,
+        progress: Progress | None = None,
+    ) -> StoredCorpus:
+        """A new revision with documents split at their books, joined to a table, edited or left out, in that order."""
         old = self.corpus(corpus.name if isinstance(corpus, StoredCorpus) else corpus)
-        documents = {document.name: document for document in old.data.documents}
-        for document, date in dates.items():
-            if document not in documents:
-                raise WordtideError(f"The corpus “{old.name}” has no document “{document}”.")
-            documents[document] = replace(documents[document], years=read_date(str(date)), dated_by="hand")
-        findings = [
-            finding
-            for finding in old.findings()
-            if not (finding.file in dates and finding.kind in (UNDATED, DATES_DISAGREE))
-        ]
+        edit, table = DocumentEdit(old.data, old.findings()), None if metadata is None else Path(metadata)
+        columns = resolve(TABLE_SETTINGS, settings or {})
+        if split:
+            edit.split(split)
+        if table:
+            edit.join(table, columns)
+        edit.set_values(values or {})
+        edit.leave_out(leave_out)
+        changes = {
+            "values": {name: dict(cells) for name, cells in (values or {}).items()},
+            "split": list(split),
+            "left_out": list(leave_out),
+        }
+        made = recipe(
+            "edit-documents", inputs=result_input(old) | {"metadata": file_input(table)}, settings=columns, **changes
+        )
+        return self._revise(old, edit, old.data.rules, made, progress)
+
+    def prepare_words(
+        self,
+        *,
+        corpus: str | StoredCorpus | None = None,
+        language: str | None = None,
+        stopwords: WordList | None = None,
+        phrases: WordList | None = None,
+        corrections: Mapping[str, str] | None = None,
+        settings: Mapping[str, Any] | None = None,
+        progress: Progress | None = None,
+    ) -> StoredCorpus:
+        """A new revision that counts words differently. Whatever is not given stays as it is."""
+        old = self.corpus(corpus.name if isinstance(corpus, StoredCorpus) else corpus)
+        rules = revised_rules(old, language, stopwords, phrases, corrections or {}, settings or {})
+        made = recipe("prepare-words", inputs=result_input(old), **asdict(WordChoices.behind(rules)))
+        return self._revise(old, DocumentEdit(old.data, old.findings()), rules, made, progress)
+
+    def _revise(
+        self, old: StoredCorpus, edit: DocumentEdit, rules: WordRules, made: dict[str, Any], progress: Progress | None
+    ) -> StoredCorpus:
         with self.folder.drafting() as draft:
-            save_revision(draft, list(documents.values()), old.data.rules, old.data.lexicon)
-            save_json(draft / "report.json", findings)
-            made = recipe("redate", inputs=result_input(old), dates={name: str(date) for name, date in dates.items()})
-            return self._publish(StoredCorpus, draft, old.name, old, made, summarise(findings))
+            notes = revise_into(draft, old, edit, rules, progress or Progress())
+            return self._publish(StoredCorpus, draft, old.name, old, made, notes)
 
     def train(
         self,

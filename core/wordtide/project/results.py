@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, Any
 from wordtide.benchmarks.gold import Gold
 from wordtide.change.history import WordHistories
 from wordtide.change.ranking import Ranking
-from wordtide.corpus.concordance import Concordance
+from wordtide.corpus.concordance import search, uses_of
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.documents import documents_table
-from wordtide.corpus.import_plan import Finding
+from wordtide.corpus.findings import Finding
+from wordtide.corpus.health import check_health
+from wordtide.corpus.health.look_alikes import look_alikes
 from wordtide.corpus.importing import TOKEN_FOLDER
-from wordtide.corpus.lexicon import WordRules
 from wordtide.corpus.periods import PERIOD_COLUMNS
+from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
 from wordtide.corpus.word_finder import WordFinder
+from wordtide.corpus.word_rules import WordRules
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import load_json
 from wordtide.models.model import Model
@@ -101,14 +104,28 @@ class StoredCorpus(Result):
         return Table(("word", "count"), list(zip(lexicon.words, lexicon.counts.tolist(), strict=True)))
 
     def passages(self, word: str) -> Table:
-        return Concordance(self.data, self.data.finder.find(word)).table()
+        return uses_of(self.data, self.data.finder.find(word)).table()
+
+    def search(self, query: str) -> Table:
+        """The passages with these words in a row, as lemmas or as written. * stands for any letters, ? for one."""
+        return search(self.data, query).table()
+
+    def look_alikes(self) -> dict[str, str]:
+        """Words with a letter of another script or a stray mark, each with the word that it looks like."""
+        return look_alikes(self.data)
+
+    def health(self) -> Table:
+        """The import's report, and then what looks wrong in the corpus as it is now."""
+        path = self._folder / HEALTH_FILE
+        checked = [Finding(*row) for row in load_json(path)] if path.exists() else check_health(self.data)  # format 1
+        return Table(Finding._fields, self.findings() + checked)
 
     def report(self) -> Table:
         """What the import skipped, could not date, or had to decide."""
         return Table(Finding._fields, self.findings())
 
     def findings(self) -> list[Finding]:
-        return [Finding(*row) for row in load_json(self._folder / "report.json")]
+        return [Finding(*row) for row in load_json(self._folder / REPORT_FILE)]
 
     def _main_table(self) -> Table:
         return self.words()

@@ -1,32 +1,125 @@
-"""What every reader gives back."""
+"""What every reader is given, and what it gives back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from wordtide.errors import WordtideError
 from wordtide.settings import Values
+
+Entry = str | tuple[str, str, str]
+"""A written form; or a form, its lemma and its part of speech."""
+
+_SAMPLE_BYTES = 2**14
+_ROOT = re.compile(
+    r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w.-]+)[\s>/]", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
+class Sample:
+    """The start of a file, by which its format is recognised."""
+
+    path: Path
+    start: bytes
+
+    @staticmethod
+    def of(path: Path) -> Sample:
+        try:
+            if not path.is_file():
+                raise WordtideError(f"“{path.name}” is not a file that can be read.")
+            with path.open("rb") as stream:
+                return Sample(path, stream.read(_SAMPLE_BYTES))
+        except OSError as error:
+            raise WordtideError(f"“{path.name}” could not be read: {error.strerror}.") from error
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @cached_property
+    def text(self) -> str:
+        """Good enough for markup and separators, but not for words."""
+        wide = self.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return self.start.decode("utf-16" if wide else "utf-8-sig", "replace")
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The first whole lines that hold anything."""
+        lines = self.text[:6000].replace("\r", "\n").split("\n")
+        return [line for line in lines[: len(lines) - (len(self.text) > 6000)] if line.strip()]
+
+    @cached_property
+    def root(self) -> str:
+        """The name of the root element, if it looks like XML."""
+        match = _ROOT.match(self.text)
+        return match[1] if match else ""
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a file says about one of its documents."""
+
+    part: str = ""
+    """Tells it from the file's other documents; empty if there is only one."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """Its date is among these, under a heading that a metadata table might use."""
+    ancient: bool = False
+    """Whether a number like 1299 in the file's name is a catalogue number rather than a year."""
+    fault: str = ""
+    """Why this part of the file cannot be read."""
+
+
+def distinct_parts(names: Sequence[str]) -> list[str]:
+    """Names for a file's documents: their own where those tell them apart, and otherwise numbered."""
+    if len(names) == 1:
+        return [""]
+    if all(names) and len(set(names)) == len(names):
+        return list(names)
+    return [f"{number} {name}".strip() for number, name in enumerate(names, 1)]
+
+
+@dataclass
 class ReadText:
-    """One document: its text as written, and its tokens in layers of equal length."""
+    """One document: its text as written, and its tokens."""
 
     text: str
-    layers: dict[str, list[str]]
-    """`form` always; a treebank adds others."""
+    entries: Sequence[Entry]
     starts: np.ndarray
     """Where each token starts and ends in `text`, in characters."""
     ends: np.ndarray
     sentence_starts: np.ndarray
+    citation_starts: np.ndarray
+    """The tokens from which each of `citations` holds. The first is 0."""
     citations: list[str]
-    """How to cite each sentence within its document."""
-    encoding: str
+    parts: list[tuple[int, str]] = field(default_factory=list)
+    """The token at which each book or heading starts, and its name."""
+    numbers: dict[str, np.ndarray] = field(default_factory=dict)
+    """Further layers with a value for each token; see the token store."""
+    relations: list[str] = field(default_factory=list)
+    remarks: list[tuple[str, str]] = field(default_factory=list)
+    """For the report: a kind of finding, and its detail."""
+
+
+def one_document(sample: Sample, settings: Values) -> list[Header]:
+    return [Header()]
 
 
 @dataclass(frozen=True)
 class Reader:
+    key: str
     label: str
-    recognises: Callable[[Path], bool]
-    read: Callable[[Path, Values], ReadText]
+    recognises: Callable[[Sample], bool]
+    read: Callable[[Path, Values], Iterator[tuple[str, ReadText]]]
+    """Gives each document with its header's `part`."""
+    outline: Callable[[Sample, Values], list[Header]] = one_document
+    lemmatised: bool = False
+    bytes_a_second: float = 5e6
+    """On one core, for estimates."""

@@ -1,32 +1,36 @@
-"""Plain text: running prose or verse, or a sentence a line."""
+"""Plain text: running prose or verse, Beta Code, or a sentence a line."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.base import Reader, ReadText
-from wordtide.corpus.tokenise import tokenise
+from wordtide.corpus.readers.base import Reader, ReadText, Sample
+from wordtide.corpus.readers.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.running_text import encoding_remarks, running_text
 from wordtide.settings import Values
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_SPACED_STOP, _ATTACHED_STOP = re.compile(r" [.,] "), re.compile(r"[^\W\d][.,]\s")
 
 
-def _recognises(path: Path) -> bool:
+def _recognises(sample: Sample) -> bool:
     # What follows the last dot of “Letter 3.1850” is no file type.
-    return path.suffix.lower() in (".txt", ".text", ".md") or not re.fullmatch(r"\.[A-Za-z]\w{0,7}", path.suffix)
+    return sample.suffix in (".txt", ".text", ".md", ".beta") or not re.fullmatch(r"\.[a-z]\w{0,7}", sample.suffix)
 
 
-def _read(path: Path, settings: Values) -> ReadText:
-    text, encoding = read_text(path, settings["encoding"])
-    tokens = tokenise(text, tokenised=settings["tokenised"], numbers=settings["numbers"])
-    line_ends = [match.end() for match in _LINE_END.finditer(text)]
-    lines = np.searchsorted(line_ends, tokens.starts[tokens.sentence_starts], side="right") + 1
-    citations = [f"line {line}" for line in lines.tolist()]
-    return ReadText(
-        text, {"form": tokens.forms}, tokens.starts, tokens.ends, tokens.sentence_starts, citations, encoding
+def looks_split(text: str) -> bool:
+    """A sentence a line, with spaces around its punctuation or with none at all."""
+    text = text[:3000]
+    spaced, attached = len(_SPACED_STOP.findall(text)), len(_ATTACHED_STOP.findall(text))
+    return spaced > 3 * attached + 2 or (
+        not attached and text.count("\n") > 5 and text.count(" ") > 8 * text.count("\n")
     )
 
 
-PLAIN_TEXT = Reader("plain text (.txt)", _recognises, _read)
+def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+    text, encoding = read_text(path, settings["encoding"])
+    text = to_greek(text) if is_beta_code(text) else text
+    yield "", running_text(text, settings, remarks=encoding_remarks(encoding, settings))
+
+
+PLAIN_TEXT = Reader("text", "plain text", _recognises, _read)

@@ -1,0 +1,148 @@
+"""A corpus's documents, in a table where their dates and descriptions can be typed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
+
+from wordtide import StoredCorpus, Table, WordtideError
+from wordtide.corpus.dates import read_date
+from wordtide.corpus.documents import metadata_columns
+from wordtide.corpus.editing import DATE
+from wordtide.errors import counted
+from wordtide.table import from_columns
+from wordtide_app.theme import colours
+from wordtide_app.widgets.basics import ActionButton, button
+from wordtide_app.widgets.dialogs import confirm
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, year_column
+
+_WRITTEN_DATE = "date, as written"
+_OWN_COLUMNS = 6
+
+
+def document_columns(table: Table, *dates: Column) -> list[Column]:
+    extra = [Column(name, name, 130) for name in table.columns[_OWN_COLUMNS:] if name != _WRITTEN_DATE]
+    return [
+        Column("document", "Document", 270 if len(extra) > 1 else 0),
+        Column("tokens", "Words", 70, searched=False),
+        *(dates or (year_column("year_from", "From"), year_column("year_to", "To"))),
+        Column("dated_by", "Dated by", 90),
+        *extra,
+    ]
+
+
+def confirm_leaving_out(parent: QWidget, names: list[str]) -> bool:
+    question = f"Leave {counted(len(names), 'document')} out of the corpus? Only a new import can bring that text back."
+    return confirm(parent, question, "Leave out", "Keep")
+
+
+class DocumentTable(DataTable):
+    """Typed values wait, marked, until they are saved together: each saving makes a revision."""
+
+    def __init__(self, corpus: StoredCorpus, from_table: QAction, edit: Callable[..., None]) -> None:
+        self.date_button = button("Change date…", self._change_date)
+        self.more_button = QPushButton("More ▾", autoDefault=False)
+        self.save_button = button("", self._save, "primary")
+        self.discard_button = button("Discard", lambda: self._wait_with({}))
+        tools = [self.date_button, self.more_button, ActionButton("Dates from a table…", from_table, role="")]
+        super().__init__(f"{corpus.name}, documents", "document", tools)
+        self._documents, self._edit = corpus.data.documents, edit
+        self._waiting: dict[int, dict[str, str]] = {}
+        menu = QMenu(self.more_button)
+        menu.addAction("Set a column, such as author or genre…", self._set_column)
+        menu.addAction("Split at books or headings", self._split)
+        menu.addAction("Leave out of the corpus…", self._leave_out)
+        self.more_button.setMenu(menu)
+        for place, each in enumerate((self.discard_button, self.save_button), self.bar.count() - 1):
+            self.bar.insertWidget(place, each)
+
+        table = corpus.documents()
+        self._fields = {_WRITTEN_DATE: DATE} | dict(
+            zip(table.columns[_OWN_COLUMNS:], metadata_columns(self._documents), strict=True)
+        )
+        rows = [
+            (*cells, str(document.years or "")) for cells, document in zip(table.rows, self._documents, strict=True)
+        ]
+        date = Column(
+            _WRITTEN_DATE, "Date", 120, help="Double-click a cell to type in it.", sort_key=lambda row: row[1]
+        )
+        self.model.decorate, self.model.editable, self.model.edited = self._decorate, set(self._fields), self._typed
+        self.for_export = lambda shown: from_columns({name: shown.column(name) for name in table.columns})
+        self.show_table(Table((*table.columns, _WRITTEN_DATE), rows), document_columns(table, date))
+        self.view.selectionModel().selectionChanged.connect(self._enable)
+        self.arranged.connect(self._enable)
+        self._wait_with({})
+
+    def _enable(self) -> None:
+        for each in (self.date_button, self.more_button):
+            each.setEnabled(self.view.selectionModel().hasSelection())
+
+    def _selected_names(self) -> list[str]:
+        return [self._documents[row].name for row in self.selected_rows()]
+
+    def _decorate(self, row: int, key: str, role: int) -> Any:
+        typed = self._waiting.get(row, {}).get(self._fields.get(key, ""))
+        if typed is not None and role == Qt.ItemDataRole.BackgroundRole:
+            return QColor(colours().caution_ground)
+        return typed if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole) else None
+
+    def _typed(self, row: int, key: str, text: str) -> None:
+        try:
+            text = str(read_date(text)) if key == _WRITTEN_DATE and text.strip() else text.strip()
+        except WordtideError as fault:
+            self.notice.fault(str(fault))
+            return
+        cells = self._waiting.get(row, {}) | {self._fields[key]: text}
+        if text == self.record(row)[key]:
+            del cells[self._fields[key]]
+        self._wait_with({place: each for place, each in (self._waiting | {row: cells}).items() if each})
+
+    def _wait_with(self, waiting: dict[int, dict[str, str]]) -> None:
+        self._waiting = waiting
+        self.notice.clear()
+        self.save_button.setText(f"Save {counted(sum(map(len, waiting.values())), 'change')}")
+        for each in (self.save_button, self.discard_button):
+            each.setVisible(bool(waiting))
+        self.view.viewport().update()
+
+    def waiting_values(self) -> dict[str, dict[str, str]]:
+        return {self._documents[row].name: cells for row, cells in self._waiting.items()}
+
+    def _save(self, column: str = "", value: str = "") -> None:
+        """With a column, that value is also given to the selected documents."""
+        values = self.waiting_values()
+        for name in self._selected_names() if column else ():
+            values[name] = values.get(name, {}) | {column: value}
+        self._edit("Saving the changes", values=values)
+
+    def _change_date(self) -> None:
+        prompt = "The date, like 1850, 1850–1855, 431 BCE or 5th c. BCE:"
+        first = self._documents[self.selected_rows()[0]]
+        date, accepted = QInputDialog.getText(self, "Change date", prompt, text=str(first.years or ""))
+        try:
+            if accepted and read_date(date):
+                self._save(DATE, date)
+        except WordtideError as fault:
+            self.notice.fault(str(fault))
+
+    def _set_column(self) -> None:
+        names = list(dict.fromkeys([*metadata_columns(self._documents), "author", "genre"]))
+        name, accepted = QInputDialog.getItem(self, "Set a column", "Choose a column, or type a new one:", names)
+        if accepted and name.strip():
+            value, accepted = QInputDialog.getText(self, "Set a column", "Its value for the selected documents:")
+            if accepted:
+                self._save(name, value)
+
+    def _split(self) -> None:
+        if self._waiting:
+            self.notice.say("Save or discard what you have typed first: splitting gives the documents new names.")
+        else:
+            self._edit("Splitting", split=self._selected_names())
+
+    def _leave_out(self) -> None:
+        names = self._selected_names()
+        if confirm_leaving_out(self, names):
+            self._edit("Leaving out", leave_out=names, values=self.waiting_values())

@@ -1,0 +1,50 @@
+"""A corpus's frequency list, where words can be ticked as stop words or corrected."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog
+
+from wordtide import StoredCorpus
+from wordtide.corpus.word_settings import WordChoices
+from wordtide.errors import counted
+from wordtide_app.background import Lookup
+from wordtide_app.widgets.basics import ActionButton, button
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+
+_COLUMNS = (Column("word", "Word (double-click to open, tick to leave out)", 330), number_column("count", "Uses"))
+
+
+class FrequencyList(DataTable):
+    def __init__(self, corpus: StoredCorpus, all_choices: QAction, prepare: Callable[..., None]) -> None:
+        self.stop_button = button("", self._leave_out)
+        self.correct_button = button("Correct…", self._correct)
+        tools = [self.stop_button, self.correct_button, ActionButton("Prepare words…", all_choices, role="")]
+        super().__init__(f"{corpus.name}, words", "word", tools)
+        self._corpus, self._prepare = corpus, prepare
+        self.model.tickable = "word"
+        self.model.dataChanged.connect(self._enable)
+        self.view.selectionModel().selectionChanged.connect(self._enable)
+        self.arranged.connect(self._enable)
+        listing = Lookup(self, lambda words: self.show_table(words, _COLUMNS))
+        listing.failed.connect(self.notice.fault)
+        listing.ask(corpus.words)
+        self._enable()
+
+    def _enable(self) -> None:
+        ticked = len(self.model.ticked)
+        self.stop_button.setText(f"Leave out {counted(ticked, 'ticked word') if ticked else 'ticked words'}")
+        self.stop_button.setEnabled(bool(ticked))
+        self.correct_button.setEnabled(self.view.selectionModel().hasSelection())
+
+    def _leave_out(self) -> None:
+        earlier = WordChoices.behind(self._corpus.data.rules).stopwords
+        self._prepare("Leaving out", stopwords=[*earlier, *(self.record(row)["word"] for row in self.model.ticked)])
+
+    def _correct(self) -> None:
+        words = [self.record(row)["word"] for row in self.selected_rows()]
+        prompt = f"Everywhere, count {'this word' if len(words) == 1 else f'these {len(words):,} words'} as:"
+        right, accepted = QInputDialog.getText(self, "Correct", prompt, text=words[0])
+        if accepted and right.strip() and [right.strip()] != words:
+            self._prepare("Correcting", corrections={word: right for word in words if word != right.strip()})

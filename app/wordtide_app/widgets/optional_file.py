@@ -1,0 +1,31 @@
+"""A file that the user may choose, or leave unchosen."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from wordtide_app.widgets.basics import button, label, row
+from wordtide_app.widgets.dialogs import ask_file
+
+WORD_LISTS = "Lists (*.txt *.csv *.xlsx);;All files (*)"
+
+
+class OptionalFile(QWidget):
+    changed = Signal()
+
+    def __init__(self, title: str, kinds: str) -> None:
+        super().__init__()
+        self.path: Path | None = None
+        self._name = label(wrap=False)
+        self.choose_button = button("Choose…", lambda: self.use(ask_file(self, title, kinds) or self.path))
+        self.choose_button.setAccessibleName(f"Choose: {title}")
+        self.remove_button = button("Remove", lambda: self.use(None))
+        self.setLayout(row(self.choose_button, self._name, self.remove_button, None))
+        self.remove_button.hide()
+
+    def use(self, path: Path | None) -> None:
+        self.path = path
+        self._name.setText(path.name if path else "")
+        self.remove_button.setVisible(path is not None)
+        self.changed.emit()

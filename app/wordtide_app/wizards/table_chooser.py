@@ -1,0 +1,72 @@
+"""Choosing a metadata table, and its key and date columns."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from wordtide.corpus.import_settings import TABLE_SETTINGS
+from wordtide.corpus.metadata import JoinedTable, table_columns
+from wordtide.corpus.sheets import TABLE_ENDINGS
+from wordtide.settings import Values
+from wordtide_app.background import Lookup
+from wordtide_app.widgets.basics import row, tooltip
+from wordtide_app.widgets.form import form_layout
+from wordtide_app.widgets.optional_file import OptionalFile
+
+
+class TableChooser(QWidget):
+    changed = Signal()
+
+    def __init__(self, title: str, *beside: QWidget) -> None:
+        super().__init__()
+        patterns = " ".join(f"*{ending}" for ending in (*TABLE_ENDINGS, ".txt"))
+        self.file = OptionalFile("Table of dates", f"Tables ({patterns});;All files (*)")
+        self.file.changed.connect(self._file_changed)
+        self.columns = {setting.key: QComboBox(editable=True) for setting in TABLE_SETTINGS}
+        self._own_fields: Sequence[str] = ()
+        self._form = form_layout()
+        self._form.addRow(title, row(self.file, *beside, None))
+        for setting in TABLE_SETTINGS:
+            box = self.columns[setting.key]
+            box.setToolTip(tooltip(setting.help))
+            box.setMinimumWidth(240)
+            box.currentTextChanged.connect(self.changed)
+            self._form.addRow(setting.label, box)
+            self._form.setRowVisible(box, False)
+        self.setLayout(self._form)
+        self._naming = Lookup(self, self._offer)
+
+    def values(self) -> Values:
+        return {key: text for key, box in self.columns.items() if (text := box.currentText().strip())}
+
+    def offer_own_fields(self, fields: Sequence[str]) -> None:
+        """Without a table, the date can be chosen among the fields that the files give their documents."""
+        if fields != self._own_fields:
+            self._own_fields = fields
+            self._file_changed()
+
+    def show_proposal(self, table: JoinedTable | None) -> None:
+        proposed = (
+            ["+".join(each) or "none found" for each in (table.key_columns, table.date_columns)]
+            if table
+            else ["", "Automatic"]
+        )
+        for box, text in zip(self.columns.values(), proposed, strict=True):
+            if line := box.lineEdit():
+                line.setPlaceholderText(text)
+
+    def _file_changed(self) -> None:
+        for key, box in self.columns.items():
+            box.clear()
+            self._form.setRowVisible(
+                box, self.file.path is not None or (key == "date_column" and bool(self._own_fields))
+            )
+        # Asked apart from the plan, which fails just when a column must be chosen.
+        self._naming.ask(partial(table_columns, self.file.path) if self.file.path else partial(list, self._own_fields))
+        self.changed.emit()
+
+    def _offer(self, names: list[str]) -> None:
+        for box in self.columns.values():
+            box.addItems(["", *names])

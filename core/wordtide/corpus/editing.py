@@ -1,0 +1,113 @@
+"""Changing a corpus's documents: their dates and descriptions, where they are divided, and which are kept."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates import read_date
+from wordtide.corpus.documents import metadata_columns
+from wordtide.corpus.findings import ABOUT_DATES, ABOUT_THE_TABLE, UNDATED, Finding
+from wordtide.corpus.import_plan import table_findings, with_entry
+from wordtide.corpus.metadata import JoinedTable, join_table
+from wordtide.errors import WordtideError, some_of
+from wordtide.settings import Values
+
+DATE = "date"
+
+
+def parts_of(corpus: Corpus, document: int) -> list[tuple[int, str]]:
+    """The sentence at which each of a document's books or headings starts, and its name."""
+    first, end = corpus.sentence_ranges[document].tolist()
+    tokens = np.array([token for token, _ in corpus.store.parts], np.int64)
+    sentences = (corpus.store.sentence_token.searchsorted(tokens, "right") - 1).tolist()
+    named = zip(sentences, (title for _, title in corpus.store.parts), strict=True)
+    parts = {first: "opening"} | {sentence: title for sentence, title in named if first <= sentence < end}
+    return list(parts.items())
+
+
+class DocumentEdit:
+    """Starts from a revision's documents, and gathers changes for the next one."""
+
+    def __init__(self, corpus: Corpus, findings: Sequence[Finding]) -> None:
+        self._corpus, self._findings = corpus, list(findings)
+        self.documents, self.ranges = list(corpus.documents), corpus.sentence_ranges.tolist()
+
+    def _places(self, names: Sequence[str]) -> list[int]:
+        place_of = {document.name: place for place, document in enumerate(self.documents)}
+        if missing := [name for name in names if name not in place_of]:
+            raise WordtideError(f"The corpus has no document “{missing[0]}”.")
+        return [place_of[name] for name in names]
+
+    def set_values(self, values: Mapping[str, Mapping[str, str | int]]) -> None:
+        """By document and column. The column “date” is the date, and an empty one takes it away."""
+        columns = {column.lower(): column for column in metadata_columns(self.documents)}
+        for place, cells in zip(self._places(list(values)), values.values(), strict=True):
+            for column, value in cells.items():
+                document, column, text = self.documents[place], " ".join(column.split()), " ".join(str(value).split())
+                if not column:
+                    raise WordtideError("The column's name is empty. Type one.")
+                if column.lower() == DATE:
+                    document = replace(document, years=read_date(text) if text else None, dated_by="hand" * bool(text))
+                else:
+                    document = replace(
+                        document, metadata=document.metadata | {columns.setdefault(column.lower(), column): text}
+                    )
+                self.documents[place] = document
+        self._forget_dating({name for name, cells in values.items() if DATE in map(str.lower, cells)})
+
+    def join(self, table: Path, settings: Values) -> JoinedTable:
+        """A table's dates replace all but those typed by hand."""
+        joined = join_table(table, self.documents, settings["key_column"], settings["date_column"], False)
+        self._findings = [each for each in self._findings if each.kind not in ABOUT_THE_TABLE]
+        self._forget_dating({name for name, entry in joined.entries.items() if entry.years or entry.date_fault})
+        self._findings += table_findings(joined, table.name, bool(settings["date_column"]))
+        for place, document in enumerate(self.documents):
+            self.documents[place] = with_entry(document, joined.entries.get(document.name), self._findings)
+        return joined
+
+    def split(self, names: Sequence[str]) -> None:
+        """It must come before any other change to the list of documents."""
+        parts = {place: found for place in self._places(names) if len(found := parts_of(self._corpus, place)) > 1}
+        if not parts:
+            raise WordtideError(
+                f"No books or headings were found in {some_of(names, 3)}. In plain text, a heading is a line like "
+                "“BOOK II” or “Chapter 3”, or one that starts with # and a space."
+            )
+        sentence_token = self._corpus.store.sentence_token
+        for place in sorted(parts, reverse=True):
+            whole, titles = self.documents[place], [title for _, title in parts[place]]
+            ranges = list(pairwise([*(sentence for sentence, _ in parts[place]), self.ranges[place][1]]))
+            labels = (
+                titles if len(set(titles)) == len(titles) else [f"{n} {title}" for n, title in enumerate(titles, 1)]
+            )
+            self.ranges[place : place + 1] = ranges
+            self.documents[place : place + 1] = [
+                replace(
+                    whole,
+                    name=f"{whole.name}#{label}",
+                    tokens=int(sentence_token[end] - sentence_token[first]),
+                    metadata=whole.metadata | {"part": title},
+                )
+                for label, title, (first, end) in zip(labels, titles, ranges, strict=True)
+            ]
+        self._forget_dating(set(names) - {document.name for document in self.documents})
+
+    def leave_out(self, names: Sequence[str]) -> None:
+        places = set(self._places(names))
+        if len(places) == len(self.documents):
+            raise WordtideError("That would leave no document in the corpus.")
+        self.ranges = [each for place, each in enumerate(self.ranges) if place not in places]
+        self.documents = [each for place, each in enumerate(self.documents) if place not in places]
+        self._findings = [each for each in self._findings if each.file not in set(names)]
+
+    def findings(self) -> list[Finding]:
+        explained = {each.file for each in self._findings if each.kind == UNDATED}
+        undated = [each.name for each in self.documents if not each.years and each.name not in explained]
+        return self._findings + [Finding(UNDATED, name, "No date was found for it.") for name in undated]
+
+    def _forget_dating(self, names: set[str]) -> None:
+        self._findings = [each for each in self._findings if not (each.file in names and each.kind in ABOUT_DATES)]

@@ -1,0 +1,47 @@
+"""The lines of a corpus's reports: what was skipped, repaired or decided, and what looks wrong."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wordtide.errors import counted, some_of
+
+SKIPPED = "File skipped"
+PART_SKIPPED = "Part skipped"
+REPAIRED = "Repaired"
+EDGES = "Edges dropped"
+NO_LEMMA = "No lemma"
+FILTERED = "Sentences filtered"
+UNDATED = "No date"
+DATES_DISAGREE = "Dates disagree"
+NOT_IN_TABLE = "Not in the table"
+TABLE_ROW = "Table row not used"
+DATE_COLUMN = "Date column"
+ENCODING = "Encoding guessed"
+ALREADY_SPLIT = "Already split?"
+REPEATED = "Repeated text"
+LOOK_ALIKE = "Look-alike word"
+POOR_OCR = "Poor OCR?"
+UNKNOWN_WORDS = "Not in the dictionary"
+UNUSED_RULE = "Rule not used"
+THIN = "Thin period"
+ONE_AUTHOR = "One author"
+
+ABOUT_DATES = (UNDATED, DATES_DISAGREE)
+ABOUT_THE_TABLE = (NOT_IN_TABLE, TABLE_ROW, DATE_COLUMN)
+
+
+class Finding(NamedTuple):
+    kind: str
+    file: str
+    detail: str
+
+
+def summarise(findings: Sequence[Finding]) -> list[str]:
+    """One line for each kind of finding, with its first case in full."""
+    lines = []
+    for kind in dict.fromkeys(finding.kind for finding in findings):
+        first, *others = (finding for finding in findings if finding.kind == kind)
+        files = [file for file in dict.fromkeys(other.file for other in others) if file != first.file]
+        more = f" Also: {some_of(files, 3)}." if files else f" And {counted(len(others), 'other')}." if others else ""
+        lines.append(f"{kind}: {first.file + '. ' if first.file else ''}{first.detail}{more}")
+    return lines

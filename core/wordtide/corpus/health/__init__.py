@@ -1,0 +1,47 @@
+"""What may be wrong with a corpus, and would pass for change if it were not noticed."""
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.findings import ONE_AUTHOR, THIN, UNKNOWN_WORDS, UNUSED_RULE, Finding
+from wordtide.corpus.health.look_alikes import look_alike_findings
+from wordtide.corpus.health.ocr import poor_ocr
+from wordtide.corpus.health.repeats import repeated_documents
+from wordtide.corpus.lexicon import unknown_share
+from wordtide.corpus.periods import cut_periods, dominant_authors, thin_periods
+from wordtide.corpus.phrases import phrase_word
+from wordtide.errors import some_of
+
+ABOUT_PERIODS = (THIN, ONE_AUTHOR)
+
+
+def check_health(corpus: Corpus) -> list[Finding]:
+    counts = corpus.store.form_counts(corpus.token_ranges)
+    unknown = unknown_share(corpus.store.entries, counts.tolist(), corpus.rules)
+    return [
+        *repeated_documents(corpus),
+        *look_alike_findings(corpus),
+        *poor_ocr(corpus, counts),
+        *(Finding(UNKNOWN_WORDS, "", sentence) for sentence in unknown),
+        *_unused_rules(corpus),
+        *_uneven_periods(corpus),
+    ]
+
+
+def _unused_rules(corpus: Corpus) -> list[Finding]:
+    rules = corpus.rules
+    phrases = [phrase for phrase in rules.phrases if phrase_word(phrase, rules) not in corpus.word_ids]
+    return [Finding(UNUSED_RULE, "", f"These phrases do not occur: {some_of(phrases, 8)}.")] if phrases else []
+
+
+def _uneven_periods(corpus: Corpus) -> list[Finding]:
+    """In the periods that Wordtide would choose. The Train wizard says the same of any others."""
+    if not any(document.years for document in corpus.documents):
+        return []
+    periods = cut_periods(corpus, range(len(corpus.documents)), "auto", "midpoint").periods
+    thin = [
+        Finding(THIN, period.name, f"It has only {period.tokens:,} words, so chance will look like change.")
+        for period in thin_periods(periods)
+    ]
+    return thin + [
+        Finding(ONE_AUTHOR, period.name, f"{author} wrote {share:.0%} of it, so one style may pass for its usage.")
+        for period, author, share in dominant_authors(corpus, periods)
+    ]

@@ -1,0 +1,67 @@
+"""Words that look like another but are not: a Latin K in Kύπρος, or a stray breathing before ἀρετή."""
+
+import unicodedata
+from collections.abc import Container
+
+import numpy as np
+import regex
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.findings import LOOK_ALIKE, Finding
+from wordtide.corpus.normalise import normalise
+from wordtide.errors import counted
+
+# Capitals look alike, and raw text is then put in lower case.
+_LATIN, _GREEK = "ABEZHIKMNOPTYXabezhikmnoptyxv", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧαβεζηικμνορτυχν"
+_LATIN_TOO, _CYRILLIC = "ABEKMHOPCTXaeopcyx", "АВЕКМНОРСТХаеорсух"
+_INTO = {
+    "Greek": str.maketrans(_LATIN, _GREEK) | str.maketrans("АВЕКМНОРТХо", "ΑΒΕΚΜΗΟΡΤΧο"),
+    "Latin": str.maketrans(_GREEK, _LATIN) | str.maketrans(_CYRILLIC + "ν", _LATIN_TOO + "n"),
+    "Cyrillic": str.maketrans(_LATIN_TOO, _CYRILLIC),
+}
+_SCRIPTS = {name: regex.compile(rf"[\p{{{name}}}&&\p{{L}}]", regex.V1) for name in _INTO}
+_STRAY_MARKS = regex.compile(r"^[\p{M}’'‘\s]+(?=[ΑΕΗΙΟΡΥΩ])|^\p{M}+")  # but ’μέ is short for ἐμέ
+_LENGTH_MARKS = regex.compile(r"(?<=\p{Greek}\p{M}*)[\u0304\u0306^_]")
+
+
+def _in_one_script(part: str, least_share: float) -> str:
+    """If that share of the letters are in one script, and the others look like letters of it."""
+    counts = {name: len(pattern.findall(part)) for name, pattern in _SCRIPTS.items()}
+    main, letters = max(counts, key=counts.__getitem__), sum(counts.values())
+    mended = part.translate(_INTO[main]) if least_share * letters <= counts[main] < letters else part
+    return mended if len(_SCRIPTS[main].findall(mended)) == letters else part
+
+
+def _meant(word: str, known: Container[str]) -> str:
+    letters = unicodedata.normalize("NFD", word)
+    marks = stray[0] if (stray := _STRAY_MARKS.match(letters)) else ""
+    parts = letters[len(marks) :].split("-")  # α-helix mixes scripts on purpose
+    likely, sure = ("-".join(_in_one_script(part, share) for part in parts) for share in (0.5, 0.75))
+    # A breathing that is written before a capital belongs on it.
+    on_the_letter = likely[:1] + regex.sub(r"[’']", "\u0313", marks).replace("‘", "\u0314").strip() + likely[1:]
+    candidates = (normalise(each) for each in (_LENGTH_MARKS.sub("", likely), on_the_letter, likely))
+    return next((each for each in candidates if each != word and each in known), word if marks else normalise(sure))
+
+
+def look_alikes(corpus: Corpus) -> dict[str, str]:
+    """Each faulty word, with the word that it looks like."""
+    meant = ((word, _meant(word, corpus.word_ids)) for word in corpus.lexicon.words if not word.isascii())
+    return {word: right for word, right in meant if right and right != word}
+
+
+def look_alike_findings(corpus: Corpus) -> list[Finding]:
+    pairs, lexicon, store = look_alikes(corpus), corpus.lexicon, corpus.store
+    if not pairs:
+        return []
+    tokens = store.tokens_where(np.isin(lexicon.word_of_form, [corpus.word_ids[word] for word in pairs]))
+    tokens = tokens[corpus.document_of(tokens) >= 0]
+    ids, firsts = np.unique(lexicon.word_of_form[store.forms[tokens]], return_index=True)
+    findings = []
+    for word_id, token in zip(ids.tolist(), tokens[firsts].tolist(), strict=True):
+        word = lexicon.words[word_id]
+        odd = sorted(set(unicodedata.normalize("NFD", word)) - set(unicodedata.normalize("NFD", pairs[word])))
+        cause = unicodedata.name(odd[0], "an odd sign").lower() if odd else "a misplaced mark"
+        uses = f"{counted(int(lexicon.counts[word_id]), 'use')}, first at {store.line(token)}"
+        detail = f"“{word}” ({uses}) looks like “{pairs[word]}”, but has: {cause}."
+        findings.append(Finding(LOOK_ALIKE, corpus.documents[corpus.document_of(np.array([token]))[0]].name, detail))
+    return findings

@@ -1,0 +1,58 @@
+"""Documents that repeat one another, wholly or in part, as when two treebanks hold the same speech."""
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.findings import REPEATED, Finding
+from wordtide.corpus.normalise import alphabetical, normalise
+
+_RUN = 5
+_ONE_IN = 16
+_THINNED_FROM = 2_000_000  # tokens
+_ENOUGH_SHARE, _ENOUGH_RUNS = 0.5, 4
+_MOST_COPIES = 20  # each is compared with this many others that have the same run
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _fingerprints(words: np.ndarray, thinned: bool) -> np.ndarray:
+    """A number for each run of five words. The same runs are kept in whichever document they stand."""
+    numbers = np.zeros(max(len(words) - _RUN + 1, 0), np.uint64)
+    for offset in range(_RUN):
+        numbers = (numbers + words[offset : offset + len(numbers)]) * _MULTIPLIER
+    return np.unique(numbers[(numbers >> np.uint64(40)) % np.uint64(_ONE_IN) == 0] if thinned else numbers)
+
+
+def repeated_documents(corpus: Corpus) -> list[Finding]:
+    store, names, ids = corpus.store, [document.name for document in corpus.documents], dict[str, int]()
+    # By written form without accents, because editions and treebanks differ in everything else.
+    plain = (
+        alphabetical(normalise(form)).strip("-’'").replace("v", "u").replace("j", "i") for form, _, _ in store.entries
+    )
+    spelling = np.array([ids.setdefault(form, len(ids) + 1) for form in plain], np.uint64)
+    thinned = len(store.forms) > _THINNED_FROM
+    prints = [_fingerprints(spelling[store.forms[first:end]], thinned) for first, end in corpus.token_ranges.tolist()]
+    sizes = np.array([len(each) for each in prints])
+    every = np.concatenate(prints)
+    order = np.argsort(every, kind="stable")
+    owners, every = np.repeat(np.arange(len(prints)), sizes)[order], every[order]
+
+    meetings = []
+    for gap in range(1, _MOST_COPIES):
+        same = np.flatnonzero(every[gap:] == every[:-gap])
+        meetings.append(owners[same] * len(prints) + owners[same + gap])
+    pairs, times = np.unique(np.concatenate(meetings), return_counts=True)
+    best: dict[int, tuple[float, int]] = {}
+    for key, shared in zip(pairs[times >= _ENOUGH_RUNS].tolist(), times[times >= _ENOUGH_RUNS].tolist(), strict=True):
+        earlier, later = divmod(key, len(prints))
+        copy, original = (earlier, later) if sizes[earlier] < sizes[later] else (later, earlier)
+        share = shared / sizes[copy]
+        if share >= _ENOUGH_SHARE and (share, -original) > best.get(copy, (0, 0)):
+            best[copy] = share, -original
+    return [
+        Finding(
+            REPEATED,
+            names[copy],
+            f"{'All' if share == 1 else f'About {share:.0%}'} of it is also in “{names[-other]}”.",
+        )
+        for copy, (share, other) in sorted(best.items())
+    ]

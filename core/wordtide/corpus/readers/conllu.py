@@ -1,0 +1,116 @@
+"""Treebanks in CoNLL-U, and in the CoNLL-X that came before it. Each `# newdoc` starts a document."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wordtide.corpus.decoding import numbered_lines, read_text
+from wordtide.corpus.readers.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node
+from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
+from wordtide.corpus.readers.parts_of_speech import named_part, proiel_part
+from wordtide.corpus.readers.running_text import encoding_remarks
+from wordtide.corpus.tlg import find_tlg
+from wordtide.errors import WordtideError
+from wordtide.settings import Values
+
+_ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
+_COMMENT = re.compile(r"#\s*(?:meta::|newdoc )?([\w ]+?)\s*[=:]\s*(.*)")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*)|\s*$)", re.IGNORECASE)
+_DESCRIPTIONS = ("author", "title", "genre", "date", "year", "century")
+_PLACE = re.compile(r"(?:^|\|)(?:[Rr]ef|Cite|CitationHierarchy)=([^|]+)")
+_ANNOTATION = {"manual": MANUAL, "gold": MANUAL, "auto": AUTOMATIC, "automatic": AUTOMATIC}
+
+
+def _columns(line: str) -> list[str]:
+    """Editors may have turned the tabs into spaces, or added some."""
+    return [cell.strip() for cell in line.strip().split("\t")] if "\t" in line else line.split()
+
+
+def _recognises(sample: Sample) -> bool:
+    rows = [_columns(line) for line in [line for line in sample.lines if not line.lstrip().startswith("#")][:5]]
+    fitting = [row for row in rows if len(row) == 10 and _ID.fullmatch(row[0]) and re.fullmatch(r"\d+|_", row[6])]
+    return sample.suffix == ".conllu" or 2 * len(fitting) > len(rows)
+
+
+def _headers(text: str, file_name: str) -> list[Header]:
+    documents: list[tuple[str, dict[str, str]]] = [("", {})]
+    has_words = False
+    for _, line in numbered_lines(text):
+        if not line.startswith("#"):
+            has_words = has_words or bool(line)
+        elif new := _NEW_DOCUMENT.match(line):
+            documents[len(documents) - (not has_words) :] = [(new[1] or "", {} if has_words else documents[-1][1])]
+            has_words = False
+        elif (comment := _COMMENT.fullmatch(line)) and comment[1].lower() in _DESCRIPTIONS and not has_words:
+            documents[-1][1][comment[1].lower()] = comment[2]
+    parts = distinct_parts([name for name, _ in documents])
+    numbers = [find_tlg(name) or find_tlg(file_name) for name, _ in documents]
+    return [
+        Header(part, fields | {"tlg": tlg}, ancient=bool(tlg))
+        for part, (_, fields), tlg in zip(parts, documents, numbers, strict=True)
+    ]
+
+
+def _outline(sample: Sample, settings: Values) -> list[Header]:
+    return _headers(read_text(sample.path, settings["encoding"])[0], sample.path.name)
+
+
+class _Sentence:
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+        self.comments: dict[str, str] = {}
+        self._joined, self._joined_until = "", 0
+
+    def add_row(self, number: int, row: list[str], word_id: re.Match[str]) -> None:
+        _, form, lemma, tag, fine_tag, _, head, relation, _, other = row
+        written = form + ("" if "SpaceAfter=No" in other else " ")
+        if word_id[2] == "-":  # “mecum”, which the next rows take apart
+            self._joined, self._joined_until = written, int(word_id[3])
+        elif not word_id[2]:  # 3.1 is not in the text
+            if int(word_id[1]) <= self._joined_until:
+                written, self._joined = self._joined, ""
+            is_proiel = len(tag) == 1 and len(fine_tag) == 2 and fine_tag.startswith(tag)
+            part = proiel_part(fine_tag) if is_proiel else named_part(fine_tag if tag == "_" else tag)
+            place = found[1] if other != "_" and (found := _PLACE.search(other)) else self._place()
+            self.nodes.append(Node(form, lemma, part, number, place, word_id[1], head, relation, written))
+
+    def _place(self) -> str:
+        cited = self.comments.get("citation_hierarchy") or self.comments.get("reference")
+        return cited or (f"sentence {name.rpartition('@')[2]}" if (name := self.comments.get("sent_id")) else "")
+
+    def add_to(self, document: AnnotatedText) -> None:
+        nodes, get = self.nodes, self.comments.get
+        if not nodes[0].place:
+            nodes = [node._replace(place=f"line {nodes[0].line}") for node in nodes]
+        annotation = _ANNOTATION.get((get("annotation") or get("analysis", "")).lower(), "")
+        document.add_sentence(nodes, get("lang") or get("language", ""), annotation)
+
+
+def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+    text, encoding = read_text(path, settings["encoding"])
+    parts = (header.part for header in _headers(text, path.name))
+    remarks = encoding_remarks(encoding, settings)
+    document, sentence, has_words = AnnotatedText(settings, has_trees=True), _Sentence(), False
+    for number, line in numbered_lines(text + "\n#"):
+        row = [] if line.startswith("#") else _columns(line)
+        word_id = _ID.fullmatch(row[0]) if row else None
+        if row and (len(row) != 10 or not word_id):
+            raise WordtideError(
+                f"“{path.name}”, line {number}, should have ten columns, the first a number. It has {len(row)}."
+            )
+        # By the numbering and not by empty lines, which editors drop and double.
+        if sentence.nodes and (line.startswith("#") or (word_id and word_id[1] in ("0", "1") and word_id[2] != ".")):
+            sentence.add_to(document)
+            sentence = _Sentence()
+        if word_id:
+            sentence.add_row(number, row, word_id)
+            has_words = True
+        elif _NEW_DOCUMENT.match(line) and has_words:
+            yield next(parts), document.finish(remarks)
+            document, has_words, remarks = AnnotatedText(settings, has_trees=True), False, []
+        elif comment := _COMMENT.fullmatch(line):
+            sentence.comments[comment[1].lower()] = comment[2]
+    yield next(parts), document.finish(remarks)
+
+
+CONLLU = Reader("conllu", "CoNLL-U treebank", _recognises, _read, _outline, True)

@@ -1,0 +1,46 @@
+"""The Diorisis corpus: a TEI header, and sentences of words in Beta Code with their lemmas in Unicode."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.annotated import AUTOMATIC, AnnotatedText, Node
+from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
+from wordtide.corpus.readers.beta_code import to_greek
+from wordtide.corpus.readers.parts_of_speech import named_part
+from wordtide.corpus.readers.tei_header import read_header
+from wordtide.corpus.readers.xml_tree import line_of, parse_xml
+from wordtide.settings import Values
+
+
+def _recognises(sample: Sample) -> bool:
+    return sample.root in ("TEI.2", "TEI") and re.search(r"<word\s[^>]*form=|<tlgAuthor>", sample.text) is not None
+
+
+def _outline(sample: Sample, settings: Values) -> list[Header]:
+    root = parse_xml(sample.path.name, read_text(sample.path, settings["encoding"])[0], stop_at={"text"}).root
+    return [read_header(root, "", sample.path.name)]
+
+
+def _node(element: Element, place: str) -> Node:
+    lemma = element.find("lemma")
+    entry, tag = ("", "") if lemma is None else (lemma.get("entry", ""), lemma.get("POS", ""))
+    form = element.get("form") or element.get("mark", "")
+    return Node(to_greek(form) if form.isascii() else form, entry, named_part(tag), line_of(element), place)
+
+
+def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+    document = AnnotatedText(settings, has_trees=False)
+
+    def add(sentence: Element) -> None:
+        place = sentence.get("location", "")
+        book = f"book {place.partition('.')[0]}" if "." in place else ""
+        document.add_sentence([_node(element, place) for element in sentence], "grc", AUTOMATIC, book)
+
+    remarks = parse_xml(path.name, read_text(path, settings["encoding"])[0], {"sentence": add}).remarks
+    yield "", document.finish(remarks)
+
+
+DIORISIS = Reader("diorisis", "Diorisis XML", _recognises, _read, _outline, True, 15e6)

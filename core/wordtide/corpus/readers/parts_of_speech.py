@@ -1,0 +1,51 @@
+"""One small set of parts of speech for all tag sets, so that one filter serves a merged corpus."""
+
+import re
+from functools import lru_cache
+
+PARTS_OF_SPEECH = (
+    *("noun", "name", "verb", "adjective", "adverb", "pronoun", "article", "preposition"),
+    *("conjunction", "particle", "numeral", "interjection", "other"),
+)
+
+_AGDT = {
+    **{"n": "noun", "v": "verb", "t": "verb", "a": "adjective", "d": "adverb", "p": "pronoun", "l": "article"},
+    **{"r": "preposition", "c": "conjunction", "b": "conjunction", "g": "particle", "m": "numeral"},
+    **{"i": "interjection", "e": "interjection"},
+}
+_PROIEL = {
+    **{"N": "noun", "V": "verb", "A": "adjective", "D": "adverb", "P": "pronoun", "S": "article"},
+    **{"R": "preposition", "C": "conjunction", "G": "conjunction", "M": "numeral", "I": "interjection"},
+}
+# Universal Dependencies, Diorisis, the Penn, STTS and CLAWS 5 sets, and TreeTagger's. The first match decides.
+_BY_NAME = {
+    "name": r"propn|proper.*|nnps?|np[sr0]?|ne|nam",
+    "numeral": r"num.*|cd|card|crd|ord|adj:num",
+    "article": r"art.*|det.*|dt|at0",
+    "preposition": r"adp|prep.*|in|appr.*|prp:.*|prf|pre",
+    "pronoun": r"pron.*|pro(:.*)?|prp\$?|pp\$?|wp\$?|pper|p(d|i|os|rel|w)(s|at)|pn[ipqx]|dimos|rel|poss|indef",
+    "conjunction": r"[cs]?conj.*|cc|cs|kon|kous|koui|cj[cst]",
+    "particle": r"part(icle)?|rp|to|ptk.*",
+    "interjection": r"intj|int(erjection)?|uh|itj|excl",
+    "adjective": r"adj.*|jj[rs]?|aj[0cs]",
+    "adverb": r"adv.*|rb[rs]?|wrb|av[0pq]",
+    "verb": r"v.*|aux|md|esse.*",
+    "noun": r"n|n:.*|noun|nom|nn[s012]?|subst",
+}
+
+
+def agdt_part(postag: str, lemma: str) -> str:
+    """These tags do not mark names, but the lemmas' capitals do."""
+    part = _AGDT.get(postag[:1], "other")
+    return "name" if part == "noun" and lemma[:1].isupper() else part
+
+
+def proiel_part(tag: str) -> str:
+    return {"Ne": "name", "N-": "particle"}.get(tag) or _PROIEL.get(tag[:1], "other")
+
+
+@lru_cache(maxsize=5000)
+def named_part(tag: str) -> str:
+    if len(tag) == 9 and re.fullmatch(r"[a-z][-123][-a-z]{7}", tag):
+        return agdt_part(tag, "")
+    return next((part for part, pattern in _BY_NAME.items() if re.fullmatch(pattern, tag, re.IGNORECASE)), "other")

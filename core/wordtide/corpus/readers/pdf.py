@@ -1,0 +1,69 @@
+"""PDF files that have a text layer."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import accumulate
+from pathlib import Path
+
+from wordtide.corpus.findings import PART_SKIPPED
+from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
+from wordtide.corpus.readers.running_text import running_text
+from wordtide.errors import WordtideError, some_of
+from wordtide.settings import Values
+
+MAX_PAGES = 20_000
+_LEAST_LETTERS = 20  # a scan may still carry a page number or a library's stamp
+_PICTURE = 3
+_one_at_a_time = threading.Lock()  # PDFium is not safe on threads
+
+
+def _pages(path: Path, until_text: bool = False) -> list[tuple[str, bool]]:
+    """Each page's text, and whether the page is a picture without any."""
+    import pypdfium2
+
+    pages = []
+    try:
+        with _one_at_a_time, path.open("rb") as stream, closing(pypdfium2.PdfDocument(stream)) as document:
+            if len(document) > MAX_PAGES:
+                raise WordtideError(f"“{path.name}” has more than {MAX_PAGES:,} pages, which is the limit. Split it.")
+            for number in range(len(document)):
+                with closing(document[number]) as page, closing(page.get_textpage()) as layer:
+                    # PDFium marks a hyphen at a line's end with one of these two characters.
+                    text = re.sub("[\x02\ufffe]", "-\n", layer.get_text_range())
+                    bare = sum(map(str.isalpha, text)) < _LEAST_LETTERS
+                    pages.append((text, bare and any(page.get_objects([_PICTURE]))))
+                if until_text and not bare:
+                    break
+    except pypdfium2.PdfiumError as error:
+        raise WordtideError(f"“{path.name}” is a damaged PDF, or needs a password.") from error
+    if all(is_picture or not text.strip() for text, is_picture in pages):
+        raise WordtideError(
+            f"“{path.name}” is a scan: it has no text layer. Run it through text recognition (OCR) first."
+        )
+    return pages
+
+
+def _outline(sample: Sample, settings: Values) -> list[Header]:
+    _pages(sample.path, until_text=True)  # so that a scan is named before the import starts
+    return [Header()]
+
+
+def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+    pages = _pages(path)
+    scanned = some_of(str(number) for number, (_, is_picture) in enumerate(pages, 1) if is_picture)
+    remarks = [(PART_SKIPPED, f"These pages are pictures with no text layer: {scanned}.")] * bool(scanned)
+    texts = [text.strip() + "\n" for text, _ in pages]
+    marks = [(offset, f"page {number}") for number, offset in enumerate(accumulate(map(len, texts[:-1]), initial=0), 1)]
+    yield "", running_text("".join(texts), settings, marks, remarks=remarks)
+
+
+PDF = Reader(
+    "pdf",
+    "PDF",
+    lambda sample: b"%PDF-" in sample.start[:20] or sample.suffix == ".pdf",
+    _read,
+    _outline,
+    bytes_a_second=1e6,
+)

@@ -1,0 +1,175 @@
+"""Editions in TEI P4 and P5: the author's text, without the editor's notes, headings or apparatus."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
+from wordtide.corpus.readers.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.running_text import Heading, encoding_remarks, running_text
+from wordtide.corpus.readers.tei_header import read_header
+from wordtide.corpus.readers.xml_tree import parse_xml, text_at
+from wordtide.settings import Values
+
+_ROOTS, _COLLECTIONS = ("TEI", "TEI.2"), ("teiCorpus", "teiCorpus.2")
+_NOT_THE_AUTHORS = frozenset(
+    {"front", "back", "head", "speaker", "stage", "label", "castList", "argument", "trailer", "figure", "fw"}
+    | {"note", "bibl", "listBibl", "del", "surplus", "gap", "desc", "wit", "witDetail", "listApp", "interpGrp", "index"}
+)
+_NOT_THE_TEXT = ("commentary", "apparatus", "bibliography", "introduction", "notes")
+_PREFERRED = {"choice": ("corr", "reg", "expan"), "app": ("lem",), "rdgGrp": ("lem",)}
+_PARAGRAPHS = frozenset({"p", "ab", "sp", "item", "row", "opener", "closer", "salute", "signed", "dateline", "u"})
+_SPACED = frozenset({"w", "cell", "s", "lg", "cit"})
+_DIVISION = re.compile(r"div\d?")
+_CITED_UNITS = ("book", "chapter", "section", "verse", "bekker page", "stephpage")
+_GREEK_CODES = (None, "greek", "grc", "gk", "el")
+_SPACE = re.compile(r"\s+")
+
+
+class _Extractor:
+    """Walks a <text>, and gathers pieces of it with the citation and heading that each one starts."""
+
+    def __init__(self, text: Element) -> None:
+        self.pieces: list[list[str]] = [[]]
+        self.foreign: set[int] = set()
+        self.marks: dict[int, str] = {}
+        self.headings: list[Heading] = []
+        self._divisions: list[str] = []
+        self._milestones: dict[str, str] = {}
+        self._line = 0
+        self._joining = False
+        self._has_edition = text.find(".//div[@type='edition']") is not None
+        self._walk(text, 0, False)
+
+    def _write(self, text: str | None) -> None:
+        if text := _SPACE.sub(" ", (text or "").lstrip() if self._joining else text or ""):
+            self.pieces[-1].append(text)
+            self._joining = False
+
+    def _new_piece(self, separator: str = "") -> int:
+        self.pieces[-1].append(separator)
+        self.pieces.append([])
+        return len(self.pieces) - 1
+
+    def _cite(self, line: str = "") -> None:
+        steps = [step for step in self._divisions if step]
+        for step in [line] if line else self._milestones.values():
+            # Stephanus's 17a takes the place of page 17.
+            refines = steps and re.fullmatch(re.escape(steps[-1]) + r"[a-z]\d*", step)
+            steps = [*steps[:-1], step] if refines else [*steps, step]
+        self.marks[self._new_piece()] = ".".join(steps)
+
+    def _walk(self, element: Element, depth: int, quoted: bool) -> None:
+        tag = element.tag
+        if tag in _NOT_THE_AUTHORS:
+            return
+        if _DIVISION.fullmatch(tag):
+            self._division(element, depth, quoted)
+        elif tag in _PREFERRED and len(element):
+            self._walk(next((each for each in element if each.tag in _PREFERRED[tag]), element[0]), depth, quoted)
+        elif tag in ("lb", "pb", "cb"):
+            self._line_break(element)
+        elif tag == "milestone":
+            self._milestone(element, quoted)
+        elif tag == "l":
+            self._verse(element, depth, quoted)
+        elif tag == "foreign" and element.get("lang", element.get("xml:lang")) not in _GREEK_CODES:
+            self.foreign.add(self._new_piece())
+            self._children(element, depth, quoted)
+            self._new_piece()
+        else:
+            separator = "\n\n" if tag in _PARAGRAPHS else " " * (tag in _SPACED)
+            self.pieces[-1].append(separator)
+            self._children(element, depth, quoted or tag in ("quote", "cit"))
+            self.pieces[-1].append(separator * (tag != "w"))
+
+    def _children(self, element: Element, depth: int, quoted: bool) -> None:
+        self._write(element.text)
+        for child in element:
+            self._walk(child, depth, quoted)
+            self._write(child.tail)
+
+    def _division(self, element: Element, depth: int, quoted: bool) -> None:
+        kind, number = (element.get("subtype") or element.get("type", "")).lower(), element.get("n", "")
+        if kind in _NOT_THE_TEXT or (kind == "translation" and self._has_edition):
+            return
+        is_whole = kind in ("edition", "translation") or number.startswith("urn:")
+        number = "" if is_whole or quoted or kind in ("strophe", "antistrophe", "card") else number.rstrip(".")
+        # A verse or a section may end in mid-sentence.
+        piece = self._new_piece(" " if kind in ("section", "verse", "card") else "\n\n")
+        title = f"{kind} {number}".strip() if number else text_at(element, "head")
+        if title and not is_whole:
+            self.headings.append(Heading(depth, piece, title))
+        self._divisions.append(number)
+        if number:
+            self._milestones, self._line = {}, 0
+            self._cite()
+        self._children(element, depth + 1, quoted)
+        self._divisions.pop()
+        self.pieces[-1].append(" ")
+
+    def _milestone(self, element: Element, quoted: bool) -> None:
+        unit, number = element.get("unit", "").lower(), element.get("n", "")
+        if unit in _CITED_UNITS and number and not quoted:
+            coarser = _CITED_UNITS[: _CITED_UNITS.index(unit)]
+            self._milestones = {key: each for key, each in self._milestones.items() if key in coarser} | {unit: number}
+            self._cite()
+
+    def _verse(self, element: Element, depth: int, quoted: bool) -> None:
+        self._new_piece("\n")
+        if not quoted:  # older editions number only every fifth line
+            number = element.get("n", "")
+            digits = re.match(r"\d+", number)
+            self._line = int(digits[0]) if digits else self._line + 1
+            self._cite(number or str(self._line))
+        self._children(element, depth, quoted)
+        self.pieces[-1].append(" ")
+
+    def _line_break(self, element: Element) -> None:
+        if element.get("break") == "no":
+            self.pieces[-1] = ["".join(self.pieces[-1]).rstrip().removesuffix("-")]
+            self._joining = True
+        else:
+            self.pieces[-1].append("\n")
+
+
+def _document(tei: Element, settings: Values, remarks: list[tuple[str, str]]) -> ReadText:
+    body = tei.find("text")
+    found = _Extractor(Element("text") if body is None else body)
+    pieces = [re.sub(r" *\n *", "\n", re.sub("  +", " ", "".join(piece))) for piece in found.pieces]
+    if is_beta_code("".join(pieces[:200])):
+        pieces = [piece if number in found.foreign else to_greek(piece) for number, piece in enumerate(pieces)]
+    offsets = [0]
+    for piece in pieces:
+        offsets.append(offsets[-1] + len(piece))
+    marks = [(offsets[piece], place) for piece, place in found.marks.items()] or [(0, "")]
+    headings = [heading._replace(offset=offsets[heading.offset]) for heading in found.headings]
+    return running_text("".join(pieces), settings | {"tokenised": False}, marks, headings, remarks)
+
+
+def _texts(root: Element) -> dict[str, Element]:
+    texts = [element for element in root.iter() if element.tag in _ROOTS]
+    return dict(zip(distinct_parts([text.get("xml:id") or text.get("n", "") for text in texts]), texts, strict=True))
+
+
+def _outline(sample: Sample, settings: Values) -> list[Header]:
+    stop_at = () if sample.root in _COLLECTIONS else ("p", "l", "ab")
+    text = read_text(sample.path, settings["encoding"])[0]
+    root = parse_xml(sample.path.name, text, stop_at=stop_at).root
+    if root.find("text") is None and stop_at:  # the header has paragraphs of its own
+        root = parse_xml(sample.path.name, text).root
+    return [read_header(tei, part, sample.path.name) for part, tei in _texts(root).items()]
+
+
+def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+    text, encoding = read_text(path, settings["encoding"])
+    parsed = parse_xml(path.name, text)
+    remarks = parsed.remarks + encoding_remarks(encoding, settings)
+    for part, tei in _texts(parsed.root).items():
+        yield part, _document(tei, settings, remarks)
+        remarks = []
+
+
+TEI = Reader("tei", "TEI edition", lambda sample: sample.root in _ROOTS + _COLLECTIONS, _read, _outline)

@@ -1,0 +1,158 @@
+"""Treebanks in the XML of AGDT and Perseus, with its dialects: Gorman, Pedalion, Harrington, GLAUx and PapyGreek."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.findings import REPAIRED
+from wordtide.corpus.readers.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node, language_code
+from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
+from wordtide.corpus.readers.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.parts_of_speech import agdt_part
+from wordtide.corpus.readers.running_text import encoding_remarks
+from wordtide.corpus.readers.word_repair import repair_words
+from wordtide.corpus.readers.xml_tree import LINE, parse_xml, text_at
+from wordtide.corpus.tlg import find_tlg
+from wordtide.errors import counted
+from wordtide.settings import Values
+
+_DOCUMENT_ID = re.compile(r"""document_id\s*=\s*["']([^"']*)""")
+_PLACEHOLDER = re.compile(r"\[\d+\]")
+_HOMOGRAPH = re.compile(r"(?<=[^\W\d])(\d\d?)$")
+_PAPYRUS_SIGNS = re.compile(r"\|\w+:[^|]*\||[∤\[\]{}⧼⧽⊰⊱_$]")
+_ANNOTATION = {"manual": MANUAL, "auto": AUTOMATIC}
+_MOST_EXACT = ("div_stephanus_section", "div_bekker_page")
+
+
+@lru_cache(maxsize=1024)
+def _work(document_id: str) -> str:
+    return find_tlg(document_id) or re.sub(r"(urn:cts:\w+:[^:]+):.*", r"\1", document_id.strip())
+
+
+def _works(text: str) -> list[str]:
+    """A file may hold sentences from several. Beside TLG numbers, another kind of id is an old name for one of them."""
+    works = [work for each in dict.fromkeys(_DOCUMENT_ID.findall(text)) if (work := _work(html.unescape(each)))]
+    return list(dict.fromkeys([work for work in works if find_tlg(work)] or works)) or [""]
+
+
+def _outline(sample: Sample, settings: Values) -> list[Header]:
+    text = read_text(sample.path, settings["encoding"])[0]
+    root = parse_xml(sample.path.name, text, stop_at={"sentence"}).root
+    works = _works(text)
+    # Every <date> here is that of the annotation or of a printed edition, and must not date the text.
+    fields = {"author": text_at(root, ".//monogr/author"), "language": language_code(root.get("xml:lang", ""))}
+    if (meta := root.find("document_meta")) is not None:
+        fields |= _papyrus_fields(root, meta)
+    fallback = find_tlg(root.get("cts", "")) or find_tlg(sample.path.stem)
+    return [
+        Header(part, fields | {"tlg": find_tlg(work) or fallback}, ancient=True)
+        for part, work in zip(distinct_parts(works), works, strict=True)
+    ]
+
+
+def _papyrus_fields(root: Element, meta: Element) -> dict[str, str]:
+    first, last = meta.get("date_not_before", ""), meta.get("date_not_after", "")
+    # One limit alone is no date.
+    fields = (
+        {"not before": first, "not after": last}
+        if first and last
+        else {"terminus": f"after {first}" if first else last and f"before {last}"}
+    )
+    kind = root.find(".//text_type")
+    return fields | {
+        "title": meta.get("name", "").removesuffix(".xml"),
+        "genre": "" if kind is None else kind.get("category", ""),
+        "place": meta.get("place_name", ""),
+    }
+
+
+@lru_cache(maxsize=4096)
+def _glaux_place(divisions: tuple[tuple[str, str], ...], line: str) -> str:
+    named = dict(divisions)
+    if exact := next((named[key] for key in _MOST_EXACT if key in named), ""):
+        return exact
+    values = [value for key, value in divisions if "page" not in key] or list(named.values())
+    steps: list[str] = []
+    for value in [*values[:1], line] if line else values:
+        repeats_the_steps = value.startswith(".".join(steps) + ".")
+        steps = [value] if repeats_the_steps else [*steps, value]
+    return ".".join(steps)
+
+
+@lru_cache(maxsize=1024)
+def _division_keys(keys: tuple[str, ...]) -> list[str]:
+    return [key for key in keys if key.startswith("div_")]
+
+
+def _node(word: dict[str, str], sentence_place: str) -> Node:
+    get = word.get
+    if "form_reg" in word:  # PapyGreek: the regularised layer, without the edition's signs
+        form = _PAPYRUS_SIGNS.sub("", word["form_reg"]) or ("…" if "gap" in word["form_reg"] else "")
+        lemma, tag = _PAPYRUS_SIGNS.sub("", get("lemma_reg", "")), get("postag_reg", "")
+        head, relation, written = get("head_reg", ""), get("relation_reg", ""), word["form_reg"]
+        place = f"line {word['line_n']}" if get("line_n") else ""
+    else:
+        written = form = get("form", "")
+        lemma, tag, head, relation = get("lemma", ""), get("postag", ""), get("head", ""), get("relation", "")
+        if "cite" in word:
+            place = word["cite"].split(" ")[0].rpartition(":")[2] or sentence_place
+        else:
+            place = sentence_place or _glaux_place(
+                tuple([(key, word[key]) for key in _division_keys(tuple(word))]), get("line", "")
+            )
+    if "artificial" in word or "insertion_id" in word or (written[:1] == "[" and _PLACEHOLDER.fullmatch(written)):
+        form = ""
+    if lemma[-1:].isdigit() and lemma != "punc1":
+        lemma = _HOMOGRAPH.sub(r"#\1", lemma)
+    return Node(form, lemma, agdt_part(tag, lemma), word[LINE], place, get("id", ""), head, relation)  # type: ignore[arg-type]
+
+
+def _from_beta_code(node: Node) -> Node:
+    lemma, mark, number = node.lemma.partition("#")
+    return node._replace(form=to_greek(node.form), lemma=to_greek(lemma) + mark + number)
+
+
+def _book(word: Element, place: str) -> str:
+    return word.get("div_book") or (place.partition(".")[0] if "." in place.partition("-")[0] else "")
+
+
+def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+    text, encoding = read_text(path, settings["encoding"])
+    text, repairs = repair_words(text)
+    works = _works(text)
+    documents = {work: AnnotatedText(settings, has_trees=True) for work in works}
+    file_language = parse_xml(path.name, text, stop_at={"sentence"}).root.get("xml:lang", "")
+    beta = is_beta_code(" ".join(re.findall(r' form="([^"]*)"', text[:50_000])))  # AGDT before 1.7
+    current = documents[works[0]]
+
+    def add(sentence: Element) -> None:
+        nonlocal current
+        current = documents.get(_work(sentence.get("document_id", "")), current)
+        words, place = list(sentence.iter("word")), sentence.get("subdoc", "")
+        nodes = [_node(word.attrib, place) for word in words]
+        if not nodes:
+            return
+        if not any(node.place for node in nodes):
+            nodes = [node._replace(place=f"sentence {sentence.get('id', '')}".strip()) for node in nodes]
+        spoken = Counter(lang for word in words if (lang := word.get("lang", "None")) not in ("", "None"))
+        language = sentence.get("xml:lang") or (spoken.most_common(1)[0][0] if spoken else file_language)
+        annotation = _ANNOTATION.get(sentence.get("analysis", "manual"), "")
+        book = _book(words[0], nodes[0].place)
+        current.add_sentence(
+            [*map(_from_beta_code, nodes)] if beta else nodes, language, annotation, book and f"book {book}"
+        )
+
+    remarks = parse_xml(path.name, text, {"sentence": add}).remarks + encoding_remarks(encoding, settings)
+    if repairs:
+        remarks.append((REPAIRED, f"{counted(repairs, 'word')} had a bare quotation mark, < or & in an attribute."))
+    for part, document in zip(distinct_parts(works), documents.values(), strict=True):
+        yield part, document.finish(remarks)
+        remarks = []
+
+
+TREEBANK = Reader("treebank", "AGDT treebank", lambda sample: sample.root == "treebank", _read, _outline, True, 10e6)

@@ -1,0 +1,22 @@
+"""Mending GLAUx's ill-formed words, such as form=\"\"\" and form_original="<πω>", for a strict parser."""
+
+import re
+
+_ENTITY = r"&(?:\w+|#\d+|#x[\dA-Fa-f]+);"
+_SOUND_VALUE = rf"""(?:"[^"<&]*+(?:{_ENTITY}[^"<&]*+)*+"|'[^'<&]*+(?:{_ENTITY}[^'<&]*+)*+')"""
+# A tag with content may end in > alone, but not where that is still inside a value: form="">" … "/>
+_SOUND_END = r'(?:/>|>(?!(?:(?!<[\w/]\w\w).)*"\s*/>))'
+_FAULTY_WORD = re.compile(rf'<word(?!(?:\s++[\w:]++\s*+=\s*+{_SOUND_VALUE})*+\s*+{_SOUND_END})( [^\n]*?")(?=\s*/>)')
+# A value ends at the quotation mark that the next attribute follows, or at the last one.
+_ATTRIBUTE = re.compile(r'(\s+[\w:]+=")(.*?)"(?=\s+[\w:]+="|$)')
+_BARE_AMPERSAND = re.compile(rf"(?!{_ENTITY})&")
+
+
+def _escaped(attribute: re.Match[str]) -> str:
+    value = _BARE_AMPERSAND.sub("&amp;", attribute[2]).replace("<", "&lt;").replace('"', "&quot;")
+    return f'{attribute[1]}{value}"'
+
+
+def repair_words(text: str) -> tuple[str, int]:
+    """The text with the same lines, and the number of words that were mended."""
+    return _FAULTY_WORD.subn(lambda word: "<word" + _ATTRIBUTE.sub(_escaped, word[1]), text)

@@ -1,0 +1,62 @@
+"""Writing a revision of a corpus. The files are never read again: every revision shares the first one's tokens."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.documents import Document, save_documents
+from wordtide.corpus.findings import Finding
+from wordtide.corpus.health import check_health
+from wordtide.corpus.lexicon import Lexicon
+from wordtide.corpus.phrases import lexicon_with_phrases
+from wordtide.corpus.token_store import TokenStore
+from wordtide.corpus.word_rules import WordRules
+from wordtide.errors import WordtideError
+from wordtide.files import save_array, save_json
+from wordtide.progress import Progress
+
+REPORT_FILE, HEALTH_FILE = "report.json", "health.json"
+
+
+def write_revision(
+    folder: Path,
+    token_folder: Path,
+    documents: Sequence[Document],
+    sentence_ranges: Sequence[Sequence[int]] | None,
+    rules: WordRules,
+    findings: Sequence[Finding],
+    progress: Progress,
+    lexicon: Lexicon | None = None,
+) -> list[Finding]:
+    """Returns what the health check found. Without ranges, the documents are the files' own.
+
+    A `lexicon` is given where the rules and the text are those of the revision before.
+    """
+    progress.update(0, "Listing the words")
+    store = TokenStore(token_folder)
+    if rules.parts_of_speech and not store.has("part_of_speech.json"):
+        raise WordtideError("These texts have no tags for parts of speech, so they cannot be filtered by them.")
+    save_documents(folder / "documents.sqlite", documents)
+    if sentence_ranges is not None:
+        save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
+    corpus = Corpus(folder, token_folder)
+    lexicon = lexicon or lexicon_with_phrases(store, corpus.token_ranges, rules)
+    if not lexicon.words:
+        raise WordtideError("Every word of the texts is left out. Use a shorter stop list, or more parts of speech.")
+    save_json(folder / "word_rules.json", asdict(rules))
+    save_json(folder / "words.json", lexicon.words)
+    for name, array in (
+        ("word_counts", lexicon.counts),
+        ("word_of_form", lexicon.word_of_form),
+        ("phrases", lexicon.phrases),
+    ):
+        save_array(folder / f"{name}.npy", array)
+    progress.update(0.5, "Checking the corpus's health")
+    # On Windows a folder cannot be renamed while a file in it is mapped, so `corpus` must not outlive this.
+    health = check_health(corpus)
+    save_json(folder / REPORT_FILE, findings)
+    save_json(folder / HEALTH_FILE, health)
+    return health

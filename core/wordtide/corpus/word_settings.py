@@ -1,0 +1,184 @@
+"""What the user can decide about words, at an import or at any time after it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.languages import find_language
+from wordtide.corpus.normalise import normalise
+from wordtide.corpus.readers.parts_of_speech import PARTS_OF_SPEECH
+from wordtide.corpus.sheets import WORKBOOKS, read_sheets
+from wordtide.corpus.word_rules import WordRules
+from wordtide.errors import WordtideError
+from wordtide.settings import Setting, Values, resolve, unknown
+
+WordList = str | os.PathLike[str] | Sequence[str]
+"""A file, or the entries themselves."""
+
+WORD_SETTINGS = (
+    Setting(
+        "drop_function_words",
+        bool,
+        True,
+        "Leave out the language's function words",
+        "Articles, pronouns, prepositions and the like say little about meaning. Needs a language.",
+        advanced=False,
+    ),
+    Setting(
+        "lemmatise",
+        bool,
+        True,
+        "Count inflected forms as one word (lemmatise)",
+        "Looks each form up in simplemma's dictionary, which ignores context and so makes some mistakes. Needs a "
+        "language, and applies only to words whose file gives no lemma, and to texts that are not already split.",
+        advanced=False,
+    ),
+    Setting(
+        "unit",
+        str,
+        "lemma",
+        "Count",
+        "Whether to use the lemmas that a treebank gives. With forms, nothing is lemmatised.",
+        choices={"lemma": "lemmas", "form": "forms as written"},
+        advanced=False,
+    ),
+    Setting(
+        "homographs",
+        str,
+        "auto",
+        "Homograph numbers",
+        "Treebanks number lemmas that look alike (λέγω3, dico#2), but each in its own way. Merging lets them meet. "
+        "When they are kept, number 1 still counts as the unnumbered lemma.",
+        choices={"auto": "merge in treebanks, leave in split text", "merge": "merge", "keep": "keep apart"},
+    ),
+    Setting(
+        "parts_of_speech",
+        str,
+        "all",
+        "Parts of speech to keep",
+        f"Any of {', '.join(PARTS_OF_SPEECH)}, with commas between. Words from files without tags are all kept.",
+    ),
+)
+_SHORT_NAMES = {
+    "adj": "adjective",
+    "adv": "adverb",
+    "propn": "name",
+    "proper": "name",
+    "pron": "pronoun",
+    "num": "numeral",
+}
+
+
+@dataclass(frozen=True)
+class WordChoices:
+    language: str | None = None
+    settings: Values = field(default_factory=dict)
+    stopwords: Sequence[str] = ()
+    phrases: Sequence[str] = ()
+    corrections: Mapping[str, str] = field(default_factory=dict)
+    tokenised: bool = False
+
+    @staticmethod
+    def behind(rules: WordRules) -> WordChoices:
+        """The choices that give these rules."""
+        function_words = set(find_language(rules.language).function_words) if rules.language else set()
+        own = rules.own_stopwords
+        if own is None:
+            own = sorted(set(rules.stopwords) - (function_words if function_words <= set(rules.stopwords) else set()))
+        settings: Values = {
+            "unit": "lemma" if rules.given_lemmas else "form",
+            "homographs": rules.homographs,
+            "parts_of_speech": ", ".join(rules.parts_of_speech) or "all",
+        }
+        if rules.language:
+            settings["drop_function_words"] = set(rules.stopwords) != set(own)
+        if rules.language and rules.given_lemmas:
+            settings["lemmatise"] = rules.lemmatise
+        return WordChoices(rules.language, settings, own, rules.phrases, rules.corrections, not rules.lowercase)
+
+    def rules(self) -> WordRules:
+        settings = resolve(WORD_SETTINGS, self.settings)
+        language = find_language(self.language) if self.language else None
+        if language is None and settings["lemmatise"] and self.settings.get("lemmatise") is not None:
+            raise WordtideError("Lemmatising needs a language. Choose one.")
+        if short := [phrase for phrase in self.phrases if len(phrase.split()) < 2]:
+            raise WordtideError(f"“{short[0]}” is no phrase. Write two words or more on each line.")
+        built_in = language.function_words if language and settings["drop_function_words"] else ()
+        lemmas = settings["unit"] == "lemma"
+        return WordRules(
+            language=language.code if language else None,
+            lowercase=not self.tokenised,
+            lemmatise=language is not None and settings["lemmatise"] and lemmas and not self.tokenised,
+            same_letters=language.same_letters if language else {},
+            capital_nouns=language is not None and language.capital_nouns,
+            lemmas_are_common=language is not None and language.lemmas_are_common,
+            stopwords=sorted({*self.stopwords, *built_in}),
+            own_stopwords=sorted(set(self.stopwords)),
+            given_lemmas=lemmas,
+            homographs=settings["homographs"],
+            parts_of_speech=_parts_of_speech(settings["parts_of_speech"]),
+            corrections=_followed_through(self.corrections, language.same_letters if language else {}),
+            phrases=sorted({" ".join(phrase.split()) for phrase in self.phrases}),
+        )
+
+
+def _parts_of_speech(typed: str) -> list[str]:
+    names = [name.removesuffix("s") for name in re.split(r"[\s,;+]+", typed.lower()) if name not in ("", "all")]
+    names = [_SHORT_NAMES.get(name, name) for name in names]
+    for name in names:
+        if name not in PARTS_OF_SPEECH:
+            raise unknown("part of speech", name, PARTS_OF_SPEECH)
+    return [name for name in PARTS_OF_SPEECH if name in names]
+
+
+def _followed_through(corrections: Mapping[str, str], same_letters: dict[str, str]) -> dict[str, str]:
+    """If a becomes b, and b becomes c, then a becomes c. A word that becomes itself is not corrected."""
+    folding = str.maketrans(same_letters)
+    pairs = ((normalise(each.strip()).translate(folding) for each in pair) for pair in corrections.items())
+    steps = {wrong: right for wrong, right in pairs if wrong != right}
+    followed = {}
+    for wrong, right in steps.items():
+        for _ in steps:
+            right = steps.get(right, right)
+        if not wrong or not right or right in steps:
+            raise WordtideError(f"The correction of “{wrong}” is empty, or leads in a circle.")
+        followed[wrong] = right
+    return followed
+
+
+def _text_of(source: WordList) -> str:
+    if not isinstance(source, str | os.PathLike):
+        return "\n".join(source)
+    path = Path(source)
+    if path.suffix.lower() in WORKBOOKS:
+        return "\n".join("\t".join(cells) for sheet in read_sheets(path)[:1] for _, cells in sheet)
+    return re.sub(r"(?<!\S)#[^\r\n]*", "", read_text(path)[0])  # a # that starts a word starts a comment
+
+
+def read_stop_list(source: WordList) -> list[str]:
+    """In a file, words are parted by line ends, spaces, commas or semicolons."""
+    if not isinstance(source, str | os.PathLike):
+        return [word for word in map(str.strip, source) if word]
+    return [word for word in re.split(r'[\s,;"]+', _text_of(source)) if word]
+
+
+def read_phrases(source: WordList) -> list[str]:
+    """One on a line, or with commas or semicolons between."""
+    pieces = re.split(r'[\r\n\t,;"]+', _text_of(source).replace("_", " "))
+    return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+
+
+def read_corrections(lines: Sequence[str]) -> dict[str, str]:
+    """Each like `wrong = right`."""
+    pairs = [re.split(r"\s*(?:=>?|->|→|\t)\s*", line.strip()) for line in lines if line.strip()]
+    for pair in pairs:
+        if len(pair) != 2 or not all(pair):
+            raise WordtideError(
+                f"“{' = '.join(pair)}” is no correction. Write the word, an equals sign, and what it should be."
+            )
+    return {pair[0]: pair[1] for pair in pairs}

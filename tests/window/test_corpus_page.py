@@ -1,0 +1,113 @@
+"""Importing treebanks, and working on a corpus, by mouse and keyboard."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from samples import WRATH, agdt, agdt_sentence, words, years, zipped
+from window.user import LEFT, cells
+
+
+def test_from_an_archive_of_treebanks_to_a_dated_and_mended_corpus(user, write):
+    faulty = agdt(agdt_sentence([("θεὰ", "θeά", "n", 0, ""), ("καὶ", "καί", "c", 1, "")], 'document_id="0020-001"'))
+    files = {"trees.zip": zipped({"iliad.xml": agdt(), "theogony.xml": faulty, "notes.doc": "x"})}
+    folder = write(files | {"catalogue.tsv": "TLG\tdate\tauthor\n0012-001\t-750\tHomer\n0020-001\t-700\tHesiod"})
+    user.press("Bring my own texts")
+    with user.answering(folder / "trees.zip"):
+        user.press("Choose files")
+    assert "Found 2 documents in 2 files: AGDT treebank (2)" in user.reads() and "notes.doc" in user.reads()
+    user.press("Next")
+    assert "0 of 2 documents dated" in user.reads()
+    user.press("Next")
+    step = user.front.words
+    assert step.options.language.currentText() == "Ancient Greek" and cells(step.sentences, 2) == ["μῆνις ἀείδω θεά"]
+    user.press("verb")
+    assert cells(step.sentences, 2) == ["μῆνις θεά"]
+    user.press("Next")
+    user.press("Import")
+
+    user.press("Dates from a table")
+    with user.answering(folder / "catalogue.tsv"):
+        user.press("Choose…")
+    assert "2 of 2 documents dated" in user.reads()
+    user.press("Apply")
+    assert cells(user.page.documents, 2) == ["750 BCE", "700 BCE"]
+    user.open_tab("Health report")
+    user.press("Merge 1 look-alike")
+    assert words(user.window.browser.project.corpus()) == {"θεά": 2, "μῆνις": 1}
+    assert user.page.health.isVisible() and "Look-alike word" not in cells(user.page.health.table, 0)
+    user.open_tab("Concordance")
+    user.type(user.page.concordance.query, "the*", enter=True)
+    assert cells(user.page.concordance, 5) == ["Homer 1.1", "Hesiod, sentence"]
+
+
+def test_typing_in_the_documents_table(reader, study):
+    reader.open_in_sidebar("letters")
+    table = reader.page.documents
+
+    def type_in(row, column, text):
+        reader.click_cell(table, row, column, twice=True)
+        reader.type(QApplication.focusWidget() or table.view.focusWidget(), text, enter=True)
+        QApplication.processEvents()
+
+    type_in(0, 2, "soon")
+    assert "“soon” is not a date" in reader.reads()
+    type_in(0, 2, "1850s")
+    type_in(1, 4, "Cy")
+    assert cells(table, 2)[0] == "1850–59" and len(study.corpora()) == 1
+    reader.press("Save 2 changes")
+    assert years(study.corpus())["ada_1900.txt"] == 1854 and study.corpus().documents().column("author")[:3] == [
+        "Ada",
+        "Cy",
+        "Ada",
+    ]
+
+
+def test_ticking_stop_words_and_preparing_words(reader, study):
+    reader.open_in_sidebar("letters")
+    reader.open_tab("Words")
+    table = reader.page.words
+    reader.type(table.filter, "radio")
+    box = table.view.visualRect(table.model.index(0, 0))
+    reader.qtbot.mouseClick(table.view.viewport(), LEFT, pos=QPoint(box.left() + 9, box.center().y()))
+    reader.type(table.filter, "sea")
+    reader.press("Leave out 1 ticked word")
+    assert "radio" not in words(study.corpus()) and reader.page.words.isVisible()
+
+    reader.press("Prepare words")
+    step = reader.front.choice
+    assert step.stopwords.lines() == ["radio"]
+    reader.open_tab("Corrections")
+    reader.type(step.corrections.text, "anchor = ancora")
+    assert "ancora" in cells(step.words, 0) and "anchor" not in cells(step.words, 0)
+    reader.press("Apply")
+    assert words(study.corpus())["ancora"] == words(study.model().corpus)["anchor"]
+
+
+def test_the_concordance_sorts_by_context(user, project, write):
+    project.import_texts(write({"a.txt": "Zeno saw cats run. Ada fed cats apples. Bob hid catkins too."}))
+    user.window.open_project(project.path)
+    user.open_tab("Concordance")
+    view = user.page.concordance
+    user.type(view.query, "cat*", enter=True)
+    for order, expected in ((0, "saw fed hid"), (1, "fed hid saw"), (3, "fed saw hid")):
+        view.order.setCurrentIndex(order)
+        user.wait()
+        assert " ".join(before.split()[-1] for before in cells(view, 1)) == expected
+
+
+def test_a_subcorpus_and_a_column_in_the_place_of_time(user, project, write):
+    files = {f"{n}.xml": agdt(*[agdt_sentence(WRATH)] * 6) for n in "abc"}
+    table = write({"t.csv": "file,genre,dialect\na,verse,Attic\nb,prose,Attic\nc,prose,Ionic"}, "tables") / "t.csv"
+    project.import_texts(write(files), metadata=table)
+    user.window.open_project(project.path)
+    user.press("Next: train")
+    step = user.front.periods
+    user.press("All documents")
+    step.subcorpus.columns.setCurrentText("dialect")
+    step.subcorpus.values.item(0).setCheckState(Qt.CheckState.Checked)
+    user.press("Done", step.subcorpus.dialog)
+    step.column_box.setCurrentText("genre")
+    user.press("Groups, not time")
+    user.press("Next")
+    user.press("Train")
+    assert [(row["period"], row["documents"]) for row in project.model().periods()] == [("prose", 1), ("verse", 1)]
