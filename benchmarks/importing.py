@@ -42,9 +42,8 @@ QUERIES = ("climate", "nation", "the", "*ism", "human right*")
 def run_import(data, *arguments):
     """Seconds, and the peak in MB of the resident memory of all its processes together."""
     began, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [sys.executable, "-m", "wordtide", "import", *arguments], cwd=data, stderr=subprocess.DEVNULL
-    )
+    command = [sys.executable, "-m", "wordtide", "import", *arguments]
+    process = psutil.Popen(command, cwd=data, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
@@ -69,12 +68,12 @@ def main():
             expected, counting = count(data / folder), time.perf_counter() - began
             documents = corpus.documents()
             print(
-                f"| {name} | {len(documents):,} | {sum(documents.column('tokens')):,} | {expected:,} | {seconds:.0f} s | "
-                f"{seconds / counting:.1f} | {memory:.0f} MB |",
+                f"| {name} | {len(documents):,} | {sum(documents.column('tokens')):,} | {expected:,} | "
+                f"{seconds:.0f} s | {seconds / counting:.1f} | {memory:.0f} MB |",
                 flush=True,
             )
             if name == "ungdc":
-                print(f"The first search, which builds the index: {first_page_milliseconds(corpus, 'peace')[0]:.0f} ms")
+                print(f"The first search, with its index: {first_page_milliseconds(corpus, 'peace')[0]:.0f} ms")
                 for query in QUERIES:
                     times, hits = zip(*(first_page_milliseconds(corpus, query) for _ in range(3)), strict=True)
                     print(f"{query}: {hits[0]:,} hits, {statistics.median(times):.0f} ms")

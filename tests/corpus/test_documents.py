@@ -254,3 +254,59 @@ def test_several_processes_give_the_same_corpus_as_one(project, planted_texts, m
     monkeypatch.setattr(importing, "_SECONDS_A_BATCH", 0.01)
     monkeypatch.setattr(importing, "_processes", lambda files: 2)
     assert project.import_texts(planted_texts).content_hash == alone.content_hash
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("cano<app><rdg>canto</rdg></app>", "cano"),
+        ("<app><rdgGrp><rdg>wrong</rdg></rdgGrp><rdgGrp><lem>right</lem></rdgGrp></app>", "right"),
+        ("fe<gap/>it", "fe it"),
+        ("<expan><abbr>Aug<am>g</am></abbr><ex>ustis</ex></expan>", "augustis"),
+        ("omnis<stage>exit</stage>diuisa", "omnis diuisa"),
+        ('<sic corr="bonus">bonsu</sic>', "bonus"),
+        ('ut ait ille poeta <foreign lang="greek">mh=nin</foreign>', "ut ait ille poeta μῆνιν"),
+    ],
+)
+def test_the_words_in_tei_markup(load, markup, expected):
+    assert set(words(load({"a.xml": tei(f"<p>{markup}</p>")}))) == set(expected.split())
+
+
+def test_beta_code_beside_latin_letters(load):
+    text = "This file is from the Perseus Project\n" + "mh=nin a)/eide [1qea\\]1 &Homer$\n" * 3
+    expected = {"μῆνιν", "ἄειδε", "θεά", "homer"}
+    assert set(words(load({"a.txt": text}))) == expected | set(text.lower().split()[:7])
+    assert set(words(load({"a.csv": "date,text\n1850," + text.splitlines()[1]}))) == expected
+
+
+def test_numbers_of_releases_and_catalogues_are_no_dates(load):
+    names = ["P.Oxy. 1786.txt", "CIL 06 1527.txt", "Origen (2092).txt", "tlg1799.tlg001.txt", "letter 1850.txt"]
+    files = {f"release-20180408/{name}": "word" for name in names}
+    corpus = load(files | {"release-20180408/corpus-2021.zip": zipped({"a.txt": "word"})})
+    assert [year for year in years(corpus).values() if year] == [1850]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.tsv", 'year\ttext\n1850\t"Quo usque\n1860\ttandem abutere\n1870\tquam diu"', "runs on into the rows below"),
+        ("t.csv", f"1850,{'word ' * 30}\n1860,{'word ' * 30}", "first row is already a text"),
+        ("t.vrt", "<s>\nest  VERB  sum\n</s>", "tabs between its columns"),
+    ],
+)
+def test_what_would_lose_or_invent_words_is_refused(load, name, content, message):
+    with pytest.raises(WordtideError, match=message):
+        load({name: content})
+
+
+def test_what_is_doubtful_is_listed(load):
+    files = {
+        "a.txt": "Date\t12 March 1850\nFrom\tJohn\n<b>Dear</b> sir",
+        "b.jsonl": '{"text": "quo usque", "edition": {"year": 1908}}',
+        "c.csv": "not_before,not_after,text\n-50,,one two\n-50,-40,three four",
+    }
+    found = reported(load(files))
+    assert (
+        "</b>" in found["Markup in the text", "a.txt"] and "“edition year” was taken" in found["Date column", "b.jsonl"]
+    )
+    assert "one limit alone" in found["No date", "c.csv#row 2"]

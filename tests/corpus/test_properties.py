@@ -59,12 +59,8 @@ def test_tokens_are_the_stretches_of_text_that_they_claim_to_be():
 
 def test_the_repair_gives_back_every_value_and_leaves_sound_words_alone():
     values = strings([*'"<>&πω;a /=', "'"], 5, most=4)
-    pairs = [pair for pair in pairwise(values) if not any('"/>' in (each + '"').replace(" ", "") for each in pair)]
-    pairs = [
-        pair
-        for pair in pairs
-        if not any("&a;" in each or " a=" in each or "&π" in each or "&ω" in each for each in pair)
-    ]
+    # "/> inside a value cannot be told from the tag's end, and the strict parser refuses such a file.
+    pairs = [pair for pair in pairwise(values) if not any('"/>' in f'"{each}'.replace(" ", "") for each in pair)]
     faulty = "\n".join(f'<word id="1" form="{form}" lemma="{lemma}" head="0"/>' for form, lemma in pairs)
     sound = "\n".join(f"<word form={quoteattr(form)} lemma={quoteattr(lemma)}/>" for form, lemma in pairs)
     repaired, count = repair_words(faulty)

@@ -86,6 +86,7 @@ def test_one_sentence_in_every_treebank_format(load, content):
     [
         DIORISIS,
         VERTICAL,
+        "word\tpos\tlemma\n<DOC id=a>\n<S>\nμῆνιν\tNN\t|μῆνις|\nἄειδε\tVB\tἀείδω|ᾄδω\nθεὰ\tNN\t<unknown>\n</S>\n</DOC>",
         '<corpus>\n<text id="a">\n' + VERTICAL.replace("\n", "\r\n") + "</text>\n</corpus>",
         "μῆνιν\tμῆνις\tNOUN\nἄειδε\tἀείδω\tVERB\nθεὰ\tθεά\tNOUN\n.\t.\tPUNCT\n",
         "<doc>\n<s>\nμῆνιν\tN\tμῆνις-n\nἄειδε\tV\tἀείδω-v\nθεὰ\tN\tθεά-n\n</s>\n</doc>",
@@ -213,7 +214,7 @@ def test_a_catalogue_dates_every_file_of_a_work(load, project, write, catalogue)
     [
         (agdt().replace("</sentence>", "</sentense>"), "line 9, is not well-formed XML: mismatched tag"),
         (agdt()[:-40], "is not well-formed"),
-        (CONLLU + "5\tΠηληϊάδεω\n", "line 6, should have ten columns"),
+        (CONLLU + "5\tΠηληϊάδεω\n", "line 6, should have ten columns, but has 2"),
     ],
 )
 def test_a_broken_file_is_named_with_its_line_and_the_rest_are_read(load, content, message):
@@ -221,3 +222,10 @@ def test_a_broken_file_is_named_with_its_line_and_the_rest_are_read(load, conten
     assert words(corpus) == HOMER and message in reported(corpus)["File skipped", "bad"]
     with pytest.raises(WordtideError, match=message):
         load(content)
+
+
+def test_a_conllu_date_goes_with_its_document_and_two_are_refused(load):
+    dated = "".join(f"# date = {year}\n# newdoc = {name}\n{CONLLU}\n" for name, year in (("a", 1850), ("b", 1860)))
+    corpus = load({"x.conllu": dated, "y.conllu": f"# date = 1850\n{CONLLU}\n# date = 1950\n{CONLLU}"})
+    assert years(corpus) == {"x.conllu#a": 1850, "x.conllu#b": 1860, "y.conllu": None}
+    assert "1850 and 1950" in reported(corpus)["No date", "y.conllu"]

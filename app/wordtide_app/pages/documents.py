@@ -26,7 +26,7 @@ _OWN_COLUMNS = 6
 def document_columns(table: Table, *dates: Column) -> list[Column]:
     extra = [Column(name, name, 130) for name in table.columns[_OWN_COLUMNS:] if name != _WRITTEN_DATE]
     return [
-        Column("document", "Document", 270 if len(extra) > 1 else 0),
+        Column("document", "Document", 270 if len(extra) > 1 else 0, keep_end=True),
         Column("tokens", "Words", 70, searched=False),
         *(dates or (year_column("year_from", "From"), year_column("year_to", "To"))),
         Column("dated_by", "Dated by", 90),
@@ -137,10 +137,7 @@ class DocumentTable(DataTable):
                 self._save(name, value)
 
     def _split(self) -> None:
-        if self._waiting:
-            self.notice.say("Save or discard what you have typed first: splitting gives the documents new names.")
-        else:
-            self._edit("Splitting", split=self._selected_names())
+        self._edit("Splitting", split=self._selected_names(), values=self.waiting_values())
 
     def _leave_out(self) -> None:
         names = self._selected_names()

@@ -15,7 +15,7 @@ from wordtide_app.widgets.basics import Notice, button, column
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
 
-FINDING_COLUMNS = (Column("kind", "What", 140), Column("file", "Where", 230), Column("detail", "Detail"))
+FINDING_COLUMNS = (Column("kind", "What", 140), Column("file", "Where", 230, keep_end=True), Column("detail", "Detail"))
 
 
 def findings_in_brief(findings: Sequence[Finding]) -> str:
@@ -85,7 +85,7 @@ class HealthView(QWidget):
         self.drop_button.setText(f"Leave out {counted(len(documents), 'document')}")
         self.drop_button.setVisible(bool(documents))
         nothing = "" if self._findings or not self.kind.count() else "Nothing was skipped, and nothing looks wrong."
-        self.detail.say(" ".join(selected[0][1:]).strip() if len(selected) == 1 else nothing, "info")
+        self.detail.say(": ".join(filter(None, selected[0][1:])) if len(selected) == 1 else nothing, "info")
 
     def _merge(self) -> None:
         self._prepare("Merging", corrections=self._chosen_look_alikes())

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShowEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit, QWidget
 
 from wordtide.corpus.concordance import Concordance, uses_of
 from wordtide.corpus.corpus import Corpus
@@ -17,15 +17,9 @@ from wordtide_app.background import Lookup
 from wordtide_app.theme import MARGIN, colours, faded
 from wordtide_app.widgets.basics import button, column, label, row, tooltip
 from wordtide_app.widgets.table import DataTable
-from wordtide_app.widgets.table_model import Column, Index
+from wordtide_app.widgets.table_model import Column
 
 _FULL_TEXT_REACH = 500_000  # bytes on either side: a long book, and still quick to lay out
-
-
-class _CutOnTheLeft(QStyledItemDelegate):
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.textElideMode = Qt.TextElideMode.ElideLeft  # type: ignore[attr-defined]
 
 
 class HitTable(DataTable):
@@ -35,26 +29,28 @@ class HitTable(DataTable):
         super().__init__("Passages", "passage", tools)
         self._wide, self._word = wide, ""
         self._hits: Concordance | None = None
-        for place in (1, 4, 5):
-            self.view.setItemDelegateForColumn(place, _CutOnTheLeft(self))
         self.model.decorate = self._decorate
         self.activated.connect(self._open_text)
         self._searching = Lookup(self, self._found)
         self._searching.failed.connect(self.notice.fault)
+        self._searching.failed.connect(self.count.clear)
 
     def find_hits(self, question: Callable[[], Concordance], word: str) -> None:
         self._word = word.replace("*", "mmm")  # only to judge the column's width by
+        self.count.setText("Searching…")
         self._searching.ask(question)
 
     def _found(self, hits: Concordance) -> None:
         self._hits = hits
         columns = [
             Column("year", "Year", 66 if len(hits) and (hits[0][0] or 1000) < 1000 else 44, show=year_label),
-            Column("before", "Before", right=True, sort_key=lambda hit: alphabetical(hit[1]).split()[::-1]),
+            Column(
+                "before", "Before", right=True, keep_end=True, sort_key=lambda hit: alphabetical(hit[1]).split()[::-1]
+            ),
             Column("word", "Word", 24 + self.fontMetrics().horizontalAdvance(self._word[:20])),
             Column("after", "After"),
         ]
-        source = [Column("document", "Document", 110), Column("citation", "Source", 190)]
+        source = [Column("document", "Document", 110, keep_end=True), Column("citation", "Source", 190, keep_end=True)]
         self.show_table(hits.table(), columns + source * self._wide)
 
     def _decorate(self, source_row: int, key: str, role: int) -> Any:

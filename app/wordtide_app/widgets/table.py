@@ -8,7 +8,15 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from wordtide import Table
 from wordtide.errors import counted
@@ -17,7 +25,13 @@ from wordtide_app.background import Lookup
 from wordtide_app.theme import SMALL
 from wordtide_app.widgets.basics import Notice, button, column, label, row
 from wordtide_app.widgets.dialogs import ask_save
-from wordtide_app.widgets.table_model import Column, Reordered, TableModel, arrange
+from wordtide_app.widgets.table_model import Column, Index, Reordered, TableModel, arrange
+
+
+class _CutOnTheLeft(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideLeft  # type: ignore[attr-defined]
 
 
 class DataTable(QWidget):
@@ -33,6 +47,7 @@ class DataTable(QWidget):
         self._columns: Sequence[Column] = []
         self.model = TableModel(self)
         self.view = self._make_view()
+        self._cut_on_the_left = _CutOnTheLeft(self)
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setAccessibleName(f"Filter {name}")
         self.filter.setMaximumWidth(170)
@@ -80,6 +95,8 @@ class DataTable(QWidget):
         for place, each in enumerate(columns):
             mode = QHeaderView.ResizeMode.Interactive if each.width else QHeaderView.ResizeMode.Stretch
             header.setSectionResizeMode(place, mode)
+            if each.keep_end:
+                self.view.setItemDelegateForColumn(place, self._cut_on_the_left)
             if each.width:  # widths are given for a font 15 pixels high
                 header.resizeSection(place, round(each.width * self.fontMetrics().height() / 15))
         self._arrange()

@@ -35,6 +35,8 @@ class Column:
     show: Callable[[Any], str] = _plain
     searched: bool = True
     sort_key: Callable[[Row], Any] | None = None
+    keep_end: bool = False
+    """Whether text that does not fit is cut at its start."""
 
 
 def number_column(key: str, title: str, width: int = 90, help: str = "") -> Column:

@@ -13,6 +13,8 @@ from wordtide.errors import WordtideError
 def header_entries(headers: Sequence[Header], asked: str | None) -> tuple[list[Entry], str]:
     """An entry for each header; and the field that was taken for the date, if there could be doubt about it."""
     columns = list(dict.fromkeys(key for header in headers for key, value in header.fields.items() if value))
+    if not columns:
+        return [Entry(number, {}) for number in range(len(headers))], ""
     rows = [(number, {key: header.fields.get(key, "") for key in columns}) for number, header in enumerate(headers, 1)]
     by_lower = {column.lower(): column for column in columns}
     chosen: list[str] = []

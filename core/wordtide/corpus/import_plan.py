@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
+from wordtide.corpus.archives import bare_name
 from wordtide.corpus.dates import try_date
 from wordtide.corpus.documents import Document
 from wordtide.corpus.findings import (
@@ -26,6 +28,8 @@ from wordtide.corpus.years import YearRange
 from wordtide.errors import WordtideError, counted
 from wordtide.settings import Values
 
+_FIRST_RELEASES = 1995
+_CENTURIES = 21
 _ADVICE = "If that is wrong, choose the date column (the setting date_column)."
 
 
@@ -77,7 +81,8 @@ def plan_import(request: ImportRequest, survey: Survey) -> ImportPlan:
 def with_entry(document: Document, entry: Entry | None, findings: list[Finding]) -> Document:
     """The table wins over the file, though not over a date that was typed by hand."""
     if entry is None:
-        findings.append(Finding(NOT_IN_TABLE, document.name, "No row of the table names this file."))
+        if document.dated_by != "header":  # a catalogue of literature need not list the papyri beside it
+            findings.append(Finding(NOT_IN_TABLE, document.name, "No row of the table names this file."))
         return document
     spelled = {column.lower(): column for column in document.metadata}
     cells = {
@@ -101,6 +106,10 @@ def table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Iterat
         yield Finding(DATE_COLUMN, file, f"No column was taken for the date. {_ADVICE}")
     elif not column_chosen and not is_obvious(table.date_columns, table.columns):
         yield Finding(DATE_COLUMN, file, f"“{'+'.join(table.date_columns)}” was taken for the date. {_ADVICE}")
+    dates = [entry.years for entry in table.entries.values() if entry.years]
+    if dates and all(abs(year) <= _CENTURIES for years in dates for year in years):
+        detail = "Its small numbers were read as years. If they are centuries, head their column “century”."
+        yield Finding(DATE_COLUMN, file, detail)
     yield from (Finding(TABLE_ROW, file, problem) for problem in table.problems)
     if table.other_works:
         yield Finding(TABLE_ROW, file, f"It lists {counted(table.other_works, 'work')} that the corpus does not have.")
@@ -112,13 +121,15 @@ class _NameReader:
     def __init__(self, survey: Survey, settings: Values) -> None:
         self._top, self._sources = survey.top, settings["dates_from"]
         files = [file.name for file in survey.files]
+        self._around_all = set.intersection(*(set(name.split("/")[:-1]) for name in files))
         self._dates = cache(partial(dates_in_name, early_years=settings["early_years"], numbered=numbered_years(files)))
 
     def dates(self, name: str, ancient: bool) -> list[list[YearRange]]:
         """In the file's name, and in its folders'. p.oxy.10.1299.xml is not from 1299."""
         doubt = ancient and self._sources == "auto"
+        latest = 999 if doubt else date.today().year
         return [
-            [years for years in found if not (doubt and years.first >= 1000)]
+            [years for years in found if years.first <= latest]
             for found in (self._in_file(name), self._in_folder(name))
         ]
 
@@ -127,13 +138,18 @@ class _NameReader:
         stem = file.stem if file.suffix[1:2].isalpha() else file.name
         return self._dates(stem) if self._sources in ("auto", "name") else []
 
+    def _names_a_release(self, folder: str, dates: list[YearRange]) -> bool:
+        """Like corpus-2021.zip, or a folder treebank-20180408 that holds everything."""
+        is_wrapping = folder in self._around_all or bare_name(folder) != folder
+        return is_wrapping and dates[0].first >= _FIRST_RELEASES and not try_date(bare_name(folder))
+
     def _in_folder(self, name: str) -> list[YearRange]:
         """Those of the nearest folder that has any."""
         if self._sources not in ("auto", "folder"):
             return []
         folders = name.split("/")[:-1]
         for folder in reversed(folders):
-            if dates := self._dates(folder):
+            if (dates := self._dates(folder)) and not self._names_a_release(folder, dates):
                 return dates
         # The imported folder itself counts only if its whole name is a date: “corpus 2024” dates no text.
         return self._dates(self._top) if try_date(self._top) else []

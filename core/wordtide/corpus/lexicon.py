@@ -66,7 +66,7 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
         return []
     unknown: Counter[str] = Counter()
     for form, count in raw:
-        whole = _LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form))
+        whole = form if form.isalpha() else _LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form))
         if not rules.is_in_dictionary(whole) and not rules.is_stop_word(rules.spell(whole)):
             unknown[rules.spell(whole)] += count
     share = unknown.total() / sum(count for _, count in raw)

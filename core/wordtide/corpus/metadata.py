@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from itertools import combinations, permutations
 from pathlib import Path, PurePosixPath
 
@@ -42,6 +43,7 @@ class JoinedTable:
     other_works: int = 0
 
 
+@lru_cache(maxsize=2**16)
 def _key(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip().lower().replace("\\", "/")
 
@@ -183,21 +185,22 @@ def _files_of(row: dict[str, str], keys: Sequence[str], index: _FileIndex) -> tu
 
 
 def _propose_key(columns: list[str], rows: list[Record], index: _FileIndex) -> list[str]:
-    def files_identified(keys: Sequence[str]) -> int:
+    @cache
+    def files_identified(keys: tuple[str, ...]) -> int:
         found = (_files_of(row, keys, index) for _, row in rows)
         return len({name for names, is_clear in found if is_clear for name in names})
 
     def preference(keys: Sequence[str]) -> tuple[int, bool, bool]:
         headings = [plain_heading(key) for key in keys]
         named = any(_KEY_HEADING.fullmatch(h) or is_date_heading(h) for h in headings)
-        return files_identified(keys), bool(re.search("file|doc", headings[0])), named
+        return files_identified(tuple(keys)), bool(re.search("file|doc", headings[0])), named
 
     tlg_columns = [column for column in columns if "tlg" in column.lower()]  # Diorisis has tlgAuthor and tlgId
     best: Sequence[str] = max([*([column] for column in columns), *permutations(tlg_columns, 2)], key=preference)
-    if not files_identified(best):
+    if not files_identified(tuple(best)):
         in_names = [column for column in columns if any(index.by_parts([row[column]]) for _, row in rows)]
         best = max(combinations(in_names, 2), key=preference, default=best)
-    if not files_identified(best):
+    if not files_identified(tuple(best)):
         raise WordtideError(
             f"No column names the files that are being imported. Its columns are {some_of(columns, 8)}. "
             "Add a column with each file's name, or with its TLG number or CTS URN."

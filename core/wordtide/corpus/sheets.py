@@ -67,6 +67,12 @@ def _delimited(path: Path, encoding: str) -> list[NumberedRow]:
         for row in reader:
             if reader.line_num > line and text.count('"') % 2:
                 raise csv.Error("a quotation mark is opened and never closed")
+            if (
+                reader.line_num > line
+                and reader.dialect.delimiter == "\t"
+                and any(re.search(r"\n.*\t", c) for c in row)
+            ):
+                raise csv.Error("a cell starts with a quotation mark, and runs on into the rows below")
             rows.append((line, row))
             line = reader.line_num + 1
     except csv.Error as error:

@@ -33,6 +33,8 @@ def is_date_heading(heading: str) -> bool:
 
 def is_obvious(chosen: list[str], columns: list[str]) -> bool:
     """Whether the headings leave no doubt that these are the columns with the date."""
+    if len(chosen) == 2 and all(re.search(_DATE, plain_heading(end)) for end in chosen):  # STARTDATE and ENDDATE
+        return True
     mention_dates = [column for column in columns if _PARTLY_DATE_HEADING.fullmatch(plain_heading(column))]
     rivals = [column for column in mention_dates if column not in chosen and plain_heading(column) != "year"]
     return is_date_heading(chosen[0]) and chosen[0] in mention_dates and not rivals
@@ -100,6 +102,12 @@ class DateReader:
 
     def read(self, row: dict[str, str]) -> YearRange | None:
         ends = [read_date(self._completed(row, column)) for column in self.columns if row[column]]
+        if (
+            len(ends) < len(self.columns)
+            and ends
+            and plain_heading(self.columns[0]).replace(" ", "").endswith("notbefore")
+        ):
+            raise UnreadableDateError("".join(row[column] for column in self.columns), "one limit alone is no date")
         if ends and ends[0].first > ends[-1].last:
             raise UnreadableDateError(" to ".join(row[column] for column in self.columns), "it ends before it begins")
         return YearRange(ends[0].first, ends[-1].last) if ends else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, pairwise, product
+from itertools import chain, islice, pairwise, product
 
 import regex
 
@@ -75,7 +75,7 @@ class WordRules:
     def is_in_dictionary(self, form: str) -> bool:
         import simplemma
 
-        spellings = [normalise(form), *self._spellings(self.spell(form))]
+        spellings = chain([normalise(form)], self._spellings(self.spell(form)))
         return any(simplemma.is_known(each, lang=str(self.language)) for each in spellings if each)
 
     def _from_form(self, form: str) -> tuple[str, bool]:
@@ -99,6 +99,8 @@ class WordRules:
 
     def _spellings(self, word: str) -> Iterator[str]:
         """The ways in which a dictionary may write a folded word: uocauit, uocavit, vocauit, vocavit."""
+        if not self.same_letters:
+            return iter([word])
         unfolded = {folded: letter for letter, folded in self.same_letters.items()}
         options = [
             (letter, unfolded[letter]) if letter in unfolded and following in "aeiou" else (letter,)

@@ -170,7 +170,7 @@ def read_stop_list(source: WordList) -> list[str]:
 def read_phrases(source: WordList) -> list[str]:
     """One on a line, or with commas or semicolons between."""
     pieces = re.split(r'[\r\n\t,;"]+', _text_of(source).replace("_", " "))
-    return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+    return [" ".join(piece.split()) for piece in pieces if piece.strip(" 0123456789")]  # without any counts
 
 
 def read_corrections(lines: Sequence[str]) -> dict[str, str]:

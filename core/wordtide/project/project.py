@@ -127,11 +127,12 @@ class Project(Catalogue):
         old = self.corpus(corpus.name if isinstance(corpus, StoredCorpus) else corpus)
         edit, table = DocumentEdit(old.data, old.findings()), None if metadata is None else Path(metadata)
         columns = resolve(TABLE_SETTINGS, settings or {})
+        edit.set_values({name: cells for name, cells in (values or {}).items() if name in split})  # the parts inherit
         if split:
             edit.split(split)
         if table:
             edit.join(table, columns)
-        edit.set_values(values or {})
+        edit.set_values({name: cells for name, cells in (values or {}).items() if name not in split})
         edit.leave_out(leave_out)
         changes = {
             "values": {name: dict(cells) for name, cells in (values or {}).items()},

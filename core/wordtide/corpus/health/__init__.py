@@ -8,7 +8,7 @@ from wordtide.corpus.health.repeats import repeated_documents
 from wordtide.corpus.lexicon import unknown_share
 from wordtide.corpus.periods import cut_periods, dominant_authors, thin_periods
 from wordtide.corpus.phrases import phrase_word
-from wordtide.errors import some_of
+from wordtide.errors import counted, some_of
 
 ABOUT_PERIODS = (THIN, ONE_AUTHOR)
 
@@ -38,7 +38,7 @@ def _uneven_periods(corpus: Corpus) -> list[Finding]:
         return []
     periods = cut_periods(corpus, range(len(corpus.documents)), "auto", "midpoint").periods
     thin = [
-        Finding(THIN, period.name, f"It has only {period.tokens:,} words, so chance will look like change.")
+        Finding(THIN, period.name, f"It has only {counted(period.tokens, 'word')}, so chance will look like change.")
         for period in thin_periods(periods)
     ]
     return thin + [

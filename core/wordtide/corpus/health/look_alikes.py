@@ -20,6 +20,7 @@ _INTO = {
     "Cyrillic": str.maketrans(_LATIN_TOO, _CYRILLIC),
 }
 _SCRIPTS = {name: regex.compile(rf"[\p{{{name}}}&&\p{{L}}]", regex.V1) for name in _INTO}
+_PLAINLY_SOUND = regex.compile(r"[\p{Latin}\d #'-]+|[[\p{Greek}&&\p{L}]--[ᾰᾱῐῑῠῡᾸᾹῘῙῨῩ]]+’?", regex.V1)
 _STRAY_MARKS = regex.compile(r"^[\p{M}’'‘\s]+(?=[ΑΕΗΙΟΡΥΩ])|^\p{M}+")  # but ’μέ is short for ἐμέ
 _LENGTH_MARKS = regex.compile(r"(?<=\p{Greek}\p{M}*)[\u0304\u0306^_]")
 
@@ -45,7 +46,9 @@ def _meant(word: str, known: Container[str]) -> str:
 
 def look_alikes(corpus: Corpus) -> dict[str, str]:
     """Each faulty word, with the word that it looks like."""
-    meant = ((word, _meant(word, corpus.word_ids)) for word in corpus.lexicon.words if not word.isascii())
+    meant = (
+        (word, _meant(word, corpus.word_ids)) for word in corpus.lexicon.words if not _PLAINLY_SOUND.fullmatch(word)
+    )
     return {word: right for word, right in meant if right and right != word}
 
 

@@ -52,7 +52,7 @@ def repeated_documents(corpus: Corpus) -> list[Finding]:
         Finding(
             REPEATED,
             names[copy],
-            f"{'All' if share == 1 else f'About {share:.0%}'} of it is also in “{names[-other]}”.",
+            f"{'All' if share == 1 else f'About {min(share, 0.99):.0%}'} of it is also in “{names[-other]}”.",
         )
         for copy, (share, other) in sorted(best.items())
     ]

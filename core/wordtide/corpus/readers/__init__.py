@@ -38,6 +38,8 @@ def reader_for(sample: Sample) -> Reader:
             return reader
     if sample.root:
         raise WordtideError(f"It is XML or HTML (<{sample.root}>), but neither a treebank nor TEI.")
+    if sample.suffix == ".json":
+        raise WordtideError("Of JSON, only JSON Lines can be read: a document on each line.")
     if sample.suffix in (".doc", ".odt", ".rtf", ".pages", ".epub"):
         raise WordtideError("Open it in a word processor, and save it as .docx or .txt.")
     raise WordtideError("It is in no format that Wordtide reads. If it is plain text, end its name in .txt.")

@@ -11,12 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
+from wordtide.corpus.tlg import find_tlg
 from wordtide.errors import WordtideError
 from wordtide.settings import Values
 
 Entry = str | tuple[str, str, str]
 """A written form; or a form, its lemma and its part of speech."""
 
+# Papyri and inscriptions are cited by numbers that look like years.
+_SIGLUM = re.compile(r"(?:[PpOo]\. ?[A-Za-z]{3,5}\.|CIL|ILS|IG|SEG|BGU|RIB)[ _.\d]")
 _SAMPLE_BYTES = 2**14
 _ROOT = re.compile(
     r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w.-]+)[\s>/]", re.DOTALL
@@ -109,7 +112,9 @@ class ReadText:
 
 
 def one_document(sample: Sample, settings: Values) -> list[Header]:
-    return [Header()]
+    name = sample.path.name
+    tlg = find_tlg(name) if "tlg" in name.lower() else ""
+    return [Header(fields={"tlg": tlg}, ancient=bool(tlg or _SIGLUM.match(name)))]
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,15 @@ import re
 from functools import lru_cache
 
 _ACCENTED = re.compile(r"[aeiouhw][)(]?\+?[/\\=]|\*[)(]|\b[aeiouhw]{1,2}[)(][a-z]", re.IGNORECASE)
+_PIECE = re.compile(r"&\d*([^$\n]+)\$\d*|[^\s&]+")
 _WORD = re.compile(r"\S*[A-Za-z]\S*")
 
 
-def is_beta_code(text: str) -> bool:
+def is_beta_code(text: str, least_share: float = 0.5) -> bool:
     """Nearly every Greek word has an accent, while English has only the odd “he/she”."""
-    start = text[:1500]
-    words = _WORD.findall(start) if any(sign in start for sign in "/\\=") else []
-    return 2 * sum(_ACCENTED.search(word) is not None for word in words) > max(len(words), 2)
+    start = text[:6000]
+    words = _WORD.findall(start) if 300 * sum(map(start.count, "/\\=")) > len(start) else []
+    return sum(_ACCENTED.search(word) is not None for word in words) > least_share * max(len(words), 2)
 
 
 @lru_cache(maxsize=200_000)
@@ -22,4 +23,13 @@ def _word(beta: str) -> str:
 
 
 def to_greek(text: str) -> str:
-    return re.sub(r"\S+", lambda match: _word(match[0]), text)
+    """The TLG's & and $ enclose Latin letters, and a digit after a bracket only says which kind it is."""
+    return _PIECE.sub(lambda match: match[1] or _word(re.sub(r"(?<=[][\"])\d+", "", match[0])), text)
+
+
+def from_any_beta_code(text: str) -> str:
+    """A line of several words without any accent, such as a title or a licence, stays in Latin letters."""
+    if not is_beta_code(text, least_share=0.3):
+        return text
+    lines = text.splitlines(keepends=True)
+    return "".join(line if len(line.split()) > 2 and not is_beta_code(line, 0.2) else to_greek(line) for line in lines)

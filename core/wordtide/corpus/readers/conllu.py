@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from wordtide.corpus.decoding import numbered_lines, read_text
@@ -15,7 +16,7 @@ from wordtide.settings import Values
 
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 _COMMENT = re.compile(r"#\s*(?:meta::|newdoc )?([\w ]+?)\s*[=:]\s*(.*)")
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*)|\s*$)", re.IGNORECASE)
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:(?:[ _]id)?\s*=\s*(.*)|\s*$)", re.IGNORECASE)
 _DESCRIPTIONS = ("author", "title", "genre", "date", "year", "century")
 _PLACE = re.compile(r"(?:^|\|)(?:[Rr]ef|Cite|CitationHierarchy)=([^|]+)")
 _ANNOTATION = {"manual": MANUAL, "gold": MANUAL, "auto": AUTOMATIC, "automatic": AUTOMATIC}
@@ -27,22 +28,27 @@ def _columns(line: str) -> list[str]:
 
 
 def _recognises(sample: Sample) -> bool:
-    rows = [_columns(line) for line in [line for line in sample.lines if not line.lstrip().startswith("#")][:5]]
+    lines = islice((line for line in sample.lines if not line.lstrip().startswith("#")), 5)
+    rows = [_columns(line[:1000]) for line in lines if line.lstrip()[0].isdigit()] or [[]]
     fitting = [row for row in rows if len(row) == 10 and _ID.fullmatch(row[0]) and re.fullmatch(r"\d+|_", row[6])]
     return sample.suffix == ".conllu" or 2 * len(fitting) > len(rows)
 
 
 def _headers(text: str, file_name: str) -> list[Header]:
-    documents: list[tuple[str, dict[str, str]]] = [("", {})]
-    has_words = False
+    documents: list[tuple[str, dict[str, str]]] = []
+    new_name: str | None = ""
+    comments: dict[str, str] = {}  # those since the last word, which may stand before or after a `# newdoc`
     for _, line in numbered_lines(text):
-        if not line.startswith("#"):
-            has_words = has_words or bool(line)
-        elif new := _NEW_DOCUMENT.match(line):
-            documents[len(documents) - (not has_words) :] = [(new[1] or "", {} if has_words else documents[-1][1])]
-            has_words = False
-        elif (comment := _COMMENT.fullmatch(line)) and comment[1].lower() in _DESCRIPTIONS and not has_words:
-            documents[-1][1][comment[1].lower()] = comment[2]
+        if new := _NEW_DOCUMENT.match(line):
+            new_name = new[1] or ""
+        elif (comment := _COMMENT.fullmatch(line)) and comment[1].lower() in _DESCRIPTIONS:
+            comments[comment[1].lower()] = comment[2]
+        elif line and not line.startswith("#") and (comments or new_name is not None):
+            documents += [] if new_name is None else [(new_name, {})]
+            fields = documents[-1][1]
+            for key, value in comments.items():  # two dates in one document make one that is refused, and listed
+                fields[key] = value if fields.get(key, value) == value else f"{fields[key][:40]} and {value}"
+            new_name, comments = None, {}
     parts = distinct_parts([name for name, _ in documents])
     numbers = [find_tlg(name) or find_tlg(file_name) for name, _ in documents]
     return [
@@ -94,10 +100,10 @@ def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
     for number, line in numbered_lines(text + "\n#"):
         row = [] if line.startswith("#") else _columns(line)
         word_id = _ID.fullmatch(row[0]) if row else None
+        row += ["_"] * (len(row) == 9)  # an empty last cell
         if row and (len(row) != 10 or not word_id):
-            raise WordtideError(
-                f"“{path.name}”, line {number}, should have ten columns, the first a number. It has {len(row)}."
-            )
+            fault = f"should have ten columns, but has {len(row)}" if word_id else "should start with a word's number"
+            raise WordtideError(f"“{path.name}”, line {number}, {fault}.")
         # By the numbering and not by empty lines, which editors drop and double.
         if sentence.nodes and (line.startswith("#") or (word_id and word_id[1] in ("0", "1") and word_id[2] != ".")):
             sentence.add_to(document)
@@ -110,7 +116,8 @@ def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
             document, has_words, remarks = AnnotatedText(settings, has_trees=True), False, []
         elif comment := _COMMENT.fullmatch(line):
             sentence.comments[comment[1].lower()] = comment[2]
-    yield next(parts), document.finish(remarks)
+    if has_words:
+        yield next(parts), document.finish(remarks)
 
 
 CONLLU = Reader("conllu", "CoNLL-U treebank", _recognises, _read, _outline, True)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from wordtide.corpus.findings import PART_SKIPPED
-from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
+from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, one_document
 from wordtide.corpus.readers.running_text import running_text
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
@@ -47,7 +47,7 @@ def _pages(path: Path, until_text: bool = False) -> list[tuple[str, bool]]:
 
 def _outline(sample: Sample, settings: Values) -> list[Header]:
     _pages(sample.path, until_text=True)  # so that a scan is named before the import starts
-    return [Header()]
+    return one_document(sample, settings)
 
 
 def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:

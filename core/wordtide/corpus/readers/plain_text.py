@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.base import Reader, ReadText, Sample
-from wordtide.corpus.readers.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.beta_code import from_any_beta_code
 from wordtide.corpus.readers.running_text import encoding_remarks, running_text
 from wordtide.settings import Values
 
@@ -29,8 +29,7 @@ def looks_split(text: str) -> bool:
 
 def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
     text, encoding = read_text(path, settings["encoding"])
-    text = to_greek(text) if is_beta_code(text) else text
-    yield "", running_text(text, settings, remarks=encoding_remarks(encoding, settings))
+    yield "", running_text(from_any_beta_code(text), settings, remarks=encoding_remarks(encoding, settings))
 
 
 PLAIN_TEXT = Reader("text", "plain text", _recognises, _read)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from wordtide.corpus.findings import ENCODING
+from wordtide.corpus.findings import ENCODING, MARKUP
 from wordtide.corpus.readers.base import ReadText
 from wordtide.corpus.tokenise import tokenise
 from wordtide.errors import WordtideError
@@ -20,6 +20,7 @@ _HEADING = re.compile(
     r"|(##+ +\S.*|(?:Chapter|CHAPTER|Act|ACT|Canto|CANTO|Letter|LETTER|Caput|CAPUT|Chapitre|CHAPITRE|Kapitel|KAPITEL"
     rf"|Capitolo|CAPITOLO|Capítulo|CAPÍTULO){_NUMBERED})"
 )
+_MARKUP = re.compile(r"</[a-z]\w*>|<br ?/?>|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
 _LONGEST_HEADING = 80
 # The mean length above which tokens are phrases and not words.
 _UNSPACED = {
@@ -87,7 +88,16 @@ def running_text(
         cited,
         citations,
         parts,
-        remarks=[*remarks],
+        remarks=[*remarks, *_markup_remarks(text)],
+    )
+
+
+def _markup_remarks(text: str) -> list[tuple[str, str]]:
+    found = _MARKUP.search(text, 0, 3000)
+    return (
+        [(MARKUP, f"It holds markup such as {found[0]}, whose letters are counted as words. Remove it first.")]
+        if found
+        else []
     )
 
 

@@ -7,10 +7,12 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
+from wordtide.corpus.dates import try_date
 from wordtide.corpus.decoding import numbered_lines, read_text
 from wordtide.corpus.findings import PART_SKIPPED
 from wordtide.corpus.metadata import split_header
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
+from wordtide.corpus.readers.beta_code import from_any_beta_code
 from wordtide.corpus.readers.running_text import running_text
 from wordtide.corpus.sheets import TABLE_ENDINGS, read_sheets
 from wordtide.corpus.table_dates import Record, is_date_heading, plain_heading
@@ -26,6 +28,7 @@ _TEXT_HEADING = re.compile(
 )
 _DESCRIPTION = re.compile(r".*\b(?:title|notes?|comments?|description|source|summary|licen[cs]e|citation)\b.*")
 _WORDS_IF_HEADED, _WORDS_IF_NOT = 1.5, 20
+_LONGEST_HEADING = 12
 
 
 class NoTextColumnError(WordtideError):
@@ -42,6 +45,8 @@ def _text_column(rows: Sequence[Record], asked: str | None) -> str:
         found = found or [
             c for c in columns if lengths[c] >= _WORDS_IF_NOT and not _DESCRIPTION.fullmatch(plain_heading(c))
         ]
+    if any(len(column.split()) > _LONGEST_HEADING for column in columns):
+        raise WordtideError("Its first row is already a text. Add a row of headings, such as “date” and “text”.")
     if len(found) > 1:
         raise WordtideError(f"Each of {some_of(found)} could be the text. Choose the column (the setting text_column).")
     if not found:
@@ -64,9 +69,12 @@ def _flat(record: dict[str, object]) -> dict[str, str]:
     cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            cells = _flat(value) | cells
+            prefix = "" if key.lower() in ("meta", "metadata") else f"{key} "  # an edition's year is not the text's
+            cells = {prefix + inner: cell for inner, cell in _flat(value).items()} | cells
+        elif isinstance(value, list):
+            cells[key] = " ".join(str(each.get("text", "") if isinstance(each, dict) else each) for each in value)
         else:
-            cells[key] = " ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+            cells[key] = "" if value is None else str(value)
     return cells
 
 
@@ -116,7 +124,7 @@ def _read(load: Load, path: Path, settings: Values) -> Iterator[tuple[str, ReadT
     for header, text in _documents(load, path, settings):
         try:
             if not header.fault:
-                yield header.part, running_text(text, settings)
+                yield header.part, running_text(from_any_beta_code(text), settings)
         except WordtideError as fault:  # one row must not take the others with it
             yield header.part, running_text("", settings, remarks=[(PART_SKIPPED, str(fault))])
 
@@ -126,8 +134,9 @@ def _is_table(sample: Sample) -> bool:
         return True
     # GLAUx's metadata.txt, or Excel's “Unicode text”.
     rows = [line.split("\t") for line in sample.lines[:2]]
-    headed = rows and any(is_date_heading(cell) or plain_heading(cell) in ("file", "text") for cell in rows[0])
-    return bool(headed) and len(rows[0]) > 1 and len(rows[-1]) > 1
+    headings = [cell for cell in rows[0] if len(cell) < 40] if rows and min(map(len, rows)) > 1 else []
+    headed = any(is_date_heading(cell) or plain_heading(cell) in ("file", "text") for cell in headings)
+    return headed and not any(map(try_date, headings))  # a letter may start with “Date”, a tab and a date
 
 
 def _is_json_lines(sample: Sample) -> bool:

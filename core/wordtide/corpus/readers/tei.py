@@ -6,25 +6,42 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import read_text
+from wordtide.corpus.findings import PART_SKIPPED
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
 from wordtide.corpus.readers.beta_code import is_beta_code, to_greek
 from wordtide.corpus.readers.running_text import Heading, encoding_remarks, running_text
 from wordtide.corpus.readers.tei_header import read_header
 from wordtide.corpus.readers.xml_tree import parse_xml, text_at
+from wordtide.errors import some_of
 from wordtide.settings import Values
 
 _ROOTS, _COLLECTIONS = ("TEI", "TEI.2"), ("teiCorpus", "teiCorpus.2")
 _NOT_THE_AUTHORS = frozenset(
     {"front", "back", "head", "speaker", "stage", "label", "castList", "argument", "trailer", "figure", "fw"}
-    | {"note", "bibl", "listBibl", "del", "surplus", "gap", "desc", "wit", "witDetail", "listApp", "interpGrp", "index"}
+    | {
+        "note",
+        "bibl",
+        "listBibl",
+        "del",
+        "surplus",
+        "gap",
+        "desc",
+        "wit",
+        "witDetail",
+        "listApp",
+        "interpGrp",
+        "index",
+        "am",
+    }
 )
 _NOT_THE_TEXT = ("commentary", "apparatus", "bibliography", "introduction", "notes")
-_PREFERRED = {"choice": ("corr", "reg", "expan"), "app": ("lem",), "rdgGrp": ("lem",)}
+_PREFERRED = ("corr", "reg", "expan", "lem", "rdgGrp/lem")
+_MENDED_IN_P4 = {"sic": "corr", "orig": "reg", "abbr": "expan"}
 _PARAGRAPHS = frozenset({"p", "ab", "sp", "item", "row", "opener", "closer", "salute", "signed", "dateline", "u"})
 _SPACED = frozenset({"w", "cell", "s", "lg", "cit"})
 _DIVISION = re.compile(r"div\d?")
 _CITED_UNITS = ("book", "chapter", "section", "verse", "bekker page", "stephpage")
-_GREEK_CODES = (None, "greek", "grc", "gk", "el")
+_GREEK_CODES = ("greek", "grc", "gk", "el")
 _SPACE = re.compile(r"\s+")
 
 
@@ -33,7 +50,9 @@ class _Extractor:
 
     def __init__(self, text: Element) -> None:
         self.pieces: list[list[str]] = [[]]
-        self.foreign: set[int] = set()
+        self.is_greek: dict[int, bool] = {}
+        """For the pieces that are marked as foreign."""
+        self.left_out: list[str] = []
         self.marks: dict[int, str] = {}
         self.headings: list[Heading] = []
         self._divisions: list[str] = []
@@ -64,19 +83,28 @@ class _Extractor:
     def _walk(self, element: Element, depth: int, quoted: bool) -> None:
         tag = element.tag
         if tag in _NOT_THE_AUTHORS:
+            self.pieces[-1].append(" " * (tag in ("gap", "stage", "speaker", "note", "head", "label")))
             return
         if _DIVISION.fullmatch(tag):
             self._division(element, depth, quoted)
-        elif tag in _PREFERRED and len(element):
-            self._walk(next((each for each in element if each.tag in _PREFERRED[tag]), element[0]), depth, quoted)
+        elif tag in ("choice", "app") and len(element):
+            self._choose(element, depth, quoted)
+        elif mended := element.get(_MENDED_IN_P4.get(tag, "")):
+            self._write(mended)
+        elif tag == "include":
+            self.left_out.append(f"the included file {element.get('href')}")
         elif tag in ("lb", "pb", "cb"):
             self._line_break(element)
         elif tag == "milestone":
             self._milestone(element, quoted)
         elif tag == "l":
             self._verse(element, depth, quoted)
-        elif tag == "foreign" and element.get("lang", element.get("xml:lang")) not in _GREEK_CODES:
-            self.foreign.add(self._new_piece())
+        elif (
+            tag in ("foreign", "quote")
+            and (language := element.get("lang") or element.get("xml:lang"))
+            and (tag == "foreign" or not len(element))
+        ):
+            self.is_greek[self._new_piece()] = language in _GREEK_CODES
             self._children(element, depth, quoted)
             self._new_piece()
         else:
@@ -91,9 +119,17 @@ class _Extractor:
             self._walk(child, depth, quoted)
             self._write(child.tail)
 
+    def _choose(self, element: Element, depth: int, quoted: bool) -> None:
+        """An apparatus without a lemma that hangs on the word before it only lists variants of that word."""
+        chosen = next((found for path in _PREFERRED if (found := element.find(path)) is not None), None)
+        hangs_on_a_word = element.tag == "app" and "".join(self.pieces[-1])[-1:].strip()
+        if chosen is not None or not hangs_on_a_word:
+            self._walk(element[0] if chosen is None else chosen, depth, quoted)
+
     def _division(self, element: Element, depth: int, quoted: bool) -> None:
         kind, number = (element.get("subtype") or element.get("type", "")).lower(), element.get("n", "")
         if kind in _NOT_THE_TEXT or (kind == "translation" and self._has_edition):
+            self.left_out.append(f"a division of the type “{kind}”")
             return
         is_whole = kind in ("edition", "translation") or number.startswith("urn:")
         number = "" if is_whole or quoted or kind in ("strophe", "antistrophe", "card") else number.rstrip(".")
@@ -139,8 +175,12 @@ def _document(tei: Element, settings: Values, remarks: list[tuple[str, str]]) ->
     body = tei.find("text")
     found = _Extractor(Element("text") if body is None else body)
     pieces = [re.sub(r" *\n *", "\n", re.sub("  +", " ", "".join(piece))) for piece in found.pieces]
-    if is_beta_code("".join(pieces[:200])):
-        pieces = [piece if number in found.foreign else to_greek(piece) for number, piece in enumerate(pieces)]
+    beta = is_beta_code("".join(pieces[:200]))
+    for number, piece in enumerate(pieces):  # Perseus's Latin texts quote Greek in Beta Code
+        if found.is_greek.get(number, beta) and (beta or (piece.isascii() and is_beta_code(piece, 0))):
+            pieces[number] = to_greek(piece)
+    if found.left_out:
+        remarks = [*remarks, (PART_SKIPPED, f"Not read: {some_of(dict.fromkeys(found.left_out))}.")]
     offsets = [0]
     for piece in pieces:
         offsets.append(offsets[-1] + len(piece))

@@ -10,7 +10,7 @@ from wordtide.corpus.tlg import find_tlg, tlg_of_parts
 # Only these say when the text was written. The other dates are those of editions and of files.
 _DATES = (
     ".//profileDesc/creation/date",
-    ".//origDate",
+    "fileDesc/sourceDesc/msDesc//origDate",
     ".//correspAction[@type='sent']/date",
     ".//profileDesc/creation",
 )
@@ -27,12 +27,14 @@ def _date_fields(header: Element) -> dict[str, str]:
     for path in _DATES:
         if (date := header.find(path)) is None:
             continue
+        if exact := _year(date, "when", "value"):
+            return {"date": exact}
         first, last = _year(date, "notBefore", "from"), _year(date, "notAfter", "to")
         if first and last:
             return {"not before": first, "not after": last}
         if first or last:
             return {"terminus": f"after {first}" if first else f"before {last}"}
-        if written := _year(date, "when", "value") or text_at(date, "."):
+        if written := text_at(date, "."):
             return {"date": written}
     return {}
 

@@ -13,11 +13,13 @@ from wordtide.corpus.readers.annotated import AUTOMATIC, AnnotatedText, Node
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
 from wordtide.corpus.readers.parts_of_speech import named_part
 from wordtide.corpus.readers.running_text import encoding_remarks
+from wordtide.errors import WordtideError
 from wordtide.settings import Values
 
 _TAG = re.compile(r"<(/?)([A-Za-z?!][^\s>/]*)(\s[^\t]*?|\s.*=.*?)?/?>")
-_ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _SENTENCES, _DIVISIONS = ("s", "sentence", "p"), ("book", "chapter", "div")
+_HEADINGS = re.compile(r"(?:word|token|form)(?:\t(?:pos|tag|lemma)){2}", re.IGNORECASE)
 _STOPS = frozenset(".!?;")
 _PART_IN_LEMMA = re.compile(r"(?<=.)-[a-z]$")  # Sketch Engine's “lempos”: house-n
 
@@ -25,7 +27,7 @@ _PART_IN_LEMMA = re.compile(r"(?<=.)-[a-z]$")  # Sketch Engine's “lempos”: h
 def _recognises(sample: Sample) -> bool:
     if sample.suffix in (".vrt", ".vert", ".ver", ".wpl"):
         return True
-    if len(sample.text[:6000]) > 200 * len(sample.lines):  # a token's line is short
+    if sum(" " in line.partition("\t")[0] and "<" not in line for line in sample.lines[:10]) > 3:  # prose
         return False
     tags = [match[2].lower() for line in sample.lines if (match := _TAG.fullmatch(line.strip()))]
     rows = [line.strip().split("\t") for line in sample.lines if not _TAG.fullmatch(line.strip())]
@@ -38,21 +40,21 @@ def _recognises(sample: Sample) -> bool:
 
 
 def _attributes(tag: re.Match[str]) -> dict[str, str]:
-    return {name: html.unescape(one or other) for name, one, other in _ATTRIBUTE.findall(tag[3] or "")}
+    return {name: html.unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(tag[3] or "")}
 
 
 def _document_tag(text: str) -> str:
-    return "doc" if re.search(r"<doc[\s>]", text) else "text"
+    return "doc" if re.search(r"<(doc|DOC)[\s>]", text) else "text"
 
 
 def _headers(text: str) -> list[Header]:
     opening, found, open_now = _document_tag(text), [], False
     for _, line in numbered_lines(text):
         tag = _TAG.fullmatch(line) if line[:1] == "<" else None
-        if tag and tag[2] == opening and not tag[1]:
+        if tag and tag[2].lower() == opening and not tag[1]:
             found.append(_attributes(tag))
             open_now = True
-        elif line and not tag and not open_now:  # words before the first tag
+        elif line and not tag and not open_now and not _HEADINGS.fullmatch(line):  # words before the first tag
             found.append({})
             open_now = True
     parts = distinct_parts([fields.get("id") or fields.get("file", "") for fields in found])
@@ -67,7 +69,9 @@ def _find_columns(rows: Sequence[list[str]]) -> tuple[int | None, int | None, bo
 
     def share(column: int, test: str) -> float:
         if test == "lemma":
-            return sum(alphabetical(row[column])[:2] == alphabetical(row[0])[:2] for row in words) / len(words)
+            return sum(alphabetical(row[column].lstrip("|"))[:2] == alphabetical(row[0])[:2] for row in words) / len(
+                words
+            )
         return sum(named_part(row[column]) != "other" for row in words) / len(words)
 
     like_the_form = [column for column in range(1, width) if share(column, "lemma") > 0.3]
@@ -75,15 +79,22 @@ def _find_columns(rows: Sequence[list[str]]) -> tuple[int | None, int | None, bo
     differing = [column for column in like_the_form if any(row[column].lower() != row[0].lower() for row in words)]
     lemma = next(iter(differing or like_the_form), None)
     tag = max((n for n in range(1, width) if n not in like_the_form), key=lambda n: share(n, "tag"), default=None)
-    return lemma, tag, lemma is not None and all(_PART_IN_LEMMA.search(row[lemma]) for row in words)
+    return (
+        lemma,
+        tag,
+        lemma is not None and 2 * sum(bool(_PART_IN_LEMMA.search(row[lemma])) for row in words) > len(words),
+    )
 
 
 def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
     text, encoding = read_text(path, settings["encoding"])
     headers, opening, remarks = iter(_headers(text)), _document_tag(text), encoding_remarks(encoding, settings)
     rows = (line.split("\t") for _, line in numbered_lines(text) if line and not _TAG.fullmatch(line))
-    lemma_column, tag_column, has_suffix = _find_columns(list(islice(rows, 2000)))
-    marks_sentences = re.search(r"<(s|sentence)[\s>]", text) is not None
+    first_rows = list(islice(rows, 2000))
+    if 2 * sum(" " in row[0] for row in first_rows) > len(first_rows):
+        raise WordtideError(f"“{path.name}” should have a token on each line, with tabs between its columns.")
+    lemma_column, tag_column, has_suffix = _find_columns(first_rows)
+    marks_sentences = re.search(r"<(s|S|sentence)[\s>]", text) is not None
     header: Header | None = None
     document, part = AnnotatedText(settings, has_trees=False), ""
     nodes: list[Node] = []
@@ -97,22 +108,23 @@ def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
 
     for number, line in numbered_lines(text):
         if tag := _TAG.fullmatch(line) if line[:1] == "<" else None:
-            if tag[2] in (opening, *_SENTENCES, *_DIVISIONS):
+            if tag[2].lower() in (opening, *_SENTENCES, *_DIVISIONS):
                 end_sentence()
                 sentence = _attributes(tag)
-            if tag[2] == opening and not tag[1]:
+            if tag[2].lower() == opening and not tag[1]:
                 if header:
                     yield header.part, document.finish(remarks)
                     document, remarks = AnnotatedText(settings, has_trees=False), []
                 header, part = next(headers), ""
-            elif tag[2] in _DIVISIONS and not tag[1]:
+            elif tag[2].lower() in _DIVISIONS and not tag[1]:
                 part = sentence.get("title") or f"{tag[2]} {sentence.get('n', number)}"
-        elif line:
+        elif line and not _HEADINGS.fullmatch(line):
             header, row = header or next(headers), html.unescape(line).split("\t") if ";" in line else line.split("\t")
             lemma, tag_name = (
                 "" if column is None or column >= len(row) else row[column].strip()
                 for column in (lemma_column, tag_column)
             )
+            lemma = lemma.strip("|").partition("|")[0]  # of several that a tagger offers, the first
             lemma = _PART_IN_LEMMA.sub("", lemma) if has_suffix else lemma
             place = nodes[0].place if nodes else f"line {number}"
             nodes.append(Node(row[0].strip(), lemma, "" if tag_column is None else named_part(tag_name), number, place))

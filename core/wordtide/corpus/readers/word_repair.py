@@ -1,19 +1,23 @@
 """Mending GLAUx's ill-formed words, such as form=\"\"\" and form_original="<πω>", for a strict parser."""
 
 import re
+from html.entities import html5
 
-_ENTITY = r"&(?:\w+|#\d+|#x[\dA-Fa-f]+);"
+_ENTITY = r"&(?:amp|lt|gt|quot|apos|#\d+|#x[\dA-Fa-f]+);"
 _SOUND_VALUE = rf"""(?:"[^"<&]*+(?:{_ENTITY}[^"<&]*+)*+"|'[^'<&]*+(?:{_ENTITY}[^'<&]*+)*+')"""
 # A tag with content may end in > alone, but not where that is still inside a value: form="">" … "/>
 _SOUND_END = r'(?:/>|>(?!(?:(?!<[\w/]\w\w).)*"\s*/>))'
 _FAULTY_WORD = re.compile(rf'<word(?!(?:\s++[\w:]++\s*+=\s*+{_SOUND_VALUE})*+\s*+{_SOUND_END})( [^\n]*?")(?=\s*/>)')
 # A value ends at the quotation mark that the next attribute follows, or at the last one.
 _ATTRIBUTE = re.compile(r'(\s+[\w:]+=")(.*?)"(?=\s+[\w:]+="|$)')
+_NAMED_CHARACTER = re.compile(rf"(?!{_ENTITY})&(\w+;)")
 _BARE_AMPERSAND = re.compile(rf"(?!{_ENTITY})&")
 
 
 def _escaped(attribute: re.Match[str]) -> str:
-    value = _BARE_AMPERSAND.sub("&amp;", attribute[2]).replace("<", "&lt;").replace('"', "&quot;")
+    # In an attribute, the parser would drop an entity that it does not know without a word.
+    value = _NAMED_CHARACTER.sub(lambda name: html5.get(name[1], name[0]), attribute[2])
+    value = _BARE_AMPERSAND.sub("&amp;", value).replace("<", "&lt;").replace('"', "&quot;")
     return f'{attribute[1]}{value}"'
 
 
