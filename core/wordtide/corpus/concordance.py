@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.lexicon import LEFT_OUT
 from wordtide.errors import WordtideError
 from wordtide.table import Row, Table
 
@@ -19,33 +18,40 @@ class Concordance(Sequence[Row]):
     """Occurrences in order of date, in all documents or in those given."""
 
     def __init__(self, corpus: Corpus, tokens: np.ndarray, length: int, documents: Sequence[int] | None) -> None:
-        self._corpus, self._length = corpus, length
-        document_of = corpus.document_of(tokens)
-        wanted = document_of >= 0 if documents is None else np.isin(document_of, documents)
-        tokens, document_of = tokens[wanted], document_of[wanted]
-        order = np.argsort(corpus.sorting_years[document_of], kind="stable")
-        self._tokens, self._documents = tokens[order], document_of[order]
+        self._corpus, self._tokens, self._length = corpus, tokens, length
+        # Only the documents are sorted, so that two million hits cost no more than two.
+        chosen = np.arange(len(corpus.documents)) if documents is None else np.unique(np.array(documents, np.int64))
+        self._documents = chosen[np.argsort(corpus.sorting_years[chosen], kind="stable")]
+        self._firsts, ends = tokens.searchsorted(corpus.token_ranges[self._documents]).T
+        self._hits_before = np.append(0, np.cumsum(ends - self._firsts))
 
     def __len__(self) -> int:
-        return len(self._tokens)
+        return int(self._hits_before[-1])
+
+    def _locate(self, index: int) -> tuple[int, int]:
+        """A hit's document and its token."""
+        index = range(len(self))[index]
+        place = self._hits_before.searchsorted(index, "right") - 1
+        return self._documents[place], self._tokens[self._firsts[place] + index - self._hits_before[place]]
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return [self[position] for position in range(*index.indices(len(self)))]
-        document = self._corpus.documents[self._documents[index]]
-        before, word, after = (" ".join(f"|{part}|".split())[1:-1] for part in self.in_text(index, 300))
+        number, token = self._locate(index)
+        document, store = self._corpus.documents[number], self._corpus.store
+        before, word, after = (" ".join(f"|{part}|".split())[1:-1] for part in store.around(token, 300, self._length))
         return (
             document.years.midpoint if document.years else None,
             before[-_CONTEXT_CHARACTERS:].rstrip(),
             word,
             after[:_CONTEXT_CHARACTERS].lstrip(),
             document.name,
-            document.cite(self._corpus.store.citation(self._tokens[index])),
+            document.cite(store.citation(token)),
         )
 
     def in_text(self, index: int, reach: int) -> tuple[str, str, str]:
         """The text before an occurrence, the occurrence and the text after it, exactly as written."""
-        return self._corpus.store.around(self._tokens[index], reach, self._length)
+        return self._corpus.store.around(self._locate(index)[1], reach, self._length)
 
     def table(self) -> Table:
         return Table(("year", "before", "word", "after", "document", "citation"), self)
@@ -97,7 +103,7 @@ def _forms_matching(corpus: Corpus, term: str) -> np.ndarray:
             + "(?=\n)"
         )
         forms, words = index.matching(line, exact)
-        found = forms | np.append(words, False)[np.where(lexicon.word_of_form == LEFT_OUT, -1, lexicon.word_of_form)]
+        found = forms | np.append(words, False)[lexicon.word_of_form]  # a stop word, as −1, gets the last
         if found.any():
             break
     return np.asarray(found)

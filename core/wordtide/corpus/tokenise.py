@@ -40,6 +40,7 @@ _ABBREVIATIONS = frozenset(
     {"Mr", "Mrs", "Ms", "Messrs", "Dr", "St", "Prof", "Rev", "Gen", "Hon", "Mme", "cf", "vol", "pp", "vs"}
     | {"Cn", "Sex", "Ti", "Sp", "Ser"}  # Roman first names; the others are single letters
 )
+_LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def tokenise(text: str, *, tokenised: bool = False, numbers: bool = False) -> To
     if tokenised:
         breaks = [match.start() for match in _LINE_END.finditer(text)]
     else:
-        breaks = _sentence_breaks(text, classes, forms, ends)
+        breaks = _sentence_breaks(text, classes, forms, starts, ends)
     sentence_starts = np.unique(np.searchsorted(starts, [0, *breaks]))
     return Tokens(forms, starts, ends, sentence_starts[sentence_starts < len(forms)])
 
@@ -110,10 +111,18 @@ def _runs(inside: np.ndarray, cuts: list[int]) -> tuple[np.ndarray, np.ndarray]:
     return edges[::2], edges[1::2]
 
 
-def _sentence_breaks(text: str, classes: np.ndarray, forms: list[str], ends: np.ndarray) -> list[int]:
+def _sentence_breaks(
+    text: str, classes: np.ndarray, forms: list[str], starts: np.ndarray, ends: np.ndarray
+) -> list[int]:
     breaks = [match.start() for blank in (_BLANK_LINE, _OLD_MAC_BLANK_LINE) for match in blank.finditer(text)]
     stops = np.flatnonzero(classes == _STOP)
-    for stop, word in zip(stops.tolist(), np.searchsorted(ends, stops).tolist(), strict=True):
+    words = np.searchsorted(ends, stops)
+    # Most stops follow a word too long to be an abbreviation, and have a space after them.
+    after_long_word = np.append(ends, -1)[words] == stops
+    after_long_word &= np.append(ends - starts, 0)[words] > _LONGEST_ABBREVIATION
+    plain = after_long_word & (np.append(classes, _OTHER)[stops + 1] == _SPACE)
+    breaks += stops[plain].tolist()
+    for stop, word in zip(stops[~plain].tolist(), words[~plain].tolist(), strict=True):
         before = forms[word] if word < len(forms) and ends[word] == stop else ""
         abbreviated = before in _ABBREVIATIONS or (len(before) == 1 and before.isupper())
         if text[stop] != "." or (not abbreviated and _FULL_STOP.match(text, stop)):

@@ -21,6 +21,7 @@ _HEADING = re.compile(
     rf"|Capitolo|CAPITOLO|Capítulo|CAPÍTULO){_NUMBERED})"
 )
 _MARKUP = re.compile(r"</[a-z]\w*>|<br ?/?>|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
+_HEADING_STARTS = frozenset("# \tABCKLPΒ")
 _LONGEST_HEADING = 80
 # The mean length above which tokens are phrases and not words.
 _UNSPACED = {
@@ -60,7 +61,7 @@ def running_text(
 ) -> ReadText:
     """`marks` say from which character each citation holds. Without any, sentences are cited by their line."""
     tokens = tokenise(text, tokenised=settings["tokenised"], numbers=settings["numbers"])
-    _refuse_unspaced(tokens.forms[:2000])
+    _refuse_unspaced(tokens.forms[:300])
     line_starts = np.array([0, *(match.end() for match in _LINE_END.finditer(text))])
     if marks:
         # Of several marks before one token, the last holds.
@@ -103,8 +104,10 @@ def _markup_remarks(text: str) -> list[tuple[str, str]]:
 
 def _written_headings(text: str, line_starts: np.ndarray) -> list[Heading]:
     lengths, found = np.diff(line_starts), []
-    short = (lengths > 3) & (lengths < _LONGEST_HEADING)
-    for start, length in zip(line_starts[:-1][short].tolist(), lengths[short].tolist(), strict=True):
+    starts = line_starts[:-1][short := (lengths > 3) & (lengths < _LONGEST_HEADING)]
+    for start, length in zip(starts.tolist(), lengths[short].tolist(), strict=True):
+        if text[start] not in _HEADING_STARTS:
+            continue
         line = text[start : start + length].strip()
         if heading := _HEADING.fullmatch(line):
             found.append(Heading(heading.lastindex or 0, start, line.strip("# .")))
