@@ -4,6 +4,7 @@ import io
 import pytest
 
 from planted import topic_of
+from samples import agdt, agdt_sentence
 from wordtide import Project
 
 
@@ -92,3 +93,13 @@ def test_vectors_to_scores(cli, web_archive, tmp_path):
     tested = table("test-methods", project, "--method", "split,random", "--set", "levels=0.2")
     assert [row["method"] for row in tested] == ["split"] * 5 + ["random"] * 5
     assert "does not exist" in cli("evaluate", project, tmp_path / "none.txt", status=1).stderr
+
+
+def test_revising_and_searching_a_treebank(cli, write, tmp_path):
+    project, faulty = tmp_path / "p", agdt(agdt_sentence([("θεὰ", "θeά", "n", 0, "")]))
+    assert "Look-alike word: b.xml" in cli("import", project, write({"a.xml": agdt(), "b.xml": faulty})).stderr
+    cli("prepare", project, "--merge-look-alikes", "--correct", "μῆνις=ὀργή", "--set", "parts_of_speech=noun")
+    cli("edit", project, "--date", "b.xml=700 BC")
+    assert [tuple(row.values()) for row in rows(cli("words", project))] == [("θεά", "2"), ("ὀργή", "1")]
+    assert [row["year"] for row in rows(cli("search", project, "θε*"))] == ["-700", ""]
+    assert [row["file"] for row in rows(cli("health", project)) if row["kind"] == "No date"] == ["a.xml"]

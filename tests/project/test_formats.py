@@ -63,3 +63,26 @@ def test_format_2(tmp_path):
     assert evaluation.ranking.table().column("word")[0] == "w0"
     assert ("mean_rank", "until 1920", 0) in [row[:3] for row in evaluation.table().rows]
     assert experiment.table().column("duration") == ["full", "half", "third", "quarter", "gradual"]
+
+
+def test_format_2_corpus(tmp_path):
+    """A treebank of two books and a text; then a phrase was joined, and the treebank split and dated."""
+    shutil.unpack_archive(Path(__file__).with_name("format-2.zip"), tmp_path)
+    corpus = Project(tmp_path).corpus("texts")
+    assert [row[:2] for row in corpus.documents().rows] == [
+        ("a.xml#book 1", -750),
+        ("a.xml#book 2", -750),
+        ("b.txt", None),
+    ]
+    assert dict(corpus.words().rows) == {"ἀείδω θεά": 2, "μῆνις": 2, "word": 1}
+    assert corpus.passages("ἀείδω θεά").rows[1][2:] == ("ἄειδε, θεὰ", ".", "a.xml#book 2", "2.1")
+    assert corpus.data.store.layer("head").tolist() == [1, 0, -1, 1, 0, -1, 0]
+    assert corpus.health().rows[0][:2] == ("No date", "b.txt")
+
+
+def test_a_corpus_of_format_1_can_be_searched_checked_and_revised(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
+    project = Project(tmp_path)
+    assert len(project.corpus().search("νόμ*")) == 2 and "Thin period" in project.corpus().health().column("kind")
+    revised = project.prepare_words(corrections={"νόμος": "λόγος"})
+    assert dict(revised.words().rows) == {"λόγος": 6, "ναῦς": 4, "θάλαττα": 2}

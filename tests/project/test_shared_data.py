@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+import independent_counts as plain
+
 pytestmark = pytest.mark.shared_data
 
 
@@ -30,3 +32,22 @@ def test_latinise_is_dated_by_its_table(project, shared_data):
         assert row["year"] == (dates[row["document"]] or None)
         pieces = (texts / row["document"]).read_text("utf-8").split()
         assert row["tokens"] == sum(any(map(str.isalnum, piece)) for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    ("archive", "folder", "wanted", "count"),
+    [
+        ("treebanks", ".", ("aeschines-1-1", "grc1_1.tb", "tlg0540", "p.tebt", "chron.xml"), plain.xml_words),
+        ("editions", "diorisis", ("diorisis",), plain.xml_words),
+    ],
+)
+def test_annotated_corpora_word_for_word(project, shared_data, archive, folder, wanted, count):
+    folder = shared_data(archive, lambda name: any(part in name for part in wanted)) / folder
+    assert sum(project.import_texts(folder).documents().column("tokens")) == count(folder) > 30_000
+
+
+def test_two_editions_of_a_text_agree(project, shared_data):
+    corpus = project.import_texts(shared_data("editions", lambda name: "tlg0059.tlg002" in name or "/tlg002" in name))
+    assert corpus.documents().column("tokens") == [8745, 8745]
+    assert corpus.search("ὀλίγου ἐμαυτοῦ").column("citation") == ["Plato, Apology 17", "Plato, Apology 17a"]
+    assert "Repeated text" in corpus.health().column("kind")
