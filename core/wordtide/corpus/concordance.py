@@ -44,7 +44,7 @@ class Concordance(Sequence[Row]):
             document.years.midpoint if document.years else None,
             before[-_CONTEXT_CHARACTERS:].rstrip(),
             word,
-            after[:_CONTEXT_CHARACTERS].lstrip(),
+            after[:_CONTEXT_CHARACTERS].strip(),
             document.name,
             document.cite(store.citation(token)),
         )
