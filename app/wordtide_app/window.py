@@ -211,6 +211,8 @@ class MainWindow(QMainWindow):
         self.retry_button.setVisible(self._can_retry)
 
     def _show_result(self, path: Path, result_id: str) -> None:
+        if self.wizard and self._can_retry:
+            self.wizard.release()
         if self.browser and self.browser.project.path == path.resolve():
             self.browser.show_new(result_id)
         else:

@@ -47,7 +47,9 @@ def test_annotated_corpora_word_for_word(project, shared_data, archive, folder, 
 
 
 def test_two_editions_of_a_text_agree(project, shared_data):
-    corpus = project.import_texts(shared_data("editions", lambda name: "tlg0059.tlg002" in name or "/tlg002.xml" in name))
+    corpus = project.import_texts(
+        shared_data("editions", lambda name: "tlg0059.tlg002" in name or "/tlg002.xml" in name)
+    )
     assert corpus.documents().column("tokens") == [8745, 8745]
     assert corpus.search("ὀλίγου ἐμαυτοῦ").column("citation") == ["Plato, Apology 17", "Plato, Apology 17a"]
     assert "Repeated text" in corpus.health().column("kind")

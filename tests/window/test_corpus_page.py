@@ -111,3 +111,17 @@ def test_a_subcorpus_and_a_column_in_the_place_of_time(user, project, write):
     user.press("Next")
     user.press("Train")
     assert [(row["period"], row["documents"]) for row in project.model().periods()] == [("prose", 1), ("verse", 1)]
+
+
+def test_a_table_inside_the_archive_is_offered_and_nothing_stays_unpacked(user, write):
+    folder = write({"letters.zip": zipped({"a.txt": "one two", "dates.csv": "file,date\na.txt,1850"})})
+    user.press("Bring my own texts")
+    with user.answering(folder / "letters.zip"):
+        user.press("Choose files")
+    user.press("Next")
+    user.press("Use dates.csv")
+    unpacked = user.front.dates.table.file.path
+    for button in ("Next", "Next", "Import"):
+        user.press(button)
+    corpus = user.window.browser.project.corpus()
+    assert years(corpus) == {"a.txt": 1850} and not corpus.report() and not unpacked.exists()

@@ -93,6 +93,7 @@ class Wizard(QDialog):
         self.setLayout(column(top, self._stack, notices, buttons, grow=self._stack, margin=MARGIN, spacing=GAP + 2))
         self.back_button.setVisible(len(steps) > 1)
         self.resize(QSize(width, 640).boundedTo(self.screen().availableSize()))
+        self.rejected.connect(self.release)
         self._go(0)
 
     @property
@@ -101,6 +102,9 @@ class Wizard(QDialog):
 
     def job(self) -> Job:
         raise NotImplementedError
+
+    def release(self) -> None:
+        """Give up whatever was kept for the preview, once the wizard will not be shown again."""
 
     def reopen(self) -> None:
         """Show the wizard again as it was left, after its job failed or was cancelled."""

@@ -77,6 +77,10 @@ class ImportWizard(Wizard):
         self.naming = NameStep(project, self.files, self.dates, self.words)
         super().__init__(parent, "Import texts", "Import", [self.files, self.dates, self.words, self.naming])
 
+    def release(self) -> None:
+        if self.files.survey:
+            self.files.survey.discard_unpacked()
+
     def job(self) -> Job:
         request = self.words.request()
         return project_job(

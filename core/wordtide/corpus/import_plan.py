@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
+from filecmp import cmp
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
@@ -50,8 +51,12 @@ def plan_import(request: ImportRequest, survey: Survey) -> ImportPlan:
     plan = ImportPlan(survey, [file for file in survey.files if file.path not in companions])
     if not plan.files:
         raise WordtideError("No text is left: the only file was chosen as the table or as a list of words.")
-    plan.unused_tables = [path for path in survey.tables.values() if path not in companions]
-    plan.findings = [each for each in survey.findings if survey.tables.get(each.file) not in companions]
+    # By content: a table inside an archive is unpacked anew for each survey.
+    used = {
+        name for name, path in survey.tables.items() if any(each.is_file() and cmp(path, each) for each in companions)
+    }
+    plan.unused_tables = [path for name, path in survey.tables.items() if name not in used]
+    plan.findings = [each for each in survey.findings if each.file not in used]
     if survey.looks_split and not settings["tokenised"]:
         detail = "The texts look as if they were already split into words. If so, say so (the setting tokenised)."
         plan.findings.append(Finding(ALREADY_SPLIT, "", detail))

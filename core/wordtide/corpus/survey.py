@@ -46,6 +46,10 @@ class Survey:
     scratch: tempfile.TemporaryDirectory[str] | None = None
     """Holds what was unpacked, for as long as the survey is kept."""
 
+    def discard_unpacked(self) -> None:
+        if self.scratch:
+            self.scratch.cleanup()
+
     @property
     def formats(self) -> Counter[str]:
         return Counter(READERS[file.reader].label for file in self.files)

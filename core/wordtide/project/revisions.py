@@ -44,8 +44,7 @@ def import_into(draft: Path, request: ImportRequest, progress: Progress) -> Made
         plan = plan_import(request, survey)
         documents, findings = read_files(draft, plan, used, reading)
     finally:
-        if survey.scratch:
-            survey.scratch.cleanup()
+        survey.discard_unpacked()
     health = write_revision(draft, draft / TOKEN_FOLDER, documents, None, rules, findings, listing)
     if plan.table:
         used["key_column"] = "+".join(plan.table.key_columns)
