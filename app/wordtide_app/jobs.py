@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 
 from wordtide import StoredCorpus, WordtideError
 from wordtide.project.folder import ProjectFolder, find_marker, missing_folders
@@ -60,6 +60,8 @@ class JobRunner(QObject):
         self.job: Job | None = None
         self._timer = QTimer(self, interval=50)
         self._timer.timeout.connect(self._poll)
+        if application := QCoreApplication.instance():  # or Python would wait for the worker as it exits
+            application.aboutToQuit.connect(self.cancel)
 
     def start(self, job: Job) -> None:
         if self.job is not None:

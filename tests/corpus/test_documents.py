@@ -192,6 +192,10 @@ def test_a_script_without_spaces_must_be_segmented(load):
 def test_split_text_is_noticed(load):
     files = {"a.txt": "Roma sum#2 , caput mundus .\nuenio , uideo , uinco .\n"}
     assert "setting tokenised" in reported(load(files))["Already split?", ""]
+    semeval = (
+        "d Kanzler A. Loftus und d Graf beginnen d Erzlager abbauen\n" + "ein Satz " * 6 + "\nd Erz " + "sein gut " * 5
+    )
+    assert ("Already split?", "") in reported(load({"a.txt": f"{semeval}\n" * 3}))
     assert {"Roma", "sum#2"} < set(words(load(files, tokenised=True)))
     assert "sum" in words(load(files, tokenised=True, homographs="merge"))
 

@@ -105,6 +105,11 @@ def test_passages_are_shown_and_cited_as_in_the_source(load):
     assert years(corpus) == {"a.xml": None, "b.xml": None, "c.xml": -700, "p.oxy.10.1299.xml": -7}
 
 
+def test_a_name_and_a_noun_are_told_apart_by_the_capital_typed(load):
+    finder = load(agdt(agdt_sentence([("x", lemma, "n", 0, "") for lemma in ("πόλεμος", "Πόλεμος")]))).data.finder
+    assert (finder.find("polemos"), finder.find("Polemos")) == ("πόλεμος", "Πόλεμος")
+
+
 def test_neither_a_papyrus_number_nor_one_limit_is_a_date(load):
     corpus = load({"p.oxy.10.1299.xml": PAPYRUS.format(376, ""), "medea 431 BC.xml": agdt()})
     assert years(corpus) == {"p.oxy.10.1299.xml": None, "medea 431 BC.xml": -431}

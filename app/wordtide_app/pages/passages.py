@@ -1,5 +1,6 @@
 """A word's passages, keyword in context, and the full text behind each."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -20,6 +21,11 @@ from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
 
 _FULL_TEXT_REACH = 500_000  # bytes on either side: a long book, and still quick to lay out
+
+
+def _words(context: str) -> list[str]:
+    """For sorting, without the punctuation."""
+    return re.findall(r"\w+", alphabetical(context))
 
 
 class HitTable(DataTable):
@@ -44,11 +50,9 @@ class HitTable(DataTable):
         self._hits = hits
         columns = [
             Column("year", "Year", 66 if len(hits) and (hits[0][0] or 1000) < 1000 else 44, show=year_label),
-            Column(
-                "before", "Before", right=True, keep_end=True, sort_key=lambda hit: alphabetical(hit[1]).split()[::-1]
-            ),
+            Column("before", "Before", right=True, keep_end=True, sort_key=lambda hit: _words(hit[1])[::-1]),
             Column("word", "Word", 24 + self.fontMetrics().horizontalAdvance(self._word[:20])),
-            Column("after", "After"),
+            Column("after", "After", sort_key=lambda hit: _words(hit[3])),
         ]
         source = [Column("document", "Document", 110, keep_end=True), Column("citation", "Source", 190, keep_end=True)]
         self.show_table(hits.table(), columns + source * self._wide)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 _GAP = 5
@@ -21,9 +21,10 @@ class Label(NamedTuple):
 class Labels(pg.GraphicsObject):
     """Earlier labels get the better places. One with no room is left to the hover text."""
 
-    def __init__(self, labels: Sequence[Label]) -> None:
+    def __init__(self, labels: Sequence[Label], obstacles: Sequence[Sequence[float]] = ()) -> None:
+        """`obstacles` are further points to keep clear of, such as those along a line."""
         super().__init__()
-        self.labels = labels
+        self.labels, self._obstacles = labels, obstacles
 
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
@@ -36,6 +37,7 @@ class Labels(pg.GraphicsObject):
         to_screen = painter.transform()
         frame, points = to_screen.mapRect(self.boundingRect()), [to_screen.map(QPointF(e.x, e.y)) for e in self.labels]
         taken = [QRectF(point.x() - 3, point.y() - 3, 6, 6) for point in points]
+        taken += [QRectF(to_screen.map(QPointF(x, y)), QSizeF(1, 1)) for x, y in self._obstacles]
         painter.resetTransform()
         for label, point in zip(self.labels, points, strict=True):
             font = QFont()

@@ -18,6 +18,7 @@ def path_map(word: str, periods: Sequence[Period], path: WordPath) -> Chart:
     points, stops = np.concatenate([path.places, path.neighbour_places]), len(path.periods)
     names = [periods[index].name for index in path.periods]
     origins = np.array(path.neighbour_periods)
+    line = np.linspace(path.places[:-1], path.places[1:], max(200 // stops, 2)).reshape(-1, 2).tolist()
 
     def draw(plot: pg.PlotItem, colours: Colours) -> None:
         plot.setXRange(points[:, 0].min(), points[:, 0].max(), padding=0.14)
@@ -28,7 +29,7 @@ def path_map(word: str, periods: Sequence[Period], path: WordPath) -> Chart:
             add(plot, curve(places[:, 0], places[:, 1], colour, False, symbol), f"near in {periods[period].name}")
         dates = [Label(name, x, y, colours.series[0], True) for name, (x, y) in zip(names, path.places, strict=True)]
         near = [Label(name, x, y, colours.text) for name, (x, y) in zip(path.neighbours, points[stops:], strict=True)]
-        add(plot, Labels([dates[0], dates[-1], *near, *(date._replace(bold=False) for date in dates[1:-1])]))
+        add(plot, Labels([dates[0], dates[-1], *near, *(date._replace(bold=False) for date in dates[1:-1])], line))
 
     def describe(index: int) -> str:
         if index < stops:

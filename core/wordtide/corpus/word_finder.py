@@ -61,6 +61,8 @@ class WordFinder:
             raise WordtideError(f"“{typed}” is a stop word in {self._where}, so it was left out.")
         key = search_key(typed)
         alike = [word for word, other in zip(self._words, self._search_keys, strict=True) if other == key]
+        # Of πόλεμος and Πόλεμος, the one that is typed with or without its capital.
+        alike = [word for word in alike if word[:1].isupper() == typed[:1].isupper()] or alike
         # The rough key also makes “hat” and “at” alike, so alone it may only bridge accents, case or scripts.
         if len(alike) == 1 and (not (alike[0] + typed).isascii() or alike[0].lower() == typed.lower()):
             return alike[0]

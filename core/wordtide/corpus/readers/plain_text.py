@@ -22,9 +22,10 @@ def looks_split(text: str) -> bool:
     """A sentence a line, with spaces around its punctuation or with none at all."""
     text = text[:3000]
     spaced, attached = len(_SPACED_STOP.findall(text)), len(_ATTACHED_STOP.findall(text))
-    return spaced > 3 * attached + 2 or (
-        not attached and text.count("\n") > 5 and text.count(" ") > 8 * text.count("\n")
-    )
+    lines = text.count("\n")
+    # Abbreviations keep their stops, but running text would have commas too.
+    unpunctuated = "," not in text and attached < lines / 2 and text.count(" ") > 8 * lines > 40
+    return spaced > 3 * attached + 2 or unpunctuated
 
 
 def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
