@@ -143,7 +143,7 @@ def test_a_long_file_is_split_and_its_parts_dated(load, project, content, parts)
     shorter = project.edit_documents(leave_out=[f"long#{parts[-2]}"])
     assert "alpha" not in words(shorter) and not shorter.search("alpha") and years(shorter)[f"long#{parts[-1]}"] == 1850
     with pytest.raises(WordtideError, match="No books or headings"):
-        project.edit_documents(split=["0_1700.txt"])
+        project.edit_documents(split="0_1700.txt")
 
 
 def test_a_table_joined_later_leaves_a_typed_date_alone(load, project, write):
@@ -177,3 +177,11 @@ def test_greek_is_found_without_its_accents_or_its_letters(load):
     assert cited(corpus, "μηνι*") == cited(corpus, "menis") == cited(corpus, "ΜΗ͂ΝΙΝ") == ["1.1"]
     with pytest.raises(WordtideError, match="Type from one"):
         corpus.search("*")
+
+
+def test_a_stop_word_takes_no_homograph_with_it_while_they_are_apart(load, project):
+    load({"a.txt": "dico dico#2 uerbum"}, settings={"tokenised": True})
+    assert set(words(project.prepare_words(stopwords=["dico#2"]))) == {"dico", "uerbum"}
+    assert set(words(project.prepare_words(settings={"homographs": "merge"}))) == {"uerbum"}
+    load({"a.xml": agdt(agdt_sentence([("x", lemma, "v", 0, "") for lemma in ("λέγω1", "λέγω3")]))})
+    assert list(words(project.prepare_words(stopwords=["λέγω"], settings={"homographs": "keep"}))) == ["λέγω3"]

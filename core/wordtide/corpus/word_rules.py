@@ -57,7 +57,7 @@ class WordRules:
         if lemma:
             given = self.spell_lemma(lemma)
             word = given if self.given_lemmas else self.spell(form)
-            is_stop_word = self.is_stop_word(given) or self.is_stop_word(_HOMOGRAPH.sub("", given))
+            is_stop_word = self.is_stop_word(given)
         else:
             word, is_stop_word = self._from_form(form)
         word = self.corrections.get(word, word)
@@ -114,5 +114,10 @@ class WordRules:
 
     @cached_property
     def _stop_set(self) -> frozenset[str]:
-        spellings = (each for word in self.stopwords for each in (self.spell(word), self.spell_lemma(word)))
-        return frozenset(each.lower() for each in spellings)
+        as_lemmas = () if self._leaves_numbers else map(self.spell_lemma, self.stopwords)
+        return frozenset(each.lower() for each in chain(map(self.spell, self.stopwords), as_lemmas))
+
+    @property
+    def _leaves_numbers(self) -> bool:
+        """In split text, dico#2 stays as it is unless the user asks otherwise."""
+        return not self.lowercase and self.homographs == "auto"

@@ -118,8 +118,8 @@ class Project(Catalogue):
         *,
         corpus: str | StoredCorpus | None = None,
         metadata: PathLike | None = None,
-        split: Sequence[str] = (),
-        leave_out: Sequence[str] = (),
+        split: str | Sequence[str] = (),
+        leave_out: str | Sequence[str] = (),
         settings: Mapping[str, Any] | None = None,
         progress: Progress | None = None,
     ) -> StoredCorpus:
@@ -127,6 +127,7 @@ class Project(Catalogue):
         old = self.corpus(corpus.name if isinstance(corpus, StoredCorpus) else corpus)
         edit, table = DocumentEdit(old.data, old.findings()), None if metadata is None else Path(metadata)
         columns = resolve(TABLE_SETTINGS, settings or {})
+        split, leave_out = ([names] if isinstance(names, str) else names for names in (split, leave_out))
         edit.set_values({name: cells for name, cells in (values or {}).items() if name in split})  # the parts inherit
         if split:
             edit.split(split)

@@ -11,6 +11,7 @@ from wordtide.corpus.readers.running_text import encoding_remarks, running_text
 from wordtide.settings import Values
 
 _SPACED_STOP, _ATTACHED_STOP = re.compile(r" [.,] "), re.compile(r"[^\W\d][.,]\s")
+_STOP_AT_END = re.compile(r"[.!?;·:]\W*$", re.MULTILINE)
 
 
 def _recognises(sample: Sample) -> bool:
@@ -22,9 +23,9 @@ def looks_split(text: str) -> bool:
     """A sentence a line, with spaces around its punctuation or with none at all."""
     text = text[:3000]
     spaced, attached = len(_SPACED_STOP.findall(text)), len(_ATTACHED_STOP.findall(text))
-    lines = text.count("\n")
+    lines, ended = text.count("\n"), len(_STOP_AT_END.findall(text))
     # Abbreviations keep their stops, but running text would have commas too.
-    unpunctuated = "," not in text and attached < lines / 2 and text.count(" ") > 8 * lines > 40
+    unpunctuated = ", " not in text and ended < lines / 4 and text.count(" ") > 8 * lines > 24
     return spaced > 3 * attached + 2 or unpunctuated
 
 
