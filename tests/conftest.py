@@ -58,6 +58,22 @@ def study(_finished_study, tmp_path):
     return Project(shutil.copytree(_finished_study, tmp_path / "study"))
 
 
+@pytest.fixture(scope="session")
+def _planted_treebank(tmp_path_factory, planted_texts):
+    folder = tmp_path_factory.mktemp("trees")
+    for file in planted_texts.iterdir():
+        (folder / f"{file.stem}.conllu").write_text(planted.as_trees(file.read_text()))
+    project = Project.create(tmp_path_factory.mktemp("treebank") / "treebank")
+    project.import_texts(folder, name="trees")
+    return project.path
+
+
+@pytest.fixture
+def treebank(_planted_treebank, tmp_path):
+    """A project with the planted corpus as trees, and no model."""
+    return Project(shutil.copytree(_planted_treebank, tmp_path / "treebank"))
+
+
 @pytest.fixture
 def web_archive(tmp_path):
     return spaces.write_web_archive(tmp_path / "web archive")

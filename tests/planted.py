@@ -35,3 +35,14 @@ def write_corpus(folder, count=500):
         for author in ("ada", "ben"):
             (folder / f"{author}_{year}.txt").write_text("\n".join(sentences(year, count, rng)), encoding="utf-8")
     return folder
+
+
+def as_trees(text):
+    """CoNLL-U, in which each word hangs from the one before. Some words are verbs, and the rest nouns."""
+    lines = []
+    for sentence in filter(str.strip, text.lower().split(".")):
+        for number, word in enumerate(sentence.split(), 1):
+            part, relation = ("VERB" if word[-1] in "adgjmps" else "NOUN"), ("nsubj", "obj")[number % 2]
+            lines.append(f"{number}\t{word}\t{word}\t{part}\t_\t_\t{number - 1}\t{relation}\t_\t_")
+        lines.append("")
+    return "\n".join(lines) + "\n"

@@ -133,7 +133,7 @@ class ProjectBrowser(QSplitter):
         if isinstance(result, StoredExperiment):
             return ExperimentPage(result)
         if isinstance(result, StoredModel):
-            return ModelPage(result, self._commands)
+            return ModelPage(result, self.project, self._commands)
         assert isinstance(result, StoredCorpus)
         return CorpusPage(result, self.project.path, self._commands)
 

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -16,13 +16,15 @@ from wordtide.errors import explain
 from wordtide.project.creation import opened_or_created
 from wordtide.project.results import Result
 
-Work = Callable[..., Result]
-"""Takes a project's path, and `progress` by keyword."""
+Work = Callable[..., Result | Sequence[Result]]
+"""Takes a project's path, and `progress` by keyword. Of several results, the last is shown."""
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
-def call_project(method: Work, arguments: dict[str, Any], path: Path, *, progress: Progress) -> Result:
+def call_project(
+    method: Work, arguments: dict[str, Any], path: Path, *, progress: Progress
+) -> Result | Sequence[Result]:
     with opened_or_created(path) as project:
         return method(project, progress=progress, **arguments)
 
@@ -45,7 +47,8 @@ def serve(work: Work, path: Path, pipe: Connection) -> None:
             send("progress", fraction, last_message)
 
     try:
-        send("done", work(path, progress=Progress(report, partial(send, "event"))).id)
+        made = work(path, progress=Progress(report, partial(send, "event")))
+        send("done", (made if isinstance(made, Result) else made[-1]).id)
     except Exception as error:
         send("failed", explain(error), traceback.format_exc())
 

@@ -8,7 +8,8 @@ from wordtide.example import build_example
 from wordtide.progress import Progress
 from wordtide.project.assessments import StoredEvaluation, StoredExperiment
 from wordtide.project.project import Project
-from wordtide.project.results import StoredCorpus, StoredModel, StoredRanking
+from wordtide.project.results import StoredCorpus
+from wordtide.project.stored_model import StoredModel, StoredRanking
 from wordtide.table import Table
 from wordtide.version import __version__
 

@@ -20,12 +20,14 @@ from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.errors import WordtideError, counted, explain
 from wordtide.example import build_example
 from wordtide.models.kinds import KINDS
+from wordtide.models.presets import PRESETS
 from wordtide.models.training import MODEL_SETTINGS
 from wordtide.models.vector_files.reading import VECTOR_ENCODING
 from wordtide.progress import Progress
 from wordtide.project.creation import opened_or_created
 from wordtide.project.project import Project
-from wordtide.project.results import Result, StoredCorpus, StoredModel
+from wordtide.project.results import Result, StoredCorpus
+from wordtide.project.stored_model import StoredModel
 from wordtide.settings import Setting
 from wordtide.table import Table, write_csv
 from wordtide.version import __version__
@@ -52,6 +54,11 @@ def _pairs(items: Sequence[str], option: str) -> list[tuple[str, str]]:
 
 def _values(items: Sequence[str]) -> dict[str, str]:
     return {key.lower().replace("-", "_"): value for key, value in _pairs(items, "--set")}
+
+
+def _listed(items: Sequence[str]) -> list[str] | None:
+    """The values of an option that may be repeated, or given once with commas."""
+    return [each for item in items for each in item.split(",")] or None
 
 
 @contextmanager
@@ -228,25 +235,54 @@ def search(project: Path, query: str, corpus: str | None) -> None:
     _print(Project(project).corpus(corpus).search(query))
 
 
-@wordtide.command(help=f"Train a space for each period. KIND is auto, {', '.join(KINDS)}.")
-@_project
-@click.argument("kind")
-@_name
-@_corpus
-@click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Use only these documents.")
-@click.option(
-    "--periods",
-    metavar="SPEC",
-    help="auto, every:5, cuts:-500,-300,1, Early=1800..1849,Late=1850..1899 or by:genre. Default: one space.",
-)
-@_settings((*MODEL_SETTINGS, STRADDLING))
-def train(project: Path, kind: str, where: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+def _training_options(command: Callable[..., None]) -> Callable[..., None]:
+    periods = "auto, every:5, cuts:-500,-300,1, Early=1800..1849,Late=1850..1899 or by:genre. Default: one space."
+    for option in (
+        _settings((*MODEL_SETTINGS, STRADDLING)),
+        click.option("--periods", metavar="SPEC", help=periods),
+        click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Use only these documents."),
+        _corpus,
+        _name,
+    ):
+        command = option(command)
+    return command
+
+
+def _conditions(where: Sequence[str]) -> dict[str, list[str]]:
     conditions: dict[str, list[str]] = {}
     for column, value in _pairs(where, "--where"):
         conditions.setdefault(column.lower(), []).append(value)
-    with _progress() as progress:
-        model = Project(project).train(kind, where=conditions, settings=_values(settings), progress=progress, **options)
+    return conditions
+
+
+def _tell_of_model(model: StoredModel) -> None:
     _tell(model, f"{model.recipe['kind']}, {counted(len(model.data.periods), 'period')}")
+
+
+@wordtide.command(help=f"Train a space for each period. KIND is auto, {', '.join(KINDS)}.")
+@_project
+@click.argument("kind")
+@_training_options
+def train(project: Path, kind: str, where: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+    options |= {"where": _conditions(where), "settings": _values(settings)}
+    with _progress() as progress:
+        model = Project(project).train(kind, progress=progress, **options)
+    _tell_of_model(model)
+
+
+@wordtide.command("train-grid")
+@_project
+@click.argument("kinds", metavar="[KIND]...", nargs=-1)
+@click.option("--window", metavar="N", multiple=True, help="Train each model with this window; may be repeated.")
+@click.option("--preset", metavar="P", help=f"In the place of kinds: {', '.join(PRESETS)}.")
+@_training_options
+def train_grid(project: Path, kinds: Sequence[str], window: Sequence[str], **options: Any) -> None:
+    """Train several models in one go. Default: every kind that suits the corpus, with windows of 5 and 10."""
+    options |= {"where": _conditions(options["where"]), "settings": _values(options["settings"])}
+    with _progress() as progress:
+        models = Project(project).train_grid(_listed(kinds), windows=_listed(window), progress=progress, **options)
+    for model in models:
+        _tell_of_model(model)
 
 
 @wordtide.command()
@@ -255,13 +291,17 @@ def train(project: Path, kind: str, where: Sequence[str], settings: Sequence[str
 @_model
 @click.option("--period", metavar="P", help="A period's name, or a year in it. Default: the word's last.")
 @click.option("-k", default=15, show_default=True, help="How many neighbours.")
-def neighbours(project: Path, word: str, model: str | None, period: str | None, k: int) -> None:
+@click.option("--min-count", metavar="N", default=0, help="Only neighbours that occur this often.")
+@click.option("--part-of-speech", metavar="POS", multiple=True, help="Only nouns, say; may be repeated.")
+def neighbours(project: Path, word: str, model: str | None, part_of_speech: Sequence[str], **options: Any) -> None:
     """List the words that keep the most similar company."""
     stored = Project(project).model(model)
-    table = stored.neighbours(word, period=period, k=k)
-    found, index = stored.period_of(word, period)
+    table = stored.neighbours(word, parts_of_speech=_listed(part_of_speech) or (), details=True, **options)
+    (found,), index = stored.locate([word], options["period"])
     if len(stored.data.periods) > 1 or found != word:
         click.echo(f"Neighbours of “{found}” in {stored.data.periods[index].name}.", err=True)
+    if caveat := stored.explorer.caveat(found, index):
+        click.echo(caveat, err=True)
     _print(table)
 
 
@@ -301,7 +341,7 @@ def evaluate(project: Path, benchmark: Path | None, ranking: Sequence[str], **op
 @_settings(EXPERIMENT_SETTINGS)
 def test_methods(project: Path, method: Sequence[str], settings: Sequence[str], **options: Any) -> None:
     """Plant change in a copy of a model's vectors, and see which methods find it."""
-    methods = [each for listed in method for each in listed.split(",")] or None
+    methods = _listed(method)
     with _progress() as progress:
         experiment = Project(project).test_methods(methods, settings=_values(settings), progress=progress, **options)
     _tell(experiment, f"{counted(experiment.recipe['held_out'], 'held-out word')}")
@@ -312,17 +352,20 @@ def test_methods(project: Path, method: Sequence[str], settings: Sequence[str], 
 @_project
 @click.argument("name")
 @click.argument("file", type=_PATH)
-@click.option("--period", metavar="P", help="For .vec: one period. Default: a file for each.")
-def export(project: Path, name: str, file: Path, period: str | None) -> None:
-    """Save a result as .csv, or a model's vectors as .vec (word2vec text)."""
-    result = Project(project).result(name)
-    if period is None:
+@click.option("--period", metavar="P", help="For a model's vectors or graph: one period. Default: a file for each.")
+@click.option("--vectors", is_flag=True, help="For a model as .csv: its vectors, not the list of its periods.")
+def export(project: Path, name: str, file: Path, period: str | None, vectors: bool) -> None:
+    """Save a result as .csv; a model also as .vec (word2vec text), .tsv (TensorBoard's projector) or .graphml."""
+    result, is_table = Project(project).result(name), file.suffix.lower() == ".csv" and not vectors
+    if isinstance(result, StoredModel) and not is_table:
+        written = result.export(file, period=period, vectors=vectors)
+    elif period is None and not vectors:
         written = result.export(file)
-    elif isinstance(result, StoredModel) and file.suffix.lower() == ".vec":
-        written = result.export(file, period=period)
     else:
-        raise WordtideError("--period applies only to a model's vectors, saved as .vec.")
+        raise WordtideError("--period and --vectors apply only to a model's vectors or graph.")
     click.echo("\n".join(f"Saved {path}" for path in written), err=True)
+    if isinstance(result, StoredModel) and is_table:
+        click.echo("That is the list of its periods. Add --vectors for the vectors.", err=True)
 
 
 def main() -> None:

@@ -10,7 +10,8 @@ from wordtide.progress import Progress
 from wordtide.project.catalogue import PathLike
 from wordtide.project.creation import opened_or_created
 from wordtide.project.project import Project
-from wordtide.project.results import StoredCorpus, StoredRanking
+from wordtide.project.results import StoredCorpus
+from wordtide.project.stored_model import StoredRanking
 from wordtide.table import Table
 
 EXAMPLE_NAME = "State of the Union"

@@ -27,6 +27,12 @@ class Progress:
         if self._callback is not None:
             self._callback(min(max(fraction, 0.0), 1.0), message)
 
+    def within(self, title: str) -> Progress:
+        """The same, with a title before each message."""
+        return Progress(
+            lambda fraction, message: self.update(fraction, message and f"{title}: {message}"), self.announce
+        )
+
     def split(self, *weights: float) -> Sequence[Progress]:
         """Divide the work into parts, which may run one after another or at the same time."""
         total = sum(weights) or 1.0

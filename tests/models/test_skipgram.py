@@ -6,7 +6,7 @@ from gensim.models import KeyedVectors, Word2Vec
 
 from wordtide import WordtideError
 from wordtide.models.kernels import skipgram
-from wordtide.models.sgns import keep_probabilities
+from wordtide.models.prediction import keep_probabilities
 from wordtide.models.space import unit_rows
 
 

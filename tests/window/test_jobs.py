@@ -15,7 +15,7 @@ from wordtide_app.jobs import seconds_left
 def start_long_training(user, project):
     user.press("Train a model")
     user.press("Next")
-    user.press("Prediction")
+    user.press("Skip-gram (word2vec)")
     fields = user.window.wizard.model.form.fields
     for key, value in {"epochs": 1000, "dimensions": 2000, "negative": 100}.items():
         fields[key].setValue(value)

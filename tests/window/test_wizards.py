@@ -35,7 +35,7 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     assert "Thin: 1900–09 (8,000 words)" in user.reads()
     user.press("Next")
     assert "condensed counts are steadier" in user.reads()
-    user.press("Prediction")
+    user.press("Skip-gram (word2vec)")
     user.press("Advanced")
     user.type(user.window.wizard.model.form.fields["dimensions"], "16")
     user.press("Train")

@@ -1,18 +1,19 @@
-"""A model: its periods, its words, and how it was trained."""
+"""A model: exploring it, its periods and words, how it was trained, and its exports."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
-from wordtide import StoredModel
+from wordtide import Project, StoredModel
 from wordtide.errors import counted, some_of
 from wordtide.models.kinds import KINDS
 from wordtide_app.background import Lookup
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.explore.view import ExploreView
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.timeline import timeline
 from wordtide_app.theme import MARGIN
-from wordtide_app.widgets.basics import ActionButton, Notice, button, column, label
+from wordtide_app.widgets.basics import ActionButton, Notice, column, label, panel
 from wordtide_app.widgets.dialogs import ask_save
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column, number_column, year_column
@@ -30,6 +31,12 @@ _WORD_COLUMNS = (
     number_column("count", "Uses"),
     number_column("periods", "Periods", help="In how many periods the word is frequent enough to have a vector."),
 )
+_EXPORTS = {
+    "vec": "Vectors as word2vec text",
+    "csv": "Vectors as a table",
+    "tsv": "Vectors for the TensorBoard projector",
+    "graphml": "The graph as GraphML",
+}
 
 
 def kind_label(model: StoredModel) -> str:
@@ -40,12 +47,12 @@ def kind_label(model: StoredModel) -> str:
 class ModelPage(Page):
     manual_page = "training"
 
-    def __init__(self, model: StoredModel, commands: Commands) -> None:
+    def __init__(self, model: StoredModel, project: Project, commands: Commands) -> None:
         super().__init__()
         self._model = model
         periods = model.data.periods
         origin = f"{kind_label(model)} on “{model.corpus.name}”" if model.corpus else "Imported vectors"
-        summary = f"{origin}, {counted(len(periods), 'period')}. "
+        summary = f"{origin}, {counted(len(periods), 'period')}. " if periods[1:] else f"{origin}. "
         if model.labels:
             summary += f"With labels for {model.labels.describe()}."
         # Imported vectors have no text to count.
@@ -54,7 +61,12 @@ class ModelPage(Page):
             for columns in (_PERIOD_COLUMNS, _WORD_COLUMNS)
         )
         self.rank_button = ActionButton("Next: find changes…", commands.rank)
-        self.export_button = button("Export vectors…", self._export)
+        self.export_button = QPushButton("Export…", autoDefault=False)
+        menu = QMenu(self.export_button)
+        for ending, text in _EXPORTS.items():
+            action = menu.addAction(f"{text}…", partial(self._export, ending))
+            action.setVisible(ending != "graphml" or model.has_graph)
+        self.export_button.setMenu(menu)
         self._notice = Notice()
         self._saving = Lookup(self, lambda paths: self._notice.say(f"Saved {some_of(map(str, paths), 2)}", "info"))
         self._saving.failed.connect(self._notice.fault)
@@ -66,24 +78,24 @@ class ModelPage(Page):
         listing = Lookup(self, lambda words: self.words.show_table(words, words_shown))
         listing.failed.connect(self._notice.fault)
         listing.ask(model.histories.vocabulary)
-        self.tabs = QTabWidget()
-        add_tab(self.tabs, self.periods, "Periods")
-        add_tab(self.tabs, self.words, "Words")
-        add_tab(self.tabs, recipe_table(model), "How it was made")
-
-        buttons = [self.export_button, self.rank_button][: 1 + (len(periods) > 1)]
-        top = heading(model, summary + model.recipe["chosen_because"], *buttons, notes=model.notes)
-        layout = column(top, self._notice, margin=MARGIN)
+        self.explore = ExploreView(model, project)
+        self.explore.opened.connect(lambda word: self.go_to.emit(Place(model.id, word)))
+        overview = column()
         if len(periods) > 1 and model.corpus:
             plot = PlotPanel("Text per period", [label("Text per period", "heading")])
             plot.show_chart(timeline(f"{model.name}: text per period", periods))
-            layout.addWidget(plot, 2)
-        elif len(periods) == 1:
-            self.tabs.setCurrentIndex(1)
-        layout.addWidget(self.tabs, 3)
-        self.setLayout(layout)
+            overview.addWidget(plot, 2)
+        overview.addWidget(self.periods, 3)
+        self.tabs = QTabWidget()
+        add_tab(self.tabs, self.explore, "Explore")
+        add_tab(self.tabs, panel(overview), "Periods")
+        add_tab(self.tabs, self.words, "Words")
+        add_tab(self.tabs, recipe_table(model), "How it was made")
+        buttons = [self.export_button, self.rank_button][: 1 + (len(periods) > 1)]
+        top = heading(model, summary + model.recipe["chosen_because"], *buttons, notes=model.notes)
+        self.setLayout(column(top, self._notice, self.tabs, grow=self.tabs, margin=MARGIN))
 
-    def _export(self) -> None:
-        if path := ask_save(self, self._model.name, "Vectors as word2vec text", "vec"):
+    def _export(self, ending: str) -> None:
+        if path := ask_save(self, self._model.name, _EXPORTS[ending], ending):
             self._notice.say("Saving…", "info")
-            self._saving.ask(partial(self._model.export, path))
+            self._saving.ask(partial(self._model.export, path, vectors=True))

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget
 
-from wordtide.errors import counted
+from wordtide.errors import WordtideError, counted
 from wordtide.project.results import Result
 from wordtide_app.background import Lookup
 from wordtide_app.pages.base import Page, Place, add_tab
@@ -97,6 +97,8 @@ class WordView(Page):
     def show_word(self, word: str) -> None:
         if word == self.word:
             return
+        if self._corpus and word not in self._corpus.data.word_ids:
+            raise WordtideError(f"“{word}” does not occur in “{self._corpus.name}”, so it has no page there.")
         self.word, self._others = word, None
         self.title.setText(word if len(word) <= 40 else f"{word[:39]}…")
         if self.passages:

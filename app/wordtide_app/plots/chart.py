@@ -63,6 +63,8 @@ class Chart:
     y_names: Sequence[str] = ()
     """For y = 0, −1, −2 and so on."""
     locate: Locate | None = None
+    is_map: bool = False
+    """A map can be zoomed and dragged, and its axes have no units."""
 
 
 class _TimeAxis(pg.AxisItem):
@@ -118,11 +120,13 @@ def paint(widget: pg.PlotWidget, chart: Chart, colours: Colours) -> None:
         axis = plot.getAxis(side)
         axis.setPen(colours.line)
         axis.setTextPen(colours.quiet)
-        axis.setTicks(None)
+        axis.setTicks([] if chart.is_map else None)
         axis.enableAutoSIPrefix(False)
         axis.setStyle(maxTickLevel=0, tickLength=4)
         axis.setLabel(html.escape(text), color=colours.quiet)
         axis.setTickDensity(1.5)
+    plot.setMouseEnabled(chart.is_map, chart.is_map)
+    plot.showAxis("left", not chart.is_map)
     _name_rows(plot.getAxis("left"), chart.y_names, widget.fontMetrics())
     if chart.periods:
         edges = spans(chart.periods)
@@ -149,7 +153,7 @@ def bars(edges: np.ndarray, heights: Any, colour: Any, base: float = 0, outline:
 
 
 def curve(
-    x: np.ndarray, y: np.ndarray, colour: str, joined: bool, symbol: str | None = "o", style: int = 0
+    x: np.ndarray, y: np.ndarray, colour: str, joined: bool, symbol: str | None = "o", style: int = 0, size: int = 0
 ) -> pg.PlotDataItem:
     """Points, joined by a line that breaks wherever a value is missing."""
     if np.isnan(y).all():  # pyqtgraph would warn at every redraw
@@ -159,7 +163,7 @@ def curve(
         y,
         pen=pg.mkPen(colour, width=2, style=_LINE_STYLES[style % len(_LINE_STYLES)]) if joined else None,
         symbol=symbol,
-        symbolSize=8 if len(x) <= 30 else 5,
+        symbolSize=size or (8 if len(x) <= 30 else 5),
         symbolBrush=colour,
         symbolPen=None,
         connect="finite",

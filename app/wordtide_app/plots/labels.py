@@ -1,10 +1,11 @@
 """Words beside points, each moved or dropped so that none covers another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 _GAP = 5
@@ -18,13 +19,35 @@ class Label(NamedTuple):
     bold: bool = False
 
 
+class _Room:
+    """Which pixels of a frame are taken."""
+
+    def __init__(self, frame: QRectF) -> None:
+        self._frame, self._taken = frame, np.zeros((int(frame.height()) + 1, int(frame.width()) + 1), bool)
+
+    def _pixels(self, area: QRectF) -> np.ndarray:
+        area = area.translated(-self._frame.topLeft())
+        left, top, right, bottom = (max(int(n), 0) for n in (area.left(), area.top(), area.right(), area.bottom()))
+        return self._taken[top:bottom, left:right]
+
+    def has(self, area: QRectF) -> bool:
+        return self._frame.contains(area) and not self._pixels(area).any()
+
+    def take(self, area: QRectF) -> None:
+        self._pixels(area)[:] = True
+
+
 class Labels(pg.GraphicsObject):
     """Earlier labels get the better places. One with no room is left to the hover text."""
 
-    def __init__(self, labels: Sequence[Label], obstacles: Sequence[Sequence[float]] = ()) -> None:
-        """`obstacles` are further points to keep clear of, such as those along a line."""
+    def __init__(self, labels: Sequence[Label], obstacles: Sequence[Sequence[float]] = (), crowded: bool = False):
+        """`obstacles` are further points to keep clear of, such as those along a line.
+
+        In a `crowded` plot a label stays close to its point, or it could be taken for another's.
+        """
         super().__init__()
-        self.labels, self._obstacles = labels, obstacles
+        self.labels, self._obstacles, self._crowded = labels, obstacles, crowded
+        self.shown: dict[str, QRectF] = {}
 
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
@@ -35,22 +58,30 @@ class Labels(pg.GraphicsObject):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_screen = painter.transform()
-        frame, points = to_screen.mapRect(self.boundingRect()), [to_screen.map(QPointF(e.x, e.y)) for e in self.labels]
-        taken = [QRectF(point.x() - 3, point.y() - 3, 6, 6) for point in points]
-        taken += [QRectF(to_screen.map(QPointF(x, y)), QSizeF(1, 1)) for x, y in self._obstacles]
+        frame = to_screen.mapRect(self.boundingRect())
+        placed = [(each, at) for each in self.labels if frame.contains(at := to_screen.map(QPointF(each.x, each.y)))]
+        room, self.shown = _Room(frame), {}
+        for x, y in self._obstacles:
+            point = to_screen.map(QPointF(x, y))
+            room.take(QRectF(point.x(), point.y(), 1, 1))
+        for _, point in placed:
+            room.take(QRectF(point.x() - 2, point.y() - 2, 5, 5))
         painter.resetTransform()
-        for label, point in zip(self.labels, points, strict=True):
-            font = QFont()
-            font.setBold(label.bold)
-            size = QFontMetricsF(font).size(0, label.text)
-            width, height = size.width() + 1, size.height() - 2
-            offsets = [
-                (x, y) for y in (-height / 2, -height, 0, -1.6 * height, 0.6 * height) for x in (_GAP, -_GAP - width)
-            ]
-            offsets += [(-width / 2, -height - _GAP), (-width / 2, _GAP)]
-            areas = (QRectF(point.x() + x, point.y() + y, width, height) for x, y in offsets)
-            if area := next((a for a in areas if frame.contains(a) and not any(map(a.intersects, taken))), None):
-                taken.append(area)
-                painter.setFont(font)
+        fonts = QFont(), QFont()
+        fonts[True].setBold(True)
+        metrics = [QFontMetricsF(font) for font in fonts]
+        for label, point in placed:
+            size = metrics[label.bold].size(0, label.text)
+            areas = list(self._areas(point, size.width() + 3, size.height() - 2))
+            if area := next(filter(room.has, areas), areas[0] if label.bold and self._crowded else None):
+                room.take(area)
+                self.shown[label.text] = area
+                painter.setFont(fonts[label.bold])
                 painter.setPen(QColor(label.colour))
-                painter.drawText(area.adjusted(0, -2, 2, 2), Qt.AlignmentFlag.AlignVCenter, label.text)
+                painter.drawText(area.adjusted(1, -2, 2, 2), Qt.AlignmentFlag.AlignVCenter, label.text)
+
+    def _areas(self, point: QPointF, width: float, height: float) -> Iterator[QRectF]:
+        rises = (-0.5, -0.9, -0.1) if self._crowded else (-0.5, -1, 0, -1.6, 0.6)
+        offsets = [(x, rise * height) for rise in rises for x in (_GAP - 1, 1 - _GAP - width)]
+        offsets += [(-width / 2, -height - _GAP), (-width / 2, _GAP)]
+        return (QRectF(point.x() + x, point.y() + y, width, height) for x, y in offsets)

@@ -19,7 +19,7 @@ from wordtide_app.widgets.basics import Item, Notice, column, row, tooltip
 from wordtide_app.widgets.dialogs import ask_save
 
 _FORMATS = {"png": "Picture (PNG)", "svg": "Drawing (SVG)", "csv": "Its data (CSV)"}
-_FILE_SIZE = QSize(760, 440)
+_FILE_SIZE, _MAP_SIZE = QSize(760, 440), QSize(1100, 760)
 _PNG_SCALE = 3
 
 
@@ -53,6 +53,13 @@ class PlotPanel(QWidget):
         self.plot.setAccessibleDescription(chart.title)
         paint(self.plot, chart, colours())
 
+    def zoom(self, factor: float | None) -> None:
+        """None shows everything again."""
+        if factor:
+            self.plot.getViewBox().scaleBy((1 / factor, 1 / factor))
+        elif self.chart:
+            self.show_chart(self.chart)
+
     def show_nothing(self, reason: str) -> None:
         self.chart = None
         self.notice.say(reason, "info")
@@ -80,13 +87,13 @@ class PlotPanel(QWidget):
     def _save(self, ending: str) -> None:
         if self.chart and (path := ask_save(self, self.chart.title, _FORMATS[ending].split(" (")[0], ending)):
             try:
-                save_chart(self.chart, path, ending)
+                save_chart(self.chart, path, ending, self.plot.viewRect() if self.chart.is_map else None)
                 self.notice.say(f"Saved {path}", "info")
             except WordtideError as error:
                 self.notice.fault(str(error))
 
 
-def save_chart(chart: Chart, path: Path, ending: str) -> None:
+def save_chart(chart: Chart, path: Path, ending: str, view: QRectF | None = None) -> None:
     """Pictures are drawn afresh for print: on white, with a title, whatever the window's size and theme."""
     if ending == "csv":
         chart.table.to_csv(path)
@@ -97,6 +104,9 @@ def save_chart(chart: Chart, path: Path, ending: str) -> None:
     widget.setTitle(html.escape(chart.title), color=LIGHT.text)
     widget.getPlotItem().layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
     widget.resize(_FILE_SIZE.expandedTo(QSize(0, 130 + len(chart.y_names) * widget.fontMetrics().height())))
+    if view:
+        widget.resize(_MAP_SIZE)
+        widget.setRange(view, padding=0)
     widget.show()
     for _ in range(2):  # the axes learn their size from being drawn
         widget.grab()

@@ -110,6 +110,10 @@ def duration(seconds: float) -> str:
     return f"about {round(seconds / 60)} minutes" if seconds < 5400 else f"about {seconds / 3600:.1f} hours"
 
 
+def memory_size(size: float) -> str:
+    return f"about {round(size / 1e6, -2):.0f} MB" if size < 0.95e9 else f"about {size / 1e9:.1f} GB"
+
+
 def short_number(number: float) -> str:
     if number >= 999_500:
         return f"{number / 1e6:.3g}M"

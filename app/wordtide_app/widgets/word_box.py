@@ -1,13 +1,19 @@
 """A box for typing a word, which suggests the corpus's own spellings."""
 
 from functools import partial
+from typing import Protocol
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from wordtide.corpus.word_finder import WordFinder
 from wordtide_app.background import Lookup
+
+
+class Finder(Protocol):
+    def find(self, typed: str) -> str: ...
+
+    def suggest(self, typed: str, limit: int) -> list[str]: ...
 
 
 class WordBox(QLineEdit):
@@ -17,7 +23,7 @@ class WordBox(QLineEdit):
     def __init__(self, prompt: str) -> None:
         super().__init__(placeholderText=prompt)
         self.setAccessibleName(prompt)
-        self.finder: WordFinder | None = None
+        self.finder: Finder | None = None
         self._suggestions = QStringListModel(self)
         self._completer = QCompleter(self._suggestions, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)

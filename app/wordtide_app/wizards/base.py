@@ -1,12 +1,12 @@
 """What the wizards share: steps with a live preview, and a job at the end."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QButtonGroup, QDialog, QRadioButton, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QScrollArea, QStackedWidget, QWidget
 
 from wordtide_app.background import Lookup
 from wordtide_app.jobs import Job
@@ -129,29 +129,3 @@ class Wizard(QDialog):
 
     def _help(self) -> None:
         (self.findChild(Manual) or Manual(self)).open_at(self.manual_page)
-
-
-class Choices(QWidget):
-    """Radio buttons, each with a sentence beneath. The first is `auto`, whose sentence says what it chose."""
-
-    changed = Signal()
-
-    def __init__(self, options: Mapping[str, Any]) -> None:
-        super().__init__()
-        self.buttons: dict[str, QRadioButton] = {}
-        self.automatic = label(role="quiet")
-        group, layout = QButtonGroup(self), column(spacing=2)
-        entries = {"auto": ("Let Wordtide choose (recommended)", self.automatic)}
-        entries |= {key: (option.label, label(option.description, "quiet")) for key, option in options.items()}
-        for key, (text, sentence) in entries.items():
-            self.buttons[key] = QRadioButton(text)
-            self.buttons[key].setChecked(key == "auto")
-            group.addButton(self.buttons[key])
-            sentence.setContentsMargins(22, 0, 0, GAP)
-            layout.addWidget(self.buttons[key])
-            layout.addWidget(sentence)
-        group.buttonClicked.connect(self.changed)
-        self.setLayout(layout)
-
-    def chosen(self) -> str:
-        return next(key for key, each in self.buttons.items() if each.isChecked())

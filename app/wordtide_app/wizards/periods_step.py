@@ -34,6 +34,7 @@ class PeriodsStep(Step):
         self._corpora = corpora
         self.spec: str | None = None
         self.periods: list[Period] = []
+        self.notes: list[str] = []
         self.corpus_box = QComboBox()
         self.corpus_box.addItems([corpus.name for corpus in corpora])
         self.corpus_box.setCurrentText((preferred or corpora[-1]).name)
@@ -51,7 +52,7 @@ class PeriodsStep(Step):
             "every": QRadioButton("Every"),
             "named": QRadioButton("My own periods"),
             "by": QRadioButton("Groups, not time: by"),
-            "none": QRadioButton("No periods (only to explore neighbours)"),
+            "none": QRadioButton("No periods (to explore related words)"),
         }
         self._group = QButtonGroup(self)
         for each in self.schemes.values():
@@ -135,7 +136,7 @@ class PeriodsStep(Step):
 
     def show_preview(self, answer: tuple[str | None, Periodisation]) -> None:
         self.spec, cut = answer
-        self.periods = cut.periods
+        self.periods, self.notes = cut.periods, cut.notes
         self.plot.show_chart(timeline(f"{self.corpus.name}: text per period", cut.periods))
         movable = cut.periods[0].years is not None and 1 < len(cut.periods) <= _MOST_HANDLES
         for later in range(1, len(cut.periods)) if movable else ():

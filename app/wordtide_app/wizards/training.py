@@ -1,22 +1,33 @@
 """The Train wizard."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+import psutil
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from wordtide import Project, StoredCorpus
-from wordtide.errors import counted
+from wordtide.errors import counted, some_of
+from wordtide.models.base import WINDOW
 from wordtide.models.kinds import KINDS, recommend
-from wordtide.models.training import MODEL_SETTINGS, TrainingPlan, plan_training
-from wordtide.project.naming import default_model_name
+from wordtide.models.presets import PRESETS, USUAL_WINDOWS
+from wordtide.models.training import MODEL_SETTINGS, TrainingPlan, missing_trees
+from wordtide.project.grids import GridRequest, plan_grid
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
-from wordtide_app.widgets.basics import column, duration
-from wordtide_app.widgets.form import SettingsForm, form_layout
-from wordtide_app.wizards.base import Choices, Step, Wizard
+from wordtide_app.widgets.basics import column, duration, label, memory_size, row
+from wordtide_app.widgets.form import SettingsForm
+from wordtide_app.wizards.base import Step, Wizard
+from wordtide_app.wizards.model_choices import ModelChoices
 from wordtide_app.wizards.periods_step import PeriodsStep
+
+_EVERYTHING, _OWN = "everything", "own"
+_SENTENCES = {
+    _EVERYTHING: "They are trained one after another, and each is kept as soon as it is done.",
+    _OWN: "Choose below. The settings under Advanced seldom need changing.",
+}
 
 
 class ModelStep(Step):
@@ -26,54 +37,85 @@ class ModelStep(Step):
         super().__init__()
         self._project, self._periods = project, periods
         self.seconds = 0.0
-        self.kinds, self.form, self.name = Choices(KINDS), SettingsForm(MODEL_SETTINGS), QLineEdit()
-        for signal in (self.kinds.changed, self.form.changed, self.name.textChanged):
+        self.preset, self._sentence = QComboBox(), label(role="quiet")
+        self.preset.setAccessibleName("Preset")
+        for key, preset in PRESETS.items():
+            self.preset.addItem(preset.label, key)
+        self.preset.addItem("Every model, with windows of 5 and 10", _EVERYTHING)
+        self.preset.addItem("My own choice", _OWN)
+        self.kinds, self.form, self.name = ModelChoices(), SettingsForm(MODEL_SETTINGS), QLineEdit()
+        self.name.setAccessibleName("Name")
+        self.several, self.windows = QCheckBox("Train several in one go, with windows of"), QLineEdit("5")
+        self.windows.setAccessibleName("Windows")
+        self.windows.setFixedWidth(90)
+        self.preset.currentIndexChanged.connect(self.refresh)
+        self.several.clicked.connect(lambda several: self.kinds.choose(self.kinds.chosen(), several))
+        for signal in (self.kinds.changed, self.several.clicked):
+            signal.connect(self._choose_by_hand)
+        self.windows.textEdited.connect(self._windows_edited)
+        for signal in (self.form.changed, self.name.textChanged):
             signal.connect(self.refresh)
-        naming = form_layout()
-        naming.addRow("Name", self.name)
-        self.setLayout(column(self.kinds, naming, self.form, None))
+        top = row(label("Preset", wrap=False), self.preset, self._sentence, grow=self._sentence)
+        naming = row(self.several, self.windows, None, label("Name", wrap=False), self.name, grow=self.name)
+        self.setLayout(column(top, self.kinds, naming, self.form, None))
 
     def settings(self) -> Values:
         return self._periods.form.values() | self.form.values()
 
+    def request(self) -> GridRequest:
+        preset, name = self.preset.currentData(), self.name.text().strip() or None
+        windows = re.findall(r"[^\s,;]+", self.windows.text().replace("and", " ")) if self.several.isChecked() else []
+        if preset in PRESETS:
+            return GridRequest(None, None if windows == [str(WINDOW.default)] else windows, preset, name)
+        return GridRequest(self.kinds.chosen(), windows, None, name)
+
+    def _choose_by_hand(self) -> None:
+        self.preset.setCurrentIndex(self.preset.findData(_OWN))
+        self.refresh()
+
+    def _windows_edited(self) -> None:
+        if self.preset.currentData() == _EVERYTHING:
+            self.preset.setCurrentIndex(self.preset.findData(_OWN))
+        self.refresh()
+
+    def _follow_preset(self) -> None:
+        key, (recommended, reason) = self.preset.currentData(), recommend(self._periods.periods)
+        self._sentence.setText(_SENTENCES.get(key) or (reason if key == "recommended" else PRESETS[key].description))
+        if key == _EVERYTHING:
+            self.windows.setText(", ".join(map(str, USUAL_WINDOWS)))
+        if key != _OWN:
+            kinds = (
+                [each.kind.replace("auto", recommended) for each in PRESETS[key].variants] if key in PRESETS else KINDS
+            )
+            self.several.setChecked(len(kinds) > 1)
+            self.kinds.choose(kinds, len(kinds) > 1)
+        if key in PRESETS and not self.windows.hasFocus():
+            self.windows.setText(str(WINDOW.default))
+
     def question(self) -> Callable[[], Any]:
-        recommended, reason = recommend(self._periods.periods)
-        self.kinds.automatic.setText(f"{KINDS[recommended].label}. {reason}")
-        kind = KINDS.get(self.kinds.chosen(), KINDS[recommended])
-        self.form.offer_only(kind.settings)
-        corpus, spec, settings, name = (self._periods.corpus, self._periods.spec, self.settings(), self.name.text())
-        project, default = (self._project, default_model_name(kind.key, len(self._periods.periods)))
-        return partial(
-            _plan,
-            project,
-            corpus,
-            kind.key,
-            spec,
-            self._periods.subcorpus.where,
-            settings,
-            name.strip() or None,
-            default,
-        )
+        corpus, several = self._periods.corpus.data, self.several.isChecked
+        self.kinds.forbid_syntax(missing_trees(corpus, self._periods.periods))
+        self._follow_preset()
+        self.windows.setEnabled(several())
+        offered = [each for key in self.kinds.chosen() for each in KINDS[key].settings]
+        self.form.offer_only([each for each in offered if each is not WINDOW or not several()])
+        spec, where = self._periods.spec, self._periods.subcorpus.where
+        return partial(plan_grid, self._project, corpus, self.request(), spec, where, self.settings())
 
-    def show_preview(self, answer: tuple[TrainingPlan, str]) -> None:
-        plan, name = answer
-        self.seconds = plan.seconds
-        self.name.setPlaceholderText(name)
-        size = f"{counted(sum(p.tokens for p in plan.periods), 'word')} in {counted(len(plan.periods), 'period')}"
-        self.notice.say(f"Training on {size} will take {duration(plan.seconds)}.", "info")
-
-
-def _plan(
-    project: Project,
-    corpus: StoredCorpus,
-    kind: str,
-    spec: str | None,
-    where: dict[str, list[str]],
-    settings: Values,
-    name: str | None,
-    default: str,
-) -> tuple[TrainingPlan, str]:
-    return plan_training(corpus.data, kind, spec, where, settings), project.free_name(name, default)
+    def show_preview(self, answer: dict[str, TrainingPlan]) -> None:
+        plans = list(answer.values())
+        self.seconds, memory = sum(plan.seconds for plan in plans), max(plan.memory for plan in plans)
+        self.name.setPlaceholderText("a word to start each name with" if plans[1:] else next(iter(answer)))
+        periods = plans[0].periods
+        size = counted(sum(each.tokens for each in periods), "word") + f" in {len(periods)} periods" * bool(periods[1:])
+        what = f"{len(plans)} models " * bool(plans[1:])
+        lines = [f"Training {what}on {size} will take {duration(self.seconds)} and {memory_size(memory)} of memory."]
+        if plans[1:]:
+            lines.append(some_of((f"“{name}”" for name in answer), 4))
+        lines += dict.fromkeys(note for plan in plans for note in plan.notes if note not in self._periods.notes)
+        if too_much := memory > (free := psutil.virtual_memory().available):
+            lines.append(f"Only {memory_size(free)} is free. Raise the least count, or use fewer dimensions or cores.")
+        self.notice.say(lines, "caution" if too_much else "info")
 
 
 class TrainingWizard(Wizard):
@@ -83,16 +125,15 @@ class TrainingWizard(Wizard):
         self._project = project
         self.periods = PeriodsStep(project.corpora(), corpus)
         self.model = ModelStep(project, self.periods)
-        super().__init__(parent, "Train a model", "Train", [self.periods, self.model])
+        super().__init__(parent, "Train a model", "Train", [self.periods, self.model], width=1060)
 
     def job(self) -> Job:
         return project_job(
-            "New model",
+            "New models" if self.model.several.isChecked() else "New model",
             self._project.path,
             self.model.seconds,
-            Project.train,
-            kind=self.model.kinds.chosen(),
-            name=self.model.name.text().strip() or None,
+            Project.train_grid,
+            **self.model.request()._asdict(),
             corpus=self.periods.corpus.name,
             periods=self.periods.spec,
             where=self.periods.subcorpus.where,

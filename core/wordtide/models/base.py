@@ -3,6 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from wordtide.errors import WordtideError
+from wordtide.models.cost import Cost, Load
 from wordtide.models.space import Space
 from wordtide.models.text import TrainingText
 from wordtide.progress import Progress
@@ -10,6 +14,9 @@ from wordtide.settings import Setting, Values
 
 PeriodTrainer = Callable[[int, int, Progress], Space]
 """Takes a period's index and its seed. It runs on one thread, beside the other periods."""
+
+COMBINED, COUNT, PREDICTIVE, SYNTACTIC = "Combined", "Counting", "Prediction", "Syntax"
+"""The families under which models are offered."""
 
 
 @dataclass(frozen=True)
@@ -27,16 +34,22 @@ class ModelKind:
     key: str
     label: str
     description: str
+    family: str
     settings: tuple[Setting, ...]
     prepare: Callable[[TrainingText, Values, Progress], PeriodTrainer]
     """Does whatever all periods share."""
     same_axes: Callable[[Values], bool]
     """Whether a dimension means the same in every period, so that no rotation is needed."""
-    seconds: Callable[[int, Values], float]
-    """Roughly how long that many tokens take on one core."""
-    preparation_share: float = 0.0
+    cost: Callable[[Load, Values], Cost]
+    """Of one period, on one core."""
+    shared_cost: Callable[[Load, Values], Cost] = field(default=lambda load, settings: Cost(0, 0))
+    """Of the preparation, given all periods together."""
     automatic: Callable[[TextSize], Values] = field(default=lambda size: {})
     """Values for the settings that were left at `auto`."""
+    needs_trees: bool = False
+    cores_for_one_space: int = 1
+    libraries: Callable[[Values], tuple[str, ...]] = field(default=lambda settings: ())
+    """Those whose versions the recipe must name, beside the usual ones."""
 
 
 WINDOW = Setting(
@@ -61,7 +74,8 @@ DIMENSIONS = Setting(
     None,
     "Dimensions",
     "How many numbers describe a word. More can hold finer distinctions, but need more text. "
-    "Automatic is 100, or a tenth of the vocabulary if that is less, and at least 10.",
+    "Automatic is 100, or a tenth of the vocabulary if that is less, and at least 10. "
+    "The blend has three times as many.",
     bounds=(1, 2000),
 )
 ALPHA = Setting(
@@ -69,7 +83,8 @@ ALPHA = Setting(
     float,
     0.75,
     "Context smoothing (alpha)",
-    "Context counts are raised to this power. Below 1, rare contexts count for less.",
+    "Context counts are raised to this power. Below 1, rare contexts count for less. "
+    "In GloVe it is the exponent of the weighting function.",
     bounds=(0, 1),
 )
 SEED = Setting(
@@ -88,9 +103,33 @@ THREADS = Setting(
     "How many periods or networks are trained at once. It changes the time, never the result.",
     bounds=(1, 1024),
 )
-COMMON = (WINDOW, MIN_COUNT, SEED, THREADS)
+EPOCHS = Setting(
+    "epochs",
+    int,
+    None,
+    "Passes over the text (epochs)",
+    "Automatic is 5, rising to 100 as periods shrink below 200,000 words. GloVe, CBOW and skip-gram on syntax "
+    "learn less from a pass, and make more of them.",
+    bounds=(1, 1000),
+)
+LEARNING_RATE = Setting(
+    "learning_rate",
+    float,
+    None,
+    "Learning rate",
+    "The size of the first steps. Automatic is 0.025, falling evenly to 0.0001; for GloVe, 0.05 with AdaGrad.",
+    bounds=(0.0001, 0.5),
+)
+BASIC = (MIN_COUNT, SEED, THREADS)
+COMMON = (WINDOW, *BASIC)
 
 
 def suitable_dimensions(size: TextSize) -> int:
     """With nearly as many dimensions as words, most would hold noise, and rotation could fit any change."""
     return min(max(size.vocabulary // 10, 10), 100)
+
+
+def bounded(vectors: np.ndarray) -> np.ndarray:
+    if not np.isfinite(np.einsum("ij,ij->i", vectors, vectors)).all():
+        raise WordtideError("Training ran out of bounds. Lower the learning rate.")
+    return vectors

@@ -3,26 +3,50 @@
 from collections.abc import Sequence
 
 from wordtide.corpus.periods import Period, typical_tokens
+from wordtide.models.blend import BLEND
+from wordtide.models.cbow import CBOW
+from wordtide.models.counts import COUNTS
+from wordtide.models.dependencies import DEP_PPMI, DEP_SGNS
+from wordtide.models.fasttext import FASTTEXT
+from wordtide.models.glove import GLOVE
 from wordtide.models.ppmi import PPMI
 from wordtide.models.sgns import SGNS
+from wordtide.models.supergraph import SUPERGRAPH
 from wordtide.models.svd import SVD
+from wordtide.settings import unknown
 
 KINDS = {
     kind.key: kind
     for kind in (
+        BLEND,
+        COUNTS,
         PPMI,
         SVD,
+        GLOVE,
         SGNS,
+        CBOW,
+        FASTTEXT,
+        DEP_PPMI,
+        DEP_SGNS,
+        SUPERGRAPH,
     )
 }
 
 _ENOUGH_FOR_PREDICTION = 1_000_000
 
 
+def kind_key(typed: str) -> str:
+    if (key := typed.strip().lower()) != "auto" and key not in KINDS:
+        raise unknown("kind of model", typed, ["auto", *KINDS])
+    return key
+
+
 def recommend(periods: Sequence[Period]) -> tuple[str, str]:
     """The kind that suits this much text, and why."""
+    if len(periods) == 1:
+        return BLEND.key, "For finding related words in one body of text, the blend is ahead of any single model."
     typical = typical_tokens(periods)
-    size = f"{'A typical period' if len(periods) > 1 else 'The text'} has {typical:,} words"
+    size = f"A typical period has {typical:,} words"
     if typical >= _ENOUGH_FOR_PREDICTION:
         return SGNS.key, f"{size}, which is enough for skip-gram to learn from."
     return SVD.key, f"{size}. Below a million, condensed counts are steadier than skip-gram."

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wordtide.models.base import ALPHA, COMMON, ModelKind, PeriodTrainer
+from wordtide.models.base import ALPHA, COMMON, COUNT, ModelKind, PeriodTrainer
+from wordtide.models.counts import count_contexts, counting_cost
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import TrainingText
 from wordtide.progress import Progress
@@ -18,33 +19,21 @@ SHIFT = Setting(
 )
 
 
-def count_contexts(text: TrainingText, period: int, window: int) -> Matrix:
-    """How often each two words stand within a window of each other. Rare words keep their place, uncounted."""
-    from scipy.sparse import csr_array
-
-    from wordtide.models.kernels.cooccurrence import count_pairs
-
-    sentences = text.sentences(period)
-    counted = text.total_counts >= text.min_count
-    data, indices, indptr = count_pairs(sentences.tokens, sentences.offsets, counted, window)
-    if indptr[-1] < 2**31:
-        indptr = indptr.astype(np.int32)  # or SciPy widens the indices to match
-    # The matrix is symmetric, so transposing it changes nothing, and is the quickest way to sort its rows.
-    return csr_array((data, indices, indptr), shape=(len(counted), len(counted))).T.tocsr()
-
-
 def weigh(counts: Matrix, alpha: float, shift: float) -> Matrix:
     """max(0, log(P(context | word) / P_alpha(context)) − log(shift)), with only the contexts smoothed."""
-    word_totals = counts.sum(axis=1, dtype=np.float64)
-    context_totals = counts.sum(axis=0, dtype=np.float64)
-    smoothed = np.where(context_totals > 0, context_totals**alpha, 0)
-    ratios = counts.data / np.repeat(word_totals, np.diff(counts.indptr))
-    ratios /= smoothed[counts.indices]
-    ratios *= smoothed.sum() / shift
-    weights = np.log(np.maximum(ratios, 1, out=ratios), out=ratios).astype(np.float32)
-    weighted = type(counts)((weights, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape)
-    weighted.eliminate_zeros()
-    return weighted
+    from wordtide.models.kernels.cooccurrence import column_totals, keep_ratios_above_one
+
+    totals = column_totals(counts.data, counts.indices, counts.shape[1])
+    smoothed = np.where(totals > 0, totals**alpha, 0)
+    factors = smoothed.sum() / shift / np.where(totals > 0, smoothed, 1)
+    excess, indices, indptr = (
+        np.empty(counts.nnz, np.float32),
+        np.empty_like(counts.indices),
+        np.zeros_like(counts.indptr),
+    )
+    keep_ratios_above_one(counts.data, counts.indices, counts.indptr, factors, excess, indices, indptr)
+    excess, indices = excess[: indptr[-1]], indices[: indptr[-1]]
+    return type(counts)((np.log1p(excess, out=excess), indices, indptr), shape=counts.shape)
 
 
 def period_ppmi(text: TrainingText, period: int, settings: Values) -> Matrix:
@@ -63,10 +52,10 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress) -> Period
 PPMI = ModelKind(
     key="ppmi",
     label="Weighted counts (PPMI)",
-    description="Counts the words around each word, and keeps those that stand there more often than chance. "
-    "Nothing in it is random.",
+    description="Keeps the neighbours that stand near a word more often than chance would have it.",
+    family=COUNT,
     settings=(*COMMON, ALPHA, SHIFT),
     prepare=_prepare,
     same_axes=lambda settings: True,
-    seconds=lambda tokens, settings: tokens * settings["window"] / 15e6,
+    cost=counting_cost,
 )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,8 @@ class Space:
     matrix: Matrix
     counts: np.ndarray
     """How often each word occurs in the text behind this space."""
+    save_extras: Callable[[Path], None] | None = None
+    """Writes what else the model keeps, such as its graph, into the space's folder."""
 
     def __contains__(self, word: str) -> bool:
         return word in self.index
@@ -68,7 +70,8 @@ class Space:
         rows = np.flatnonzero(wanted)
         if len(rows) == len(self.words):
             return self
-        return Space([self.words[row] for row in rows.tolist()], self.matrix[rows], self.counts[rows])
+        words = [self.words[row] for row in rows.tolist()]
+        return replace(self, words=words, matrix=self.matrix[rows], counts=self.counts[rows])
 
     def without_empty_rows(self) -> Space:
         """A word with no vector is missing. It must never be compared as if it were zero."""
@@ -80,14 +83,23 @@ class Space:
         one, two = (unit_rows(self.matrix[self.rows([each])]) for each in (word, other))
         return float(row_dots(one, two)[0])
 
-    def neighbours(self, word: str, number: int, min_count: int = 0) -> list[tuple[str, float]]:
-        """The words with the highest cosine similarity, best first."""
+    def vector(self, word: str) -> np.ndarray:
         row = self.index[word]
-        vector = self.matrix[[row]].toarray()[0] if is_sparse(self.matrix) else self.matrix[row]
+        return self.matrix[[row]].toarray()[0] if is_sparse(self.matrix) else self.matrix[row]
+
+    def cosines(self, vector: np.ndarray) -> np.ndarray:
+        """With every word."""
         # einsum, unlike BLAS, gives the same bits on any number of cores.
         dots = self.matrix @ vector if is_sparse(self.matrix) else np.einsum("ij,j->i", self.matrix, vector)
-        similarities = np.clip(dots / (self.lengths * self.lengths[row]), -1, 1)
-        candidates = np.flatnonzero((self.counts >= min_count) & (np.arange(len(self.words)) != row))
+        return np.clip(dots / (self.lengths * np.sqrt(np.einsum("i,i", vector, vector))), -1, 1)
+
+    def neighbours(self, word: str, number: int, min_count: int = 0) -> list[tuple[str, float]]:
+        """The words with the highest cosine similarity, best first."""
+        others = (self.counts >= min_count) & (np.arange(len(self.words)) != self.index[word])
+        return self.nearest(self.vector(word), number, others)
+
+    def nearest(self, vector: np.ndarray, number: int, among: np.ndarray) -> list[tuple[str, float]]:
+        similarities, candidates = self.cosines(vector), np.flatnonzero(among)
         if len(candidates) > number:
             threshold = np.partition(similarities[candidates], -number)[-number]
             candidates = candidates[similarities[candidates] >= threshold]
@@ -102,6 +114,8 @@ class Space:
         parts = {name: getattr(self.matrix, name) for name in _SPARSE_PARTS} if sparse else {"vectors": self.matrix}
         for name, array in parts.items():
             save_array(folder / f"{name}.npy", np.ascontiguousarray(array))
+        if self.save_extras:
+            self.save_extras(folder)
 
     @staticmethod
     def load(folder: Path) -> Space:

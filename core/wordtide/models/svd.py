@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from wordtide.models.base import ALPHA, COMMON, DIMENSIONS, ModelKind, PeriodTrainer, suitable_dimensions
-from wordtide.models.ppmi import SHIFT, count_contexts, period_ppmi, weigh
+from wordtide.models.base import ALPHA, COMMON, COUNT, DIMENSIONS, ModelKind, PeriodTrainer, suitable_dimensions
+from wordtide.models.cost import Cost, Load
+from wordtide.models.counts import count_contexts, counting_cost
+from wordtide.models.ppmi import SHIFT, period_ppmi, weigh
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import TrainingText
 from wordtide.progress import Progress
@@ -66,15 +68,21 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress) -> Period
     return lambda period, seed, progress: text.space(period, period_ppmi(text, period, settings) @ shared)
 
 
+def svd_cost(load: Load, settings: Values) -> Cost:
+    counting, width = counting_cost(load, settings), settings["dimensions"] + 10
+    seconds = load.pairs(settings["window"]) * width / 4e8 + load.words * width**2 / 1e9
+    return Cost(2 + counting.seconds + seconds, 2 * counting.memory + 30 * load.words * width)
+
+
 SVD = ModelKind(
     key="svd",
     label="Condensed counts (PPMI with SVD)",
-    description="Condenses the weighted counts into a few dimensions, so that words can be alike without "
-    "sharing the very same neighbours. The steadiest choice when there is little text.",
+    description="Condenses the weighted counts, which makes them steadier when there is little text.",
+    family=COUNT,
     settings=(DIMENSIONS, *COMMON, ALPHA, SHIFT, GAMMA, AXES),
     prepare=_prepare,
     same_axes=lambda settings: settings["axes"] == "shared",
-    seconds=lambda tokens, settings: tokens**0.75 * settings["dimensions"] * settings["window"] / 4e6,
-    preparation_share=0.75,
+    cost=lambda load, settings: (svd_cost if settings["axes"] == "separate" else counting_cost)(load, settings),
+    shared_cost=lambda load, settings: svd_cost(load, settings) if settings["axes"] == "shared" else Cost(0, 0),
     automatic=lambda size: {"dimensions": suitable_dimensions(size)},
 )

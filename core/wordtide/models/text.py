@@ -1,13 +1,16 @@
 """The text that a model learns from: each period's sentences, as word ids."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.lexicon import LEFT_OUT
 from wordtide.corpus.periods import Period
+from wordtide.corpus.trees import Edges, Trees
 from wordtide.errors import WordtideError
 from wordtide.models.space import Matrix, Space
 
@@ -18,6 +21,14 @@ class Sentences:
     """Word ids, with the stop words gone."""
     offsets: np.ndarray
     """Where each sentence starts, and where the last one ends."""
+
+    def accompanied(self, wanted: np.ndarray) -> np.ndarray:
+        """Marks the wanted words that ever share a sentence with one. The others would keep their random start."""
+        is_wanted = wanted[self.tokens]
+        in_sentence = np.diff(np.append(0, np.cumsum(is_wanted, dtype=np.int32))[self.offsets])
+        marks = np.zeros(len(wanted), bool)
+        marks[self.tokens[is_wanted & np.repeat(in_sentence > 1, np.diff(self.offsets))]] = True
+        return marks
 
 
 class TrainingText:
@@ -48,17 +59,33 @@ class TrainingText:
             length += len(tokens[-1])
         return Sentences(np.concatenate(tokens), np.concatenate(ends))
 
+    @cached_property
+    def trees(self) -> Trees:
+        return Trees(self.corpus)
+
+    def edges(self, period: int, bridge: bool) -> Edges:
+        """As in a window, words that are rare in all periods together are not counted."""
+        edges, counted = self.trees.edges(self.periods[period].documents, bridge), self.total_counts >= self.min_count
+        edges = edges.where(counted[edges.heads] & counted[edges.dependents])
+        if not len(edges.heads):
+            raise self.nothing_learnt(period)
+        return edges
+
     def frequent(self, period: int) -> np.ndarray:
         """The ids of the words that get a vector in a period."""
         return np.flatnonzero(self.counts[period] >= self.min_count)
 
-    def space(self, period: int, matrix: Matrix) -> Space:
+    def space(self, period: int, matrix: Matrix, save_extras: Callable[[Path], None] | None = None) -> Space:
         """Label a matrix that has a row for each of the period's frequent words."""
         ids = self.frequent(period)
-        space = Space([self.words[n] for n in ids.tolist()], matrix, self.counts[period][ids]).without_empty_rows()
+        words = [self.words[n] for n in ids.tolist()]
+        space = Space(words, matrix, self.counts[period][ids], save_extras).without_empty_rows()
         if len(space.words) < 2:
-            raise WordtideError(
-                f"Nothing could be learnt from the period “{self.periods[period].name}”: its words have no "
-                "telling neighbours. Use more text, or lower the least count (min_count) or the shift."
-            )
+            raise self.nothing_learnt(period)
         return space
+
+    def nothing_learnt(self, period: int) -> WordtideError:
+        return WordtideError(
+            f"Nothing could be learnt from the period “{self.periods[period].name}”: its words have no "
+            "telling neighbours. Use more text, or lower the least count (min_count) or the shift."
+        )

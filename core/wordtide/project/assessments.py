@@ -12,7 +12,8 @@ from wordtide.benchmarks.experiment import Outcome
 from wordtide.benchmarks.gold import Gold, read_gold
 from wordtide.errors import WordtideError
 from wordtide.files import load_json
-from wordtide.project.results import Result, StoredModel, StoredRanking
+from wordtide.project.results import Result
+from wordtide.project.stored_model import StoredModel, StoredRanking
 from wordtide.table import Table
 
 EVALUATION_FILE, EXPERIMENT_FILE = "evaluation.json", "outcomes.json"

@@ -11,7 +11,8 @@ from wordtide.files import load_json
 from wordtide.project.assessments import StoredEvaluation, StoredExperiment
 from wordtide.project.folder import RECORD_FILE, ProjectFolder
 from wordtide.project.naming import first_free_name
-from wordtide.project.results import Result, StoredCorpus, StoredModel, StoredRanking
+from wordtide.project.results import Result, StoredCorpus
+from wordtide.project.stored_model import StoredModel, StoredRanking
 from wordtide.settings import unknown
 
 PathLike = str | os.PathLike[str]

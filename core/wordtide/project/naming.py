@@ -25,8 +25,8 @@ def default_source_name(paths: Sequence[Path], otherwise: str = "texts") -> str:
     )
 
 
-def default_model_name(kind: str, periods: int) -> str:
-    return kind + (f", {periods} periods" if periods > 1 else "")
+def default_model_name(kind: str, periods: int, tag: str = "") -> str:
+    return ", ".join(filter(None, [kind, tag, f"{periods} periods" * (periods > 1)]))
 
 
 def default_ranking_name(method: str) -> str:

@@ -19,7 +19,7 @@ from wordtide.corpus.import_settings import TABLE_SETTINGS, ImportRequest
 from wordtide.corpus.word_rules import WordRules
 from wordtide.corpus.word_settings import WordChoices, WordList
 from wordtide.files import save_json
-from wordtide.models.training import plan_training, train_model
+from wordtide.models.training import TrainingPlan, plan_training, train_model
 from wordtide.models.vector_files.importing import import_vectors, plan_vectors
 from wordtide.models.vector_files.reading import VECTOR_ENCODING
 from wordtide.progress import Progress
@@ -33,6 +33,7 @@ from wordtide.project.assessments import (
 )
 from wordtide.project.catalogue import Catalogue, PathLike
 from wordtide.project.folder import ProjectFolder
+from wordtide.project.grids import GridRequest, plan_grid
 from wordtide.project.naming import (
     EXPERIMENT_NAME,
     default_evaluation_name,
@@ -40,9 +41,10 @@ from wordtide.project.naming import (
     default_ranking_name,
     default_source_name,
 )
-from wordtide.project.recipes import file_input, ranking_recipe, recipe, result_input
-from wordtide.project.results import LABELS_FILE, StoredCorpus, StoredModel, StoredRanking
+from wordtide.project.recipes import file_input, model_recipe, ranking_recipe, recipe, result_input
+from wordtide.project.results import StoredCorpus
 from wordtide.project.revisions import import_into, revise_into, revised_rules
+from wordtide.project.stored_model import LABELS_FILE, StoredModel, StoredRanking
 from wordtide.settings import resolve
 
 
@@ -184,19 +186,35 @@ class Project(Catalogue):
         source = corpus if isinstance(corpus, StoredCorpus) else self.corpus(corpus)
         plan = plan_training(source.data, kind, periods, where or {}, dict(settings or {}))
         name = self.free_name(name, default_model_name(plan.kind.key, len(plan.periods)))
+        return self._train(source, plan, name, progress or Progress())
+
+    def train_grid(
+        self,
+        kinds: str | Sequence[str] | None = None,
+        *,
+        windows: Sequence[int | str] | None = None,
+        preset: str | None = None,
+        name: str | None = None,
+        corpus: str | StoredCorpus | None = None,
+        periods: str | None = None,
+        where: Mapping[str, str | Sequence[str]] | None = None,
+        settings: Mapping[str, Any] | None = None,
+        progress: Progress | None = None,
+    ) -> list[StoredModel]:
+        """Train each kind, or each of a preset's models, with each window. Every one is kept as soon as it is done."""
+        source = corpus if isinstance(corpus, StoredCorpus) else self.corpus(corpus)
+        request = GridRequest([kinds] if isinstance(kinds, str) else kinds, windows, preset, name)
+        plans = plan_grid(self, source.data, request, periods, where or {}, dict(settings or {}))
+        parts = (progress or Progress()).split(*(plan.seconds for plan in plans.values()))
+        return [
+            self._train(source, plan, title, part.within(f"{number} of {len(plans)}, {title}") if parts[1:] else part)
+            for number, ((title, plan), part) in enumerate(zip(plans.items(), parts, strict=True), 1)
+        ]
+
+    def _train(self, source: StoredCorpus, plan: TrainingPlan, name: str, progress: Progress) -> StoredModel:
         with self.folder.drafting() as draft:
-            train_model(draft, source.data, plan, progress or Progress())
-            made = recipe(
-                "train",
-                inputs=result_input(source),
-                kind=plan.kind.key,
-                chosen_because=plan.reason,
-                periods=periods,
-                period_limits={period.name: period.years for period in plan.periods},
-                where=dict(where or {}),
-                settings={key: value for key, value in plan.settings.items() if key != "threads"},
-            )
-            return self._publish(StoredModel, draft, name, source, made, plan.notes)
+            train_model(draft, source.data, plan, progress)
+            return self._publish(StoredModel, draft, name, source, model_recipe(source, plan), plan.notes)
 
     def rank(
         self,

@@ -2,20 +2,26 @@
 
 import hashlib
 import platform
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from wordtide.change.plan import RankingPlan
+from wordtide.models.training import TrainingPlan
 from wordtide.project.results import Result
 from wordtide.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "regex", "simplemma", "torch", "optuna")
 
 
-def recipe(action: str, **details: Any) -> dict[str, Any]:
+def recipe(action: str, libraries: Sequence[str] = (), /, **details: Any) -> dict[str, Any]:
     versions = {"wordtide": __version__, "python": platform.python_version()}
-    return {"action": action, **details, "versions": versions | {name: version(name) for name in _LIBRARIES}}
+    return {
+        "action": action,
+        **details,
+        "versions": versions | {name: version(name) for name in (*_LIBRARIES, *libraries)},
+    }
 
 
 def file_input(path: Path | None) -> dict[str, str] | None:
@@ -28,6 +34,20 @@ def file_input(path: Path | None) -> dict[str, str] | None:
 
 def result_input(source: Result) -> dict[str, dict[str, str]]:
     return {source.kind: {"name": source.name, "hash": source.content_hash}}
+
+
+def model_recipe(corpus: Result, plan: TrainingPlan) -> dict[str, Any]:
+    return recipe(
+        "train",
+        plan.kind.libraries(plan.settings),
+        inputs=result_input(corpus),
+        kind=plan.kind.key,
+        chosen_because=plan.reason,
+        periods=plan.spec,
+        period_limits={period.name: period.years for period in plan.periods},
+        where=dict(plan.where),
+        settings={key: value for key, value in plan.settings.items() if key != "threads"},
+    )
 
 
 def ranking_recipe(model: Result, plan: RankingPlan) -> dict[str, Any]:

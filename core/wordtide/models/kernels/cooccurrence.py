@@ -1,65 +1,119 @@
-"""Counting word pairs straight into CSR arrays, a row at a time."""
+"""Counting word pairs straight into CSR arrays, a row at a time, and weighting them."""
+
+from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from wordtide.models.kernels import compiled
+from wordtide.models.kernels import compiled, inlined
+from wordtide.models.kernels.lanes import prefetch
+
+_AHEAD = 8  # occurrences; they lie all over the text, so their surroundings are fetched early
 
 
 def count_pairs(
-    tokens: np.ndarray, offsets: np.ndarray, counted: np.ndarray, window: int
+    tokens: np.ndarray, offsets: np.ndarray, counted: np.ndarray, by_distance: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The data, indices and row offsets of a symmetric matrix. Windows stay inside their sentence."""
-    starts_sentence = np.zeros(len(tokens) + 1, np.bool_)
-    starts_sentence[offsets] = True
-    first_position = np.append(0, np.cumsum(np.bincount(tokens, minlength=len(counted))))
-    positions = np.empty(len(tokens), np.int64)
-    _group_positions(tokens, first_position.copy(), positions)
+    """The data, sorted indices and row offsets of a symmetric matrix. Windows stay inside their sentence.
+
+    `by_distance` holds what a pair adds at a distance of 1, 2 and so on, up to 255.
+    """
+    window, words = len(by_distance), len(counted)
+    first_use = np.append(0, np.cumsum(np.bincount(tokens, minlength=words)))
+    uses = np.empty(len(tokens), np.int64)
+    _group_uses(tokens, offsets, window, first_use.copy(), uses)
 
     # Memory that is never written to is never taken, so a generous bound costs nothing.
-    occurrences = np.diff(first_position) * counted
-    room = int(np.minimum(occurrences * 2 * window, np.count_nonzero(occurrences)).sum())
-    data, indices = np.empty(room, np.int32), np.empty(room, np.int32)
-    indptr, tally = np.zeros(len(counted) + 1, np.int64), np.zeros(len(counted), np.int32)
-    _count_rows(tokens, starts_sentence, counted, window, positions, first_position, tally, data, indices, indptr)
+    occurrences = np.diff(first_use) * counted
+    room = int(np.minimum(occurrences * 2 * window, np.count_nonzero(occurrences)).sum()) + 1
+    data, indices, indptr = np.empty(room, by_distance.dtype), np.empty(room, np.int32), np.zeros(words + 1, np.int64)
+    by_place = np.concatenate([by_distance[::-1], np.zeros(1, data.dtype), by_distance])
+    _count_rows(tokens, counted, by_place, uses, first_use, data, indices, indptr)
     return data[: indptr[-1]], indices[: indptr[-1]], indptr
 
 
 @compiled
-def _group_positions(tokens: np.ndarray, next_place: np.ndarray, positions: np.ndarray) -> None:
-    for position in range(len(tokens)):
-        positions[next_place[tokens[position]]] = position
-        next_place[tokens[position]] += 1
+def _group_uses(tokens: np.ndarray, offsets: np.ndarray, window: int, next_place: np.ndarray, uses: np.ndarray) -> None:
+    """A use is a position, with its window's reach to the left and to the right in the two lowest bytes."""
+    for sentence in range(len(offsets) - 1):
+        start, end = offsets[sentence], offsets[sentence + 1]
+        for position in range(start, end):
+            word, left, right = tokens[position], min(position - start, window), min(end - 1 - position, window)
+            uses[next_place[word]] = position << 16 | left << 8 | right
+            next_place[word] += 1
+
+
+@inlined
+def _bit(number: Any) -> Any:
+    return np.uint64(1) << (number & np.uint64(63))
 
 
 @compiled
 def _count_rows(
     tokens: np.ndarray,
-    starts_sentence: np.ndarray,
     counted: np.ndarray,
-    window: int,
-    positions: np.ndarray,
-    first_position: np.ndarray,
-    tally: np.ndarray,
+    by_place: np.ndarray,
+    uses: np.ndarray,
+    first_use: np.ndarray,
     data: np.ndarray,
     indices: np.ndarray,
     indptr: np.ndarray,
 ) -> None:
-    filled = 0
+    """A bit marks each context that a row meets, and a byte each 4,096 of those, so the row is read out in order.
+
+    Unsigned indices spare numba its check for negative ones.
+    """
+    tally, window, filled = np.zeros(len(counted), data.dtype), len(by_place) // 2, 0
+    regions = np.zeros(len(counted) // 4096 + 1, np.bool_)
+    met, six, twelve = np.zeros(64 * len(regions), np.uint64), np.uint64(6), np.uint64(12)
     for word in range(len(counted)):
-        for occurrence in range(first_position[word], first_position[word + 1] if counted[word] else 0):
-            position = left = right = positions[occurrence]
-            while position - left < window and not starts_sentence[left]:
-                left -= 1
-            while right - position < window and not starts_sentence[right + 1]:
-                right += 1
-            for other in range(left, right + 1):
-                context = tokens[other]
-                if other != position and counted[context]:
-                    if tally[context] == 0:
-                        indices[filled] = context
-                        filled += 1
-                    tally[context] += 1
-        for entry in range(indptr[word], filled):
-            data[entry] = tally[indices[entry]]
-            tally[indices[entry]] = 0
+        for number in range(first_use[word], first_use[word + 1] if counted[word] else 0):
+            prefetch(tokens, uses[min(number + _AHEAD, len(uses) - 1)] >> 16)
+            position, left, right = uses[number] >> 16, uses[number] >> 8 & 255, uses[number] & 255
+            for step in range(-left, right + 1):
+                context = np.uint64(tokens[np.uint64(position + step)])
+                tally[context] += by_place[np.uint64(window + step)]
+                met[context >> six] |= _bit(context)
+                regions[context >> twelve] = True
+        for region in range(len(regions) if counted[word] else 0):
+            for block in range(64 * region, 64 * region + 64 * regions[region]):
+                bits, met[block] = met[block], 0
+                while bits:
+                    context = np.uint64(64 * block) + np.uint64(trailing_zeros(bits))
+                    bits &= bits - np.uint64(1)
+                    indices[np.uint64(filled)], data[np.uint64(filled)] = context, tally[context]
+                    filled += counted[context] & (tally[context] > 0)
+                    tally[context] = 0
+            regions[region] = False
         indptr[word + 1] = filled
+
+
+@compiled
+def column_totals(data: np.ndarray, indices: np.ndarray, columns: int) -> np.ndarray:
+    totals = np.zeros(columns)
+    for cell in range(len(data)):
+        totals[np.uint64(indices[cell])] += data[cell]
+    return totals
+
+
+@compiled
+def keep_ratios_above_one(
+    data: np.ndarray,
+    indices: np.ndarray,
+    indptr: np.ndarray,
+    column_factors: np.ndarray,
+    ratios: np.ndarray,
+    kept_indices: np.ndarray,
+    kept_indptr: np.ndarray,
+) -> None:
+    """A cell's ratio is its share of its row, times its column's factor. What is kept is its excess over 1."""
+    filled = 0
+    for row in range(len(indptr) - 1):
+        total = 0.0
+        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            total += data[cell]
+        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            excess = data[cell] * column_factors[np.uint64(indices[cell])] / total - 1
+            ratios[np.uint64(filled)], kept_indices[np.uint64(filled)] = excess, indices[cell]
+            filled += excess > 1e-12  # less is a rounding error
+        kept_indptr[row + 1] = filled

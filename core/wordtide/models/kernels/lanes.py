@@ -100,6 +100,11 @@ def multiply_add(typing: Any, left: Any, right: Any, addend: Any) -> Any:
     return _lanes(_lanes, _lanes, _lanes), lambda _, builder, __, vectors: _call(builder, "fmuladd", *vectors)
 
 
+@intrinsic
+def square_root(typing: Any, value: Any) -> Any:
+    return _lanes(_lanes), lambda _, builder, __, vectors: _call(builder, "sqrt", *vectors)
+
+
 def _arithmetic(instruction: str) -> Any:
     @intrinsic
     def operation(typing: Any, left: Any, right: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordtide.models.kernels import compiled, inlined
+from wordtide.models.kernels.draws import advance, below
 from wordtide.models.kernels.lanes import (
     LANES,
     add,
@@ -53,17 +54,6 @@ def alias_table(shares: np.ndarray) -> np.ndarray:
     return np.column_stack([np.minimum(scaled, 1) * (2**31 - 1), alias]).astype(np.int32)
 
 
-@inlined
-def _next(state: Any) -> Any:
-    """One step of Knuth's 64-bit generator. Only its upper bits are good."""
-    return state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-
-
-@inlined
-def _below(state: Any, limit: int) -> Any:
-    return np.int64(((state >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
-
-
 def thin(
     tokens: np.ndarray, offsets: np.ndarray, row_of_word: np.ndarray, keep: np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -87,9 +77,9 @@ def _thin(
     state, length = np.uint64(seed), 0
     for number in range(len(ends)):
         for position in range(offsets[number], offsets[number + 1]):
-            row, state = row_of_word[tokens[position]], _next(state)
+            row, state = row_of_word[tokens[position]], advance(state)
             kept[length] = row
-            length += (row >= 0) & (_below(state, 2**24) < keep[row] * 2**24)
+            length += (row >= 0) & (below(state, 2**24) < keep[row] * 2**24)
         ends[number] = length
 
 
@@ -192,10 +182,10 @@ def train(
         for slot in range(1, negative + 1):
             targets[slot] = upcoming[slot]
             active[slot] = targets[slot] != targets[0]
-            state = _next(state)
-            word = _below(state, len(noise))
-            state = _next(state)
-            upcoming[slot] = (word if _below(state, 2**31) < noise[word, 0] else noise[word, 1]) * width
+            state = advance(state)
+            word = below(state, len(noise))
+            state = advance(state)
+            upcoming[slot] = (word if below(state, 2**31) < noise[word, 0] else noise[word, 1]) * width
             for at in range(0, width, _CACHE_LINE):
                 prefetch(outputs, upcoming[slot] + at)
         if position < 0:
@@ -206,8 +196,8 @@ def train(
 
         while position >= sentence_ends[sentence]:
             start, sentence = sentence_ends[sentence], sentence + 1
-        state = _next(state)
-        reach, count = 1 + _below(state, window), 0  # a random reach makes nearer words count more
+        state = advance(state)
+        reach, count = 1 + below(state, window), 0  # a random reach makes nearer words count more
         for other in range(max(start, position - reach), min(sentence_ends[sentence], position + reach + 1)):
             if other != position:
                 contexts[count] = rows[other] * width
@@ -216,3 +206,36 @@ def train(
         for first in range(0, slots, _BLOCK):
             rates = multiply(rate, load(active, first))
             _update_block(inputs, outputs, contexts, count, targets, first, load(labels, first), rates, errors)
+
+
+@compiled
+def train_pairs(
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    words: np.ndarray,
+    contexts: np.ndarray,
+    noise: np.ndarray,
+    negative: int,
+    first_rate: float,
+    last_rate: float,
+    seed: int,
+) -> None:
+    """For contexts that are not words of a window. Each pair has its own negatives, drawn among the contexts."""
+    width, slots = inputs.shape[1], -(-(negative + 1) // _BLOCK) * _BLOCK
+    word, targets = np.empty(1, np.int64), np.full(slots, (len(outputs) - 1) * width, np.int64)
+    errors = np.empty(LANES, np.float32)
+    labels, active = np.zeros(slots + LANES, np.float32), np.zeros(slots + LANES, np.float32)
+    labels[0] = active[0] = 1
+    state = np.uint64(seed)
+    for pair in range(len(words)):
+        word[0], targets[0] = words[pair] * width, contexts[pair] * width
+        for slot in range(1, negative + 1):
+            state = advance(state)
+            drawn = below(state, len(noise))
+            state = advance(state)
+            targets[slot] = (drawn if below(state, 2**31) < noise[drawn, 0] else noise[drawn, 1]) * width
+            active[slot] = targets[slot] != targets[0]
+        rate = spread(first_rate + (last_rate - first_rate) * pair / len(words))
+        for first in range(0, slots, _BLOCK):
+            rates = multiply(rate, load(active, first))
+            _update_block(inputs, outputs, word, 1, targets, first, load(labels, first), rates, errors)

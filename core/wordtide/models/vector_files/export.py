@@ -1,46 +1,102 @@
-"""Writing spaces as word2vec text."""
+"""Writing a model for other programs: word2vec text, CSV, the TensorBoard projector's files, and GraphML."""
 
+import json
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from wordtide.errors import WordtideError
+from wordtide.models.exploring import Explorer
 from wordtide.models.model import Model
 from wordtide.models.space import Space, is_sparse
-from wordtide.table import replacing
+from wordtide.table import Row, Table, replacing
 
-_MAX_NUMBERS = 100_000_000
+_MOST_NUMBERS = 100_000_000
+_PROJECTOR_CONFIG = "projector_config.pbtxt"
 
 
-def export_vectors(model: Model, path: Path, period: str | int | None) -> list[Path]:
-    """Write one period to `path`, or each period to a file with its year added to the name."""
+def period_files(model: Model, path: Path, period: str | int | None) -> dict[int, Path]:
+    """One period goes to `path`. Several go to files with their years added to the name."""
     if period is not None or len(model.spaces) == 1:
-        files = {path: model.spaces[0 if period is None else model.find_period(period)]}
-    else:
-        labels = (
-            each.year or f"{number}_{re.sub(r'[^0-9A-Za-z]+', '_', each.name[:40])}"
-            for number, each in enumerate(model.periods, 1)
-        )
-        files = dict(zip((path.with_stem(f"{path.stem}_{label}") for label in labels), model.spaces, strict=True))
-    for file, space in files.items():
-        _write_word2vec_text(space, file)
-    return list(files)
+        return {0 if period is None else model.find_period(period): path}
+    labels = (
+        each.year or f"{number}_{re.sub(r'[^0-9A-Za-z]+', '_', each.name[:40])}"
+        for number, each in enumerate(model.periods, 1)
+    )
+    return {index: path.with_stem(f"{path.stem}_{label}") for index, label in enumerate(labels)}
 
 
-def _write_word2vec_text(space: Space, path: Path) -> None:
+def write_word2vec_text(space: Space, path: Path) -> None:
+    matrix = _in_full(space)
+    numbers = " %.9g" * matrix.shape[1]  # nine digits give every float32 back exactly
+    rows = zip(_without_spaces(space.words), matrix, strict=True)
+    _write_lines(
+        path, [f"{len(matrix)} {matrix.shape[1]}"], (word + numbers % tuple(row.tolist()) for word, row in rows)
+    )
+
+
+def write_vector_table(space: Space, contexts: list[str], path: Path) -> None:
+    """A row for each word; for counts, which are mostly zero, a row for each word and context that meet."""
     matrix = space.matrix
-    if is_sparse(matrix):
-        matrix = matrix[:, matrix.sum(axis=0).nonzero()[0]]
-        if matrix.shape[0] * matrix.shape[1] > _MAX_NUMBERS:
-            raise WordtideError(
-                f"Written in full, these weighted counts would be more than {_MAX_NUMBERS:,} numbers. "
-                "Train an svd or sgns model, and export that."
-            )
-        matrix = matrix.toarray()
+
+    def cells() -> Iterator[Row]:
+        for word, start, end in zip(space.words, matrix.indptr, matrix.indptr[1:], strict=False):
+            for column, value in zip(matrix.indices[start:end].tolist(), matrix.data[start:end].tolist(), strict=True):
+                yield word, contexts[column], value
+
+    rows: Any = cells()  # read once, so that millions of rows need no memory
+    columns: tuple[str, ...] = ("word", "context", "value")
+    if not is_sparse(matrix):
+        rows = ((word, *vector.tolist()) for word, vector in zip(space.words, matrix, strict=True))
+        columns = ("word", *(f"d{number}" for number in range(1, matrix.shape[1] + 1)))
+    Table(columns, rows).to_csv(path)
+
+
+def write_for_projector(explorer: Explorer, files: dict[int, Path]) -> list[Path]:
+    """Vectors and their labels for each period, and TensorBoard's list of them unless the folder has one."""
+    written, entries = [], []
+    for period, path in files.items():
+        space, labels = explorer.model.spaces[period], path.with_stem(f"{path.stem}_metadata")
+        matrix = _in_full(space)
+        numbers = "\t".join(["%.9g"] * matrix.shape[1])
+        _write_lines(path, (numbers % tuple(row.tolist()) for row in matrix))
+        rows = ((" ".join(word.split()), *explorer.describe(word, period)) for word in space.words)
+        lines = ("\t".join(str(cell or "-") for cell in row) for row in rows)
+        _write_lines(labels, ["word\tcount\tpart_of_speech"], lines)
+        written += [path, labels]
+        names = {"tensor_name": path.stem, "tensor_path": path.name, "metadata_path": labels.name}
+        entries += ["embeddings {", *(f"  {k}: {json.dumps(v, ensure_ascii=False)}" for k, v in names.items()), "}"]
+    if not (config := written[0].with_name(_PROJECTOR_CONFIG)).exists():
+        _write_lines(config, entries)
+        written.append(config)
+    return written
+
+
+def write_graphml(graph: Any, path: Path) -> None:
+    import networkx
+
+    with replacing(path) as draft, draft.open("wb") as stream:
+        networkx.write_graphml(graph, stream)
+
+
+def _write_lines(path: Path, *parts: Iterable[str]) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
-        stream.write(f"{len(space.words)} {matrix.shape[1]}\n")
-        numbers = " %.9g" * matrix.shape[1]  # nine digits give every float32 back exactly
-        for word, vector in zip(_without_spaces(space.words), matrix, strict=True):
-            stream.write(word + numbers % tuple(vector.tolist()) + "\n")
+        stream.writelines(f"{line}\n" for part in parts for line in part)
+
+
+def _in_full(space: Space) -> np.ndarray:
+    if not is_sparse(space.matrix):
+        return space.matrix
+    used = np.unique(space.matrix.indices)
+    if len(space.words) * len(used) > _MOST_NUMBERS:
+        raise WordtideError(
+            f"Written in full, these counts would be more than {_MOST_NUMBERS:,} numbers. "
+            "Export them as CSV, which leaves out the zeros, or train a model that condenses them, such as svd."
+        )
+    return space.matrix[:, used].toarray()
 
 
 def _without_spaces(words: list[str]) -> list[str]:

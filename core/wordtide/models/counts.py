@@ -1,0 +1,53 @@
+"""Raw co-occurrence counts."""
+
+import numpy as np
+
+from wordtide.models.base import COMMON, COUNT, ModelKind, PeriodTrainer
+from wordtide.models.cost import Cost, Load
+from wordtide.models.space import Matrix, Space
+from wordtide.models.text import TrainingText
+from wordtide.progress import Progress
+from wordtide.settings import Values
+
+
+def count_contexts(text: TrainingText, period: int, window: int, harmonic: bool = False) -> Matrix:
+    """How often each two words stand within a window of each other. Rare words keep their place, uncounted.
+
+    If `harmonic`, a pair at a distance of d counts 1/d.
+    """
+    from scipy.sparse import csr_array
+
+    from wordtide.models.kernels.cooccurrence import count_pairs
+
+    sentences = text.sentences(period)
+    counted = text.total_counts >= text.min_count
+    by_distance = 1 / np.arange(1, window + 1) if harmonic else np.ones(window, np.int32)
+    data, indices, indptr = count_pairs(sentences.tokens, sentences.offsets, counted, by_distance)
+    if indptr[-1] < 2**31:
+        indptr = indptr.astype(np.int32)  # or SciPy widens the indices to match
+    return csr_array((data, indices, indptr), shape=(len(counted), len(counted)))
+
+
+def counting_cost(load: Load, settings: Values) -> Cost:
+    pairs = load.pairs(settings["window"])
+    return Cost(load.tokens * settings["window"] / 6e7 + pairs / 4e7, 16 * load.tokens + 22 * pairs)
+
+
+def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+    def train(period: int, seed: int, progress: Progress) -> Space:
+        counts = count_contexts(text, period, settings["window"])
+        return text.space(period, counts[text.frequent(period)].astype(np.float32))
+
+    return train
+
+
+COUNTS = ModelKind(
+    key="count",
+    label="Raw counts",
+    description="Counts the words around each word. A baseline: the commonest words drown out the rest.",
+    family=COUNT,
+    settings=COMMON,
+    prepare=_prepare,
+    same_axes=lambda settings: True,
+    cost=counting_cost,
+)

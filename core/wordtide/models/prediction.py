@@ -1,0 +1,94 @@
+"""What the models that learn by negative sampling share: their settings, and the loop around our kernel."""
+
+import numpy as np
+
+from wordtide.models.base import ALPHA, EPOCHS, LEARNING_RATE, TextSize, bounded, suitable_dimensions
+from wordtide.models.cost import Cost
+from wordtide.models.text import Sentences
+from wordtide.progress import Progress
+from wordtide.settings import Setting, Values
+
+NEGATIVE = Setting(
+    "negative",
+    int,
+    5,
+    "Negative samples",
+    "How many random words each real neighbour is set against.",
+    bounds=(1, 100),
+)
+SAMPLE = Setting(
+    "sample",
+    float,
+    None,
+    "Thinning of very common words (sample)",
+    "Words that make up more than this share of the text are often skipped. 0 skips none. "
+    "Automatic is 0.001, or more with under 2,000 different words, where all would count as very common.",
+    bounds=(0, 1),
+)
+SAMPLING = (NEGATIVE, EPOCHS, ALPHA, SAMPLE, LEARNING_RATE)
+FINAL_RATE = 0.0001
+TOKENS_PER_STEP = 200_000  # between two reports of progress
+
+
+def automatic_sampling(size: TextSize, least_epochs: int = 5) -> Values:
+    return {
+        "dimensions": suitable_dimensions(size),
+        "epochs": min(max(200_000 * least_epochs // size.tokens, least_epochs), 100),
+        "sample": round(min(max(2 / size.vocabulary, 0.001), 1), 4),
+        "learning_rate": 0.025,
+    }
+
+
+def keep_probabilities(counts: np.ndarray, sample: float) -> np.ndarray:
+    """word2vec's rule for thinning common words."""
+    if sample == 0:
+        return np.ones(len(counts), np.float32)
+    ratio = sample * counts.sum() / np.maximum(counts, 1)
+    return np.minimum(np.sqrt(ratio) + ratio, 1).astype(np.float32)
+
+
+def starting_weights(
+    words: int, contexts: int, dimensions: int, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    from wordtide.models.kernels import skipgram
+
+    inputs, outputs = skipgram.weights(words, dimensions), skipgram.weights(contexts, dimensions)
+    inputs[:words, :dimensions] = (random.random((words, dimensions), np.float32) * 2 - 1) / dimensions
+    return inputs, outputs
+
+
+def train_skipgram(
+    sentences: Sentences, counts: np.ndarray, ids: np.ndarray, settings: Values, seed: int, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """The word vectors and the context vectors of `ids`, which ascend. `counts` has an entry for every id."""
+    from wordtide.models.kernels import skipgram
+
+    ids = ids[np.argsort(-counts[ids], kind="stable")]  # common words side by side stay in cache
+    row_of_word = np.full(len(counts), -1, np.int32)
+    row_of_word[ids] = np.arange(len(ids))
+    keep = keep_probabilities(counts[ids], settings["sample"])
+    noise = skipgram.alias_table(counts[ids].astype(np.float64) ** settings["alpha"])
+
+    random = np.random.default_rng(seed)
+    dimensions, epochs = settings["dimensions"], settings["epochs"]
+    inputs, outputs = starting_weights(len(ids), len(ids), dimensions, random)
+
+    steps = int(np.clip(len(sentences.tokens) // TOKENS_PER_STEP, 1, len(sentences.offsets) - 1))
+    rates = np.linspace(settings["learning_rate"], FINAL_RATE, epochs * steps + 1)
+    batches = np.array_split(np.arange(len(sentences.offsets) - 1), steps)  # in the text's order, as in word2vec
+    for step, batch in enumerate(batches * epochs):
+        thinning_seed, training_seed = random.integers(2**62, size=2).tolist()
+        offsets = sentences.offsets[batch[0] : batch[-1] + 2]
+        kept, ends = skipgram.thin(sentences.tokens, offsets, row_of_word, keep, thinning_seed)
+        skipgram.train(
+            inputs, outputs, kept, ends, noise, settings["window"], settings["negative"],
+            rates[step], rates[step + 1], training_seed,
+        )  # fmt: skip
+        progress.update((step + 1) / (epochs * steps))
+    order = np.argsort(ids)
+    return bounded(inputs[order, :dimensions]), outputs[order, :dimensions]
+
+
+def skipgram_cost(tokens: int, words: int, settings: Values) -> Cost:
+    per_token = (settings["window"] + 1) * (settings["negative"] + 1) * (settings["dimensions"] + 30)
+    return Cost(tokens * settings["epochs"] * per_token / 1.5e10, 10 * tokens + 20 * words * settings["dimensions"])

@@ -1,0 +1,83 @@
+"""Sets of models that are trained in one go: published recipes, and grids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from wordtide.errors import WordtideError
+from wordtide.models.base import WINDOW
+from wordtide.models.kinds import KINDS, kind_key
+from wordtide.settings import Values, unknown
+
+USUAL_WINDOWS = (5, 10)
+
+
+@dataclass(frozen=True)
+class Variant:
+    kind: str
+    settings: Values = field(default_factory=dict)
+    tag: str = ""
+    """What sets it apart, for its name."""
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    description: str
+    variants: tuple[Variant, ...]
+
+
+_COUNTS = {"window": 5, "min_count": 5, "alpha": 0.75, "shift": 1}
+_WORD2VEC = {"window": 5, "min_count": 5, "dimensions": 30, "negative": 20, "epochs": 5, "sample": 0.001}
+_SUPERGRAPH = {"window": 5, "min_count": 1, "dimensions": 16, "negative": 5, "epochs": 5, "sample": 0.001}
+_WALKS = {"walks": 10, "walk_length": 80, "p": 1, "q": 1, "weights": False, "bridge": False}
+
+PRESETS = {
+    "recommended": Preset("Recommended", "Wordtide chooses the model that suits your text.", (Variant("auto"),)),
+    "stopponi-2023": Preset(
+        "Stopponi et al. 2023",
+        "Their four models, with a window of 5: PPMI, SVD (300 dimensions, gamma 0), and gensim's CBOW and skip-gram "
+        "(30 dimensions, 20 negatives). All four keep the words seen 5 times, so that they can be compared.",
+        (
+            Variant("ppmi", _COUNTS, "Stopponi"),
+            Variant("svd", _COUNTS | {"dimensions": 300, "gamma": 0, "axes": "separate"}, "Stopponi"),
+            Variant("cbow", _WORD2VEC, "Stopponi"),
+            Variant("sgns", _WORD2VEC | {"engine": "gensim"}, "Stopponi"),
+        ),
+    ),
+    "published-supergraph": Preset(
+        "Published SuperGraph",
+        "As published for Greek: every lemma, unweighted edges as the trees have them, 16 dimensions, and 10 walks "
+        "of 80 words with p = q = 1.",
+        (Variant("supergraph", _SUPERGRAPH | _WALKS, "published"),),
+    ),
+}
+
+
+def grid(
+    kinds: Sequence[str] | None, windows: Sequence[int | str] | None, preset: str | None, has_trees: bool
+) -> list[Variant]:
+    """Each kind, or each of a preset's models, with each window. With nothing given: all that suit, at 5 and 10."""
+    if preset is not None:
+        if kinds:
+            raise WordtideError("Give either a preset or kinds of model, not both.")
+        if (key := preset.strip().lower()) not in PRESETS:
+            raise unknown("preset", preset, PRESETS)
+        variants = list(PRESETS[key].variants)
+    elif kinds is not None:
+        variants = [Variant(key) for key in dict.fromkeys(map(kind_key, kinds))]
+    else:
+        variants = [Variant(key) for key, kind in KINDS.items() if has_trees or not kind.needs_trees]
+        windows = windows or USUAL_WINDOWS
+    if not variants:
+        raise WordtideError("Choose at least one model.")
+    sizes = list(dict.fromkeys(map(WINDOW.parse, windows or ())))
+    return [each for variant in variants for each in _with_windows(variant, sizes)]
+
+
+def _with_windows(variant: Variant, windows: list[int]) -> list[Variant]:
+    if not windows or (variant.kind in KINDS and WINDOW not in KINDS[variant.kind].settings):
+        return [variant]
+    return [
+        Variant(variant.kind, variant.settings | {"window": size}, f"{variant.tag}, window {size}".lstrip(", "))
+        for size in windows
+    ]

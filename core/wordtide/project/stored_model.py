@@ -1,0 +1,197 @@
+"""A stored model, and the ranking of its words, as programs and the window see them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from wordtide.benchmarks.gold import Gold
+from wordtide.change.history import WordHistories
+from wordtide.change.ranking import Ranking
+from wordtide.corpus.periods import PERIOD_COLUMNS
+from wordtide.corpus.sketch import Sketches
+from wordtide.corpus.word_finder import WordFinder
+from wordtide.corpus.word_rules import WordRules
+from wordtide.errors import WordtideError
+from wordtide.files import load_json
+from wordtide.models.dependencies import CONTEXTS_FILE, DEP_PPMI
+from wordtide.models.exploring import Among, Explorer
+from wordtide.models.model import Model, space_folder
+from wordtide.models.shared_contexts import SharedContexts
+from wordtide.models.supergraph import SUPERGRAPH, load_graph
+from wordtide.models.vector_files.export import (
+    period_files,
+    write_for_projector,
+    write_graphml,
+    write_vector_table,
+    write_word2vec_text,
+)
+from wordtide.project.results import Result, StoredCorpus
+from wordtide.table import Table
+
+LABELS_FILE = "labels.json"
+
+
+class StoredModel(Result):
+    kind = "model"
+    _endings = ".vec, .csv, .tsv or .graphml"
+
+    @property
+    def corpus(self) -> StoredCorpus | None:
+        """None for imported vectors."""
+        return self._source() if self.source_id else None
+
+    @cached_property
+    def finder(self) -> WordFinder:
+        if self.corpus:
+            return self.corpus.data.finder
+        # Files of vectors usually put the commonest words first, which is the best order for suggestions.
+        words = list(dict.fromkeys(word for space in reversed(self.data.spaces) for word in space.words))
+        return WordFinder(words, WordRules(), "these vectors")
+
+    @cached_property
+    def labels(self) -> Gold | None:
+        """The words known to have changed, if such a list came with imported vectors."""
+        path = self._folder / LABELS_FILE
+        return Gold(**load_json(path)) if path.exists() else None
+
+    @cached_property
+    def data(self) -> Model:
+        return Model.load(self._folder)
+
+    @cached_property
+    def histories(self) -> WordHistories:
+        return WordHistories(self.corpus.data if self.corpus else None, self.data)
+
+    @cached_property
+    def explorer(self) -> Explorer:
+        corpus = self.corpus.data if self.corpus else None
+        return Explorer(self.name, corpus, self.data, self.finder, self.recipe["settings"], self._folder)
+
+    @cached_property
+    def contexts(self) -> SharedContexts:
+        if self.corpus is None:
+            raise WordtideError("Imported vectors have no text in which to look for contexts.")
+        return SharedContexts(self.corpus.data, self.data, self.recipe["kind"], self.recipe["settings"])
+
+    @property
+    def has_trees(self) -> bool:
+        return self.corpus is not None and self.corpus.data.store.has("head.npy")
+
+    @property
+    def has_graph(self) -> bool:
+        return self.recipe["kind"] == SUPERGRAPH.key
+
+    @cached_property
+    def sketches(self) -> list[Sketches]:
+        if self.corpus is None or not self.has_trees:
+            raise WordtideError(f"“{self.name}” was not trained on a treebank, so its words have no syntax.")
+        return [Sketches(self.corpus.data, period.documents) for period in self.data.periods]
+
+    def periods(self) -> Table:
+        rows = [
+            (*period.row, len(space.words)) for period, space in zip(self.data.periods, self.data.spaces, strict=True)
+        ]
+        return Table((*PERIOD_COLUMNS, "words"), rows)
+
+    def neighbours(
+        self,
+        word: str,
+        *,
+        period: str | int | None = None,
+        k: int = 15,
+        min_count: int = 0,
+        parts_of_speech: str | Sequence[str] = (),
+        details: bool = False,
+    ) -> Table:
+        """The `k` most similar words in a period: by default, the last one that has the word."""
+        parts = [parts_of_speech] if isinstance(parts_of_speech, str) else parts_of_speech
+        (word,), index = self.locate([word], period)
+        table = self.explorer.neighbours(word, index, k, Among(min_count, parts))
+        return table if details else Table(table.columns[:2], [row[:2] for row in table.rows])
+
+    def similarity(self, word: str, other: str, *, period: str | int | None = None) -> float:
+        """The cosine of two words in a period: by default, the last one that has both."""
+        (word, other), index = self.locate([word, other], period)
+        return self.explorer.similarity(word, other, index)
+
+    def shared_contexts(self, word: str, other: str, *, period: str | int | None = None) -> Table:
+        """The contexts that two words have in common, the most telling first."""
+        (word, other), index = self.locate([word, other], period)
+        return self.contexts.table(word, other, index)
+
+    def partners(self, word: str, *, period: str | int | None = None) -> Table:
+        """A word's typical subjects, objects and modifiers in the trees, and the words that it serves so."""
+        (word,), index = self.locate([word], period)
+        return self.sketches[index].table(word)
+
+    def graph(self, *, period: str | int | None = None) -> Any:
+        """A SuperGraph's `networkx.Graph`: by default, that of the last period."""
+        return self._graph(self.explorer.period_for([], period))
+
+    def _graph(self, period: int) -> Any:
+        if not self.has_graph:
+            raise WordtideError(f"“{self.name}” has no graph. Only a supergraph model has one.")
+        return load_graph(space_folder(self._folder, period), self.recipe["settings"]["weights"])
+
+    def locate(self, words: Sequence[str], period: str | int | None) -> tuple[list[str], int]:
+        """The model's spellings of some words, and the period asked for or else the last that has them."""
+        found = [self.explorer.find(word) for word in words]
+        return found, self.explorer.period_for(found, period)
+
+    def history(self, word: str) -> Table:
+        """A row for each period: the word's frequency, and its similarity to its earliest self."""
+        return self.histories.table(self.finder.find(word))
+
+    def export(
+        self, path: str | os.PathLike[str], *, period: str | int | None = None, vectors: bool = False
+    ) -> list[Path]:
+        """By the name's ending, with a file for each period unless one is named.
+
+        `.vec`: word2vec text. `.tsv`: the TensorBoard projector's files. `.graphml`: a SuperGraph.
+        `.csv`: the list of periods or, with `vectors`, the vectors.
+        """
+        ending = Path(path).suffix.lower()
+        if ending not in (".vec", ".tsv", ".graphml") and not (ending == ".csv" and vectors):
+            return super().export(path)
+        files = period_files(self.data, Path(path), period)
+        if ending == ".tsv":
+            return write_for_projector(self.explorer, files)
+        for index, file in files.items():
+            if ending == ".vec":
+                write_word2vec_text(self.data.spaces[index], file)
+            elif ending == ".csv":
+                write_vector_table(self.data.spaces[index], self._context_names(), file)
+            else:
+                write_graphml(self._graph(index), file)
+        return list(files.values())
+
+    def _context_names(self) -> list[str]:
+        """What the columns of a model of counts stand for."""
+        if self.recipe["kind"] == DEP_PPMI.key:
+            return list(load_json(self._folder / CONTEXTS_FILE))
+        return self.corpus.data.lexicon.words if self.corpus else []
+
+    def _main_table(self) -> Table:
+        return self.periods()
+
+
+class StoredRanking(Result):
+    kind = "ranking"
+
+    @property
+    def model(self) -> StoredModel:
+        return self._source()
+
+    @cached_property
+    def data(self) -> Ranking:
+        return Ranking.load(self._folder)
+
+    def table(self) -> Table:
+        return self.data.table(self.model.data.periods)
+
+    def _main_table(self) -> Table:
+        return self.table()
