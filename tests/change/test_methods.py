@@ -9,7 +9,7 @@ from scipy.spatial.distance import cosine
 from scipy.stats import ortho_group
 
 import spaces
-from planted import sentences, topic_of, write_corpus
+from planted import as_trees, sentences, topic_of, write_corpus
 from spaces import WORDS, rank, space, unit
 from wordtide import WordtideError
 from wordtide.change.alignment import Alignment
@@ -96,7 +96,9 @@ def test_identical_periods_score_nothing_on_the_relative_scale(drifting):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_defaults_find_the_change_in_very_little_text(project, tmp_path, kind):
-    project.import_texts(write_corpus(tmp_path / "texts", count=120))
+    for file in sorted(write_corpus(tmp_path / "texts", count=120).iterdir()) * KINDS[kind].needs_trees:
+        file.write_text(as_trees(file.read_text()))
+    project.import_texts(tmp_path / "texts")
     project.train(kind, periods="every:10")
     assert {(row[1], row[4]) for row in project.rank().table().rows[:2]} == {("anchor", 1930), ("radio", 1940)}
 

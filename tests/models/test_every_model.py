@@ -11,7 +11,6 @@ from wordtide.models.space import is_sparse
 QUICK = {"dimensions": 16, "epochs": 10}
 MODELS = {
     **{kind: (kind, QUICK) for kind in KINDS},
-    "glove": ("glove", {"dimensions": 16}),
     "separate svd": ("svd", QUICK | {"axes": "separate"}),
     "gensim sgns": ("sgns", QUICK | {"engine": "gensim"}),
     "labelled dep-ppmi": ("dep-ppmi", QUICK | {"labelled": True}),

@@ -15,7 +15,7 @@ from wordtide.models.glove import fit_glove
 from wordtide.models.kinds import KINDS
 from wordtide.models.text import TrainingText
 
-GLOVE = {"dimensions": 10, "epochs": 2, "x_max": 10, "alpha": 0.75, "learning_rate": 0.05}
+GLOVE = {"dimensions": 10, "epochs": 2, "x_max": 10, "alpha": 0.75, "learning_rate": 0.05, "start": "random"}
 
 
 @pytest.fixture
@@ -53,6 +53,14 @@ def test_glove_comes_to_reproduce_the_logarithms_of_the_counts():
     counts = np.random.default_rng(0).integers(5, 200, (8, 8)).astype(float)
     vectors, biases = fit_glove(csr_array(counts), GLOVE | {"epochs": 1000}, 1, Progress())
     np.testing.assert_allclose(vectors[:8] @ vectors[8:].T + biases[:8, None] + biases[8:], np.log(counts), atol=0.05)
+
+
+def test_glove_finds_the_topics_from_a_random_start_once_they_sometimes_meet(project, write, sentences):
+    strays = np.random.default_rng(0).choice([word for sentence in sentences for word in sentence], len(sentences))
+    project.import_texts(write({"a.txt": ". ".join(" ".join([*s, w]) for s, w in zip(sentences, strays, strict=True))}))
+    model = project.train("glove", settings={"start": "random"})
+    for word in ("seaa", "lawa", "farma", "coina"):
+        assert {topic_of(each) for each in model.neighbours(word, k=3).column("word")} == {topic_of(word)}
 
 
 @pytest.mark.parametrize(("kind", "sg"), [("cbow", 0), ("sgns", 1)])

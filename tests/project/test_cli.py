@@ -12,6 +12,17 @@ def rows(done):
     return list(csv.DictReader(io.StringIO(done.stdout)))
 
 
+def test_a_grid_filtered_neighbours_and_the_exports(cli, treebank, tmp_path):
+    cli("train-grid", treebank.path, "ppmi,svd", "--window", 2, "--set", "dimensions=8")
+    assert [model.name for model in treebank.models()] == ["ppmi, window 2", "svd, window 2"]
+    header, *rows = cli("neighbours", treebank.path, "seab", "-k", 3, "--part-of-speech", "verb").stdout.splitlines()
+    assert header == "word,similarity,count,part_of_speech"
+    assert [(row[:3], row[-5:]) for row in rows] == [("sea", ",verb")] * 3
+    assert "--vectors" in cli("export", treebank.path, "svd, window 2", tmp_path / "v.csv").stderr
+    cli("export", treebank.path, "svd, window 2", tmp_path / "v.csv", "--vectors")
+    assert (tmp_path / "v.csv").read_text(encoding="utf-8-sig").startswith("word,d1,d2")
+
+
 def test_from_a_folder_to_a_csv_file(cli, planted_texts, tmp_path):
     project = tmp_path / "Ζωή" / "my project"
     assert cli("import", project, planted_texts, "--name", "letters").stdout == ""

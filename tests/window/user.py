@@ -53,6 +53,13 @@ class User:
             self.qtbot.keyClick(widget, Qt.Key.Key_Return)
         self.wait()
 
+    def choose(self, box, text):
+        """In a drop-down list, by the arrow keys."""
+        [index] = [n for n in range(box.count()) if box.itemText(n).startswith(text)]
+        while steps := index - box.currentIndex():
+            self.qtbot.keyClick(box, Qt.Key.Key_Down if steps > 0 else Qt.Key.Key_Up)
+        self.wait()
+
     def open_tab(self, title):
         bars = [bar for bar in self.front.findChildren(QTabBar) if bar.isVisible()]
         [(bar, n)] = [(bar, n) for bar in bars for n in range(bar.count()) if bar.tabText(n).startswith(title)]

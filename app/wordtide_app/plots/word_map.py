@@ -1,7 +1,5 @@
 """The chart of a map of words."""
 
-from collections import Counter
-
 import numpy as np
 import pyqtgraph as pg
 
@@ -11,7 +9,7 @@ from wordtide_app.plots.chart import SYMBOLS, Chart, add, curve, nearest_point
 from wordtide_app.plots.labels import Label, Labels
 from wordtide_app.theme import Colours
 
-_MOST_COLOURS = 4
+_COLOURED = ("noun", "verb", "adjective", "name")
 
 
 def map_chart(title: str, found: WordMap, marked: str) -> Chart:
@@ -19,15 +17,14 @@ def map_chart(title: str, found: WordMap, marked: str) -> Chart:
     table = found.table
     words, places = table.column("word"), np.array([row[1:3] for row in table.rows])
     parts = [part or "" for part in table.column("part_of_speech")]
-    named = [part for part, _ in Counter(parts).most_common(_MOST_COLOURS) if part not in ("", "other")]
-    groups = np.array([named.index(part) if part in named else len(named) for part in parts])
+    groups = np.array([_COLOURED.index(part) if part in _COLOURED else len(_COLOURED) for part in parts])
 
     def draw(plot: pg.PlotItem, colours: Colours) -> None:
         plot.setXRange(places[:, 0].min(), places[:, 0].max(), padding=0.08)
         plot.setYRange(places[:, 1].min(), places[:, 1].max(), padding=0.05)
         for group in np.unique(groups).tolist():
-            name = named[group] if group < len(named) else "other" * bool(named)
-            colour = colours.quiet if name == "other" else colours.series[group]
+            name = (*_COLOURED, "other" * any(parts))[group]
+            colour = colours.series[group] if name in _COLOURED else colours.quiet
             x, y = places[groups == group].T
             add(plot, curve(x, y, colour, False, SYMBOLS[group], size=6), name)
         labels = [

@@ -90,9 +90,11 @@ class SettingsForm(QWidget):
             return box
         if setting.choices:
             choice = QComboBox()
+            if setting.default is None:
+                choice.addItem("Automatic", None)
             for value, text in setting.choices.items():
                 choice.addItem(text, value)
-            choice.setCurrentIndex(choice.findData(setting.default))
+            choice.setCurrentIndex(0 if setting.default is None else choice.findData(setting.default))
             choice.currentIndexChanged.connect(self.changed)
             self._readers[setting.key] = choice.currentData
             return choice

@@ -25,7 +25,7 @@ class ModelChoices(QWidget):
         group, grid, line = QButtonGroup(self), QGridLayout(), 0
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(GAP)
-        grid.setVerticalSpacing(3)
+        grid.setVerticalSpacing(5)
         grid.setColumnStretch(2, 1)
         for family, heading in self._headings.items():
             grid.addWidget(heading, line, 0)
@@ -39,7 +39,7 @@ class ModelChoices(QWidget):
                 line += 1
             if family == SYNTACTIC:
                 grid.addWidget(self.obstacle, line, 1, 1, 2)
-            grid.setRowMinimumHeight(line, GAP // 2)
+            grid.setRowMinimumHeight(line, GAP)
             line += 1
         self.setLayout(grid)
         self.choose(list(KINDS)[:1], several=False)

@@ -45,7 +45,7 @@ class ModelStep(Step):
         self.preset.addItem("My own choice", _OWN)
         self.kinds, self.form, self.name = ModelChoices(), SettingsForm(MODEL_SETTINGS), QLineEdit()
         self.name.setAccessibleName("Name")
-        self.several, self.windows = QCheckBox("Train several in one go, with windows of"), QLineEdit("5")
+        self.several, self.windows = QCheckBox("Several in one go, with windows of"), QLineEdit("5")
         self.windows.setAccessibleName("Windows")
         self.windows.setFixedWidth(90)
         self.preset.currentIndexChanged.connect(self.refresh)

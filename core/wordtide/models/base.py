@@ -108,8 +108,8 @@ EPOCHS = Setting(
     int,
     None,
     "Passes over the text (epochs)",
-    "Automatic is 5, rising to 100 as periods shrink below 200,000 words. GloVe, CBOW and skip-gram on syntax "
-    "learn less from a pass, and make more of them.",
+    "Automatic is 5, rising to 100 as periods shrink below 200,000 words. CBOW and skip-gram on syntax "
+    "make three times as many, GloVe 25, the blend up to 20 on a large text, and SuperGraph 5.",
     bounds=(1, 1000),
 )
 LEARNING_RATE = Setting(

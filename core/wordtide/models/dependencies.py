@@ -134,7 +134,7 @@ def _skipgram_cost(load: Load, settings: Values) -> Cost:
 DEP_PPMI = ModelKind(
     key="dep-ppmi",
     label="Weighted counts on syntax",
-    description="Counts a word's head and dependents, however far away they stand, and weights them by PPMI.",
+    description="Applies PPMI to a word's head and dependents, however far away they stand.",
     family=SYNTACTIC,
     settings=(*BASIC, ALPHA, SHIFT, LABELLED, BRIDGE),
     prepare=_prepare_ppmi,
@@ -146,7 +146,7 @@ DEP_PPMI = ModelKind(
 DEP_SGNS = ModelKind(
     key="dep-sgns",
     label="Skip-gram on syntax",
-    description="Learns a word by predicting its head and dependents. It finds words that play the same part.",
+    description="Predicts a word's head and dependents. It finds words that play the same part.",
     family=SYNTACTIC,
     settings=(DIMENSIONS, *BASIC, *SAMPLING, LABELLED, BRIDGE),
     prepare=lambda text, settings, progress: partial(_train_skipgram, text, settings),

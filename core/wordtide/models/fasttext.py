@@ -82,7 +82,7 @@ def _cost(load: Load, settings: Values) -> Cost:
 FASTTEXT = ModelKind(
     key="fasttext",
     label="Skip-gram with parts of words (FastText)",
-    description="Also learns from spelling, so it suits unlemmatised text, and can place forms that it never saw.",
+    description="Also learns from spelling, so it can place forms that it never saw.",
     family=PREDICTIVE,
     settings=(DIMENSIONS, *COMMON, *SAMPLING, MIN_N, MAX_N),
     prepare=_prepare,

@@ -17,7 +17,9 @@ from wordtide.models.base import (
 )
 from wordtide.models.cost import Cost, Load
 from wordtide.models.counts import count_contexts, counting_cost
-from wordtide.models.space import Matrix, Space
+from wordtide.models.ppmi import weigh
+from wordtide.models.space import Matrix, Space, unit_rows
+from wordtide.models.svd import projection
 from wordtide.models.text import TrainingText
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
@@ -30,6 +32,17 @@ X_MAX = Setting(
     "Pairs that meet less often than this weigh less. The GloVe paper's 100 is meant for billions of words.",
     bounds=(1, 10_000),
 )
+START = Setting(
+    "start",
+    str,
+    None,
+    "GloVe starts from",
+    "GloVe learns nothing from pairs that never meet, so on little text unrelated words can end up close by chance. "
+    "Automatic is random, as published, and condensed counts "
+    "below 200,000 words a period or 2,000 different ones.",
+    choices={"random": "random numbers", "svd": "condensed counts"},
+)
+_LITTLE_TEXT, _FEW_WORDS = 200_000, 2000
 _CELLS_PER_STEP = 1_000_000  # between two reports of progress
 
 
@@ -45,6 +58,10 @@ def fit_glove(counts: Matrix, settings: Values, seed: int, progress: Progress) -
 
     vectors, squares = (skipgram.weights(2 * size, dimensions) for _ in range(2))
     vectors[:-1, :dimensions] = (random.random((2 * size, dimensions), np.float32) - 0.5) / dimensions
+    if settings["start"] == "svd":
+        ppmi = weigh(counts, settings["alpha"], 1)
+        start = unit_rows(ppmi @ projection(ppmi, dimensions, 0.5, seed))
+        vectors[:-1, : start.shape[1]] += np.tile(start, (2, 1))
     squares += 1
     biases, bias_squares = np.zeros(2 * size, np.float32), np.ones(2 * size, np.float32)
     steps = [slice(at, at + _CELLS_PER_STEP) for at in range(0, len(rows), _CELLS_PER_STEP)] * settings["epochs"]
@@ -68,8 +85,8 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress) -> Period
 
 
 def _automatic(size: TextSize) -> Values:
-    epochs = min(max(5_000_000 // size.tokens, 25), 100)
-    return {"dimensions": suitable_dimensions(size), "epochs": epochs, "learning_rate": 0.05}
+    start = "svd" if size.tokens < _LITTLE_TEXT or size.vocabulary < _FEW_WORDS else "random"
+    return {"dimensions": suitable_dimensions(size), "epochs": 25, "learning_rate": 0.05, "start": start}
 
 
 def _cost(load: Load, settings: Values) -> Cost:
@@ -83,7 +100,7 @@ GLOVE = ModelKind(
     label="Fitted counts (GloVe)",
     description="Finds vectors that reproduce how often each two words meet. It wants a great deal of text.",
     family=COUNT,
-    settings=(DIMENSIONS, *COMMON, EPOCHS, ALPHA, X_MAX, LEARNING_RATE),
+    settings=(DIMENSIONS, *COMMON, EPOCHS, ALPHA, X_MAX, LEARNING_RATE, START),
     prepare=_prepare,
     same_axes=lambda settings: False,
     cost=_cost,

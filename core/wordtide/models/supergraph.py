@@ -108,8 +108,8 @@ def _cost(load: Load, settings: Values) -> Cost:
 
 SUPERGRAPH = ModelKind(
     key="supergraph",
-    label="Walks through the trees (SuperGraph, node2vec)",
-    description="Merges all trees into one network of words, and learns from random walks through it.",
+    label="Walks through the trees (SuperGraph)",
+    description="Merges all trees into one network of words, and runs node2vec on it.",
     family=SYNTACTIC,
     settings=(DIMENSIONS, *COMMON, *SAMPLING, RETURN, IN_OUT, WEIGHTS, WALKS, WALK_LENGTH, BRIDGE),
     prepare=lambda text, settings, progress: partial(_train, text, settings),

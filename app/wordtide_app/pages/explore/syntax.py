@@ -1,5 +1,6 @@
 """A word's typical subjects, objects and modifiers: a column for each role."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
@@ -14,6 +15,8 @@ from wordtide_app.pages.explore.base import ExploreTab, Question
 from wordtide_app.widgets.basics import column, label, tooltip
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
+
+_MINOR_SHARE = 0.03
 
 
 class SyntaxTab(ExploreTab):
@@ -38,10 +41,14 @@ class SyntaxTab(ExploreTab):
     def show_answer(self, answer: tuple[str, Table]) -> None:
         word, partners = answer
         self._roles = {}
-        for row in partners.rows:
+        totals = Counter[str]()
+        for role, _, count, _ in partners.rows:
+            totals[role] += count
+        # A noun's few “subjects” are mostly slips in the trees, and should not come first.
+        for row in sorted(partners.rows, key=lambda row: totals[row[0]] < _MINOR_SHARE * totals.total()):
             self._roles.setdefault(row[0], []).append(row)
         words = zip_longest(*([row[1] for row in rows] for rows in self._roles.values()))
-        titles = {role: f"{role.capitalize()} ({sum(row[2] for row in rows):,})" for role, rows in self._roles.items()}
+        titles = {role: f"{role.capitalize()} ({totals[role]:,})" for role in self._roles}
         self.table.name = f"Syntax of {word}"
         columns = [Column(role, title, 0 if len(titles) <= 6 else 142) for role, title in titles.items()]
         self.table.show_table(Table(tuple(titles), list(words)), columns)
