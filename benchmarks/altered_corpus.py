@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from wordtide.change.context.units import named
-from wordtide.change.context.vectors import context_vectors
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.models.space import unit_rows
 from wordtide.models.text import TrainingText
+from wordtide.uses.encoders.wide import WideEncoder
 
 PAIRS, LEAST_USES, UNRELATED_BELOW = 25, 300, 0.2
 
@@ -52,5 +52,6 @@ class Altered(Corpus):
 def unrelated_neighbours_in_frequency(corpus):
     """Pairs of word ids that are next to each other in the frequency list, and keep different company."""
     everything = Period("all", None, list(range(len(corpus.documents))), 0)
-    vectors = unit_rows(context_vectors(TrainingText(corpus, [everything], LEAST_USES)))
+    text = TrainingText(corpus, [everything], LEAST_USES)
+    vectors = unit_rows(WideEncoder.learn(text).table)
     return [(n, n + 1) for n in range(0, len(vectors) - 1, 2) if vectors[n] @ vectors[n + 1] < UNRELATED_BELOW]

@@ -5,6 +5,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from wordtide.change.meaning.method import MEANING
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.catalogue import PathLike
@@ -22,7 +23,7 @@ def build_example(path: PathLike, *, progress: Progress | None = None) -> Stored
 
     Steps that the project already holds are not repeated.
     """
-    importing, training, ranking = (progress or Progress()).split(2, 7, 1)
+    importing, training, ranking = (progress or Progress()).split(2, 3, 5)
     with opened_or_created(Path(path)) as project:
         corpora = [corpus for corpus in project.corpora() if corpus.name == EXAMPLE_NAME]
         corpus = corpora[0] if corpora else _import_addresses(project, importing)
@@ -30,7 +31,7 @@ def build_example(path: PathLike, *, progress: Progress | None = None) -> Stored
         models = [model for model in project.models() if model.corpus is corpus and model.recipe["periods"]]
         model = models[0] if models else project.train(corpus=corpus, periods="auto", progress=training)
         training.update(1)
-        rankings = [each for each in project.rankings() if each.model is model]
+        rankings = [each for each in project.rankings() if each.model is model and each.recipe["method"] == MEANING.key]
         return rankings[0] if rankings else project.rank(model=model, progress=ranking)
 
 
@@ -39,9 +40,7 @@ def _import_addresses(project: Project, progress: Progress) -> StoredCorpus:
     with tempfile.TemporaryDirectory() as scratch:
         table = Path(scratch, "addresses.csv")
         _metadata(speeches.parent).to_csv(table)
-        return project.import_texts(
-            speeches, name=EXAMPLE_NAME, metadata=table, language="en", settings={"lemmatise": False}, progress=progress
-        )
+        return project.import_texts(speeches, name=EXAMPLE_NAME, metadata=table, language="en", progress=progress)
 
 
 def speeches_folder() -> Path:
@@ -53,6 +52,7 @@ def speeches_folder() -> Path:
 
 def _metadata(data: Path) -> Table:
     columns = {"file": "fileid", "date": "date", "president": "president_full", "party": "party", "form": "sotu_type"}
+    columns["author"] = columns["president"]  # so that a president's addresses count as one witness
     with (data / "metadata.csv").open(encoding="utf-8", newline="") as stream:
         rows = [tuple(row[source] for source in columns.values()) for row in csv.DictReader(stream)]
     return Table(tuple(columns), rows)

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from wordtide.progress import Progress
 
 Result = TypeVar("Result")
+_BUNDLES = 64
 
 
 class _AbandonedError(Exception):
@@ -58,6 +59,23 @@ def run_tasks(
             abandoned.set()
             pool.shutdown(cancel_futures=True)
     return [future.result() for future in futures]
+
+
+def run_for_each(
+    work: Callable[[int], Result], items: Sequence[int], message: str, progress: Progress, threads: int | None = None
+) -> list[Result]:
+    """For many small pieces of work, which are dealt out to the threads in bundles. The results come in order."""
+    results: dict[int, Result] = {}
+
+    def bundle(number: int, progress: Progress) -> None:
+        own = items[number::_BUNDLES]
+        for done, item in enumerate(own):
+            progress.update(done / len(own), message)
+            results[item] = work(item)
+        progress.update(1)
+
+    run_tasks(bundle, [1] * _BUNDLES, threads, progress)
+    return [results[item] for item in items]
 
 
 def run_steps(step: Callable[[int], None], steps: int, threads: int, progress: Progress) -> None:

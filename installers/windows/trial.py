@@ -110,7 +110,7 @@ class Trial:
 
     def example(self) -> None:
         leaders = self._wordtide("demo", self.project).splitlines()[:20]
-        _expect(any(",economy," in row for row in leaders), "“economy” is not among the example's leaders.")
+        _expect(any(",embrace," in row for row in leaders), "“embrace” is not among the example's leaders.")
 
     def start_menu(self) -> None:
         os.startfile(_SHORTCUT)

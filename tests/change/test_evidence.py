@@ -7,17 +7,25 @@ import pytest
 from scipy import stats
 
 from planted import TOPICS
-from wordtide import Progress, WordtideError
+from wordtide import WordtideError
 from wordtide.change.context.evidence import false_discovery
-from wordtide.change.context.pool import Pool, Witnesses
 from wordtide.change.context.trial import Trial
 from wordtide.change.context.units import Units, named
-from wordtide.change.context.vectors import DIMENSIONS
+from wordtide.change.context.witnesses import Witnesses
+from wordtide.uses.encoders.wide import DIMENSIONS
 
 
 def trial(means, uses, period, stratum=None):
     n = np.arange(len(period))
-    units = Units(n, n, period, np.zeros_like(n) if stratum is None else stratum, True, "document", [])
+    units = Units(
+        n,
+        n,
+        period,
+        np.zeros_like(n) if stratum is None else stratum,
+        True,
+        "document",
+        ["genre"] * (stratum is not None),
+    )
     return Trial.of(Witnesses(n, means.astype(np.float32), uses.astype(np.float32)), units)
 
 
@@ -30,9 +38,11 @@ def statistic(means, uses, early):
     return ((a @ one - b @ other) ** 2).sum() / sum(w**2 @ (x**2).sum(axis=1) for x, w in sides)
 
 
-def test_the_statistic_and_p_match_all_shuffles_written_out():
+@pytest.mark.parametrize(("dimensions", "padding"), [(DIMENSIONS, 0), (46, 2)], ids=["wide", "company"])
+def test_the_statistic_and_p_match_all_shuffles_written_out(dimensions, padding):
     rng, period = np.random.default_rng(0), np.repeat([0, 1], 6)
-    means, uses = rng.normal(size=(12, DIMENSIONS)) + 0.25 * period[:, None], rng.integers(1, 30, 12)
+    means, uses = rng.normal(size=(12, dimensions)) + 0.25 * period[:, None], rng.integers(1, 30, 12)
+    means = np.pad(means, ((0, 0), (0, padding)))
     observed = statistic(means, uses, period == 0)
     every = [statistic(means, uses, np.isin(np.arange(12), some)) for some in combinations(range(12), 6)]
     exact = np.mean(np.array(every) >= observed - 1e-9)
@@ -59,6 +69,13 @@ def test_a_change_in_the_mixture_of_genres_passes_only_when_genre_is_ignored():
     assert 70 < np.mean([trial(means, uses, period, genre).run(199, 199).reached for means in draws]) < 130
 
 
+def test_both_encoders_centre_each_genre_alike():
+    rng, genre, period = np.random.default_rng(0), np.repeat([0, 1, 2], 10), np.append(np.tile([0, 1], 10), [1] * 10)
+    means, uses = rng.normal(size=(30, 46)) + genre[:, None], rng.integers(1, 30, 30)
+    wide, company = (trial(np.pad(means, ((0, 0), (0, more))), uses, period, genre) for more in (14, 2))
+    assert len(company) == 20 and company.run().statistic == pytest.approx(wide.run().statistic, rel=1e-4)
+
+
 def test_q_is_scipys_and_untested_words_do_not_count():
     p = np.random.default_rng(0).random(50) ** 3
     q = false_discovery(np.append(np.nan, p))
@@ -67,7 +84,7 @@ def test_q_is_scipys_and_untested_words_do_not_count():
 
 def test_a_word_passes_if_all_authors_changed_it_and_not_if_one_did(witnessed):
     ranking = witnessed.ranking()
-    assert ranking.recipe["method"] == "combined"
+    assert ranking.recipe["method"] == "meaning"
     assert ranking.recipe["test"] == {"shuffle": "author", "within": [], "units": 40}
     rows = {row["word"]: row for row in ranking.table()}
     # The words of the sea lose a neighbour, and those of the law gain one.
@@ -86,7 +103,7 @@ def test_every_method_carries_the_same_verdicts_and_they_can_be_left_out(witness
     assert verdicts(witnessed.rank("procr")) == first
     witnessed.delete("changes", dependents=True)
     witnessed.delete(witnessed.ranking())
-    assert verdicts(witnessed.rank("context")) == first  # worked out anew
+    assert verdicts(witnessed.rank("overlap")) == first  # worked out anew
     assert "p" not in witnessed.rank(settings={"test": False}).table().columns
 
 
@@ -105,14 +122,5 @@ def test_too_few_documents_are_said_to_be_too_few(project, write):
     project.train("ppmi", periods="cuts:1920")
     ranking = project.rank()
     assert set(ranking.table().column("evidence")) == {"too few documents"}
-    assert set(ranking.table().column("p")) == {None} and "No word can be tested" in ranking.notes[-1]
-
-
-def test_the_window_and_the_test_read_the_same_contexts(witnessed):
-    """Two pieces of code, one compiled and one in NumPy."""
-    plan = witnessed.model().plan_ranking("auto", {})
-    witnesses = Pool(plan.corpus, plan.units, ["anchor"], Progress()).witnesses(0)
-    sample = witnessed.ranking().sample("anchor")
-    owner = plan.units.of_document[sample.document]
-    means = [sample.vectors[owner == unit].mean(axis=0) for unit in witnesses.units]
-    assert np.array(means) == pytest.approx(witnesses.means, abs=1e-5)
+    assert set(ranking.table().column("p")) == {None} and "Chance cannot be ruled out" in ranking.notes[-1]
+    assert set(ranking.table().column("verdict")) == {"unknown"}

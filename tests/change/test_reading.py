@@ -62,9 +62,9 @@ def test_usages_follow_the_topics_and_can_be_renamed_and_merged(witnessed):
 
 
 def test_a_sample_of_a_common_word_still_gives_its_true_counts(witnessed, monkeypatch):
-    monkeypatch.setattr("wordtide.change.reading.sample._MOST_USES", 200)
+    monkeypatch.setattr("wordtide.uses.sample.MOST_USES", 200)
     ranking = witnessed.ranking()
-    assert len(ranking.sample("harp")) == 3 * 40 + 100
+    assert len(ranking.sample("harp")) == (3 * 40 + 336) / 3
     assert sum(each.uses for each in ranking.sorted_uses("harp").usages) == pytest.approx([40, 40, 40, 336])
 
 

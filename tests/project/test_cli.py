@@ -84,7 +84,12 @@ def test_a_failed_first_import_leaves_no_project(cli, write, tmp_path):
 
 def test_the_example(cli, tmp_path):
     ranked = rows(cli("demo", tmp_path / "example"))
-    assert {"care", "economy", "welfare"} <= {row["word"] for row in ranked[:20]}
+    # Changes that a dictionary records: to include → to welcome; alike → a soldier's dress; assent → a penalty.
+    assert {"embrace", "uniform", "sanction"} <= {*[row["word"] for row in ranked if not row["kind"]][:20]}
+    kinds = {row["word"]: row["kind"] for row in ranked}
+    assert (kinds["mr"], kinds["berlin"], kinds["economy"]) == ("formula", "name", "")
+    events = {row["word"]: row["event"] for row in rows(cli("arrivals", tmp_path / "example"))}
+    assert (events["nuclear"], events["intercourse"]) == ("arrives", "vanishes")
     project = Project(tmp_path / "example")
     assert (len(project.corpus().documents()), len(project.corpus().report())) == (249, 0)
     assert "oil" in project.model().neighbours("energy").column("word")

@@ -103,6 +103,43 @@ def test_format_3(tmp_path):
     assert project.campaign().judgments().rows[0][1:5] == ("ναῦς, δίκη", "script", "script", "70")
 
 
+@pytest.mark.parametrize("method", ["combined", "split"])
+def test_a_recipe_of_version_0_3_gives_its_own_table(tmp_path, method):
+    """It names no encoder. Another processor may round differently, so the fingerprint is not compared."""
+    shutil.unpack_archive(Path(__file__).with_name("format-3.zip"), tmp_path / "old")
+    project, path = Project(tmp_path / "old"), tmp_path / "recipe.json"
+    stored = project.ranking()
+    project.export_recipe(path)
+    content = json.loads(path.read_text("utf-8"))
+    content["steps"][-1]["method"] = method
+    path.write_text(json.dumps(content))
+    again = project.run_recipe(path).table()
+    assert again.columns == stored.table().columns
+    for column in ("p", "witnesses", *["change"] * (method == stored.recipe["method"])):
+        was, now = (
+            dict(zip(each.column("word"), each.column(column), strict=True)) for each in (stored.table(), again)
+        )
+        assert now == pytest.approx(was, abs=1e-3)
+
+
+def test_usages_that_were_named_in_version_0_3_show_in_a_new_ranking(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format-3.zip"), tmp_path)
+    project = Project(tmp_path)
+    named = project.ranking().usages("ἄγκυρα")
+    assert project.rank().usages("ἄγκυρα") == named and project.ranking().recipe["method"] == "meaning"
+
+
+def test_format_4(tmp_path):
+    """The texts of format 3, ranked by meaning."""
+    shutil.unpack_archive(Path(__file__).with_name("format-4.zip"), tmp_path)
+    ranking = Project(tmp_path).ranking()
+    first = next(iter(ranking.table()))
+    assert [first[key] for key in ("word", "year", "verdict", "kind")] == ["ἄγκυρα", -350, "stands out", ""]
+    assert 0 < first["low"] < first["change"] < first["high"] and len(ranking.arrivals()) == 0
+    assert set(ranking.data.changes.lines[0].gained) <= set(ranking.contexts("ἄγκυρα").column("context"))
+    assert ranking.usages("ἄγκυρα").column("usage")[0] == "of ships"
+
+
 def test_a_corpus_of_format_1_can_be_searched_checked_and_revised(tmp_path):
     shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
     project = Project(tmp_path)

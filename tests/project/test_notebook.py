@@ -46,14 +46,18 @@ def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path)
         "strong evidence",
         "in 3 resampled runs",
         "80 documents",
-        "dimensions = 12",
+        "one space of 30 dimensions",
+        "(Rubin 1981)",
         "the dates of 40 whole authors",
         f"{ranking.data.evidence.passed} of 124 tested words",
         "(Levy et al. 2015)",
         "Benjamini, Y. and Y. Hochberg. 1995.",
     ):
         assert expected in page.text
-    assert "Mikolov" not in page.text
+    assert "Mikolov" not in page.text and "dimensions = 12" not in page.text  # meaning uses none of the model's vectors
+    notebook.star("anchor", witnessed.rank("split").id)
+    witnessed.export_report(tmp_path / "report.html")
+    assert "dimensions = 12" in Page(tmp_path / "report.html").text
 
 
 def test_notes_and_pins_outlast_every_result(witnessed, tmp_path):
@@ -104,7 +108,7 @@ def test_a_recipe_uses_the_projects_corpus_and_says_when_numbers_differ(witnesse
     assert again.id != check.id and again.table() == check.table() and len(witnessed.corpora()) == 1
     witnessed.export_recipe(path, result="changes")
     content = json.loads(path.read_text())
-    content["steps"][1]["settings"]["window"] = 1
+    content["steps"][2]["settings"]["seed"] = 2
     path.write_text(json.dumps(content))
     assert Recipe.read(path).verdict(witnessed.run_recipe(path))[0] is False
 

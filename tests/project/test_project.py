@@ -38,8 +38,11 @@ def test_a_recipe_names_its_inputs_by_content(study, planted_texts):
     recipe = study.ranking().recipe
     assert recipe["inputs"]["model"]["hash"] == study.model().content_hash
     of_the_test = {"test": True, "shuffle": None, "within": None, "seed": 1}
-    assert recipe["method"] == "split"
-    assert recipe["settings"] == {"min_count": 1, "scale": "relative", "min_periods": 2} | of_the_test
+    assert recipe["method"] == "meaning"
+    assert (
+        recipe["settings"]
+        == {"min_count": 1, "scale": "relative", "min_periods": 2, "encoder": "company"} | of_the_test
+    )
     assert recipe["versions"]["wordtide"] == wordtide.__version__
     assert study.model().recipe["settings"]["seed"] == 1
     first = study.corpus().recipe["inputs"]["texts"]
@@ -59,8 +62,8 @@ def test_a_new_date_makes_a_revision_and_outdates_what_came_before(study):
 
 
 def test_names(study):
-    assert [study.rank().name, study.rank().name] == ["Changes (split)", "Changes (split) 2"]
-    assert study.ranking().name == "Changes (split) 2"
+    assert [study.rank().name, study.rank().name] == ["Changes (meaning)", "Changes (meaning) 2"]
+    assert study.ranking().name == "Changes (meaning) 2"
     assert study.rank(name="../<b>x</b>").name == study.ranking("../<B>x</B>").name
     with pytest.raises(WordtideError, match="already has something called"):
         study.rank(name="Decades")

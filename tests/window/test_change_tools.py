@@ -70,7 +70,7 @@ def test_a_method_that_does_not_suit_is_greyed_out_with_the_reason(reader, study
     reader.wait()
     assert reader.front.method.methods.chosen() == ["auto"] and reader.front.next_button.isEnabled()
     enabled = [key for key, each in reader.front.method.methods.buttons.items() if each.isEnabled()]
-    assert enabled == ["auto", "combined", "split", "context", "overlap", "procr", "procr-mean", "random"]
+    assert enabled == ["auto", "meaning", "combined", "split", "context", "overlap", "procr", "procr-mean", "random"]
     assert "gt-c. It needs 4 periods or more, and this model has 2." in reader.reads()
     assert "forest. It needs dense vectors" in reader.reads()
 

@@ -15,33 +15,57 @@ def scholar(user, witnessed):
     return user
 
 
-def test_verdicts_warnings_and_hiding(scholar):
+def test_verdicts_lines_and_hiding(scholar):
     page = scholar.page
-    assert cells(page.table, 3)[::123] == ["strong", "could be chance"]
-    assert "of 124 tested words changed by more than chance" in scholar.reads()
-    names, _, weak = page.hiding.menu().actions()
+    assert (cells(page.table, 1)[0], cells(page.table, 3)[0], cells(page.table, 4)[0]) == (
+        "anchor",
+        "stands out",
+        "1900–49",
+    )
+    assert "of 124 words stand" in scholar.reads() and "Hidden: names (1)" in scholar.reads()
+    lost, gained = page.table.record(0)["what_changed"].split(" → ")
+    assert [", ".join(cells(page.word.shift.contexts, n)[:3]) for n in (0, 2)] == [lost, gained]
+    assert "rome" not in cells(page.table, 1)
     scholar.type(page.table.filter, "rome")
-    assert "mostly a name" in scholar.reads()
+    assert cells(page.table, 1) == ["rome"] and "mostly a name" in scholar.reads()
+    page.table.filter.clear()
+    names, *_, others = page.table.hiding.menu().actions()
     names.trigger()
     scholar.wait()
-    assert cells(page.table, 1) == []
-    weak.trigger()
-    scholar.type(page.table.filter, "o")
-    assert "anchor" in cells(page.table, 1) and set(cells(page.table, 3)) <= {"strong", "some"}
+    assert "rome" in cells(page.table, 1) and "names" not in page.table.hidden_label.text()
+    others.trigger()
+    scholar.wait()
+    assert set(cells(page.table, 3)) == {"stands out"}
+
+
+def test_a_ranking_by_the_wide_encoder_keeps_its_evidence_column(user, witnessed):
+    user.window.open_project(witnessed.path, witnessed.rank("combined", settings={"scale": "relative"}).id)
+    user.wait()
+    assert cells(user.page.table, 3)[::123] == ["strong", "could be chance"]
+    assert "of 124 tested words changed by more than chance" in user.reads()
+
+
+def test_a_word_that_arrives_leads_to_its_frequency(user, study):
+    user.window.open_project(study.path, study.ranking().id)
+    user.wait()
+    user.open_tab("New and lost")
+    table = user.page.arrivals.table
+    assert [cells(table, n) for n in range(4)] == [["radio"], ["arrives"], ["1920–29"], ["0"]]
+    user.click_cell(table, 0, 0)
+    assert user.page.word.frequency.isVisible() and "arrives in 1920–29" in user.reads()
 
 
 def test_the_page_says_when_nothing_passes(user, witnessed):
-    witnessed.prepare_words(stopwords=["anchor"])
-    witnessed.train("ppmi", periods="cuts:1900")
+    witnessed.train("ppmi", periods="by:genre")
     user.window.open_project(witnessed.path, witnessed.rank().id)
     user.wait()
-    assert user.page.verdict.text().startswith("No word passes the test")
+    assert user.page.words.verdict.text().startswith("No word passes the test")
 
 
 def test_from_what_changed_to_the_report(scholar, witnessed, qtbot, tmp_path):
     word = scholar.page.word
     scholar.press("☆ Star")
-    scholar.open_tab("Notes")
+    scholar.press("Note", scholar.page.word)
     scholar.type(word.notes.editor, "From <ships> to courts")
     scholar.open_tab("What changed")
     assert [{topic_of(each) for each in cells(word.shift.contexts, n)} for n in (0, 2)] == [{"sea"}, {"law"}]
@@ -73,7 +97,7 @@ def test_from_what_changed_to_the_report(scholar, witnessed, qtbot, tmp_path):
 
 
 def test_a_note_stays_with_its_word(scholar, witnessed):
-    scholar.open_tab("Notes")
+    scholar.press("Note", scholar.page.word)
     scholar.type(scholar.page.word.notes.editor, "first")
     scholar.click_cell(scholar.page.table, 1, 1)
     assert scholar.page.word.notes.editor.toPlainText() == ""

@@ -20,7 +20,7 @@ def read_csv(path):
 
 def test_a_row_shows_its_word_and_the_periods_it_lacks(reader):
     reader.click_cell(reader.page.table, cells(reader.page.table, 1).index("radio"), 1)
-    assert "largest shift: 1940–49  ·  too few documents  ·  too rare in 1900–09, 1910–19" in reader.reads()
+    assert "largest shift: 1940–49" in reader.reads() and "too rare for its curve in 1900–09, 1910–19" in reader.reads()
     assert [column.title for column in reader.page.word.neighbours.model.columns] == [
         "1920–29",
         "1930–39",
@@ -46,6 +46,9 @@ def test_sort_filter_copy_and_export_agree(reader, tmp_path):
 
 def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, planted_texts):
     word = reader.page.word
+    reader.press("All passages")
+    assert word.passages.isVisible()
+    reader.open_tab("Similar words")
     reader.click_period(word.drift, 3)
     assert word.passages.isVisible()
     assert set(cells(word.passages, 0)) == {"1930"}
@@ -60,6 +63,7 @@ def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, plan
 
 
 def test_neighbours_lead_on_and_back_returns(reader, tmp_path):
+    reader.open_tab("Earlier self")
     neighbours = reader.page.word.neighbours
     assert cells(neighbours, 2)[0].startswith("▼ sea")
     assert cells(neighbours, 3)[0].startswith("▲ law")

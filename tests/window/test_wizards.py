@@ -61,7 +61,7 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
 
 def test_the_example(user):
     user.press("Open the example")
-    assert "economy" in cells(user.page.table, 1)[:20]
+    assert "sanction" in cells(user.page.table, 1)[:20]
     assert user.page.word.title.text() == cells(user.page.table, 1)[0]
 
 

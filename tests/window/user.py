@@ -64,6 +64,7 @@ class User:
         bars = [bar for bar in self.front.findChildren(QTabBar) if bar.isVisible()]
         [(bar, n)] = [(bar, n) for bar in bars for n in range(bar.count()) if bar.tabText(n).startswith(title)]
         self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(n).center())
+        self.qtbot.wait(1)  # what the tab uncovers is laid out in the event loop
         self.wait()
 
     def open_in_sidebar(self, name):

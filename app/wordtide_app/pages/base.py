@@ -77,6 +77,11 @@ def add_tab(tabs: QTabWidget, widget: QWidget, title: str) -> None:
     tabs.addTab(panel(layout), title)
 
 
+def show_tab(tabs: QTabWidget, widget: QWidget) -> None:
+    """Of a widget that `add_tab` put there."""
+    tabs.setCurrentIndex(next(place for place in range(tabs.count()) if tabs.widget(place) is widget.parent()))
+
+
 def _save_recipe(result: Result, path: Path) -> str:
     write_recipe(result, path)
     return f"Saved {path}. Anyone with your source files can repeat it: File › Run a recipe."

@@ -74,7 +74,7 @@ def _chart(ranking: StoredRanking, measure: str, typed: str, number: int) -> tup
     notes = [f"Only the first {MOST_WORDS} words are shown."] if len(rows) > MOST_WORDS else []
     if missing := [word for word, row in found.items() if row is None]:
         notes.append(f"Not in this ranking: {some_of(missing)}.")
-    rows = rows[:MOST_WORDS] if asked else list(range(min(number, len(data.words))))
+    rows = rows[:MOST_WORDS] if asked else data.plain_rows()[:number]
     if not rows:
         return None, notes
     words, values = [data.words[row] for row in rows], getattr(data, measure)[rows]

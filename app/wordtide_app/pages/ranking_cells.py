@@ -1,13 +1,19 @@
-"""The two drawn columns of a ranking: the score as a bar, and the trend as a small line."""
+"""The drawn parts of a ranking: the word and its line, the score as a bar, and the trend as a small line."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtWidgets import QAbstractItemDelegate, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from wordtide.change.meaning.estimates import UNKNOWN
 from wordtide.change.ranking import Ranking
-from wordtide_app.theme import colours, faded
+from wordtide_app.theme import GAP, SMALL, colours, faded
 from wordtide_app.widgets.table_model import SOURCE_ROW, Index
+
+_BAR = 9  # pixels high
 
 
 class _DrawnCell(QStyledItemDelegate):
@@ -27,24 +33,82 @@ class _DrawnCell(QStyledItemDelegate):
         raise NotImplementedError
 
 
+class OverItsLine(QStyledItemDelegate):
+    """Makes a row two lines high. The lower one says what changed, and runs on beneath all the columns."""
+
+    def __init__(self, view: QTableView, upper: QAbstractItemDelegate, lines: Sequence[str], from_column: int) -> None:
+        super().__init__(view)
+        self._view, self._upper, self._lines, self._from_column = view, upper, lines, from_column
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        cell, height = QRect(option.rect), option.fontMetrics.height()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(cell, QColor(colours().selected))
+        upper: Any = QStyleOptionViewItem(option)
+        upper.rect = QRect(cell.x(), cell.y(), cell.width(), height + SMALL)
+        upper.state &= ~QStyle.StateFlag.State_HasFocus
+        self._upper.paint(painter, upper, index)
+        left = self._view.columnViewportPosition(self._from_column) + SMALL
+        line = QRect(left, cell.bottom() - height - 1, self._view.viewport().width() - left, height)
+        text = option.fontMetrics.elidedText(
+            self._lines[index.data(SOURCE_ROW)], Qt.TextElideMode.ElideRight, line.width()
+        )
+        painter.save()
+        painter.setClipRect(cell)
+        painter.setPen(QColor(colours().quiet))
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
+        painter.restore()
+
+
+class WordCell(_DrawnCell):
+    """The word, and beside it the kind of its change if that is not one of meaning."""
+
+    def draw(self, painter: QPainter, area: QRectF, row: int) -> None:
+        assert self.ranking.changes
+        plain, bold, room = painter.font(), painter.font(), area.adjusted(0, -4, 4, 4)
+        bold.setWeight(QFont.Weight.DemiBold)
+        kind = ": ".join(filter(None, self.ranking.changes.kinds[row]))
+        for text, font, colour in ((self.ranking.words[row], bold, colours().text), (kind, plain, colours().caution)):
+            painter.setFont(font)
+            painter.setPen(QColor(colour))
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room.width()))
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
+            room.adjust(painter.fontMetrics().horizontalAdvance(shown) + GAP, 0, 0, 0)
+
+
 class ScoreCell(_DrawnCell):
     """In a raw score, the part that is usual for words of like frequency is grey. A relative one has none."""
 
     def __init__(self, parent: QObject, ranking: Ranking, relative: bool) -> None:
         super().__init__(parent, ranking)
         self._relative = relative
+        ends = ranking.change if ranking.range is None else np.fmax(ranking.range[1], ranking.change)
+        self._longest = max(float(ends[0]), 0.01)
 
     def draw(self, painter: QPainter, area: QRectF, row: int) -> None:
         change = float(self.ranking.change[row])
         painter.setPen(QColor(colours().text))
         text = format(change, "+z.2f" if self._relative else ".2f")
         painter.drawText(area.adjusted(0, -4, 0, 4), Qt.AlignmentFlag.AlignVCenter, text)
-        bar = area.adjusted(painter.fontMetrics().horizontalAdvance("+0.00") + 6, 3, 0, -3)
-        scale = bar.width() / max(float(self.ranking.change[0]), 0.01)
+        bar = area.adjusted(painter.fontMetrics().horizontalAdvance("+0.00") + 6, 0, 0, 0)
+        bar.setTop(area.center().y() - _BAR / 2)
+        bar.setHeight(_BAR)
+        scale = bar.width() / self._longest
         length = max(change, 0) * scale
         usual = 0 if self._relative else min(float(self.ranking.typical[row]) * scale, length)
         painter.fillRect(QRectF(bar.x(), bar.y(), usual, bar.height()), faded(colours().quiet, 90))
-        painter.fillRect(QRectF(bar.x() + usual, bar.y(), length - usual, bar.height()), colours().series[0])
+        painter.fillRect(QRectF(bar.x() + usual, bar.y(), length - usual, bar.height()), self._tone(row))
+        if self.ranking.range is not None and np.isfinite(ends := self.ranking.range[:, row]).all():
+            low, high = (bar.x() + np.clip(ends * scale, 0, bar.width())).tolist()
+            painter.setPen(QPen(QColor(colours().text), 1.2))
+            painter.drawLine(QPointF(low, bar.center().y()), QPointF(high, bar.center().y()))
+
+    def _tone(self, row: int) -> QColor:
+        """Thin evidence looks thin."""
+        changes = self.ranking.changes if self.ranking.evidence else None
+        return faded(
+            colours().series[0], 70 if changes and changes.verdict[row] == UNKNOWN else 170 if changes else 255
+        )
 
 
 class TrendCell(_DrawnCell):

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget
+from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget, QWidget
 
 from wordtide import StoredModel, StoredRanking
 from wordtide.errors import WordtideError, counted
 from wordtide.project.notebook import Notebook
 from wordtide.project.results import Result
 from wordtide_app.background import Lookup
-from wordtide_app.pages.base import Page, Place, add_tab
+from wordtide_app.pages.base import Page, Place, add_tab, show_tab
 from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.neighbours import NeighbourTable
 from wordtide_app.pages.passages import PassageTable
@@ -55,7 +55,7 @@ class WordView(Page):
         for lookup in (self._gathering, self._spreading, self._warning):
             lookup.failed.connect(self.notice.fault)
         self.warnings = Notice()
-        self.summary.setMinimumHeight(0 if wide else 2 * self.fontMetrics().lineSpacing())  # or the tabs would jump
+        self.summary.setMinimumHeight(0 if wide else 3 * self.fontMetrics().lineSpacing())  # or the tabs would jump
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.notes = WordNotes(notebook, source.id)
         self.notes.failed.connect(self.notice.fault)
@@ -70,6 +70,7 @@ class WordView(Page):
         self.neighbours = NeighbourTable()
         self.neighbours.word_chosen.connect(self._open)
         self.passages = PassageTable(self._corpus.data, self._periods, wide) if self._corpus else None
+        self.shift.passages_wanted.connect(lambda: self._show_below(self.passages or self.notes))
         self.plots, self.tables = self._make_plots(), QTabWidget()
         add_tab(self.tables, self.neighbours, "Similar words")
         if self.passages:
@@ -81,15 +82,19 @@ class WordView(Page):
         splitter.addWidget(self.plots)
         splitter.addWidget(self.tables)
         splitter.setSizes([5400, 4600])
-        tall = (self.path, self.shift, self.usages)
-        self.plots.currentChanged.connect(lambda: self.tables.setHidden(any(each.isVisible() for each in tall)))
+        self.plots.currentChanged.connect(self._make_room)
+        # The page opens on what the score was made from.
+        if not self._ranking or self._ranking.data.fit is None:
+            show_tab(self.plots, self.shift if self._ranking and self._ranking.data.own_changes else self.drift)
+        self._make_room()
         self.plots.setVisible(len(self._periods) > 1)
         self.tables.setTabVisible(0, self._model is not None)
 
         context = label(lineage(source).names, "quiet", wrap=False)
         self.enlarge_button = button("Enlarge", lambda: self._open(self.word))
+        note = button("Note", self._write_note)
         titles = column(
-            row(self.title, None, self.notes.status, self.notes.star, context if wide else self.enlarge_button),
+            row(self.title, None, self.notes.status, note, self.notes.star, context if wide else self.enlarge_button),
             self.summary,
             spacing=0,
         )
@@ -123,8 +128,8 @@ class WordView(Page):
         tabs = QTabWidget()
         for view, title, wanted in (
             (self.prediction, "Predicted", self._ranking and self._ranking.data.fit is not None),
-            (self.drift, "Earlier self", True),
             (self.shift, "What changed", self._corpus),
+            (self.drift, "Earlier self", True),
             (self.usages, "Usages", self._corpus),
             (self.pairs, "Other words", True),
             (self.path, "Path", True),
@@ -161,6 +166,23 @@ class WordView(Page):
         self.summary.setText(counted(int(corpus.lexicon.counts[corpus.word_ids[word]]), "use"))
         self.notice.say("Train a model (in the Models menu) to see this word's neighbours and history.", "info")
 
+    def show_frequency(self, word: str) -> None:
+        self.show_word(word)
+        show_tab(self.plots, self.frequency)
+
+    def _make_room(self) -> None:
+        tall = (self.path, self.shift, self.usages)
+        self.tables.setHidden(any(self.plots.currentWidget() is each.parent() for each in tall))
+
+    def _show_below(self, view: QWidget) -> None:
+        if self.tables.isHidden():
+            show_tab(self.plots, self.drift)
+        show_tab(self.tables, view)
+
+    def _write_note(self) -> None:
+        self._show_below(self.notes)
+        self.notes.editor.setFocus()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.notes.catch_up()
         super().showEvent(event)
@@ -174,7 +196,7 @@ class WordView(Page):
         self.facts, self._others = facts, list(facts.others)
         self.summary.setText(facts.summary.replace("–", "–\N{WORD JOINER}"))  # no line ends within 1937–78
         self.neighbours.show_neighbours(facts.word, self._periods, facts.neighbours)
-        self.drift.show_chart(drift_chart(facts.word, self._periods, facts.drift, facts.onset, facts.history))
+        self.drift.show_chart(drift_chart(facts.word, self._periods, facts.drift, facts.span, facts.history))
         self.pairs.show_chart(pairs_chart(facts.word, self._periods, facts.others, {}))
         if (check := self._ranking and self._ranking.stability) and check.data.runs:
             self._spreading.ask(partial(gather_spread, check, facts))
@@ -193,7 +215,7 @@ class WordView(Page):
         if (facts := spread.facts) is self.facts:
             word, periods = facts.word, self._periods
             self.neighbours.show_votes(spread.votes, spread.runs)
-            self.drift.show_chart(drift_chart(word, periods, facts.drift, facts.onset, facts.history, spread.drift))
+            self.drift.show_chart(drift_chart(word, periods, facts.drift, facts.span, facts.history, spread.drift))
             self.pairs.show_chart(pairs_chart(word, periods, facts.others, spread.others))
 
     def _show_warnings(self, warnings: list[str]) -> None:

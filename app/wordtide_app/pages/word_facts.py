@@ -23,7 +23,8 @@ class WordFacts:
     summary: str
     neighbours: list[list[Neighbour]]
     drift: Drift
-    onset: int | None
+    span: tuple[int, int] | None
+    """The periods in which its change began and ended."""
     history: Table
     others: dict[str, np.ndarray]
     prediction: Prediction | None
@@ -48,14 +49,14 @@ def gather(
         others = list(dict.fromkeys(each[0].word for each in listed[:1] + listed[-1:]))
     similarities = {other: histories.similarity_to(word, other) for other in others}
     row = ranking.data.row_of.get(word) if ranking else None
-    onset = prediction = None
+    span = prediction = None
     if ranking and row is not None:
-        onset = int(ranking.data.onset[row])
+        span = ranking.data.span(row)
         prediction = prediction_for(ranking.data, row, ranking.recipe.get("chosen", {}).get("periods_read", 0))
     path = histories.path(word, judged_from, near)
     summary = _summary(model, ranking, row, word, judged_from)
     table = histories.table(word, drift)
-    return WordFacts(word, summary, near, drift, onset, table, similarities, prediction, path, judged)
+    return WordFacts(word, summary, near, drift, span, table, similarities, prediction, path, judged)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def gather_spread(check: StoredStability, facts: WordFacts) -> Spread:
 def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None, word: str, judged_from: int) -> str:
     histories, periods = model.histories, model.data.periods
     parts = [counted(sum(filter(None, histories.counts(word))), "use")] if model.corpus else []
-    lacking = "too rare" if model.corpus else "missing"
+    lacking = "too rare for its curve" if model.corpus else "missing"
     having = histories.periods_with(word, judged_from)
     if ranking and row is not None:
         parts += ranking.findings(word)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QSplitter, QWidget
 
 from wordtide import StoredRanking, Table, WordtideError
+from wordtide.change.reading.contrast import Context
 from wordtide.change.reading.shift import Shift
 from wordtide.change.reading.usages import MOST_USAGES, Sorting, Usages, sort_uses
 from wordtide.project.notebook import Notebook
@@ -84,6 +85,7 @@ class _Reading(QWidget):
 
 class ShiftView(_Reading):
     word_chosen = Signal(str)
+    passages_wanted = Signal()
 
     def __init__(self, ranking: StoredRanking | None) -> None:
         super().__init__(ranking)
@@ -92,8 +94,11 @@ class ShiftView(_Reading):
         self.cut = choice("Where to compare", {"At its largest shift": None, **cuts})
         self.cut.activated.connect(self._ask)
         self.cut.setVisible(len(cuts) > 1)
-        self.contexts = DataTable("Contexts lost and gained", tools=[self.cut])
+        self.contexts = DataTable(
+            "Contexts lost and gained", tools=[self.cut, button("All passages", self.passages_wanted.emit)]
+        )
         self.contexts.count.hide()
+        self.contexts.filter.hide()
         self.contexts.activated.connect(self._open)
         self.headings = [label(role="heading") for _ in range(2)]
         self.sides = [Excerpts(f"Typical passages {each}", 1, "Pin") for each in ("before", "after")]
@@ -114,8 +119,10 @@ class ShiftView(_Reading):
 
     def show_answer(self, answer: Shift) -> None:
         self.shift = answer
-        lost = [(each.word, each.shares(gained=False)) for each in answer.lost]
-        gained = [(each.word, each.shares(gained=True)) for each in answer.gained]
+        lost, gained = (
+            [(each.word, each.shares(bool(side))) for each in self._line_first(contexts, side)]
+            for side, contexts in enumerate((answer.lost, answer.gained))
+        )
         rows = [(*one, *other) for one, other in zip_longest(lost, gained, fillvalue=(None, None))]
         self.contexts.name, self.contexts.for_export = f"Contexts of {self._word}", lambda _: answer.contexts()
         self.contexts.show_table(Table(tuple(each.key for each in _CONTEXT_COLUMNS), rows), _CONTEXT_COLUMNS)
@@ -123,6 +130,14 @@ class ShiftView(_Reading):
         for place, passages in enumerate((answer.before, answer.after)):
             self.headings[place].setText(f"Typical: {answer.sides[place][0].lower()}{answer.sides[place][1:]}")
             self.sides[place].show_excerpts(passages)
+
+    def _line_first(self, contexts: list[Context], side: int) -> list[Context]:
+        """The words that the ranking's row names go to the top."""
+        data = self._ranking.data if self._ranking else None
+        if not data or not data.changes or self._word not in data.row_of:
+            return contexts
+        named = data.changes.lines[data.row_of[self._word]][side]
+        return sorted(contexts, key=lambda each: named.index(each.word) if each.word in named else len(named))
 
     def _open(self, source_row: int, key: str) -> None:
         if word := self.contexts.record(source_row)[key.removesuffix("_shares")]:
@@ -186,12 +201,12 @@ class UsagesView(_Reading):
         if self.found and (usage := self.list.currentRow()) >= 0:
             name, agreed = QInputDialog.getText(self, "Rename", "Call this usage:", text=self.found.usages[usage].name)
             if agreed:
-                self._keep(partial(self.found.sorting.renamed, usage, name))
+                self._keep(self.found.space, partial(self.found.sorting.renamed, usage, name))
 
     def _merge(self) -> None:
         chosen = [index.row() for index in self.list.selectedIndexes()]
         if self.found and len(chosen) > 1:
-            self._keep(partial(self.found.sorting.merged, chosen))
+            self._keep(self.found.space, partial(self.found.sorting.merged, chosen))
         else:
             self.notice.say("Select two usages or more: hold Ctrl (⌘ on a Mac) while you click.", "info")
 
@@ -202,12 +217,11 @@ class UsagesView(_Reading):
             if not is_own_work or confirm(
                 self, "Your names and mergers for this word will go.", "Sort anew", "Keep them"
             ):
-                self._keep(lambda: sort_uses(ranking.sample(word), number))
+                self._keep(ranking.space_key, lambda: sort_uses(ranking.sample(word), number))
 
-    def _keep(self, sorting: Callable[[], Sorting]) -> None:
-        assert self._ranking is not None
+    def _keep(self, space: str, sorting: Callable[[], Sorting]) -> None:
         try:
-            self._notebook.keep_sorting(self._ranking.space_key, self._word, asdict(sorting()))
+            self._notebook.keep_sorting(space, self._word, asdict(sorting()))
         except WordtideError as error:
             self.notice.fault(str(error))
         else:

@@ -58,7 +58,7 @@ def drift_chart(
     word: str,
     periods: Sequence[Period],
     drift: Drift,
-    onset: int | None,
+    span: tuple[int, int] | None,
     table: Table,
     spread: np.ndarray | None = None,
 ) -> Chart:
@@ -79,9 +79,15 @@ def drift_chart(
         if spread is not None:
             _add_spread(plot, periods, spread, colours.series[0], _RESAMPLED)
         _add_band(plot, colours, periods, (drift.low, drift.typical, drift.high))
-        if onset is not None and dated:
-            pen = pg.mkPen(colours.series[1], width=1.5)
-            add(plot, pg.PlotCurveItem([edges[onset, 0]] * 2, [floor, 1], pen=pen), "largest shift")
+        if span is not None and dated:
+            pen, start, end = pg.mkPen(colours.series[1], width=1.5), edges[span[0], 0], edges[span[1], 1]
+            if span[0] == span[1]:
+                add(plot, pg.PlotCurveItem([start, start], [floor, 1], pen=pen), "largest shift")
+            else:
+                top = 1 + 0.2 * strip
+                add(
+                    plot, pg.PlotCurveItem([start, start, end, end], [floor, top, top, floor], pen=pen), "gradual shift"
+                )
         if tokens.any():
             add(
                 plot,

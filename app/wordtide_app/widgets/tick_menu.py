@@ -20,9 +20,9 @@ class _StayingMenu(QMenu):
 class TickMenu(QPushButton):
     changed = Signal()
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, counting: bool = True) -> None:
         super().__init__(title, autoDefault=False)
-        self._title, self._menu = title, _StayingMenu(self)
+        self._title, self._counting, self._menu = title, counting, _StayingMenu(self)
         self.setMenu(self._menu)
         self._menu.triggered.connect(self._count)
         self._menu.triggered.connect(self.changed)
@@ -40,4 +40,5 @@ class TickMenu(QPushButton):
         return [action.data() for action in self._menu.actions() if action.isChecked()]
 
     def _count(self) -> None:
-        self.setText(f"{self._title}: {len(self.ticked())} of {len(self._menu.actions())}  ▾")
+        count = f": {len(self.ticked())} of {len(self._menu.actions())}" if self._counting else ""
+        self.setText(f"{self._title}{count}  ▾")

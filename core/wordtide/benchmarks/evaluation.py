@@ -156,7 +156,7 @@ def _measure_again(
     if rerun.plan is None:
         return None
     with repeatable_arithmetic():
-        candidates = rerun.plan.candidates(rerun.plan.evidence(Progress()))
+        candidates = rerun.plan.candidates(rerun.plan.read(Progress()))
         scores, _ = score_words(rerun.plan, candidates, trial_folder, progress)
     rows = _rows({word: row for row, word in enumerate(rerun.plan.words)}, matches)
     return measure(on_scale(rerun.plan, scores.change)[0], rows, truth)

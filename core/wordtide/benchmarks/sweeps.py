@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wordtide.change.plan import RankingPlan, find_method, plan_ranking
+from wordtide.change.plan import RankingPlan, find_method, for_scores_alone, plan_ranking
 from wordtide.corpus.corpus import Corpus
 from wordtide.errors import WordtideError
 from wordtide.models.model import Model
@@ -42,7 +42,11 @@ def reruns(model: Model, method: str, settings: Values, sweep: str, corpus: Corp
             continue
         try:
             yield Rerun(
-                sweep, subset, step, label, plan_ranking(part, method, settings | changes | {"test": False}, corpus)
+                sweep,
+                subset,
+                step,
+                label,
+                plan_ranking(part, method, for_scores_alone(method, settings | changes), corpus),
             )
         except WordtideError:
             continue

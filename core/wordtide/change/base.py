@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wordtide.change.alignment import Alignment
-from wordtide.change.context.evidence import Evidence
+from wordtide.change.passages import Reading
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
@@ -31,7 +31,7 @@ class Candidates:
     """Their places in the model's words."""
     present: np.ndarray
     """words × periods: where a word is frequent enough to be judged."""
-    evidence: Evidence | None = None
+    reading: Reading | None = None
     """What the passages say, for the methods that need text."""
 
     def __len__(self) -> int:
@@ -130,7 +130,10 @@ class Method:
     needs_dense: bool = False
     needs_time: bool = False
     """Whether the order of the periods must be that of time."""
-    needs_text: bool = False
+    encoder: str = ""
+    """That by which it reads the passages, if it does."""
+    allows_for_chance: bool = False
+    """Whether it discounts rare words by itself, with the test's help. Its scale then only needs a zero."""
     grid: tuple[str, Sequence[Any]] | None = None
     """A setting, and the values of it that the source paper tries."""
     complete: Callable[[Values, int], Values] = field(default=lambda settings, periods: settings)
@@ -138,6 +141,10 @@ class Method:
     can_score: Callable[[np.ndarray, Values], np.ndarray] | None = None
     """Marks the words whose periods are enough for this method, if their number alone does not settle it."""
     preparation_seconds: Callable[[Workload, Values], float] = field(default=lambda load, settings: 0.0)
+
+    @property
+    def needs_text(self) -> bool:
+        return bool(self.encoder)
 
     def obstacle(self, model: Model) -> str:
         """Why the method does not suit the model; empty if it does."""

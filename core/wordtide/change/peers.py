@@ -17,6 +17,19 @@ def nearest_in_frequency(counts: np.ndarray, own: np.ndarray) -> np.ndarray:
     return close[np.argsort(gaps[close], kind="stable")[:PEERS]]
 
 
+def among_peers(scores: np.ndarray, frequency: np.ndarray, share: float = 0.5) -> np.ndarray:
+    """For each word, the score that this share of the words nearest to it in frequency stay below."""
+    order = np.argsort(frequency, kind="stable")
+    ordered, found = scores[order], np.empty(len(scores))
+    for place, row in enumerate(order.tolist()):
+        # Near either end the window narrows, or the rarest words would be set against commoner ones only.
+        reach = max(min(PEERS // 2, place, len(order) - 1 - place), _LEAST_REACH)
+        start = max(min(place - reach, len(order) - 2 * reach - 1), 0)
+        window = np.sort(ordered[start : start + 2 * reach + 1])
+        found[row] = window[int(len(window) * share)]
+    return found
+
+
 def against_peers(scores: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each word, the median score of the words nearest to it in frequency, and its relative score.
 
@@ -28,14 +41,7 @@ def against_peers(scores: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, n
         median = float(np.median(scores))
         return np.full(len(scores), median), (scores - median) / max(median, NO_CHANGE)
     frequency = judged.sum(axis=1) / (judged / np.maximum(counts, 1)).sum(axis=1)
-    order = np.argsort(frequency, kind="stable")
-    ordered, typical = scores[order], np.empty(len(scores))
-    for place, row in enumerate(order.tolist()):
-        # Near either end the window narrows, or the rarest words would be set against commoner ones only.
-        reach = max(min(PEERS // 2, place, len(order) - 1 - place), _LEAST_REACH)
-        start = max(min(place - reach, len(order) - 2 * reach - 1), 0)
-        window = np.sort(ordered[start : start + 2 * reach + 1])
-        typical[row] = window[len(window) // 2]
+    typical, order = among_peers(scores, frequency), np.argsort(frequency, kind="stable")
     # Chance weighs more on rarer words, so their unit is never smaller than a commoner word's. Skip-gram draws
     # rare words together, and their own small median would lift them to the top.
     unit = np.empty(len(scores))

@@ -10,15 +10,14 @@ import numpy as np
 from wordtide.change.alignment import Alignment
 from wordtide.change.base import Candidates, Method, Workload
 from wordtide.change.chance import RANDOM
-from wordtide.change.context.evidence import Evidence
 from wordtide.change.context.methods import COMBINED, CONTEXT
-from wordtide.change.context.pool import Pool
-from wordtide.change.context.significance import weigh_evidence
-from wordtide.change.context.trial import FEWEST_UNITS
+from wordtide.change.context.trial import ENOUGH_UNITS
 from wordtide.change.context.units import DOCUMENT, TEST_SETTINGS, Units, choose_units, unit_noun
 from wordtide.change.learned import seq2seq
 from wordtide.change.learned.forest import FOREST
+from wordtide.change.meaning.method import MEANING
 from wordtide.change.overlap import OVERLAP
+from wordtide.change.passages import Reading, read_passages
 from wordtide.change.procrustes import PROCRUSTES, PROCRUSTES_K, PROCRUSTES_KT
 from wordtide.change.split import SPLIT
 from wordtide.change.trends import PROCRUSTES_MEAN, TREND_CORRELATION, TREND_SLOPE
@@ -31,10 +30,12 @@ from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values, resolve, unknown
 from wordtide.tasks import available_cores
+from wordtide.uses.encoders import COMPANY, ENCODER
 
 METHODS = {
     method.key: method
     for method in (
+        MEANING,
         COMBINED,
         SPLIT,
         CONTEXT,
@@ -74,7 +75,7 @@ RANKING_SETTINGS = (
         "How far a word moves by chance depends on its frequency. A relative score says how far the word is above "
         "the median of the 200 words nearest to it in frequency, so 0 is the usual change.",
         choices={
-            "auto": "relative if Wordtide chooses the method, else raw",
+            "auto": "relative for meaning or if Wordtide chooses, else raw",
             "relative": "relative to words of like frequency",
             "raw": "raw, as the method gives it",
         },
@@ -89,7 +90,7 @@ RANKING_SETTINGS = (
         bounds=(2, 500),
     ),
 )
-TEXT_SETTINGS = (*TEST_SETTINGS, SEED)
+TEXT_SETTINGS = (*TEST_SETTINGS, ENCODER, SEED)
 ALL_RANKING_SETTINGS = tuple(
     {
         setting.key: setting
@@ -97,7 +98,6 @@ ALL_RANKING_SETTINGS = tuple(
         for setting in group
     }.values()
 )
-_ENOUGH_UNITS_A_SIDE = 20
 
 
 @dataclass(frozen=True)
@@ -155,36 +155,39 @@ class RankingPlan:
     @property
     def reading_seconds(self) -> float:
         tokens = sum(period.tokens for period in self.model.periods)
-        shuffling = len(self.ids) * 1.5e-3 * self.tests
-        return 0 if self.units is None else 1 + tokens / 5e6 + (tokens / 3e6 + shuffling) / self.workload.cores
+        per_word = len(self.ids) * (2e-3 if self.tests else 1.2e-3)
+        return 0 if self.units is None else 2 + tokens / 1e7 + (tokens / 3e6 + per_word) / self.workload.cores
 
-    def evidence(self, progress: Progress) -> Evidence | None:
+    def read(self, progress: Progress) -> Reading | None:
         if self.corpus is None or self.units is None:
             return None
-        indexing, testing = progress.split(1, 2 if self.tests else 1)
-        pool = Pool(self.corpus, self.units, self.words, indexing)
-        return weigh_evidence(pool, self.settings["seed"] if self.tests else None, testing)
+        return read_passages(self.corpus, self.model.periods, self.units, self.words, self.settings, progress)
 
-    def candidates(self, evidence: Evidence | None = None) -> Candidates:
-        return Candidates(Alignment(self.model), self.ids, self.present, evidence)
+    def candidates(self, reading: Reading | None = None) -> Candidates:
+        return Candidates(Alignment(self.model), self.ids, self.present, reading)
 
 
-def recommend(units: Units | None) -> tuple[str, str]:
+def recommend(has_text: bool) -> tuple[str, str]:
     """The method that `auto` stands for, and why."""
-    if units is not None and units.on_the_smaller_side >= _ENOUGH_UNITS_A_SIDE:
-        return COMBINED.key, "Combined asks both a word's vectors and its passages, and dates the change."
+    if has_text:
+        return MEANING.key, "Meaning reads the passages, and is the method that agreed best with people in trials."
     return SPLIT.key, "Split uses every period that a word has, and dates the change."
+
+
+def for_scores_alone(method: str, settings: Values) -> Values:
+    """A ranking's settings, without the test unless the scores depend on it."""
+    return settings if find_method(method)[0].allows_for_chance else settings | {"test": False}
 
 
 def suggested_min_count(periods: Sequence[Period]) -> int:
     return int(np.clip(typical_tokens(periods) / 30_000, 1, 20))
 
 
-def find_method(name: str, units: Units | None = None) -> tuple[Method, str]:
+def find_method(name: str, has_text: bool = False) -> tuple[Method, str]:
     """The method, and why `auto` chose it if it did."""
     key, reason = name.strip().lower(), ""
     if key == "auto":
-        key, reason = recommend(units)
+        key, reason = recommend(has_text)
     if key not in METHODS:
         raise unknown("method", name, ["auto", *METHODS])
     return METHODS[key], reason
@@ -197,7 +200,7 @@ def plan_ranking(model: Model, method_name: str, given: Values, corpus: Corpus |
     if len(model.periods) < 2:
         raise WordtideError("This model has a single period, so nothing can change in it. Train one with periods.")
     units = choose_units(corpus, model.periods, values) if corpus else None
-    method, reason = find_method(method_name, units)
+    method, reason = find_method(method_name, corpus is not None)
     if obstacle := method.obstacle(model):
         raise WordtideError(f"The method {method.key} does not suit this model. {obstacle}")
     if method.needs_text and corpus is None:
@@ -209,14 +212,18 @@ def plan_ranking(model: Model, method_name: str, given: Values, corpus: Corpus |
         notes.append(f"Not used by {method.key} on this model, and ignored: {', '.join(unused)}.")
     settings["min_count"] = (model.counted and settings["min_count"]) or suggested_min_count(model.periods)
     if settings["scale"] == "auto":
-        settings["scale"] = "relative" if reason else "raw"
+        settings["scale"] = "relative" if reason or method.allows_for_chance else "raw"
+    if settings.get("encoder") == "auto":
+        settings["encoder"] = method.encoder or COMPANY
+    if method.encoder and settings["encoder"] != method.encoder:
+        raise WordtideError(f"{method.key} is defined by the encoder {method.encoder}. Leave “encoder” at auto.")
     settings = method.complete(settings, len(model.periods))
     if settings.get("vectors") == "raw":
         notes.append("On raw vectors, the ranking tends to follow frequency. Compare it with the Quick preset.")
-    if units and values["test"] and units.on_the_smaller_side < FEWEST_UNITS:
+    if units and values["test"] and units.on_the_smaller_side < ENOUGH_UNITS:
         noun = unit_noun(units.describe())
         advice = "Split long documents on the corpus's page" if noun == DOCUMENT else "Set “shuffle” to document"
-        notes.append(f"No word can be tested for chance: that takes {FEWEST_UNITS} {noun}s on each side. {advice}.")
+        notes.append(f"Chance cannot be ruled out with fewer than {ENOUGH_UNITS} {noun}s on each side. {advice}.")
     ids = _choose_words(model, method, settings, notes)
     return RankingPlan(
         model, method, reason, settings, ids, notes, corpus, units if values["test"] or method.needs_text else None

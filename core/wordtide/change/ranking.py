@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,16 @@ import numpy as np
 from wordtide.change.base import Assignment, Candidates, Scores
 from wordtide.change.context.evidence import Evidence
 from wordtide.change.drift import earliest, similarity_to_reference
+from wordtide.change.meaning.changes import WordChanges
+from wordtide.change.meaning.estimates import VERDICTS
+from wordtide.change.passages import Reading
 from wordtide.change.peers import against_peers
 from wordtide.change.plan import RankingPlan
 from wordtide.change.split import best_split
 from wordtide.change.training_log import TrainingLog
 from wordtide.corpus.periods import Period
 from wordtide.corpus.word_classes import CLASS_NAMES, word_classes
+from wordtide.corpus.years import YearRange
 from wordtide.files import load_json, map_array, save_array, save_json
 from wordtide.progress import Event, Progress
 from wordtide.settings import Values
@@ -44,9 +48,47 @@ class Ranking:
     fit: np.ndarray | None
     """words × periods: similarity between predicted and actual vector, if the method predicts."""
     log: TrainingLog
-    evidence: Evidence | None = None
+    reading: Reading | None = None
     classes: np.ndarray | None = None
-    """Marks names and function words. Like the evidence, it needs a corpus."""
+    """Marks names and function words. Like the reading, it needs a corpus."""
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return self.reading.evidence if self.reading else None
+
+    @property
+    def changes(self) -> WordChanges | None:
+        return self.reading.changes if self.reading else None
+
+    @cached_property
+    def own_changes(self) -> WordChanges | None:
+        """The same, if they are what was ranked. Their ranges and spans say nothing of another method's scores."""
+        return self.changes if self.changes and np.array_equal(self.changes.size, self.raw) else None
+
+    @cached_property
+    def range(self) -> np.ndarray | None:
+        """Each word's low and high, on the scale of `change`."""
+        changes = self.own_changes
+        return None if changes is None else self.change + (np.array([changes.low, changes.high]) - self.raw)
+
+    def cut(self, row: int) -> int:
+        """Where the word's passages are parted into before and after."""
+        return int((self.changes.cut if self.changes else self.onset)[row])
+
+    def span(self, row: int) -> tuple[int, int]:
+        """The periods in which the change began and ended. Only `meaning` can tell them apart."""
+        return int(self.onset[row]), int((self.own_changes.end if self.own_changes else self.onset)[row])
+
+    def when(self, row: int, periods: Sequence[Period]) -> str:
+        """The period of a sudden change, or all the years of a gradual one."""
+        first, last = (periods[each] for each in self.span(row))
+        if first is last or first.years is None or last.years is None:
+            return first.name
+        return str(YearRange(first.years.first, last.years.last))
+
+    def plain_rows(self) -> list[int]:
+        """Without the names, phrases and other kinds of change that the window hides at first."""
+        return [row for row in range(len(self.words)) if not (self.changes and self.changes.kinds[row].key)]
 
     @cached_property
     def row_of(self) -> dict[str, int]:
@@ -71,10 +113,20 @@ class Ranking:
         }
         if self.evidence:
             for name in ("p", "q"):
-                columns[name] = [None if math.isnan(each) else each for each in getattr(self.evidence, name).tolist()]
+                columns[name] = _cells(getattr(self.evidence, name))
             columns |= {"evidence": self.evidence.verdicts, "witnesses": self.evidence.units.tolist()}
         if self.classes is not None:
             columns["word_class"] = [CLASS_NAMES[each] for each in self.classes.tolist()]
+        if self.own_changes and self.range is not None:
+            ends = [periods[index] for index in self.own_changes.end.tolist()]
+            columns |= {"low": _cells(self.range[0]), "high": _cells(self.range[1])}
+            columns["end_period"] = [period.name for period in ends]
+            columns["end_year"] = [period.years and period.years.last for period in ends]
+        if self.changes:
+            if self.evidence:
+                columns["verdict"] = [VERDICTS[each] for each in self.changes.verdict.tolist()]
+            columns["kind"], columns["kind_detail"] = zip(*self.changes.kinds, strict=True)
+            columns["what_changed"] = [line.text(periods[0].years is not None) for line in self.changes.lines]
         return from_columns(columns)
 
     def save(self, folder: Path) -> None:
@@ -84,8 +136,8 @@ class Ranking:
         for name in _OPTIONAL_ARRAYS:
             if getattr(self, name) is not None:
                 save_array(folder / f"{name}.npy", getattr(self, name))
-        if self.evidence:
-            self.evidence.save(folder)
+        if self.reading:
+            self.reading.save(folder)
         if self.log.events:
             save_json(folder / "training.json", self.log.events)
 
@@ -96,7 +148,7 @@ class Ranking:
         arrays: dict[str, Any] = {"fit": None} | {name: map_array(folder / f"{name}.npy") for name in names}
         events = load_json(log) if log.exists() else ()
         return Ranking(
-            load_json(folder / "words.json"), evidence=Evidence.load(folder), log=TrainingLog(events), **arrays
+            load_json(folder / "words.json"), reading=Reading.load(folder), log=TrainingLog(events), **arrays
         )
 
 
@@ -104,11 +156,17 @@ _ARRAYS = ("change", "raw", "typical", "onset", "count", "trend")
 _OPTIONAL_ARRAYS = ("fit", "classes")
 
 
+def _cells(values: np.ndarray) -> list[float | None]:
+    return [None if math.isnan(each) else each for each in values.tolist()]
+
+
 def on_scale(plan: RankingPlan, raw: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The scores as the plan wants them shown, and what is typical of each word's frequency."""
     # The test's statistic grows with all of a word's uses, in thin periods too.
     counts = plan.counts.sum(axis=1, keepdims=True) if plan.method.needs_text else plan.counts * plan.present
     typical, relative = against_peers(raw, counts)
+    if plan.method.allows_for_chance:
+        relative = raw - typical
     return relative if plan.settings["scale"] == "relative" else raw, typical
 
 
@@ -125,11 +183,11 @@ def score_words(
 
 
 def rank_words(
-    plan: RankingPlan, totals: np.ndarray, trial_folder: Path | None, progress: Progress, known: Evidence | None = None
+    plan: RankingPlan, totals: np.ndarray, trial_folder: Path | None, progress: Progress, known: Reading | None = None
 ) -> tuple[Ranking, Values]:
     """`totals` is each planned word's count in all the model's text, thin periods included; 0 if unknown.
 
-    `known` is the evidence of an earlier ranking with the same words and the same test.
+    `known` is the reading of an earlier ranking with the same words and the same test.
     """
     log = TrainingLog()
 
@@ -141,9 +199,9 @@ def rank_words(
     weights = 0 if known else plan.reading_seconds, unit, plan.preparation_seconds + 2 * unit, unit, 2 * unit
     reading, aligning, scoring, dating, tracing = Progress(progress.update, note).split(*weights)
     with repeatable_arithmetic():
-        evidence = known or plan.evidence(reading)
+        read = known or plan.read(reading)
         aligning.update(0, "Lining up the periods")
-        candidates = plan.candidates(evidence)
+        candidates = plan.candidates(read)
         aligning.update(1)
         scores, chosen = score_words(plan, candidates, trial_folder, scoring)
         # Most methods cannot say when the change came, so the best cut between periods does.
@@ -155,9 +213,11 @@ def rank_words(
     order, words = np.argsort(-change, kind="stable"), plan.words
     arrays = dict(zip(_ARRAYS, (change, scores.change, typical, onset, totals, trend), strict=True))
     ranked, corpus = [words[row] for row in order.tolist()], plan.corpus
+    if read and not plan.tests:
+        read = replace(read, evidence=None) if read.changes else None
     ranking = Ranking(
         words=ranked,
-        evidence=evidence.reordered(order) if evidence and plan.tests else None,
+        reading=read and read.reordered(order),
         classes=word_classes(corpus)[[corpus.word_ids[word] for word in ranked]] if corpus else None,
         fit=None if scores.fit is None else scores.fit[order],
         log=TrainingLog(log.lasting()),

@@ -105,7 +105,7 @@ def _run(folder: Path, plan: StabilityPlan, periods: list[Period], seed: int, pr
     model = train_afresh(folder, plan.corpus, again, training)
     scored = plan_ranking(model, plan.ranking.method.key, plan.ranking.settings | {"seed": seed}, plan.corpus)
     with repeatable_arithmetic():
-        candidates = scored.candidates(scored.evidence(reading))
+        candidates = scored.candidates(scored.read(reading))
         scores, _ = score_words(scored, candidates, None, scoring)
         onset = best_split(candidates, {}, Progress()).onset if scores.onset is None else scores.onset
     assert onset is not None

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from wordtide.change.context.units import unit_noun
 from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
 from wordtide.change.resampled import STABILITY_SETTINGS
 from wordtide.cli.base import (
@@ -36,13 +35,21 @@ ranking_option = click.option("--ranking", metavar="N", help="The ranking to use
 @click.option("--method", metavar="M", default="auto", help=f"auto, {', '.join(METHODS)}.")
 @set_option(ALL_RANKING_SETTINGS)
 def rank(project: Path, method: str, settings: Sequence[str], **options: Any) -> None:
-    """Rank the words by change in usage, and test each against chance."""
+    """Rank the words by change of meaning, and test each against chance."""
     with progress_bar() as progress:
         ranking = Project(project).rank(method, settings=given_settings(settings), progress=progress, **options)
     tell(ranking, f"{ranking.recipe['method']}, {counted(len(ranking.data.words), 'word')}")
-    if evidence := ranking.data.evidence:
-        click.echo(evidence.summary(unit_noun(ranking.recipe["test"])), err=True)
+    if ranking.summary:
+        click.echo(ranking.summary, err=True)
     print_table(ranking.table())
+
+
+@wordtide.command()
+@project_argument
+@ranking_option
+def arrivals(project: Path, ranking: str | None) -> None:
+    """List the words that arrive or vanish, which a ranking cannot compare with themselves."""
+    print_table(Project(project).ranking(ranking).arrivals())
 
 
 @wordtide.command()

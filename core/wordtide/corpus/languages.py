@@ -1,6 +1,7 @@
-"""Language presets: function words, and letters that editions spell in two ways."""
+"""Language presets: function words, forms of address, and letters that editions spell in two ways."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
@@ -16,6 +17,7 @@ class Language:
     same_letters: dict[str, str] = field(default_factory=dict)
     capital_nouns: bool = False
     lemmas_are_common: bool = False
+    forms_of_address: Sequence[str] = ()
 
 
 @cache

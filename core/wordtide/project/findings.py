@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wordtide.change.context.evidence import Evidence
+from wordtide.change.passages import Reading
 from wordtide.change.plan import RankingPlan
 from wordtide.change.ranking import rank_words
 from wordtide.change.resampled import StabilityPlan, check_stability
@@ -43,7 +43,7 @@ class Findings(Judging):
         name = self.free_name(name, default_ranking_name(plan.method.key))
         made = ranking_recipe(source, plan)
         with self.folder.drafting() as draft, self.folder.searching(made) as trials:
-            totals, known = source.histories.totals(plan.ids), self.known_evidence(source, plan)
+            totals, known = source.histories.totals(plan.ids), self.known_reading(source, plan)
             ranking, chosen = rank_words(plan, totals, trials, progress or Progress(), known)
             ranking.save(draft)
             return self._publish(StoredRanking, draft, name, source, made | {"chosen": chosen}, plan.notes)
@@ -77,17 +77,17 @@ class Findings(Judging):
         """Write all steps from the source files to a result: by default, to the newest ranking."""
         write_recipe(self.ranking() if result is None else self._given(Result, result), Path(path))
 
-    def known_evidence(self, model: StoredModel, plan: RankingPlan) -> Evidence | None:
-        """The test does not depend on the method, so a second ranking of a model need not wait for it again."""
+    def known_reading(self, model: StoredModel, plan: RankingPlan) -> Reading | None:
+        """The reading does not depend on the method, so a second ranking of a model need not wait for it again."""
 
         def test_of(recipe: dict[str, Any]) -> tuple[Any, ...]:
-            return recipe.get("test"), recipe["settings"].get("seed"), recipe["versions"]
+            return recipe.get("test"), *map(recipe["settings"].get, ("seed", "encoder")), recipe["versions"]
 
         wanted, words = test_of(ranking_recipe(model, plan)), plan.words
         for other in self.rankings() if plan.tests else ():
             with suppress(WordtideError):  # a damaged ranking must not stand in the way of a new one
                 if other.source_id != model.id or test_of(other.recipe) != wanted:
                     continue
-                if other.data.evidence and other.data.row_of.keys() == set(words):
-                    return other.data.evidence.reordered(np.array([other.data.row_of[word] for word in words]))
+                if other.data.reading and other.data.evidence and other.data.row_of.keys() == set(words):
+                    return other.data.reading.reordered(np.array([other.data.row_of[word] for word in words]))
         return None

@@ -25,7 +25,7 @@ from wordtide.files import load_json, save_json
 from wordtide.project.manifest import joint_hash, list_files
 from wordtide.table import replacing
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 ENDING = ".wordtide"
 RECORD_FILE = "result.json"
 _DELETED_FILE = "deleted.json"

@@ -11,6 +11,7 @@ from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.recipe_files import Recipe, Step, find_file, needed_files
 from wordtide.project.results import Result
+from wordtide.uses.encoders import WIDE
 
 if TYPE_CHECKING:
     from wordtide.project.project import Project
@@ -67,7 +68,7 @@ def repeat(project: Project, recipe: Recipe, sources: Sequence[Path], progress: 
             raise _damaged(recipe) from error
         if step["action"] not in ("edit-documents", "prepare-words"):
             arguments["name"] = project.free_name(None, step["name"])
-        made = getattr(project, method)(settings=step["settings"], progress=part, **arguments)
+        made = getattr(project, method)(progress=part, **{"settings": step["settings"]} | arguments)
         if step["action"] == "import" and made.recipe["inputs"]["texts"]["hash"] != step["inputs"]["texts"]["hash"]:
             raise WordtideError(
                 f"The texts in “{step['inputs']['texts']['name']}” do not read as those that the recipe was made with. "
@@ -102,5 +103,7 @@ def _call(step: Step, source: Result | None, files: Mapping[str, Path]) -> tuple
         case "train":
             return "train", {"corpus": source} | details("kind", "periods", "where")
         case "rank":
-            return "rank", {"model": source} | details("method")
+            # Until version 0.4 there was one encoder, and a recipe did not name it.
+            encoder = {"encoder": WIDE} if "test" in step["settings"] else {}
+            return "rank", {"model": source, "settings": encoder | step["settings"]} | details("method")
     return "check_stability", {"ranking": source}

@@ -5,25 +5,34 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
+import numpy as np
+
+from wordtide.change.context.units import unit_noun
 from wordtide.change.history import WordHistories
+from wordtide.change.meaning import kinds
+from wordtide.change.meaning.arrivals import arrivals_table
+from wordtide.change.meaning.estimates import VERDICT_PHRASES
+from wordtide.change.meaning.kinds import Kind
 from wordtide.change.peers import NO_CHANGE
+from wordtide.change.plan import for_scores_alone
 from wordtide.change.ranking import Ranking
-from wordtide.change.reading.sample import Sample, sample_uses
 from wordtide.change.reading.shift import Shift, read_shift, source_warnings
 from wordtide.change.reading.usages import Sorting, Usages, describe_usages, sort_uses
 from wordtide.change.resampled import StabilityPlan, plan_stability
 from wordtide.change.stability import Stability, run_folder
 from wordtide.corpus.word_classes import NAME
-from wordtide.errors import WordtideError
+from wordtide.errors import WordtideError, counted
 from wordtide.models.model import Model
 from wordtide.project.results import Result
 from wordtide.project.stored_model import StoredModel
 from wordtide.table import Table
+from wordtide.uses.sample import Sample, sample_uses
 
-_A_NAME = "This word is mostly a name. Names change company with events, which is seldom a change of meaning."
+_GO_BY_THE_SCORE = " When so many do, go by the score for which changed most."
 
 
 class StoredRanking(Result):
@@ -59,16 +68,22 @@ class StoredRanking(Result):
         """The passages that are most typical of before and of after."""
         return self._shift_at(word, period).passages()
 
+    def arrivals(self) -> Table:
+        """The words that arrive or vanish, the clearest first."""
+        if self.data.changes is None:
+            raise WordtideError(f"“{self.name}” has no list of words that arrive or vanish. A ranking by meaning has.")
+        return arrivals_table(self.data.changes.arrivals, self.model.data.periods)
+
     def warnings(self, word: str) -> list[str]:
-        """Reasons for caution: a shift that rests on one document, author or genre, or a word that is a name."""
-        word = self.model.finder.find(word)
-        row, classes = self.data.row_of.get(word), self.data.classes
-        if row is None:
+        """Reasons for caution: a shift that rests on one source, or on a name, a phrase, a formula or a spelling."""
+        word, data = self.model.finder.find(word), self.data
+        if (row := data.row_of.get(word)) is None:
             return []
-        found = [_A_NAME] if classes is not None and classes[row] == NAME else []
-        if self.data.evidence is not None:
-            found += source_warnings(self.sample(word), int(self.data.onset[row]))
-        return found
+        is_name = data.classes is not None and data.classes[row] == NAME
+        kind = data.changes.kinds[row] if data.changes else Kind(kinds.NAME if is_name else "")
+        sources = source_warnings(self.sample(word), data.cut(row)) if data.reading else []
+        # The warnings on sources say the same about an author, with figures.
+        return [kind.caution, *sources] if kind.key and not (kind.key == kinds.AUTHOR and sources) else sources
 
     def usages(self, word: str, *, number: int | None = None) -> Table:
         """The shares of a word's usages in each period: as named in the notebook, unless `number` sorts them anew."""
@@ -78,39 +93,73 @@ class StoredRanking(Result):
         """A ranked word's place, date, verdict and spread, as phrases."""
         data, periods, row = self.data, self.model.data.periods, self.data.row_of[word]
         parts = [f"rank {row + 1:,} of {len(data.words):,}"]
-        if data.typical[row] > NO_CHANGE:
+        if data.typical[row] > NO_CHANGE and not data.own_changes:
             parts.append(f"{data.raw[row] / data.typical[row]:.1f}× the usual change")
-        parts.append(f"largest shift: {periods[data.onset[row]].name}")
+        if data.changes and data.evidence:
+            parts.append(VERDICT_PHRASES[data.changes.verdict[row]])
+        if data.range is not None and np.isfinite(data.range[0, row]):
+            parts.append("score {:z.2f} ({:z.2f} to {:z.2f})".format(data.change[row], *data.range[:, row]))
+        start, end = data.span(row)
+        parts.append(f"{'gradual' if start < end else 'largest'} shift: {data.when(row, periods)}")
         parts += [data.evidence.describe(row)] if data.evidence else []
+        if arrival := data.changes and data.changes.arrival_of.get(word):
+            parts.append(arrival.describe(periods))
         return parts + ([check.data.describe(row, periods)] if (check := self.stability) and check.data.runs else [])
 
     def shift(self, word: str, onset: int | None = None) -> Shift:
         """A word that is not ranked is cut in the middle."""
         row = self.data.row_of.get(word)
-        own = len(self.model.data.periods) // 2 if row is None else int(self.data.onset[row])
+        own = len(self.model.data.periods) // 2 if row is None else self.data.cut(row)
         return read_shift(self.sample(word), own if onset is None else onset)
 
     def sorted_uses(self, word: str, number: int | None = None) -> Usages:
-        sample = self.sample(word)
-        kept = None if number else self._project.notebook.sorting(self.space_key, word)
-        return describe_usages(sample, Sorting(**kept) if kept else sort_uses(sample, number))
+        """Names that were given under another ranking of this corpus still hold, in that ranking's vectors."""
+        sample, notebook = self.sample(word), self._project.notebook
+        for ranking in () if number else self._readers():
+            if kept := notebook.sorting(ranking.space_key, word):
+                assert ranking.data.reading
+                named = sample if ranking is self else replace(sample, encode=ranking.data.reading.encoder.encode)
+                return describe_usages(named, Sorting(**kept), ranking.space_key)
+        return describe_usages(sample, sort_uses(sample, number), self.space_key)
+
+    def has_named_usages(self, word: str) -> bool:
+        return any(self._project.notebook.sorting(each.space_key, word) for each in self._readers())
+
+    def _readers(self) -> list[StoredRanking]:
+        """This ranking, and then the others that read the same corpus. A damaged one must not spoil its page."""
+        found = [self]
+        for other in reversed(self._project.rankings()):
+            with suppress(WordtideError):
+                if other is not self and other.model.source_id == self.model.source_id and other.space_key:
+                    found.append(other)
+        return found
+
+    @cached_property
+    def summary(self) -> str:
+        """What the test found, for the ranking as a whole; empty without one."""
+        evidence, changes = self.data.evidence, self.data.changes
+        if evidence is None:
+            return ""
+        tested = evidence.summary(unit_noun(self.recipe["test"]))
+        if changes is None or not evidence.passed:
+            return tested + _GO_BY_THE_SCORE if evidence.passed > evidence.tested / 2 else tested
+        verb = "stands" if changes.standing_out == 1 else "stand"
+        return f"{changes.standing_out:,} of {counted(len(self.data.words), 'word')} {verb} out from the general drift."
 
     @cached_property
     def space_key(self) -> str:
         """Rankings with the same context vectors share a word's usages."""
-        evidence = self.data.evidence
-        return hashlib.sha256(evidence.vectors.tobytes()).hexdigest()[:16] if evidence else ""
+        reading = self.data.reading
+        return hashlib.sha256(reading.encoder.table.tobytes()).hexdigest()[:16] if reading else ""
 
     @cached_property
     def sample(self) -> Callable[[str], Sample]:
-        corpus, evidence = self.model.corpus, self.data.evidence
+        corpus, reading = self.model.corpus, self.data.reading
         if corpus is None:
             raise WordtideError("Imported vectors have no passages to read.")
-        if evidence is None:
+        if reading is None:
             raise WordtideError("This ranking was made without the test, which reads the passages. Find changes again.")
-        return lru_cache(2)(
-            partial(sample_uses, corpus.data, self.model.data.periods, context_vectors=evidence.vectors)
-        )
+        return lru_cache(2)(partial(sample_uses, corpus.data, self.model.data.periods, encode=reading.encoder.encode))
 
     def _shift_at(self, word: str, period: str | int | None) -> Shift:
         onset = None if period is None else self.model.data.find_period(period)
@@ -120,7 +169,7 @@ class StoredRanking(Result):
 
     def plan_stability(self, settings: Mapping[str, Any]) -> StabilityPlan:
         training, made = self.model.plan_training(), self.recipe
-        ranking = self.model.plan_ranking(made["method"], made["settings"] | {"test": False})
+        ranking = self.model.plan_ranking(made["method"], for_scores_alone(made["method"], made["settings"]))
         assert ranking.corpus is not None
         return plan_stability(ranking.corpus, training, ranking, dict(settings))
 

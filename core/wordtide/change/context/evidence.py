@@ -34,7 +34,7 @@ class Evidence:
     units: np.ndarray
     """The documents or authors that were shuffled."""
     distance: np.ndarray
-    """Between the mean contexts before and after, whatever the documents' own scatter."""
+    """Between the mean contexts before and after, whatever the documents' own scatter. Only `context` needs it."""
     statistic: np.ndarray
     """NaN where there are too few units."""
     control: np.ndarray
@@ -44,8 +44,6 @@ class Evidence:
     reached: np.ndarray
     """The shuffles that did as well as the true dates."""
     p: np.ndarray
-    vectors: np.ndarray
-    """The context vectors, by the corpus's word ids."""
 
     @cached_property
     def q(self) -> np.ndarray:
@@ -78,14 +76,13 @@ class Evidence:
             return f"No word could be tested: none is in enough {noun}s. Any of these scores could be chance."
         if not self.passed:
             return f"No word passes the test: of the {self.tested:,} tested, any could be chance, even the first."
-        counts = f"{self.passed:,} of {counted(self.tested, 'tested word')} changed by more than chance."
-        return counts + " When so many do, go by the score for which changed most." * (self.passed > self.tested / 2)
+        return f"{self.passed:,} of {counted(self.tested, 'tested word')} changed by more than chance."
 
     def reordered(self, rows: np.ndarray) -> Evidence:
-        return replace(self, **{f.name: getattr(self, f.name)[rows] for f in fields(self) if f.name != "vectors"})
+        return replace(self, **{f.name: getattr(self, f.name)[rows] for f in fields(self)})
 
     def save(self, ranking_folder: Path) -> None:
-        (ranking_folder / _FOLDER).mkdir()
+        (ranking_folder / _FOLDER).mkdir(exist_ok=True)
         for each in fields(self):
             save_array(ranking_folder / _FOLDER / f"{each.name}.npy", getattr(self, each.name))
 

@@ -8,12 +8,13 @@ from wordtide.change.base import DIRECT, Candidates, Method, Scores, untrained
 from wordtide.change.split import best_split
 from wordtide.progress import Progress
 from wordtide.settings import Values
+from wordtide.uses.encoders import WIDE
 
 
 def _by_contexts(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
     """The test's statistic; a word in too few documents gets that of chance. Where most are, the plain distance."""
-    evidence = candidates.evidence
-    assert evidence is not None
+    evidence = candidates.reading and candidates.reading.evidence
+    assert evidence
     known = np.isfinite(evidence.statistic)
     change = np.where(known, evidence.statistic, 1) if known.mean() >= 0.5 else evidence.distance
     return Scores(change, evidence.onset)
@@ -31,7 +32,7 @@ CONTEXT = Method(
     "documents differ anyway. It uses the model's periods, but not its vectors.",
     family=DIRECT,
     prepare=untrained(_by_contexts),
-    needs_text=True,
+    encoder=WIDE,
 )
 COMBINED = Method(
     key="combined",
@@ -40,5 +41,5 @@ COMBINED = Method(
     "and its passages changed.",
     family=DIRECT,
     prepare=untrained(_by_both),
-    needs_text=True,
+    encoder=WIDE,
 )

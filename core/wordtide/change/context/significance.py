@@ -1,58 +1,84 @@
 """The permutation test for all words. Only those that still look promising go on being shuffled."""
 
-from functools import partial
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from wordtide.change.context.evidence import STRONG_Q, Evidence, false_discovery
-from wordtide.change.context.pool import Pool
 from wordtide.change.context.trial import Trial, plain_distance
+from wordtide.change.context.units import Units
+from wordtide.change.context.witnesses import Witnesses
 from wordtide.progress import Progress
-from wordtide.tasks import run_tasks, task_seed
+from wordtide.tasks import run_for_each, task_seed
 
 ENOUGH_REACHED = 20
 """When so many shuffles have done as well as the true dates, p is known closely enough (Besag and Clifford)."""
-_FEWEST_SHUFFLES, _FIRST_ROUND_ROWS = 199, 50_000
-_GROWTH, _TASKS = 4, 64
+_FIRST_ROUND_ROWS = 50_000
+_GROWTH = 4
+_ROOM_FOR_TRIALS = 100_000_000  # bytes
 
 
-def weigh_evidence(pool: Pool, seed: int | None, progress: Progress) -> Evidence:
-    """Without a seed nothing is shuffled, which gives the statistics alone."""
-    size = len(pool.word_ids)
-    units, onset, shuffles, reached = np.zeros((4, size), np.int64)
-    distance, statistic, control = np.full((3, size), np.nan)
+class Rules(NamedTuple):
+    fewest_units: int
+    """On either side of a cut."""
+    fewest_shuffles: int
 
-    def shuffle(rows: np.ndarray, message: str, task: int, progress: Progress) -> None:
-        own = rows[task::_TASKS].tolist()
-        for done, row in enumerate(own):
-            progress.update(done / len(own), message)
-            witnesses = pool.witnesses(row)
-            trial = Trial.of(witnesses, pool.units)
-            units[row] = len(witnesses.units if trial is None else trial)
-            if not shuffles[row]:
-                distance[row], onset[row] = plain_distance(witnesses, pool.units)
-            if trial is None:
-                continue
-            before = int(shuffles[row])
-            more = (_GROWTH - 1) * (before + 1) if before else max(_FEWEST_SHUFFLES, _FIRST_ROUND_ROWS // len(trial))
-            own_seed = task_seed(seed or 0, int(pool.word_ids[row]), before)
-            outcome = trial.run(0 if seed is None else more, ENOUGH_REACHED - int(reached[row]), own_seed)
-            statistic[row], onset[row] = outcome.statistic, outcome.onset
-            shuffles[row] += outcome.shuffles
-            reached[row] += outcome.reached
-            control[row] = control[row] if before else outcome.control
+
+class PermutationTest:
+    """`hear` each word once, on any thread, and then `finish`. Without a seed nothing is shuffled."""
+
+    def __init__(self, word_ids: np.ndarray, units: Units, rules: Rules, seed: int | None) -> None:
+        self._word_ids, self._units, self._rules, self._seed = word_ids, units, rules, seed
+        self._heard, self._onset, self._shuffles, self._reached = np.zeros((4, len(word_ids)), np.int64)
+        self._distance, self._statistic, self._control = np.full((3, len(word_ids)), np.nan)
+        self._kept: dict[int, Trial] = {}
+        self._room = _ROOM_FOR_TRIALS
+
+    def hear(self, row: int, witnesses: Witnesses, with_distance: bool = False) -> None:
+        """A word's first round of shuffles."""
+        trial = Trial.of(witnesses, self._units, self._rules.fewest_units)
+        self._heard[row] = len(witnesses.units if trial is None else trial)
+        if with_distance:
+            self._distance[row], self._onset[row] = plain_distance(witnesses, self._units)
+        if trial is not None:
+            self._shuffle(row, trial)
+            if 0 < self._reached[row] < ENOUGH_REACHED and self._room > 0:  # it is likely to need another round
+                self._kept[row], self._room = trial, self._room - trial.rows.nbytes
+
+    def _shuffle(self, row: int, trial: Trial) -> None:
+        before = int(self._shuffles[row])
+        more = (
+            (_GROWTH - 1) * (before + 1)
+            if before
+            else max(self._rules.fewest_shuffles, _FIRST_ROUND_ROWS // len(trial))
+        )
+        seed = task_seed(self._seed or 0, int(self._word_ids[row]), before)
+        outcome = trial.run(0 if self._seed is None else more, ENOUGH_REACHED - int(self._reached[row]), seed)
+        self._statistic[row], self._onset[row] = outcome.statistic, outcome.onset
+        self._shuffles[row] += outcome.shuffles
+        self._reached[row] += outcome.reached
+        if not before:
+            self._control[row] = outcome.control
+
+    def finish(self, witnesses_of: Callable[[int], Witnesses], progress: Progress) -> Evidence:
+        def go_on(row: int) -> None:
+            trial = self._kept.get(row) or Trial.of(witnesses_of(row), self._units, self._rules.fewest_units)
+            assert trial
+            self._shuffle(row, trial)
+
+        shuffles, reached = self._shuffles, self._reached
+        while True:
+            with np.errstate(invalid="ignore"):
+                p = np.where(reached < ENOUGH_REACHED, (reached + 1) / (shuffles + 1), reached / shuffles)
+            p[shuffles == 0] = np.nan
+            # With this many shuffles, a word can give strong evidence even if no other has changed.
+            can_gain = (reached < ENOUGH_REACHED) & (shuffles < np.count_nonzero(shuffles) / STRONG_Q)
+            rows = np.flatnonzero(can_gain & (false_discovery(p) >= STRONG_Q)).tolist()
+            if not rows:
+                break
+            this_round, progress = progress.split(3, 1)
+            message = f"Shuffling on for {len(rows):,} words in doubt"
+            run_for_each(go_on, rows, message, this_round)
         progress.update(1)
-
-    rows, message = np.arange(size), "Comparing passages" if seed is None else "Shuffling the dates"
-    while len(rows):
-        this_round, progress = progress.split(3, 1)
-        run_tasks(partial(shuffle, rows, message), [1] * _TASKS, None, this_round)
-        with np.errstate(invalid="ignore"):
-            p = np.where(reached < ENOUGH_REACHED, (reached + 1) / (shuffles + 1), reached / shuffles)
-        p[shuffles == 0] = np.nan
-        # With this many shuffles, a word can give strong evidence even if no other has changed.
-        can_gain = (reached < ENOUGH_REACHED) & (shuffles < np.count_nonzero(shuffles) / STRONG_Q)
-        rows = np.flatnonzero(can_gain & (false_discovery(p) >= STRONG_Q))
-        message = f"Shuffling on for {len(rows):,} words in doubt"
-    progress.update(1)
-    return Evidence(units, distance, statistic, control, onset, shuffles, reached, p, pool.vectors)
+        return Evidence(self._heard, self._distance, self._statistic, self._control, self._onset, shuffles, reached, p)

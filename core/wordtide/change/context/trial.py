@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.context.pool import Witnesses
 from wordtide.change.context.units import Units
-from wordtide.change.context.vectors import DIMENSIONS, WIDTH
+from wordtide.change.context.witnesses import Witnesses
+from wordtide.uses.encoders import wide
+from wordtide.uses.encoders.word_table import padded
 
-FEWEST_UNITS = 5
-"""On either side of a cut."""
+ENOUGH_UNITS = 5
+"""On either side of a cut. Smaller sides scatter so widely that they would drown the other cuts."""
 
 
 def plain_distance(witnesses: Witnesses, units: Units) -> tuple[float, int]:
@@ -41,7 +42,7 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Trial:
     rows: np.ndarray
-    """For each unit its weighted, centred context; then its share of all weight, and its share of all scatter."""
+    """For each unit its weighted, centred context; in the last two columns, its shares of all weight and scatter."""
     labels: np.ndarray
     periods: np.ndarray
     """The period of each label."""
@@ -51,30 +52,30 @@ class Trial:
     stratum_start: np.ndarray
 
     @staticmethod
-    def of(witnesses: Witnesses, units: Units) -> Trial | None:
-        """None if too few units have the word."""
-        if len(witnesses.units) < 2 * FEWEST_UNITS:
+    def of(witnesses: Witnesses, units: Units, fewest: int = ENOUGH_UNITS) -> Trial | None:
+        """If no cut has enough units a side, the most even one serves, as long as it has `fewest`. Otherwise None."""
+        if len(witnesses.units) < 2 * fewest:
             return None
-        period, stratum = units.period[witnesses.units], units.stratum[witnesses.units]
-        starts = np.flatnonzero(np.diff(stratum, prepend=-1))
-        sizes = np.diff(starts, append=len(stratum))
-        # A stratum that lies in one period says nothing about time.
-        mixed = np.minimum.reduceat(period, starts) < np.maximum.reduceat(period, starts)
-        kept, sizes = np.repeat(mixed, sizes), sizes[mixed]
-        periods, labels, per_label = np.unique(period[kept], return_inverse=True, return_counts=True)
+        period = units.period[witnesses.units]
+        kept: slice | np.ndarray = slice(None)
+        sizes = np.array([len(period)])
+        if units.within:
+            starts = np.flatnonzero(np.diff(units.stratum[witnesses.units], prepend=-1))
+            sizes = np.diff(starts, append=len(period))
+            # A stratum that lies in one period says nothing about time.
+            mixed = np.minimum.reduceat(period, starts) < np.maximum.reduceat(period, starts)
+            kept, sizes = np.repeat(mixed, sizes), sizes[mixed]
+        per_period = np.bincount(period[kept])
+        periods = np.flatnonzero(per_period)
+        labels, per_label = periods.searchsorted(period[kept]), per_period[periods]
         on_one_side = per_label.cumsum() if units.ordered else per_label
-        allowed = np.minimum(on_one_side, len(labels) - on_one_side) >= FEWEST_UNITS
+        smaller_side = np.minimum(on_one_side, len(labels) - on_one_side)
+        allowed = smaller_side >= min(max(smaller_side.max(initial=0), fewest), ENOUGH_UNITS)
         if not allowed.any():
             return None
-        starts, weights = sizes.cumsum() - sizes, np.sqrt(witnesses.uses[kept])
-        rows = witnesses.means[kept] * weights[:, None]
-        centres = np.add.reduceat(rows, starts) / np.add.reduceat(weights, starts)[:, None]
-        rows -= np.repeat(centres, sizes, axis=0) * weights[:, None]
-        squares = np.einsum("ij,ij->i", rows, rows)
-        total = max(squares.sum(), np.float32(1e-3))  # identical contexts leave only rounding error
-        packed = np.zeros((len(rows), WIDTH), np.float32)
-        packed[:, :DIMENSIONS] = rows / np.sqrt(total)
-        packed[:, DIMENSIONS], packed[:, DIMENSIONS + 1] = weights / weights.sum(), squares / total
+        starts = sizes.cumsum() - sizes
+        pack = _pack_wide if witnesses.means.shape[1] == wide.DIMENSIONS else _pack
+        packed = pack(witnesses.means[kept], witnesses.uses[kept], starts, sizes)
         return Trial(packed, labels, periods, allowed, units.ordered, np.repeat(starts, sizes))
 
     def __len__(self) -> int:
@@ -82,7 +83,31 @@ class Trial:
 
     def run(self, most_shuffles: int = 0, enough_reached: int = 0, seed: int = 0) -> Outcome:
         from wordtide.change.context.kernels import shuffle_until
+        from wordtide.models.kernels.rows import lanes_of
 
-        arrays = self.rows, self.labels, self.allowed, self.ordered, self.stratum_start
+        arrays = self.rows, self.labels, self.allowed, self.ordered, self.stratum_start, lanes_of(self.rows)
         statistic, cut, *shuffling = shuffle_until(*arrays, most_shuffles, enough_reached, seed)
         return Outcome(statistic, int(self.periods[cut + self.ordered]), *shuffling)
+
+
+def _pack(means: np.ndarray, uses: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    from wordtide.change.context.kernels import pack_trial
+    from wordtide.models.kernels.rows import lanes_of
+
+    packed = np.zeros(means.shape, np.float32)
+    pack_trial(means, uses, starts, sizes, packed, lanes_of(packed))
+    return packed
+
+
+def _pack_wide(means: np.ndarray, uses: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The same, more slowly. Recipes of version 0.3 repeat to the last digit only with its sums in this order."""
+    weights = np.sqrt(uses)
+    rows = means * weights[:, None]
+    centres = np.add.reduceat(rows, starts) / np.add.reduceat(weights, starts)[:, None]
+    rows -= np.repeat(centres, sizes, axis=0) * weights[:, None]
+    squares = np.einsum("ij,ij->i", rows, rows)
+    total = max(squares.sum(), np.float32(1e-3))
+    packed = np.zeros((len(rows), padded(rows.shape[1] + 2)), np.float32)
+    packed[:, : rows.shape[1]] = rows / np.sqrt(total)
+    packed[:, -2], packed[:, -1] = weights / weights.sum(), squares / total
+    return packed

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,8 @@ class Units:
 
     documents: np.ndarray
     """The corpus's numbers for those of the periods, in order."""
-    of_document: np.ndarray
+    unit: np.ndarray
+    """Of each of those."""
     period: np.ndarray
     stratum: np.ndarray
     """Units exchange dates only inside one. They are numbered stratum by stratum."""
@@ -67,12 +69,27 @@ class Units:
         sizes = sizes.cumsum() if self.ordered else sizes
         return int(np.minimum(sizes, len(self.period) - sizes).max())
 
+    @cached_property
+    def lots(self) -> np.ndarray:
+        """A random order of the units, by which some are drawn where there are too many."""
+        return np.random.default_rng(0).permutation(len(self.period))
+
+    def of_document(self, documents: np.ndarray) -> np.ndarray:
+        """−1 for one that is in no period."""
+        return np.asarray(self._by_number.take(documents, mode="clip"))
+
+    @cached_property
+    def _by_number(self) -> np.ndarray:
+        units = np.full(self.documents[-1] + 2, -1)
+        units[self.documents] = self.unit
+        return units
+
     def describe(self) -> dict[str, Any]:
         return {"shuffle": self.shuffle, "within": self.within, "units": len(self.period)}
 
     def shuffled_periods(self, chance: np.random.Generator) -> np.ndarray:
         """A period for each document, as one shuffle of the test would deal them."""
-        return np.asarray(self.period[np.lexsort((chance.random(len(self.period)), self.stratum))][self.of_document])
+        return np.asarray(self.period[np.lexsort((chance.random(len(self.period)), self.stratum))][self.unit])
 
 
 def unit_noun(test: dict[str, Any]) -> str:

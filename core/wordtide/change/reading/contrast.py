@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.reading.sample import Sample
 from wordtide.corpus.lexicon import LEFT_OUT
+from wordtide.uses.sample import Sample
 
-_LEAST_LIFT = 2
-_LEAST_LIKELIHOOD_RATIO = 3.84  # p < .05 for a single word: a floor against trivia, not a test
+LEAST_LIFT = 2 - 1e-9  # exactly twice must count, however the sums are rounded
+LEAST_LIKELIHOOD_RATIO = 2.0  # a floor against trivia, not a test
 
 
 class Context(NamedTuple):
@@ -27,10 +27,10 @@ class Context(NamedTuple):
 
 def telling_contexts(sample: Sample, inside: np.ndarray, number: int) -> list[Context]:
     """By Dunning's log-likelihood ratio, on damped counts, so that one repetitive document cannot fill the list."""
-    rows, columns = np.nonzero(sample.contexts != LEFT_OUT)
+    rows, columns = np.nonzero(sample.nearby != LEFT_OUT)
     if inside.all() or not inside.any() or not len(rows):
         return []
-    ids, context = np.unique(sample.contexts[rows, columns], return_inverse=True)
+    ids, context = np.unique(sample.nearby[rows, columns], return_inverse=True)
 
     def tally(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         sides = weights * inside, weights * ~inside
@@ -43,8 +43,8 @@ def telling_contexts(sample: Sample, inside: np.ndarray, number: int) -> list[Co
     shares, damped_shares = np.divide(*tally(sample.weight)), near / totals
     pairs = np.unique(context[inside[rows]] * len(sample.corpus.documents) + sample.document[rows][inside[rows]])
     documents = np.bincount(pairs // len(sample.corpus.documents), minlength=len(ids))
-    wanted = (damped_shares[0] >= _LEAST_LIFT * damped_shares[1]) & (shares[0] > shares[1])
-    wanted &= strength >= _LEAST_LIKELIHOOD_RATIO
+    wanted = (damped_shares[0] >= LEAST_LIFT * damped_shares[1]) & (shares[0] > shares[1])
+    wanted &= strength >= LEAST_LIKELIHOOD_RATIO
     wanted &= documents >= (2 if len(np.unique(sample.document[inside])) > 2 else 1)
     best = np.flatnonzero(wanted)[np.argsort(-strength[wanted], kind="stable")[:number]]
     words, (own, other) = sample.corpus.lexicon.words, shares.tolist()

@@ -9,13 +9,13 @@ import numpy as np
 
 from wordtide.change.context.units import named
 from wordtide.change.reading.contrast import Context, telling_contexts
-from wordtide.change.reading.sample import Sample
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.corpus.quotation import Quotation
 from wordtide.corpus.years import year_label
 from wordtide.errors import WordtideError
 from wordtide.table import Table
+from wordtide.uses.sample import Sample
 
 CONTEXTS, PASSAGES = 20, 8
 _LEAST_LEFT = 0.5
@@ -31,6 +31,8 @@ class Shift:
     gained: list[Context]
     before: list[Quotation]
     after: list[Quotation]
+    uses: list[int]
+    """The ids of the passages before, and then of those after."""
 
     def contexts(self) -> Table:
         rows = [("lost", c.word, c.inside, c.outside, c.documents, c.strength) for c in self.lost]
@@ -39,7 +41,8 @@ class Shift:
 
     def passages(self) -> Table:
         rows = [("before", *each) for each in self.before] + [("after", *each) for each in self.after]
-        return Table(("side", *Quotation._fields), rows)
+        with_ids = [(*row, use) for row, use in zip(rows, self.uses, strict=True)]
+        return Table(("side", *Quotation._fields, "use"), with_ids)
 
 
 def side_names(periods: Sequence[Period], onset: int) -> tuple[str, str]:
@@ -56,7 +59,7 @@ def read_shift(sample: Sample, onset: int) -> Shift:
         direction = _mean(sample.vectors, sample.damped * later) - _mean(sample.vectors, sample.damped * ~later)
     scores = sample.vectors @ direction
     before, after = sample.quote(-scores, ~later, PASSAGES), sample.quote(scores, later, PASSAGES)
-    return Shift(onset, sides, lost, gained, before, after)
+    return Shift(onset, sides, lost, gained, [*before.values()], [*after.values()], [*before, *after])
 
 
 def _mean(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:

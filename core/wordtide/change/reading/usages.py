@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordtide.change.reading.contrast import telling_contexts
-from wordtide.change.reading.sample import Sample
 from wordtide.corpus.periods import Period
 from wordtide.corpus.quotation import Quotation
 from wordtide.errors import WordtideError
 from wordtide.models.space import unit_rows
 from wordtide.table import Table
+from wordtide.uses.sample import Sample
 
 MOST_USAGES, FEWEST_USES = 6, 20
 _USUAL, _USES_FOR_EACH = 5, 30
@@ -55,6 +55,8 @@ class Usages:
     sorting: Sorting
     periods: Sequence[Period]
     usages: list[Usage]
+    space: str
+    """Names the vectors that the sorting is in. The notebook keeps it under this."""
 
     @property
     def shares(self) -> np.ndarray:
@@ -103,7 +105,7 @@ def _k_means(points: np.ndarray, weights: np.ndarray, number: int, chance: np.ra
     return np.asarray(centres)
 
 
-def describe_usages(sample: Sample, sorting: Sorting) -> Usages:
+def describe_usages(sample: Sample, sorting: Sorting, space: str) -> Usages:
     vectors, heard = _centred(sample)
     fits = vectors @ np.array(sorting.centres, np.float32).T
     owner, usages = np.array(sorting.usage_of_centre)[fits.argmax(axis=1)], []
@@ -112,5 +114,5 @@ def describe_usages(sample: Sample, sorting: Sorting) -> Usages:
         contexts = [each.word for each in telling_contexts(sample, inside, _CONTEXTS)]
         uses = np.bincount(sample.period, sample.weight * inside, len(sample.periods))
         name = name or ", ".join(contexts[:3]) or f"Usage {number + 1}"
-        usages.append(Usage(name, contexts, sample.quote(fits.max(axis=1), inside, _PASSAGES), uses))
-    return Usages(sorting, sample.periods, usages)
+        usages.append(Usage(name, contexts, [*sample.quote(fits.max(axis=1), inside, _PASSAGES).values()], uses))
+    return Usages(sorting, sample.periods, usages, space)

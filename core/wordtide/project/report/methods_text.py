@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from importlib import resources
 
 from wordtide.change.context.evidence import SOME_Q, STRONG_Q
-from wordtide.change.context.units import what_is_shuffled
-from wordtide.change.context.vectors import REACH
+from wordtide.change.context.units import unit_noun, what_is_shuffled
+from wordtide.change.meaning.estimates import BAR
+from wordtide.change.meaning.size import RESAMPLES
 from wordtide.change.plan import METHODS
 from wordtide.corpus.languages import languages
 from wordtide.errors import counted, some_of
@@ -15,6 +16,8 @@ from wordtide.models.space import is_sparse
 from wordtide.project.stored_model import StoredModel
 from wordtide.project.stored_ranking import StoredRanking
 from wordtide.settings import Values
+from wordtide.uses.encoders.company import DIMENSIONS
+from wordtide.uses.sample import REACH
 
 
 class Bibliography:
@@ -34,7 +37,9 @@ class Bibliography:
 
 
 def methods_paragraph(ranking: StoredRanking, works: Bibliography) -> str:
-    sentences = (*_text(ranking.model), *_training(ranking.model, works), *_ranking(ranking, works))
+    # Meaning takes its periods and its words from the model, but none of its vectors.
+    training = () if ranking.data.own_changes else _training(ranking.model, works)
+    sentences = (*_text(ranking.model), *training, *_ranking(ranking, works))
     return " ".join((*sentences, f"The analysis was made with Wordtide {ranking.recipe['versions']['wordtide']}."))
 
 
@@ -81,7 +86,11 @@ def _training(model: StoredModel, works: Bibliography) -> Iterator[str]:
 def _ranking(ranking: StoredRanking, works: Bibliography) -> Iterator[str]:
     recipe, data = ranking.recipe, ranking.data
     method, chosen = METHODS[recipe["method"]], recipe.get("chosen")
-    own = {key: value for key, value in recipe["settings"].items() if key not in ("test", "shuffle", "within", "scale")}
+    own = {
+        key: value
+        for key, value in recipe["settings"].items()
+        if key not in ("test", "shuffle", "within", "scale", "encoder")
+    }
     # The descriptions are written to stand under a method's name, so most have no subject.
     does = method.description
     if not does.startswith("A "):
@@ -92,6 +101,12 @@ def _ranking(ranking: StoredRanking, works: Bibliography) -> Iterator[str]:
     )
     if recipe["settings"]["scale"] == "relative" and ranking.model.corpus:
         yield f"Rare words move more by chance{works.cite('relative')}, so each was set against equally frequent ones."
+    if data.changes:
+        yield (
+            f"Each use was represented by the words around it, in one space of {DIMENSIONS} dimensions for all periods"
+            f"{works.cite('ppmi')}. The size of a change has a 95% range, from {RESAMPLES} resamples of its "
+            f"{unit_noun(recipe['test'])}s{works.cite('resampling')}."
+        )
     if evidence := data.evidence:
         yield (
             f"A permutation test compared each word's contexts ({REACH} words on either side, within the sentence) "
@@ -99,6 +114,11 @@ def _ranking(ranking: StoredRanking, works: Bibliography) -> Iterator[str]:
             f"The p-values were corrected for false discovery{works.cite('false discovery')}: {evidence.passed:,} of "
             f"{counted(evidence.tested, 'tested word')} had q < {SOME_Q}, and strong evidence means q < {STRONG_Q}. "
             f"Contexts gained and lost are ordered by log-likelihood{works.cite('contexts')}."
+        )
+    if data.changes and data.evidence:
+        yield (
+            f"A word was said to stand out if it passed the test, and its whole range lay above {BAR:.0%} of equally "
+            f"frequent words. That held for {counted(data.changes.standing_out, 'word')}."
         )
     if (check := ranking.stability) and check.data.runs:
         yield (

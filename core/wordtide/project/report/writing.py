@@ -6,6 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from wordtide.change.context.evidence import LIMITS
+from wordtide.change.meaning.estimates import VERDICTS
 from wordtide.change.reading.contrast import Context
 from wordtide.errors import WordtideError
 from wordtide.project.catalogue import Catalogue
@@ -36,11 +37,11 @@ def _parts(project: Catalogue) -> Iterator[Html]:
     yield from _note(notebook.entry(GENERAL).note)
     yield from _pinned(notebook.pins(GENERAL))
     for entry, pins in entries:
-        yield from _word(project, entry, pins, known.get(entry.source or ""))
+        yield from _word(entry, pins, known.get(entry.source or ""))
     for ranking in rankings:
         yield tag("h2", f"The ranking “{ranking.name}”")
         yield from (tag("p", note, css="caution") for note in (*ranking.model.notes, *ranking.notes))
-        yield _top(ranking)
+        yield from _top(ranking)
         yield tag("h3", "Methods")
         yield tag("p", methods_paragraph(ranking, works))
     if any(ranking.data.evidence for ranking in rankings):
@@ -61,7 +62,7 @@ def _pinned(pins: Sequence[Pin]) -> Iterator[Html]:
         yield from map(passage, sorted(passages, key=lambda each: each.year or 0))
 
 
-def _word(project: Catalogue, entry: Entry, pins: Sequence[Pin], ranking: StoredRanking | None) -> Iterator[Html]:
+def _word(entry: Entry, pins: Sequence[Pin], ranking: StoredRanking | None) -> Iterator[Html]:
     word = entry.word
     yield tag("h2", word)
     if ranking and word in ranking.data.row_of:
@@ -69,7 +70,7 @@ def _word(project: Catalogue, entry: Entry, pins: Sequence[Pin], ranking: Stored
         yield from (tag("p", warning, css="caution") for warning in ranking.warnings(word))
     yield from _note(entry.note)
     yield from _pinned(pins)
-    if not ranking or not ranking.data.evidence or word not in ranking.data.row_of:
+    if not ranking or not ranking.data.reading or word not in ranking.data.row_of:
         return
     shift = ranking.shift(word)
     if shift.lost or shift.gained:
@@ -82,7 +83,7 @@ def _word(project: Catalogue, entry: Entry, pins: Sequence[Pin], ranking: Stored
         tag("div", tag("h3", f"{name}: typical passages"), *map(passage, each[:_PASSAGES])) for name, each in sides
     )
     yield tag("div", *typical, css="sides")
-    if project.notebook.sorting(ranking.space_key, word):
+    if ranking.has_named_usages(word):
         usages = ranking.sorted_uses(word).usages
         yield tag("h3", "Usages")
         listed = ((each.name, f"{each.uses.sum():,.0f}", ", ".join(each.contexts)) for each in usages)
@@ -93,12 +94,24 @@ def _context(context: Context | None, gained: bool) -> tuple[str, str]:
     return (context.word, context.shares(gained)) if context else ("", "")
 
 
-def _top(ranking: StoredRanking) -> Html:
-    data, periods = ranking.data, ranking.model.data.periods
-    headings = ("Rank", "Word", "Change", "Largest shift", *["Evidence"] * bool(data.evidence))
-    rows = (
-        [row + 1, word, f"{data.change[row]:.2f}", periods[data.onset[row]].name]
-        + ([data.evidence.describe(row)] if data.evidence else [])
-        for row, word in enumerate(data.words[:_TOP_WORDS])
-    )
-    return table(headings, rows)
+def _top(ranking: StoredRanking) -> Iterator[Html]:
+    """The first words, as the window shows them."""
+    data, periods, changes = ranking.data, ranking.model.data.periods, ranking.data.changes
+    rows = data.plain_rows()[:_TOP_WORDS]
+    columns: dict[str, Sequence[object]] = {
+        "Rank": [row + 1 for row in rows],
+        "Word": [data.words[row] for row in rows],
+        "Change": [f"{data.change[row]:.2f}" for row in rows],
+        "When": [data.when(row, periods) for row in rows],
+    }
+    if changes:
+        columns["What changed"] = [changes.lines[row].text(periods[0].years is not None) for row in rows]
+    if changes and data.evidence:
+        columns["Verdict"] = [VERDICTS[changes.verdict[row]] for row in rows]
+    if data.evidence:
+        columns["Evidence"] = [data.evidence.describe(row) for row in rows]
+    yield table(list(columns), zip(*columns.values(), strict=True))
+    if rows and rows[-1] >= len(rows):
+        yield tag(
+            "p", "The ranks left out are names, set phrases, formulas, spellings or one author's habits.", css="quiet"
+        )

@@ -1,0 +1,161 @@
+"""Reading every word's uses once, for the test, the size and date of its change, and the line that sums it up."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.change.context.evidence import SOME_Q, Evidence
+from wordtide.change.context.significance import PermutationTest, Rules
+from wordtide.change.context.units import Units
+from wordtide.change.context.witnesses import Witnesses, company_witnesses, departures
+from wordtide.change.meaning import drift, estimates
+from wordtide.change.meaning.arrivals import Frequencies, find_arrivals
+from wordtide.change.meaning.changes import WordChanges
+from wordtide.change.meaning.kinds import Kind, KindFinder, Movement
+from wordtide.change.meaning.lines import Line, Lines
+from wordtide.change.meaning.size import RESAMPLES, measure
+from wordtide.change.meaning.spellings import OtherSpellings
+from wordtide.change.meaning.timing import ENOUGH_SOURCES, FEWEST_SOURCES, Timing, find_timing
+from wordtide.change.meaning.writing import Writing
+from wordtide.change.peers import among_peers
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.periods import Period
+from wordtide.progress import Progress
+from wordtide.tasks import run_for_each, run_tasks
+from wordtide.uses.encoders.company import CompanyEncoder
+from wordtide.uses.encoders.frames import FrameEncoder
+from wordtide.uses.encoders.word_table import pooled_text
+from wordtide.uses.index import UseIndex
+from wordtide.uses.sample import MOST_USES, Sample, after_cut
+from wordtide.uses.sums import Cells, Sources, single_uses
+
+_RULES = Rules(FEWEST_SOURCES, fewest_shuffles=119)
+_EXAMINED_A_SIDE, _LEARNT_FROM = 400, 12_000_000
+_TOO_SLIGHT_TO_EXPLAIN = 0.01
+_FEWEST_UNITS_IN_CORPUS = 3
+"""A side. With fewer, as where each period is one file, single uses stand in for the sources."""
+_UNITS_FOR_A_KEEN_TEST = 10
+"""A side. With fewer, hardly any word can pass, and failing must not count against it."""
+
+
+class _Heard(NamedTuple):
+    sample: Sample
+    cells: Cells
+    departures: np.ndarray
+
+
+class _Measured(NamedTuple):
+    timing: Timing
+    sizes: np.ndarray
+    """As measured, and then in each resample."""
+    sources: int
+    """On the side that has fewer."""
+    line: Line
+
+
+class Survey:
+    def __init__(
+        self, corpus: Corpus, periods: Sequence[Period], units: Units, words: Sequence[str], progress: Progress
+    ) -> None:
+        import_module("wordtide.uses.kernels")  # not on two threads at once
+        self._units, self._has_sources = units, units.on_the_smaller_side >= _FEWEST_UNITS_IN_CORPUS
+        learning, drifting = progress.split(4, 1)
+
+        def learn(task: int, progress: Progress) -> None:
+            """Two halves of about the same length."""
+            progress.update(0, "Learning which contexts are alike")
+            if task:
+                self._index = UseIndex(corpus, periods, words, MOST_USES)
+                self._frames = FrameEncoder(self._index)
+                self._writing = Writing(self._index)
+                self._frequencies = Frequencies.count(self._index, units)
+            else:
+                self.encoder = CompanyEncoder.learn(pooled_text(corpus, periods, _LEARNT_FROM))
+            progress.update(1)
+
+        run_tasks(learn, [1, 1], None, learning)
+        index = self._index
+        self._sources = Sources(units.of_document(np.arange(len(corpus.documents))), index.period_of)
+        self._spellings = OtherSpellings(corpus, self.encoder.table, self._frequencies.counts)
+        self._lines = Lines(index, self._frequencies.counts, self._writing.is_function_word)
+        some = range(0, len(index.words), 1 + len(index.words) // drift.MOST_WORDS)
+        by_word = run_for_each(self._period_means, some, "Finding the general drift", drifting)
+        self._drift, self._departure_drift = map(drift.general_drift, zip(*by_word, strict=True))
+
+    def run(self, least_uses: int, seed: int, tests: bool, progress: Progress) -> tuple[Evidence, WordChanges]:
+        """Without `tests` nothing is shuffled, and the evidence has only its statistics."""
+        measuring, shuffling, explaining = progress.split(6, 2 * tests, 2)
+        test = PermutationTest(self._index.word_ids, self._units, _RULES, seed if tests else None)
+
+        def read(row: int) -> _Measured:
+            heard = self._hear(row)
+            test.hear(row, self._witnesses(heard))
+            return self._measure(heard, least_uses, seed)
+
+        found = run_for_each(read, range(len(self._index.words)), "Comparing each word's passages", measuring)
+        evidence = test.finish(lambda row: self._witnesses(self._hear(row)), shuffling)
+        timings, resampled, sources, lines = zip(*found, strict=True)
+        measured, others = np.array(resampled)[:, 0], np.array(resampled)[:, 1:]
+        error, (least, most) = others.std(axis=1), np.percentile(others, [2.5, 97.5], axis=1)
+        cut, start, end = np.array(timings).T
+
+        can_pass = self._units.on_the_smaller_side >= _UNITS_FOR_A_KEEN_TEST
+        trust = estimates.trust(error, evidence.q if can_pass else np.zeros(1))
+        size, unmeasured = measured * trust, np.isnan(measured)
+        size[unmeasured] = 0 if unmeasured.all() else np.nanmedian(size)  # nothing is known, so it is put at the usual
+        # The upper margin is not discounted, or the thinnest evidence would get the narrowest range.
+        low, high = np.minimum(np.minimum(least * trust, least), size), size + np.maximum(most - measured, 0)
+        frequency, sure = self._index.totals.sum(axis=1), (np.array(sources) >= ENOUGH_SOURCES) & self._has_sources
+        verdict = estimates.verdicts(size, low, np.maximum(high, most), frequency, evidence.q < SOME_Q, sure)
+        moved = (size > among_peers(size, frequency, estimates.BAR)) & (measured > _TOO_SLIGHT_TO_EXPLAIN)
+        kinds = self._kinds(cut, moved | unmeasured, explaining)
+        arrivals = find_arrivals(self._frequencies, self._index, self._writing, self._spellings)
+        return evidence, WordChanges(size, low, high, cut, start, end, verdict, kinds, list(lines), arrivals)
+
+    def _hear(self, row: int) -> _Heard:
+        sample = self._index.sample(row, self.encoder.encode_compiled)
+        cells = self._sources.cells(sample) if self._has_sources else single_uses(sample)
+        return _Heard(sample, cells, departures(sample, self._frames.encode(sample), cells))
+
+    def _witnesses(self, heard: _Heard) -> Witnesses:
+        source = heard.cells.source
+        unit = source if self._has_sources else self._units.of_document(heard.sample.document[source])
+        return company_witnesses(heard.departures, heard.cells.uses, unit, self._units)
+
+    def _period_means(self, row: int) -> list[np.ndarray]:
+        sample, cells, own_departures = self._hear(row)
+        return [
+            drift.period_means(cells, each, len(sample.periods))
+            for each in (cells.means(sample.vectors), own_departures)
+        ]
+
+    def _measure(self, heard: _Heard, least_uses: int, seed: int) -> _Measured:
+        sample, cells, ordered = heard.sample, heard.cells, self._units.ordered
+        moves = heard.departures - self._departure_drift[cells.period]
+        timing = find_timing(cells, moves, len(sample.periods), ordered, least_uses * len(sample) / sample.totals.sum())
+        if timing is None:
+            present = np.flatnonzero(sample.totals)
+            cut = int(present[len(present) // 2])
+            return _Measured(Timing(cut, cut, cut), np.full(RESAMPLES + 1, np.nan), 0, self._lines.of(sample, cut))
+        later = after_cut(sample.periods, cells.period, timing.cut)
+        sizes = measure(cells, cells.means(sample.vectors) - self._drift[cells.period], later, seed)
+        after = int(np.count_nonzero(later))
+        return _Measured(timing, sizes, min(after, len(later) - after), self._lines.of(sample, timing.cut))
+
+    def _kinds(self, cut: np.ndarray, moved: np.ndarray, progress: Progress) -> list[Kind]:
+        finder = KindFinder(self._index, self._writing, self._spellings, self._has_sources)
+
+        def examine(row: int) -> Kind:
+            word = self._index.word_ids[row]
+            if not moved[row] and not finder.is_in_doubt(word):
+                return finder.at_sight(word)
+            sample = self._index.sample(row, self.encoder.encode_compiled).thinned(cut[row], _EXAMINED_A_SIDE)
+            vectors = (sample.vectors - self._drift[sample.period]) * sample.vectors.any(axis=1, keepdims=True)
+            return finder.of(
+                sample, cut[row], Movement(vectors, sample.later(cut[row]), self._units.of_document(sample.document))
+            )
+
+        # These are many small steps in Python, which a second thread would only slow down.
+        return run_for_each(examine, range(len(cut)), "Telling names and phrases from meanings", progress, threads=1)

@@ -1,0 +1,77 @@
+"""Reading the passages of the words to be ranked. It does not depend on the method, so rankings can share it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wordtide.change.context.evidence import Evidence
+from wordtide.change.context.significance import PermutationTest, Rules
+from wordtide.change.context.trial import ENOUGH_UNITS
+from wordtide.change.context.units import Units
+from wordtide.change.context.witnesses import Witnesses, wide_witnesses
+from wordtide.change.meaning.changes import WordChanges
+from wordtide.change.meaning.survey import Survey
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.periods import Period
+from wordtide.progress import Progress
+from wordtide.settings import Values
+from wordtide.tasks import run_for_each
+from wordtide.uses.encoders import WIDE, Encoder, load_encoder
+from wordtide.uses.encoders.wide import WideEncoder
+from wordtide.uses.encoders.word_table import pooled_text
+from wordtide.uses.index import UseIndex
+
+_MOST_WIDE_USES, _WIDE_RULES = 50_000, Rules(ENOUGH_UNITS, fewest_shuffles=199)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A row for each word."""
+
+    encoder: Encoder
+    evidence: Evidence | None
+    changes: WordChanges | None
+    """The wide encoder gives none."""
+
+    def reordered(self, rows: np.ndarray) -> Reading:
+        evidence, changes = self.evidence, self.changes
+        return Reading(self.encoder, evidence and evidence.reordered(rows), changes and changes.reordered(rows))
+
+    def save(self, ranking_folder: Path) -> None:
+        for part in (self.encoder, self.evidence, self.changes):
+            if part:
+                part.save(ranking_folder)
+
+    @staticmethod
+    def load(ranking_folder: Path) -> Reading | None:
+        if (encoder := load_encoder(ranking_folder)) is None:
+            return None
+        return Reading(encoder, Evidence.load(ranking_folder), WordChanges.load(ranking_folder))
+
+
+def read_passages(
+    corpus: Corpus, periods: Sequence[Period], units: Units, words: Sequence[str], settings: Values, progress: Progress
+) -> Reading:
+    progress.update(0, "Reading every passage")
+    learning, testing = progress.split(1, 3)
+    if settings["encoder"] != WIDE:
+        survey = Survey(corpus, periods, units, words, learning)
+        return Reading(survey.encoder, *survey.run(settings["min_count"], settings["seed"], settings["test"], testing))
+
+    encoder = WideEncoder.learn(pooled_text(corpus, periods))
+    index = UseIndex(corpus, periods, words, _MOST_WIDE_USES)
+    learning.update(1)
+    test = PermutationTest(index.word_ids, units, _WIDE_RULES, settings["seed"] if settings["test"] else None)
+
+    def witnesses(row: int) -> Witnesses:
+        # This encoder sums by unit as it goes, and needs no vector for each use.
+        return wide_witnesses(index.sample(row, lambda _: np.empty(0)), units, encoder)
+
+    first, further = testing.split(3, 1)
+    message = "Comparing each word's passages"
+    run_for_each(lambda row: test.hear(row, witnesses(row), with_distance=True), range(len(words)), message, first)
+    return Reading(encoder, test.finish(witnesses, further), None)
