@@ -19,7 +19,8 @@ from wordtide.uses.index import UseIndex
 ARRIVES, VANISHES, ONLY_IN, MISSING_IN = "arrives", "vanishes", "only in", "missing in"
 TIMES_RARER = 20
 _LEAST_EXPECTED, _ENOUGH_SOURCES = 12, 5
-_LEAST_USES, _MOST_WORDS = 10, 60_000
+_LEAST_USES = 10
+_MOST_CELLS = 3_000_000  # words × periods; with hundreds of periods, the rarest words are passed over
 
 
 class Arrival(NamedTuple):
@@ -51,7 +52,7 @@ class Frequencies:
         from wordtide.change.meaning.kernels import count_by_source
 
         corpus = index.corpus
-        size = min(int(np.count_nonzero(corpus.lexicon.counts >= _LEAST_USES)), _MOST_WORDS)
+        size = min(int(np.count_nonzero(corpus.lexicon.counts >= _LEAST_USES)), _MOST_CELLS // len(index.periods))
         period = index.period_of[units.documents]
         order, found = np.lexsort((units.unit, period)), np.zeros((3, len(index.periods), size), np.float32)
         ranges = corpus.token_ranges[units.documents[order]].astype(np.int64)

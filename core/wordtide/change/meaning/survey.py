@@ -97,7 +97,8 @@ class Survey:
         found = run_for_each(read, range(len(self._index.words)), "Comparing each word's passages", measuring)
         evidence = test.finish(lambda row: self._witnesses(self._hear(row)), shuffling)
         timings, resampled, sources, lines = zip(*found, strict=True)
-        measured, others = np.array(resampled)[:, 0], np.array(resampled)[:, 1:]
+        sizes = np.array(resampled)
+        measured, others = sizes[:, 0], sizes[:, 1:]
         error, (least, most) = others.std(axis=1), np.percentile(others, [2.5, 97.5], axis=1)
         cut, start, end = np.array(timings).T
 
