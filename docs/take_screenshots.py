@@ -20,7 +20,7 @@ from wordtide_app.manual import resource
 from wordtide_app.theme import apply_theme
 from wordtide_app.window import MainWindow
 
-WORD = "economy"
+WORD = "sanction"
 
 
 def take(window, name):
@@ -48,7 +48,7 @@ def main(scratch):
     window.open_project(scratch / EXAMPLE_NAME, ranking.id)
     take(window, None)
     page = window.browser.page
-    page.table.view.setCurrentIndex(page.table.model.index(ranking.data.row_of[WORD], 1))
+    page.table.view.setCurrentIndex(page.table.model.index(page.table.model.order.index(ranking.data.row_of[WORD]), 1))
     take(window, "ranking")
     page.word.enlarge_button.click()
     for title in ("What changed", "Usages"):

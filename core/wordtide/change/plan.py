@@ -207,7 +207,7 @@ def plan_ranking(model: Model, method_name: str, given: Values, corpus: Corpus |
         raise WordtideError(f"{method.key} reads the passages, so it cannot see a change that is planted in vectors.")
     in_use = (*RANKING_SETTINGS, *(TEXT_SETTINGS if corpus else ()), *method.settings)
     settings = {setting.key: values[setting.key] for setting in in_use}
-    notes = _cautions(model)
+    notes = _cautions(model) + ([] if method is MEANING else _cautions_on_vectors(model))
     if unused := [key for key in given if key not in settings or (key == "min_count" and not model.counted)]:
         notes.append(f"Not used by {method.key} on this model, and ignored: {', '.join(unused)}.")
     settings["min_count"] = (model.counted and settings["min_count"]) or suggested_min_count(model.periods)
@@ -257,6 +257,11 @@ def _cautions(model: Model) -> list[str]:
     notes = [] if model.counted else ["These vectors came without word counts. Rare words move more by chance."]
     if thin := thin_periods(model.periods):
         notes.append(f"Thin periods, where chance looks like change: {some_of(period.name for period in thin)}.")
+    return notes
+
+
+def _cautions_on_vectors(model: Model) -> list[str]:
+    notes = []
     if len(model.periods) > 2 and model.periods[0].years is None:
         notes.append("These groups are compared in alphabetical order, as if it were time. Two groups are safer.")
     matrix, last = model.spaces[0].matrix, len(model.spaces) - 1
