@@ -39,7 +39,7 @@ from wordtide_app.wizards.importing import ImportWizard
 from wordtide_app.wizards.recipe import RecipeWizard
 from wordtide_app.wizards.vectors import VectorsWizard
 
-_EXAMPLE_SECONDS = 20
+_EXAMPLE_SECONDS = 30
 _OPEN_TWICE = "This project is also open in another window. That is safe: each catches up when you return to it."
 
 

@@ -84,7 +84,7 @@ def _checked_words(
     ranking: StoredRanking, typed: Sequence[str], settings: Values
 ) -> tuple[dict[str, designs.Sides], dict[str, str]]:
     data, model = ranking.data, ranking.model.data
-    origins = dict.fromkeys(data.words[: settings["top"]], "top of the ranking")
+    origins = {data.words[row]: "top of the ranking" for row in data.plain_rows()[: settings["top"]]}
     for word in map(ranking.model.finder.find, typed):
         if word not in data.row_of:
             raise WordtideError(f"“{word}” is not in the ranking: it is frequent enough in fewer than two periods.")
@@ -98,8 +98,8 @@ def _checked_words(
     sides: dict[str, designs.Sides] = {}
     for word in origins:
         if settings["cut"] == "onset":
-            onset = int(data.onset[data.row_of[word]])
-            halves = model.periods[:onset], model.periods[onset:]
+            cut = data.cut(data.row_of[word])
+            halves = model.periods[:cut], model.periods[cut:]
         else:
             having = [period for period, space in zip(model.periods, model.spaces, strict=True) if word in space]
             halves = having[:1], having[-1:]
