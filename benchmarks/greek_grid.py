@@ -9,7 +9,7 @@ in the window. What it already holds is not made again. It takes about half an h
 import argparse
 from pathlib import Path
 
-from wordtide.project.creation import opened_or_created
+from wordtide.api import opened_or_created
 
 SYNTACTIC = ["dep-ppmi", "dep-sgns", "supergraph"]
 METRICS = ["spearman", "precision@5", "precision@15", "recall@15"]

@@ -4,8 +4,19 @@ import hashlib
 import shutil
 
 from wordtide import Project
+from wordtide.results.kinds import RESULT_KINDS
 
-NAMES = ("letters", "decades", "changes", "scores", "planted", "contest", "ratings")
+BY_KIND = {
+    "corpus": "letters",
+    "model": "decades",
+    "ranking": "changes",
+    "stability": "steady",
+    "evaluation": "scores",
+    "experiment": "planted",
+    "comparison": "contest",
+    "campaign": "ratings",
+}
+NAMES = tuple(BY_KIND[kind.stored.kind] for kind in RESULT_KINDS)  # a kind that is missing above stops every test
 
 
 def build(study, folder):
@@ -17,6 +28,7 @@ def build(study, folder):
     project.evaluate(folder / "changed.txt", name="scores")
     project.test_methods("random", name="planted", settings={"levels": "0", "repeats": 1})
     project.compare_models(folder / "pairs.csv", name="contest")
+    project.check_stability(name="steady", settings={"runs": 0})
     return project.path
 
 

@@ -18,7 +18,7 @@ from wordtide import (
     StoredStability,
     WordtideError,
 )
-from wordtide.project.results import Result, UnreadableResult
+from wordtide.project.result import Result, UnreadableResult
 from wordtide_app.background import Lookup
 from wordtide_app.opening import is_large, read_ahead
 from wordtide_app.pages.base import NOTEBOOK, Commands, Page, Place
@@ -63,7 +63,7 @@ class ProjectBrowser(QSplitter):
         self._read: set[str] = set()
         self._reading = Lookup(self, self._opened)
         self._reading.failed.connect(self._opened)
-        self._listed: list[str] = []
+        self._listed: dict[str, str] = {}
         self._list_contents()
 
     @property
@@ -104,14 +104,14 @@ class ProjectBrowser(QSplitter):
         if before == present:
             return
         self._list_contents()
-        if set(before) <= set(present):
+        if before.items() <= present.items():
             return
-        self._forget_pages()  # any of them may offer what is gone
+        self._forget_pages()  # any of them may name what is gone or renamed
         behind, ahead = (
             [place for place, _ in groupby(place for place in part if place.result_id in (*present, NOTEBOOK))]
             for part in (self._trail[: self._step + 1], self._trail[self._step + 1 :])
         )
-        self._trail = behind + ahead or [Place(newest) for newest in present[-1:]]
+        self._trail = behind + ahead or [Place(newest) for newest in list(present)[-1:]]
         self._step = max(len(behind) - 1, 0) if self._trail else -1
         if self._trail:
             self._display(self._trail[self._step])
@@ -119,9 +119,10 @@ class ProjectBrowser(QSplitter):
             self._stack.setCurrentIndex(0)
         self.moved.emit()
 
-    def _present(self) -> list[str]:
+    def _present(self) -> dict[str, str]:
+        """Each result's name, by its id."""
         readable = self.project.results()
-        return [each.id for each in (*self.project.unreadable, *readable)]
+        return {each.id: each.name for each in (*self.project.unreadable, *readable)}
 
     def _list_contents(self) -> None:
         self._listed = self._present()
@@ -163,7 +164,7 @@ class ProjectBrowser(QSplitter):
     def _with_a_model(self, place: Place) -> Place:
         """A word opened from a corpus has more to show in that corpus's newest model."""
         result = self.project.find(place.result_id)
-        made = self.project.made_from(result) if result else []
+        made = result.dependents if result else []
         models = [result for result in made if isinstance(result, StoredModel)]
         return Place(models[-1].id, place.word) if place.word and models else place
 
@@ -179,6 +180,7 @@ class ProjectBrowser(QSplitter):
                 page = self._pages[key] = self._make_page(*key)
                 page.go_to.connect(self.go_to)
                 page.run.connect(self.run)
+                page.update_wanted.connect(self.sidebar.update_wanted)
                 self._stack.addWidget(page)
             page = self._pages[key]
             if isinstance(page, WordView) and place.word:

@@ -78,8 +78,10 @@ class Menus:
         # In the sidebar alone: in a table or a list of answers, the key would seem to mean the row.
         self.commands.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.run_recipe = _entry(file, "Run a &recipe…", window.run_recipe)
-        file.insertAction(self.commands.delete, self.run_recipe)
-        file.insertSeparator(self.commands.delete)
+        self.update = _entry(file, "&Update all outdated results", window.update_result)
+        self.rename = _entry(file, "Rena&me this result…", window.rename_result)
+        file.insertActions(self.commands.delete, [self.run_recipe, self.update, self.rename])
+        file.insertSeparator(self.update)
         self.import_judgments = _entry(annotate, "Import a &DWUG folder…", window.import_judgments)
         _entry(annotate, "Open a &task that was sent to me…", window.choose_project)
         file.addSeparator()

@@ -1,13 +1,15 @@
 """The list of a project's corpora, models, rankings and benchmarks."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from wordtide import Project
-from wordtide.project.results import Result
+from wordtide.project.result import Result
+from wordtide.project.updating import can_be_updated
 from wordtide_app.pages.base import NOTEBOOK
 from wordtide_app.theme import colours
 from wordtide_app.widgets.basics import tooltip
@@ -18,7 +20,7 @@ _ID = Qt.ItemDataRole.UserRole
 
 class Sidebar(QTreeWidget):
     chosen = Signal(str)
-    deletion_wanted = Signal(str)
+    deletion_wanted, renaming_wanted, update_wanted = Signal(str), Signal(str), Signal(str)
 
     def __init__(self, delete: QAction) -> None:
         super().__init__()
@@ -33,7 +35,7 @@ class Sidebar(QTreeWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMinimumWidth(140)
         self.entries: dict[str, QTreeWidgetItem] = {}
-        self._marked = ""
+        self._marked, self._updatable = "", set[str]()
         self.itemClicked.connect(self._choose)
         self.itemActivated.connect(self._choose)
 
@@ -47,6 +49,7 @@ class Sidebar(QTreeWidget):
             "Benchmarks": [each for each in project.results() if each.kind in _BENCHMARKS],
             "Annotation": project.campaigns(),
         }
+        self._updatable = {each.id for each in project.last_seen() if can_be_updated(each)}
         if project.unreadable:
             sections["Unreadable"] = project.unreadable
         notebook = self.entries[NOTEBOOK] = QTreeWidgetItem(self, ["★ Notebook"])
@@ -88,7 +91,13 @@ class Sidebar(QTreeWidget):
         if item and (result_id := item.data(0, _ID)) and result_id != NOTEBOOK:
             menu = QMenu(self)
             menu.addAction("Open", lambda: self.chosen.emit(result_id))
-            menu.addAction("Delete…", lambda: self.deletion_wanted.emit(result_id)).setEnabled(self._delete.isEnabled())
+            for text, signal in (
+                ("Update", self.update_wanted),
+                ("Rename…", self.renaming_wanted),
+                ("Delete…", self.deletion_wanted),
+            ):
+                if text != "Update" or result_id in self._updatable:
+                    menu.addAction(text, partial(signal.emit, result_id)).setEnabled(self._delete.isEnabled())
             menu.exec(event.globalPos())
             menu.deleteLater()
             self.mark(self._marked)

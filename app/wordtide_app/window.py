@@ -10,13 +10,15 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QInputDialog, QMainWindow, QStackedWidget, QWidget
 
 from wordtide import Project, StoredCorpus, WordtideError, build_example
 from wordtide.benchmarks.campaigns.store import TASK_ENDING
 from wordtide.errors import READ_ONLY, explain, moved_away
 from wordtide.example import EXAMPLE_NAME
 from wordtide.project.folder import ENDING, find_marker
+from wordtide.project.updating import can_be_updated, plan_update
+from wordtide.results.lineage import Lineage, lineage
 from wordtide_app.browser import ProjectBrowser
 from wordtide_app.deleting import confirm_deletion
 from wordtide_app.jobs import Job, JobRunner, project_job
@@ -25,7 +27,6 @@ from wordtide_app.menus import Menus
 from wordtide_app.pages.base import NOTEBOOK, Place
 from wordtide_app.pages.campaign.page import CampaignPage, TaskPage
 from wordtide_app.pages.fault import FaultPage
-from wordtide_app.pages.lineage import Lineage, lineage
 from wordtide_app.pages.start import StartPage
 from wordtide_app.pages.training import TrainingPage
 from wordtide_app.preferences import note_recent, projects_folder, recall, remember
@@ -39,7 +40,7 @@ from wordtide_app.wizards.importing import ImportWizard
 from wordtide_app.wizards.recipe import RecipeWizard
 from wordtide_app.wizards.vectors import VectorsWizard
 
-_EXAMPLE_SECONDS = 30
+_EXAMPLE_SECONDS, _UPDATE_SECONDS = 30, 20
 _OPEN_TWICE = "This project is also open in another window. That is safe: each catches up when you return to it."
 
 
@@ -109,6 +110,8 @@ class MainWindow(QMainWindow):
         self._presence = Presence(project.path)
         self.browser = ProjectBrowser(project, self.menus.commands)
         self.browser.sidebar.deletion_wanted.connect(self.delete_result)
+        self.browser.sidebar.renaming_wanted.connect(self.rename_result)
+        self.browser.sidebar.update_wanted.connect(self.update_result)
         self.browser.moved.connect(self._moved)
         self.browser.arrived.connect(self._update)
         self.browser.failed.connect(self._page_failed)
@@ -172,6 +175,27 @@ class MainWindow(QMainWindow):
             also = f", with {len(plan.dependents)} made from it" if plan.dependents else ""
             self.tell(f"Deleted “{result.name}”{also}.", "info")
             QTimer.singleShot(1000, self, self._free_deleted_files)
+
+    def rename_result(self, result_id: str | None = None) -> None:
+        """By default, the one on show."""
+        if (browser := self.browser) and (result := browser.project.find(result_id) if result_id else browser.result):
+            name, agreed = QInputDialog.getText(self, "Rename", f"Call this {result.kind}:", text=result.name)
+            if agreed:
+                with self._telling_faults():
+                    browser.project.rename(result, name)
+                    self._drop_wizard()
+                    browser.refresh()
+
+    def update_result(self, result_id: str | None = None) -> None:
+        """By default, all that are outdated."""
+        with self._telling_faults():
+            if self.browser and (
+                waiting := plan_update(project := self.browser.project, result_id and project.by_id(result_id))
+            ):
+                name = project.by_id(result_id).name if result_id else None
+                self.run(
+                    project_job("Updating", project.path, _UPDATE_SECONDS * len(waiting), Project.update, result=name)
+                )
 
     def _free_deleted_files(self) -> None:
         """On Windows they can go only now that the pages which mapped them have gone."""
@@ -332,6 +356,8 @@ class MainWindow(QMainWindow):
             (menus.commands.compare, idle and "model" in kinds),
             (menus.commands.annotate, idle and kinds & {"corpus", "model"}),
             (menus.commands.check_stability, idle and "ranking" in kinds),
+            (menus.rename, idle and result),
+            (menus.update, idle and project and any(map(can_be_updated, project.last_seen()))),
             (menus.run_recipe, idle),
             (menus.notebook, browser),
             (menus.import_judgments, idle and browser),

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from wordtide import Progress
+from wordtide.api import opened_or_created
 from wordtide.errors import FORESEEN, explain
-from wordtide.project.creation import opened_or_created
-from wordtide.project.results import Result
+from wordtide.project.result import Result
 from wordtide_app.crash_log import CrashLog
 
 Work = Callable[..., Result | Sequence[Result]]

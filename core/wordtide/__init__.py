@@ -3,16 +3,18 @@
 The names below, with the members that the manual's python.md lists, are the public API. The rest may change.
 """
 
+from wordtide.api import Project
 from wordtide.errors import WordtideError
 from wordtide.example import build_example
 from wordtide.progress import Progress
-from wordtide.project.assessments import StoredEvaluation, StoredExperiment
-from wordtide.project.campaigns import StoredCampaign
-from wordtide.project.comparisons import StoredComparison
-from wordtide.project.project import Project
-from wordtide.project.results import StoredCorpus
-from wordtide.project.stored_model import StoredModel
-from wordtide.project.stored_ranking import StoredRanking, StoredStability
+from wordtide.results.campaign.stored import StoredCampaign
+from wordtide.results.comparison.stored import StoredComparison
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.evaluation.stored import StoredEvaluation
+from wordtide.results.experiment.stored import StoredExperiment
+from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.stored import StoredRanking
+from wordtide.results.stability.stored import StoredStability
 from wordtide.table import Table
 from wordtide.version import __version__
 

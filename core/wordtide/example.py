@@ -5,14 +5,13 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from wordtide.api import Project, opened_or_created
 from wordtide.change.meaning.method import MEANING
 from wordtide.errors import WordtideError
+from wordtide.files import PathLike
 from wordtide.progress import Progress
-from wordtide.project.catalogue import PathLike
-from wordtide.project.creation import opened_or_created
-from wordtide.project.project import Project
-from wordtide.project.results import StoredCorpus
-from wordtide.project.stored_ranking import StoredRanking
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.ranking.stored import StoredRanking
 from wordtide.table import Table
 
 EXAMPLE_NAME = "State of the Union"

@@ -2,7 +2,8 @@
 
 import errno
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import DatabaseError
@@ -13,7 +14,12 @@ import numpy as np
 
 from wordtide.errors import WordtideError, moved_away
 
+PathLike = str | os.PathLike[str]
 _NOT_THE_FILES_FAULT = (errno.EACCES, errno.EPERM, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+
+
+def as_paths(paths: PathLike | Sequence[PathLike]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 
 
 def damaged(path: Path) -> WordtideError:

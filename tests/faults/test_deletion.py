@@ -18,11 +18,11 @@ def files(project):
 
 def test_dependents_are_named_and_nothing_goes_unasked(full):
     before = files(full)
-    with pytest.raises(WordtideError, match=r"“changes”.*“planted”.*“contest”.*“scores”") as refusal:
+    with pytest.raises(WordtideError, match=r"“changes”.*“scores”.*“planted”.*“contest”.*“steady”") as refusal:
         full.delete("decades")
     assert "ratings" not in str(refusal.value) and files(full) == before
-    assert full.delete("Scores") == ["scores"] and full.delete(full.ranking()) == ["changes"]
-    assert names(full) == set(NAMES) - {"scores", "changes"}
+    assert full.delete("Scores") == ["scores"] and full.delete(full.ranking(), dependents=True) == ["changes", "steady"]
+    assert names(full) == set(NAMES) - {"scores", "changes", "steady"}
 
 
 def test_a_corpus_goes_with_its_revisions_and_spares_campaigns_and_the_notebook(full, tmp_path):
@@ -38,12 +38,11 @@ def test_a_corpus_goes_with_its_revisions_and_spares_campaigns_and_the_notebook(
     assert full.delete("ratings") == ["ratings"] and files(full) == {"notebook.sqlite", "study.wordtide"}
 
 
-def test_scores_outlive_all_but_the_first_ranking_that_they_compare(study, tmp_path):
+def test_scores_go_with_any_ranking_that_they_compare(study, tmp_path):
     (gold := tmp_path / "changed.txt").write_text("anchor\nradio\n")
     study.rank("random", name="chance")
-    rows = study.evaluate(gold, name="both", ranking=["changes", "chance"]).table().rows
-    assert study.delete("chance") == ["chance"]
-    assert Project(study.path).result("both").table().rows == rows
+    study.evaluate(gold, name="both", ranking=["changes", "chance"])
+    assert study.delete("chance", dependents=True) == ["chance", "both"]
 
 
 def test_a_deletion_that_is_cut_short_leaves_whole_results_with_their_sources(full, tmp_path, monkeypatch):
@@ -58,7 +57,7 @@ def test_a_deletion_that_is_cut_short_leaves_whole_results_with_their_sources(fu
         patch.setattr(Path, "rename", photographed)
         full.delete("letters", dependents=True)
     projects = [Project(copy) for copy in copies]
-    assert [len(project.results()) for project in projects] == [6, 5, 4, 3, 2, 1]
+    assert [len(project.results()) for project in projects] == [7, 6, 5, 4, 3, 2, 1]
     for project in projects:
         assert not project.unreadable
         assert all(each.source or not each.source_id for each in project.results())

@@ -110,7 +110,7 @@ def test_a_recipe_uses_the_projects_corpus_and_says_when_numbers_differ(witnesse
     content = json.loads(path.read_text())
     content["steps"][2]["settings"]["seed"] = 2
     path.write_text(json.dumps(content))
-    assert Recipe.read(path).verdict(witnessed.run_recipe(path))[0] is False
+    assert Recipe.read(path, witnessed.operations).verdict(witnessed.run_recipe(path))[0] is False
 
 
 def test_a_recipe_of_imported_vectors(imported, web_archive, tmp_path):

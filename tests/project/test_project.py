@@ -62,8 +62,14 @@ def test_a_new_date_makes_a_revision_and_outdates_what_came_before(study):
 
 
 def test_names(study):
-    assert [study.rank().name, study.rank().name] == ["Changes (meaning)", "Changes (meaning) 2"]
-    assert study.ranking().name == "Changes (meaning) 2"
+    assert [study.rank().name, study.rank().name] == ["Changes, 10-year periods", "Changes in decades"]
+    assert study.rank("split").name == "Changes by split, 10-year periods"
+    assert study.train("ppmi", periods="every:20", where={"author": "Ada"}).name == "ppmi, Ada only, 20-year periods"
+    assert [study.rank().name, study.rank(model="decades").name] == [
+        "Changes, Ada only, 20-year periods",
+        "Changes, 10-year periods 2",
+    ]
+    assert study.ranking().name == "Changes, 10-year periods 2"
     assert study.rank(name="../<b>x</b>").name == study.ranking("../<B>x</B>").name
     with pytest.raises(WordtideError, match="already has something called"):
         study.rank(name="Decades")

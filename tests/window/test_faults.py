@@ -78,7 +78,7 @@ def test_deleting_by_key_context_menu_and_menu(owner, full):
     assert listed(owner) == set(NAMES)
 
     place = sidebar.visualItemRect(sidebar.entries[full.corpus().id]).center()
-    with answering(owner, "Delete all 6"):
+    with answering(owner, "Delete all 7"):
         event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, sidebar.mapToGlobal(place))
         QApplication.sendEvent(sidebar.viewport(), event)
     assert listed(owner) == {"ratings"} and "Who is annotating?" in owner.reads()
@@ -200,3 +200,24 @@ def test_a_hard_crash_is_logged_and_reported_at_the_next_start(user, tmp_path, r
     assert subprocess.run([sys.executable, "-c", script, tmp_path], cwd=tmp_path).returncode
     assert "in string_at" in copied_report(user, request.getfixturevalue("reporter"))
     assert not list(tmp_path.glob("crash-*"))
+
+
+def test_an_outdated_result_is_updated_by_its_button(owner, full):
+    full.redate({"ada_1900.txt": 1901})
+    come_back(owner)
+    owner.open_in_sidebar("changes (outdated)")
+    owner.press("Update")
+    assert {"changes", "changes (earlier) (outdated)", "decades", "scores (outdated)"} <= listed(owner)
+    assert owner.window.browser.result.name == "changes" and "Outdated" not in owner.reads()
+    owner.open_in_sidebar("changes (earlier) (outdated)")
+    assert "Its update is “changes”." in owner.reads() and owner.window.menus.update.isEnabled()
+
+
+def test_renaming_shows_at_once_and_a_taken_name_is_refused(owner):
+    owner.open_in_sidebar("decades")
+    with owner.answering("Tens"):
+        owner.window.browser.sidebar.renaming_wanted.emit(owner.window.browser.result.id)
+    assert "Tens" in listed(owner) and owner.reads().startswith("Tens")
+    with owner.answering("letters"):
+        owner.window.menus.rename.trigger()
+    assert "already has something called “letters”" in owner.window.notice.text()

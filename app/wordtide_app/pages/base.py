@@ -11,8 +11,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
 
 from wordtide import Table
-from wordtide.project.recipe_files import ACTIONS, write_recipe
-from wordtide.project.results import Result
+from wordtide.project.recipe_files import fits_a_file, write_recipe
+from wordtide.project.result import Result
+from wordtide.project.updating import can_be_updated
+from wordtide.results.kinds import OPERATIONS
 from wordtide_app.background import Lookup
 from wordtide_app.theme import GAP, SMALL
 from wordtide_app.widgets.basics import Notice, button, column, label, panel, row
@@ -57,6 +59,7 @@ class Commands:
 class Page(QWidget):
     go_to = Signal(object)  # a Place
     run = Signal(object)  # a Job
+    update_wanted = Signal(str)  # a result's id
     manual_page = "index"
 
 
@@ -64,11 +67,26 @@ def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str
     titles = column(label(result.name, "title"), label(summary, "quiet"), spacing=SMALL // 2)
     layout = column(row(titles, *buttons, grow=titles))
     outdated = "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
+    if result.newest is not result:
+        outdated += f" Its update is “{result.newest.name}”."
     more = [f"{len(notes) - _MOST_NOTES} more notes are under “How it was made”."] if notes[_MOST_NOTES:] else []
     if lines := [outdated] * result.outdated + list(notes[:_MOST_NOTES]) + more:
-        layout.addWidget(panel(column(notice := Notice())))  # without a parent, it would flash up as a window
+        notice = Notice(*[_update_button(result)] if can_be_updated(result) else [])
+        layout.addWidget(panel(column(notice)))  # without a parent, it would flash up as a window
         notice.say(lines)
     return layout
+
+
+def _update_button(result: Result) -> QWidget:
+    def ask() -> None:
+        page: Any = pressed
+        while not isinstance(page, Page):
+            page = page.parent()
+        page.update_wanted.emit(result.id)
+
+    pressed = button("Update", ask, "primary")
+    pressed.setToolTip("Make it again from the corpus as it is now, with the same settings. This one is kept too.")
+    return pressed
 
 
 def add_tab(tabs: QTabWidget, widget: QWidget, title: str) -> None:
@@ -83,7 +101,7 @@ def show_tab(tabs: QTabWidget, widget: QWidget) -> None:
 
 
 def _save_recipe(result: Result, path: Path) -> str:
-    write_recipe(result, path)
+    write_recipe(result, path, OPERATIONS)
     return f"Saved {path}. Anyone with your source files can repeat it: File › Run a recipe."
 
 
@@ -97,7 +115,7 @@ def recipe_table(result: Result) -> DataTable:
         if path := ask_save(table, f"{result.name}, recipe", "Wordtide recipe", "json"):
             saving.ask(partial(_save_recipe, result, path))
 
-    tools = [button("Save the recipe…", save)] if result.recipe.get("action") in ACTIONS else []
+    tools = [button("Save the recipe…", save)] if fits_a_file(result.recipe.get("action"), OPERATIONS) else []
     table = DataTable(f"{result.name}, recipe", tools=tools)
     saving = Lookup(table, partial(table.notice.say, role="info"))
     saving.failed.connect(table.notice.fault)

@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from wordtide import Project, StoredRanking, StoredStability
 from wordtide.change.plan import METHODS
+from wordtide.results.lineage import lineage
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table, show_tab
 from wordtide_app.pages.comparison import ComparisonView
 from wordtide_app.pages.heat_map import HeatMapView
-from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.ranking_checks import DiagnosticsView, StabilityView
 from wordtide_app.pages.ranking_words import ArrivingWords, RankedWords
 from wordtide_app.pages.word import WordView
@@ -24,7 +24,7 @@ class RankingPage(Page):
     ) -> None:
         super().__init__()
         method, scale = ranking.recipe["method"], ranking.recipe["settings"]["scale"]
-        summary = f"{lineage(ranking.model).names}\n{METHODS[method].label if method in METHODS else method}, {scale}"
+        summary = f"{lineage(ranking if check else ranking.model).names}\n{METHODS[method].label if method in METHODS else method}, {scale}"
         self.word, self.tabs = WordView(ranking, project.notebook), QTabWidget()
         self.word.go_to.connect(self.go_to)
 
@@ -55,7 +55,9 @@ class RankingPage(Page):
             show_tab(self.tabs, self.stability if check.data.runs else self.diagnostics)
 
         splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
-        splitter.addWidget(panel(column(heading(ranking, summary, notes=ranking.notes), self.tabs, grow=self.tabs)))
+        splitter.addWidget(
+            panel(column(heading(check or ranking, summary, notes=ranking.notes), self.tabs, grow=self.tabs))
+        )
         splitter.addWidget(self.word)
         splitter.setSizes([5400, 4600])
         self.setLayout(column(splitter, margin=MARGIN))

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget, QWidget
 from wordtide import StoredModel, StoredRanking
 from wordtide.errors import WordtideError, counted
 from wordtide.project.notebook import Notebook
-from wordtide.project.results import Result
+from wordtide.project.result import Result
+from wordtide.results.lineage import lineage
+from wordtide.results.ranking.word_facts import Spread, WordFacts, gather, gather_spread
 from wordtide_app.background import Lookup
 from wordtide_app.pages.base import Page, Place, add_tab, show_tab
-from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.neighbours import NeighbourTable
 from wordtide_app.pages.passages import PassageTable
-from wordtide_app.pages.word_facts import Spread, WordFacts, gather, gather_spread
 from wordtide_app.pages.word_notes import WordNotes
 from wordtide_app.pages.word_reading import ShiftView, UsagesView
 from wordtide_app.plots.panel import PlotPanel, as_png

@@ -8,7 +8,7 @@ from functools import partial
 from wordtide import Progress, Project, WordtideError
 from wordtide.corpus.readers.beta_code import to_greek
 from wordtide.models.kinds import KINDS
-from wordtide.project.results import Result
+from wordtide.project.result import Result
 from wordtide.tasks import map_in_processes
 from wordtide_app.self_test.sample import MOVER, TOPICS, YEARS, write_categories, write_treebank
 

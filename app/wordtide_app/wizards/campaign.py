@@ -12,11 +12,11 @@ from wordtide import Project, StoredCampaign, StoredComparison, StoredModel, Sto
 from wordtide.benchmarks.campaigns.designs import CAMPAIGN_SETTINGS
 from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, TASKS, Design
 from wordtide.errors import counted, some_of
-from wordtide.project.campaign_plans import Sources, plan_campaign
-from wordtide.project.naming import default_campaign_name
-from wordtide.project.results import Result
+from wordtide.project.result import Result
+from wordtide.results.campaign.operations import DEFAULT_NAMES
+from wordtide.results.campaign.plans import Sources, plan_campaign
+from wordtide.results.lineage import lineage
 from wordtide_app.jobs import Job, project_job
-from wordtide_app.pages.lineage import lineage
 from wordtide_app.theme import MARGIN, SMALL
 from wordtide_app.widgets.basics import column, duration, label, result_choice, row
 from wordtide_app.widgets.form import SettingsForm, form_layout
@@ -160,7 +160,7 @@ def _preview(
         or (sources.words and (sources.models or task != RATE))
     ):
         return None
-    return plan_campaign(task, sources, settings, "").design, project.free_name(name, default_campaign_name(task))
+    return plan_campaign(task, sources, settings, "").design, project.free_name(name, DEFAULT_NAMES[task])
 
 
 class CampaignWizard(Wizard):

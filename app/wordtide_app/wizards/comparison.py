@@ -14,14 +14,13 @@ from wordtide.benchmarks.words.benchmark import Pair, WordBenchmark
 from wordtide.benchmarks.words.columns import COLUMN_SETTINGS, HEADINGS, NONE
 from wordtide.benchmarks.words.plan import NEAR_MATCHES, USUAL_KS, ComparisonPlan, plan_comparison
 from wordtide.benchmarks.words.reading import READING_SETTINGS, RELATED_FROM, as_sheet
-from wordtide.project.comparisons import contenders
-from wordtide.project.judging import word_benchmark
-from wordtide.project.naming import default_comparison_name
-from wordtide.project.results import Result
+from wordtide.project.result import Result
+from wordtide.results.comparison.operations import default_comparison_name, word_benchmark
+from wordtide.results.comparison.stored import contenders
+from wordtide.results.lineage import lineage
 from wordtide.settings import Values, resolve
 from wordtide_app.background import Lookup
 from wordtide_app.jobs import Job, project_job
-from wordtide_app.pages.lineage import lineage
 from wordtide_app.pages.model_scores.columns import MISSING_COLUMNS, PAIR_COLUMNS
 from wordtide_app.widgets.basics import choice, column, duration, label, panel, row, tooltip
 from wordtide_app.widgets.form import SettingsForm, form_layout

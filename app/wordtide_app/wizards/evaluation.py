@@ -11,11 +11,10 @@ from wordtide import Project, StoredCampaign, StoredRanking
 from wordtide.benchmarks.campaigns.tasks import DUREL
 from wordtide.benchmarks.evaluation import EvaluationPlan, plan_evaluation
 from wordtide.benchmarks.sweeps import SWEEPS, applies
-from wordtide.project.assessments import entrants, gold_for
-from wordtide.project.naming import default_evaluation_name
-from wordtide.project.results import Result
+from wordtide.project.result import Result
+from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for
+from wordtide.results.lineage import lineage
 from wordtide_app.jobs import Job, project_job
-from wordtide_app.pages.lineage import lineage
 from wordtide_app.widgets.basics import column, duration, label
 from wordtide_app.widgets.form import form_layout
 from wordtide_app.widgets.tick_list import TickList

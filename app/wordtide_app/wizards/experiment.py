@@ -17,7 +17,7 @@ from wordtide.benchmarks.experiment import (
 from wordtide.change.base import LEARNED
 from wordtide.change.plan import find_method
 from wordtide.errors import counted
-from wordtide.project.naming import EXPERIMENT_NAME
+from wordtide.results.experiment.operations import EXPERIMENT_NAME
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import duration

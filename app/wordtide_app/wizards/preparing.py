@@ -10,7 +10,7 @@ from wordtide import Project, StoredCorpus, Table, WordtideError
 from wordtide.corpus.phrases import lexicon_with_phrases
 from wordtide.corpus.word_settings import WordChoices, WordList, read_corrections, read_phrases, read_stop_list
 from wordtide.errors import counted
-from wordtide.project.revisions import revised_rules
+from wordtide.results.corpus.revisions import revised_rules
 from wordtide_app.jobs import Job, revision_job
 from wordtide_app.pages.base import add_tab
 from wordtide_app.theme import MARGIN

@@ -12,8 +12,7 @@ from wordtide.change.learned.search import finished_trials
 from wordtide.change.plan import ALL_RANKING_SETTINGS, RANKING_SETTINGS, TEXT_SETTINGS, RankingPlan, find_method
 from wordtide.change.presets import PRESET
 from wordtide.errors import counted
-from wordtide.project.naming import default_ranking_name
-from wordtide.project.recipes import ranking_recipe
+from wordtide.results.ranking.operations import default_ranking_names, ranking_recipe
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import duration
@@ -69,7 +68,7 @@ def _preview(project: Project, model: StoredModel, method: str, settings: Values
     plan = model.plan_ranking(method, settings)
     return _Preview(
         plan,
-        project.free_name(name, default_ranking_name(plan.method.key)),
+        project.free_name(name, *default_ranking_names(model, plan)),
         preset_times(lambda preset: model.plan_ranking(method, settings | {"preset": preset}).seconds)
         if PRESET in plan.method.settings
         else {},

@@ -11,7 +11,8 @@ from wordtide import Project
 from wordtide.errors import some_of
 from wordtide.project.recipe_files import Recipe
 from wordtide.project.repeating import Repetition, plan_repetition
-from wordtide.project.results import Result
+from wordtide.project.result import Result
+from wordtide.results.kinds import OPERATIONS
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.wizards.base import Wizard
 from wordtide_app.wizards.destination import Destination
@@ -54,7 +55,7 @@ class RecipeWizard(Wizard):
     manual_page = "notebook"
 
     def __init__(self, parent: QWidget, project: Project | None, path: Path) -> None:
-        self._recipe = Recipe.read(path)
+        self._recipe = Recipe.read(path, OPERATIONS)
         self.sources = SourcesStep(project, self._recipe)
         super().__init__(parent, "Run a recipe", "Run", [self.sources], width=760)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredRanking
 from wordtide.change.resampled import STABILITY_SETTINGS, StabilityPlan
+from wordtide.results.stability.operations import plan_check
 from wordtide.room import size_text
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import column, duration, label, result_choice
@@ -38,7 +39,7 @@ class RunsStep(Step):
         self.setLayout(column(label(_ABOUT), top, self.form, None))
 
     def question(self) -> Callable[[], Any]:
-        return partial(self.project.plan_stability, self.ranking.currentData(), self.form.values())
+        return partial(plan_check, self.project, self.ranking.currentData(), self.form.values())
 
     def show_preview(self, answer: StabilityPlan) -> None:
         self.seconds = answer.seconds

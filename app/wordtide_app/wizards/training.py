@@ -14,8 +14,8 @@ from wordtide.models.base import REPEATABLE, WINDOW, cores_per_period
 from wordtide.models.kinds import KINDS, recommend
 from wordtide.models.presets import PRESETS, USUAL_WINDOWS
 from wordtide.models.training import MODEL_SETTINGS, TrainingPlan, missing_trees
-from wordtide.project.grids import GridRequest, plan_grid
-from wordtide.project.training_runs import finished_periods
+from wordtide.results.model.grids import GridRequest, plan_grid
+from wordtide.results.model.training_runs import finished_periods
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import column, duration, label, memory_size, row

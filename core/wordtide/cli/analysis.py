@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from wordtide.api import Project, opened_or_created
 from wordtide.benchmarks.campaigns.tasks import DUREL
 from wordtide.benchmarks.experiment import EXPERIMENT_SETTINGS
 from wordtide.benchmarks.sweeps import SWEEPS
@@ -26,9 +27,8 @@ from wordtide.cli.base import (
     wordtide,
 )
 from wordtide.errors import WordtideError, counted, some_of
-from wordtide.project.campaigns import StoredCampaign
-from wordtide.project.creation import opened_or_created
-from wordtide.project.project import Project
+from wordtide.results.campaign.as_benchmark import find_benchmark
+from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.settings import unknown
 
 
@@ -54,7 +54,7 @@ def evaluate(
     named, the newest of whichever the benchmark is for.
     """
     opened = Project(project)
-    source = None if benchmark is None else opened.benchmark(benchmark)
+    source = None if benchmark is None else find_benchmark(opened, benchmark)
     if any(options.values()) and (ranking or source is None):
         raise WordtideError("--model, --period, -k and --set score models: give a BENCHMARK, and no --ranking.")
     if source is not None and not ranking and (any(options.values()) or _is_for_models(opened, source)):

@@ -11,7 +11,7 @@ import click
 
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
-from wordtide.project.results import Result
+from wordtide.project.result import Result
 from wordtide.settings import Setting
 from wordtide.table import Table, write_csv
 from wordtide.version import __version__

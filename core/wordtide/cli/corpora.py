@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from wordtide.api import Project, opened_or_created
 from wordtide.cli.base import (
     PATH,
     assignments,
@@ -24,9 +25,7 @@ from wordtide.corpus.import_settings import IMPORT_SETTINGS, TABLE_SETTINGS
 from wordtide.corpus.languages import languages
 from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.errors import counted
-from wordtide.project.creation import opened_or_created
-from wordtide.project.project import Project
-from wordtide.project.results import StoredCorpus
+from wordtide.results.corpus.stored import StoredCorpus
 
 
 def _tell_of_corpus(corpus: StoredCorpus) -> None:

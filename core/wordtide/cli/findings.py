@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from wordtide.api import Project, opened_or_created
 from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
 from wordtide.change.resampled import STABILITY_SETTINGS
 from wordtide.cli.base import (
@@ -21,9 +22,8 @@ from wordtide.cli.base import (
     wordtide,
 )
 from wordtide.errors import counted
-from wordtide.project.creation import opened_or_created
-from wordtide.project.project import Project
 from wordtide.project.recipe_files import Recipe
+from wordtide.results.kinds import OPERATIONS
 
 ranking_option = click.option("--ranking", metavar="N", help="The ranking to use. Default: the newest.")
 
@@ -107,9 +107,9 @@ def run(project: Path, file: Path, sources: Sequence[Path]) -> None:
 
     The texts and tables that it names are sought among SOURCES, inside them, and beside the recipe.
     """
-    steps = Recipe.read(file)
+    steps = Recipe.read(file, OPERATIONS)
     with opened_or_created(project) as opened, progress_bar() as progress:
         result = opened.run_recipe(file, sources=sources, progress=progress)
     tell(result, "from the recipe")
     click.echo(steps.verdict(result)[1], err=True)
-    print_table(result.main_table())
+    print_table(result.table())

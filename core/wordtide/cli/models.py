@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from wordtide.api import Project, opened_or_created
 from wordtide.cli.base import (
     PATH,
     assignments,
@@ -27,9 +28,7 @@ from wordtide.models.kinds import KINDS
 from wordtide.models.presets import PRESETS
 from wordtide.models.training import MODEL_SETTINGS
 from wordtide.models.vector_files.reading import VECTOR_ENCODING
-from wordtide.project.creation import opened_or_created
-from wordtide.project.project import Project
-from wordtide.project.stored_model import StoredModel
+from wordtide.results.model.stored import StoredModel
 
 
 @wordtide.command("import-vectors")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from wordtide.api import Project
 from wordtide.benchmarks.campaigns.store import TASK_ENDING
 from wordtide.cli.base import (
     PATH,
@@ -16,8 +17,7 @@ from wordtide.cli.base import (
 )
 from wordtide.errors import WordtideError, counted
 from wordtide.example import build_example
-from wordtide.project.project import Project
-from wordtide.project.stored_model import StoredModel
+from wordtide.results.model.stored import StoredModel
 
 
 @wordtide.command("open")
@@ -51,6 +51,28 @@ def delete(project: Path, name: str, with_dependents: bool) -> None:
     """Delete a result for good. If others were made from it, name them and stop, unless --with-dependents is given."""
     for deleted in Project(project).delete(name, dependents=with_dependents):
         click.echo(f"Deleted “{deleted}”.", err=True)
+
+
+@wordtide.command()
+@project_argument
+@click.argument("name", required=False)
+def update(project: Path, name: str | None) -> None:
+    """Make outdated results again from their recipes: all of them, or NAME and whatever it needs."""
+    with progress_bar() as progress:
+        made = Project(project).update(name, progress=progress)
+    for result in made:
+        tell(result, "updated")
+    if not made:
+        click.echo("Nothing needed updating.", err=True)
+
+
+@wordtide.command()
+@project_argument
+@click.argument("name")
+@click.argument("new")
+def rename(project: Path, name: str, new: str) -> None:
+    """Give a result another name."""
+    click.echo(f"It is now called “{Project(project).rename(name, new).name}”.", err=True)
 
 
 @wordtide.command()

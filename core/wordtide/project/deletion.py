@@ -3,31 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wordtide.project.results import Result, StoredCorpus
+from wordtide.project.result import Result
 
 
 @dataclass(frozen=True)
 class Deletion:
     result: Result
     doomed: Sequence[Result]
-    """Each before its source, so that a deletion that is cut short leaves nothing without its source."""
-
-    @property
-    def dependents(self) -> list[Result]:
-        """Oldest first. To the user, the revisions of a corpus are the corpus itself."""
-        return [each for each in reversed(self.doomed) if each is not self.result and not _is_corpus(each)]
+    """Each before its inputs, so that a deletion that is cut short leaves nothing without them."""
+    dependents: Sequence[Result]
+    """Oldest first. To the user, the revisions of a corpus are the corpus itself, so they are not among these."""
 
 
-def _is_corpus(result: Result | None) -> bool:
-    return isinstance(result, StoredCorpus)
+def revisions_of(result: Result, everything: Sequence[Result]) -> list[Result]:
+    """From the first to the last. Most results have only themselves."""
+    chain = [result]
+    while earlier := [each for each in everything if chain[0].revises(each)]:
+        chain.insert(0, earlier[0])
+    while later := [each for each in everything if each.revises(chain[-1])]:
+        chain.append(later[0])
+    return chain
 
 
 def plan_deletion(result: Result, everything: Sequence[Result]) -> Deletion:
-    """It follows sources alone. A campaign has none, so it is never drawn in."""
-    by_id, first = {each.id: each for each in everything}, result
-    while _is_corpus(first) and first.source_id in by_id:
-        first = by_id[first.source_id]
-    family = [first]
-    for member in family:
-        family += [each for each in everything if each.source_id == member.id]
-    return Deletion(result, family[::-1])
+    """It follows inputs alone. A campaign has none, so it is never drawn in."""
+    own = revisions_of(result, everything)
+    doomed = {each.id: each for each in own}
+    for each in sorted(everything, key=lambda each: each.number):
+        if doomed.keys() & set(each.input_ids):
+            doomed[each.id] = each
+    in_order = sorted(doomed.values(), key=lambda each: each.number)
+    return Deletion(result, in_order[::-1], [each for each in in_order if each not in own])

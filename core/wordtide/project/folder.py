@@ -227,6 +227,14 @@ class ProjectFolder:
                 if not target.exists():  # otherwise another process took the number first
                     raise
 
+    def amend(self, folder: Path, changes: dict[str, Any]) -> None:
+        """Change entries of a result's record, by one rename."""
+        if self.read_only:
+            raise WordtideError(READ_ONLY)
+        with replacing(folder / RECORD_FILE) as draft:
+            save_json(draft, load_json(folder / RECORD_FILE) | changes, indent=2)
+            _flush(draft)
+
     def withdraw(self, folder: Path) -> None:
         """Delete a result by one rename, and leave its files to `sweep`.
 

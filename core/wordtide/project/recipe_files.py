@@ -5,40 +5,44 @@ from __future__ import annotations
 import hashlib
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import save_json
+from wordtide.project.kinds import Operation
 from wordtide.project.recipes import file_input, recipe
-from wordtide.project.results import Result
+from wordtide.project.result import Result
 from wordtide.table import replacing, write_csv
 
 ENDING = ".json"
-ACTIONS = ("import", "import-vectors", "edit-documents", "prepare-words", "train", "rank", "check-stability")
 _FORMAT, _LARGEST = 1, 50_000_000
 Step = dict[str, Any]
 
 
 def fingerprint(result: Result) -> str:
-    """Of the numbers in its table, to seven digits. A model's table has none of its vectors, so its files count."""
-    if result.kind == "model":
+    """Of the numbers in its table, to seven digits; or of its files, if the table does not show them."""
+    if not result.table_has_its_numbers:
         return result.content_hash
     text = io.StringIO()
-    write_csv(result.main_table(), text, for_spreadsheet=False)
+    write_csv(result.table(), text, for_spreadsheet=False)
     return hashlib.sha256(text.getvalue().encode()).hexdigest()
 
 
-def write_recipe(result: Result, path: Path) -> None:
-    if result.recipe.get("action") not in ACTIONS:
+def fits_a_file(action: object, operations: Mapping[str, Operation]) -> bool:
+    return isinstance(action, str) and action in operations and operations[action].in_files
+
+
+def write_recipe(result: Result, path: Path, operations: Mapping[str, Operation]) -> None:
+    if not fits_a_file(result.recipe.get("action"), operations):
         raise WordtideError("A recipe file can repeat a corpus, a model, a ranking or a check of stability.")
     if path.suffix.lower() != ENDING:
         raise WordtideError(f"A recipe cannot be saved as “{path.name}”. End the name in {ENDING}.")
     chain = [result]
     while chain[0].source_id:
-        chain.insert(0, chain[0]._source())
+        chain.insert(0, chain[0].required_source())
     steps = [{"name": each.name, "hash": each.content_hash, **each.recipe} for each in chain]
     with replacing(path) as draft:
         save_json(draft, {"wordtide_recipe": _FORMAT, "steps": steps, "numbers": fingerprint(result)}, indent=1)
@@ -48,10 +52,11 @@ def write_recipe(result: Result, path: Path) -> None:
 class Recipe:
     path: Path
     steps: list[Step]
+    operations: list[Operation]
     numbers: str
 
     @staticmethod
-    def read(path: Path) -> Recipe:
+    def read(path: Path, operations: Mapping[str, Operation]) -> Recipe:
         if not path.is_file():
             raise WordtideError(f"There is no file “{path}”.")
         fault = WordtideError(f"“{path.name}” is not a recipe that Wordtide saved, or it is damaged.")
@@ -60,9 +65,9 @@ class Recipe:
             if content["wordtide_recipe"] > _FORMAT:
                 raise WordtideError(f"“{path.name}” was saved by a newer Wordtide. Update Wordtide to run it.")
             steps = content["steps"]
-            if steps[0]["action"] not in ACTIONS[:2] or not all(map(_is_step, steps)):
+            if not all(_is_step(step, operations) for step in steps) or operations[steps[0]["action"]].source:
                 raise fault
-            return Recipe(path, steps, content["numbers"])
+            return Recipe(path, steps, [operations[step["action"]] for step in steps], content["numbers"])
         except (ValueError, LookupError, TypeError) as error:
             raise fault from error
 
@@ -76,18 +81,18 @@ class Recipe:
         return False, f"The numbers differ from those of the recipe. {cause} An edited recipe differs too."
 
 
-def _is_step(step: Step) -> bool:
+def _is_step(step: Step, operations: Mapping[str, Operation]) -> bool:
     types = {"name": str, "hash": str, "inputs": dict, "settings": dict, "versions": dict}
-    return step["action"] in ACTIONS and all(isinstance(step[key], each) for key, each in types.items())
+    return fits_a_file(step["action"], operations) and all(isinstance(step[key], each) for key, each in types.items())
 
 
-def needed_files(step: Step) -> dict[str, str | None]:
+def needed_files(step: Step, operation: Operation) -> dict[str, str | None]:
     """The names of the files and folders that a step reads, with their hashes where those are known."""
     files: dict[str, str | None] = {}
     for role, described in step["inputs"].items():
         if role == "texts":
             files |= dict.fromkeys([described["name"], *described.get("others", ())])
-        elif described and role not in ("corpus", "model", "ranking"):
+        elif described and role != operation.source:
             files[described["name"]] = described["hash"]
     return files
 

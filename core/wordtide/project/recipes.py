@@ -7,9 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from wordtide.change.plan import RankingPlan
-from wordtide.models.training import TrainingPlan
-from wordtide.project.results import Result
+from wordtide.project.result import Result
 from wordtide.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "regex", "simplemma", "torch", "optuna")
@@ -34,23 +32,3 @@ def file_input(path: Path | None) -> dict[str, str] | None:
 
 def result_input(source: Result) -> dict[str, dict[str, str]]:
     return {source.kind: {"name": source.name, "hash": source.content_hash}}
-
-
-def model_recipe(corpus: Result, plan: TrainingPlan) -> dict[str, Any]:
-    return recipe(
-        "train",
-        plan.kind.libraries(plan.settings),
-        inputs=result_input(corpus),
-        kind=plan.kind.key,
-        chosen_because=plan.reason,
-        periods=plan.spec,
-        period_limits={period.name: period.years for period in plan.periods},
-        where=dict(plan.where),
-        settings={key: value for key, value in plan.settings.items() if key != "threads"},
-    )
-
-
-def ranking_recipe(model: Result, plan: RankingPlan) -> dict[str, Any]:
-    details = {"method": plan.method.key, "chosen_because": plan.reason, "settings": plan.recorded_settings}
-    test = {"test": plan.units.describe()} if plan.units else {}
-    return recipe("rank", inputs=result_input(model), **details, **test)

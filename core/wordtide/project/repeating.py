@@ -1,22 +1,17 @@
 """Carrying out a recipe file in a project."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wordtide.errors import WordtideError
+from wordtide.files import PathLike, as_paths
 from wordtide.progress import Progress
+from wordtide.project.kinds import Redo
 from wordtide.project.recipe_files import Recipe, Step, find_file, needed_files
-from wordtide.project.results import Result
-from wordtide.uses.encoders import WIDE
-
-if TYPE_CHECKING:
-    from wordtide.project.project import Project
-
-_WEIGHTS = {"import": 3, "train": 5, "rank": 3, "check-stability": 40}
+from wordtide.project.result import Result
+from wordtide.project.store import Store
 
 
 @dataclass(frozen=True)
@@ -32,17 +27,21 @@ def plan_repetition(present: Sequence[Result], recipe: Recipe, sources: Sequence
     """All files are found before any work starts."""
     if missing := [each for each in sources if not each.exists()]:
         raise WordtideError(f"“{missing[0]}” does not exist.")
-    corpus, steps = None, recipe.steps
-    for place, step in enumerate(recipe.steps[:-1]):
-        same = [each for each in present if each.content_hash == step["hash"] and _texts(each) == _texts_of(recipe)]
-        if same and recipe.steps[place + 1]["action"] == "train":
-            corpus, steps = same[-1], recipe.steps[place + 1 :]
+    # A corpus's revisions share its name, and the last of them may be here already.
+    first, last = recipe.steps[0], sum(step["name"] == recipe.steps[0]["name"] for step in recipe.steps) - 1
+    same = [
+        each for each in present if each.content_hash == recipe.steps[last]["hash"] and _texts(each) == first["hash"]
+    ]
+    corpus = same[-1] if same and "texts" in first["inputs"] and last + 1 < len(recipe.steps) else None
+    left = list(zip(recipe.steps, recipe.operations, strict=True))[last + 1 if corpus else 0 :]
     places = [*sources, recipe.path.parent]
     try:
-        files = [{name: find_file(name, hashed, places) for name, hashed in needed_files(s).items()} for s in steps]
+        files = [
+            {name: find_file(name, hashed, places) for name, hashed in needed_files(*each).items()} for each in left
+        ]
     except (KeyError, TypeError) as error:
         raise _damaged(recipe) from error
-    return Repetition(corpus, steps, files)
+    return Repetition(corpus, [step for step, _ in left], files)
 
 
 def _texts(corpus: Result) -> object:
@@ -50,60 +49,35 @@ def _texts(corpus: Result) -> object:
     return _texts(corpus.source) if corpus.source else corpus.content_hash
 
 
-def _texts_of(recipe: Recipe) -> object:
-    return recipe.steps[0]["hash"]
-
-
 def _damaged(recipe: Recipe) -> WordtideError:
     return WordtideError(f"“{recipe.path.name}” is damaged: a step lacks some of its details.")
 
 
-def repeat(project: Project, recipe: Recipe, sources: Sequence[Path], progress: Progress) -> Result:
-    plan = plan_repetition(project.results(), recipe, sources)
-    made, parts = plan.corpus, progress.split(*(_WEIGHTS.get(step["action"], 1) for step in plan.steps))
-    for step, files, part in zip(plan.steps, plan.files, parts, strict=True):
+class _MissingDetailError(Exception):
+    pass
+
+
+class _Details(dict[str, Any]):
+    """Tells a step that lacks something from a fault in the work itself."""
+
+    def __missing__(self, key: str) -> Any:
+        raise _MissingDetailError
+
+
+def run_recipe(
+    store: Store, path: PathLike, *, sources: PathLike | Sequence[PathLike] = (), progress: Progress | None = None
+) -> Result:
+    """Repeat a recipe file. The files that it names are sought in `sources`, and beside it."""
+    recipe = Recipe.read(Path(path), store.operations)
+    plan = plan_repetition(store.results(), recipe, as_paths(sources))
+    operations = [store.operations[step["action"]] for step in plan.steps]
+    made, parts = plan.corpus, (progress or Progress()).split(*(each.weight for each in operations))
+    for operation, step, files, part in zip(operations, plan.steps, plan.files, parts, strict=True):
         try:
-            method, arguments = _call(step, made, files)
-        except (KeyError, TypeError) as error:
-            raise _damaged(recipe) from error
-        if step["action"] not in ("edit-documents", "prepare-words"):
-            arguments["name"] = project.free_name(None, step["name"])
-        made = getattr(project, method)(progress=part, **{"settings": step["settings"]} | arguments)
-        if step["action"] == "import" and made.recipe["inputs"]["texts"]["hash"] != step["inputs"]["texts"]["hash"]:
-            raise WordtideError(
-                f"The texts in “{step['inputs']['texts']['name']}” do not read as those that the recipe was made with. "
-                f"They were imported as “{made.name}”, and the other steps were not run."
+            made = operation.again(
+                store, Redo(_Details(step), store.free_name(None, step["name"]), [made], part, files)
             )
+        except _MissingDetailError as error:
+            raise _damaged(recipe) from error
     assert made is not None
     return made
-
-
-def _call(step: Step, source: Result | None, files: Mapping[str, Path]) -> tuple[str, dict[str, Any]]:
-    """The method of `Project` that repeats a step, and its arguments."""
-    inputs = step["inputs"]
-
-    def paths(*roles: str) -> dict[str, Path | None]:
-        return {role: inputs.get(role) and files[inputs[role]["name"]] for role in roles}
-
-    def details(*keys: str) -> dict[str, Any]:
-        return {key: step[key] for key in keys}
-
-    match step["action"]:
-        case "import":
-            texts = [files[name] for name in (inputs["texts"]["name"], *inputs["texts"].get("others", ()))]
-            return "import_texts", {"paths": texts} | paths("metadata", "stopwords", "phrases") | details("language")
-        case "import-vectors":
-            return "import_vectors", {"paths": list(files.values())}
-        case "edit-documents":
-            changes = details("values", "split") | paths("metadata")
-            return "edit_documents", {"corpus": source, "leave_out": step["left_out"]} | changes
-        case "prepare-words":
-            lists = details("stopwords", "phrases", "corrections")
-            return "prepare_words", {"corpus": source, "language": step["language"] or "none"} | lists
-        case "train":
-            return "train", {"corpus": source} | details("kind", "periods", "where")
-        case "rank":
-            # Until version 0.4 there was one encoder, and a recipe did not name it.
-            encoder = {"encoder": WIDE} if "test" in step["settings"] else {}
-            return "rank", {"model": source, "settings": encoder | step["settings"]} | details("method")
-    return "check_stability", {"ranking": source}

@@ -1,38 +1,42 @@
-"""Stored results, and the first of them, the corpus. Each is written once and never changes."""
+"""What every stored result has. Its files are written once, and never change."""
 
 from __future__ import annotations
 
 import copy
-import os
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, Self, TypeVar
 
-from wordtide.corpus.concordance import search, uses_of
-from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.documents import documents_table
-from wordtide.corpus.findings import Finding
-from wordtide.corpus.health import check_health
-from wordtide.corpus.health.look_alikes import look_alikes
-from wordtide.corpus.importing import TOKEN_FOLDER
-from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
 from wordtide.errors import WordtideError
-from wordtide.files import load_json
+from wordtide.files import PathLike
 from wordtide.project.manifest import check_files
+from wordtide.project.notebook import Notebook
 from wordtide.table import Table
 
-if TYPE_CHECKING:
-    from wordtide.project.catalogue import Catalogue
+Kind = TypeVar("Kind", bound="Result")
+
+
+class Siblings(Protocol):
+    """What a result may ask of its project."""
+
+    notebook: Notebook
+
+    def by_id(self, identifier: str) -> Result: ...
+    def all(self, kind: type[Kind]) -> list[Kind]: ...
+    def last_seen(self) -> list[Result]: ...
 
 
 class Result:
     """What every result has: a name, notes for the user, and the recipe that made it."""
 
     kind = "result"
+    table_has_its_numbers = True
     _endings = ".csv"
+    _inputs_in_recipe = ""
+    """Where the recipe lists several inputs by name and hash. Before format 4, only the first had its id kept."""
 
-    def __init__(self, project: Catalogue, folder: Path, record: dict[str, Any]) -> None:
+    def __init__(self, project: Siblings, folder: Path, record: dict[str, Any]) -> None:
         self._project, self.location, self._record = project, folder, record
         self.name: str = record["name"]
         self.id: str = record["id"]
@@ -40,7 +44,14 @@ class Result:
         self.created: str = record["created"]
         self.notes: list[str] = record["notes"]
         self.source_id: str | None = record["source"]
-        """The result that this one was made from."""
+        """The first of its inputs."""
+        self.replaces: str | None = record.get("replaces")
+        """The outdated result of which this is the update."""
+
+    @staticmethod
+    def recovered_record(folder: Path) -> dict[str, Any]:
+        """A kind whose files say all that is needed can stand in for a damaged record."""
+        raise KeyError(folder)
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name!r}>"
@@ -60,19 +71,58 @@ class Result:
     def source(self) -> Result | None:
         """None also if that is lost, so that what was made from it can still be listed and deleted."""
         with suppress(WordtideError):
-            return self._source() if self.source_id else None
+            return self.required_source() if self.source_id else None
         return None
 
     @property
-    def dependents(self) -> list[Result]:
+    def basis(self) -> Result | None:
+        """The result whose words this one is about."""
+        return self.required_source() if self.source_id else None
+
+    @cached_property
+    def input_ids(self) -> list[str]:
+        """Of all the results that it was made from."""
+        if "inputs" in self._record:
+            return list(self._record["inputs"])
+        found = [self.source_id] if self.source_id else []
+        listed = self._record["recipe"].get("inputs", {}).get(self._inputs_in_recipe, {})
+        earlier = [each for each in self._project.last_seen() if each.number < self.number]
+        for name, content_hash in list(listed.items())[1:]:
+            same = [each for each in earlier if each.content_hash == content_hash and each.id not in found]
+            found += [min(same, key=lambda each: each.name != name).id] if same else []
+        return found
+
+    @property
+    def number(self) -> int:
+        """Results are numbered in order of making."""
+        return int(self.location.name)
+
+    @property
+    def dependents(self) -> list[Any]:
         """Those made directly from it, oldest first."""
-        return self._project.made_from(self)
+        return [each for each in self._project.last_seen() if self.id in each.input_ids]
+
+    def revises(self, other: Result) -> bool:
+        """A result that is made from one of its own kind is that one's next revision, and takes its place."""
+        return self.source_id == other.id and self.kind == other.kind
+
+    @property
+    def is_revised(self) -> bool:
+        return any(each.revises(self) for each in self._project.last_seen())
+
+    @property
+    def newest(self) -> Self:
+        """Its latest revision or update; itself, if there is none."""
+        later: list[Any] = [
+            each for each in self._project.last_seen() if each.revises(self) or each.replaces == self.id
+        ]
+        return later[-1].newest if later else self
 
     @property
     def outdated(self) -> bool:
-        """Whether the corpus behind it has been revised since."""
-        source = self.source
-        return source is not None and source.outdated
+        """Whether it, or anything that it was made from, has been revised since."""
+        inputs = [each for each in self._project.last_seen() if each.id in self.input_ids and not self.revises(each)]
+        return self.is_revised or any(each.outdated for each in inputs)
 
     def listed_bytes(self, endings: tuple[str, ...]) -> int:
         return sum(size for name, (size, _) in self._record.get("files", {}).items() if name.endswith(endings))
@@ -83,26 +133,26 @@ class Result:
             if isinstance(getattr(type(self), name, None), cached_property):
                 vars(self).pop(name, None)
 
-    def export(self, path: str | os.PathLike[str]) -> list[Path]:
+    def export(self, path: PathLike) -> list[Path]:
         """Write the result's main table, and return the files written. The name must end in .csv."""
         if Path(path).suffix.lower() != ".csv":
             raise WordtideError(
                 f"A {self.kind} cannot be saved as “{Path(path).name}”. End the name in {self._endings}."
             )
-        self.main_table().to_csv(path)
+        self.table().to_csv(path)
         return [Path(path)]
 
-    def main_table(self) -> Table:
+    def table(self) -> Table:
         raise NotImplementedError
 
-    def _source(self) -> Any:
+    def required_source(self) -> Any:
         return self._project.by_id(self._record["source"])
 
 
 class UnreadableResult(Result):
     """Stands for a folder whose record is damaged or of an unknown kind, so that it can be named and deleted."""
 
-    def __init__(self, project: Catalogue, folder: Path, source_id: str | None) -> None:
+    def __init__(self, project: Siblings, folder: Path, source_id: str | None) -> None:
         record = {"name": f"Unreadable {folder.name}", "id": folder.name, "source": source_id}
         super().__init__(project, folder, record | {"hash": "", "created": "", "notes": [], "recipe": {}})
         self.fault = (
@@ -110,56 +160,5 @@ class UnreadableResult(Result):
             f"Restore it from a copy, or delete “{self.name}”."
         )
 
-    def main_table(self) -> Table:
+    def table(self) -> Table:
         raise WordtideError(self.fault)
-
-
-class StoredCorpus(Result):
-    """One revision of a corpus."""
-
-    kind = "corpus"
-
-    @property
-    def outdated(self) -> bool:
-        return any(isinstance(result, StoredCorpus) for result in self.dependents)
-
-    @cached_property
-    def data(self) -> Corpus:
-        first = self
-        while first.source_id:
-            first = first._source()
-        return Corpus(self._folder, first._folder / TOKEN_FOLDER)
-
-    def documents(self) -> Table:
-        return documents_table(self.data.documents)
-
-    def words(self) -> Table:
-        lexicon = self.data.lexicon
-        return Table(("word", "count"), list(zip(lexicon.words, lexicon.counts.tolist(), strict=True)))
-
-    def passages(self, word: str) -> Table:
-        return uses_of(self.data, self.data.finder.find(word)).table()
-
-    def search(self, query: str) -> Table:
-        """The passages with these words in a row, as lemmas or as written. * stands for any letters, ? for one."""
-        return search(self.data, query).table()
-
-    def look_alikes(self) -> dict[str, str]:
-        """Words with a letter of another script or a stray mark, each with the word that it looks like."""
-        return look_alikes(self.data)
-
-    def health(self) -> Table:
-        """The import's report, and then what looks wrong in the corpus as it is now."""
-        path = self._folder / HEALTH_FILE
-        checked = [Finding(*row) for row in load_json(path)] if path.exists() else check_health(self.data)  # format 1
-        return Table(Finding._fields, self.findings() + checked)
-
-    def report(self) -> Table:
-        """What the import skipped, could not date, or had to decide."""
-        return Table(Finding._fields, self.findings())
-
-    def findings(self) -> list[Finding]:
-        return [Finding(*row) for row in load_json(self._folder / REPORT_FILE)]
-
-    def main_table(self) -> Table:
-        return self.words()

@@ -2,54 +2,28 @@
 
 from __future__ import annotations
 
-import os
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from wordtide.errors import WordtideError, some_of
-from wordtide.files import load_json
-from wordtide.project.assessments import StoredEvaluation, StoredExperiment
-from wordtide.project.campaigns import StoredCampaign, recovered_record
-from wordtide.project.comparisons import StoredComparison
-from wordtide.project.deletion import Deletion, plan_deletion
+from wordtide.files import PathLike, load_json
+from wordtide.project.deletion import Deletion, plan_deletion, revisions_of
 from wordtide.project.folder import RECORD_FILE, ProjectFolder, seal
+from wordtide.project.kinds import Operation, ResultKind
 from wordtide.project.naming import first_free_name
 from wordtide.project.notebook import Notebook
-from wordtide.project.results import Result, StoredCorpus, UnreadableResult
-from wordtide.project.stored_model import StoredModel
-from wordtide.project.stored_ranking import StoredRanking, StoredStability
+from wordtide.project.result import Kind, Result, UnreadableResult
 from wordtide.settings import unknown
 
-PathLike = str | os.PathLike[str]
-Kind = TypeVar("Kind", bound=Result)
-
-RESULT_TYPES = {
-    kind.kind: kind
-    for kind in (
-        StoredCorpus,
-        StoredModel,
-        StoredRanking,
-        StoredStability,
-        StoredEvaluation,
-        StoredExperiment,
-        StoredComparison,
-        StoredCampaign,
-    )
-}
 _RECORD_TYPES = {"id": str, "kind": str, "name": str, "source": str | None, "notes": list, "recipe": dict}
-_NEXT_STEP = {
-    "corpus": "Import texts",
-    "model": "Train a model",
-    "ranking": "Rank the words",
-    "comparison": "Compare models",
-    "campaign": "Start a campaign",
-    "result": "Import texts",
-}
 
 
-class Catalogue:
-    def __init__(self, path: PathLike) -> None:
+class Store:
+    def __init__(self, path: PathLike, kinds: Sequence[ResultKind]) -> None:
+        self.kinds = {kind.stored.kind: kind for kind in kinds}
+        self.operations: dict[str, Operation] = {each.action: each for kind in kinds for each in kind.operations}
         self.folder = ProjectFolder(Path(path))
         self.path = self.folder.path
         self.name = self.folder.marker.stem
@@ -57,6 +31,7 @@ class Catalogue:
         self.unreadable: list[UnreadableResult] = []
         """As of the last look at the folder. The other results stay usable."""
         self._known: dict[str, Result] = {}
+        self._replaced: Result | None = None
 
     def results(self) -> list[Result]:
         """Everything readable in the folder now, oldest first, with earlier revisions of corpora."""
@@ -71,11 +46,18 @@ class Catalogue:
             record = load_json(folder / RECORD_FILE)
             if all(isinstance(record[key], expected) for key, expected in _RECORD_TYPES.items()):
                 source_id = record["source"]
-                return self._known.get(record["id"]) or RESULT_TYPES[record["kind"]](self, folder, record)
-        with suppress(WordtideError, KeyError):
-            record = recovered_record(folder)
-            return self._known.get(record["id"]) or StoredCampaign(self, folder, record)
+                result = self._known.get(record["id"]) or self.kinds[record["kind"]].stored(self, folder, record)
+                result.name = record["name"]  # another window may have renamed it
+                return result
+        for kind in self.kinds.values():
+            with suppress(WordtideError, KeyError):
+                record = kind.stored.recovered_record(folder)
+                return self._known.get(record["id"]) or kind.stored(self, folder, record)
         return UnreadableResult(self, folder, source_id)
+
+    def last_seen(self) -> list[Result]:
+        """As `results`, without a new look at the folder."""
+        return list(self._known.values())
 
     def find(self, identifier: str) -> Result | None:
         if identifier not in self._known:
@@ -90,43 +72,12 @@ class Catalogue:
             "Restore the project from a copy, or delete what was made from it."
         )
 
-    def made_from(self, source: Result) -> list[Result]:
-        """As of the last look at the folder."""
-        return [result for result in list(self._known.values()) if result.source_id == source.id]
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [result for result in self.results() if isinstance(result, kind)]
 
-    def corpora(self) -> list[StoredCorpus]:
-        return [corpus for corpus in self._all(StoredCorpus) if not corpus.outdated]
-
-    def models(self) -> list[StoredModel]:
-        return self._all(StoredModel)
-
-    def rankings(self) -> list[StoredRanking]:
-        return self._all(StoredRanking)
-
-    def evaluations(self) -> list[StoredEvaluation]:
-        return self._all(StoredEvaluation)
-
-    def experiments(self) -> list[StoredExperiment]:
-        return self._all(StoredExperiment)
-
-    def comparisons(self) -> list[StoredComparison]:
-        return self._all(StoredComparison)
-
-    def campaigns(self) -> list[StoredCampaign]:
-        return self._all(StoredCampaign)
-
-    def corpus(self, name: str | None = None) -> StoredCorpus:
-        """The corpus of that name, or the newest. So too for the next three."""
-        return self._named(StoredCorpus, name)
-
-    def model(self, name: str | None = None) -> StoredModel:
-        return self._named(StoredModel, name)
-
-    def ranking(self, name: str | None = None) -> StoredRanking:
-        return self._named(StoredRanking, name)
-
-    def campaign(self, name: str | None = None) -> StoredCampaign:
-        return self._named(StoredCampaign, name)
+    def current(self, kind: type[Kind]) -> list[Kind]:
+        """Without earlier revisions."""
+        return [result for result in self.all(kind) if not result.is_revised]
 
     def result(self, name: str) -> Result:
         self.results()
@@ -163,11 +114,25 @@ class Catalogue:
             self.folder.sweep()
         return [each.name for each in (plan.result, *plan.dependents)]
 
-    def free_name(self, asked: str | None, default: str = "") -> str:
-        """Names are unique in a project. A default is numbered if need be; a name that was asked for is not."""
-        taken = {result.name.lower() for result in self.results()}
+    def rename(self, result: str | Result, name: str) -> Result:
+        """Give a result another name. A corpus has it in all its revisions."""
+        everything, asked = self.results(), self.given(Result, result)
+        own = revisions_of(self.by_id(asked.id), everything)
+        if isinstance(own[-1], UnreadableResult):
+            raise WordtideError(own[-1].fault)
+        same_but_for_case = " ".join(name.lower().split()) == asked.name.lower()
+        name = " ".join(name.split()) if same_but_for_case else self.free_name(name)
+        for each in own:
+            self.folder.amend(each.location, {"name": name})
+            each.name = name
+        return own[-1]
+
+    def free_name(self, asked: str | None, *defaults: str) -> str:
+        """Names are unique in a project. The first default that is free serves, or else the first with a number."""
+        taken = {result.name.lower() for result in self.results() if result is not self._replaced}
         if asked is None:
-            return first_free_name(default, lambda name: name.lower() in taken)
+            free = (each for each in defaults if each.lower() not in taken)
+            return next(free, None) or first_free_name(defaults[0], lambda name: name.lower() in taken)
         name = " ".join(asked.split())
         if not name:
             raise WordtideError("The name is empty. Type one.")
@@ -175,45 +140,46 @@ class Catalogue:
             raise WordtideError(f"The project already has something called “{name}”. Choose another name.")
         return name
 
-    def _all(self, kind: type[Kind]) -> list[Kind]:
-        return [result for result in self.results() if isinstance(result, kind)]
-
-    def _given(self, kind: type[Kind], given: str | Kind | None) -> Kind:
+    def given(self, kind: type[Kind], given: str | Kind | None) -> Kind:
         """An argument may be a result, its name, or None for the newest."""
         return self._named(kind, given) if given is None or isinstance(given, str) else given
 
     def _named(self, kind: type[Kind], name: str | None) -> Kind:
-        results = self._all(kind)
+        results = self.all(kind)
         if not results:
             fault = f" {self.unreadable[0].fault}" if self.unreadable else ""
-            raise WordtideError(f"The project has no {kind.kind} yet. {_NEXT_STEP[kind.kind]} first.{fault}")
-        if name is None and (newer := [each for each in self.unreadable if _number(each) > _number(results[-1])]):
+            first_step = (self.kinds.get(kind.kind) or next(iter(self.kinds.values()))).first_step
+            raise WordtideError(f"The project has no {kind.kind} yet. {first_step} first.{fault}")
+        if name is None and (newer := [each for each in self.unreadable if each.number > results[-1].number]):
             raise WordtideError(f"{newer[0].fault} It may be the newest {kind.kind}, so name the one you mean.")
         for result in reversed(results):
             if name is None or result.name.lower() == " ".join(name.lower().split()):
                 return result
         raise unknown(kind.kind, str(name), dict.fromkeys(result.name for result in results))
 
-    def _publish(
-        self, kind: type[Kind], draft: Path, name: str, source: Result | None, made: dict[str, Any], notes: list[str]
+    @contextmanager
+    def replacing(self, result: Result) -> Iterator[None]:
+        """What is published meanwhile is that result's update, and may have its name."""
+        self._replaced = result
+        try:
+            yield
+        finally:
+            self._replaced = None
+
+    def publish(
+        self, kind: type[Kind], draft: Path, name: str, inputs: Sequence[Result], made: dict[str, Any], notes: list[str]
     ) -> Kind:
-        content = seal(draft)
-        name = self._name_after_waiting(name, source, is_revision=kind is StoredCorpus and source is not None)
-        record = {"kind": kind.kind, "name": name, "source": source and source.id, "notes": notes, "recipe": made}
-        folder = self.folder.publish(draft, record | content)
+        """Make a finished draft a result. While the work ran, another window may have changed the project."""
+        content, present = seal(draft), {each.id: each for each in self.results()}
+        if gone := [each for each in inputs if each.id not in present]:
+            raise WordtideError(f"“{gone[0].name}” is no longer in the project, so nothing was saved.")
+        revised = present[inputs[0].id] if inputs and inputs[0].kind == kind.kind else None
+        if revised and revised.is_revised:
+            raise WordtideError(f"“{name}” was edited elsewhere meanwhile, so this edit was not saved. Make it again.")
+        ids = list(dict.fromkeys(each.id for each in inputs))
+        record = {"kind": kind.kind, "name": revised.name if revised else self.free_name(None, name)}
+        links = {"source": next(iter(ids), None), "inputs": ids, "replaces": self._replaced and self._replaced.id}
+        folder = self.folder.publish(draft, record | links | {"notes": notes, "recipe": made} | content)
         result = kind(self, folder, load_json(folder / RECORD_FILE))
         self._known[result.id] = result
         return result
-
-    def _name_after_waiting(self, name: str, source: Result | None, is_revision: bool) -> str:
-        """While the work ran, another window may have taken its name, or deleted or revised its source."""
-        present = {each.id: each for each in self.results()}
-        if source and source.id not in present:
-            raise WordtideError(f"“{source.name}” is no longer in the project, so nothing was saved.")
-        if source and is_revision and present[source.id].outdated:
-            raise WordtideError(f"“{name}” was edited elsewhere meanwhile, so this edit was not saved. Make it again.")
-        return name if is_revision else self.free_name(None, name)
-
-
-def _number(result: Result) -> int:
-    return int(result.location.name)

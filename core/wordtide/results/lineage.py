@@ -1,19 +1,12 @@
 """A result, with those that it was made from."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wordtide import (
-    StoredCampaign,
-    StoredComparison,
-    StoredCorpus,
-    StoredEvaluation,
-    StoredExperiment,
-    StoredModel,
-    StoredRanking,
-    StoredStability,
-)
 from wordtide.corpus.word_finder import WordFinder
-from wordtide.project.results import Result
+from wordtide.project.result import Result
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.stored import StoredRanking
 
 
 class Lineage(NamedTuple):
@@ -33,14 +26,7 @@ class Lineage(NamedTuple):
 
 
 def lineage(result: Result | None) -> Lineage:
-    if isinstance(result, StoredEvaluation | StoredStability):
-        return lineage(result.ranking)
-    if isinstance(result, StoredRanking):
-        return lineage(result.model)._replace(ranking=result)
-    if isinstance(result, StoredExperiment | StoredComparison):
-        return lineage(result.model)
-    if isinstance(result, StoredCampaign):
-        return Lineage(result.corpus)
-    if isinstance(result, StoredModel):
-        return Lineage(result.corpus, result)
-    return Lineage(result if isinstance(result, StoredCorpus) else None)
+    found: dict[str, Any] = {}
+    while result and StoredCorpus.kind not in found:
+        found[result.kind], result = result, None if isinstance(result, StoredCorpus) else result.basis
+    return Lineage(*map(found.get, Lineage._fields))

@@ -97,7 +97,7 @@ def _years(names: list[str], notes: list[str]) -> dict[str, YearRange | None]:
     return {name: years for years, name in dated}
 
 
-def import_vectors(folder: Path, plan: VectorPlan, encoding: str, progress: Progress) -> list[str]:
+def read_vectors_into(folder: Path, plan: VectorPlan, encoding: str, progress: Progress) -> list[str]:
     """Store the model in `folder`, one period in memory at a time, and return the notes."""
     notes, dimensions = list(plan.notes), 0
     for index, file in enumerate(plan.files):

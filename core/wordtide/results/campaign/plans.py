@@ -11,12 +11,12 @@ import numpy as np
 from wordtide.benchmarks.campaigns import designs
 from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, TASKS, Design
 from wordtide.errors import WordtideError
-from wordtide.project.campaigns import StoredCampaign
-from wordtide.project.comparisons import StoredComparison, contenders
 from wordtide.project.recipes import result_input
-from wordtide.project.results import StoredCorpus
-from wordtide.project.stored_model import StoredModel
-from wordtide.project.stored_ranking import StoredRanking
+from wordtide.results.campaign.stored import StoredCampaign
+from wordtide.results.comparison.stored import StoredComparison, contenders
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.stored import StoredRanking
 from wordtide.settings import Values, resolve, unknown
 
 

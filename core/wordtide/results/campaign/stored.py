@@ -13,23 +13,24 @@ from wordtide.benchmarks.campaigns.ledger import PERSON, Ledger
 from wordtide.benchmarks.campaigns.outcome import Outcome
 from wordtide.benchmarks.campaigns.store import CampaignFile
 from wordtide.benchmarks.campaigns.tasks import DUREL
-from wordtide.project.results import Result, StoredCorpus
+from wordtide.project.result import Result
+from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.table import Table
 
 CAMPAIGN_FILE = "campaign.sqlite"
 
 
-def recovered_record(folder: Path) -> dict[str, Any]:
-    """In the place of a damaged record: judgments cannot be made again, and their file says all that is needed."""
-    file = CampaignFile(folder / CAMPAIGN_FILE)
-    note = "The record of how this campaign was made is lost. Its items and judgments are whole."
-    made = {"action": "start-campaign", "task": file.kind, "inputs": {}}
-    blanks = {"source": None, "hash": "", "created": ""}
-    return blanks | {"id": file.id, "kind": "campaign", "name": file.about["name"], "notes": [note], "recipe": made}
-
-
 class StoredCampaign(Result):
     kind = "campaign"
+
+    @staticmethod
+    def recovered_record(folder: Path) -> dict[str, Any]:
+        """In the place of a damaged record: judgments cannot be made again, and their file says all that is needed."""
+        file = CampaignFile(folder / CAMPAIGN_FILE)
+        note = "The record of how this campaign was made is lost. Its items and judgments are whole."
+        made = {"action": "start-campaign", "task": file.kind, "inputs": {}}
+        blanks = {"source": None, "hash": "", "created": ""}
+        return blanks | {"id": file.id, "kind": "campaign", "name": file.about["name"], "notes": [note], "recipe": made}
 
     @property
     def task(self) -> str:
@@ -39,8 +40,15 @@ class StoredCampaign(Result):
     @property
     def corpus(self) -> StoredCorpus | None:
         """The one that its words came from, if the project still has it. The campaign itself needs none."""
-        name = self._record["recipe"]["inputs"].get("corpus", {}).get("name")
-        return next((corpus for corpus in self._project.corpora() if corpus.name == name), None)
+        named = self._record["recipe"]["inputs"].get("corpus", {})
+        corpora = self._project.all(StoredCorpus)
+        found = [each for each in corpora if each.name == named.get("name")]
+        renamed = [each for each in corpora if each.content_hash == named.get("hash")]
+        return next((each.newest for each in (*found, *renamed)), None)
+
+    @property
+    def basis(self) -> StoredCorpus | None:
+        return self.corpus
 
     @cached_property
     def ledger(self) -> Ledger:

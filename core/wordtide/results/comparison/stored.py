@@ -18,8 +18,8 @@ from wordtide.benchmarks.words.standings import SCOPES, Difference, Standing, St
 from wordtide.corpus.normalise import normalise
 from wordtide.errors import WordtideError
 from wordtide.files import load_json
-from wordtide.project.results import Result
-from wordtide.project.stored_model import StoredModel
+from wordtide.project.result import Result
+from wordtide.results.model.stored import StoredModel
 from wordtide.settings import unknown
 from wordtide.table import Table
 
@@ -31,8 +31,8 @@ def contenders(models: Sequence[StoredModel], period: str | int | None = None) -
     entered = []
     for model in dict.fromkeys(models):
         periods = model.data.periods
-        index = model.data.find_period(period) if period is not None and periods[1:] else len(periods) - 1
-        name = f"{model.name} ({periods[index].name})" if periods[1:] else model.name
+        index = model.data.find_period(period) if period is not None and len(periods) > 1 else len(periods) - 1
+        name = f"{model.name} ({periods[index].name})" if len(periods) > 1 else model.name
         corpus = model.corpus.data if model.corpus else None
         entered.append(Contender(name, model.data.spaces[index], model.finder, corpus, periods[index].documents))
     return entered
@@ -40,11 +40,12 @@ def contenders(models: Sequence[StoredModel], period: str | int | None = None) -
 
 class StoredComparison(Result):
     kind = "comparison"
+    _inputs_in_recipe = "models"
 
     @property
     def model(self) -> StoredModel:
         """The first of those that it scores."""
-        return self._source()
+        return self.required_source()
 
     @cached_property
     def answers(self) -> Answers:
@@ -140,6 +141,3 @@ class StoredComparison(Result):
             if model in names:
                 return names.index(model)
         raise unknown("model", model, self.data.models)
-
-    def main_table(self) -> Table:
-        return self.table()

@@ -21,7 +21,7 @@ from wordtide.corpus.word_settings import WordChoices, WordList, read_phrases, r
 from wordtide.progress import Progress
 from wordtide.project.folder import content_hash
 from wordtide.project.recipes import file_input, recipe
-from wordtide.project.results import StoredCorpus
+from wordtide.results.corpus.stored import StoredCorpus
 
 
 @dataclass(frozen=True)

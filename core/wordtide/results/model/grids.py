@@ -8,10 +8,10 @@ from wordtide.errors import WordtideError
 from wordtide.models.kinds import KINDS
 from wordtide.models.presets import grid
 from wordtide.models.training import MODEL_SETTINGS, TrainingPlan, missing_trees, plan_training
-from wordtide.project.catalogue import Catalogue
-from wordtide.project.naming import default_model_name
-from wordtide.project.results import StoredCorpus
-from wordtide.project.training_runs import refuse_what_cannot_fit
+from wordtide.project.store import Store
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.model.naming import default_model_name
+from wordtide.results.model.training_runs import refuse_what_cannot_fit
 from wordtide.settings import Values, resolve
 
 
@@ -24,7 +24,7 @@ class GridRequest(NamedTuple):
 
 
 def plan_grid(
-    project: Catalogue,
+    project: Store,
     source: StoredCorpus,
     request: GridRequest,
     spec: str | None,
@@ -41,11 +41,15 @@ def plan_grid(
     )
     plans: dict[str, TrainingPlan] = {}
     for variant in variants:
-        own = {each.key for each in KINDS[variant.kind].settings} if variants[1:] and variant.kind in KINDS else given
+        own = (
+            {each.key for each in KINDS[variant.kind].settings}
+            if len(variants) > 1 and variant.kind in KINDS
+            else given
+        )
         suited = {key: value for key, value in given.items() if key in own or key == STRADDLING.key}
         plan = plan_training(corpus, variant.kind, spec, where, variant.settings | suited)
-        default = default_model_name(plan.kind.key, len(plan.periods), variant.tag)
-        if request.name is not None and variants[1:]:
+        default = default_model_name(plan, variant.tag)
+        if request.name is not None and len(variants) > 1:
             name = project.free_name(None, f"{' '.join(request.name.split())} {default}".strip())
         else:
             name = project.free_name(request.name, default)

@@ -31,7 +31,8 @@ from wordtide.models.vector_files.export import (
     write_vector_table,
     write_word2vec_text,
 )
-from wordtide.project.results import Result, StoredCorpus
+from wordtide.project.result import Result
+from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.table import Table
 
 LABELS_FILE = "labels.json"
@@ -39,12 +40,13 @@ LABELS_FILE = "labels.json"
 
 class StoredModel(Result):
     kind = "model"
+    table_has_its_numbers = False
     _endings = ".vec, .csv, .tsv or .graphml"
 
     @property
     def corpus(self) -> StoredCorpus | None:
         """None for imported vectors."""
-        return self._source() if self.source_id else None
+        return self.required_source() if self.source_id else None
 
     @cached_property
     def finder(self) -> WordFinder:
@@ -188,5 +190,5 @@ class StoredModel(Result):
             return list(load_json(self._folder / CONTEXTS_FILE))
         return self.corpus.data.lexicon.words if self.corpus else []
 
-    def main_table(self) -> Table:
+    def table(self) -> Table:
         return self.periods()

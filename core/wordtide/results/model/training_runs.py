@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from wordtide.errors import WordtideError
 from wordtide.models.checkpoints import Checkpoints, kept_periods
@@ -9,9 +10,23 @@ from wordtide.models.estimates import ways_to_shrink
 from wordtide.models.training import TrainingPlan, train_model
 from wordtide.progress import Progress
 from wordtide.project.folder import ProjectFolder
-from wordtide.project.recipes import model_recipe
-from wordtide.project.results import StoredCorpus
+from wordtide.project.recipes import recipe, result_input
+from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.room import installed_memory, require_disk, size_text
+
+
+def model_recipe(corpus: StoredCorpus, plan: TrainingPlan) -> dict[str, Any]:
+    return recipe(
+        "train",
+        plan.kind.libraries(plan.settings),
+        inputs=result_input(corpus),
+        kind=plan.kind.key,
+        chosen_because=plan.reason,
+        periods=plan.spec,
+        period_limits={period.name: period.years for period in plan.periods},
+        where=dict(plan.where),
+        settings={key: value for key, value in plan.settings.items() if key != "threads"},
+    )
 
 
 def finished_periods(folder: ProjectFolder, source: StoredCorpus, plan: TrainingPlan) -> list[int]:

@@ -1,36 +1,34 @@
-"""A stored ranking, what it can say about one word, and its check of stability."""
+"""A stored ranking, and what it can say about one word."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wordtide.change.context.units import unit_noun
-from wordtide.change.history import WordHistories
 from wordtide.change.meaning import kinds
 from wordtide.change.meaning.arrivals import arrivals_table
 from wordtide.change.meaning.estimates import VERDICT_PHRASES
 from wordtide.change.meaning.kinds import Kind
 from wordtide.change.peers import NO_CHANGE
-from wordtide.change.plan import for_scores_alone
 from wordtide.change.ranking import Ranking
 from wordtide.change.reading.shift import Shift, read_shift, source_warnings
 from wordtide.change.reading.usages import Sorting, Usages, describe_usages, sort_uses
-from wordtide.change.resampled import StabilityPlan, plan_stability
-from wordtide.change.stability import Stability, run_folder
 from wordtide.corpus.word_classes import NAME
 from wordtide.errors import WordtideError, counted
-from wordtide.models.model import Model
-from wordtide.project.results import Result
-from wordtide.project.stored_model import StoredModel
+from wordtide.project.result import Result
+from wordtide.results.model.stored import StoredModel
 from wordtide.table import Table
 from wordtide.uses.sample import Sample, sample_uses
+
+if TYPE_CHECKING:
+    from wordtide.results.stability.stored import StoredStability
 
 _GO_BY_THE_SCORE = " When so many do, go by the score for which changed most."
 
@@ -40,7 +38,7 @@ class StoredRanking(Result):
 
     @property
     def model(self) -> StoredModel:
-        return self._source()
+        return self.required_source()
 
     @cached_property
     def data(self) -> Ranking:
@@ -49,7 +47,7 @@ class StoredRanking(Result):
     @property
     def stability(self) -> StoredStability | None:
         """The newest check with runs, or else the newest. A damaged one must not spoil the ranking's page."""
-        checks = [each for each in self.dependents if isinstance(each, StoredStability) and each.is_sound]
+        checks: list[StoredStability] = [each for each in self.dependents if each.kind == "stability" and each.is_sound]
         return max(reversed(checks), key=lambda each: each.recipe["settings"]["runs"] > 0, default=None)
 
     def table(self) -> Table:
@@ -128,7 +126,7 @@ class StoredRanking(Result):
     def _readers(self) -> list[StoredRanking]:
         """This ranking, and then the others that read the same corpus. A damaged one must not spoil its page."""
         found = [self]
-        for other in reversed(self._project.rankings()):
+        for other in reversed(self._project.all(StoredRanking)):
             with suppress(WordtideError):
                 if other is not self and other.model.source_id == self.model.source_id and other.space_key:
                     found.append(other)
@@ -166,41 +164,3 @@ class StoredRanking(Result):
         if onset == 0 and self.model.data.periods[0].years:
             raise WordtideError("Nothing lies before the first period. Name a later one.")
         return self.shift(self.model.finder.find(word), onset)
-
-    def plan_stability(self, settings: Mapping[str, Any]) -> StabilityPlan:
-        training, made = self.model.plan_training(), self.recipe
-        ranking = self.model.plan_ranking(made["method"], for_scores_alone(made["method"], made["settings"]))
-        assert ranking.corpus is not None
-        return plan_stability(ranking.corpus, training, ranking, dict(settings))
-
-    def main_table(self) -> Table:
-        return self.table()
-
-
-class StoredStability(Result):
-    kind = "stability"
-
-    @property
-    def ranking(self) -> StoredRanking:
-        return self._source()
-
-    @cached_property
-    def data(self) -> Stability:
-        return Stability.load(self._folder)
-
-    @property
-    def is_sound(self) -> bool:
-        with suppress(WordtideError):
-            return self.data.runs >= 0
-        return False
-
-    @cached_property
-    def runs(self) -> list[WordHistories]:
-        models = (Model.load(run_folder(self._folder, run)) for run in range(self.data.runs))
-        return [WordHistories(None, model) for model in models]
-
-    def table(self) -> Table:
-        return self.data.table(self.ranking.data, self.ranking.model.data.periods)
-
-    def main_table(self) -> Table:
-        return self.table()

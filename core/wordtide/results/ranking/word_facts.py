@@ -1,4 +1,4 @@
-"""Everything that a word's page shows of a model, gathered off the window's thread. No Qt here."""
+"""Everything that a word's page shows of a model, which it gathers off the window's thread."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,13 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordtide import StoredModel, StoredRanking, StoredStability, Table
 from wordtide.change.history import Drift, Neighbour, Reference
 from wordtide.change.path import WordPath
 from wordtide.change.plan import suggested_min_count
 from wordtide.change.prediction import Prediction, prediction_for
 from wordtide.change.stability import band_around, neighbour_votes
 from wordtide.errors import counted, some_of
+from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.stored import StoredRanking
+from wordtide.results.stability.stored import StoredStability
+from wordtide.table import Table
 
 NEIGHBOURS = 15
 

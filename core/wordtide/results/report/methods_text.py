@@ -13,8 +13,8 @@ from wordtide.corpus.languages import languages
 from wordtide.errors import counted, some_of
 from wordtide.models.kinds import KINDS
 from wordtide.models.space import is_sparse
-from wordtide.project.stored_model import StoredModel
-from wordtide.project.stored_ranking import StoredRanking
+from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.stored import StoredRanking
 from wordtide.settings import Values
 from wordtide.uses.encoders.company import DIMENSIONS
 from wordtide.uses.sample import REACH

@@ -9,25 +9,28 @@ from wordtide.change.context.evidence import LIMITS
 from wordtide.change.meaning.estimates import VERDICTS
 from wordtide.change.reading.contrast import Context
 from wordtide.errors import WordtideError
-from wordtide.project.catalogue import Catalogue
+from wordtide.files import PathLike
 from wordtide.project.notebook import GENERAL, Entry, Pin
-from wordtide.project.report.markup import Html, document, figure, passage, table, tag
-from wordtide.project.report.methods_text import Bibliography, methods_paragraph
-from wordtide.project.stored_ranking import StoredRanking
+from wordtide.project.store import Store
+from wordtide.results.ranking.stored import StoredRanking
+from wordtide.results.report.markup import Html, document, figure, passage, table, tag
+from wordtide.results.report.methods_text import Bibliography, methods_paragraph
 from wordtide.table import replacing
 
 _TOP_WORDS, _CONTEXTS, _PASSAGES = 20, 8, 3
 
 
-def write_report(project: Catalogue, path: Path) -> None:
+def export_report(project: Store, path: PathLike) -> None:
+    """Write the notebook as one HTML file, with the rankings behind it, their methods and the works to cite."""
+    path = Path(path)
     if path.suffix.lower() not in (".html", ".htm"):
         raise WordtideError(f"A report cannot be saved as “{path.name}”. End the name in .html.")
     with replacing(path) as draft:
         draft.write_text(document(project.name, _parts(project)), encoding="utf-8")
 
 
-def _parts(project: Catalogue) -> Iterator[Html]:
-    notebook, known, works = project.notebook, {each.id: each for each in project.rankings()}, Bibliography()
+def _parts(project: Store) -> Iterator[Html]:
+    notebook, known, works = project.notebook, {each.id: each for each in project.all(StoredRanking)}, Bibliography()
     entries = [(entry, notebook.pins(entry.word)) for entry in notebook.entries()]
     sources = [entry.source for entry, _ in entries] + [pin.source for _, pins in entries for pin in pins]
     rankings = [known[each] for each in dict.fromkeys(sources) if each in known] or list(known.values())[-1:]

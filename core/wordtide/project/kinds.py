@@ -1,0 +1,52 @@
+"""How a kind of result is declared. Listing, `outdated`, deleting, recipe files and updating all go by this alone."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wordtide.progress import Progress
+from wordtide.project.result import Result
+
+
+@dataclass(frozen=True)
+class Redo:
+    """All that an operation needs to make a result again."""
+
+    recipe: dict[str, Any]
+    name: str
+    inputs: Sequence[Any]
+    """The results to make it from now, in the order of those that it was made from."""
+    progress: Progress
+    files: Mapping[str, Path] = field(default_factory=dict)
+    """For a recipe file: where the files that it names were found."""
+    earlier: Any = None
+    """For an update: the outdated result."""
+
+    def arguments(self, *keys: str) -> dict[str, Any]:
+        """Some of the recipe's entries, or `name`, and the progress: as keywords for the operation."""
+        return {key: self.name if key == "name" else self.recipe[key] for key in keys} | {"progress": self.progress}
+
+    def file(self, role: str) -> Path | None:
+        described = self.recipe["inputs"].get(role)
+        return self.files[described["name"]] if described else None
+
+
+@dataclass(frozen=True)
+class Operation:
+    action: str
+    """As its recipes name it."""
+    again: Callable[[Any, Redo], Result]
+    """Takes the project's `Store`."""
+    source: str = ""
+    """The kind of its input, under which its recipes name that. Their other inputs are files."""
+    weight: float = 1
+    """Its usual share of the time, among other operations."""
+    in_files: bool = True
+    """Whether a recipe file can hold it. Such a file is a chain, in which each step has one input."""
+
+
+class ResultKind:
+    def __init__(self, stored: type[Result], first_step: str, *operations: Operation) -> None:
+        """`first_step` tells someone who asks for one, and has none, what to do."""
+        self.stored, self.first_step, self.operations = stored, first_step, operations

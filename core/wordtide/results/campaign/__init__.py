@@ -1,0 +1,1 @@
+"""People's judgments, as they are gathered."""

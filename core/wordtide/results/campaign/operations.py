@@ -1,0 +1,91 @@
+"""Starting a campaign, or reading one that others have finished."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wordtide.benchmarks.campaigns.designs import with_aids
+from wordtide.benchmarks.campaigns.dwug import dwug_files, read_dwug
+from wordtide.benchmarks.campaigns.store import CampaignFile, Entry
+from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, TASKS, Design
+from wordtide.files import PathLike
+from wordtide.progress import Progress
+from wordtide.project.kinds import ResultKind
+from wordtide.project.naming import default_source_name
+from wordtide.project.recipes import recipe
+from wordtide.project.store import Store
+from wordtide.results.campaign.as_benchmark import benchmark_input
+from wordtide.results.campaign.plans import Sources, plan_campaign
+from wordtide.results.campaign.stored import CAMPAIGN_FILE, StoredCampaign
+from wordtide.results.comparison.stored import StoredComparison
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.stored import StoredRanking
+
+DEFAULT_NAMES = {PROPOSE: "Proposed words", RATE: "Rated pairs", DUREL: "Compared passages"}
+
+
+def start_campaign(
+    store: Store,
+    task: str,
+    *,
+    name: str | None = None,
+    words: Sequence[str] = (),
+    corpus: str | StoredCorpus | None = None,
+    models: Sequence[str | StoredModel] = (),
+    proposals: str | StoredCampaign | None = None,
+    comparison: str | StoredComparison | None = None,
+    ranking: str | StoredRanking | None = None,
+    instructions: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> StoredCampaign:
+    """Ask people to `propose` related words, to `rate` pairs of words, or to compare passages (`durel`)."""
+    task, identifier = task.strip().lower(), uuid.uuid4().hex
+    first_phase = store.given(StoredCampaign, proposals) if proposals else None
+    usual_corpus = first_phase.corpus if first_phase else next(reversed(store.current(StoredCorpus)), None)
+    sources = Sources(
+        [words] if isinstance(words, str) else words,
+        store.given(StoredCorpus, corpus) if corpus else usual_corpus,
+        [store.given(StoredModel, each) for each in ([models] if isinstance(models, str | StoredModel) else models)],
+        first_phase,
+        store.given(StoredComparison, comparison) if comparison else None,
+        store.given(StoredRanking, ranking) if task == DUREL else None,
+    )
+    (progress := progress or Progress()).update(0, "Choosing the items")
+    plan = plan_campaign(task, sources, settings or {}, identifier)
+    name = store.free_name(name, DEFAULT_NAMES[task])
+    progress.update(0.3, "Finding passages")
+    design = with_aids(plan.design, plan.corpus.data if plan.corpus else None, plan.settings, identifier)
+    about = {"id": identifier, "instructions": instructions, "related_from": plan.settings.get("related_from")}
+    made = recipe("start-campaign", task=task, inputs=plan.inputs, words=list(sources.words), settings=plan.settings)
+    return _publish_campaign(store, name, about, design, (), made)
+
+
+def import_judgments(
+    store: Store, folder: PathLike, *, name: str | None = None, progress: Progress | None = None
+) -> StoredCampaign:
+    """Read a DWUG folder as a campaign that compares passages."""
+    path, identifier = Path(folder), uuid.uuid4().hex
+    (progress or Progress()).update(0, "Reading the judgments")
+    design, entries = read_dwug(path, identifier)
+    name = store.free_name(name, default_source_name([path], "DWUG"))
+    made = recipe("import-judgments", task=DUREL, inputs={"files": benchmark_input(path, dwug_files)})
+    return _publish_campaign(store, name, {"id": identifier}, design, entries, made)
+
+
+def _publish_campaign(
+    store: Store, name: str, about: dict[str, Any], design: Design, entries: Sequence[Entry], made: dict[str, Any]
+) -> StoredCampaign:
+    """It has no inputs, because it holds all that it needs and must outlast any corpus or model."""
+    about |= {"name": name, "instructions": about.get("instructions") or TASKS[design.kind].instructions}
+    with store.folder.drafting() as draft:
+        CampaignFile.create(draft / CAMPAIGN_FILE, about, design, entries)
+        return store.publish(StoredCampaign, draft, name, [], made, design.notes)
+
+
+# Judgments cannot be made again, so there is no operation to repeat.
+CAMPAIGN = ResultKind(StoredCampaign, "Start a campaign")

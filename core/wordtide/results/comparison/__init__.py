@@ -1,0 +1,1 @@
+"""Models scored against related words."""

@@ -1,0 +1,86 @@
+"""Scoring models."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from wordtide.benchmarks.words.answers import NEIGHBOURS_KEPT, ask_models
+from wordtide.benchmarks.words.benchmark import WordBenchmark
+from wordtide.benchmarks.words.metrics import Scorer
+from wordtide.benchmarks.words.plan import COMPARISON_SETTINGS, ComparisonPlan, plan_comparison
+from wordtide.benchmarks.words.reading import benchmark_files, read_benchmark, with_threshold
+from wordtide.benchmarks.words.standings import Standings
+from wordtide.files import PathLike, save_json
+from wordtide.progress import Progress
+from wordtide.project.kinds import Operation, Redo, ResultKind
+from wordtide.project.recipes import recipe
+from wordtide.project.store import Store
+from wordtide.results.campaign.as_benchmark import benchmark_input, benchmark_name, find_benchmark
+from wordtide.results.campaign.stored import StoredCampaign
+from wordtide.results.comparison.stored import MISSING_FILE, StoredComparison, contenders
+from wordtide.results.model.stored import StoredModel
+from wordtide.settings import Values, resolve
+
+
+def compare_models(
+    store: Store,
+    benchmark: PathLike | StoredCampaign,
+    *,
+    name: str | None = None,
+    models: str | StoredModel | Sequence[str | StoredModel] | None = None,
+    period: str | int | None = None,
+    k: int | Sequence[int | str] = (),
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> StoredComparison:
+    """Score one model or several against related words, rated pairs or categories."""
+    asked = [models] if models is None or isinstance(models, str | StoredModel) else models
+    sources = list(dict.fromkeys(store.given(StoredModel, each) for each in asked))
+    found, used = find_benchmark(store, benchmark), resolve(COMPARISON_SETTINGS, settings or {})
+    ks = [k] if isinstance(k, int) else k
+    plan = plan_comparison(word_benchmark(found, used), contenders(sources, period), ks, used["near_matches"])
+    details = {"inputs": {"benchmark": benchmark_input(found, benchmark_files)}, "period": period, "settings": used}
+    return _compare(store, sources, plan, details, store.free_name(name, default_comparison_name(found)), progress)
+
+
+def default_comparison_name(benchmark: Path | StoredCampaign) -> str:
+    return f"Models on {benchmark_name(benchmark)}"
+
+
+def word_benchmark(source: Path | StoredCampaign, settings: Values) -> WordBenchmark:
+    read = read_benchmark(source, settings) if isinstance(source, Path) else source.outcome().benchmark()
+    return with_threshold(read, settings["related_from"])
+
+
+def _compare(
+    store: Store,
+    models: Sequence[StoredModel],
+    plan: ComparisonPlan,
+    details: dict[str, Any],
+    name: str,
+    progress: Progress | None,
+) -> StoredComparison:
+    inputs = details["inputs"] | {"models": {each.name: each.content_hash for each in models}}
+    made = recipe("compare-models", **details | {"inputs": inputs}, gold=plan.benchmark.describe(), k=plan.ks)
+    with store.folder.drafting() as draft:
+        asking, scoring = (progress or Progress()).split(1, 1)
+        answers = ask_models(plan.benchmark, plan.contenders, plan.found, max(NEIGHBOURS_KEPT, *plan.ks), asking)
+        answers.save(draft)
+        Standings.of(Scorer(answers), plan.ks, scoring).save(draft)
+        save_json(draft / MISSING_FILE, vars(plan.missing))
+        return store.publish(StoredComparison, draft, name, models, made, plan.notes)
+
+
+def _compare_again(store: Store, redo: Redo) -> StoredComparison:
+    """On the benchmark that the earlier result keeps, since its files may be gone."""
+    made, benchmark = redo.recipe, redo.earlier.answers.benchmark
+    plan = plan_comparison(
+        benchmark, contenders(redo.inputs, made["period"]), made["k"], made["settings"]["near_matches"]
+    )
+    details = {key: made[key] for key in ("inputs", "period", "settings")}
+    return _compare(store, redo.inputs, plan, details, redo.name, redo.progress)
+
+
+COMPARISON = ResultKind(StoredComparison, "Compare models", Operation("compare-models", _compare_again, in_files=False))

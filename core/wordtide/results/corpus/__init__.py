@@ -1,0 +1,1 @@
+"""Imported texts, and their revisions."""

@@ -1,0 +1,1 @@
+"""Rankings scored against words that are known to have changed."""

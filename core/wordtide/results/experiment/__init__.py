@@ -1,0 +1,1 @@
+"""Methods scored on change that was planted in vectors."""

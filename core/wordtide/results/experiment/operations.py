@@ -1,0 +1,58 @@
+"""Testing methods on planted change."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wordtide.benchmarks.experiment import plan_experiment, run_experiment
+from wordtide.files import save_json
+from wordtide.progress import Progress
+from wordtide.project.kinds import Operation, Redo, ResultKind
+from wordtide.project.recipes import recipe, result_input
+from wordtide.project.store import Store
+from wordtide.results.experiment.stored import EXPERIMENT_FILE, StoredExperiment
+from wordtide.results.model.stored import StoredModel
+
+EXPERIMENT_NAME = "Test of methods"
+
+
+def test_methods(
+    store: Store,
+    methods: str | Sequence[str] | None = None,
+    *,
+    name: str | None = None,
+    model: str | StoredModel | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> StoredExperiment:
+    """Plant change in a copy of a model's vectors, and see which methods find it."""
+    source = store.given(StoredModel, model)
+    plan = plan_experiment(source.data, [methods] if isinstance(methods, str) else methods, dict(settings or {}))
+    name = store.free_name(name, EXPERIMENT_NAME)
+    made = recipe(
+        "test-methods",
+        inputs=result_input(source),
+        settings={key: plan.settings[key] for key in ("levels", "repeats", "seed", "min_count")},
+        asked={key: plan.settings[key] for key in settings or {} if key != "threads"},
+        words=plan.words,
+        held_out=plan.held_out,
+        methods={key: ranking.recorded_settings for key, ranking in plan.rankings.items()},
+    )
+    with store.folder.drafting() as draft, store.folder.searching(made) as trials:
+        outcomes, chosen, notes = run_experiment(plan, trials, progress or Progress())
+        save_json(draft / EXPERIMENT_FILE, outcomes)
+        return store.publish(StoredExperiment, draft, name, [source], made | {"chosen": chosen}, plan.notes + notes)
+
+
+def _test_again(store: Store, redo: Redo) -> StoredExperiment:
+    made = redo.recipe
+    # Before format 4, what was asked for was not kept apart from what each method chose.
+    preset = next(({"preset": each["preset"]} for each in made["methods"].values() if "preset" in each), {})
+    settings = made.get("asked", preset) | made["settings"]
+    return test_methods(store, list(made["methods"]), model=redo.inputs[0], settings=settings, **redo.arguments("name"))
+
+
+EXPERIMENT = ResultKind(
+    StoredExperiment, "Test the methods", Operation("test-methods", _test_again, "model", 5, in_files=False)
+)

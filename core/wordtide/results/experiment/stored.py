@@ -1,0 +1,28 @@
+"""A stored test of methods."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from wordtide.benchmarks.experiment import Outcome
+from wordtide.files import load_json
+from wordtide.project.result import Result
+from wordtide.results.model.stored import StoredModel
+from wordtide.table import Table
+
+EXPERIMENT_FILE = "outcomes.json"
+
+
+class StoredExperiment(Result):
+    kind = "experiment"
+
+    @property
+    def model(self) -> StoredModel:
+        return self.required_source()
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [Outcome(*row) for row in load_json(self._folder / EXPERIMENT_FILE)]
+
+    def table(self) -> Table:
+        return Table(Outcome._fields, self.outcomes)

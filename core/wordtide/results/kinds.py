@@ -1,0 +1,22 @@
+"""Every kind of result. A new one is a folder beside this file, and a line here."""
+
+from wordtide.results.campaign.operations import CAMPAIGN
+from wordtide.results.comparison.operations import COMPARISON
+from wordtide.results.corpus.operations import CORPUS
+from wordtide.results.evaluation.operations import EVALUATION
+from wordtide.results.experiment.operations import EXPERIMENT
+from wordtide.results.model.operations import MODEL
+from wordtide.results.ranking.operations import RANKING
+from wordtide.results.stability.operations import STABILITY
+
+RESULT_KINDS = (
+    CORPUS,
+    MODEL,
+    RANKING,
+    STABILITY,
+    EVALUATION,
+    EXPERIMENT,
+    COMPARISON,
+    CAMPAIGN,
+)
+OPERATIONS = {operation.action: operation for kind in RESULT_KINDS for operation in kind.operations}

@@ -1,0 +1,24 @@
+"""What a model is called when the user does not say: its kind, and whatever sets its text apart."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from wordtide.errors import some_of
+from wordtide.models.training import TrainingPlan
+
+
+def default_model_name(plan: TrainingPlan, tag: str = "") -> str:
+    return ", ".join(filter(None, [plan.kind.key, tag, scope(plan.where, plan.spec, len(plan.periods))]))
+
+
+def scope(where: Mapping[str, str | Sequence[str]], spec: str | None, periods: int) -> str:
+    """Like “East only, 5-year periods”."""
+    values = [value for each in where.values() for value in ([each] if isinstance(each, str) else each)]
+    parts = [f"{some_of(map(str, values), 3)} only"] if values else []
+    if every := re.match(r"\s*every:\s*(\d+)", spec or "", re.IGNORECASE):
+        parts.append(f"{every[1]}-year periods")
+    elif by := re.match(r"\s*by:\s*(.+)", spec or "", re.IGNORECASE):
+        parts.append(f"by {by[1].strip()}")
+    elif periods > 1:
+        parts.append(f"{periods} periods")
+    return ", ".join(parts)

@@ -1,0 +1,116 @@
+"""Training models, and importing ready-made vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wordtide.benchmarks.gold import read_gold
+from wordtide.files import PathLike, as_paths, save_json
+from wordtide.models.training import TrainingPlan, plan_training
+from wordtide.models.vector_files.importing import plan_vectors, read_vectors_into
+from wordtide.models.vector_files.reading import VECTOR_ENCODING
+from wordtide.progress import Progress
+from wordtide.project.kinds import Operation, Redo, ResultKind
+from wordtide.project.naming import default_source_name
+from wordtide.project.recipes import file_input, recipe
+from wordtide.project.store import Store
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.model.grids import GridRequest, plan_grid
+from wordtide.results.model.naming import default_model_name
+from wordtide.results.model.stored import LABELS_FILE, StoredModel
+from wordtide.results.model.training_runs import model_recipe, refuse_what_cannot_fit, train_into
+from wordtide.settings import resolve
+
+
+def import_vectors(
+    store: Store,
+    paths: PathLike | Sequence[PathLike],
+    *,
+    name: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> StoredModel:
+    """Read ready-made vectors as a model: one file, or a file for each period with its year in the name."""
+    used, plan = resolve([VECTOR_ENCODING], settings or {}), plan_vectors(as_paths(paths))
+    name = store.free_name(name, default_source_name(as_paths(paths), "vectors"))
+    labels = read_gold(plan.labels) if plan.labels else None
+    with store.folder.drafting() as draft:
+        notes = read_vectors_into(draft, plan, used["encoding"], progress or Progress())
+        if labels:
+            save_json(draft / LABELS_FILE, {"changed": labels.changed, "graded": labels.graded})
+        inputs = {file.period.name: file_input(file.path) for file in plan.files}
+        inputs["labels"] = file_input(plan.labels)
+        made = recipe("import-vectors", inputs=inputs, kind="imported", chosen_because="", settings=used)
+        return store.publish(StoredModel, draft, name, [], made, notes)
+
+
+def train(
+    store: Store,
+    kind: str = "auto",
+    *,
+    name: str | None = None,
+    corpus: str | StoredCorpus | None = None,
+    periods: str | None = None,
+    where: Mapping[str, str | Sequence[str]] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> StoredModel:
+    """Train a space for each period, or a single one if `periods` is None.
+
+    If it is interrupted, the same call goes on from the periods that were finished.
+    """
+    source = store.given(StoredCorpus, corpus)
+    plan = plan_training(source.data, kind, periods, where or {}, dict(settings or {}))
+    name = store.free_name(name, default_model_name(plan))
+    refuse_what_cannot_fit(store.folder, source, [plan])
+    return _train(store, source, plan, name, progress or Progress())
+
+
+def train_grid(
+    store: Store,
+    kinds: str | Sequence[str] | None = None,
+    *,
+    windows: Sequence[int | str] | None = None,
+    preset: str | None = None,
+    name: str | None = None,
+    corpus: str | StoredCorpus | None = None,
+    periods: str | None = None,
+    where: Mapping[str, str | Sequence[str]] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> list[StoredModel]:
+    """Train each kind, or each of a preset's models, with each window. Every one is kept as soon as it is done."""
+    source = store.given(StoredCorpus, corpus)
+    request = GridRequest([kinds] if isinstance(kinds, str) else kinds, windows, preset, name)
+    plans = plan_grid(store, source, request, periods, where or {}, dict(settings or {}))
+    parts = (progress or Progress()).split(*(plan.seconds for plan in plans.values()))
+    return [
+        _train(
+            store, source, plan, title, part.within(f"{number} of {len(plans)}, {title}") if len(parts) > 1 else part
+        )
+        for number, ((title, plan), part) in enumerate(zip(plans.items(), parts, strict=True), 1)
+    ]
+
+
+def _train(store: Store, source: StoredCorpus, plan: TrainingPlan, name: str, progress: Progress) -> StoredModel:
+    made = model_recipe(source, plan)
+    with store.folder.drafting() as draft, store.folder.searching(made) as kept:
+        notes = train_into(draft, kept, store.folder, source, plan, progress)
+        return store.publish(StoredModel, draft, name, [source], made, notes)
+
+
+def _train_again(store: Store, redo: Redo) -> StoredModel:
+    return train(store, corpus=redo.inputs[0], **redo.arguments("name", "kind", "periods", "where", "settings"))
+
+
+def _import_again(store: Store, redo: Redo) -> StoredModel:
+    return import_vectors(store, list(redo.files.values()), **redo.arguments("name", "settings"))
+
+
+MODEL = ResultKind(
+    StoredModel,
+    "Train a model",
+    Operation("train", _train_again, "corpus", weight=5),
+    Operation("import-vectors", _import_again),
+)

@@ -1,0 +1,1 @@
+"""Words in order of their change."""

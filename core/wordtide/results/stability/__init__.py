@@ -1,0 +1,1 @@
+"""A ranking made again on resampled documents."""
