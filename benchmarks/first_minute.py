@@ -33,7 +33,7 @@ def be_wordtide(scratch):
 
     import wordtide.cli  # noqa: F401  (the real start passes through it)
     from wordtide_app.main import prepare
-    from wordtide_app.window import MainWindow
+    from wordtide_app.shell.window import MainWindow
 
     def wait_until(condition):
         while not condition():

@@ -46,7 +46,7 @@ def be_the_app(path, texts, kind):
     from wordtide_app.jobs import project_job
     from wordtide_app.main import prepare
     from wordtide_app.pages.base import Place
-    from wordtide_app.window import MainWindow
+    from wordtide_app.shell.window import MainWindow
 
     preferences.keep_in(path.parent)
     application, orders = Application(), queue.SimpleQueue()

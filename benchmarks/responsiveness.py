@@ -21,7 +21,7 @@ from wordtide import Project
 from wordtide_app.background import Lookup
 from wordtide_app.main import prepare
 from wordtide_app.pages.base import Place
-from wordtide_app.window import MainWindow
+from wordtide_app.shell.window import MainWindow
 
 WORDS, PERIODS, DIMENSIONS, REPEATS = 100_000, 5, 100, 5
 

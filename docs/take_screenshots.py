@@ -17,8 +17,8 @@ from wordtide.example import EXAMPLE_NAME
 from wordtide_app.background import Lookup
 from wordtide_app.main import prepare
 from wordtide_app.manual import resource
+from wordtide_app.shell.window import MainWindow
 from wordtide_app.theme import apply_theme
-from wordtide_app.window import MainWindow
 
 WORD = "sanction"
 

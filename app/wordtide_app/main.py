@@ -17,9 +17,9 @@ from wordtide_app.application import Application
 from wordtide_app.crash_log import CrashLog
 from wordtide_app.manual import resource
 from wordtide_app.preferences import recall
-from wordtide_app.reporting import ReportDialog, Reporter
+from wordtide_app.shell.reporting import ReportDialog, Reporter
+from wordtide_app.shell.window import MainWindow
 from wordtide_app.theme import apply_theme
-from wordtide_app.window import MainWindow
 
 
 def prepare(application: QApplication) -> None:

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 from window.user import User
 from wordtide_app.application import Application
 from wordtide_app.main import prepare
+from wordtide_app.shell.window import MainWindow
 from wordtide_app.theme import LIGHT, apply_theme, colours
-from wordtide_app.window import MainWindow
 
 
 @pytest.fixture(scope="session")

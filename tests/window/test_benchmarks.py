@@ -69,7 +69,7 @@ def test_from_a_spreadsheet_to_a_verdict_and_on_to_the_unjudged(user, study, wri
 def test_proposing_with_completion_undo_and_resuming(launch, study):
     user = launch()
     user.window.open_project(study.path)
-    user.window.menus.commands.annotate.trigger()
+    user.window.menus.commands["annotate"].trigger()
     user.wait()
     user.press("Propose related")
     user.press("Next")
@@ -125,7 +125,7 @@ import sys
 from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from wordtide_app.window import MainWindow
+from wordtide_app.shell.window import MainWindow
 application = QApplication([])
 window = MainWindow()
 window.open_project(Path(sys.argv[1]))

@@ -56,7 +56,7 @@ def test_from_vectors_to_a_network_and_its_scores(user, web_archive):
     user.open_tab("Training")
     assert "Error on unseen words" in user.reads()
 
-    choose_from_menu(user, user.window.menus.commands.evaluate)
+    choose_from_menu(user, user.window.menus.commands["evaluate"])
     assert "The labels that came with the vectors" in user.reads()
     user.press("Score")
     assert [cells(user.page.scores[None].table, column)[0] for column in (1, 2)] == ["0.8 (0–1)", "1 (1–1)"]
@@ -64,7 +64,7 @@ def test_from_vectors_to_a_network_and_its_scores(user, web_archive):
 
 def test_a_method_that_does_not_suit_is_greyed_out_with_the_reason(reader, study):
     study.train("ppmi", name="halves", periods="cuts:1930")
-    choose_from_menu(reader, reader.window.menus.commands.rank)
+    choose_from_menu(reader, reader.window.menus.commands["rank"])
     reader.press("Predict the future")
     reader.front.method.model_box.setCurrentText("halves")
     reader.wait()
@@ -116,7 +116,7 @@ def test_two_rankings_side_by_side(reader, study):
 
 
 def test_scores_by_interval_export_with_their_intervals(reader, write, tmp_path):
-    choose_from_menu(reader, reader.window.menus.commands.evaluate)
+    choose_from_menu(reader, reader.window.menus.commands["evaluate"])
     assert not reader.front.next_button.isEnabled() and not reader.find("At each input length").isEnabled()
     with reader.answering(write({"known.txt": "anchor\nradio"}) / "known.txt"):
         reader.press("Choose a file")
@@ -134,7 +134,7 @@ def test_scores_by_interval_export_with_their_intervals(reader, write, tmp_path)
 
 def test_which_method_works(user, imported):
     user.window.open_project(imported.path)
-    choose_from_menu(user, user.window.menus.commands.test_methods)
+    choose_from_menu(user, user.window.menus.commands["test_methods"])
     for method in ("First against last, on stable", "First against last, on ever", "Steadiness", "Mean distance"):
         user.press(method)
     assert "60 of them are set aside" in user.reads() and "Testing 6 methods" in user.reads()

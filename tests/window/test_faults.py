@@ -12,16 +12,18 @@ from contextlib import contextmanager
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from every_kind import NAMES
 from wordtide import Project
+from wordtide.results.kinds import RESULT_KINDS
 from wordtide_app.background import Lookup
 from wordtide_app.crash_log import CrashLog
-from wordtide_app.deleting import DeletionDialog
+from wordtide_app.features.registry import COMMANDS, FEATURES
 from wordtide_app.jobs import project_job
 from wordtide_app.main import report_faults
 from wordtide_app.pages.base import NOTEBOOK
+from wordtide_app.shell.deleting import DeletionDialog
 
 
 @pytest.fixture
@@ -82,10 +84,10 @@ def test_deleting_by_key_context_menu_and_menu(owner, full):
         event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, sidebar.mapToGlobal(place))
         QApplication.sendEvent(sidebar.viewport(), event)
     assert listed(owner) == {"ratings"} and "Who is annotating?" in owner.reads()
-    assert not window.menus.back.isEnabled() and not window.menus.commands.train.isEnabled()
+    assert not window.menus.back.isEnabled() and not window.menus.commands["train"].isEnabled()
 
     with answering(owner, "Delete") as said:
-        window.menus.commands.delete.trigger()
+        window.menus.commands["delete"].trigger()
     assert "Its 1 judgment will be lost" in " ".join(said)
     assert "begin by importing texts" in owner.reads() and not full.results()
 
@@ -221,3 +223,17 @@ def test_renaming_shows_at_once_and_a_taken_name_is_refused(owner):
     with owner.answering("letters"):
         owner.window.menus.rename.trigger()
     assert "already has something called “letters”" in owner.window.notice.text()
+
+
+def test_every_kind_of_result_has_its_feature():
+    assert set(FEATURES) == {kind.stored.kind for kind in RESULT_KINDS}
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_every_command_starts_in_a_full_project(owner, monkeypatch, command):
+    asked = []
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: asked.append(True) or "")
+    owner.open_in_sidebar("changes")
+    owner.window.menus.commands[command.name].trigger()
+    owner.wait()
+    assert asked or owner.window.wizard.isVisible()

@@ -5,9 +5,9 @@ from PySide6.QtGui import QAction, QFileOpenEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from wordtide.models.kinds import KINDS
+from wordtide_app.features.corpus.import_wizard import ImportWizard
 from wordtide_app.self_test import runner
 from wordtide_app.self_test.checks import checks
-from wordtide_app.wizards.importing import ImportWizard
 
 
 def test_the_self_test_covers_every_kind_of_model():
@@ -61,7 +61,7 @@ def test_a_project_file_that_is_gone_is_not_taken_for_a_text(user, tmp_path):
 
 def test_the_menus_follow_a_macs_habits(launch, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("wordtide_app.menus.sys", type("Mac", (), {"platform": "darwin"}))
+        patch.setattr("wordtide_app.shell.menus.sys", type("Mac", (), {"platform": "darwin"}))
         bar = launch().window.menuBar()
     assert [title.text() for title in bar.actions()][-2:] == ["Window", "&Help"]
     menus = [menu for menu in bar.findChildren(QMenu) if menu.title()]

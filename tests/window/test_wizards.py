@@ -153,12 +153,12 @@ import platformdirs
 platformdirs.user_config_path = lambda *_, **__: Path(sys.argv[2])
 from PySide6.QtWidgets import QApplication
 from wordtide_app.background import Lookup
-from wordtide_app.window import MainWindow
+from wordtide_app.shell.window import MainWindow
 application = QApplication([])
 window = MainWindow()
 window.open_project(Path(sys.argv[1]))
 names = "rank test_methods evaluate compare annotate train".split()
-wizards = [getattr(window.menus.commands, name).trigger for name in names]
+wizards = [window.menus.commands[name].trigger for name in names]
 for act in (window.show, *wizards, lambda: window.wizard.next_button.click()):
     act()
     while any(lookup.busy for lookup in window.findChildren(Lookup)):

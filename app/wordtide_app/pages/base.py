@@ -1,6 +1,6 @@
 """What all pages share: where they can lead, and the heading of a result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -35,25 +35,8 @@ class Place:
     word: str | None = None
 
 
-@dataclass(frozen=True)
-class Commands:
-    """The menu entries that pages also offer as buttons."""
-
-    example: QAction
-    new_project: QAction
-    open_project: QAction
-    import_texts: QAction
-    train: QAction
-    rank: QAction
-    import_vectors: QAction
-    evaluate: QAction
-    test_methods: QAction
-    compare: QAction
-    annotate: QAction
-    prepare_words: QAction
-    join_table: QAction
-    delete: QAction
-    check_stability: QAction
+Commands = Mapping[str, QAction]
+"""The menu entries that pages may also offer as buttons, by name."""
 
 
 class Page(QWidget):
@@ -61,6 +44,7 @@ class Page(QWidget):
     run = Signal(object)  # a Job
     update_wanted = Signal(str)  # a result's id
     manual_page = "index"
+    needs_keyboard = False  # or else a click in the sidebar leaves it there, so that Delete means what was clicked
 
 
 def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str] = ()) -> QBoxLayout:

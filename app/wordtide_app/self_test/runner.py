@@ -19,7 +19,7 @@ from wordtide_app.background import Lookup
 from wordtide_app.jobs import project_job
 from wordtide_app.main import prepare
 from wordtide_app.self_test.checks import Check, checks, require
-from wordtide_app.window import MainWindow
+from wordtide_app.shell.window import MainWindow
 
 _PATIENCE_SECONDS = 300
 _OFFSCREEN_CHATTER = ("This plugin does not support", "QFontDatabase: Cannot find font directory")

@@ -1,0 +1,32 @@
+"""The window's side of a campaign."""
+
+from wordtide import Project, StoredCampaign
+from wordtide_app.features.base import Command, Feature, Situation, given
+from wordtide_app.features.campaign.page import CampaignPage
+from wordtide_app.features.campaign.wizard import CampaignWizard
+from wordtide_app.jobs import Job, project_job
+from wordtide_app.widgets.dialogs import ask_folder
+
+
+def _import_judgments(here: Situation) -> Job | None:
+    if folder := ask_folder(here.window, "A DWUG folder"):
+        return project_job("Reading judgments", here.project.path, 8, Project.import_judgments, folder=folder)
+    return None
+
+
+CAMPAIGN = Feature(
+    StoredCampaign,
+    "Annotation",
+    lambda campaign, project, commands: CampaignPage(campaign, commands),
+    Command(
+        "annotate",
+        "Annotate",
+        "&Start a campaign…",
+        lambda here: CampaignWizard(here.window, here.project, here.shown),
+        given("corpus", "model"),
+        tool="Annotate",
+    ),
+    Command(
+        "import_judgments", "Annotate", "Import a &DWUG folder…", _import_judgments, lambda here: here.open_project
+    ),
+)

@@ -1,0 +1,190 @@
+"""A campaign as its organiser sees it, and the task that a colleague opens."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QTabWidget
+
+from wordtide import StoredCampaign, Table
+from wordtide.benchmarks.campaigns.exports import labelled
+from wordtide.benchmarks.campaigns.ledger import Ledger
+from wordtide.benchmarks.campaigns.outcome import Outcome
+from wordtide.benchmarks.campaigns.reliability import LEVELS
+from wordtide.benchmarks.campaigns.store import CampaignFile
+from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE
+from wordtide.errors import counted
+from wordtide_app.background import Lookup
+from wordtide_app.features.campaign.annotating import AnnotatingView
+from wordtide_app.features.campaign.colleagues import ColleaguesView
+from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import (
+    ActionButton,
+    Notice,
+    button,
+    column,
+    label,
+    menu_button,
+    panel,
+    row,
+    short_decimal,
+)
+from wordtide_app.widgets.dialogs import ask_save
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+
+_COLUMNS = {
+    each.key: each
+    for each in (
+        Column("seed", "Seed", 150),
+        Column("word", "Word", 170),
+        number_column("proposers", "Proposers"),
+        number_column("score", "Mean rating"),
+        number_column("respondents", "Annotators"),
+        Column("related", "Related", 80),
+        Column("origin", "Came from"),
+        number_column("EARLIER", "EARLIER", help="How alike two earlier uses are, from 1 to 4."),
+        number_column("LATER", "LATER", help="How alike two later uses are."),
+        number_column(
+            "COMPARE", "COMPARE", help="How alike an earlier and a later use are. Change puts it below both."
+        ),
+        number_column(
+            "delta_later", "Δ LATER", help="LATER − EARLIER. Below 0, the word's uses have grown more varied."
+        ),
+        number_column("pairs", "Pairs judged"),
+        Column("annotator", "Annotator", 110),
+        Column("other", "And", 110),
+        number_column("items", "Items", 60),
+        replace(number_column("spearman", "Spearman", 80), show=short_decimal),
+        replace(
+            number_column("overlap", "Overlap", 80, "The share of their words that both gave."), show=short_decimal
+        ),
+        Column("about", "Item"),
+        number_column("distance", "Apart", 60, "The mean distance between two answers."),
+        Column("answers", "Answers"),
+        Column("answer", "Answer", 160),
+        Column("comment", "Comment", 220),
+    )
+}
+
+
+def _fill(view: DataTable, table: Table) -> None:
+    view.show_table(table, [_COLUMNS[key] for key in table.columns if key in _COLUMNS])
+
+
+def _alpha_in_words(outcome: Outcome) -> str:
+    if outcome.alpha is None:
+        return "Agreement can be measured once two annotators have judged the same items."
+    shared = counted(sum(len(given) > 1 for given in outcome.answers.values()), "item")
+    scale = (
+        "Free lists overlap little, so a low value is usual."
+        if outcome.kind == PROPOSE
+        else "1 is full agreement, and 0 is chance."
+    )
+    return f"Krippendorff's α ({LEVELS[outcome.kind]}) is {short_decimal(outcome.alpha)}, on {shared}. {scale}"
+
+
+def _summary(campaign: StoredCampaign) -> tuple[Outcome, str, list[Table]]:
+    outcome = campaign.outcome()
+    return (
+        outcome,
+        _alpha_in_words(outcome),
+        [outcome.table, outcome.pairwise(), outcome.disputed(), outcome.every_judgment()],
+    )
+
+
+class CampaignPage(Page):
+    manual_page = "annotating"
+    needs_keyboard = True  # for the answers
+
+    def __init__(self, campaign: StoredCampaign, commands: Commands) -> None:
+        super().__init__()
+        self._campaign, file, self.tabs, self.notice = campaign, campaign.ledger.file, QTabWidget(), Notice()
+        self.annotating = AnnotatingView(campaign.ledger, "See the other tabs for the results, or to ask colleagues.")
+        self.colleagues, self.alpha = ColleaguesView(campaign), label(role="heading")
+        self.results, self.pairwise, self.disputed, self.judgments = self._tables = [
+            DataTable(f"{campaign.name}, {what}", noun)
+            for what, noun in (
+                ("results", "row"),
+                ("agreement", "pair"),
+                ("disputes", "disputed item"),
+                ("judgments", "judgment"),
+            )
+        ]
+        self.results.activated.connect(self._open)
+        self.pairwise.filter.hide()
+        agreement = row(spacing=MARGIN)
+        agreement.addWidget(self.pairwise, 2)
+        agreement.addWidget(self.disputed, 3)
+        for widget, title in (
+            (self.annotating, "Annotate"),
+            (self.colleagues, "Colleagues"),
+            (self.results, "Results"),
+            (panel(column(self.alpha, agreement, grow=agreement)), "Agreement"),
+            (self.judgments, "All judgments"),
+            (recipe_table(campaign), "How it was made"),
+        ):
+            add_tab(self.tabs, widget, title)
+        other = ("DWUG's files, in a new folder", "") if campaign.task == DUREL else ("AGREE's JSON", "json")
+        exports = {f"{text}…": partial(self._export, text, ending) for text, ending in (("Table (CSV)", "csv"), other)}
+        self.export_button = menu_button("Export…", exports)
+        rate = [ActionButton("Have these rated…", commands["annotate"], role="")] * (campaign.task == PROPOSE)
+        score = (
+            ("Score rankings with it…", commands["evaluate"])
+            if campaign.task == DUREL
+            else ("Score models with it…", commands["compare"])
+        )
+        summary = f"{file.task.label}: {counted(len(file.items), file.task.noun)}."
+        top = heading(campaign, summary, self.export_button, *rate, ActionButton(*score, role=""), notes=campaign.notes)
+        self.setLayout(column(top, self.notice, self.tabs, grow=self.tabs, margin=MARGIN))
+        self.setFocusProxy(self.annotating.question if self.annotating.annotator else self.annotating.name)
+        self._summing = Lookup(self, self._show)
+        self._saving = Lookup(self, lambda text: self.notice.say(text, "info"))
+        for lookup in (self._summing, self._saving):
+            lookup.failed.connect(self.notice.fault)
+        if campaign.recipe["action"] == "import-judgments":
+            self.tabs.setCurrentIndex(2)
+        self.tabs.currentChanged.connect(self._sum_up)
+        self.colleagues.changed.connect(self._sum_up)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        if self.tabs.currentIndex():
+            self._summing.ask(partial(_summary, self._campaign))
+
+    def _show(self, summary: tuple[Outcome, str, list[Table]]) -> None:
+        outcome, alpha, tables = summary
+        self.alpha.setText(alpha)
+        self.notice.say(outcome.notes)
+        self.colleagues.show_outcome(outcome)
+        for view, table in zip(self._tables, tables, strict=True):
+            view.for_export = partial(labelled, outcome) if "made_by" not in table.columns else view.for_export
+            _fill(view, table)
+
+    def _open(self, source_row: int, key: str) -> None:
+        if corpus := self._campaign.corpus:
+            word = self.results.record(source_row)["seed" if key == "seed" else "word"]
+            self.go_to.emit(Place(corpus.id, corpus.data.finder.find(word)))
+
+    def _export(self, kind: str, ending: str) -> None:
+        if path := ask_save(self, self._campaign.name, kind.partition(" (")[0], ending):
+            self._saving.ask(lambda: self._campaign.export(path) and f"Saved {path}")
+
+
+class TaskPage(Page):
+    manual_page = "annotating"
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        file = CampaignFile(path)
+        self.name = str(file.about["name"])
+        self.annotating = AnnotatingView(Ledger(file), f"Thank you. Send the file “{path.name}” back as it is.")
+        advice = f"Your answers are saved in {path} as you go. Send that file back whenever you like, finished or not."
+        titles = column(label(self.name, "title"), label(advice, "quiet"), spacing=2)
+        reveal = button("Show its folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path.resolve().parent)))
+        self.setLayout(column(row(titles, reveal, grow=titles), self.annotating, grow=self.annotating, margin=MARGIN))

@@ -1,0 +1,119 @@
+"""The scores by k, model, layer, part of speech, seed or frequency."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from wordtide import StoredComparison, Table
+from wordtide.benchmarks.words.breakdown import DIVISIONS, parts
+from wordtide.project.naming import first_free_name
+from wordtide_app.background import Lookup
+from wordtide_app.features.comparison.columns import in_order, is_metric, metric_column
+from wordtide_app.features.comparison.standings import SCOPE_CHOICES
+from wordtide_app.widgets.basics import button, choice, column, row
+from wordtide_app.widgets.dialogs import ask_folder, file_name
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+
+_TABLES = {
+    "By model (Table 3)": ("model",),
+    "By k (Table 2)": ("k",),
+    "By layer (Table 4)": ("layer",),
+    "By layer, k and model (Table 5)": ("layer", "k", "model"),
+    "By k and model": ("k", "model"),
+    "By part of speech (Table 6)": ("part_of_speech",),
+    "By seed word (Table 7)": ("seed",),
+    "By the seed's frequency": ("seed_frequency",),
+    "By the other word's frequency": ("word_frequency",),
+    "By role": ("role",),
+}
+_LABELS = {
+    "model": Column("model", "Model", 210),
+    "k": number_column("k", "k", 44),
+    "layer": Column("layer", "Layer", 130),
+    "part_of_speech": Column("part_of_speech", "Part of speech", 110),
+    "seed": Column("seed", "Seed", 120),
+    "seed_frequency": Column("seed_frequency", "Seed's uses", 110),
+    "word_frequency": Column("word_frequency", "Word's uses", 110),
+    "role": Column("role", "Role", 110),
+    "seeds": number_column("seeds", "Seeds", 56, "A score that rests on few seeds is mostly chance."),
+    "pairs": number_column("pairs", "Pairs", 56),
+}
+
+
+class BreakdownView(QWidget):
+    seed_chosen = Signal(str)
+
+    def __init__(self, comparison: StoredComparison) -> None:
+        super().__init__()
+        self._comparison, models = comparison, comparison.data.models
+        self.by, self.scope = choice("Break down", {}), choice("Scope", dict(reversed(SCOPE_CHOICES.items())))
+        self.model = choice("Model", {"mean of all models": None} | {name: name for name in models})
+        self.k = QSpinBox(maximum=1000, prefix="k = ")
+        self.k.setSpecialValueText(f"mean of k = {', '.join(map(str, comparison.recipe['k']))}")
+        self.k.setAccessibleName("Neighbours (k)")
+        self.k.setKeyboardTracking(False)
+        self.table = DataTable(f"{comparison.name}, breakdown", tools=[button("Export all tables…", self._export)])
+        self.table.activated.connect(lambda n: self.seed_chosen.emit(self.table.record(n).get("seed", "")))
+        self.setLayout(column(row(self.by, self.model, self.k, self.scope, None), self.table, grow=self.table))
+        for widget in (self.model, self.scope):
+            widget.setVisible(len(models) > 1)
+        self._asking, self._offering = Lookup(self, self._show), Lookup(self, self._offer)
+        self._saving = Lookup(self, lambda folder: self.table.notice.say(f"Saved the tables in {folder}", "info"))
+        for lookup in (self._asking, self._offering, self._saving):
+            lookup.failed.connect(self.table.notice.fault)
+        for signal in (self.by.currentIndexChanged, self.model.activated, self.scope.activated, self.k.valueChanged):
+            signal.connect(self._ask)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.by.count():
+            self._offering.ask(partial(_possible, self._comparison))
+
+    def _offer(self, titles: list[str]) -> None:
+        self.k.setVisible(any(title.startswith("By k") for title in titles))
+        self.by.addItems(titles if not self.by.count() else [])
+
+    def _options(self) -> dict[str, object]:
+        return {"k": self.k.value() or None, "model": self.model.currentData(), "subset": self.scope.currentData()}
+
+    def _ask(self) -> None:
+        self._asking.ask(partial(_table, self._comparison, self.by.currentText(), self._options()))
+
+    def _show(self, table: Table) -> None:
+        metrics = in_order([key for key in table.columns if is_metric(key)])
+        labels = [_LABELS[key] for key in table.columns if key in _LABELS]
+        retrieval_first = sorted(metrics, key=lambda key: "precision" not in key and "recall" not in key)
+        self.table.show_table(table, [*labels, *map(metric_column, retrieval_first)])
+
+    def _export(self) -> None:
+        if folder := ask_folder(self, "Save the tables in"):
+            self._saving.ask(partial(_save_all, self._comparison, folder, self._options()))
+
+
+def _possible(comparison: StoredComparison) -> list[str]:
+    scorer = comparison.scorer
+    divisions = {each for each in DIVISIONS if each == "seed" or parts(scorer, each)} | {"model"}
+    return [title for title, by in _TABLES.items() if divisions.union(["k"] * int(scorer.related.any())).issuperset(by)]
+
+
+def _table(comparison: StoredComparison, title: str, options: dict) -> Table:
+    table = comparison.breakdown(_TABLES[title], **options)
+    if _TABLES[title] != ("seed",) or "precision" not in table.columns:
+        return table
+    place = table.columns.index("precision")
+    return Table(
+        table.columns, sorted(table.rows, key=lambda each: -1 if each[place] is None else each[place], reverse=True)
+    )
+
+
+def _save_all(comparison: StoredComparison, parent: Path, options: dict) -> Path:
+    """In a new folder, so that nothing is written over."""
+    folder = parent / first_free_name(file_name(comparison.name), lambda name: (parent / name).exists())
+    folder.mkdir()
+    comparison.table().to_csv(folder / "All scores.csv")
+    for title in _possible(comparison):
+        _table(comparison, title, options).to_csv(folder / f"{title}.csv")
+    return folder

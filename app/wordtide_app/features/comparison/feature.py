@@ -1,0 +1,20 @@
+"""The window's side of a comparison."""
+
+from wordtide import StoredComparison
+from wordtide_app.features.base import Command, Feature, given
+from wordtide_app.features.comparison.page import ModelScoresPage
+from wordtide_app.features.comparison.wizard import ComparisonWizard
+
+COMPARISON = Feature(
+    StoredComparison,
+    "Benchmarks",
+    ModelScoresPage,
+    Command(
+        "compare",
+        "Models",
+        "&Compare models on a benchmark…",
+        lambda here: ComparisonWizard(here.window, here.project, here.shown),
+        given("model"),
+        tool="Compare models",
+    ),
+)

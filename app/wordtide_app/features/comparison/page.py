@@ -1,0 +1,73 @@
+"""How well models match a benchmark of related words."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
+
+from wordtide import Project, StoredComparison, Table
+from wordtide_app.background import Lookup
+from wordtide_app.features.comparison.breakdown import BreakdownView
+from wordtide_app.features.comparison.columns import MISSING_COLUMNS, PAIR_COLUMNS
+from wordtide_app.features.comparison.seeds import SeedsView
+from wordtide_app.features.comparison.standings import StandingsView
+from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import ActionButton, choice, column
+from wordtide_app.widgets.table import DataTable
+
+
+class ModelScoresPage(Page):
+    manual_page = "comparing"
+
+    def __init__(self, comparison: StoredComparison, project: Project, commands: Commands) -> None:
+        super().__init__()
+        self._comparison, self._project, self.tabs = comparison, project, QTabWidget()
+        has_pairs = "purity" not in comparison.data.metrics
+        self.standings, self.breakdown, self.seeds = (
+            StandingsView(comparison),
+            BreakdownView(comparison),
+            SeedsView(comparison),
+        )
+        self.breakdown.seed_chosen.connect(self._show_seed)
+        self.seeds.opened.connect(self._open)
+        self.model = choice("Model", {name: name for name in comparison.data.models})
+        self.pairs = DataTable(f"{comparison.name}, entries", "pair" if has_pairs else "word", [self.model])
+        self.pairs.activated.connect(self._open_entry)
+        self._listing = Lookup(self, self._show_pairs)
+        self._listing.failed.connect(self.pairs.notice.fault)
+        self.model.currentIndexChanged.connect(self._list_pairs)
+        self._list_pairs()
+        self.missing = DataTable(f"{comparison.name}, missing words", "word")
+        self.missing.show_table(comparison.missing(), MISSING_COLUMNS)
+        for widget, title, wanted in (
+            (self.standings, "Scores", True),
+            (self.breakdown, "Breakdown", has_pairs),
+            (self.seeds, "Seeds", has_pairs),
+            (self.pairs, "Pairs" if has_pairs else "Clusters", True),
+            (self.missing, "Missing words", True),
+            (recipe_table(comparison), "How it was made", True),
+        ):
+            add_tab(self.tabs, widget, title)
+            self.tabs.setTabVisible(self.tabs.count() - 1, wanted)
+        judge = [ActionButton("Judge the unjudged neighbours…", commands["annotate"], role="")] if has_pairs else []
+        summary = f"{comparison.recipe['gold']}. Intervals and tests resample the {'seeds' if has_pairs else 'words'}."
+        top = heading(comparison, summary, *judge, notes=comparison.notes)
+        self.setLayout(column(top, self.tabs, grow=self.tabs, margin=MARGIN))
+
+    def _list_pairs(self) -> None:
+        self._listing.ask(partial(self._comparison.pairs, self.model.currentData()))
+
+    def _show_pairs(self, table: Table) -> None:
+        self.pairs.show_table(table, [c for c in PAIR_COLUMNS if c.key in table.columns and any(table.column(c.key))])
+
+    def _show_seed(self, seed: str) -> None:
+        if seed:
+            self.tabs.setCurrentIndex(2)
+            self.seeds.show_seed(seed)
+
+    def _open_entry(self, source_row: int, key: str) -> None:
+        self._open(self.pairs.record(source_row)["seed" if key == "seed" else "word"], self.model.currentIndex())
+
+    def _open(self, word: str, number: int) -> None:
+        model = self._project.model(list(self._comparison.recipe["inputs"]["models"])[number])
+        self.go_to.emit(Place(model.id, model.finder.find(word)))

@@ -1,0 +1,96 @@
+"""All the models in one chart and one table, and which of them can be told apart."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from wordtide import StoredComparison, Table
+from wordtide.benchmarks.words.standings import LEVEL, SCOPES, Standing
+from wordtide.errors import some_of
+from wordtide_app.features.comparison.columns import in_order, metric_column, metric_help, metric_title, show_metric
+from wordtide_app.pages.base import add_tab
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.series import Point, interval_chart
+from wordtide_app.widgets.basics import Notice, choice, column, label, row, short_p
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column, number_column
+
+SCOPE_CHOICES = {"on what all the models cover": "common", "each on all that it covers": "all"}
+
+
+def _verdict(order: list[Standing], metric: str) -> str:
+    best, *others = order
+    if best.value is None:
+        return "There are too few pairs for this measure."
+    if not others:
+        return f"{metric_title(metric)} is {show_metric(metric, best.value)}. Compare it with another model's."
+    level = [f"“{each.model}”" for each in others if each.p is None or each.p >= LEVEL]
+    if not level:
+        return f"“{best.model}” is ahead of {'every' if others[1:] else 'the'} other model, by more than chance."
+    rest = len(others) - len(level)
+    ahead = f" It is ahead of the other {rest if rest > 1 else 'one'} by more than chance." if rest else ""
+    return f"“{best.model}” comes first, but cannot be told apart from {some_of(level, 3)}.{ahead}"
+
+
+class StandingsView(QWidget):
+    def __init__(self, comparison: StoredComparison) -> None:
+        super().__init__()
+        self._comparison, data = comparison, comparison.data
+        self._metrics = in_order(data.metrics)
+        self.measure = choice("Measure", {metric_title(each): each for each in self._metrics})
+        self.scope, self._help, self.verdict = choice("Scope", SCOPE_CHOICES), label(role="quiet"), Notice()
+        self.plot = PlotPanel("Scores of the models")
+        self.table, self.differences = (
+            DataTable(comparison.name, "model"),
+            DataTable(f"{comparison.name}, tests", "test"),
+        )
+        self.tabs = QTabWidget()
+        for widget, title in ((self.plot, "Chart"), (self.table, "Table"), (self.differences, "Two at a time")):
+            add_tab(self.tabs, widget, title)
+        self.setLayout(
+            column(row(self.measure, self.scope, self._help, grow=self._help), self.verdict, self.tabs, grow=self.tabs)
+        )
+        self.scope.setVisible(len(data.models) > 1)
+        self.tabs.setTabVisible(2, len(data.models) > 1)
+        for signal in (self.measure.currentIndexChanged, self.scope.currentIndexChanged, self.tabs.currentChanged):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        comparison, metric, scope = self._comparison, self.measure.currentData(), self.scope.currentData()
+        order, title = comparison.data.order(metric, scope), metric_title(metric)
+        self._help.setText(metric_help(metric))
+        self.verdict.say(_verdict(order, metric), "info")
+        points = {
+            each.model: Point(0, each.value, each.low, each.high, title) for each in order if each.value is not None
+        }
+        if points:
+            chance = 0 if metric.startswith(("spearman", "pearson", "thematic")) else None
+            chart = interval_chart(f"{comparison.name}: {title}", title, points, Table(Standing._fields, order), chance)
+            self.plot.show_chart(replace(chart, y_label="Model"))
+        else:
+            self.plot.show_nothing("There is nothing to draw.")
+        self._fill_table(order, scope)
+        if self.tabs.currentIndex() == 2:
+            self._fill_differences(metric, scope)
+
+    def _fill_table(self, order: list[Standing], scope: str) -> None:
+        data = self._comparison.data
+        places = [data.metrics.index(metric) for metric in self._metrics]
+        values = dict(zip(data.models, data.samples[SCOPES.index(scope)][:, places, 0].tolist(), strict=True))
+        rows = [(each.model, *(value if value == value else None for value in values[each.model])) for each in order]
+        columns = [Column("model", "Model", 220), *map(metric_column, self._metrics)]
+        self.table.show_table(Table(("model", *self._metrics), rows), columns)
+
+    def _fill_differences(self, metric: str, scope: str) -> None:
+        table = self._comparison.differences(metric, scope)
+        said = ("differ" if p is not None and p < LEVEL else "cannot be told apart" for p in table.column("p"))
+        rows = [(*each, verdict) for each, verdict in zip(table.rows, said, strict=True)]
+        numbers = [
+            replace(metric_column(metric), key=key, title=title, width=80, help="")
+            for key, title in (("difference", "Difference"), ("low", "95% from"), ("high", "to"))
+        ]
+        caution = "Of this one test. Among many tests, one in twenty falls below .05 by chance."
+        columns = [Column("model", "Model"), Column("other", "Against"), *numbers]
+        columns += [replace(number_column("p", "p", 70, caution), show=short_p), Column("verdict", "These two", 150)]
+        self.differences.show_table(Table((*table.columns, "verdict"), rows), columns)

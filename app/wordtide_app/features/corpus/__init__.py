@@ -1,0 +1,1 @@
+"""Importing, reading and editing a corpus."""

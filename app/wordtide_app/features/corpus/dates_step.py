@@ -1,0 +1,96 @@
+"""The Import wizard's second step: each document's date, as it was read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QTabWidget
+
+from wordtide import Table
+from wordtide.corpus.documents import Document, documents_table
+from wordtide.corpus.findings import Finding
+from wordtide.corpus.import_plan import ImportPlan, plan_import
+from wordtide.corpus.import_settings import DATE_SETTINGS, ImportRequest
+from wordtide.errors import counted
+from wordtide.table import from_columns
+from wordtide_app.features.corpus.documents import document_columns
+from wordtide_app.features.corpus.files_step import FilesStep
+from wordtide_app.features.corpus.health import FINDING_COLUMNS, findings_in_brief
+from wordtide_app.features.corpus.table_chooser import TableChooser
+from wordtide_app.pages.base import add_tab
+from wordtide_app.widgets.basics import Notice, button, column
+from wordtide_app.widgets.form import SettingsForm
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column
+from wordtide_app.wizards.base import Step
+
+
+class DatesPreview(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.documents, self.findings = DataTable("Dates as read", "document"), DataTable("To check", "finding")
+        self.documents.for_export = _without_tokens
+        add_tab(self, self.documents, "Dates as read")
+        add_tab(self, self.findings, "To check")
+
+    def show_dates(self, documents: Sequence[Document], findings: Sequence[Finding], notice: Notice) -> None:
+        table = documents_table(documents)
+        columns: list[Column] = [each for each in document_columns(table) if each.key != "tokens"]
+        self.documents.show_table(table, columns)
+        self.findings.show_table(Table(Finding._fields, findings), FINDING_COLUMNS)
+        self.setTabText(1, f"To check ({len(findings):,})")
+        dates = [document.years for document in documents if document.years]
+        lines = [f"{len(dates):,} of {counted(len(documents), 'document')} dated."]
+        if any(years.length > 1 for years in dates):
+            lines.append(
+                "A range of years goes to the period of its middle year, unless you choose otherwise in training."
+            )
+        lines += ["Undated ones can be searched, but belong to no period."] * (len(dates) < len(documents))
+        lines += [f"To check: {findings_in_brief(findings)}."] * bool(findings)
+        notice.say(" ".join(lines), "caution" if findings else "info")
+
+
+def _without_tokens(table: Table) -> Table:
+    """The texts may not have been read yet, so that their lengths are not known."""
+    return from_columns({name: table.column(name) for name in table.columns if name != "tokens"})
+
+
+class DatesStep(Step):
+    title = "When was each text written?"
+
+    def __init__(self, files: FilesStep) -> None:
+        super().__init__()
+        self._files = files
+        self.plan: ImportPlan | None = None
+        self.nearby_button = button("", self._use_nearby_table)
+        self.table = TableChooser("Table or catalogue (optional)", self.nearby_button)
+        self.form, self.preview = SettingsForm(DATE_SETTINGS), DatesPreview()
+        self.table.changed.connect(self.refresh)
+        self.form.changed.connect(self.refresh)
+        self.setLayout(column(self.table, self.form, self.preview, grow=self.preview))
+        self.nearby_button.hide()
+
+    def request(self) -> ImportRequest:
+        base = self._files.request()
+        return replace(base, metadata=self.table.file.path, given=base.given | self.form.values() | self.table.values())
+
+    def question(self) -> Callable[[], Any]:
+        survey = self._files.survey
+        assert survey is not None
+        several = (header for file in survey.files if len(file.headers) > 1 for header in file.headers)
+        self.table.offer_own_fields(list(dict.fromkeys(key for each in several for key in each.fields if key != "tlg")))
+        # The wizard ticks “already split” itself, so it need not be advised.
+        return partial(plan_import, self.request(), replace(survey, split=[]))
+
+    def show_preview(self, answer: ImportPlan) -> None:
+        self.plan = answer
+        self.preview.show_dates(answer.documents, answer.findings, self.notice)
+        self.table.show_proposal(answer.table)
+        self.nearby_button.setVisible(bool(answer.unused_tables) and answer.table is None)
+        if answer.unused_tables:
+            self.nearby_button.setText(f"Use {answer.unused_tables[0].name}".replace("&", "&&"))
+
+    def _use_nearby_table(self) -> None:
+        if self.plan:
+            self.table.file.use(self.plan.unused_tables[0])

@@ -1,0 +1,42 @@
+"""The window's side of a corpus."""
+
+from wordtide import StoredCorpus
+from wordtide_app.features.base import Command, Feature, Situation
+from wordtide_app.features.corpus.import_wizard import ImportWizard
+from wordtide_app.features.corpus.metadata_wizard import MetadataWizard
+from wordtide_app.features.corpus.page import CorpusPage
+from wordtide_app.features.corpus.words_wizard import PreparingWizard
+
+
+def _newest(here: Situation) -> StoredCorpus:
+    """A model's corpus may be an earlier revision, and only the newest can be revised."""
+    return here.project.corpus(here.behind.corpus.name if here.behind.corpus else None)
+
+
+CORPUS = Feature(
+    StoredCorpus,
+    "Corpora",
+    lambda corpus, project, commands: CorpusPage(corpus, project.path, commands),
+    Command(
+        "import_texts",
+        "Corpus",
+        "&Import texts…",
+        lambda here: ImportWizard(here.window, here.open_project, []),
+        keys="Ctrl+I",
+        tool="Import texts",
+    ),
+    Command(
+        "prepare_words",
+        "Corpus",
+        "&Prepare words…",
+        lambda here: PreparingWizard(here.window, here.project, _newest(here)),
+        lambda here: here.behind.corpus,
+    ),
+    Command(
+        "join_table",
+        "Corpus",
+        "&Dates from a table…",
+        lambda here: MetadataWizard(here.window, here.project, _newest(here)),
+        lambda here: here.behind.corpus,
+    ),
+)

@@ -1,0 +1,98 @@
+"""The Import wizard, and its last step: the corpus's name and the project's place."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from wordtide import Project
+from wordtide.corpus.documents import span_of
+from wordtide.corpus.import_plan import ImportPlan
+from wordtide.corpus.import_settings import ImportRequest
+from wordtide.corpus.importing import estimate_import_seconds
+from wordtide.corpus.readers import READERS
+from wordtide.errors import counted
+from wordtide.project.naming import default_source_name
+from wordtide_app.features.corpus.dates_step import DatesStep
+from wordtide_app.features.corpus.files_step import FilesStep
+from wordtide_app.features.corpus.words_step import WordsStep
+from wordtide_app.jobs import Job, project_job
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import column, duration, label
+from wordtide_app.wizards.base import Step, Wizard
+from wordtide_app.wizards.destination import Destination
+
+
+class NameStep(Step):
+    title = "What shall it be called?"
+
+    def __init__(self, project: Project | None, files: FilesStep, dates: DatesStep, words: WordsStep) -> None:
+        super().__init__()
+        self._files, self._dates, self._words = files, dates, words
+        self.seconds = 0.0
+        self.destination, self.recap = Destination(project), label()
+        self.destination.changed.connect(self.refresh)
+        self.setLayout(
+            column(self.destination, label("What will be imported", "heading"), self.recap, None, spacing=MARGIN)
+        )
+
+    def question(self) -> Callable[[], Any]:
+        assert self._dates.plan is not None
+        check = self.destination.propose(default_source_name(self._files.paths))
+        self.recap.setText(_recap(self._dates.plan, self._words.request()))
+        return partial(_check, check, self._dates.plan)
+
+    def show_preview(self, answer: tuple[int, float]) -> None:
+        files, self.seconds = answer
+        self.notice.say(f"Reading {counted(files, 'file')} will take {duration(self.seconds)}.", "info")
+
+
+def _recap(plan: ImportPlan, request: ImportRequest) -> str:
+    rules, span = request.word_choices().rules(), span_of(plan.documents)
+    undated = sum(document.years is None for document in plan.documents)
+    by_lemma = rules.lemmatise or (rules.given_lemmas and any(READERS[file.reader].lemmatised for file in plan.files))
+    lines = [
+        counted(len(plan.documents), "document") + (f", from {span}" if span else ""),
+        f"{undated:,} of them without a date" if undated else "all of them dated",
+        "inflected forms counted as one word" if by_lemma else "every form counted as a word of its own",
+        f"{counted(len(rules.stopwords), 'stop word')} left out" if rules.stopwords else "no word left out",
+    ]
+    return "\n".join(f"•  {line}" for line in lines)
+
+
+def _check(check_destination: Callable[[], object], plan: ImportPlan) -> tuple[int, float]:
+    check_destination()
+    return len(plan.files), estimate_import_seconds(plan)
+
+
+class ImportWizard(Wizard):
+    manual_page = "importing"
+
+    def __init__(self, parent: QWidget, project: Project | None, paths: Sequence[Path]) -> None:
+        self.files = FilesStep(paths)
+        self.dates = DatesStep(self.files)
+        self.words = WordsStep(self.files, self.dates)
+        self.naming = NameStep(project, self.files, self.dates, self.words)
+        super().__init__(parent, "Import texts", "Import", [self.files, self.dates, self.words, self.naming])
+
+    def release(self) -> None:
+        if self.files.survey:
+            self.files.survey.discard_unpacked()
+
+    def job(self) -> Job:
+        request = self.words.request()
+        return project_job(
+            "New corpus",
+            self.naming.destination.project_path(),
+            self.naming.seconds,
+            Project.import_texts,
+            paths=request.paths,
+            name=self.naming.destination.result_name(),
+            metadata=request.metadata,
+            language=request.language,
+            stopwords=request.stopwords,
+            phrases=request.phrases,
+            settings=request.given,
+        )

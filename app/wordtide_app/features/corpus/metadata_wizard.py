@@ -1,0 +1,64 @@
+"""The wizard that dates and describes an imported corpus from a table or a catalogue."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from wordtide import Project, StoredCorpus
+from wordtide.corpus.editing import DocumentEdit
+from wordtide.corpus.findings import ABOUT_DATES, ABOUT_THE_TABLE
+from wordtide.corpus.import_settings import TABLE_SETTINGS
+from wordtide.corpus.metadata import JoinedTable
+from wordtide.settings import Values, resolve
+from wordtide_app.features.corpus.dates_step import DatesPreview
+from wordtide_app.features.corpus.table_chooser import TableChooser
+from wordtide_app.jobs import Job, revision_job
+from wordtide_app.widgets.basics import column, label
+from wordtide_app.wizards.base import Step, Wizard
+
+_ADVICE = (
+    "Choose a table with a row for each file or work. Greek works are also found by their TLG number or CTS URN, so "
+    "GLAUx's metadata.txt and Diorisis's catalogue can date any treebank. Dates that you typed yourself stay."
+)
+
+
+class CatalogueStep(Step):
+    title = "Which table has the dates?"
+
+    def __init__(self, corpus: StoredCorpus) -> None:
+        super().__init__()
+        self.corpus, self.table, self.preview = corpus, TableChooser("Table or catalogue"), DatesPreview()
+        self.table.changed.connect(self.refresh)
+        self.setLayout(column(label(_ADVICE), self.table, self.preview, grow=self.preview))
+
+    def question(self) -> Callable[[], Any]:
+        path = self.table.file.path
+        return partial(_join, self.corpus, path, self.table.values()) if path else lambda: None
+
+    def show_preview(self, answer: tuple[DocumentEdit, JoinedTable] | None) -> None:
+        if answer:
+            edit, table = answer
+            findings = [each for each in edit.findings() if each.kind in ABOUT_DATES + ABOUT_THE_TABLE]
+            self.preview.show_dates(edit.documents, findings, self.notice)
+            self.table.show_proposal(table)
+
+
+def _join(corpus: StoredCorpus, path: Path, columns: Values) -> tuple[DocumentEdit, JoinedTable]:
+    edit = DocumentEdit(corpus.data, corpus.findings())
+    return edit, edit.join(path, resolve(TABLE_SETTINGS, columns))
+
+
+class MetadataWizard(Wizard):
+    manual_page = "corpus"
+
+    def __init__(self, parent: QWidget, project: Project, corpus: StoredCorpus) -> None:
+        self._project, self.choice = project, CatalogueStep(corpus)
+        super().__init__(parent, f"Date “{corpus.name}” from a table", "Apply", [self.choice])
+
+    def job(self) -> Job:
+        table, corpus = self.choice.table, self.choice.corpus
+        arguments = {"metadata": table.file.path, "settings": table.values()}
+        return revision_job("Joining the table", self._project.path, corpus, Project.edit_documents, **arguments)

@@ -1,0 +1,1 @@
+"""Scoring rankings against words known to have changed."""

@@ -1,0 +1,21 @@
+"""The window's side of an evaluation."""
+
+from wordtide import StoredEvaluation
+from wordtide_app.features.base import Command, Feature, given
+from wordtide_app.features.evaluation.page import EvaluationPage
+from wordtide_app.features.evaluation.wizard import EvaluationWizard
+
+EVALUATION = Feature(
+    StoredEvaluation,
+    "Benchmarks",
+    lambda evaluation, project, commands: EvaluationPage(evaluation),
+    Command(
+        "evaluate",
+        "Analyse",
+        "&Score rankings…",
+        lambda here: EvaluationWizard(here.window, here.project, here.shown),
+        given("ranking"),
+        keys="Ctrl+E",
+        tool="Score rankings",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Testing the methods on planted change."""

@@ -1,0 +1,20 @@
+"""The window's side of an experiment."""
+
+from wordtide import StoredExperiment
+from wordtide_app.features.base import Command, Feature, given
+from wordtide_app.features.experiment.page import ExperimentPage
+from wordtide_app.features.experiment.wizard import ExperimentWizard
+
+EXPERIMENT = Feature(
+    StoredExperiment,
+    "Benchmarks",
+    lambda experiment, project, commands: ExperimentPage(experiment),
+    Command(
+        "test_methods",
+        "Analyse",
+        "&Which method works on my corpus?…",
+        lambda here: ExperimentWizard(here.window, here.project, here.behind.model),
+        given("model"),
+        tool="Which method?",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Training, importing and exploring a model."""

@@ -1,0 +1,28 @@
+"""The window's side of a model."""
+
+from wordtide import StoredModel
+from wordtide_app.features.base import Command, Feature, given
+from wordtide_app.features.model.page import ModelPage
+from wordtide_app.features.model.training_wizard import TrainingWizard
+from wordtide_app.features.model.vectors_wizard import VectorsWizard
+
+MODEL = Feature(
+    StoredModel,
+    "Models",
+    ModelPage,
+    Command(
+        "train",
+        "Models",
+        "&Train a model…",
+        lambda here: TrainingWizard(here.window, here.project, here.behind.corpus),
+        given("corpus"),
+        keys="Ctrl+T",
+        tool="Train a model",
+    ),
+    Command(
+        "import_vectors",
+        "Models",
+        "Import ready-made &vectors…",
+        lambda here: VectorsWizard(here.window, here.open_project, []),
+    ),
+)

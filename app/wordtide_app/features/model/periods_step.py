@@ -1,0 +1,170 @@
+"""Cutting a corpus into periods, on a timeline."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QLineEdit, QRadioButton, QSpinBox
+
+from wordtide import StoredCorpus
+from wordtide.corpus.documents import metadata_columns, span_of
+from wordtide.corpus.periods import MAX_PERIODS, STRADDLING, Period, Periodisation, cut_periods
+from wordtide.corpus.years import from_line
+from wordtide.errors import counted
+from wordtide_app.features.model.named_periods import Cells, NamedPeriods, named_spec
+from wordtide_app.features.model.subcorpus import SubcorpusButton
+from wordtide_app.plots.chart import spans
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.timeline import timeline
+from wordtide_app.theme import GAP, SMALL, colours
+from wordtide_app.widgets.basics import column, label, row
+from wordtide_app.widgets.form import SettingsForm
+from wordtide_app.wizards.base import Step
+
+_MOST_HANDLES = 30
+
+
+class PeriodsStep(Step):
+    title = "Which periods do you want to compare?"
+
+    def __init__(self, corpora: list[StoredCorpus], preferred: StoredCorpus | None) -> None:
+        super().__init__()
+        self._corpora = corpora
+        self.spec: str | None = None
+        self.periods: list[Period] = []
+        self.notes: list[str] = []
+        self.corpus_box = QComboBox()
+        self.corpus_box.addItems([corpus.name for corpus in corpora])
+        self.corpus_box.setCurrentText((preferred or corpora[-1]).name)
+        self.corpus_box.setAccessibleName("Corpus")
+        self.number = QSpinBox(minimum=1, maximum=MAX_PERIODS, suffix=" periods")
+        self.number.setSpecialValueText("as many periods as suit")
+        self.years = QSpinBox(minimum=1, maximum=2000, value=10, suffix=" year(s)")
+        self.start = QLineEdit(placeholderText="the first year")
+        self.start.setFixedWidth(110)
+        self.column_box, self.named = QComboBox(), NamedPeriods()
+        self.subcorpus = SubcorpusButton()
+        self.form = SettingsForm([STRADDLING])
+        self.schemes = {
+            "auto": QRadioButton("Equal amounts of text:"),
+            "every": QRadioButton("Every"),
+            "named": QRadioButton("My own periods"),
+            "by": QRadioButton("Groups, not time: by"),
+            "none": QRadioButton("No periods (to explore related words)"),
+        }
+        self._group = QButtonGroup(self)
+        for each in self.schemes.values():
+            self._group.addButton(each)
+        self.caption = label(role="heading")
+        self.plot = PlotPanel("Text per period", [self.caption])
+        options = column(
+            row(label("Corpus", wrap=False), self.corpus_box, self.subcorpus, None),
+            row(self.schemes["auto"], self.number, None),
+            row(self.schemes["every"], self.years, label("from", wrap=False), self.start, None),
+            self.schemes["named"],
+            row(self.schemes["by"], self.column_box, None),
+            self.schemes["none"],
+            spacing=SMALL + 2,
+        )
+        self.named.setFixedHeight(11 * self.fontMetrics().height())
+        top = row(options, self.named, grow=self.named, spacing=2 * GAP)
+        self.setLayout(column(top, self.form, self.plot, grow=self.plot))
+        self._connect()
+        self._suit_corpus()
+
+    def _connect(self) -> None:
+        for widget, name, signal, scheme in (
+            (self.number, "Number of periods", self.number.valueChanged, "auto"),
+            (self.years, "Years in a period", self.years.valueChanged, "every"),
+            (self.start, "First year", self.start.textChanged, "every"),
+            (self.column_box, "Column", self.column_box.activated, "by"),
+            (self.named, "My own periods", self.named.changed, "named"),
+        ):
+            widget.setAccessibleName(name)
+            signal.connect(lambda *_, scheme=scheme: self._use(scheme))
+        self._group.buttonClicked.connect(self._scheme_clicked)
+        self.form.changed.connect(self.refresh)
+        self.subcorpus.changed.connect(self.refresh)
+        self.corpus_box.currentIndexChanged.connect(self._suit_corpus)
+        self.corpus_box.currentIndexChanged.connect(self.refresh)
+
+    @property
+    def corpus(self) -> StoredCorpus:
+        return self._corpora[self.corpus_box.currentIndex()]
+
+    def _suit_corpus(self) -> None:
+        documents = self.corpus.data.documents
+        self.subcorpus.offer(documents)
+        self.column_box.clear()
+        groups = {name: len({each.metadata.get(name) for each in documents}) for name in metadata_columns(documents)}
+        self.column_box.addItems(
+            sorted((name for name in groups if groups[name] > 1), key=lambda name: groups[name] > MAX_PERIODS)
+        )
+        for widget in (self.schemes["by"], self.column_box):
+            widget.setVisible(self.column_box.count() > 0)
+        self.form.setVisible(any(document.years and document.years.length > 1 for document in documents))
+        self.schemes["auto"].setChecked(True)
+        self.named.start_from([])
+        if span := span_of(documents):
+            with QSignalBlocker(self.years):
+                self.years.setValue(next(n for n in (1, 2, 5, 10, 25, 50, 100, 250, 1000) if span.length / n <= 16))
+
+    def _use(self, scheme: str) -> None:
+        self.schemes[scheme].setChecked(True)
+        self.refresh()
+
+    def _scheme_clicked(self) -> None:
+        if self.schemes["named"].isChecked() and not self.named.rows():
+            self.named.start_from(self.periods)
+        self.refresh()
+
+    def question(self) -> Callable[[], Any]:
+        scheme = next(key for key, each in self.schemes.items() if each.isChecked())
+        self.named.setVisible(scheme == "named")
+        start = self.start.text().strip()
+        specs: dict[str, str | list[Cells] | None] = {
+            "auto": f"auto:{self.number.value()}" if self.number.value() > 1 else "auto",
+            "every": f"every:{self.years.value()}" + (f"@{start}" if start else ""),
+            "named": self.named.rows(),
+            "by": f"by:{self.column_box.currentText()}",
+            "none": None,
+        }
+        straddling = self.form.values().get(STRADDLING.key, STRADDLING.default)
+        return partial(_cut, self.corpus, self.subcorpus.where, specs[scheme], straddling)
+
+    def show_preview(self, answer: tuple[str | None, Periodisation]) -> None:
+        self.spec, cut = answer
+        self.periods, self.notes = cut.periods, cut.notes
+        self.plot.show_chart(timeline(f"{self.corpus.name}: text per period", cut.periods))
+        movable = cut.periods[0].years is not None and 1 < len(cut.periods) <= _MOST_HANDLES
+        for later in range(1, len(cut.periods)) if movable else ():
+            self._add_handle(later)
+        self.caption.setText(counted(len(cut.periods), "period") + ". Drag a line to move a cut." * movable)
+        self.notice.say(cut.notes)
+
+    def _add_handle(self, later: int) -> None:
+        edges = spans(self.periods)
+        line = pg.InfiniteLine(
+            edges[later, 0],
+            movable=True,
+            bounds=(edges[later - 1, 0] + 1, edges[later, 1] - 1),
+            pen=pg.mkPen(colours().quiet, style=Qt.PenStyle.DashLine),
+            hoverPen=pg.mkPen(colours().text, width=4),
+        )
+        line.setCursor(Qt.CursorShape.SplitHCursor)
+        line.sigPositionChangeFinished.connect(lambda moved: self._move_cut(later, moved.value()))
+        self.plot.plot.addItem(line)
+
+    def _move_cut(self, later: int, position: float) -> None:
+        self.named.start_from(self.periods)
+        self.named.move_cut(later, from_line(round(position + 0.5)))
+        self._use("named")
+
+
+def _cut(
+    corpus: StoredCorpus, where: dict[str, list[str]], spec: str | list[Cells] | None, straddling: str
+) -> tuple[str | None, Periodisation]:
+    text = named_spec(spec) if isinstance(spec, list) else spec
+    return text, cut_periods(corpus.data, corpus.data.select(where), text, straddling)

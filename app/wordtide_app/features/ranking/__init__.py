@@ -1,0 +1,1 @@
+"""Finding changes, and reading the ranking."""

@@ -1,0 +1,65 @@
+"""A ranking, with the selected word's page beside it."""
+
+from PySide6.QtWidgets import QSplitter, QTabWidget
+
+from wordtide import Project, StoredRanking, StoredStability
+from wordtide.change.plan import METHODS
+from wordtide.results.lineage import lineage
+from wordtide_app.features.ranking.checks import DiagnosticsView, StabilityView
+from wordtide_app.features.ranking.heat_map import HeatMapView
+from wordtide_app.features.ranking.side_by_side import ComparisonView
+from wordtide_app.features.ranking.words import ArrivingWords, RankedWords
+from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table, show_tab
+from wordtide_app.pages.word import WordView
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import column, panel
+from wordtide_app.widgets.training_view import TrainingView
+
+
+class RankingPage(Page):
+    manual_page = "results"
+
+    def __init__(
+        self, ranking: StoredRanking, project: Project, commands: Commands, check: StoredStability | None = None
+    ) -> None:
+        super().__init__()
+        method, scale = ranking.recipe["method"], ranking.recipe["settings"]["scale"]
+        behind = lineage(ranking if check else ranking.model).names
+        summary = f"{behind}\n{METHODS[method].label if method in METHODS else method}, {scale}"
+        self.word, self.tabs = WordView(ranking, project.notebook), QTabWidget()
+        self.word.go_to.connect(self.go_to)
+
+        self.words = RankedWords(ranking)
+        self.table = self.words.table
+        self.words.word_opened.connect(lambda word: self.go_to.emit(Place(ranking.id, word)))
+        add_tab(self.tabs, self.words, "Words")
+        if ranking.data.changes:
+            self.arrivals = ArrivingWords(ranking)
+            self.arrivals.word_chosen.connect(self.word.show_frequency)
+            self.arrivals.word_opened.connect(self.words.word_opened)
+            add_tab(self.tabs, self.arrivals, "New and lost" if ranking.model.data.periods[0].years else "Own words")
+
+        self.heat_map, self.comparison = HeatMapView(ranking), ComparisonView(ranking, project)
+        self.diagnostics = DiagnosticsView(ranking, check or ranking.stability, commands["check_stability"])
+        self.stability = StabilityView(check or ranking.stability, commands["check_stability"])
+        for view in (self.words, self.heat_map, self.comparison, self.diagnostics, self.stability):
+            view.word_chosen.connect(self.word.show_word)
+        if ranking.model.corpus:
+            add_tab(self.tabs, self.stability, "Stability")
+            add_tab(self.tabs, self.diagnostics, "Diagnostics")
+        add_tab(self.tabs, self.heat_map, "Heat map")
+        add_tab(self.tabs, self.comparison, "Compare")
+        if ranking.data.log.events:
+            add_tab(self.tabs, TrainingView(ranking.data.log, live=False), "Training")
+        add_tab(self.tabs, recipe_table(ranking), "How it was made")
+        if check:
+            show_tab(self.tabs, self.stability if check.data.runs else self.diagnostics)
+
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
+        splitter.addWidget(
+            panel(column(heading(check or ranking, summary, notes=ranking.notes), self.tabs, grow=self.tabs))
+        )
+        splitter.addWidget(self.word)
+        splitter.setSizes([5400, 4600])
+        self.setLayout(column(splitter, margin=MARGIN))
+        self.setFocusProxy(self.table.view)

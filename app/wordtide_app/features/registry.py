@@ -1,0 +1,25 @@
+"""Every feature, in the order of the sidebar and the menus. A new one is a folder beside this file, and a line here."""
+
+from wordtide_app.features.campaign.feature import CAMPAIGN
+from wordtide_app.features.comparison.feature import COMPARISON
+from wordtide_app.features.corpus.feature import CORPUS
+from wordtide_app.features.evaluation.feature import EVALUATION
+from wordtide_app.features.experiment.feature import EXPERIMENT
+from wordtide_app.features.model.feature import MODEL
+from wordtide_app.features.ranking.feature import RANKING
+from wordtide_app.features.stability.feature import STABILITY
+
+FEATURES = {
+    feature.kind: feature
+    for feature in (
+        CORPUS,
+        MODEL,
+        RANKING,
+        STABILITY,
+        COMPARISON,
+        EVALUATION,
+        EXPERIMENT,
+        CAMPAIGN,
+    )
+}
+COMMANDS = [command for feature in FEATURES.values() for command in feature.commands]

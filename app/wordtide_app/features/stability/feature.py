@@ -1,0 +1,19 @@
+"""The window's side of a stability check."""
+
+from wordtide import StoredStability
+from wordtide_app.features.base import Command, Feature, given
+from wordtide_app.features.ranking.page import RankingPage
+from wordtide_app.features.stability.wizard import StabilityWizard
+
+STABILITY = Feature(
+    StoredStability,
+    "Rankings",
+    lambda check, project, commands: RankingPage(check.ranking, project, commands, check),
+    Command(
+        "check_stability",
+        "Analyse",
+        "Check s&tability…",
+        lambda here: StabilityWizard(here.window, here.project, here.behind.ranking),
+        given("ranking"),
+    ),
+)
