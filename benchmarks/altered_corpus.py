@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordtide.change.context.units import named
+from wordtide.change.significance.units import named
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.models.space import unit_rows

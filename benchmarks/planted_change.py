@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 
 import wordtide
-from wordtide.corpus.languages import languages
+from wordtide.corpus.words.languages import languages
 
 PERIODS, PAIRS, TRADED = 6, 25, 1 / 3
 WORD = re.compile(r"[a-z]+(?:[-'][a-z]+)*")

@@ -20,7 +20,7 @@ from wordtide import Progress, Project
 from wordtide.change.meaning.estimates import VERDICTS
 from wordtide.change.plan import plan_ranking
 from wordtide.change.ranking import rank_words
-from wordtide.change.resampled import train_afresh
+from wordtide.change.stability.runs import train_afresh
 from wordtide.models.training import plan_training
 
 BANDS = (300, 1000, 3000, np.inf)

@@ -6,7 +6,7 @@ from wordtide.benchmarks.campaigns.designs import CAMPAIGN_SETTINGS
 from wordtide.benchmarks.experiment import EXPERIMENT_SETTINGS
 from wordtide.benchmarks.words.plan import COMPARISON_SETTINGS
 from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
-from wordtide.corpus.import_settings import IMPORT_SETTINGS
+from wordtide.corpus.importing.settings import IMPORT_SETTINGS
 from wordtide.corpus.periods import STRADDLING
 from wordtide.models.kinds import KINDS
 from wordtide.models.training import MODEL_SETTINGS

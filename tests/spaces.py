@@ -6,8 +6,8 @@ from scipy.stats import ortho_group
 from wordtide import Progress
 from wordtide.change.plan import plan_ranking
 from wordtide.change.ranking import rank_words
+from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.periods import Period
-from wordtide.corpus.years import YearRange
 from wordtide.models.model import Model
 from wordtide.models.space import Space
 

@@ -8,10 +8,10 @@ from scipy import stats
 
 from planted import TOPICS
 from wordtide import WordtideError
-from wordtide.change.context.evidence import false_discovery
-from wordtide.change.context.trial import Trial
-from wordtide.change.context.units import Units, named
-from wordtide.change.context.witnesses import Witnesses
+from wordtide.change.significance.evidence import false_discovery
+from wordtide.change.significance.trial import Trial
+from wordtide.change.significance.unit_means import UnitMeans
+from wordtide.change.significance.units import Units, named
 from wordtide.uses.encoders.wide import DIMENSIONS
 
 
@@ -26,7 +26,7 @@ def trial(means, uses, period, stratum=None):
         "document",
         ["genre"] * (stratum is not None),
     )
-    return Trial.of(Witnesses(n, means.astype(np.float32), uses.astype(np.float32)), units)
+    return Trial.of(UnitMeans(n, means.astype(np.float32), uses.astype(np.float32)), units)
 
 
 def statistic(means, uses, early):
@@ -76,10 +76,11 @@ def test_both_encoders_centre_each_genre_alike():
     assert len(company) == 20 and company.run().statistic == pytest.approx(wide.run().statistic, rel=1e-4)
 
 
-def test_q_is_scipys_and_untested_words_do_not_count():
-    p = np.random.default_rng(0).random(50) ** 3
-    q = false_discovery(np.append(np.nan, p))
-    assert np.isnan(q[0]) and q[1:] == pytest.approx(stats.false_discovery_control(p))
+def test_q_is_benjamini_and_hochbergs_and_untested_words_do_not_count():
+    # Of four tests: .01 × 4/1, then .03 × 4/2 lowered to the next one's .04 × 4/3, then .5 × 4/4.
+    q = false_discovery(np.array([0.04, np.nan, 0.01, 0.5, 0.03]))
+    assert q == pytest.approx([0.16 / 3, np.nan, 0.04, 0.5, 0.16 / 3], nan_ok=True)
+    assert np.isnan(false_discovery(np.full(3, np.nan))).all()
 
 
 def test_a_word_passes_if_all_authors_changed_it_and_not_if_one_did(witnessed):

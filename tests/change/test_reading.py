@@ -9,8 +9,8 @@ from scipy import stats
 from planted import topic_of
 from wordtide import WordtideError
 from wordtide.change.reading.shift import source_warnings
-from wordtide.change.resampled import resampled
-from wordtide.change.stability import band_around, middle_range, neighbour_votes
+from wordtide.change.stability.runs import resampled
+from wordtide.change.stability.summary import band_around, middle_range, neighbour_votes
 
 
 def test_contexts_and_their_shares_match_a_count_in_the_files(witnessed, authors_folder):

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from wordtide.corpus.dates import UnreadableDateError, read_date
-from wordtide.corpus.name_dates import dates_in_name
-from wordtide.corpus.years import YearRange, add_years
+from wordtide.corpus.dates.in_names import dates_in_name
+from wordtide.corpus.dates.parsing import UnreadableDateError, read_date
+from wordtide.corpus.dates.years import YearRange, add_years
 
 READINGS = {
     (-431, -431): ["431 BC", "431 BCE", "-0431", "−431", "431 B.C.", "431bc", "c. 431 b.c.e.", "431 v. Chr.", "-431.0"],

@@ -10,7 +10,7 @@ import pytest
 
 from samples import cited, docx, pdf, reported, tei, words, years, zipped
 from wordtide import WordtideError
-from wordtide.corpus import archives, importing
+from wordtide.corpus.importing import archives, batches
 
 
 @pytest.fixture
@@ -255,8 +255,8 @@ def test_bad_archives_are_reported_and_stop_nothing(load, monkeypatch):
 
 def test_several_processes_give_the_same_corpus_as_one(project, planted_texts, monkeypatch):
     alone = project.import_texts(planted_texts)
-    monkeypatch.setattr(importing, "_SECONDS_A_BATCH", 0.01)
-    monkeypatch.setattr(importing, "_processes", lambda files: 2)
+    monkeypatch.setattr(batches, "_SECONDS_A_BATCH", 0.01)
+    monkeypatch.setattr(batches, "_processes", lambda files: 2)
     assert project.import_texts(planted_texts).content_hash == alone.content_hash
 
 

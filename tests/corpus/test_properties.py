@@ -6,11 +6,11 @@ from itertools import pairwise
 from xml.etree import ElementTree
 from xml.sax.saxutils import quoteattr
 
-from wordtide.corpus.dates import try_date
-from wordtide.corpus.normalise import lower, normalise
-from wordtide.corpus.readers.word_repair import repair_words
-from wordtide.corpus.tokenise import tokenise
-from wordtide.corpus.years import EARLIEST_YEAR, LATEST_YEAR, YearRange
+from wordtide.corpus.dates.parsing import try_date
+from wordtide.corpus.dates.years import EARLIEST_YEAR, LATEST_YEAR, YearRange
+from wordtide.corpus.readers.common.word_repair import repair_words
+from wordtide.corpus.words.normalise import lower, normalise
+from wordtide.corpus.words.tokenise import tokenise
 
 TRIES = 3000
 

@@ -5,14 +5,12 @@ import re
 from collections import Counter
 from itertools import combinations
 
-import chardet
 import numpy as np
 import pytest
 
-from wordtide.corpus import labels
-from wordtide.corpus.decoding import read_text
 from wordtide.corpus.health import repeats
-from wordtide.corpus.tokenise import line_starts
+from wordtide.corpus.importing import labels
+from wordtide.corpus.words.tokenise import line_starts
 
 
 @pytest.mark.parametrize("slot_bits", [2, 17])
@@ -35,22 +33,6 @@ def test_lines_start_after_every_kind_of_line_end():
     for _ in range(300):
         text = "".join(rng.choices("\r\n\t aλ", k=rng.randrange(8)))
         assert line_starts(text).tolist() == [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))]
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        b"Plain words.\r\n",
-        "ἐν ἀρχῇ ἦν ὁ λόγος".encode(),
-        "ἐν ἀρχῇ".encode("utf-8-sig"),
-        "Plain words.".encode("utf-16-le") * 9,
-        "Les élèves étaient déjà à l’école, près de la forêt.".encode("cp1252"),
-        "日本語のテキストです".encode("iso2022-jp"),
-        b'<?xml version="1.0" encoding="iso-8859-1"?><a>words</a>',
-    ],
-)
-def test_the_encoding_is_the_one_that_chardet_finds(write, data):
-    assert read_text(write({"a.txt": data}) / "a.txt")[1] == chardet.detect(data)["encoding"].lower()
 
 
 def test_shared_runs_are_counted_alike_in_groups_of_documents(monkeypatch):

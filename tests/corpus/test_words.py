@@ -3,8 +3,8 @@
 import pytest
 
 from wordtide import WordtideError
-from wordtide.corpus.languages import languages
-from wordtide.corpus.tokenise import tokenise
+from wordtide.corpus.words.languages import languages
+from wordtide.corpus.words.tokenise import tokenise
 
 MODERN_GREEK = "Στην αρχή ήταν ο λόγος, και ο λόγος ήταν προς τον θεό. Άνθρωπος είναι. " * 10
 

@@ -10,10 +10,10 @@ from sklearn.manifold._t_sne import _joint_probabilities
 
 from planted import topic_of
 from wordtide import WordtideError
-from wordtide.models.exploring import ALL_WORDS
-from wordtide.models.side_by_side import side_by_side
+from wordtide.models.query.exploring import ALL_WORDS
+from wordtide.models.query.side_by_side import side_by_side
+from wordtide.models.query.word_map import affinities, lay_out, word_map
 from wordtide.models.space import unit_rows
-from wordtide.models.word_map import affinities, lay_out, word_map
 
 
 def test_filters_pick_from_the_full_list_in_its_order(treebank):

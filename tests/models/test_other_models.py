@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from planted import topic_of
 from wordtide import Progress, WordtideError
-from wordtide.models.blend import family_means
-from wordtide.models.counts import count_contexts
-from wordtide.models.fasttext import runs_of_letters
-from wordtide.models.glove import fit_glove
+from wordtide.models.families.blend import family_means
+from wordtide.models.families.counts import count_contexts
+from wordtide.models.families.fasttext import runs_of_letters
+from wordtide.models.families.glove import fit_glove
 from wordtide.models.kinds import KINDS
 from wordtide.models.text import TrainingText
 

@@ -6,8 +6,8 @@ import pytest
 
 from planted import TOPICS, topic_of
 from wordtide import Progress
-from wordtide.models import prediction
 from wordtide.models.base import cores_per_period
+from wordtide.models.families import prediction
 from wordtide.tasks import run_steps
 
 QUICK = {"dimensions": 16, "epochs": 10}

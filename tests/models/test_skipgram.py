@@ -5,8 +5,8 @@ import pytest
 from gensim.models import KeyedVectors, Word2Vec
 
 from wordtide import WordtideError
+from wordtide.models.families.prediction import keep_probabilities
 from wordtide.models.kernels import skipgram
-from wordtide.models.prediction import keep_probabilities
 from wordtide.models.space import unit_rows
 
 

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from wordtide import Progress, WordtideError
-from wordtide.corpus.trees import Trees
+from wordtide.corpus.search.trees import Trees
+from wordtide.models.families.supergraph import random_walks
 from wordtide.models.kernels import skipgram
-from wordtide.models.supergraph import random_walks
 
 # “men sail to Athens and win”, with a shared subject; and “ships [are] swift”, whose verb the annotator added.
 AGDT = """<treebank xml:lang="en"><sentence id="1">

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 
 from wordtide import Project, WordtideError
-from wordtide.corpus.quotation import Quotation
+from wordtide.corpus.search.quotation import Quotation
 from wordtide.project.recipe_files import Recipe, fingerprint
 
 HOSTILE = '<script>alert("x")</script> & <b>ναῦς'

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from wordtide.change.context.witnesses import departures
-from wordtide.corpus.lexicon import LEFT_OUT
+from wordtide.change.significance.unit_means import departures
 from wordtide.corpus.periods import Period
+from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.uses.encoders.company import CompanyEncoder
 from wordtide.uses.encoders.frames import FrameEncoder
 from wordtide.uses.encoders.wide import WideEncoder

@@ -232,7 +232,7 @@ def test_every_kind_of_result_has_its_feature():
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 def test_every_command_starts_in_a_full_project(owner, monkeypatch, command):
     asked = []
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: asked.append(True) or "")
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: asked.append(dialog.windowTitle()))
     owner.open_in_sidebar("changes")
     owner.window.menus.commands[command.name].trigger()
     owner.wait()

@@ -11,10 +11,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
 
 from wordtide import Table
-from wordtide.project.recipe_files import fits_a_file, write_recipe
-from wordtide.project.result import Result
-from wordtide.project.updating import can_be_updated
-from wordtide.results.kinds import OPERATIONS
+from wordtide.project.surface import Result, can_be_updated, fits_a_file, write_recipe
+from wordtide.results.surface import OPERATIONS
 from wordtide_app.background import Lookup
 from wordtide_app.theme import GAP, SMALL
 from wordtide_app.widgets.basics import Notice, button, column, label, panel, row

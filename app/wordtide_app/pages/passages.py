@@ -9,11 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QComboBox, QDialog, QPlainTextEdit, QWidget
 
-from wordtide.corpus.concordance import Concordance, uses_of
-from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.normalise import alphabetical
-from wordtide.corpus.periods import Period
-from wordtide.corpus.years import year_label
+from wordtide.corpus.surface import Concordance, Corpus, Period, alphabetical, uses_of, year_label
 from wordtide_app.background import Lookup
 from wordtide_app.theme import MARGIN, colours
 from wordtide_app.widgets.basics import button, column, label, row, tooltip

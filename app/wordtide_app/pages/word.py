@@ -8,10 +8,8 @@ from PySide6.QtWidgets import QComboBox, QSplitter, QTabWidget, QWidget
 
 from wordtide import StoredModel, StoredRanking
 from wordtide.errors import WordtideError, counted
-from wordtide.project.notebook import Notebook
-from wordtide.project.result import Result
-from wordtide.results.lineage import lineage
-from wordtide.results.ranking.word_facts import Spread, WordFacts, gather, gather_spread
+from wordtide.project.surface import Notebook, Result
+from wordtide.results.surface import Spread, WordFacts, gather, gather_spread, lineage
 from wordtide_app.background import Lookup
 from wordtide_app.pages.base import Page, Place, add_tab, show_tab
 from wordtide_app.pages.neighbours import NeighbourTable

@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from wordtide import WordtideError
-from wordtide.corpus.quotation import Quotation
+from wordtide.corpus.surface import Quotation
 from wordtide.errors import counted
-from wordtide.project.notebook import Notebook
+from wordtide.project.surface import Notebook
 from wordtide_app.widgets.basics import button, column, label
 from wordtide_app.widgets.note_editor import NoteEditor
 

@@ -11,10 +11,8 @@ from PySide6.QtGui import QColor, QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QSplitter, QWidget
 
 from wordtide import StoredRanking, Table, WordtideError
-from wordtide.change.reading.contrast import Context
-from wordtide.change.reading.shift import Shift
-from wordtide.change.reading.usages import MOST_USAGES, Sorting, Usages, sort_uses
-from wordtide.project.notebook import Notebook
+from wordtide.change.surface import MOST_USAGES, Context, Shift, Sorting, Usages, sort_uses
+from wordtide.project.surface import Notebook
 from wordtide_app.background import Lookup
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.word_charts import usages_chart

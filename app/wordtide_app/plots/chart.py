@@ -11,8 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
 from wordtide import Table
-from wordtide.corpus.periods import Period
-from wordtide.corpus.years import from_line, to_line, year_label
+from wordtide.corpus.surface import Period, from_line, to_line, year_label
 from wordtide_app.plots.legend import Legend
 from wordtide_app.theme import Colours
 from wordtide_app.widgets.basics import short_number

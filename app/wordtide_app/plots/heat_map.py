@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 
 from wordtide import Table
-from wordtide.corpus.periods import Period
+from wordtide.corpus.surface import Period
 from wordtide_app.plots.chart import Chart, add, bars, period_at, spans
 from wordtide_app.theme import Colours
 

@@ -6,8 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 
 from wordtide import Table
-from wordtide.change.path import WordPath
-from wordtide.corpus.periods import Period
+from wordtide.change.surface import WordPath
+from wordtide.corpus.surface import Period
 from wordtide_app.plots.chart import Chart, add, curve, nearest_point
 from wordtide_app.plots.labels import Label, Labels
 from wordtide_app.theme import Colours

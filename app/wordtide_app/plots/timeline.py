@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from wordtide import Table
-from wordtide.corpus.periods import PERIOD_COLUMNS, Period, thin_periods
+from wordtide.corpus.surface import PERIOD_COLUMNS, Period, thin_periods
 from wordtide.errors import counted
 from wordtide_app.plots.chart import Chart, add, bars, spans
 from wordtide_app.theme import Colours, faded

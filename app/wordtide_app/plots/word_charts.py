@@ -6,10 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 
 from wordtide import Table
-from wordtide.change.history import Drift
-from wordtide.change.prediction import Prediction
-from wordtide.change.reading.usages import Usages
-from wordtide.corpus.periods import Period
+from wordtide.change.surface import Drift, Prediction, Usages
+from wordtide.corpus.surface import Period
 from wordtide.errors import counted
 from wordtide.table import from_columns
 from wordtide_app.plots.chart import SYMBOLS, Chart, add, bars, curve, spans

@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from wordtide.errors import counted
-from wordtide.models.word_map import WordMap
+from wordtide.models.surface import WordMap
 from wordtide_app.plots.chart import SYMBOLS, Chart, add, curve, nearest_point
 from wordtide_app.plots.labels import Label, Labels
 from wordtide_app.theme import Colours

@@ -13,7 +13,7 @@ from wordtide import (
     StoredStability,
     WordtideError,
 )
-from wordtide.project.result import Result, UnreadableResult
+from wordtide.project.surface import Result, UnreadableResult
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.page import CorpusPage
 from wordtide_app.features.registry import FEATURES

@@ -7,8 +7,7 @@ from PySide6.QtGui import QAction, QColor, QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from wordtide import Project, StoredCorpus
-from wordtide.project.result import Result
-from wordtide.project.updating import can_be_updated
+from wordtide.project.surface import Result, can_be_updated
 from wordtide_app.features.registry import FEATURES
 from wordtide_app.pages.base import NOTEBOOK
 from wordtide_app.theme import colours

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import Signal
 
-from wordtide.change.training_log import TrainingLog
+from wordtide.change.surface import TrainingLog
 from wordtide.progress import Event
 from wordtide_app.jobs import JobRunner
 from wordtide_app.pages.base import Page
+from wordtide_app.plots.training_view import TrainingView
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import button, column, label
-from wordtide_app.widgets.training_view import TrainingView
 
 _ADVICE = (
     "A network's error should fall, and then level off. A search tries several settings, and keeps the best. "

@@ -12,12 +12,11 @@ from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropE
 from PySide6.QtWidgets import QApplication, QInputDialog, QMainWindow, QStackedWidget
 
 from wordtide import Project, WordtideError, build_example
-from wordtide.benchmarks.campaigns.store import TASK_ENDING
+from wordtide.benchmarks.surface import TASK_ENDING
 from wordtide.errors import READ_ONLY, explain, moved_away
 from wordtide.example import EXAMPLE_NAME
-from wordtide.project.folder import ENDING, find_marker
-from wordtide.project.updating import can_be_updated, plan_update
-from wordtide.results.lineage import Lineage, lineage
+from wordtide.project.surface import ENDING, can_be_updated, find_marker, plan_update
+from wordtide.results.surface import Lineage, lineage
 from wordtide_app.features.base import Command, Situation
 from wordtide_app.features.campaign.page import CampaignPage, TaskPage
 from wordtide_app.features.corpus.import_wizard import ImportWizard

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wordtide.project.result import Result
+from wordtide.project.surface import Result
 from wordtide_app.theme import GAP
 
 Item = QWidget | QLayout | None

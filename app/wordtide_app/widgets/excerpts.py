@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
-from wordtide.corpus.quotation import Quotation
+from wordtide.corpus.surface import Quotation
 from wordtide_app.theme import GAP, colours, faded
 
 

@@ -8,8 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wordtide import Project
-from wordtide.project.folder import check_room_for_project
-from wordtide.project.naming import first_free_name
+from wordtide.project.surface import check_room_for_project, first_free_name
 from wordtide_app.preferences import projects_folder
 from wordtide_app.widgets.basics import button, label, row
 from wordtide_app.widgets.dialogs import ask_folder, file_name

@@ -6,9 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QCheckBox, QRadioButton, QWidget
 
 from wordtide import WordtideError
-from wordtide.change.plan import METHODS
-from wordtide.change.presets import PRESET
-from wordtide.models.model import Model
+from wordtide.change.surface import METHODS, PRESET
+from wordtide.models.surface import Model
 from wordtide_app.theme import GAP, SMALL
 from wordtide_app.widgets.basics import column, duration, label, tooltip
 

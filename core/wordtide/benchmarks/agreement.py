@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.benchmarks.resampling import rank_correlation
-from wordtide.change.places import places
 from wordtide.change.ranking import Ranking
+from wordtide.change.tied_ranks import places
 from wordtide.errors import WordtideError
 from wordtide.table import Table, from_columns
 

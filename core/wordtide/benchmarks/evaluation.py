@@ -17,7 +17,7 @@ from wordtide.benchmarks.sweeps import SWEEPS, Rerun, reruns
 from wordtide.change.ranking import Ranking, on_scale, score_words
 from wordtide.change.training_log import labelled
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.word_finder import WordFinder
+from wordtide.corpus.words.finder import WordFinder
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.models.model import Model
 from wordtide.progress import Progress

@@ -13,10 +13,10 @@ import numpy as np
 from wordtide.benchmarks.resampling import RESAMPLES, interval, rank_correlation
 from wordtide.change.base import LEARNED, Assignment, Candidates
 from wordtide.change.learned.crossfit import HELD_OUT_SHARE
-from wordtide.change.places import places
 from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS, RankingPlan, find_method, plan_ranking
 from wordtide.change.ranking import on_scale
 from wordtide.change.synthetic import DURATIONS, PLANTED_SHARE, Pairs, choose_pairs, plant
+from wordtide.change.tied_ranks import places
 from wordtide.change.training_log import labelled
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.models.model import Model

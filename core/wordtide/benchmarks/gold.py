@@ -10,9 +10,9 @@ from itertools import dropwhile
 from pathlib import Path
 
 from wordtide.benchmarks.campaigns.dwug import dwug_files, dwug_scores, word_folders
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.sheets import NumberedRow, read_sheets
-from wordtide.corpus.table_dates import plain_heading
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.table import Table
 

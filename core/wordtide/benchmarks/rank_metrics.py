@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.benchmarks.resampling import resamples, running_weight, spearman, weighted_mean
-from wordtide.change.places import ahead_and_level, places
+from wordtide.change.tied_ranks import ahead_and_level, places
 
 RECALL_AT = (5, 10, 50)
 

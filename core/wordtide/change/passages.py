@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from wordtide.change.context.evidence import Evidence
-from wordtide.change.context.significance import PermutationTest, Rules
-from wordtide.change.context.trial import ENOUGH_UNITS
-from wordtide.change.context.units import Units
-from wordtide.change.context.witnesses import Witnesses, wide_witnesses
 from wordtide.change.meaning.changes import WordChanges
 from wordtide.change.meaning.survey import Survey
+from wordtide.change.significance.evidence import Evidence
+from wordtide.change.significance.permutation import PermutationTest, Rules
+from wordtide.change.significance.trial import ENOUGH_UNITS
+from wordtide.change.significance.unit_means import UnitMeans, wide_unit_means
+from wordtide.change.significance.units import Units
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.progress import Progress
@@ -67,11 +67,11 @@ def read_passages(
     learning.update(1)
     test = PermutationTest(index.word_ids, units, _WIDE_RULES, settings["seed"] if settings["test"] else None)
 
-    def witnesses(row: int) -> Witnesses:
+    def unit_means(row: int) -> UnitMeans:
         # This encoder sums by unit as it goes, and needs no vector for each use.
-        return wide_witnesses(index.sample(row, lambda _: np.empty(0)), units, encoder)
+        return wide_unit_means(index.sample(row, lambda _: np.empty(0)), units, encoder)
 
     first, further = testing.split(3, 1)
     message = "Comparing each word's passages"
-    run_for_each(lambda row: test.hear(row, witnesses(row), with_distance=True), range(len(words)), message, first)
-    return Reading(encoder, test.finish(witnesses, further), None)
+    run_for_each(lambda row: test.hear(row, unit_means(row), with_distance=True), range(len(words)), message, first)
+    return Reading(encoder, test.finish(unit_means, further), None)

@@ -9,18 +9,18 @@ import numpy as np
 
 from wordtide.change.alignment import Alignment
 from wordtide.change.base import Candidates, Method, Workload
-from wordtide.change.chance import RANDOM
-from wordtide.change.context.methods import COMBINED, CONTEXT
-from wordtide.change.context.trial import ENOUGH_UNITS
-from wordtide.change.context.units import DOCUMENT, TEST_SETTINGS, Units, choose_units, unit_noun
 from wordtide.change.learned import seq2seq
 from wordtide.change.learned.forest import FOREST
-from wordtide.change.meaning.method import MEANING
-from wordtide.change.overlap import OVERLAP
+from wordtide.change.methods.context import COMBINED, CONTEXT
+from wordtide.change.methods.meaning import MEANING
+from wordtide.change.methods.overlap import OVERLAP
+from wordtide.change.methods.procrustes import PROCRUSTES, PROCRUSTES_K, PROCRUSTES_KT
+from wordtide.change.methods.random_order import RANDOM
+from wordtide.change.methods.split import SPLIT
+from wordtide.change.methods.trends import PROCRUSTES_MEAN, TREND_CORRELATION, TREND_SLOPE
 from wordtide.change.passages import Reading, read_passages
-from wordtide.change.procrustes import PROCRUSTES, PROCRUSTES_K, PROCRUSTES_KT
-from wordtide.change.split import SPLIT
-from wordtide.change.trends import PROCRUSTES_MEAN, TREND_CORRELATION, TREND_SLOPE
+from wordtide.change.significance.trial import ENOUGH_UNITS
+from wordtide.change.significance.units import DOCUMENT, TEST_SETTINGS, Units, choose_units, unit_noun
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period, thin_periods, typical_tokens
 from wordtide.errors import WordtideError, counted, some_of

@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 
 from wordtide.change.base import Assignment, Candidates, Scores
-from wordtide.change.context.evidence import Evidence
 from wordtide.change.drift import earliest, similarity_to_reference
 from wordtide.change.meaning.changes import WordChanges
 from wordtide.change.meaning.estimates import VERDICTS
+from wordtide.change.methods.split import best_split
 from wordtide.change.passages import Reading
 from wordtide.change.peers import against_peers
 from wordtide.change.plan import RankingPlan
-from wordtide.change.split import best_split
+from wordtide.change.significance.evidence import Evidence
 from wordtide.change.training_log import TrainingLog
+from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.periods import Period
 from wordtide.corpus.word_classes import CLASS_NAMES, word_classes
-from wordtide.corpus.years import YearRange
 from wordtide.files import load_json, map_array, save_array, save_json
 from wordtide.progress import Event, Progress
 from wordtide.settings import Values

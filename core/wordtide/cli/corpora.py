@@ -21,9 +21,9 @@ from wordtide.cli.base import (
     tell,
     wordtide,
 )
-from wordtide.corpus.import_settings import IMPORT_SETTINGS, TABLE_SETTINGS
-from wordtide.corpus.languages import languages
+from wordtide.corpus.importing.settings import IMPORT_SETTINGS, TABLE_SETTINGS
 from wordtide.corpus.word_settings import WORD_SETTINGS
+from wordtide.corpus.words.languages import languages
 from wordtide.errors import counted
 from wordtide.results.corpus.stored import StoredCorpus
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from wordtide.corpus.documents import Document, load_documents, metadata_columns
-from wordtide.corpus.lexicon import Lexicon
-from wordtide.corpus.spellings import Spellings
-from wordtide.corpus.table_dates import plain_heading
-from wordtide.corpus.token_store import TokenStore
-from wordtide.corpus.word_finder import WordFinder
-from wordtide.corpus.word_rules import WordRules
-from wordtide.corpus.years import LATEST_YEAR
+from wordtide.corpus.dates.in_tables import plain_heading
+from wordtide.corpus.dates.years import LATEST_YEAR
+from wordtide.corpus.store.documents import Document, load_documents, metadata_columns
+from wordtide.corpus.store.tokens import TokenStore
+from wordtide.corpus.words.finder import WordFinder
+from wordtide.corpus.words.lexicon import Lexicon
+from wordtide.corpus.words.rules import WordRules
+from wordtide.corpus.words.spellings import Spellings
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import load_json, map_array, reading
 from wordtide.settings import unknown

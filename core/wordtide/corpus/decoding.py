@@ -1,9 +1,7 @@
 """Bytes into text."""
 
-import codecs
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import chardet
@@ -11,8 +9,6 @@ import chardet
 from wordtide.errors import WordtideError
 
 MAX_FILE_BYTES = 200 * 2**20
-_PLAIN_BYTES = b"\t\n\f\r" + bytes(range(32, 256))
-_DECLARATION_REACH = 4096
 
 ENCODINGS = {
     "auto": "Recognise it in each file",
@@ -36,7 +32,7 @@ def read_text(path: Path, encoding: str = "auto") -> tuple[str, str]:
         data = path.read_bytes()
     except OSError as error:
         raise WordtideError(f"“{path}” could not be read: {error.strerror}.") from error
-    used = _recognise(data) if encoding == "auto" else encoding
+    used = chardet.detect(data, max_bytes=len(data) + 1)["encoding"] if encoding == "auto" else encoding
     if used is None:
         raise WordtideError(f"“{path.name}” does not look like text. If it is, choose its encoding.")
     try:
@@ -44,20 +40,6 @@ def read_text(path: Path, encoding: str = "auto") -> tuple[str, str]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise WordtideError(f"“{path.name}”, line {line}, is not valid {used}. Choose another encoding.") from error
-
-
-def _recognise(data: bytes) -> str | None:
-    """Most files are plainly ASCII or UTF-8, which is far quicker to see than to ask chardet."""
-    start = data[:_DECLARATION_REACH].lower()
-    declared = b"coding" in start or b"charset" in start
-    if not declared and not data.translate(None, _PLAIN_BYTES):
-        if not data.isascii():
-            with suppress(UnicodeDecodeError):
-                data.decode()
-                return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-        elif b"+" not in data and b"~" not in data:  # with which UTF-7 and HZ spell other letters
-            return "ascii"
-    return chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.dates import read_date
-from wordtide.corpus.documents import metadata_columns
-from wordtide.corpus.findings import ABOUT_DATES, ABOUT_THE_TABLE, UNDATED, Finding
-from wordtide.corpus.import_plan import table_findings, with_entry
+from wordtide.corpus.dates.parsing import read_date
+from wordtide.corpus.importing.plan import table_findings, with_entry
 from wordtide.corpus.metadata import JoinedTable, join_table
+from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, UNDATED, Finding
+from wordtide.corpus.store.documents import metadata_columns
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
 

@@ -10,12 +10,12 @@ from functools import cache, lru_cache
 from itertools import combinations, permutations, starmap
 from pathlib import Path, PurePosixPath
 
-from wordtide.corpus.dates import UnreadableDateError, try_date
-from wordtide.corpus.documents import Document
+from wordtide.corpus.dates.in_tables import DateReader, Record, is_date_heading, plain_heading, propose_date_columns
+from wordtide.corpus.dates.parsing import UnreadableDateError, try_date
+from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.sheets import NumberedRow, read_sheets
-from wordtide.corpus.table_dates import DateReader, Record, is_date_heading, plain_heading, propose_date_columns
+from wordtide.corpus.store.documents import Document
 from wordtide.corpus.tlg import find_tlg, tlg_of_parts
-from wordtide.corpus.years import YearRange
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import unknown
 

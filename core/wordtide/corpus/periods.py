@@ -11,9 +11,9 @@ from statistics import median
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.dates import read_date
-from wordtide.corpus.documents import Document, span_of
-from wordtide.corpus.years import YearRange, add_years, to_line
+from wordtide.corpus.dates.parsing import read_date
+from wordtide.corpus.dates.years import YearRange, add_years, to_line
+from wordtide.corpus.store.documents import Document, span_of
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.settings import Setting
 

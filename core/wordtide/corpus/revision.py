@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.documents import Document, save_documents
-from wordtide.corpus.findings import Finding
 from wordtide.corpus.health import check_health
-from wordtide.corpus.lexicon import Lexicon
-from wordtide.corpus.phrases import lexicon_with_phrases
-from wordtide.corpus.token_store import TokenStore
-from wordtide.corpus.word_rules import WordRules
+from wordtide.corpus.report_lines import Finding
+from wordtide.corpus.store.documents import Document, save_documents
+from wordtide.corpus.store.tokens import TokenStore
+from wordtide.corpus.words.lexicon import Lexicon
+from wordtide.corpus.words.phrases import lexicon_with_phrases
+from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
 from wordtide.files import save_array, save_json
 from wordtide.progress import Progress

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.languages import languages
+from wordtide.corpus.words.languages import languages
 
 ORDINARY, NAME, FUNCTION_WORD = range(3)
 CLASS_NAMES = ("", "name", "function word")

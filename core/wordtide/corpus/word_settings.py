@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.languages import find_language
-from wordtide.corpus.normalise import normalise
-from wordtide.corpus.readers.parts_of_speech import PARTS_OF_SPEECH
+from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
 from wordtide.corpus.sheets import WORKBOOKS, read_sheets
-from wordtide.corpus.word_rules import WordRules
+from wordtide.corpus.words.languages import find_language
+from wordtide.corpus.words.normalise import normalise
+from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
 from wordtide.settings import Setting, Values, resolve, unknown
 

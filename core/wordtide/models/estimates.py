@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wordtide.capacity import installed_memory
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.models.base import ModelKind, cores_per_period
 from wordtide.models.cost import Cost, Load
-from wordtide.room import installed_memory
 from wordtide.settings import Values
 from wordtide.tasks import available_cores
 

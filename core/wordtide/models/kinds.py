@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from wordtide.corpus.periods import Period, typical_tokens
-from wordtide.models.blend import BLEND
-from wordtide.models.counts import COUNTS
-from wordtide.models.dependencies import DEP_PPMI, DEP_SGNS
-from wordtide.models.fasttext import FASTTEXT
-from wordtide.models.glove import GLOVE
-from wordtide.models.ppmi import PPMI
-from wordtide.models.supergraph import SUPERGRAPH
-from wordtide.models.svd import SVD
-from wordtide.models.word2vec import CBOW, SGNS
+from wordtide.models.families.blend import BLEND
+from wordtide.models.families.counts import COUNTS
+from wordtide.models.families.dependencies import DEP_PPMI, DEP_SGNS
+from wordtide.models.families.fasttext import FASTTEXT
+from wordtide.models.families.glove import GLOVE
+from wordtide.models.families.ppmi import PPMI
+from wordtide.models.families.supergraph import SUPERGRAPH
+from wordtide.models.families.svd import SVD
+from wordtide.models.families.word2vec import CBOW, SGNS
 from wordtide.settings import unknown
 
 KINDS = {

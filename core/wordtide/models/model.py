@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wordtide.corpus.dates import try_date
+from wordtide.capacity import allow_many_open_files
+from wordtide.corpus.dates.parsing import try_date
+from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.periods import Period
-from wordtide.corpus.years import YearRange
 from wordtide.files import load_json, save_json
 from wordtide.models.space import Matrix, Space
-from wordtide.room import allow_many_open_files
 from wordtide.settings import unknown
 
 

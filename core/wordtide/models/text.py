@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.lexicon import LEFT_OUT
 from wordtide.corpus.periods import Period
-from wordtide.corpus.trees import Edges, Trees
+from wordtide.corpus.search.trees import Edges, Trees
+from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.errors import WordtideError
 from wordtide.models.space import Matrix, Space
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import STRADDLING, Period, cut_periods, typical_tokens
-from wordtide.corpus.trees import tokens_in_trees
+from wordtide.corpus.search.trees import tokens_in_trees
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.base import ModelKind, TextSize
 from wordtide.models.checkpoints import Checkpoints

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wordtide.corpus.quotation import Quotation
+from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
 
 NOTEBOOK_FILE = "notebook.sqlite"

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wordtide.corpus.word_finder import WordFinder
+from wordtide.corpus.words.finder import WordFinder
 from wordtide.project.result import Result
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.lexicon import LEFT_OUT
 from wordtide.corpus.periods import Period
+from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.uses.sample import REACH, Sample
 
 

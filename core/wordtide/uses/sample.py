@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from wordtide.corpus.concordance import Concordance, uses_of
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.lexicon import LEFT_OUT
 from wordtide.corpus.periods import Period
-from wordtide.corpus.quotation import Quotation
+from wordtide.corpus.search.concordance import Concordance, uses_of
+from wordtide.corpus.search.quotation import Quotation
+from wordtide.corpus.words.lexicon import LEFT_OUT
 
 REACH = 10
 """A use's context is this many studied words on either side, inside its sentence."""

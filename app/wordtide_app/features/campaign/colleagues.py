@@ -7,11 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from wordtide import StoredCampaign, WordtideError
-from wordtide.benchmarks.campaigns.exchange import merge
-from wordtide.benchmarks.campaigns.ledger import Judgment
-from wordtide.benchmarks.campaigns.outcome import Outcome
-from wordtide.benchmarks.campaigns.store import TASK_ENDING
-from wordtide.benchmarks.campaigns.tasks import shown
+from wordtide.benchmarks.surface import TASK_ENDING, CampaignOutcome, Judgment, merge, shown
 from wordtide_app.background import Lookup
 from wordtide_app.widgets.basics import Notice, button, column, label, panel, row
 from wordtide_app.widgets.dialogs import ask_files, ask_save
@@ -70,7 +66,7 @@ class ColleaguesView(QWidget):
         self._working = Lookup(self, self._finished)
         self._working.failed.connect(self.notice.fault)
 
-    def show_outcome(self, outcome: Outcome) -> None:
+    def show_outcome(self, outcome: CampaignOutcome) -> None:
         self.annotators.show_table(outcome.annotators(), _ANNOTATOR_COLUMNS)
         self.conflicts.show_table(conflicts := outcome.conflicts(), _CONFLICT_COLUMNS)
         self._conflict_panel.setVisible(len(conflicts) > 0)

@@ -9,12 +9,7 @@ from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from wordtide import StoredCampaign, Table
-from wordtide.benchmarks.campaigns.exports import labelled
-from wordtide.benchmarks.campaigns.ledger import Ledger
-from wordtide.benchmarks.campaigns.outcome import Outcome
-from wordtide.benchmarks.campaigns.reliability import LEVELS
-from wordtide.benchmarks.campaigns.store import CampaignFile
-from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE
+from wordtide.benchmarks.surface import DUREL, LEVELS, PROPOSE, CampaignFile, CampaignOutcome, Ledger, labelled
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.features.campaign.annotating import AnnotatingView
@@ -75,7 +70,7 @@ def _fill(view: DataTable, table: Table) -> None:
     view.show_table(table, [_COLUMNS[key] for key in table.columns if key in _COLUMNS])
 
 
-def _alpha_in_words(outcome: Outcome) -> str:
+def _alpha_in_words(outcome: CampaignOutcome) -> str:
     if outcome.alpha is None:
         return "Agreement can be measured once two annotators have judged the same items."
     shared = counted(sum(len(given) > 1 for given in outcome.answers.values()), "item")
@@ -87,7 +82,7 @@ def _alpha_in_words(outcome: Outcome) -> str:
     return f"Krippendorff's α ({LEVELS[outcome.kind]}) is {short_decimal(outcome.alpha)}, on {shared}. {scale}"
 
 
-def _summary(campaign: StoredCampaign) -> tuple[Outcome, str, list[Table]]:
+def _summary(campaign: StoredCampaign) -> tuple[CampaignOutcome, str, list[Table]]:
     outcome = campaign.outcome()
     return (
         outcome,
@@ -157,7 +152,7 @@ class CampaignPage(Page):
         if self.tabs.currentIndex():
             self._summing.ask(partial(_summary, self._campaign))
 
-    def _show(self, summary: tuple[Outcome, str, list[Table]]) -> None:
+    def _show(self, summary: tuple[CampaignOutcome, str, list[Table]]) -> None:
         outcome, alpha, tables = summary
         self.alpha.setText(alpha)
         self.notice.say(outcome.notes)

@@ -9,11 +9,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QListWidget, QSlider, QWidget
 
-from wordtide.benchmarks.campaigns.store import CampaignFile
-from wordtide.benchmarks.campaigns.tasks import DUREL, DUREL_SCALE, PROPOSE, RATE, Item, Passage, shown
-from wordtide.corpus.normalise import alphabetical, normalise, search_key
-from wordtide.corpus.word_finder import WordFinder
-from wordtide.corpus.word_rules import WordRules
+from wordtide.benchmarks.surface import DUREL, DUREL_SCALE, PROPOSE, RATE, CampaignFile, Item, Passage, shown
+from wordtide.corpus.surface import WordFinder, WordRules, alphabetical, normalise, search_key
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import button, column, label, row, shortcut
 from wordtide_app.widgets.excerpts import Excerpt, Excerpts

@@ -9,15 +9,23 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from wordtide import Project, StoredCampaign, StoredModel, Table
-from wordtide.benchmarks.campaigns.tasks import DUREL
-from wordtide.benchmarks.words.benchmark import Pair, WordBenchmark
-from wordtide.benchmarks.words.columns import COLUMN_SETTINGS, HEADINGS, NONE
-from wordtide.benchmarks.words.plan import NEAR_MATCHES, USUAL_KS, ComparisonPlan, plan_comparison
-from wordtide.benchmarks.words.reading import READING_SETTINGS, RELATED_FROM, as_sheet
-from wordtide.project.result import Result
-from wordtide.results.comparison.operations import default_comparison_name, word_benchmark
-from wordtide.results.comparison.stored import contenders
-from wordtide.results.lineage import lineage
+from wordtide.benchmarks.surface import (
+    COLUMN_SETTINGS,
+    DUREL,
+    HEADINGS,
+    NEAR_MATCHES,
+    NONE,
+    READING_SETTINGS,
+    RELATED_FROM,
+    USUAL_KS,
+    ComparisonPlan,
+    Pair,
+    WordBenchmark,
+    as_sheet,
+    plan_comparison,
+)
+from wordtide.project.surface import Result
+from wordtide.results.surface import contenders, default_comparison_name, lineage, word_benchmark
 from wordtide.settings import Values, resolve
 from wordtide_app.background import Lookup
 from wordtide_app.features.comparison.columns import MISSING_COLUMNS, PAIR_COLUMNS

@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from wordtide.corpus.concordance import search
-from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.surface import Corpus, search
 from wordtide_app.background import Lookup
 from wordtide_app.pages.passages import HitTable
 

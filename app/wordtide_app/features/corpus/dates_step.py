@@ -8,10 +8,15 @@ from typing import Any
 from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Table
-from wordtide.corpus.documents import Document, documents_table
-from wordtide.corpus.findings import Finding
-from wordtide.corpus.import_plan import ImportPlan, plan_import
-from wordtide.corpus.import_settings import DATE_SETTINGS, ImportRequest
+from wordtide.corpus.surface import (
+    DATE_SETTINGS,
+    Document,
+    Finding,
+    ImportPlan,
+    ImportRequest,
+    documents_table,
+    plan_import,
+)
 from wordtide.errors import counted
 from wordtide.table import from_columns
 from wordtide_app.features.corpus.documents import document_columns

@@ -8,9 +8,7 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
 from wordtide import StoredCorpus, Table, WordtideError
-from wordtide.corpus.dates import read_date
-from wordtide.corpus.documents import metadata_columns
-from wordtide.corpus.editing import DATE
+from wordtide.corpus.surface import DATE, metadata_columns, read_date
 from wordtide.errors import counted
 from wordtide.table import from_columns
 from wordtide_app.theme import colours

@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wordtide.corpus.import_settings import TEXT_COLUMN, ImportRequest
-from wordtide.corpus.survey import Survey, survey_files
+from wordtide.corpus.surface import TEXT_COLUMN, ImportRequest, Survey, survey_files
 from wordtide.errors import counted, some_of
 from wordtide_app.widgets.form import SettingsForm
 from wordtide_app.wizards.paths_step import PathsStep

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from wordtide import StoredCorpus, Table
-from wordtide.corpus.findings import LOOK_ALIKE, Finding
+from wordtide.corpus.surface import LOOK_ALIKE, Finding
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.documents import confirm_leaving_out

@@ -8,13 +8,9 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project
-from wordtide.corpus.documents import span_of
-from wordtide.corpus.import_plan import ImportPlan
-from wordtide.corpus.import_settings import ImportRequest
-from wordtide.corpus.importing import estimate_import_seconds
-from wordtide.corpus.readers import READERS
+from wordtide.corpus.surface import READERS, ImportPlan, ImportRequest, estimate_import_seconds, span_of
 from wordtide.errors import counted
-from wordtide.project.naming import default_source_name
+from wordtide.project.surface import default_source_name
 from wordtide_app.features.corpus.dates_step import DatesStep
 from wordtide_app.features.corpus.files_step import FilesStep
 from wordtide_app.features.corpus.words_step import WordsStep

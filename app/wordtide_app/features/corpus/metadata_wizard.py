@@ -8,10 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredCorpus
-from wordtide.corpus.editing import DocumentEdit
-from wordtide.corpus.findings import ABOUT_DATES, ABOUT_THE_TABLE
-from wordtide.corpus.import_settings import TABLE_SETTINGS
-from wordtide.corpus.metadata import JoinedTable
+from wordtide.corpus.surface import ABOUT_DATES, ABOUT_THE_TABLE, TABLE_SETTINGS, DocumentEdit, JoinedTable
 from wordtide.settings import Values, resolve
 from wordtide_app.features.corpus.dates_step import DatesPreview
 from wordtide_app.features.corpus.table_chooser import TableChooser

@@ -7,9 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 
 from wordtide import Project, StoredCorpus
-from wordtide.corpus.documents import metadata_columns, span_of
-from wordtide.corpus.findings import Finding
-from wordtide.corpus.periods import MAX_PERIODS, cut_periods
+from wordtide.corpus.surface import MAX_PERIODS, Finding, cut_periods, metadata_columns, span_of
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.concordance import ConcordanceView

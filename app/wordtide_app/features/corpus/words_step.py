@@ -10,10 +10,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget
 
 from wordtide import Table, WordtideError
-from wordtide.corpus.import_settings import READING_SETTINGS, ImportRequest
-from wordtide.corpus.importing import Preview, preview_file
-from wordtide.corpus.readers import READERS
-from wordtide.corpus.survey import SourceFile
+from wordtide.corpus.surface import READERS, READING_SETTINGS, ImportRequest, Preview, SourceFile, preview_file
 from wordtide.errors import counted
 from wordtide_app.features.corpus.dates_step import DatesStep
 from wordtide_app.features.corpus.files_step import FilesStep

@@ -5,8 +5,8 @@ from statistics import mean
 from PySide6.QtWidgets import QComboBox, QTabWidget
 
 from wordtide import StoredExperiment, Table
-from wordtide.benchmarks.experiment import Outcome
-from wordtide.change.synthetic import DURATIONS
+from wordtide.benchmarks.surface import Outcome
+from wordtide.change.surface import DURATIONS
 from wordtide_app.pages.base import Page, add_tab, heading, recipe_table
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.series import Point, series_chart

@@ -7,17 +7,16 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredModel
-from wordtide.benchmarks.experiment import (
+from wordtide.benchmarks.surface import (
     COMMON_SETTINGS,
     EXPERIMENT_SETTINGS,
     ExperimentPlan,
     plan_experiment,
     usual_methods,
 )
-from wordtide.change.base import LEARNED
-from wordtide.change.plan import find_method
+from wordtide.change.surface import LEARNED, find_method
 from wordtide.errors import counted
-from wordtide.results.experiment.operations import EXPERIMENT_NAME
+from wordtide.results.surface import EXPERIMENT_NAME
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import duration

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Project, StoredModel
 from wordtide.errors import counted, some_of
-from wordtide.models.kinds import KINDS
+from wordtide.models.surface import KINDS
 from wordtide_app.background import Lookup
 from wordtide_app.features.model.explore.view import ExploreView
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table

@@ -9,9 +9,16 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QLineEdit, QRadioButton, QSpinBox
 
 from wordtide import StoredCorpus
-from wordtide.corpus.documents import metadata_columns, span_of
-from wordtide.corpus.periods import MAX_PERIODS, STRADDLING, Period, Periodisation, cut_periods
-from wordtide.corpus.years import from_line
+from wordtide.corpus.surface import (
+    MAX_PERIODS,
+    STRADDLING,
+    Period,
+    Periodisation,
+    cut_periods,
+    from_line,
+    metadata_columns,
+    span_of,
+)
 from wordtide.errors import counted
 from wordtide_app.features.model.named_periods import Cells, NamedPeriods, named_spec
 from wordtide_app.features.model.subcorpus import SubcorpusButton

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem, QPushButton
 
-from wordtide.corpus.documents import Document, metadata_columns
+from wordtide.corpus.surface import Document, metadata_columns
 from wordtide.errors import counted, some_of
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import button, column, label, row, tooltip

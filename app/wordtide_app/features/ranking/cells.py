@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from wordtide.change.meaning.estimates import UNKNOWN
-from wordtide.change.ranking import Ranking
+from wordtide.change.surface import UNKNOWN, Ranking
 from wordtide_app.theme import GAP, SMALL, colours, faded
 from wordtide_app.widgets.table_model import SOURCE_ROW, Index
 

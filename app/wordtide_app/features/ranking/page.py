@@ -3,17 +3,17 @@
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from wordtide import Project, StoredRanking, StoredStability
-from wordtide.change.plan import METHODS
-from wordtide.results.lineage import lineage
+from wordtide.change.surface import METHODS
+from wordtide.results.surface import lineage
 from wordtide_app.features.ranking.checks import DiagnosticsView, StabilityView
 from wordtide_app.features.ranking.heat_map import HeatMapView
 from wordtide_app.features.ranking.side_by_side import ComparisonView
 from wordtide_app.features.ranking.words import ArrivingWords, RankedWords
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table, show_tab
 from wordtide_app.pages.word import WordView
+from wordtide_app.plots.training_view import TrainingView
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import column, panel
-from wordtide_app.widgets.training_view import TrainingView
 
 
 class RankingPage(Page):

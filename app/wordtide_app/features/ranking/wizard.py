@@ -7,12 +7,18 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredModel
-from wordtide.change.context.units import what_is_shuffled
-from wordtide.change.learned.search import finished_trials
-from wordtide.change.plan import ALL_RANKING_SETTINGS, RANKING_SETTINGS, TEXT_SETTINGS, RankingPlan, find_method
-from wordtide.change.presets import PRESET
+from wordtide.change.surface import (
+    ALL_RANKING_SETTINGS,
+    PRESET,
+    RANKING_SETTINGS,
+    TEXT_SETTINGS,
+    RankingPlan,
+    find_method,
+    finished_trials,
+    what_is_shuffled,
+)
 from wordtide.errors import counted
-from wordtide.results.ranking.operations import default_ranking_names, ranking_recipe
+from wordtide.results.surface import default_ranking_names, ranking_recipe
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import duration

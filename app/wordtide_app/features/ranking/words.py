@@ -10,12 +10,8 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from wordtide import StoredRanking, Table
-from wordtide.change.context import evidence
-from wordtide.change.context.units import unit_noun
-from wordtide.change.meaning import estimates
-from wordtide.change.meaning.arrivals import TIMES_RARER
-from wordtide.change.meaning.kinds import KINDS
-from wordtide.corpus.word_classes import FUNCTION_WORD, NAME
+from wordtide.change.surface import KINDS, TIMES_RARER, estimates, evidence, unit_noun
+from wordtide.corpus.surface import FUNCTION_WORD, NAME
 from wordtide.errors import counted, some_of
 from wordtide.table import Row
 from wordtide_app.features.ranking.cells import OverItsLine, ScoreCell, TrendCell, WordCell

@@ -12,8 +12,8 @@ from wordtide.benchmarks.campaigns.tasks import DUREL, MOST_ITEMS, PROPOSE, RATE
 from wordtide.benchmarks.words.answers import NEIGHBOURS_KEPT, Answers
 from wordtide.benchmarks.words.benchmark import Pair
 from wordtide.benchmarks.words.coverage import Contender
-from wordtide.corpus.concordance import Concordance, uses_of_each
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.concordance import Concordance, uses_of_each
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Setting, Values
 

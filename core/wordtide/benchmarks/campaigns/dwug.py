@@ -12,12 +12,12 @@ from statistics import median
 
 from wordtide.benchmarks.campaigns.designs import code, of_items
 from wordtide.benchmarks.campaigns.ledger import MAKERS, PERSON
-from wordtide.benchmarks.campaigns.outcome import Outcome, durel_scores
+from wordtide.benchmarks.campaigns.outcome import CampaignOutcome, durel_scores
 from wordtide.benchmarks.campaigns.store import Entry
 from wordtide.benchmarks.campaigns.tasks import CANNOT_DECIDE, DUREL, Design, Item, Passage, checked_answer
 from wordtide.benchmarks.words.cells import number
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.table import Table, replacing
 
@@ -114,7 +114,7 @@ def dwug_scores(path: Path) -> Table:
     return durel_scores([(i.word, later[i.first] + later[i.second], answers[i.id]) for i in judged])
 
 
-def write_dwug(outcome: Outcome, path: Path) -> list[Path]:
+def write_dwug(outcome: CampaignOutcome, path: Path) -> list[Path]:
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise WordtideError(f"“{path}” already exists. Name a new or an empty folder.")
     files: dict[Path, list[Sequence[object]]] = {}

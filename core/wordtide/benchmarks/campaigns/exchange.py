@@ -8,9 +8,9 @@ from wordtide.benchmarks.campaigns.designs import code
 from wordtide.benchmarks.campaigns.ledger import PERSON, Ledger
 from wordtide.benchmarks.campaigns.store import TASK_ENDING, CampaignFile, Entry
 from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, Design, Item, shown
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.sheets import read_sheets
-from wordtide.corpus.table_dates import plain_heading
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted
 from wordtide.table import Table, replacing
 

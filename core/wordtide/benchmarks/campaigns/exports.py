@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from wordtide.benchmarks.campaigns.dwug import write_dwug
-from wordtide.benchmarks.campaigns.outcome import Outcome
+from wordtide.benchmarks.campaigns.outcome import CampaignOutcome
 from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE
 from wordtide.benchmarks.words.agree import MADE_BY
 from wordtide.errors import WordtideError
@@ -14,12 +14,12 @@ from wordtide.table import Table, replacing
 _TAGS = {"noun": "N", "name": "N", "verb": "V", "adjective": "A"}
 
 
-def labelled(outcome: Outcome, table: Table) -> Table:
+def labelled(outcome: CampaignOutcome, table: Table) -> Table:
     """With a column that says so, if not all the judgments are people's."""
     return Table((*table.columns, MADE_BY), [(*row, outcome.makers) for row in table.rows]) if outcome.makers else table
 
 
-def export(outcome: Outcome, path: Path) -> list[Path]:
+def export(outcome: CampaignOutcome, path: Path) -> list[Path]:
     outcome.require_answers()
     ending = path.suffix.lower()
     if outcome.kind == DUREL and ending not in (".csv", ".json"):
@@ -40,7 +40,7 @@ def export(outcome: Outcome, path: Path) -> list[Path]:
     return [path]
 
 
-def _agree_entry(outcome: Outcome, row: dict[str, Any]) -> dict[str, Any]:
+def _agree_entry(outcome: CampaignOutcome, row: dict[str, Any]) -> dict[str, Any]:
     words = [row["seed"], row["word"]]
     pair = {"pair": words if "," in "".join(words) else ", ".join(words)}
     if outcome.kind == PROPOSE:

@@ -34,7 +34,7 @@ def durel_scores(judged: Sequence[tuple[str, int, Sequence[float]]]) -> Table:
     return Table(("word", "EARLIER", "LATER", "COMPARE", "delta_later", "change", "pairs"), rows)
 
 
-class Outcome:
+class CampaignOutcome:
     """As of the moment when the judgments were taken."""
 
     def __init__(self, name: str, file: CampaignFile, judgments: Sequence[Judgment]) -> None:

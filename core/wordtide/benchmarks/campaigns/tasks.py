@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wordtide.benchmarks.words.benchmark import Pair
 from wordtide.benchmarks.words.cells import number
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError
 
 PROPOSE, RATE, DUREL = "propose", "rate", "durel"

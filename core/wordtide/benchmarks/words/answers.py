@@ -12,7 +12,7 @@ import numpy as np
 
 from wordtide.benchmarks.words.benchmark import WordBenchmark
 from wordtide.benchmarks.words.coverage import Contender
-from wordtide.corpus.sketch import Sketches
+from wordtide.corpus.search.sketch import Sketches
 from wordtide.files import load_json, map_array, save_array, save_json
 from wordtide.models.space import Space, is_sparse, unit_rows
 from wordtide.progress import Progress

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted, some_of
 
 MOST_PAIRS = 300_000

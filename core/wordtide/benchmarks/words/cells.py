@@ -2,7 +2,7 @@
 
 import math
 
-from wordtide.corpus.readers.parts_of_speech import PARTS_OF_SPEECH
+from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
 
 _YES_OR_NO = {
     **dict.fromkeys(["yes", "y", "true", "1", "x", "related"], True),

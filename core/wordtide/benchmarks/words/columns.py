@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordtide.benchmarks.words.cells import number, part_of_speech, yes_or_no
+from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.sheets import NumberedRow
-from wordtide.corpus.table_dates import plain_heading
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Setting, Values, unknown
 

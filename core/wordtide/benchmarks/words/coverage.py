@@ -8,8 +8,8 @@ from functools import cached_property
 
 from wordtide.benchmarks.words.benchmark import WordBenchmark
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.normalise import alphabetical
-from wordtide.corpus.word_finder import WordFinder
+from wordtide.corpus.words.finder import WordFinder
+from wordtide.corpus.words.normalise import alphabetical
 from wordtide.models.space import Space
 from wordtide.table import Table
 

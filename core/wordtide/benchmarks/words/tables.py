@@ -8,8 +8,8 @@ from typing import Any
 from wordtide.benchmarks.words.benchmark import Pair, WordBenchmark, of_pairs
 from wordtide.benchmarks.words.cells import number, part_of_speech, whole_number, yes_or_no
 from wordtide.benchmarks.words.columns import LOWER_IS_CLOSER, Sheet
-from wordtide.corpus.normalise import normalise
-from wordtide.corpus.table_dates import plain_heading
+from wordtide.corpus.dates.in_tables import plain_heading
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted, some_of
 
 _TAGGED = re.compile(r"(.+)-([nvja])")  # MEN's “sun-n”

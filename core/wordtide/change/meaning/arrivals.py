@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.context.units import Units
 from wordtide.change.meaning.kinds import FORMULA, NAME, SPELLING, Kind
 from wordtide.change.meaning.spellings import OtherSpellings
 from wordtide.change.meaning.writing import Writing
+from wordtide.change.significance.units import Units
 from wordtide.corpus.periods import Period
 from wordtide.table import Table
 from wordtide.uses.index import UseIndex

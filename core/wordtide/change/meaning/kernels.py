@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from wordtide.corpus.lexicon import LEFT_OUT
+from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.models.kernels import compiled, inlined
 from wordtide.models.kernels.lanes import LANES
 from wordtide.models.kernels.rows import add_row, clear_row, cross_dot, dot

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordtide.change.meaning.spellings import OtherSpellings
 from wordtide.change.meaning.writing import Writing
-from wordtide.corpus.lexicon import LEFT_OUT
+from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.uses.index import UseIndex
 from wordtide.uses.sample import Sample, after_cut
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.normalise import alphabetical
+from wordtide.corpus.words.normalise import alphabetical
 from wordtide.models.space import unit_rows
 
 _SAME_LETTERS = str.maketrans({"v": "u", "j": "i", "ß": "ss", "æ": "ae", "œ": "oe"} | dict.fromkeys("-'’ "))

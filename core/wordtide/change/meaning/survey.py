@@ -6,10 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.context.evidence import SOME_Q, Evidence
-from wordtide.change.context.significance import PermutationTest, Rules
-from wordtide.change.context.units import Units
-from wordtide.change.context.witnesses import Witnesses, company_witnesses, departures
 from wordtide.change.meaning import drift, estimates
 from wordtide.change.meaning.arrivals import Frequencies, find_arrivals
 from wordtide.change.meaning.changes import WordChanges
@@ -20,6 +16,10 @@ from wordtide.change.meaning.spellings import OtherSpellings
 from wordtide.change.meaning.timing import ENOUGH_SOURCES, FEWEST_SOURCES, Timing, find_timing
 from wordtide.change.meaning.writing import Writing
 from wordtide.change.peers import among_peers
+from wordtide.change.significance.evidence import SOME_Q, Evidence
+from wordtide.change.significance.permutation import PermutationTest, Rules
+from wordtide.change.significance.unit_means import UnitMeans, company_unit_means, departures
+from wordtide.change.significance.units import Units
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.progress import Progress
@@ -91,11 +91,11 @@ class Survey:
 
         def read(row: int) -> _Measured:
             heard = self._hear(row)
-            test.hear(row, self._witnesses(heard))
+            test.hear(row, self._unit_means(heard))
             return self._measure(heard, least_uses, seed)
 
         found = run_for_each(read, range(len(self._index.words)), "Comparing each word's passages", measuring)
-        evidence = test.finish(lambda row: self._witnesses(self._hear(row)), shuffling)
+        evidence = test.finish(lambda row: self._unit_means(self._hear(row)), shuffling)
         timings, resampled, sources, lines = zip(*found, strict=True)
         sizes = np.array(resampled)
         measured, others = sizes[:, 0], sizes[:, 1:]
@@ -120,10 +120,10 @@ class Survey:
         cells = self._sources.cells(sample) if self._has_sources else single_uses(sample)
         return _Heard(sample, cells, departures(sample, self._frames.encode(sample), cells))
 
-    def _witnesses(self, heard: _Heard) -> Witnesses:
+    def _unit_means(self, heard: _Heard) -> UnitMeans:
         source = heard.cells.source
         unit = source if self._has_sources else self._units.of_document(heard.sample.document[source])
-        return company_witnesses(heard.departures, heard.cells.uses, unit, self._units)
+        return company_unit_means(heard.departures, heard.cells.uses, unit, self._units)
 
     def _period_means(self, row: int) -> list[np.ndarray]:
         sample, cells, own_departures = self._hear(row)

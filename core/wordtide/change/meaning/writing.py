@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wordtide.corpus.languages import languages
 from wordtide.corpus.word_classes import FUNCTION_WORD, NAME, word_classes
+from wordtide.corpus.words.languages import languages
 from wordtide.uses.index import UseIndex
 
 _MOST_CAPITALS = 0.16

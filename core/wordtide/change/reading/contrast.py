@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.corpus.lexicon import LEFT_OUT
+from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.uses.sample import Sample
 
 LEAST_LIFT = 2 - 1e-9  # exactly twice must count, however the sums are rounded

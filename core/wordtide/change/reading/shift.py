@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wordtide.change.context.units import named
 from wordtide.change.reading.contrast import Context, telling_contexts
+from wordtide.change.significance.units import named
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.periods import Period
-from wordtide.corpus.quotation import Quotation
-from wordtide.corpus.years import year_label
+from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
 from wordtide.table import Table
 from wordtide.uses.sample import Sample

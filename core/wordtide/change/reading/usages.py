@@ -9,7 +9,7 @@ import numpy as np
 
 from wordtide.change.reading.contrast import telling_contexts
 from wordtide.corpus.periods import Period
-from wordtide.corpus.quotation import Quotation
+from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
 from wordtide.models.space import unit_rows
 from wordtide.table import Table

@@ -1,13 +1,13 @@
 """What may be wrong with a corpus, and would pass for change if it were not noticed."""
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.findings import ONE_AUTHOR, THIN, UNKNOWN_WORDS, UNUSED_RULE, Finding
 from wordtide.corpus.health.look_alikes import look_alike_findings
 from wordtide.corpus.health.ocr import poor_ocr
 from wordtide.corpus.health.repeats import repeated_documents
-from wordtide.corpus.lexicon import unknown_share
 from wordtide.corpus.periods import cut_periods, dominant_authors, thin_periods
-from wordtide.corpus.phrases import phrase_word
+from wordtide.corpus.report_lines import ONE_AUTHOR, THIN, UNKNOWN_WORDS, UNUSED_RULE, Finding
+from wordtide.corpus.words.lexicon import unknown_share
+from wordtide.corpus.words.phrases import phrase_word
 from wordtide.errors import counted, some_of
 
 ABOUT_PERIODS = (THIN, ONE_AUTHOR)

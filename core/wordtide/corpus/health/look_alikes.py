@@ -7,8 +7,8 @@ import numpy as np
 import regex
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.findings import LOOK_ALIKE, Finding
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.report_lines import LOOK_ALIKE, Finding
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import counted
 
 # Capitals look alike, and raw text is then put in lower case.

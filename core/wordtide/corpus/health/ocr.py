@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.findings import POOR_OCR, Finding
+from wordtide.corpus.report_lines import POOR_OCR, Finding
 from wordtide.errors import some_of
 
 # A digit between letters, a capital after a small letter, a letter three times, or a long run without a vowel.

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.findings import REPEATED, Finding
-from wordtide.corpus.normalise import alphabetical, normalise
+from wordtide.corpus.report_lines import REPEATED, Finding
+from wordtide.corpus.words.normalise import alphabetical, normalise
 
 _RUN = 5
 _ONE_IN = 16

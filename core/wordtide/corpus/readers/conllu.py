@@ -6,10 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from wordtide.corpus.decoding import numbered_lines, read_text
-from wordtide.corpus.readers.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
-from wordtide.corpus.readers.parts_of_speech import named_part, proiel_part
-from wordtide.corpus.readers.running_text import encoding_remarks
+from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node
+from wordtide.corpus.readers.common.parts_of_speech import named_part, proiel_part
+from wordtide.corpus.readers.common.running_text import encoding_remarks
 from wordtide.corpus.tlg import find_tlg
 from wordtide.errors import WordtideError
 from wordtide.settings import Values

@@ -6,12 +6,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.annotated import AUTOMATIC, AnnotatedText, Node
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
-from wordtide.corpus.readers.beta_code import to_greek
-from wordtide.corpus.readers.parts_of_speech import named_part
-from wordtide.corpus.readers.tei_header import read_header
-from wordtide.corpus.readers.xml_tree import line_of, parse_xml
+from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
+from wordtide.corpus.readers.common.beta_code import to_greek
+from wordtide.corpus.readers.common.parts_of_speech import named_part
+from wordtide.corpus.readers.common.tei_header import read_header
+from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml
 from wordtide.settings import Values
 
 

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import MAX_FILE_BYTES
 from wordtide.corpus.readers.base import Reader, ReadText, Sample
-from wordtide.corpus.readers.running_text import Heading, running_text
-from wordtide.corpus.readers.xml_tree import parse_xml
+from wordtide.corpus.readers.common.running_text import Heading, running_text
+from wordtide.corpus.readers.common.xml_tree import parse_xml
 from wordtide.errors import WordtideError
 from wordtide.settings import Values
 

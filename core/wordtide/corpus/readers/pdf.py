@@ -7,9 +7,9 @@ from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 
-from wordtide.corpus.findings import PART_SKIPPED
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, one_document
-from wordtide.corpus.readers.running_text import running_text
+from wordtide.corpus.readers.common.running_text import running_text
+from wordtide.corpus.report_lines import PART_SKIPPED
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.base import Reader, ReadText, Sample
-from wordtide.corpus.readers.beta_code import from_any_beta_code
-from wordtide.corpus.readers.running_text import encoding_remarks, running_text
+from wordtide.corpus.readers.common.beta_code import from_any_beta_code
+from wordtide.corpus.readers.common.running_text import encoding_remarks, running_text
 from wordtide.settings import Values
 
 _SPACED_STOP, _ATTACHED_STOP = re.compile(r" [.,] "), re.compile(r"[^\W\d][.,]\s")

@@ -5,10 +5,10 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.annotated import AUTOMATIC, MANUAL, ROOT, AnnotatedText, Node, language_code
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
-from wordtide.corpus.readers.parts_of_speech import proiel_part
-from wordtide.corpus.readers.xml_tree import line_of, parse_xml, text_at
+from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, ROOT, AnnotatedText, Node, language_code
+from wordtide.corpus.readers.common.parts_of_speech import proiel_part
+from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml, text_at
 from wordtide.settings import Values
 
 

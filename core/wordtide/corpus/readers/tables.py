@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from wordtide.corpus.dates import try_date
+from wordtide.corpus.dates.in_tables import Record, is_date_heading, plain_heading
+from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.decoding import numbered_lines, read_text
-from wordtide.corpus.findings import PART_SKIPPED
 from wordtide.corpus.metadata import split_header
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
-from wordtide.corpus.readers.beta_code import from_any_beta_code
-from wordtide.corpus.readers.running_text import running_text
+from wordtide.corpus.readers.common.beta_code import from_any_beta_code
+from wordtide.corpus.readers.common.running_text import running_text
+from wordtide.corpus.report_lines import PART_SKIPPED
 from wordtide.corpus.sheets import TABLE_ENDINGS, read_sheets
-from wordtide.corpus.table_dates import Record, is_date_heading, plain_heading
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
 

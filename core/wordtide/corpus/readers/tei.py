@@ -6,12 +6,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.findings import PART_SKIPPED
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
-from wordtide.corpus.readers.beta_code import is_beta_code, to_greek
-from wordtide.corpus.readers.running_text import Heading, encoding_remarks, running_text
-from wordtide.corpus.readers.tei_header import read_header
-from wordtide.corpus.readers.xml_tree import parse_xml, text_at
+from wordtide.corpus.readers.common.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.common.running_text import Heading, encoding_remarks, running_text
+from wordtide.corpus.readers.common.tei_header import read_header
+from wordtide.corpus.readers.common.xml_tree import parse_xml, text_at
+from wordtide.corpus.report_lines import PART_SKIPPED
 from wordtide.errors import some_of
 from wordtide.settings import Values
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.findings import REPAIRED
-from wordtide.corpus.readers.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node, language_code
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
-from wordtide.corpus.readers.beta_code import is_beta_code, to_greek
-from wordtide.corpus.readers.parts_of_speech import agdt_part
-from wordtide.corpus.readers.running_text import encoding_remarks
-from wordtide.corpus.readers.word_repair import repair_words
-from wordtide.corpus.readers.xml_tree import LINE, parse_xml, text_at
+from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node, language_code
+from wordtide.corpus.readers.common.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.common.parts_of_speech import agdt_part
+from wordtide.corpus.readers.common.running_text import encoding_remarks
+from wordtide.corpus.readers.common.word_repair import repair_words
+from wordtide.corpus.readers.common.xml_tree import LINE, parse_xml, text_at
+from wordtide.corpus.report_lines import REPAIRED
 from wordtide.corpus.tlg import find_tlg
 from wordtide.errors import counted
 from wordtide.settings import Values

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.space import Space
 

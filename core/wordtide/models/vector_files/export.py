@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from wordtide.errors import WordtideError
-from wordtide.models.exploring import Explorer
 from wordtide.models.model import Model
+from wordtide.models.query.exploring import Explorer
 from wordtide.models.space import Space, is_sparse
 from wordtide.table import Row, Table, replacing
 

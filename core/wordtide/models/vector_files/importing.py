@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from wordtide.corpus.name_dates import dates_in_name
+from wordtide.corpus.dates.in_names import dates_in_name
+from wordtide.corpus.dates.years import YearRange
+from wordtide.corpus.importing.sources import find_files
 from wordtide.corpus.periods import MAX_PERIODS, Period
-from wordtide.corpus.sources import find_files
-from wordtide.corpus.years import YearRange
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.model import save_description, space_folder
 from wordtide.models.vector_files.reading import is_binary, read_vectors

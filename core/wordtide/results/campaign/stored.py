@@ -10,7 +10,7 @@ from typing import Any
 
 from wordtide.benchmarks.campaigns import exchange, exports
 from wordtide.benchmarks.campaigns.ledger import PERSON, Ledger
-from wordtide.benchmarks.campaigns.outcome import Outcome
+from wordtide.benchmarks.campaigns.outcome import CampaignOutcome
 from wordtide.benchmarks.campaigns.store import CampaignFile
 from wordtide.benchmarks.campaigns.tasks import DUREL
 from wordtide.project.result import Result
@@ -54,8 +54,8 @@ class StoredCampaign(Result):
     def ledger(self) -> Ledger:
         return Ledger(CampaignFile(self.location / CAMPAIGN_FILE))  # it grows, so it has no checksum to match
 
-    def outcome(self) -> Outcome:
-        return Outcome(self.name, self.ledger.file, self.ledger.judgments())
+    def outcome(self) -> CampaignOutcome:
+        return CampaignOutcome(self.name, self.ledger.file, self.ledger.judgments())
 
     def as_input(self) -> dict[str, str]:
         """For a recipe: it names the judgments as they are now."""

@@ -15,7 +15,7 @@ from wordtide.benchmarks.words.coverage import Contender
 from wordtide.benchmarks.words.metrics import Scorer
 from wordtide.benchmarks.words.plan import K
 from wordtide.benchmarks.words.standings import SCOPES, Difference, Standing, Standings
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError
 from wordtide.files import load_json
 from wordtide.project.result import Result

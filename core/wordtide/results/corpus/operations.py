@@ -7,11 +7,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from wordtide.corpus.dates import read_date
+from wordtide.corpus.dates.parsing import read_date
 from wordtide.corpus.editing import DATE, DocumentEdit
-from wordtide.corpus.import_settings import TABLE_SETTINGS, ImportRequest
-from wordtide.corpus.word_rules import WordRules
+from wordtide.corpus.importing.settings import TABLE_SETTINGS, ImportRequest
 from wordtide.corpus.word_settings import WordChoices, WordList
+from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike, as_paths
 from wordtide.progress import Progress

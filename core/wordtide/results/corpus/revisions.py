@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from wordtide.corpus.editing import DocumentEdit
-from wordtide.corpus.findings import Finding, summarise
 from wordtide.corpus.health import ABOUT_PERIODS
-from wordtide.corpus.import_plan import plan_import
-from wordtide.corpus.import_settings import ImportRequest
-from wordtide.corpus.importing import TOKEN_FOLDER, read_files, refuse_import_that_cannot_fit
-from wordtide.corpus.normalise import normalise
+from wordtide.corpus.importing.batches import TOKEN_FOLDER, read_files, refuse_import_that_cannot_fit
+from wordtide.corpus.importing.plan import plan_import
+from wordtide.corpus.importing.settings import ImportRequest
+from wordtide.corpus.importing.survey import survey_files
+from wordtide.corpus.report_lines import Finding, summarise
 from wordtide.corpus.revision import write_revision
-from wordtide.corpus.survey import survey_files
-from wordtide.corpus.word_rules import WordRules
 from wordtide.corpus.word_settings import WordChoices, WordList, read_phrases, read_stop_list
+from wordtide.corpus.words.normalise import normalise
+from wordtide.corpus.words.rules import WordRules
 from wordtide.progress import Progress
 from wordtide.project.folder import content_hash
 from wordtide.project.recipes import file_input, recipe

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from wordtide.corpus.concordance import search, uses_of
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.documents import documents_table
-from wordtide.corpus.findings import Finding
 from wordtide.corpus.health import check_health
 from wordtide.corpus.health.look_alikes import look_alikes
-from wordtide.corpus.importing import TOKEN_FOLDER
+from wordtide.corpus.importing.batches import TOKEN_FOLDER
+from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
+from wordtide.corpus.search.concordance import search, uses_of
+from wordtide.corpus.store.documents import documents_table
 from wordtide.files import load_json
 from wordtide.project.result import Result
 from wordtide.table import Table

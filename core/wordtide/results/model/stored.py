@@ -13,16 +13,16 @@ from wordtide.benchmarks.gold import Gold
 from wordtide.change.history import WordHistories
 from wordtide.change.plan import RankingPlan, plan_ranking
 from wordtide.corpus.periods import PERIOD_COLUMNS
-from wordtide.corpus.sketch import Sketches
-from wordtide.corpus.word_finder import WordFinder
-from wordtide.corpus.word_rules import WordRules
+from wordtide.corpus.search.sketch import Sketches
+from wordtide.corpus.words.finder import WordFinder
+from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
 from wordtide.files import load_json
-from wordtide.models.dependencies import CONTEXTS_FILE, DEP_PPMI
-from wordtide.models.exploring import Among, Explorer
+from wordtide.models.families.dependencies import CONTEXTS_FILE, DEP_PPMI
+from wordtide.models.families.supergraph import SUPERGRAPH, load_graph
 from wordtide.models.model import Model, space_folder
-from wordtide.models.shared_contexts import SharedContexts
-from wordtide.models.supergraph import SUPERGRAPH, load_graph
+from wordtide.models.query.exploring import Among, Explorer
+from wordtide.models.query.shared_contexts import SharedContexts
 from wordtide.models.training import TrainingPlan, plan_training
 from wordtide.models.vector_files.export import (
     period_files,

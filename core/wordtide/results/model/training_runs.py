@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from wordtide.capacity import installed_memory, require_disk, size_text
 from wordtide.errors import WordtideError
 from wordtide.models.checkpoints import Checkpoints, kept_periods
 from wordtide.models.estimates import ways_to_shrink
@@ -12,7 +13,6 @@ from wordtide.progress import Progress
 from wordtide.project.folder import ProjectFolder
 from wordtide.project.recipes import recipe, result_input
 from wordtide.results.corpus.stored import StoredCorpus
-from wordtide.room import installed_memory, require_disk, size_text
 
 
 def model_recipe(corpus: StoredCorpus, plan: TrainingPlan) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wordtide.change.context.units import unit_noun
 from wordtide.change.meaning import kinds
 from wordtide.change.meaning.arrivals import arrivals_table
 from wordtide.change.meaning.estimates import VERDICT_PHRASES
@@ -20,6 +19,7 @@ from wordtide.change.peers import NO_CHANGE
 from wordtide.change.ranking import Ranking
 from wordtide.change.reading.shift import Shift, read_shift, source_warnings
 from wordtide.change.reading.usages import Sorting, Usages, describe_usages, sort_uses
+from wordtide.change.significance.units import unit_noun
 from wordtide.corpus.word_classes import NAME
 from wordtide.errors import WordtideError, counted
 from wordtide.project.result import Result

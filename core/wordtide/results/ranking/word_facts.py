@@ -10,7 +10,7 @@ from wordtide.change.history import Drift, Neighbour, Reference
 from wordtide.change.path import WordPath
 from wordtide.change.plan import suggested_min_count
 from wordtide.change.prediction import Prediction, prediction_for
-from wordtide.change.stability import band_around, neighbour_votes
+from wordtide.change.stability.summary import band_around, neighbour_votes
 from wordtide.errors import counted, some_of
 from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking

@@ -4,7 +4,7 @@ import base64
 import html
 from collections.abc import Iterable, Sequence
 
-from wordtide.corpus.quotation import Quotation
+from wordtide.corpus.search.quotation import Quotation
 
 _STYLE = """
 body { font: 17px/1.5 Georgia, "Palatino Linotype", serif; max-width: 52em; margin: 2em auto; padding: 0 1em;

@@ -4,12 +4,12 @@ import tomllib
 from collections.abc import Iterator
 from importlib import resources
 
-from wordtide.change.context.evidence import SOME_Q, STRONG_Q
-from wordtide.change.context.units import unit_noun, what_is_shuffled
 from wordtide.change.meaning.estimates import BAR
 from wordtide.change.meaning.size import RESAMPLES
 from wordtide.change.plan import METHODS
-from wordtide.corpus.languages import languages
+from wordtide.change.significance.evidence import SOME_Q, STRONG_Q
+from wordtide.change.significance.units import unit_noun, what_is_shuffled
+from wordtide.corpus.words.languages import languages
 from wordtide.errors import counted, some_of
 from wordtide.models.kinds import KINDS
 from wordtide.models.space import is_sparse

@@ -5,9 +5,9 @@ from datetime import date
 from itertools import zip_longest
 from pathlib import Path
 
-from wordtide.change.context.evidence import LIMITS
 from wordtide.change.meaning.estimates import VERDICTS
 from wordtide.change.reading.contrast import Context
+from wordtide.change.significance.evidence import LIMITS
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike
 from wordtide.project.notebook import GENERAL, Entry, Pin

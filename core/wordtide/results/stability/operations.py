@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from wordtide.capacity import require_disk
 from wordtide.change.plan import for_scores_alone
-from wordtide.change.resampled import StabilityPlan, plan_stability
-from wordtide.change.resampled import check_stability as run_check
+from wordtide.change.stability.runs import StabilityPlan, plan_stability
+from wordtide.change.stability.runs import check_stability as run_check
 from wordtide.progress import Progress
 from wordtide.project.kinds import Operation, Redo, ResultKind
 from wordtide.project.recipes import recipe, result_input
 from wordtide.project.store import Store
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.results.stability.stored import StoredStability
-from wordtide.room import require_disk
 
 
 def check_stability(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from wordtide.change.history import WordHistories
-from wordtide.change.stability import Stability, run_folder
+from wordtide.change.stability.summary import Stability, run_folder
 from wordtide.errors import WordtideError
 from wordtide.models.model import Model
 from wordtide.project.result import Result

@@ -6,8 +6,8 @@ make the test and the dating keener. They stay out of the size of a change, wher
 
 import numpy as np
 
-from wordtide.corpus.lexicon import LEFT_OUT
-from wordtide.models.ppmi import weigh
+from wordtide.corpus.words.lexicon import LEFT_OUT
+from wordtide.models.families.ppmi import weigh
 from wordtide.models.space import unit_rows
 from wordtide.uses.encoders.word_table import ALPHA, main_axes
 from wordtide.uses.index import UseIndex

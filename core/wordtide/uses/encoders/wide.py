@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.files import map_array, save_array
+from wordtide.models.families.svd import projection
 from wordtide.models.space import Matrix
-from wordtide.models.svd import projection
 from wordtide.models.text import TrainingText
 from wordtide.uses.encoders.word_table import learn_table, sum_of_rows
 from wordtide.uses.sample import Sample

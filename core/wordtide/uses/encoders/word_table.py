@@ -6,8 +6,8 @@ import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
-from wordtide.models.counts import count_contexts
-from wordtide.models.ppmi import weigh
+from wordtide.models.families.counts import count_contexts
+from wordtide.models.families.ppmi import weigh
 from wordtide.models.space import Matrix, unit_rows
 from wordtide.models.text import TrainingText
 

@@ -10,8 +10,7 @@ from PySide6.QtGui import QColor, QFont, QShowEvent
 from PySide6.QtWidgets import QSplitter, QTableView
 
 from wordtide import Project, StoredModel, Table
-from wordtide.models.exploring import NEIGHBOUR_COLUMNS
-from wordtide.models.side_by_side import SideBySide, side_by_side
+from wordtide.models.surface import NEIGHBOUR_COLUMNS, SideBySide, side_by_side
 from wordtide_app.features.model.explore.base import ExploreTab, Question
 from wordtide_app.features.model.explore.neighbours import how_many
 from wordtide_app.theme import GAP, colours

@@ -1,0 +1,1 @@
+"""The methods that learn nothing, a file for each family. The networks and the forest are in `learned`."""

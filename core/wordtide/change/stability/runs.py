@@ -1,0 +1,144 @@
+"""The whole way from text to ranking again: on resampled documents with other seeds, and with shuffled dates."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from wordtide.change.methods.split import best_split
+from wordtide.change.plan import RankingPlan, plan_ranking
+from wordtide.change.ranking import Ranking, on_scale, score_words
+from wordtide.change.significance.units import Units, choose_units
+from wordtide.change.stability.summary import Stability, run_folder
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.periods import Period
+from wordtide.errors import WordtideError, some_of
+from wordtide.models.base import SEED
+from wordtide.models.checkpoints import Checkpoints
+from wordtide.models.model import Model
+from wordtide.models.training import TrainingPlan, train_model
+from wordtide.progress import Progress
+from wordtide.settings import Setting, Values, resolve
+from wordtide.tasks import repeatable_arithmetic, task_seed
+
+RUNS = Setting(
+    "runs",
+    int,
+    10,
+    "Runs on resampled documents",
+    "Each run draws every period's documents anew, some twice and some not at all, and trains and ranks with another "
+    "seed. With 0, only the control with shuffled dates is made.",
+    bounds=(0, 100),
+    advanced=False,
+)
+STABILITY_SETTINGS = (RUNS, SEED)
+_FEW_DOCUMENTS, _FEW_RUNS = 5, 5
+
+
+@dataclass(frozen=True)
+class StabilityPlan:
+    corpus: Corpus
+    training: TrainingPlan
+    ranking: RankingPlan
+    settings: Values
+    notes: list[str]
+
+    @property
+    def seconds(self) -> float:
+        return (self.settings["runs"] + 1) * (self.training.seconds + self.ranking.seconds - 4) + 4
+
+    @property
+    def disk(self) -> float:
+        return (self.settings["runs"] + 1) * self.training.estimate.disk
+
+
+def plan_stability(corpus: Corpus, training: TrainingPlan, ranking: RankingPlan, given: Values) -> StabilityPlan:
+    settings, notes = resolve(STABILITY_SETTINGS, given), []
+    if 0 < settings["runs"] < _FEW_RUNS:
+        notes.append("So few runs give only a rough idea of the spread.")
+    if settings["runs"] and (few := [f"“{p.name}”" for p in training.periods if len(p.documents) < _FEW_DOCUMENTS]):
+        notes.append(
+            f"There are fewer than {_FEW_DOCUMENTS} documents to draw from in {some_of(few)}, so the spread there says "
+            "little. Split long documents on the corpus's page."
+        )
+    return StabilityPlan(corpus, training, ranking, settings, notes)
+
+
+def train_afresh(folder: Path, corpus: Corpus, plan: TrainingPlan, progress: Progress) -> Model:
+    """Into a new folder, with nothing kept for resuming."""
+    folder.mkdir()
+    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
+        train_model(folder, corpus, plan, Checkpoints(folder, Path(scratch), Path(scratch, "kept")), progress)
+    return Model.load(folder)
+
+
+def resampled(corpus: Corpus, periods: Sequence[Period], chance: np.random.Generator) -> list[Period]:
+    return [_holding(corpus, each, chance.choice(each.documents, len(each.documents))) for each in periods]
+
+
+def shuffled(corpus: Corpus, periods: Sequence[Period], units: Units, chance: np.random.Generator) -> list[Period]:
+    """A period that the shuffle leaves empty is dropped."""
+    dealt = units.shuffled_periods(chance)
+    return [_holding(corpus, periods[n], units.documents[dealt == n]) for n in np.unique(dealt).tolist()]
+
+
+def _holding(corpus: Corpus, period: Period, documents: np.ndarray) -> Period:
+    numbers = sorted(documents.tolist())
+    return replace(period, documents=numbers, tokens=sum(corpus.documents[n].tokens for n in numbers))
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    words: list[str]
+    change: np.ndarray
+    raw: np.ndarray
+    onset: np.ndarray
+
+
+def _run(folder: Path, plan: StabilityPlan, periods: list[Period], seed: int, progress: Progress) -> _Outcome:
+    training, ranking = progress.split(plan.training.seconds, plan.ranking.seconds)
+    reading, scoring = ranking.split(1 + plan.ranking.reading_seconds, 1 + plan.ranking.scoring_seconds)
+    again = replace(plan.training, periods=periods, settings=plan.training.settings | {"seed": seed})
+    model = train_afresh(folder, plan.corpus, again, training)
+    scored = plan_ranking(model, plan.ranking.method.key, plan.ranking.settings | {"seed": seed}, plan.corpus)
+    with repeatable_arithmetic():
+        candidates = scored.candidates(scored.read(reading))
+        scores, _ = score_words(scored, candidates, None, scoring)
+        onset = best_split(candidates, {}, Progress()).onset if scores.onset is None else scores.onset
+    assert onset is not None
+    return _Outcome(scored.words, on_scale(scored, scores.change)[0], scores.change, onset)
+
+
+def check_stability(folder: Path, plan: StabilityPlan, ranking: Ranking, progress: Progress) -> list[str]:
+    """Writes the runs' models and the outcome into `folder`, and returns the notes."""
+    runs, seed, notes = plan.settings["runs"], plan.settings["seed"], list(plan.notes)
+    ranks, onsets = np.full((2, len(ranking.words), runs), -1, np.int32)
+    control, periods = np.full(len(ranking.words), np.nan), plan.training.periods
+    *parts, last = progress.split(*[1] * (runs + 1))
+
+    def rows_of(outcome: _Outcome) -> np.ndarray:
+        return np.array([ranking.row_of.get(word, -1) for word in outcome.words])
+
+    for run, part in enumerate(parts):
+        drawn = resampled(plan.corpus, periods, np.random.default_rng([seed, run + 1]))
+        own_seed = task_seed(seed, run + 1) >> 1  # within the bounds of the setting
+        outcome = _run(run_folder(folder, run), plan, drawn, own_seed, part.within(f"Run {run + 1} of {runs}"))
+        rows, order = rows_of(outcome), np.argsort(-outcome.change, kind="stable")
+        order = order[rows[order] >= 0]
+        ranks[rows[order], run], onsets[rows[order], run] = np.arange(1, len(order) + 1), outcome.onset[order]
+    try:
+        units = choose_units(plan.corpus, periods, plan.ranking.settings)
+        dealt = shuffled(plan.corpus, periods, units, np.random.default_rng([seed, 0]))
+        outcome = _run(folder / "control", plan, dealt, seed, last.within("With shuffled dates"))
+        rows = rows_of(outcome)
+        control[rows[rows >= 0]] = outcome.raw[rows >= 0]
+    except WordtideError as error:
+        if not runs:
+            raise
+        notes.append(f"The control with shuffled dates could not be made. {error}")
+    Stability(ranks, onsets, control).save(folder)
+    shutil.rmtree(folder / "control", ignore_errors=True)
+    return notes

@@ -1,0 +1,1 @@
+"""Years, and reading dates from cells, tables and file names."""

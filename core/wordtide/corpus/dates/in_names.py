@@ -1,0 +1,74 @@
+"""Finding a date in the name of a file or a folder, among session numbers and shelf marks."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable
+
+from wordtide.corpus.dates.parsing import BCE, CE, UnreadableDateError, read_date, try_date
+from wordtide.corpus.dates.years import YearRange
+
+_ERA = rf"(?:{BCE}|{CE})"
+_NUMBER, _NTH = r"\d{1,4}", r"\d\d?(?:st|nd|rd|th)"
+_TO = r"[ _]?(?:[-–]|to)[ _]?"
+_BEFORE, _AFTER = r"(?<![^\W_])", r"(?![^\W_])"
+
+_SIGNED = re.compile(rf"(?<![^ _(])(?:[-−+]\d{{3,4}}(?:\.5)?|[-−][1-9]\d(?=$|[ _])){_AFTER}")
+_WITH_ERA = re.compile(
+    rf"{_BEFORE}(?:(?:{_NTH}{_TO})?{_NTH}[ _-]?(?:centur(?:y|ies)|cent|c)\.?(?:[ _,(-]*{_ERA})?"
+    rf"|{_NUMBER}[ _]?{_ERA}{_TO}(?:{_NUMBER}[ _]?{_ERA}|{_ERA}[ _]?{_NUMBER})"
+    rf"|(?:{_NUMBER}{_TO})?{_NUMBER}s?[ _(-]*{_ERA}|a\.?d\.?[ _]?\d{{1,3}}(?:{_TO}\d{{1,3}})?){_AFTER}"
+)
+_WORD_NOT_ERA = re.compile(r"(?<![A-Za-z])(?:[Aa]d|[Cc]e)(?=[ _-]+[^\W\d_])")  # Ep. 5 ad Atticum
+_YEAR = r"(?:1\d{3}|20\d\d)"
+_PLAIN = (
+    rf"{_YEAR}(?P<mark>[-_.])\d\d?(?P=mark)\d\d?|{_YEAR}[01]\d[0-3]\d|{_YEAR} ?[-–] ?{_YEAR}"
+    rf"|{_YEAR}[-–](?:1[3-9]|[2-9]\d)(?=$|[ _])|{_YEAR}(?:s|\.5)?"
+)
+_SET_APART = re.compile(rf"{_BEFORE}(?:{_PLAIN}){_AFTER}")
+_GLUED_TO_LETTERS = re.compile(rf"(?<!\d)(?<!tlg)(?<!phi)(?<!lat){_YEAR}(?!\d)")
+_EARLY = re.compile(rf"{_BEFORE}0?\d{{1,3}}(?:\.5|[-–]\d{{1,4}})?{_AFTER}")
+
+
+_YEAR_AND_NUMBER = re.compile(rf"(?<!\d)({_YEAR})-(\d\d?)(?![\d-])")
+
+
+def numbered_years(names: Iterable[str]) -> set[str]:
+    """The years that several numbers follow, as in 1910-24 and 1910-25: those are no ranges."""
+    pairs = {match.groups() for name in names for match in _YEAR_AND_NUMBER.finditer(name)}
+    return {year for year, numbers in Counter(year for year, _ in pairs).items() if numbers > 1}
+
+
+def dates_in_name(name: str, early_years: bool = False, numbered: Container[str] = ()) -> list[YearRange]:
+    """The different dates that a name may stand for. More than one means that the name is ambiguous.
+
+    Bare numbers below 1000 are far more often serial numbers than years, so they count only on request.
+    """
+    name = _WORD_NOT_ERA.sub("_", name).lower()
+    name = _YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name)
+    plain = _WITH_ERA.sub("_", name)
+    early = _matches(_EARLY, name) if early_years else []
+    # From the most to the least telling. The first kind that the name holds decides.
+    for found in (
+        [text for text in _matches(_SIGNED, plain) if text[1] == "0"],  # padded, so written by a program
+        _matches(_WITH_ERA, name) + _matches(_SIGNED, plain) + _matches(_SET_APART, _SIGNED.sub("_", plain)),
+        [text for text in early if re.match(r"\d{3}", text)] or early or _matches(_GLUED_TO_LETTERS, name),
+    ):
+        if dates := {years for text in found for years in _readings(text)}:
+            return sorted(dates)
+    return []
+
+
+def _matches(pattern: re.Pattern[str], name: str) -> list[str]:
+    return [match[0] for match in pattern.finditer(name)]
+
+
+def _readings(text: str) -> list[YearRange]:
+    if not re.fullmatch(r"[\d_]+", text):
+        text = re.sub(r"[_,(]|(?<=[a-z.])-(?=[a-z])(?!c\.?$)|(?<=th)-(?=c)|-(?=bc|ce|ad$)", " ", text)
+    try:
+        return [read_date(text)]
+    except UnreadableDateError:
+        if re.fullmatch(r"\d\d00s", text):  # a decade or a century
+            return [YearRange(int(text[:4]), int(text[:4]) + span) for span in (9, 99)]
+        # Not a range or a day after all, as in 1970-25: the years in it stand alone.
+        return [years for year in re.findall(rf"(?<!\d){_YEAR}(?!\d)", text) if (years := try_date(year))]

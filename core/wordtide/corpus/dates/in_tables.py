@@ -1,0 +1,124 @@
+"""Finding the dates in a metadata table."""
+
+import re
+from dataclasses import dataclass
+from itertools import combinations
+
+from wordtide.corpus.dates.parsing import BCE, CE, UnreadableDateError, read_date, try_date
+from wordtide.corpus.dates.years import YearRange
+from wordtide.errors import WordtideError
+
+Record = tuple[int, dict[str, str]]
+"""A line number, and that row's cells by heading."""
+
+_DATE = r"(?:years?|dates?|dating|jahr|datum|année|annee|anno|año|fecha)"
+_DATE_HEADING = re.compile(rf"(?:{_DATE}|when|written|composed)(?: (?:{BCE}|{CE}))?")
+_PARTLY_DATE_HEADING = re.compile(rf".*\b(?:{_DATE}|century)\b.*")
+_FROM_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:from|start|begin|earliest|not ?before)(?: ?{_DATE})?")
+_TO_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:to|end|latest|not ?after)(?: ?{_DATE})?")
+_ERA = re.compile(rf"(?<![a-z])(?:{BCE}|{CE})(?![a-z])", re.IGNORECASE)
+_ERA_HEADING = re.compile(r"(?:\w+ )?(?:era|ära|epoch)(?: \w+)?|(?:bce?|ad|ce)(?: or)? (?:bce?|ad|ce)")
+_BARE_CENTURY = re.compile(
+    rf"(-?)(\d\d?(?:st|nd|rd|th)?(?:[-–]\d\d?(?:st|nd|rd|th)?)?) ?((?:{BCE}|{CE})?)", re.IGNORECASE
+)
+
+
+def plain_heading(heading: str) -> str:
+    return " ".join(re.split(r"[\W_]+", heading.lower())).strip()
+
+
+def is_date_heading(heading: str) -> bool:
+    return any(pattern.fullmatch(plain_heading(heading)) for pattern in (_DATE_HEADING, _FROM_HEADING))
+
+
+def is_obvious(chosen: list[str], columns: list[str]) -> bool:
+    """Whether the headings leave no doubt that these are the columns with the date."""
+    if len(chosen) == 2 and all(re.search(_DATE, plain_heading(end)) for end in chosen):  # STARTDATE and ENDDATE
+        return True
+    mention_dates = [column for column in columns if _PARTLY_DATE_HEADING.fullmatch(plain_heading(column))]
+    rivals = [column for column in mention_dates if column not in chosen and plain_heading(column) != "year"]
+    return is_date_heading(chosen[0]) and chosen[0] in mention_dates and not rivals
+
+
+def propose_date_columns(columns: list[str], rows: list[Record], by_content: bool) -> list[str]:
+    """One column, a first and a last year, or none. Only with `by_content` may the heading be anything."""
+
+    def headed(pattern: re.Pattern[str]) -> list[str]:
+        return [column for column in columns if pattern.fullmatch(plain_heading(column))]
+
+    def holds_dates(column: str) -> bool:
+        cells = [row[column] for _, row in rows if row[column]]
+        # Small bare numbers are as likely to be counts or shelf marks.
+        dates = [cell for cell in cells if try_date(cell) and not re.fullmatch(r"\d{1,3}", cell)]
+        return by_content and len(dates) > len(cells) / 2
+
+    ends = headed(_FROM_HEADING)[:1] + headed(_TO_HEADING)[:1]
+    # A bare “from” and “to” may be a letter's sender and receiver, or pages.
+    others = headed(_DATE_HEADING) + headed(_PARTLY_DATE_HEADING)
+    meant_as_dates = all(re.search(_DATE, plain_heading(end)) for end in ends) or not others
+    if len(ends) == 2 and meant_as_dates and any(try_date(row[ends[0]]) for _, row in rows):
+        return ends
+    candidates = headed(_DATE_HEADING) or headed(_PARTLY_DATE_HEADING) or list(filter(holds_dates, columns))
+    for first, second in combinations(candidates, 2):
+        for line, row in rows:
+            one, other = try_date(row[first]), try_date(row[second])
+            if one and other and not one.overlaps(other):
+                raise WordtideError(
+                    f"Both “{first}” and “{second}” could be the date, and they disagree on line {line}. "
+                    "Choose the date column (the setting date_column)."
+                )
+    candidates.sort(key=lambda column: -sum(try_date(row[column]) is not None for _, row in rows))
+    return candidates[:1]
+
+
+@dataclass(frozen=True)
+class DateReader:
+    """Reads a row's date, with the era or the word “century” that its heading or another column supplies."""
+
+    columns: list[str]
+    era_columns: list[str]
+    """One for all, or one for each."""
+
+    @staticmethod
+    def for_table(columns: list[str], all_columns: list[str], rows: list[Record], chosen: bool) -> "DateReader":
+        for column in columns:
+            numbers = [match[1] for _, row in rows if (match := re.fullmatch(r"-?(\d+)(?:[.,]\d+)?", row[column]))]
+            # Among such numbers, a small one would pass for a year.
+            if sum(len(number) == 5 for number in numbers) > len(numbers) / 4:
+                raise WordtideError(
+                    f"The column “{column}” holds a spreadsheet's day numbers, not dates. Format it as dates in "
+                    "the spreadsheet, and save it again."
+                )
+        eras = [name for name in all_columns if _ERA_HEADING.fullmatch(plain_heading(name))]
+        eras = [name for name in eras if any(_ERA.match(row[name]) for _, row in rows)]
+        for name in all_columns if columns and not eras and not chosen else []:
+            cells = [row[name] for _, row in rows if row[name]]
+            if sum(bool(_ERA.fullmatch(cell)) for cell in cells) > len(cells) / 2:
+                raise WordtideError(
+                    f"The column “{name}” may give each date's era. If it does, change its heading to “era”. "
+                    "If not, choose the date column (the setting date_column)."
+                )
+        return DateReader(columns, eras)
+
+    def read(self, row: dict[str, str]) -> YearRange | None:
+        ends = [read_date(self._completed(row, column)) for column in self.columns if row[column]]
+        if (
+            len(ends) < len(self.columns)
+            and ends
+            and plain_heading(self.columns[0]).replace(" ", "").endswith("notbefore")
+        ):
+            raise UnreadableDateError("".join(row[column] for column in self.columns), "one limit alone is no date")
+        if ends and ends[0].first > ends[-1].last:
+            raise UnreadableDateError(" to ".join(row[column] for column in self.columns), "it ends before it begins")
+        return YearRange(ends[0].first, ends[-1].last) if ends else None
+
+    def _completed(self, row: dict[str, str], column: str) -> str:
+        cell = row[column]
+        if "century" in column.lower() and (number := _BARE_CENTURY.fullmatch(cell)):
+            cell = f"{number[2]} century {'bc' if number[1] else number[3]}"
+        if _ERA.search(cell) or cell.startswith(("-", "−")):
+            return cell
+        if self.era_columns:
+            return f"{cell} {row[self.era_columns[min(self.columns.index(column), len(self.era_columns) - 1)]]}"
+        in_heading = _ERA.findall(column)  # “BC/AD” in a heading settles nothing
+        return f"{cell} {in_heading[0]}" if len(in_heading) == 1 else cell

@@ -1,0 +1,1 @@
+"""From files to a token store: survey, plan, batches."""

@@ -1,0 +1,184 @@
+"""Unpacking zip, tar and compressed files into a scratch folder, within limits."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import shutil
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from wordtide.capacity import free_disk, size_text
+from wordtide.corpus.importing.sources import MAX_FILES, is_system_file, printable
+from wordtide.corpus.report_lines import SKIPPED, Finding
+from wordtide.errors import WordtideError
+
+MAX_NESTING = 3
+MAX_EXPANSION = 200
+ALWAYS_ALLOWED_BYTES = 250 * 2**20
+
+_SPARE_BYTES = 2**20
+_COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+}
+_ENDING = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|xz)$", re.IGNORECASE)
+_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, NotImplementedError)
+
+
+class _TooLargeError(WordtideError):
+    pass
+
+
+def _is_tar(start: bytes) -> bool:
+    return start[257:262] == b"ustar"
+
+
+def is_archive(path: Path, start: bytes) -> bool:
+    if not start.startswith(b"PK\3\4"):
+        return _is_tar(start) or start.startswith(tuple(_COMPRESSIONS))
+    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:  # documents and workbooks are zips too
+        return not _OFFICE_PARTS.intersection(archive.namelist())
+    return path.suffix.lower() not in (".docx", ".xlsx")
+
+
+def bare_name(name: str) -> str:
+    return _ENDING.sub("", name)
+
+
+class _Metered(io.RawIOBase):
+    """Counts what is really unpacked, since the sizes that an archive declares may be false."""
+
+    def __init__(self, stream: IO[bytes], spend: Callable[[int], None]) -> None:
+        self._stream, self._spend = stream, spend
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        self._spend(len(data))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class Unpacker:
+    """Members are stored under numbers, so that no name in an archive can lead outside the scratch folder."""
+
+    def __init__(self, scratch: Path, findings: list[Finding]) -> None:
+        self._scratch, self._findings, self._numbers = scratch, findings, count()
+        self._bytes_left = self._members_left = self._unpacked = 0
+        self._free = free_disk(scratch)
+
+    def unpack(self, name: str, path: Path) -> dict[str, Path]:
+        """The files in an archive, as `name/member`. One that is past a limit gives none."""
+        self._bytes_left = max(MAX_EXPANSION * path.stat().st_size, ALWAYS_ALLOWED_BYTES)
+        self._members_left = MAX_FILES
+        folder = self._scratch / str(next(self._numbers))
+        try:
+            return dict(self._files(name, path, folder, 1))
+        except _TooLargeError as fault:
+            shutil.rmtree(folder, ignore_errors=True)
+            self._findings.append(Finding(SKIPPED, name, str(fault)))
+            return {}
+
+    def _files(self, name: str, path: Path, folder: Path, depth: int) -> Iterator[tuple[str, Path]]:
+        seen: set[str] = set()
+        try:
+            for inner, stream in self._members(name, path):
+                self._spend(0, members=1)
+                if inner in seen:
+                    self._findings.append(
+                        Finding(SKIPPED, inner, "The archive holds this name twice. The first was read.")
+                    )
+                    continue
+                seen.add(inner)
+                file = (
+                    folder
+                    / str(next(self._numbers))
+                    / re.sub(r'[<>:"|?*\0-\x1f]', "_", PurePosixPath(inner).name)[-100:]
+                )
+                file.parent.mkdir(parents=True)
+                with file.open("w+b") as copy:
+                    shutil.copyfileobj(stream, copy)
+                    copy.seek(0)
+                    start = copy.read(512)
+                if not is_archive(file, start):
+                    yield inner, file
+                elif depth < MAX_NESTING:
+                    yield from self._files(inner, file, folder, depth + 1)
+                else:
+                    self._findings.append(
+                        Finding(SKIPPED, inner, f"Archives may be nested {MAX_NESTING} deep. Unpack it.")
+                    )
+        except _DAMAGE as error:
+            detail = f"The archive could not be read to its end ({error}). Copy it again, or unpack it yourself."
+            self._findings.append(Finding(SKIPPED, name, detail))
+
+    def _members(self, name: str, path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+        with path.open("rb") as stream:
+            start = stream.read(8)
+        if start.startswith(b"PK"):
+            yield from self._zip_members(name, path)
+            return
+        opener = next((each for magic, each in _COMPRESSIONS.items() if start.startswith(magic)), None)
+        with opener(path) if opener else path.open("rb") as raw:
+            stream = io.BufferedReader(_Metered(raw, self._spend), 2**16)
+            if not _is_tar(stream.peek(512)):
+                yield bare_name(name), stream
+                return
+            with tarfile.open(fileobj=stream, mode="r|") as archive:
+                for member in archive:
+                    if member.isdir() or not (inner := _member_name(name, member.name)):
+                        continue
+                    if member.isfile() and not member.issparse() and (content := archive.extractfile(member)):
+                        yield inner, content
+                    else:
+                        self._findings.append(Finding(SKIPPED, inner, "It is a link or a device, not a file."))
+
+    def _zip_members(self, name: str, path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+        with zipfile.ZipFile(path) as archive:
+            self._spend(sum(member.file_size for member in archive.infolist()))  # zipfile holds them to these sizes
+            for member in archive.infolist():
+                written = member.filename
+                with suppress(UnicodeError):  # macOS writes UTF-8 names without saying so
+                    written = written if member.flag_bits & 0x800 else written.encode("cp437").decode()
+                if member.is_dir() or not (inner := _member_name(name, written)):
+                    continue
+                if member.flag_bits & 1:
+                    self._findings.append(Finding(SKIPPED, inner, "It needs a password. Unpack the archive yourself."))
+                    continue
+                with archive.open(member) as content:
+                    yield inner, content
+
+    def _spend(self, size: int, members: int = 0) -> None:
+        self._bytes_left -= size
+        self._members_left -= members
+        if self._members_left < 0:
+            raise _TooLargeError(f"It holds more than {MAX_FILES:,} files, which is the limit.")
+        if self._bytes_left < 0:
+            raise _TooLargeError(
+                f"It would unpack to more than {MAX_EXPANSION} times its size, which is the limit. If you trust it, "
+                "unpack it yourself."
+            )
+        self._unpacked += size
+        if self._unpacked + _SPARE_BYTES > self._free:  # or the rest of the archive would pass for damaged
+            raise WordtideError(
+                f"There is no room to unpack the archive in “{self._scratch.parent}”: that disk has "
+                f"{size_text(self._free)} free. Make room there, or unpack it yourself on another disk."
+            )
+
+
+def _member_name(archive: str, written: str) -> str:
+    """Empty for a system file."""
+    parts = [part for part in re.split(r"[/\\]", printable(written)) if part not in ("", ".", "..")]
+    return "" if not parts or any(map(is_system_file, parts)) else "/".join([archive, *parts])

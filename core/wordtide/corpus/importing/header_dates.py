@@ -1,0 +1,36 @@
+"""The dates that files give their own documents, read by the same rules as a metadata table."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from wordtide.corpus.dates.in_tables import DateReader, is_obvious, propose_date_columns
+from wordtide.corpus.dates.parsing import UnreadableDateError
+from wordtide.corpus.metadata import Entry
+from wordtide.corpus.readers.base import Header
+from wordtide.errors import WordtideError
+
+
+def header_entries(headers: Sequence[Header], asked: str | None) -> tuple[list[Entry], str]:
+    """An entry for each header; and the field that was taken for the date, if there could be doubt about it."""
+    columns = list(dict.fromkeys(key for header in headers for key, value in header.fields.items() if value))
+    if not columns:
+        return [Entry(number, {}) for number in range(len(headers))], ""
+    rows = [(number, {key: header.fields.get(key, "") for key in columns}) for number, header in enumerate(headers, 1)]
+    by_lower = {column.lower(): column for column in columns}
+    chosen: list[str] = []
+    with suppress(KeyError):
+        chosen = [by_lower[name.strip().lower()] for name in asked.split("+")] if asked else []
+    try:
+        dates = chosen or propose_date_columns(columns, rows, by_content=False)
+        reader = DateReader.for_table(dates, columns, rows, bool(chosen))
+    except WordtideError as fault:
+        return [Entry(number, row, date_fault=str(fault)) for number, row in rows], ""
+    entries = []
+    for number, row in rows:
+        entries.append(entry := Entry(number, {key: value for key, value in row.items() if key not in dates}))
+        try:
+            entry.years = reader.read(row)
+        except UnreadableDateError as fault:
+            entry.date_fault = f"In the file itself: {fault}"
+    doubtful = len(dates) == 1 and not chosen and not is_obvious(dates, columns)
+    return entries, dates[0] if doubtful else ""

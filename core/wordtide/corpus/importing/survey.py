@@ -1,0 +1,139 @@
+"""Looking over the files before an import: which can be read, by which reader, and which documents they hold."""
+
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from wordtide.corpus.importing.archives import Unpacker, bare_name, is_archive
+from wordtide.corpus.importing.sources import MAX_FILES, find_files
+from wordtide.corpus.readers import READERS, reader_for
+from wordtide.corpus.readers.base import Header, Sample
+from wordtide.corpus.readers.plain_text import PLAIN_TEXT, looks_split
+from wordtide.corpus.readers.tables import NoTextColumnError
+from wordtide.corpus.report_lines import PART_SKIPPED, SKIPPED, Finding
+from wordtide.errors import WordtideError, explain, some_of
+from wordtide.progress import Progress
+from wordtide.settings import Values
+
+_FILES_TO_JUDGE_BY = 200
+_COMPANION = re.compile(r"(?:.*/)?(?:read_?me|(?:\w+_)?licen[cs]e|copying|changelog)(?:\.(?:txt|md))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    path: Path
+    reader: str
+    headers: list[Header]
+
+    @cached_property
+    def size(self) -> int:
+        """In bytes. A file that has gone is reported when it is read."""
+        return self.path.stat().st_size if self.path.is_file() else 0
+
+    def document_name(self, part: str) -> str:
+        return f"{self.name}#{part}" if part else self.name
+
+
+@dataclass
+class Survey:
+    files: list[SourceFile] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    tables: dict[str, Path] = field(default_factory=dict)
+    """Those that hold no texts, and may be their metadata."""
+    top: str = ""
+    """The name of the folder or archive that holds everything."""
+    split: list[bool] = field(default_factory=list)
+    """For the first plain texts, whether each looks as if it were already split into words."""
+    scratch: tempfile.TemporaryDirectory[str] | None = None
+    """Holds what was unpacked, for as long as the survey is kept."""
+
+    def discard_unpacked(self) -> None:
+        if self.scratch:
+            self.scratch.cleanup()
+
+    @property
+    def formats(self) -> Counter[str]:
+        return Counter(READERS[file.reader].label for file in self.files)
+
+    @property
+    def looks_split(self) -> bool:
+        return 2 * sum(self.split) > min(len(self.files), _FILES_TO_JUDGE_BY)
+
+
+def survey_files(
+    paths: Sequence[Path],
+    settings: Values,
+    companions: Collection[Path] = (),
+    scratch_in: Path | None = None,
+    progress: Progress | None = None,
+) -> Survey:
+    """`companions`, such as the metadata table, may lie among the texts and are passed over."""
+    survey, progress = Survey(), progress or Progress()
+    found = find_files(paths)
+    if found:
+        name, path = next(iter(found.items()))
+        survey.top = path.parents[name.count("/")].name
+    passed_over = {path.resolve() for path in companions}
+    names = {path.name for path in passed_over}
+    for done, (name, path) in enumerate(found.items()):
+        progress.update(done / len(found))
+        if path.name not in names or path.resolve() not in passed_over:
+            _add(survey, name, path, settings, scratch_in, alone=len(found) == 1)
+    if any(not _COMPANION.fullmatch(file.name) for file in survey.files):
+        about = {file.name for file in survey.files if _COMPANION.fullmatch(file.name) and file.path not in paths}
+        survey.findings += [
+            Finding(SKIPPED, name, "It describes the collection, and is no text.") for name in sorted(about)
+        ]
+        survey.files = [file for file in survey.files if file.name not in about]
+    if not survey.files:
+        reasons = some_of((f"{finding.file}: {finding.detail}" for finding in survey.findings), 3)
+        raise WordtideError(
+            f"There is no text that can be read in {some_of(f'“{p}”' for p in paths)}. {reasons}".strip()
+        )
+    if sum(len(file.headers) for file in survey.files) > MAX_FILES:
+        raise WordtideError(f"That makes more than {MAX_FILES:,} documents, which is the limit.")
+    return survey
+
+
+def _add(survey: Survey, name: str, path: Path, settings: Values, scratch_in: Path | None, alone: bool) -> None:
+    try:
+        sample = Sample.of(path)
+    except WordtideError as fault:
+        survey.findings.append(Finding(SKIPPED, name, str(fault)))
+        return
+    if not is_archive(path, sample.start):
+        _outline(survey, name, sample, settings)
+        return
+    survey.scratch = survey.scratch or tempfile.TemporaryDirectory(prefix="wordtide-", dir=scratch_in)
+    members = Unpacker(Path(tempfile.mkdtemp(dir=survey.scratch.name)), survey.findings).unpack(name, path)
+    if alone and any(inner.startswith(f"{name}/") for inner in members):  # it stands for the imported folder
+        survey.top = bare_name(name)
+        members = {inner.removeprefix(f"{name}/"): file for inner, file in members.items()}
+    for inner, file in sorted(members.items()):
+        _outline(survey, inner, Sample.of(file), settings)
+
+
+def _outline(survey: Survey, name: str, sample: Sample, settings: Values) -> None:
+    try:
+        reader = reader_for(sample)
+        headers = reader.outline(sample, settings)
+    except NoTextColumnError as fault:
+        survey.tables[name] = sample.path
+        survey.findings.append(Finding(SKIPPED, name, str(fault)))
+        return
+    except Exception as error:  # one bad file must never stop the rest
+        survey.findings.append(Finding(SKIPPED, name, explain(error)))
+        return
+    file = SourceFile(name, sample.path, reader.key, [header for header in headers if not header.fault])
+    survey.findings += [Finding(PART_SKIPPED, name, header.fault) for header in headers if header.fault]
+    if reader is PLAIN_TEXT and len(survey.split) < _FILES_TO_JUDGE_BY:
+        survey.split.append(looks_split(sample.text))
+    if file.headers:
+        survey.files.append(file)
+    else:
+        survey.findings.append(Finding(SKIPPED, name, "It holds no text."))

@@ -1,0 +1,196 @@
+"""Building a document from sentences whose words come with lemmas, and perhaps with a tree."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from wordtide.corpus.readers.base import Entry, ReadText
+from wordtide.corpus.report_lines import EDGES, FILTERED, NO_LEMMA
+from wordtide.errors import counted
+from wordtide.settings import Values
+
+ROOT = "0"
+MANUAL, AUTOMATIC = "manual", "automatic"
+
+_SUBSTANCE = regex.compile(r"[\p{L}\p{N}--\p{Lm}]", regex.V1)
+_GREEK = regex.compile(r"\p{Greek}")
+_NO_LEMMA = frozenset({"", "_", "-", "?", "???", "other", "unknown", "UNKNOWN", "<unknown>", "None", "@card@", "punc1"})
+_CLOSING, _OPENING = frozenset(",.;:!?··;)]}”»"), frozenset("([{“«")
+_LANGUAGE_CODES = {"lat": "la", "latin": "la", "greek": "grc", "eng": "en", "deu": "de", "ger": "de", "fra": "fr"}
+
+
+class Node(NamedTuple):
+    """A word, a mark of punctuation, or a node of the tree that is not in the text (with no form)."""
+
+    form: str
+    lemma: str
+    part_of_speech: str
+    line: int
+    place: str
+    """How to cite it."""
+    id: str = ""
+    head: str = ""
+    relation: str = ""
+    written: str | None = None
+    """What the text shows, with any space after it; empty if the word before covers this one too."""
+
+
+@lru_cache(maxsize=2**18)
+def _shown(form: str) -> tuple[str, bool]:
+    """Composed, which more fonts can draw; and whether it is a word."""
+    return unicodedata.normalize("NFC", form), _SUBSTANCE.search(form) is not None
+
+
+def language_code(name: str) -> str:
+    name = name.strip().lower()
+    return _LANGUAGE_CODES.get(name, name)
+
+
+class AnnotatedText:
+    def __init__(self, settings: Values, has_trees: bool) -> None:
+        self._language, self._annotation = language_code(settings["sentence_language"]), settings["annotation"]
+        self._has_trees = has_trees
+        self._pieces: list[str] = []
+        self._length = 0
+        self._entries: list[Entry] = []
+        self._spans: list[tuple[int, int, int]] = []
+        self._edges: list[tuple[int, bool]] = []
+        self._relations: list[str] = []
+        self._sentence_starts: list[int] = []
+        self._citations: list[tuple[int, str]] = []
+        self._parts: list[tuple[int, str]] = []
+        self._faults: Counter[str] = Counter()
+        self._first_fault = self._filtered = self._unlemmatised = 0
+
+    def add_sentence(self, nodes: Sequence[Node], language: str = "", annotation: str = "", part: str = "") -> None:
+        """`language` and `annotation` are empty where the file does not say."""
+        if not self._wanted(nodes, language, annotation):
+            self._filtered += 1
+            return
+        first = len(self._entries)
+        words = self._add_words(nodes)
+        if not words:
+            return
+        self._sentence_starts.append(first)
+        if part and (not self._parts or self._parts[-1][1] != part):
+            self._parts.append((first, part))
+        if self._has_trees:
+            self._add_edges(nodes, words)
+
+    def _wanted(self, nodes: Sequence[Node], language: str, annotation: str) -> bool:
+        if annotation and self._annotation not in ("any", annotation):
+            return False
+        if self._language in ("", "any"):
+            return True
+        if language:
+            return language_code(language) == self._language
+        is_greek = 2 * sum(_GREEK.search(node.form) is not None for node in nodes) >= len(nodes)
+        return is_greek == (self._language in ("grc", "el"))
+
+    def _add_words(self, nodes: Sequence[Node]) -> list[int]:
+        """Returns the places of the nodes that are words."""
+        words, pieces, entries, length = [], self._pieces, self._entries, self._length
+        start = end = length
+        place = self._citations[-1][1] if self._citations else None
+        for number, node in enumerate(nodes):
+            if not node.form:
+                continue
+            form, is_word = _shown(node.form)
+            if node.written is None:
+                if form in _CLOSING and pieces and pieces[-1] == " ":
+                    length -= len(pieces.pop())
+                start, end = length, length + len(form)
+                pieces += (form,) if form in _OPENING else (form, " ")
+                length = end + (form not in _OPENING)
+            elif node.written:
+                inside = node.written.find(node.form)
+                start, end = (
+                    (length + inside, length + inside + len(node.form))
+                    if inside >= 0
+                    else (length, length + len(node.written.rstrip()))
+                )
+                pieces.append(node.written)
+                length += len(node.written)
+            if is_word:
+                if node.place != place and (node.place or place is None):
+                    self._citations.append((len(entries), place := node.place))
+                lemma = "" if node.lemma in _NO_LEMMA and node.lemma != form.lower() else node.lemma
+                self._unlemmatised += not lemma
+                entries.append((form, lemma, node.part_of_speech))
+                self._spans.append((start, end, node.line))
+                words.append(number)
+        pieces.append("\n")
+        self._length = length + 1
+        return words
+
+    def _add_edges(self, nodes: Sequence[Node], words: list[int]) -> None:
+        """A head that is punctuation, or is not in the text, gives way to the nearest word above it."""
+        heads, token_of = self._sound_heads(nodes), {node: token for token, node in enumerate(words)}
+        for token, node in enumerate(words):
+            head = heads[node]
+            indirect = head >= 0 and head not in token_of
+            while head >= 0 and head not in token_of:
+                head = heads[head]
+            self._edges.append((token_of[head] - token if head >= 0 else 0, indirect))
+            self._relations.append(nodes[node].relation)
+
+    def _sound_heads(self, nodes: Sequence[Node]) -> list[int]:
+        """The place of each node's head, or −1 at a root and where the edge is faulty."""
+        place_of = {node.id: number for number, node in enumerate(nodes)}
+        repeated = {node.id for number, node in enumerate(nodes) if place_of[node.id] != number}
+        heads = [-1 if node.head in repeated or not node.head else place_of.get(node.head, -1) for node in nodes]
+        for node, head in zip(nodes, heads, strict=True):
+            if head < 0 and node.head != ROOT and _shown(node.form)[1]:
+                missing = node.head in ("", "_")
+                self._fault(node, "missing" if missing else "to a repeated id" if node.head in repeated else "dangling")
+        reached_from = [-1] * len(nodes)
+        for origin in range(len(nodes)):
+            at = origin
+            while at >= 0 and reached_from[at] < 0:
+                reached_from[at], at = origin, heads[at]
+            while at >= 0 and reached_from[at] == origin and heads[at] >= 0:  # this walk met itself
+                self._fault(nodes[at], "in a loop")
+                heads[at], at = -1, heads[at]
+        return heads
+
+    def _fault(self, node: Node, kind: str) -> None:
+        self._faults[kind] += 1
+        self._first_fault = self._first_fault or node.line
+
+    def finish(self, remarks: Sequence[tuple[str, str]] = ()) -> ReadText:
+        starts, ends, lines = np.array(self._spans, np.int64).reshape(-1, 3).T
+        numbers = {"line": lines}
+        if self._has_trees:
+            numbers["head"], numbers["indirect"] = np.array(self._edges, np.int64).reshape(-1, 2).T
+        return ReadText(
+            "".join(self._pieces),
+            self._entries,
+            starts,
+            ends,
+            np.array(self._sentence_starts, np.int64),
+            np.array([token for token, _ in self._citations], np.int64),
+            [place for _, place in self._citations],
+            self._parts if len(self._parts) > 1 else [],
+            numbers,
+            self._relations,
+            [*remarks, *self._remarks()],
+        )
+
+    def _remarks(self) -> list[tuple[str, str]]:
+        remarks = []
+        if self._faults:
+            kinds = ", ".join(f"{number:,} {kind}" for kind, number in self._faults.items())
+            remarks.append(
+                (EDGES, f"Faulty heads: {kinds}; the first on line {self._first_fault}. The words were kept.")
+            )
+        if self._unlemmatised:
+            share = f"{self._unlemmatised:,} of {counted(len(self._entries), 'word')}"
+            remarks.append((NO_LEMMA, f"The file gives no lemma for {share}. They count under their written form."))
+        if self._filtered:
+            remarks.append((FILTERED, f"{counted(self._filtered, 'sentence')} left out by language or annotation."))
+        return remarks

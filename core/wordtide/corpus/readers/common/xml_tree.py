@@ -1,0 +1,109 @@
+"""Parsing XML strictly, with line numbers, and without ever opening another file or an address."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass
+from html.entities import html5
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from wordtide.corpus.report_lines import PART_SKIPPED
+from wordtide.errors import WordtideError, some_of
+
+MAX_DEPTH = 200
+LINE = "#line"
+"""The attribute under which each element gets its line number."""
+
+_MAX_ENTITY_TEXT = 1_000_000
+
+
+class _EnoughError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Parsed:
+    root: Element
+    remarks: list[tuple[str, str]]
+
+
+def parse_xml(
+    name: str,
+    text: str | bytes,
+    each: Mapping[str, Callable[[Element], None]] | None = None,
+    stop_at: Container[str] = (),
+) -> Parsed:
+    """Elements named in `each` are handed over as they end, and then emptied, so that memory stays small.
+
+    Tags lose their namespace prefix. Parsing ends early at the first tag in `stop_at`.
+    """
+    each, builder, parser = each or {}, TreeBuilder(), expat.ParserCreate()
+    open_elements: list[Element] = []
+    unknown: Counter[str] = Counter()
+    sizes: dict[str, int] = {}
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        attributes[LINE] = parser.CurrentLineNumber  # type: ignore[assignment]
+        open_elements.append(builder.start(tag := tag.rpartition(":")[2], attributes))
+        if tag in stop_at:
+            raise _EnoughError
+        if len(open_elements) > MAX_DEPTH:
+            raise WordtideError(f"“{name}” nests its elements more than {MAX_DEPTH} deep, which is the limit.")
+
+    def end(_: str) -> None:
+        element = builder.end(open_elements[-1].tag)
+        if len(open_elements) > 1:
+            open_elements.pop()
+        if element.tag in each:
+            each[element.tag](element)
+            element.clear()
+
+    def declared(entity: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        inner = [piece.partition(";")[0] for piece in (value or "").split("&")[1:]]
+        sizes[entity] = len(value or "") + sum(sizes.get(piece, 0) for piece in inner)
+        if sizes[entity] > _MAX_ENTITY_TEXT:
+            raise WordtideError(
+                f"“{name}” defines an entity of more than {_MAX_ENTITY_TEXT:,} characters, which is the limit."
+            )
+
+    def skipped(entity: str, is_parameter: bool = False) -> None:
+        """It is defined outside the file. The usual names for characters are known all the same."""
+        if f"{entity};" in html5:
+            builder.data(html5[f"{entity};"])
+        elif not is_parameter and not any(element.tag == "teiHeader" for element in open_elements):
+            unknown[entity] += 1
+
+    def outside(entity: str | None, *_: object) -> int:
+        if entity:
+            unknown[entity.rpartition("\f")[2]] += 1
+        return 1
+
+    parser.buffer_text = True
+    parser.UseForeignDTD(True)  # so that an unknown entity is skipped, and is no error
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, builder.data
+    parser.EntityDeclHandler, parser.SkippedEntityHandler, parser.ExternalEntityRefHandler = declared, skipped, outside
+    parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
+    try:
+        for begin in range(0, len(text := text.lstrip()), 2**16):
+            parser.Parse(text[begin : begin + 2**16], False)
+        parser.Parse(b"", True)
+    except _EnoughError:
+        pass
+    except expat.ExpatError as error:
+        fault = expat.ErrorString(error.code)
+        raise WordtideError(
+            f"“{name}”, line {error.lineno}, is not well-formed XML: {fault}. Mend that line."
+        ) from error
+    names = some_of(f"&{entity}; ({times:,}×)" for entity, times in unknown.items())
+    return Parsed(
+        open_elements[0], [(PART_SKIPPED, f"Defined outside the file, and left out: {names}.")] * bool(unknown)
+    )
+
+
+def line_of(element: Element) -> int:
+    return int(element.attrib[LINE])
+
+
+def text_at(element: Element, path: str) -> str:
+    found = element.find(path)
+    return "" if found is None else " ".join("".join(found.itertext()).split())

@@ -1,0 +1,1 @@
+"""Questions put to the text: passages, and partners in the trees."""

@@ -1,0 +1,133 @@
+"""A treebank's edges, as pairs of words with their relation."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.words.lexicon import LEFT_OUT
+
+CONJUNCT, OBLIQUE = "conj", "obl"
+
+_MEMBER = re.compile(r"_(CO|AP)(?=\d*(_|$))")
+_SAME_RELATION = {"sub": "sbj", "nsubj": "sbj", "auxp": "case", "auxc": "mark", "coord": "cc", "co": CONJUNCT}
+_WORD, _PREPOSITION, _SUBORDINATOR, _COORDINATOR = range(4)
+_LINK_BY_RELATION = {"AuxP": _PREPOSITION, "AuxC": _SUBORDINATOR, "COORD": _COORDINATOR, "APOS": _COORDINATOR}
+# PROIEL's relations do not mark these, but its parts of speech do.
+_LINK_BY_PART = {"preposition": _PREPOSITION, "conjunction": _COORDINATOR}
+_LINK_RELATIONS = ("", "case", "mark", "cc")
+
+
+class Edges(NamedTuple):
+    """Parallel arrays, in the order of the text."""
+
+    heads: np.ndarray
+    dependents: np.ndarray
+    relations: np.ndarray
+
+    @staticmethod
+    def joined(parts: Sequence["Edges"]) -> "Edges":
+        return Edges(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def where(self, wanted: np.ndarray) -> "Edges":
+        return Edges(*(column[wanted] for column in self))
+
+
+def plain_relation(label: str) -> str:
+    """Without AGDT's marks of coordination and ellipsis, and spelled alike where the schemes mean the same."""
+    name = label.partition("_")[0].lower()
+    return _SAME_RELATION.get(name, name) or "dep"
+
+
+def tokens_in_trees(corpus: Corpus, documents: Sequence[int]) -> int:
+    """How many words of these documents have a head."""
+    if not corpus.store.has("head.npy"):
+        return 0
+    heads = corpus.store.layer("head")
+    return sum(int(np.count_nonzero(heads[start:end])) for start, end in corpus.token_ranges[list(documents)])
+
+
+class Trees:
+    """The corpus must have some."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, store = corpus, corpus.store
+        self._heads, self._indirect, self._label_ids = map(store.layer, ("head", "indirect", "relation"))
+        self._labels = store.labels("relation")
+        self.relations = sorted({*map(plain_relation, self._labels), *_LINK_RELATIONS[1:], CONJUNCT, OBLIQUE})
+        self._relation_of_label = np.array([self.relations.index(plain_relation(each)) for each in self._labels])
+        self._link_of_label = np.array([_LINK_BY_RELATION.get(each.partition("_")[0], _WORD) for each in self._labels])
+        self._marks_member = np.array([_MEMBER.search(each) is not None for each in self._labels])
+        self._is_prague = np.array([each[:1].isupper() for each in self._labels])
+
+    @cached_property
+    def _link_of_form(self) -> np.ndarray:
+        return np.array([_LINK_BY_PART.get(part, _WORD) for _, _, part in self._corpus.store.entries], np.int8)
+
+    def edges(self, documents: Sequence[int], bridge: bool) -> Edges:
+        """Between the ids of words that are studied. An edge to a stop word is left out, never redirected."""
+        return Edges.joined([self._between_words(document, bridge) for document in documents])
+
+    def _between_words(self, document: int, bridge: bool) -> Edges:
+        tokens = slice(*self._corpus.token_ranges[document])
+        steps, labels = self._heads[tokens], self._label_ids[tokens]
+        heads = np.where(steps != 0, np.arange(len(steps)) + steps, -1)
+        heads[(heads < 0) | (heads >= len(heads))] = -1
+        if bridge:
+            by_part = self._link_of_form[self._corpus.store.forms[tokens]]
+            edges = self._bridged(
+                heads, labels, np.where(self._is_prague[labels], self._link_of_label[labels], by_part)
+            )
+        else:
+            direct = np.flatnonzero((heads >= 0) & (self._indirect[tokens] == 0))
+            edges = Edges(heads[direct], direct, self._relation_of_label[labels[direct]])
+        words = self._corpus.words_in(document)
+        edges = Edges(words[edges.heads], words[edges.dependents], edges.relations.astype(np.int16))
+        return edges.where((edges.heads != LEFT_OUT) & (edges.dependents != LEFT_OUT))
+
+    def _bridged(self, heads: np.ndarray, labels: np.ndarray, links: np.ndarray) -> Edges:
+        """Between tokens. As in Universal Dependencies, a linking word hangs from the word that it introduces."""
+        links[np.bincount(heads[heads >= 0], minlength=len(heads)) == 0] = _WORD
+        relations = self._relation_of_label[labels]
+        link_relations = np.array([self.relations.index(name or CONJUNCT) for name in _LINK_RELATIONS])
+        word = below = np.flatnonzero((links == _WORD) & (heads >= 0))
+        found = [Edges(word[:0], word[:0], word[:0])]
+        members, sharers = [np.empty((2, 0), int)], [np.empty((2, 0), int)]
+        while len(word):  # each round climbs one step
+            above = heads[below]
+            link = links[above]
+            # In PROIEL a conjunct repeats its conjunction's relation, and a clause's verb is a `pred`.
+            repeats = ~self._is_prague[labels[below]] & (labels[below] == labels[above])
+            is_member = (link == _COORDINATOR) & (self._marks_member[labels[word]] | repeats)
+            has_members = np.bincount(above[is_member], minlength=len(heads)) > 0
+            has_members[np.concatenate([each[0] for each in members])] = True
+            shares = (link == _COORDINATOR) & ~is_member & (has_members[above] | self._is_prague[labels[above]])
+            members.append(np.array([above[is_member], word[is_member]]))
+            sharers.append(np.array([above[shares], word[shares]]))
+            found.append(Edges(above, word, relations[word]).where(link == _WORD))
+            introduced = (link != _WORD) & ~shares & (below == word)
+            found.append(Edges(word, above, link_relations[link]).where(introduced))
+            relations[word[link == _PREPOSITION]] = self.relations.index(OBLIQUE)
+            climbs = (link != _WORD) & ~shares & (heads[above] >= 0)
+            word, below = word[climbs], above[climbs]
+        found += _coordinated(np.hstack(members), np.hstack(sharers), relations, self.relations.index(CONJUNCT))
+        edges = Edges.joined(found)
+        # Nested coordinations can give the same edge twice. This also sorts the edges by their dependent.
+        return edges.where(np.unique(edges.dependents * len(heads) + edges.heads, return_index=True)[1])
+
+
+def _coordinated(members: np.ndarray, sharers: np.ndarray, relations: np.ndarray, conjunct: int) -> list[Edges]:
+    """Each conjunct hangs from the one before, and a word that they share hangs from each.
+
+    Both arrays hold coordinators, and beneath them words.
+    """
+    coordinators, conjuncts = members[:, np.lexsort(members[::-1])]
+    chain = Edges(conjuncts[:-1], conjuncts[1:], np.full(len(conjuncts[1:]), conjunct))
+    first, end = (np.searchsorted(coordinators, sharers[0], side) for side in ("left", "right"))
+    sizes = end - first
+    places = np.arange(sizes.sum()) + np.repeat(first - (np.cumsum(sizes) - sizes), sizes)
+    shared = np.repeat(sharers[1], sizes)
+    return [chain.where(coordinators[:-1] == coordinators[1:]), Edges(conjuncts[places], shared, relations[shared])]

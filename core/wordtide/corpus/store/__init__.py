@@ -1,0 +1,1 @@
+"""A corpus on the disk: its documents and its tokens."""

@@ -1,0 +1,101 @@
+"""Documents and their metadata, stored as rows in SQLite."""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wordtide.corpus.dates.years import YearRange
+from wordtide.table import Table
+
+_SCHEMA = """
+CREATE TABLE document (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, year_from INTEGER, year_to INTEGER,
+    dated_by TEXT NOT NULL, tokens INTEGER NOT NULL);
+CREATE TABLE metadata (
+    document INTEGER NOT NULL REFERENCES document, field TEXT NOT NULL, value TEXT NOT NULL);
+"""
+_AUTHOR = re.compile(r"(?:author|creator|writer|autor|auteur|autore)(?:[ _](?:standard|name))?", re.IGNORECASE)
+_TITLE = re.compile(r"(?:title|work|titel|titre|titolo)(?:[ _]standard)?", re.IGNORECASE)
+_OWN_COLUMNS = ("document", "year", "year_from", "year_to", "tokens", "dated_by")
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    years: YearRange | None = None
+    dated_by: str = ""
+    tokens: int = 0
+    metadata: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def author(self) -> str:
+        return self._described(_AUTHOR)
+
+    def cite(self, place: str) -> str:
+        """Like “Plato, Apology 17a”, as far as the author and the title are known."""
+        work = ", ".join(filter(None, (self.author, self._described(_TITLE))))
+        return f"{work}{' ' if place[:1].isdigit() else ', '}{place}" if work and place else work or place
+
+    def _described(self, heading: re.Pattern[str]) -> str:
+        """A table's columns come after a header's, and win."""
+        return next((value for key, value in reversed(self.metadata.items()) if value and heading.fullmatch(key)), "")
+
+
+def metadata_columns(documents: Sequence[Document]) -> list[str]:
+    return list(dict.fromkeys(column for document in documents for column in document.metadata))
+
+
+def span_of(documents: Iterable[Document]) -> YearRange | None:
+    """From the earliest year to the latest, if any document has a date."""
+    dates = [document.years for document in documents if document.years]
+    return YearRange(min(years.first for years in dates), max(years.last for years in dates)) if dates else None
+
+
+def documents_table(documents: Sequence[Document]) -> Table:
+    extra = metadata_columns(documents)
+    rows = [
+        (
+            document.name,
+            *((document.years.midpoint, *document.years) if document.years else (None, None, None)),
+            document.tokens,
+            document.dated_by,
+            *(document.metadata.get(column, "") for column in extra),
+        )
+        for document in documents
+    ]
+    headings = (f"{column} (table)" if column.lower() in _OWN_COLUMNS else column for column in extra)
+    return Table((*_OWN_COLUMNS, *headings), rows)
+
+
+def save_documents(path: Path, documents: Sequence[Document]) -> None:
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(_SCHEMA)
+        database.executemany(
+            "INSERT INTO document VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (number, document.name, *(document.years or (None, None)), document.dated_by, document.tokens)
+                for number, document in enumerate(documents)
+            ),
+        )
+        database.executemany(
+            "INSERT INTO metadata VALUES (?, ?, ?)",
+            ((number, *item) for number, document in enumerate(documents) for item in document.metadata.items()),
+        )
+
+
+def load_documents(path: Path) -> list[Document]:
+    # Opened from its bytes: that takes no lock and needs no write access to the project.
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.deserialize(path.read_bytes())
+        documents = [
+            Document(name, None if first is None else YearRange(first, last), dated_by, tokens)
+            for name, first, last, dated_by, tokens in database.execute(
+                "SELECT name, year_from, year_to, dated_by, tokens FROM document ORDER BY id"
+            )
+        ]
+        for number, column, value in database.execute("SELECT * FROM metadata ORDER BY rowid"):
+            documents[number].metadata[column] = value
+    return documents

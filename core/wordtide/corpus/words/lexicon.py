@@ -1,0 +1,102 @@
+"""A corpus's words: which form counts as which, and how often each occurs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import regex
+
+from wordtide.corpus.words.rules import WordRules
+from wordtide.errors import some_of
+
+LEFT_OUT = -1
+"""The word id of a form that is not studied."""
+
+Entries = Sequence[tuple[str, str, str]]
+"""Forms, each with any lemma and part of speech that its file gave it."""
+
+_TIMES_COMMONER = 30
+_LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬]\s+")
+_BRACKETS_INSIDE = regex.compile(r"(?<=\w)[\[\]⟦⟧⟨⟩]+(?=\w)")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    words: list[str]
+    """Most frequent first."""
+    counts: np.ndarray
+    word_of_form: np.ndarray
+    """For each form id, a word id or LEFT_OUT."""
+    phrases: np.ndarray = field(default_factory=lambda: np.empty((2, 0), np.int64))
+    """The tokens inside joined phrases, in order; beneath them the phrase's word id, and then LEFT_OUT."""
+
+
+def analyse_entries(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[tuple[str, bool]]:
+    """For each, the word that it counts as, and whether that is studied."""
+    spelled: Counter[str] = Counter()
+    for (form, _, _), count in zip(entries, counts, strict=True):
+        spelled[form.lower()] += count
+    return [_analyse(form, lemma, part, rules, spelled) for form, lemma, part in entries]
+
+
+def listed(analyses: Sequence[tuple[str, bool]], counts: Sequence[int], phrases: Counter[str]) -> Lexicon:
+    totals = Counter(phrases)
+    for (word, studied), count in zip(analyses, counts, strict=True):
+        if studied and count:
+            totals[word] += count
+    words = sorted(totals, key=lambda word: (-totals[word], word))
+    ids = {word: index for index, word in enumerate(words)}
+    return Lexicon(
+        words,
+        np.array([totals[word] for word in words], np.int64),
+        np.array([ids.get(word, LEFT_OUT) if studied else LEFT_OUT for word, studied in analyses], np.int32),
+    )
+
+
+def build_lexicon(entries: Entries, counts: Sequence[int], rules: WordRules) -> Lexicon:
+    """Without phrases, which need the tokens in their order."""
+    return listed(analyse_entries(entries, counts, rules), counts, Counter())
+
+
+def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[str]:
+    """A sentence on how much of the text the lemmatiser did not know, if it was used."""
+    raw = [(form, count) for (form, lemma, _), count in zip(entries, counts, strict=True) if count and not lemma]
+    if not rules.lemmatise or not raw:
+        return []
+    unknown: Counter[str] = Counter()
+    for form, count in raw:
+        whole = form if form.isalpha() else _LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form))
+        if not rules.is_in_dictionary(whole) and not rules.is_stop_word(rules.spell(whole)):
+            unknown[rules.spell(whole)] += count
+    share = unknown.total() / sum(count for _, count in raw)
+    examples = f", such as {some_of(word for word, _ in unknown.most_common(5))}" if unknown else ""
+    return [f"The lemmatiser did not know {share:.1%} of the words that it was given{examples}. They stay as written."]
+
+
+def _analyse(form: str, lemma: str, part: str, rules: WordRules, spelled: Counter[str]) -> tuple[str, bool]:
+    if not form.isalpha():
+        form = _mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)
+    word, studied = rules.analyse(form, lemma, part)
+    # The dictionary makes “mixe” of “mixed” and “unite” of “United”. A much-used form knows better.
+    doubted = studied and not lemma and rules.lemmatise and rules.lemmas_are_common
+    if (
+        doubted
+        and spelled[form.lower()] > _TIMES_COMMONER * (spelled[word] + 1)
+        and word not in rules.corrections.values()
+    ):
+        word = rules.corrections.get(rules.spell(form), rules.spell(form))
+    return word, studied
+
+
+def _mend_line_break(form: str, spelled: Counter[str]) -> str:
+    """Join a word broken at a line's end. The rest of the corpus says whether its hyphen is a real one."""
+    parts = _LINE_BREAK.split(form)
+    if len(parts) == 1:
+        return form
+    solid, hyphenated = "".join(parts), "-".join(parts)
+    as_solid, as_hyphenated = spelled[solid.lower()], spelled[hyphenated.lower()]
+    if as_solid or as_hyphenated:
+        return hyphenated if as_hyphenated > as_solid else solid
+    within_a_line = len(form.splitlines()) == 1
+    return hyphenated if within_a_line or all(spelled[part.lower()] for part in parts) else solid

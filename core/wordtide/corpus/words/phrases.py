@@ -1,0 +1,67 @@
+"""Joining listed phrases, such as res publica, into single words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wordtide.corpus.store.tokens import TokenStore
+from wordtide.corpus.words.lexicon import LEFT_OUT, Lexicon, analyse_entries, listed
+from wordtide.corpus.words.rules import WordRules
+
+
+def phrase_word(phrase: str, rules: WordRules) -> str:
+    return " ".join(map(rules.spell, phrase.split()))
+
+
+def lexicon_with_phrases(store: TokenStore, token_ranges: np.ndarray, rules: WordRules) -> Lexicon:
+    counts = store.form_counts(token_ranges)
+    analyses = analyse_entries(store.entries, counts.tolist(), rules)
+    found = _find(store, token_ranges, [word for word, _ in analyses], rules) if rules.phrases else {}
+    for tokens in found.values():
+        np.subtract.at(counts, store.forms[tokens.ravel()], 1)
+    totals = Counter({phrase: len(tokens) for phrase, tokens in found.items() if not rules.is_stop_word(phrase)})
+    lexicon = listed(analyses, counts.tolist(), totals)
+    ids, columns = {word: index for index, word in enumerate(lexicon.words)}, [lexicon.phrases]
+    for phrase, tokens in found.items():
+        words = np.full(tokens.shape, LEFT_OUT)
+        words[:, 0] = ids.get(phrase, LEFT_OUT)
+        columns.append(np.stack([tokens.ravel(), words.ravel()]))
+    joined = np.concatenate(columns, axis=1)
+    return replace(lexicon, phrases=joined[:, np.argsort(joined[0])])
+
+
+def _find(store: TokenStore, token_ranges: np.ndarray, words: Sequence[str], rules: WordRules) -> dict[str, np.ndarray]:
+    """For each phrase that occurs, occurrences × its words. Longer phrases go first, and none crosses a sentence.
+
+    A part stands for its word in any form, so with lemmas “res publica” also finds “rei publicae”.
+    """
+    numbers: dict[str, int] = {}
+    word_of_form = np.array([numbers.setdefault(word.lower(), len(numbers)) for word in words])
+    phrases = sorted(
+        {phrase_word(phrase, rules) for phrase in rules.phrases}, key=lambda each: (-each.count(" "), each)
+    )
+    parts = {part.lower() for phrase in phrases for part in phrase.split()}
+    meanings: defaultdict[str, set[int]] = defaultdict(set, {part: {numbers[part]} for part in parts & numbers.keys()})
+    for (form, _, _), number in zip(store.entries, word_of_form.tolist(), strict=True):
+        if (spelled := rules.spell(form).lower()) in parts:
+            meanings[spelled].add(number)
+
+    opening = [number for phrase in phrases for number in meanings[phrase.split()[0].lower()]]
+    starts = store.tokens_where(np.isin(word_of_form, opening))
+    starts = starts[np.searchsorted(token_ranges.ravel(), starts, "right") % 2 == 1]  # inside a document
+    first_words = word_of_form[store.forms[starts]]
+    room = store.sentence_token[np.searchsorted(store.sentence_token, starts, "right")] - starts
+    taken, found = np.zeros(len(store.forms), bool), {}
+    for phrase in phrases:
+        first, *others = (list(meanings[part.lower()]) for part in phrase.split())
+        at = starts[np.isin(first_words, first) & (room > len(others))]
+        for offset, wanted in enumerate(others, 1):
+            at = at[np.isin(word_of_form[store.forms[at + offset]], wanted)]
+        tokens = at[:, None] + np.arange(len(others) + 1)
+        tokens = tokens[~taken[tokens].any(axis=1)]
+        tokens = tokens[np.diff(tokens[:, 0], prepend=-len(others) - 1) > len(others)]  # nor overlaps itself
+        if len(tokens):
+            taken[tokens], found[phrase] = True, tokens
+    return found

@@ -1,0 +1,123 @@
+"""How a corpus's forms become the words that are studied: case, spelling, lemmas, corrections and stop words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice, pairwise, product
+
+import regex
+
+from wordtide.corpus.words.normalise import lower, normalise
+
+# “dico#2” in any language, and “λέγω3” in Greek. In “mp3” the digit is part of the word.
+_HOMOGRAPH = regex.compile(r"(?<=\S)#(\d\d?)$|(?<=\p{Greek}[\p{M}’]*)(\d\d?)$")
+_GREEK = regex.compile(r"\p{Greek}")
+
+
+@dataclass(frozen=True)
+class WordRules:
+    """It holds its lists in full, so a later preset cannot change it."""
+
+    language: str | None = None
+    lowercase: bool = True
+    """Off for texts that are already split into lemmas."""
+    lemmatise: bool = False
+    same_letters: dict[str, str] = field(default_factory=dict)
+    stopwords: Sequence[str] = ()
+    capital_nouns: bool = False
+    """Whether a capital tells a noun from another word, as in German: Macht, macht."""
+    lemmas_are_common: bool = False
+    """Whether a true lemma is itself a usual form, as in English. In Latin it may never occur."""
+    own_stopwords: Sequence[str] | None = None
+    """The user's part of `stopwords`. Format 1 did not record it."""
+    given_lemmas: bool = True
+    homographs: str = "auto"
+    parts_of_speech: Sequence[str] = ()
+    """Those to keep; all if empty."""
+    corrections: dict[str, str] = field(default_factory=dict)
+    phrases: Sequence[str] = ()
+
+    def spell(self, form: str) -> str:
+        """The corpus's spelling of a form, or of something that the user typed."""
+        word = lower(normalise(form)) if self.lowercase else normalise(form)
+        return word.translate(self._letter_table)
+
+    def spell_lemma(self, lemma: str) -> str:
+        """A lemma keeps its case. Its first homograph always meets the unnumbered one."""
+        word = normalise(lemma.strip()).translate(self._letter_table)
+        if not word[-1:].isdigit() or not (match := _HOMOGRAPH.search(word)):
+            return word
+        stem, number = word[: match.start()], match[1] or match[2]
+        if self.homographs != "keep" or number == "1":
+            return stem
+        return stem + number if _GREEK.search(stem) else f"{stem}#{number}"
+
+    def analyse(self, form: str, lemma: str = "", part_of_speech: str = "") -> tuple[str, bool]:
+        """The word that a token counts as, and whether it is studied."""
+        if lemma:
+            given = self.spell_lemma(lemma)
+            word = given if self.given_lemmas else self.spell(form)
+            is_stop_word = self.is_stop_word(given)
+        else:
+            word, is_stop_word = self._from_form(form)
+        word = self.corrections.get(word, word)
+        wanted = not self.parts_of_speech or not part_of_speech or part_of_speech in self.parts_of_speech
+        return word, bool(word) and wanted and not is_stop_word and not self.is_stop_word(word)
+
+    def word(self, form: str) -> str | None:
+        """The word that a form counts as, or None for a stop word."""
+        word, studied = self.analyse(form)
+        return word if studied else None
+
+    def is_stop_word(self, word: str) -> bool:
+        return word.lower() in self._stop_set
+
+    def is_in_dictionary(self, form: str) -> bool:
+        import simplemma
+
+        spellings = chain([normalise(form)], self._spellings(self.spell(form)))
+        return any(simplemma.is_known(each, lang=str(self.language)) for each in spellings if each)
+
+    def _from_form(self, form: str) -> tuple[str, bool]:
+        spelled = self.spell(form)
+        if not self.lowercase and self.homographs != "auto":
+            spelled = self.spell_lemma(form)
+        if not (self.lemmatise and self.language and spelled):
+            return spelled, False
+        lemma = self._look_up(form, spelled, self.language)
+        is_noun = self.capital_nouns and lemma.istitle()  # “Waren” is not “waren”
+        return self.spell(lemma), self.is_stop_word(spelled) and not is_noun
+
+    def _look_up(self, form: str, spelled: str, language: str) -> str:
+        import simplemma  # its dictionaries take a second to load
+
+        if self.capital_nouns and form.istitle():
+            return simplemma.lemmatize(normalise(form), lang=language)
+        # Starting from the folded spelling, so that all editions' forms of a word find the same lemma.
+        known = (each for each in self._spellings(spelled) if simplemma.is_known(each, lang=language))
+        return simplemma.lemmatize(next(known, spelled) if self.same_letters else spelled, lang=language)
+
+    def _spellings(self, word: str) -> Iterator[str]:
+        """The ways in which a dictionary may write a folded word: uocauit, uocavit, vocauit, vocavit."""
+        if not self.same_letters:
+            return iter([word])
+        unfolded = {folded: letter for letter, folded in self.same_letters.items()}
+        options = [
+            (letter, unfolded[letter]) if letter in unfolded and following in "aeiou" else (letter,)
+            for letter, following in pairwise(f"{word} ")
+        ]
+        return map("".join, islice(product(*options), 32))
+
+    @cached_property
+    def _letter_table(self) -> dict[int, str]:
+        return str.maketrans(self.same_letters)
+
+    @cached_property
+    def _stop_set(self) -> frozenset[str]:
+        as_lemmas = () if self._leaves_numbers else map(self.spell_lemma, self.stopwords)
+        return frozenset(each.lower() for each in chain(map(self.spell, self.stopwords), as_lemmas))
+
+    @property
+    def _leaves_numbers(self) -> bool:
+        """In split text, dico#2 stays as it is unless the user asks otherwise."""
+        return not self.lowercase and self.homographs == "auto"

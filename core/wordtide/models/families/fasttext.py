@@ -1,0 +1,102 @@
+"""FastText: skip-gram on words and their runs of letters, by gensim."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordtide.errors import WordtideError
+from wordtide.files import load_json, map_array, save_array, save_json
+from wordtide.models.base import COMMON, DIMENSIONS, PREDICTIVE, REPEATABLE, ModelKind, PeriodTrainer
+from wordtide.models.cost import Cost, Load, dense_size
+from wordtide.models.families.gensim_engine import gensim_cost, gensim_space, train_gensim
+from wordtide.models.families.prediction import SAMPLING, automatic_sampling
+from wordtide.models.space import Space
+from wordtide.models.text import TrainingText
+from wordtide.progress import Progress
+from wordtide.settings import Setting, Values
+
+MIN_N = Setting("min_n", int, 3, "Shortest run of letters", "A word's start and end count as letters.", bounds=(1, 10))
+MAX_N = Setting("max_n", int, 6, "Longest run of letters", "Longer runs make a larger model.", bounds=(1, 10))
+_SUBWORDS_FILE, _VECTORS_FILE = "subwords.json", "subword_vectors.npy"
+_MOST_BUCKETS = 2_000_000  # gensim's default, which would take 800 MB for any corpus
+
+
+def runs_of_letters(word: str, shortest: int, longest: int) -> list[str]:
+    marked = f"<{word}>"
+    runs = (marked[at : at + size] for size in range(shortest, longest + 1) for at in range(len(marked) - size + 1))
+    return [run for run in runs if run not in ("<", ">")]
+
+
+class Subwords:
+    """The runs of letters that a period has learnt. With them it can place a form that it never saw."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __bool__(self) -> bool:
+        return (self._folder / _SUBWORDS_FILE).exists()
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {run: row for row, run in enumerate(load_json(self._folder / _SUBWORDS_FILE))}
+
+    def vector(self, form: str) -> np.ndarray | None:
+        """The mean of its known runs. gensim would add noise for the others, from rows that it never trained."""
+        rows = [self._rows[run] for run in runs_of_letters(form[:200], 1, 10) if run in self._rows]
+        return map_array(self._folder / _VECTORS_FILE)[rows].mean(axis=0) if rows else None
+
+
+def _save_subwords(runs: list[str], vectors: Any, folder: Path) -> None:
+    from gensim.models.fasttext import ft_hash_bytes
+
+    save_json(folder / _SUBWORDS_FILE, runs)
+    buckets = [ft_hash_bytes(run.encode()) % vectors.bucket for run in runs]
+    save_array(folder / _VECTORS_FILE, vectors.vectors_ngrams[buckets])
+
+
+def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+    lengths = {key: settings[key] for key in ("min_n", "max_n")}
+
+    def train(period: int, seed: int, progress: Progress) -> Space:
+        words = (text.words[n] for n in text.frequent(period).tolist())
+        runs = sorted({run for word in words for run in runs_of_letters(word, *lengths.values())})
+        buckets = min(4 * len(runs) + 1000, _MOST_BUCKETS)
+        vectors = train_gensim("FastText", text, period, settings, progress, sg=1, bucket=buckets, **lengths)
+        return gensim_space(text, period, vectors, partial(_save_subwords, runs, vectors))
+
+    return train
+
+
+def _runs(load: Load, settings: Values) -> float:
+    return 2.2 * (settings["max_n"] - settings["min_n"] + 1) * load.words
+
+
+def _stored_size(load: Load, settings: Values) -> float:
+    return dense_size(load, settings) + _runs(load, settings) * (10 + 4 * settings["dimensions"])
+
+
+def _cost(load: Load, settings: Values) -> Cost:
+    if settings["min_n"] > settings["max_n"]:
+        raise WordtideError("The shortest run of letters (min_n) must not be longer than the longest (max_n).")
+    lengths = settings["max_n"] - settings["min_n"] + 1
+    words = gensim_cost(load, settings, settings["window"] * (settings["negative"] + 1 + 3.5 * lengths))
+    runs = _runs(load, settings)
+    rows = min(4 * runs, _MOST_BUCKETS)
+    return Cost(words.seconds + runs / 5e4, words.memory + 200 * runs + 5 * rows * settings["dimensions"])
+
+
+FASTTEXT = ModelKind(
+    key="fasttext",
+    label="Skip-gram with parts of words (FastText)",
+    description="Also learns from spelling, so it can place forms that it never saw.",
+    family=PREDICTIVE,
+    settings=(DIMENSIONS, *COMMON, *SAMPLING, MIN_N, MAX_N, REPEATABLE),
+    prepare=_prepare,
+    same_axes=lambda settings: False,
+    cost=_cost,
+    stored_size=_stored_size,
+    automatic=automatic_sampling,
+    libraries=lambda settings: ("gensim",),
+)

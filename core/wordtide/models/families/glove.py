@@ -1,0 +1,108 @@
+"""GloVe (Pennington, Socher and Manning 2014)."""
+
+import numpy as np
+
+from wordtide.models.base import (
+    ALPHA,
+    COMMON,
+    COUNT,
+    DIMENSIONS,
+    EPOCHS,
+    LEARNING_RATE,
+    ModelKind,
+    PeriodTrainer,
+    TextSize,
+    bounded,
+    suitable_dimensions,
+)
+from wordtide.models.cost import Cost, Load
+from wordtide.models.families.counts import count_contexts, counting_cost
+from wordtide.models.families.ppmi import weigh
+from wordtide.models.families.svd import projection
+from wordtide.models.space import Matrix, Space, unit_rows
+from wordtide.models.text import TrainingText
+from wordtide.progress import Progress
+from wordtide.settings import Setting, Values
+
+X_MAX = Setting(
+    "x_max",
+    float,
+    10.0,
+    "Count that gets full weight (x_max)",
+    "Pairs that meet less often than this weigh less. The GloVe paper's 100 is meant for billions of words.",
+    bounds=(1, 10_000),
+)
+START = Setting(
+    "start",
+    str,
+    None,
+    "GloVe starts from",
+    "GloVe learns nothing from pairs that never meet, so on little text unrelated words can end up close by chance. "
+    "Automatic is random, as published, and condensed counts "
+    "below 200,000 words a period or 2,000 different ones.",
+    choices={"random": "random numbers", "svd": "condensed counts"},
+)
+_LITTLE_TEXT, _FEW_WORDS = 200_000, 2000
+_CELLS_PER_STEP = 1_000_000  # between two reports of progress
+
+
+def fit_glove(counts: Matrix, settings: Values, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors and biases of the words, followed by those of the contexts."""
+    from wordtide.models.kernels import glove, skipgram
+
+    size, dimensions, random = counts.shape[0], settings["dimensions"], np.random.default_rng(seed)
+    cells, order = counts.tocoo(), random.permutation(counts.nnz)
+    rows = np.column_stack([cells.row[order], cells.col[order] + size]).astype(np.int32, copy=False)
+    values = cells.data[order].astype(np.float32)
+    targets, weights = np.log(values), np.minimum(values / settings["x_max"], 1) ** settings["alpha"]
+
+    vectors, squares = (skipgram.weights(2 * size, dimensions) for _ in range(2))
+    vectors[:-1, :dimensions] = (random.random((2 * size, dimensions), np.float32) - 0.5) / dimensions
+    if settings["start"] == "svd":
+        ppmi = weigh(counts, settings["alpha"], 1)
+        start = unit_rows(ppmi @ projection(ppmi, dimensions, 0.5, seed))
+        vectors[:-1, : start.shape[1]] += np.tile(start, (2, 1))
+    squares += 1
+    biases, bias_squares = np.zeros(2 * size, np.float32), np.ones(2 * size, np.float32)
+    steps = [slice(at, at + _CELLS_PER_STEP) for at in range(0, len(rows), _CELLS_PER_STEP)] * settings["epochs"]
+    for done, part in enumerate(steps, 1):
+        glove.train(
+            vectors, squares, biases, bias_squares, rows[part], targets[part], weights[part], settings["learning_rate"]
+        )
+        progress.update(done / len(steps))
+    return bounded(vectors[:-1, :dimensions]), biases
+
+
+def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+    def train(period: int, seed: int, progress: Progress) -> Space:
+        ids = text.frequent(period)
+        counts = count_contexts(text, period, settings["window"], harmonic=True)[ids][:, ids]
+        vectors = fit_glove(counts, settings, seed, progress)[0]
+        has_company = np.diff(counts.indptr) > 0
+        return text.space(period, (vectors[: len(ids)] + vectors[len(ids) :]) * has_company[:, None])
+
+    return train
+
+
+def _automatic(size: TextSize) -> Values:
+    start = "svd" if size.tokens < _LITTLE_TEXT or size.vocabulary < _FEW_WORDS else "random"
+    return {"dimensions": suitable_dimensions(size), "epochs": 25, "learning_rate": 0.05, "start": start}
+
+
+def _cost(load: Load, settings: Values) -> Cost:
+    counting, pairs, dimensions = counting_cost(load, settings), load.pairs(settings["window"]), settings["dimensions"]
+    seconds = pairs * settings["epochs"] * (dimensions + 30) / 1e9
+    return Cost(counting.seconds + seconds, counting.memory + 20 * pairs + 28 * load.words * dimensions)
+
+
+GLOVE = ModelKind(
+    key="glove",
+    label="Fitted counts (GloVe)",
+    description="Finds vectors that reproduce how often each two words meet. It wants a great deal of text.",
+    family=COUNT,
+    settings=(DIMENSIONS, *COMMON, EPOCHS, ALPHA, X_MAX, LEARNING_RATE, START),
+    prepare=_prepare,
+    same_axes=lambda settings: False,
+    cost=_cost,
+    automatic=_automatic,
+)

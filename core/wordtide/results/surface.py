@@ -1,0 +1,16 @@
+"""All that the window may use of this package. It is no part of the public API."""
+
+from wordtide.results.campaign.operations import DEFAULT_NAMES
+from wordtide.results.campaign.plans import Sources, plan_campaign
+from wordtide.results.comparison.operations import default_comparison_name, word_benchmark
+from wordtide.results.comparison.stored import contenders
+from wordtide.results.corpus.revisions import revised_rules
+from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for
+from wordtide.results.experiment.operations import EXPERIMENT_NAME
+from wordtide.results.kinds import OPERATIONS
+from wordtide.results.lineage import Lineage, lineage
+from wordtide.results.model.grids import GridRequest, plan_grid
+from wordtide.results.model.training_runs import finished_periods
+from wordtide.results.ranking.operations import default_ranking_names, ranking_recipe
+from wordtide.results.ranking.word_facts import Spread, WordFacts, gather, gather_spread
+from wordtide.results.stability.operations import plan_check
