@@ -130,7 +130,7 @@ def _train(text: TrainingText, settings: Values, period: int, seed: int, progres
 
 
 def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
-    for module in ("sklearn.utils.extmath", "wordtide.models.kernels.skipgram"):
+    for module in ("sklearn.utils.extmath", "wordtide.models.kernels.windows"):
         import_module(module)  # not on several threads at once
     return partial(_train, text, settings)
 

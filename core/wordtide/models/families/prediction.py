@@ -73,8 +73,7 @@ def train_windows(
 
     Several cores move the same vectors without locks, as in word2vec, and the result cannot be repeated.
     """
-    from wordtide.models.kernels import cbow as cbow_kernel
-    from wordtide.models.kernels import skipgram
+    from wordtide.models.kernels import skipgram, windows
 
     ids = ids[np.argsort(-counts[ids], kind="stable")]  # common words side by side stay in cache
     row_of_word = np.full(len(counts), -1, np.int32)
@@ -86,7 +85,6 @@ def train_windows(
     dimensions, epochs = settings["dimensions"], settings["epochs"]
     inputs, outputs = starting_weights(len(ids), len(ids), dimensions, random)
 
-    train = cbow_kernel.train if cbow else skipgram.train
     per_epoch = int(np.clip(len(sentences.tokens) // TOKENS_PER_STEP, 1, len(sentences.offsets) - 1))
     batches = np.array_split(np.arange(len(sentences.offsets) - 1), per_epoch)  # in the text's order, as in word2vec
     rates = np.linspace(settings["learning_rate"], FINAL_RATE, epochs * per_epoch + 1)
@@ -96,9 +94,9 @@ def train_windows(
         batch, (thinning_seed, training_seed) = batches[step % per_epoch], seeds[step]
         offsets = sentences.offsets[batch[0] : batch[-1] + 2]
         kept, ends = skipgram.thin(sentences.tokens, offsets, row_of_word, keep, thinning_seed)
-        train(
+        windows.train(
             inputs, outputs, kept, ends, noise, settings["window"], settings["negative"],
-            rates[step], rates[step + 1], training_seed,
+            rates[step], rates[step + 1], training_seed, cbow,
         )  # fmt: skip
 
     run_steps(take_step, epochs * per_epoch, cores, progress)

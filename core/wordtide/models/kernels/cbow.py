@@ -7,22 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from wordtide.models.kernels import compiled, inlined
-from wordtide.models.kernels.draws import advance, below
+from wordtide.models.kernels import inlined
 from wordtide.models.kernels.lanes import (
     LANES,
     add,
     load,
     multiply,
     multiply_add,
-    prefetch,
     spread,
     spread_from,
     store,
     subtract,
     sums,
 )
-from wordtide.models.kernels.skipgram import BLOCK, CACHE_LINE, draw_negative, sigmoid
+from wordtide.models.kernels.skipgram import BLOCK, sigmoid
 
 
 @inlined
@@ -78,70 +76,33 @@ def _move_output(outputs: np.ndarray, offset: int, error: Any, mean: Any, step: 
     return multiply_add(error, output, step)
 
 
-@compiled
-def train(
+@inlined
+def update(
     inputs: np.ndarray,
     outputs: np.ndarray,
-    rows: np.ndarray,
-    sentence_ends: np.ndarray,
-    noise: np.ndarray,
-    window: int,
-    negative: int,
-    first_rate: float,
-    last_rate: float,
-    seed: int,
+    contexts: np.ndarray,
+    count: int,
+    targets: np.ndarray,
+    labels: np.ndarray,
+    active: np.ndarray,
+    rate: Any,
+    errors: np.ndarray,
+    mean: np.ndarray,
+    step: np.ndarray,
 ) -> None:
-    width, spare = inputs.shape[1], (len(outputs) - 1) * inputs.shape[1]
-    slots = -(-(negative + 1) // BLOCK) * BLOCK
-    contexts, targets, upcoming = (np.empty(2 * window, np.int64), np.empty(slots, np.int64), np.empty(slots, np.int64))
-    mean, step, errors = np.empty(width, np.float32), np.empty(width, np.float32), np.empty(slots + LANES, np.float32)
-    labels, active = np.empty(slots + LANES, np.float32), np.empty(slots + LANES, np.float32)
-    for slot in range(slots + LANES):
-        labels[slot], active[slot], errors[slot] = slot == 0, slot <= negative, 0
-    for slot in range(slots):
-        targets[slot] = upcoming[slot] = spare
-
-    state, sentence, start = np.uint64(seed), 0, 0
-    # Negatives are drawn one position early, so that their rows arrive from memory in time.
-    for position in range(-1, len(rows)):
-        targets[0] = rows[max(position, 0)] * width if len(rows) else spare
-        for slot in range(1, negative + 1):
-            targets[slot] = upcoming[slot]
-            active[slot] = targets[slot] != targets[0]
-            word, state = draw_negative(noise, state)
-            upcoming[slot] = word * width
-            for at in range(0, width, CACHE_LINE):
-                prefetch(outputs, upcoming[slot] + at)
-        if position < 0:
-            continue
-        for slot in range(negative + 1, slots):  # idle, as in the skip-gram kernel
-            targets[slot] = targets[0]
-        for at in range(0, width, CACHE_LINE):
-            prefetch(outputs, rows[min(position + 1, len(rows) - 1)] * width + at)
-            prefetch(inputs, rows[min(position + window + 1, len(rows) - 1)] * width + at)
-
-        while position >= sentence_ends[sentence]:
-            start, sentence = sentence_ends[sentence], sentence + 1
-        state = advance(state)
-        reach, count = 1 + below(state, window), 0
-        for other in range(max(start, position - reach), min(sentence_ends[sentence], position + reach + 1)):
-            if other != position:
-                contexts[count] = rows[other] * width
-                count += 1
-        if not count:
-            continue
-        _average(inputs, contexts, count, mean)
-        for first in range(0, slots, BLOCK):
-            _score_block(mean, outputs, targets, first, errors)
-        rate = spread(first_rate + (last_rate - first_rate) * position / len(rows))
-        for first in range(0, slots, LANES):
-            misses = subtract(load(labels, first), sigmoid(load(errors, first)))
-            store(errors, first, multiply(misses, multiply(rate, load(active, first))))
+    """One gradient step for a window. The last three are scratch space."""
+    width, slots = len(mean), len(targets)
+    _average(inputs, contexts, count, mean)
+    for first in range(0, slots, BLOCK):
+        _score_block(mean, outputs, targets, first, errors)
+    for first in range(0, slots, LANES):
+        misses = subtract(load(labels, first), sigmoid(load(errors, first)))
+        store(errors, first, multiply(misses, multiply(rate, load(active, first))))
+    for at in range(0, width, LANES):
+        store(step, at, spread(0.0))
+    for first in range(0, slots, BLOCK):
+        _move_block(mean, outputs, targets, first, errors, step)
+    for n in range(count):
+        context = contexts[n]
         for at in range(0, width, LANES):
-            store(step, at, spread(0.0))
-        for first in range(0, slots, BLOCK):
-            _move_block(mean, outputs, targets, first, errors, step)
-        for n in range(count):
-            context = contexts[n]
-            for at in range(0, width, LANES):
-                store(inputs, context + at, add(load(inputs, context + at), load(step, at)))
+            store(inputs, context + at, add(load(inputs, context + at), load(step, at)))

@@ -18,7 +18,6 @@ from wordtide.models.kernels.lanes import (
     load,
     multiply,
     multiply_add,
-    prefetch,
     spread,
     spread_from,
     store,
@@ -103,7 +102,7 @@ def draw_negative(noise: np.ndarray, state: Any) -> tuple[Any, Any]:
 
 
 @inlined
-def _update_block(
+def update_block(
     inputs: np.ndarray,
     outputs: np.ndarray,
     contexts: np.ndarray,
@@ -162,62 +161,6 @@ def _update_block(
 
 
 @compiled
-def train(
-    inputs: np.ndarray,
-    outputs: np.ndarray,
-    rows: np.ndarray,
-    sentence_ends: np.ndarray,
-    noise: np.ndarray,
-    window: int,
-    negative: int,
-    first_rate: float,
-    last_rate: float,
-    seed: int,
-) -> None:
-    width, spare = inputs.shape[1], (len(outputs) - 1) * inputs.shape[1]
-    slots = -(-(negative + 1) // BLOCK) * BLOCK
-    contexts, targets, upcoming = (np.empty(2 * window, np.int64), np.empty(slots, np.int64), np.empty(slots, np.int64))
-    errors = np.empty(2 * window * LANES, np.float32)
-    labels, active = np.empty(slots + LANES, np.float32), np.empty(slots + LANES, np.float32)
-    for slot in range(slots + LANES):
-        labels[slot], active[slot] = slot == 0, slot <= negative
-    for slot in range(slots):
-        targets[slot] = upcoming[slot] = spare
-
-    state, sentence, start = np.uint64(seed), 0, 0
-    # Negatives are drawn one position early, so that their rows arrive from memory in time.
-    for position in range(-1, len(rows)):
-        targets[0] = rows[max(position, 0)] * width if len(rows) else spare
-        for slot in range(1, negative + 1):
-            targets[slot] = upcoming[slot]
-            active[slot] = targets[slot] != targets[0]
-            word, state = draw_negative(noise, state)
-            upcoming[slot] = word * width
-            for at in range(0, width, CACHE_LINE):
-                prefetch(outputs, upcoming[slot] + at)
-        if position < 0:
-            continue
-        for slot in range(negative + 1, slots):  # idle, and not the spare row: threads would fight over that
-            targets[slot] = targets[0]
-        for at in range(0, width, CACHE_LINE):
-            prefetch(outputs, rows[min(position + 1, len(rows) - 1)] * width + at)
-            prefetch(inputs, rows[min(position + window + 1, len(rows) - 1)] * width + at)
-
-        while position >= sentence_ends[sentence]:
-            start, sentence = sentence_ends[sentence], sentence + 1
-        state = advance(state)
-        reach, count = 1 + below(state, window), 0  # a random reach makes nearer words count more
-        for other in range(max(start, position - reach), min(sentence_ends[sentence], position + reach + 1)):
-            if other != position:
-                contexts[count] = rows[other] * width
-                count += 1
-        rate = spread(first_rate + (last_rate - first_rate) * position / len(rows))
-        for first in range(0, slots, BLOCK):
-            rates = multiply(rate, load(active, first))
-            _update_block(inputs, outputs, contexts, count, targets, first, load(labels, first), rates, errors)
-
-
-@compiled
 def train_pairs(
     inputs: np.ndarray,
     outputs: np.ndarray,
@@ -245,4 +188,4 @@ def train_pairs(
         rate = spread(first_rate + (last_rate - first_rate) * pair / len(words))
         for first in range(0, slots, BLOCK):
             rates = multiply(rate, load(active, first))
-            _update_block(inputs, outputs, word, 1, targets, first, load(labels, first), rates, errors)
+            update_block(inputs, outputs, word, 1, targets, first, load(labels, first), rates, errors)
