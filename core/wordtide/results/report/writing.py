@@ -1,104 +1,88 @@
-"""The report: the notebook's words, the rankings behind them, the methods, and the works to cite."""
+"""The report's facts. Its words and layout are the templates in `wordtide_resources/report`."""
 
-from collections.abc import Iterator, Sequence
+from base64 import b64encode
+from collections.abc import Sequence
 from datetime import date
 from itertools import zip_longest
 from pathlib import Path
 
-from wordtide.change.meaning.estimates import VERDICTS
+from wordtide.change.meaning.estimates import BAR, VERDICTS
+from wordtide.change.meaning.size import RESAMPLES
+from wordtide.change.plan import METHODS
 from wordtide.change.reading.contrast import Context
-from wordtide.change.significance.evidence import LIMITS
-from wordtide.errors import WordtideError
+from wordtide.change.reading.shift import Shift
+from wordtide.change.significance.evidence import LIMITS, SOME_Q, STRONG_Q
+from wordtide.change.significance.units import unit_noun, what_is_shuffled
+from wordtide.corpus.search.quotation import Quotation
+from wordtide.corpus.words.languages import languages
+from wordtide.errors import WordtideError, counted, some_of
 from wordtide.files import PathLike
-from wordtide.project.notebook import GENERAL, Entry, Pin
+from wordtide.models.kinds import KINDS
+from wordtide.models.space import is_sparse
+from wordtide.project.notebook import GENERAL, Pin
 from wordtide.project.store import Store
 from wordtide.results.ranking.stored import StoredRanking
-from wordtide.results.report.markup import Html, document, figure, passage, table, tag
-from wordtide.results.report.methods_text import Bibliography, methods_paragraph
-from wordtide.table import replacing
+from wordtide.results.report.bibliography import Bibliography
+from wordtide.table import Table, from_columns, replacing
+from wordtide.uses.encoders.company import DIMENSIONS
+from wordtide.uses.sample import REACH
 
-_TOP_WORDS, _CONTEXTS, _PASSAGES = 20, 8, 3
+_TOP_WORDS, _CONTEXTS = 20, 8
 
 
 def export_report(project: Store, path: PathLike) -> None:
     """Write the notebook as one HTML file, with the rankings behind it, their methods and the works to cite."""
-    path = Path(path)
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # the window opens sooner without it
+
+    path, notebook = Path(path), project.notebook
     if path.suffix.lower() not in (".html", ".htm"):
         raise WordtideError(f"A report cannot be saved as “{path.name}”. End the name in .html.")
-    with replacing(path) as draft:
-        draft.write_text(document(project.name, _parts(project)), encoding="utf-8")
-
-
-def _parts(project: Store) -> Iterator[Html]:
-    notebook, known, works = project.notebook, {each.id: each for each in project.all(StoredRanking)}, Bibliography()
-    entries = [(entry, notebook.pins(entry.word)) for entry in notebook.entries()]
-    sources = [entry.source for entry, _ in entries] + [pin.source for _, pins in entries for pin in pins]
+    entries, known = notebook.entries(), {each.id: each for each in project.all(StoredRanking)}
+    sources = [entry.source for entry in entries] + [
+        pin.source for entry in entries for pin in notebook.pins(entry.word)
+    ]
     rankings = [known[each] for each in dict.fromkeys(sources) if each in known] or list(known.values())[-1:]
     if not entries and not rankings:
         raise WordtideError("There is nothing to report yet. Find changes, and star the words that interest you.")
-    yield tag("p", f"Made with Wordtide on {date.today().isoformat()}", css="quiet")
-    yield from _note(notebook.entry(GENERAL).note)
-    yield from _pinned(notebook.pins(GENERAL))
-    for entry, pins in entries:
-        yield from _word(entry, pins, known.get(entry.source or ""))
-    for ranking in rankings:
-        yield tag("h2", f"The ranking “{ranking.name}”")
-        yield from (tag("p", note, css="caution") for note in (*ranking.model.notes, *ranking.notes))
-        yield from _top(ranking)
-        yield tag("h3", "Methods")
-        yield tag("p", methods_paragraph(ranking, works))
-    if any(ranking.data.evidence for ranking in rankings):
-        yield tag("p", LIMITS, css="caution")
-    yield tag("h2", "Works to cite")
-    yield tag("ul", *(tag("li", work) for work in works.cited))
-    yield tag("p", "Cite the makers of your texts too, and Wordtide with its version.", css="quiet")
-
-
-def _note(text: str) -> list[Html]:
-    return [tag("p", text, css="note")] if text.strip() else []
-
-
-def _pinned(pins: Sequence[Pin]) -> Iterator[Html]:
-    yield from (figure(pin.picture, pin.caption) for pin in pins if pin.picture)
-    if passages := [pin.passage for pin in pins if pin.passage]:
-        yield tag("h3", "Chosen passages")
-        yield from map(passage, sorted(passages, key=lambda each: each.year or 0))
-
-
-def _word(entry: Entry, pins: Sequence[Pin], ranking: StoredRanking | None) -> Iterator[Html]:
-    word = entry.word
-    yield tag("h2", word)
-    if ranking and word in ranking.data.row_of:
-        yield tag("p", f"In “{ranking.name}”: {'; '.join(ranking.findings(word))}.")
-        yield from (tag("p", warning, css="caution") for warning in ranking.warnings(word))
-    yield from _note(entry.note)
-    yield from _pinned(pins)
-    if not ranking or not ranking.data.reading or word not in ranking.data.row_of:
-        return
-    shift = ranking.shift(word)
-    if shift.lost or shift.gained:
-        yield tag("h3", "Contexts lost and gained")
-        rows = zip_longest(shift.lost[:_CONTEXTS], shift.gained[:_CONTEXTS])
-        cells = ((*_context(lost, False), *_context(gained, True)) for lost, gained in rows)
-        yield table(("Lost", "Share of uses", "Gained", "Share of uses"), cells)
-    sides = zip(shift.sides, (shift.before, shift.after), strict=True)
-    typical = (
-        tag("div", tag("h3", f"{name}: typical passages"), *map(passage, each[:_PASSAGES])) for name, each in sides
+    words = [(entry.word, _if_it_ranks(known.get(entry.source or ""), entry.word)) for entry in entries]
+    loader = PackageLoader("wordtide_resources", "report")
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    page = templates.get_template("report.html").render(
+        _FOR_TEMPLATES,
+        title=project.name,
+        today=date.today(),
+        notebook=notebook,
+        words=words,
+        rankings=rankings,
+        works=Bibliography(),
     )
-    yield tag("div", *typical, css="sides")
-    if ranking.has_named_usages(word):
-        usages = ranking.sorted_uses(word).usages
-        yield tag("h3", "Usages")
-        listed = ((each.name, f"{each.uses.sum():,.0f}", ", ".join(each.contexts)) for each in usages)
-        yield table(("Usage", "Uses", "Contexts"), listed)
+    with replacing(path) as draft:
+        draft.write_text(page.lstrip(), encoding="utf-8")
 
 
-def _context(context: Context | None, gained: bool) -> tuple[str, str]:
-    return (context.word, context.shares(gained)) if context else ("", "")
+def _if_it_ranks(ranking: StoredRanking | None, word: str) -> StoredRanking | None:
+    return ranking if ranking and word in ranking.data.row_of else None
 
 
-def _top(ranking: StoredRanking) -> Iterator[Html]:
-    """The first words, as the window shows them."""
+def pinned_passages(pins: Sequence[Pin]) -> list[Quotation]:
+    return sorted((pin.passage for pin in pins if pin.passage), key=lambda each: each.year or 0)
+
+
+def context_rows(shift: Shift) -> list[tuple[str, ...]]:
+    def cells(context: Context | None, gained: bool) -> tuple[str, str]:
+        return (context.word, context.shares(gained)) if context else ("", "")
+
+    rows = zip_longest(shift.lost[:_CONTEXTS], shift.gained[:_CONTEXTS])
+    return [(*cells(lost, False), *cells(gained, True)) for lost, gained in rows]
+
+
+def usage_rows(ranking: StoredRanking, word: str) -> list[tuple[str, str, str]]:
+    usages = ranking.sorted_uses(word).usages
+    return [(each.name, f"{each.uses.sum():,.0f}", ", ".join(each.contexts)) for each in usages]
+
+
+def top_words(ranking: StoredRanking) -> Table:
+    """As the window shows them."""
     data, periods, changes = ranking.data, ranking.model.data.periods, ranking.data.changes
     rows = data.plain_rows()[:_TOP_WORDS]
     columns: dict[str, Sequence[object]] = {
@@ -113,8 +97,31 @@ def _top(ranking: StoredRanking) -> Iterator[Html]:
         columns["Verdict"] = [VERDICTS[changes.verdict[row]] for row in rows]
     if data.evidence:
         columns["Evidence"] = [data.evidence.describe(row) for row in rows]
-    yield table(list(columns), zip(*columns.values(), strict=True))
-    if rows and rows[-1] >= len(rows):
-        yield tag(
-            "p", "The ranks left out are names, set phrases, formulas, spellings or one author's habits.", css="quiet"
-        )
+    return from_columns(columns)
+
+
+_FUNCTIONS = (
+    pinned_passages,
+    context_rows,
+    usage_rows,
+    top_words,
+    b64encode,
+    counted,
+    some_of,
+    languages,
+    is_sparse,
+    unit_noun,
+    what_is_shuffled,
+)
+_FOR_TEMPLATES = {each.__name__: each for each in _FUNCTIONS} | {
+    "GENERAL": GENERAL,
+    "KINDS": KINDS,
+    "METHODS": METHODS,
+    "LIMITS": LIMITS,
+    "BAR": BAR,
+    "RESAMPLES": RESAMPLES,
+    "DIMENSIONS": DIMENSIONS,
+    "REACH": REACH,
+    "SOME_Q": SOME_Q,
+    "STRONG_Q": STRONG_Q,
+}
