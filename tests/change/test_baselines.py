@@ -12,6 +12,8 @@ from wordtide.change.base import LEARNED
 from wordtide.change.plan import METHODS, plan_ranking
 
 ON_VECTORS = [key for key, method in METHODS.items() if not method.needs_text]
+# `gt-c` asks how steady a drift is, and not how large, so a step among few periods is beyond it. It has its own test.
+BY_SIZE = [key for key in ON_VECTORS if key not in ("random", "gt-c")]
 UNTRAINED = [key for key in ON_VECTORS if METHODS[key].family != LEARNED and key != "random"]
 
 
@@ -73,12 +75,20 @@ def test_random_follows_its_seed_alone():
     assert changes(m, "random", seed=3) == changes(with_movers(), "random", seed=3) != changes(m, "random", seed=4)
 
 
-@pytest.mark.parametrize("method", [key for key in ON_VECTORS if key != "random"])
+@pytest.mark.parametrize("method", BY_SIZE)
 def test_every_method_finds_the_words_that_turned(method):
     settings = {"folds": 2, "epochs": 12} if METHODS[method].family == LEARNED else {}
     words = ranking_of([space(matrix) for matrix in with_movers()], method, **settings).words
     assert sorted(words) == sorted(WORDS)
-    assert np.median([words.index(word) for word in MOVERS]) < (30 if method == "gt-c" else 8)
+    assert np.median([words.index(word) for word in MOVERS]) < 8
+
+
+def test_steadiness_finds_a_slight_but_steady_drift():
+    rng = np.random.default_rng(1)
+    start, goal = rng.normal(size=(2, 300, 8))
+    goal[len(MOVERS) :] = 0
+    spaces = [space(start + goal * step / 20 + rng.normal(0, 0.02, start.shape)) for step in range(14)]
+    assert set(ranking_of(spaces, "gt-c").words[: len(MOVERS)]) == set(MOVERS)
 
 
 @pytest.mark.parametrize("method", UNTRAINED)
@@ -100,7 +110,7 @@ def test_on_sparse_counts_a_method_works_or_says_why_not(study, method):
             study.rank(method, model=model)
     else:
         words = study.rank(method, model=model).table().column("word")
-        assert "anchor" in (words if method in ("random", "gt-c") else words[:2])
+        assert "anchor" in words and (method not in BY_SIZE or words.index("anchor") < 2)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from planted import topic_of
+from planted import TOPICS, topic_of
 from wordtide import WordtideError
 from wordtide.change.reading.shift import source_warnings
 from wordtide.change.stability.runs import resampled
@@ -89,10 +89,9 @@ def test_real_change_is_stable_and_goes_with_shuffled_dates(witnessed):
     assert anchor["raw_shuffled"] < anchor["raw"] / 3
     assert np.median([row["rank_to"] - row["rank_from"] for row in others]) > 20
     votes = neighbour_votes([run.model for run in check.runs], "anchor", 20, 1)
-    assert [{topic_of(word) for word, runs in each.items() if runs == 3} - {"har"} for each in votes[1:3]] == [
-        {"sea"},
-        {"law"},
-    ]
+    steady = [{word for word, runs in each.items() if runs == 3} for each in votes]
+    assert steady[:3] == [set(TOPICS["sea"]), set(TOPICS["sea"]), set(TOPICS["law"])]
+    assert steady[3] - set(TOPICS["law"]) == {"harp"}  # which one author of the last period uses of the law
     histories = witnessed.model().histories
     for against in ("first", "previous", "last"):
         own = histories.drift("anchor", against).similarity

@@ -30,8 +30,8 @@ _OWN_SETTINGS = (
         str,
         "0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7",
         "Levels of change (c)",
-        "A word drifts towards one whose similarity to it is just below c, so a higher c is a subtler change. The "
-        "paper goes up to 0.5.",
+        "A word drifts towards one whose similarity to it is just below c, so a higher c is a subtler change. "
+        "Tsakalidis and Liakata go up to 0.5.",
     ),
     Setting(
         "repeats",

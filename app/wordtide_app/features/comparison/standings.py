@@ -60,7 +60,7 @@ class StandingsView(QWidget):
         comparison, metric, scope = self._comparison, self.measure.currentData(), self.scope.currentData()
         order, title = comparison.data.order(metric, scope), metric_title(metric)
         self._help.setText(metric_help(metric))
-        self.verdict.say(_verdict(order, metric), "info")
+        self.verdict.say([_verdict(order, metric), *comparison.cautions], "info")
         points = {
             each.model: Point(0, each.value, each.low, each.high, title) for each in order if each.value is not None
         }

@@ -122,7 +122,8 @@ JOINT = _method(
     "seq2seq-rf",
     "Recall the past, predict the future",
     "A neural network reads the first half of each word's history, then retraces it and predicts the second half. "
-    "Words that it gets wrong have not moved as words usually do. The best of the paper's three networks.",
+    "Words that it gets wrong have not moved as words usually do. The best of the three networks of "
+    "Tsakalidis and Liakata.",
     Layout(reconstructs=True, predicts=True),
 )
 RECONSTRUCTION = _method(

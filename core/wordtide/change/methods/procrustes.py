@@ -21,7 +21,8 @@ ANCHORS = Setting(
     float,
     None,
     "Share of words used as anchors",
-    "The rotation is fitted to this share of the words, those that moved least. Automatic is the paper's choice: "
+    "The rotation is fitted to this share of the words, those that moved least. Automatic is the choice of "
+    "Tsakalidis and Liakata: "
     "0.9 for procr-k and 0.5 for procr-kt.",
     bounds=(0.001, 1),
 )

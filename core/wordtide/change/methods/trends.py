@@ -16,7 +16,7 @@ CORRELATION = Setting(
     str,
     "pearson",
     "Kind of correlation",
-    "How the steadiness of a word's drift is measured. The paper found Pearson's best.",
+    "How the steadiness of a word's drift is measured. Tsakalidis and Liakata found Pearson's best.",
     choices={"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"},
 )
 

@@ -24,6 +24,7 @@ from wordtide.settings import unknown
 from wordtide.table import Table
 
 MISSING_FILE = "missing.json"
+_BLEND_ON_AGREE = "Half of AGREE's seed words served the blend's design, so its score here flatters it somewhat."
 
 
 def contenders(models: Sequence[StoredModel], period: str | int | None = None) -> list[Contender]:
@@ -46,6 +47,13 @@ class StoredComparison(Result):
     def model(self) -> StoredModel:
         """The first of those that it scores."""
         return self.required_source()
+
+    @property
+    def cautions(self) -> list[str]:
+        """Where a score flatters a model."""
+        models = (each for each in self._project.last_seen() if each.id in self.input_ids)
+        blended = any(model.recipe.get("kind") == "blend" for model in models)
+        return [_BLEND_ON_AGREE] * (blended and "AGREE" in self.recipe["gold"])
 
     @cached_property
     def answers(self) -> Answers:
