@@ -3,11 +3,13 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from wordtide.errors import WordtideError
 
 Values = dict[str, Any]
+"""Settings as they were given, or any few of them. Checked ones have the type in their package's `values.py`."""
+Checked = TypeVar("Checked", bound=Mapping[str, Any])
 
 _SWITCH_WORDS = {
     **dict.fromkeys(["true", "yes", "on", "1"], True),
@@ -57,13 +59,18 @@ class Setting:
         raise WordtideError(f"The setting “{self.key}” must be {self.allowed}, not “{text}”.")
 
 
-def resolve(declared: Iterable[Setting], given: Mapping[str, object]) -> Values:
-    """Check the given values, and fill in the defaults."""
+def resolve(declared: Iterable[Setting], given: Mapping[str, object]) -> Any:
+    """Check the given values, and fill in the defaults. The caller knows their type."""
     by_key = {setting.key: setting for setting in declared}
     for key in given:
         if key not in by_key:
             raise unknown("setting", key, by_key)
     return {key: setting.parse(given.get(key)) for key, setting in by_key.items()}
+
+
+def changed(values: Checked, changes: Mapping[str, Any]) -> Checked:
+    """Like `values | changes`, for keys that are known only at run time."""
+    return cast(Checked, {**values, **changes})
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> WordtideError:

@@ -113,7 +113,8 @@ def test_what_is_shuffled_can_be_chosen(witnessed):
     assert made.recipe["test"] == {"shuffle": "document", "within": ["genre"], "units": 80}
     with pytest.raises(WordtideError, match=r"no column “gnre”\. Did you mean “genre”"):
         witnessed.rank(settings={"within": "gnre"})
-    assert [named(each) for each in ("Anonymous", "[unknown]", "Auctor incertus", "Anonia X")][:3] == ["", "", ""]
+    assert {named(each) for each in ("Anonymous", "Anon.", "Anonimo", "[unknown]", "Auctor incertus")} == {""}
+    assert [named(each) for each in ("Anonia X", "Anonia", "Varius")] == ["Anonia X", "Anonia", "Varius"]
     assert named(" Marcus  Tullius ") == "Marcus Tullius"
 
 

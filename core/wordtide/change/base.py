@@ -11,6 +11,7 @@ import numpy as np
 
 from wordtide.change.alignment import Alignment
 from wordtide.change.passages import Reading
+from wordtide.change.values import RankingValues
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
@@ -82,7 +83,7 @@ class Assignment:
     """What a method may learn from before it scores."""
 
     candidates: Candidates
-    settings: Values
+    settings: RankingValues
     held_out: np.ndarray | None = None
     """If given, only these rows will be scored, and nothing may be learnt from them."""
     trial_folder: Path | None = None
@@ -97,7 +98,7 @@ class Prepared:
     """What the preparation decided, for the recipe."""
 
 
-Score = Callable[[Candidates, Values, Progress], Scores]
+Score = Callable[[Candidates, RankingValues, Progress], Scores]
 Prepare = Callable[[Assignment, Progress], Prepared]
 
 
@@ -136,11 +137,11 @@ class Method:
     """Whether it discounts rare words by itself, with the test's help. Its scale then only needs a zero."""
     grid: tuple[str, Sequence[Any]] | None = None
     """A setting, and the values of it that the source paper tries."""
-    complete: Callable[[Values, int], Values] = field(default=lambda settings, periods: settings)
+    complete: Callable[[RankingValues, int], RankingValues] = field(default=lambda settings, periods: settings)
     """Fills in what was left at `auto`, given the number of periods, and refuses what cannot be."""
-    can_score: Callable[[np.ndarray, Values], np.ndarray] | None = None
+    can_score: Callable[[np.ndarray, RankingValues], np.ndarray] | None = None
     """Marks the words whose periods are enough for this method, if their number alone does not settle it."""
-    preparation_seconds: Callable[[Workload, Values], float] = field(default=lambda load, settings: 0.0)
+    preparation_seconds: Callable[[Workload, RankingValues], float] = field(default=lambda load, settings: 0.0)
 
     @property
     def needs_text(self) -> bool:

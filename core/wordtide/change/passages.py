@@ -15,10 +15,10 @@ from wordtide.change.significance.permutation import PermutationTest, Rules
 from wordtide.change.significance.trial import ENOUGH_UNITS
 from wordtide.change.significance.unit_means import UnitMeans, wide_unit_means
 from wordtide.change.significance.units import Units
+from wordtide.change.values import RankingValues
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.progress import Progress
-from wordtide.settings import Values
 from wordtide.tasks import run_for_each
 from wordtide.uses.encoders import WIDE, Encoder, load_encoder
 from wordtide.uses.encoders.wide import WideEncoder
@@ -54,7 +54,12 @@ class Reading:
 
 
 def read_passages(
-    corpus: Corpus, periods: Sequence[Period], units: Units, words: Sequence[str], settings: Values, progress: Progress
+    corpus: Corpus,
+    periods: Sequence[Period],
+    units: Units,
+    words: Sequence[str],
+    settings: RankingValues,
+    progress: Progress,
 ) -> Reading:
     progress.update(0, "Reading every passage")
     learning, testing = progress.split(1, 3)

@@ -21,6 +21,7 @@ from wordtide.change.methods.trends import PROCRUSTES_MEAN, TREND_CORRELATION, T
 from wordtide.change.passages import Reading, read_passages
 from wordtide.change.significance.trial import ENOUGH_UNITS
 from wordtide.change.significance.units import DOCUMENT, TEST_SETTINGS, Units, choose_units, unit_noun
+from wordtide.change.values import RankingValues
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period, thin_periods, typical_tokens
 from wordtide.errors import WordtideError, counted, some_of
@@ -28,7 +29,7 @@ from wordtide.models.base import SEED
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values, resolve, unknown
+from wordtide.settings import Setting, Values, changed, resolve, unknown
 from wordtide.tasks import available_cores
 from wordtide.uses.encoders import COMPANY, ENCODER
 
@@ -105,7 +106,7 @@ class RankingPlan:
     model: Model
     method: Method
     reason: str
-    settings: Values
+    settings: RankingValues
     ids: np.ndarray
     """The words to rank, as places in the model's words."""
     notes: list[str]
@@ -206,7 +207,7 @@ def plan_ranking(model: Model, method_name: str, given: Values, corpus: Corpus |
     if method.needs_text and corpus is None:
         raise WordtideError(f"{method.key} reads the passages, so it cannot see a change that is planted in vectors.")
     in_use = (*RANKING_SETTINGS, *(TEXT_SETTINGS if corpus else ()), *method.settings)
-    settings = {setting.key: values[setting.key] for setting in in_use}
+    settings = changed(RankingValues(), {setting.key: values[setting.key] for setting in in_use})
     notes = _cautions(model) + ([] if method is MEANING else _cautions_on_vectors(model))
     if unused := [key for key in given if key not in settings or (key == "min_count" and not model.counted)]:
         notes.append(f"Not used by {method.key} on this model, and ignored: {', '.join(unused)}.")
@@ -230,7 +231,7 @@ def plan_ranking(model: Model, method_name: str, given: Values, corpus: Corpus |
     )
 
 
-def _choose_words(model: Model, method: Method, settings: Values, notes: list[str]) -> np.ndarray:
+def _choose_words(model: Model, method: Method, settings: RankingValues, notes: list[str]) -> np.ndarray:
     present = model.counts >= settings["min_count"]
     periods = present.sum(axis=1)
     ids = np.flatnonzero(periods >= settings["min_periods"])

@@ -1,6 +1,7 @@
 """The two ways to run the methods of Tsakalidis and Liakata (2020): quickly, or as they published them."""
 
-from wordtide.settings import Setting, Values
+from wordtide.change.values import RankingValues
+from wordtide.settings import Setting, Values, changed
 
 PRESET = Setting(
     "preset",
@@ -29,6 +30,6 @@ _PRESETS: dict[str, Values] = {
 }
 
 
-def with_preset(settings: Values, periods: int) -> Values:
+def with_preset(settings: RankingValues, periods: int) -> RankingValues:
     preset = _PRESETS[settings["preset"]]
-    return settings | {key: value for key, value in preset.items() if settings.get(key, "") in (None, "auto")}
+    return changed(settings, {key: value for key, value in preset.items() if settings.get(key, "") in (None, "auto")})

@@ -13,8 +13,8 @@ from wordtide.corpus.importing.plan import table_findings, with_entry
 from wordtide.corpus.metadata import JoinedTable, join_table
 from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, UNDATED, Finding
 from wordtide.corpus.store.documents import metadata_columns
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, some_of
-from wordtide.settings import Values
 
 DATE = "date"
 
@@ -59,7 +59,7 @@ class DocumentEdit:
                 self.documents[place] = document
         self._forget_dating({name for name, cells in values.items() if DATE in map(str.lower, cells)})
 
-    def join(self, table: Path, settings: Values) -> JoinedTable:
+    def join(self, table: Path, settings: ImportValues) -> JoinedTable:
         """A table's dates replace all but those typed by hand."""
         joined = join_table(table, self.documents, settings["key_column"], settings["date_column"], False)
         self._findings = [each for each in self._findings if each.kind not in ABOUT_THE_TABLE]

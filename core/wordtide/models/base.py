@@ -9,6 +9,7 @@ from wordtide.errors import WordtideError
 from wordtide.models.cost import Cost, Load, dense_size
 from wordtide.models.space import Space
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
 from wordtide.tasks import available_cores
@@ -37,21 +38,21 @@ class ModelKind:
     description: str
     family: str
     settings: tuple[Setting, ...]
-    prepare: Callable[[TrainingText, Values, Progress], PeriodTrainer]
+    prepare: Callable[[TrainingText, ModelValues, Progress], PeriodTrainer]
     """Does whatever all periods share."""
-    same_axes: Callable[[Values], bool]
+    same_axes: Callable[[ModelValues], bool]
     """Whether a dimension means the same in every period, so that no rotation is needed."""
-    cost: Callable[[Load, Values], Cost]
+    cost: Callable[[Load, ModelValues], Cost]
     """Of one period, on one core."""
-    shared_cost: Callable[[Load, Values], Cost] = field(default=lambda load, settings: Cost(0, 0))
+    shared_cost: Callable[[Load, ModelValues], Cost] = field(default=lambda load, settings: Cost(0, 0))
     """Of the preparation, given all periods together."""
-    stored_size: Callable[[Load, Values], float] = field(default=dense_size)
+    stored_size: Callable[[Load, ModelValues], float] = field(default=dense_size)
     """Of one period, in bytes."""
     automatic: Callable[[TextSize], Values] = field(default=lambda size: {})
     """Values for the settings that were left at `auto`."""
     needs_trees: bool = False
     cores_for_one_space: int = 1
-    libraries: Callable[[Values], tuple[str, ...]] = field(default=lambda settings: ())
+    libraries: Callable[[ModelValues], tuple[str, ...]] = field(default=lambda settings: ())
     """Those whose versions the recipe must name, beside the usual ones."""
 
     @property
@@ -146,7 +147,7 @@ def suitable_dimensions(size: TextSize) -> int:
     return min(max(size.vocabulary // 10, 10), 100)
 
 
-def cores_per_period(settings: Values, periods: int) -> int:
+def cores_per_period(settings: ModelValues, periods: int) -> int:
     """Threads that share a period overwrite each other's steps now and then, in an order that cannot be repeated."""
     if settings.get(REPEATABLE.key, True):
         return 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.settings import Values
+from wordtide.models.values import ModelValues
 
 _BYTES_A_WORD = 20  # its spelling and its count
 
@@ -39,10 +39,10 @@ class Load:
         return float(sizes @ -np.expm1(-meetings) @ sizes) * 2 / 3
 
 
-def dense_size(load: Load, settings: Values) -> float:
+def dense_size(load: Load, settings: ModelValues) -> float:
     return load.words * (_BYTES_A_WORD + 4 * settings["dimensions"])
 
 
-def sparse_size(load: Load, settings: Values) -> float:
+def sparse_size(load: Load, settings: ModelValues) -> float:
     """In a tree a word has two neighbours on average, as in a window of 1."""
     return load.words * _BYTES_A_WORD + 8 * load.pairs(settings.get("window", 1))

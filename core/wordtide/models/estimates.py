@@ -8,7 +8,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.models.base import ModelKind, cores_per_period
 from wordtide.models.cost import Cost, Load
-from wordtide.settings import Values
+from wordtide.models.values import ModelValues
 from wordtide.tasks import available_cores
 
 _START = Cost(2, 220e6)  # the interpreter, the libraries and the corpus's words
@@ -29,7 +29,7 @@ class Estimate:
     periods_at_once: int
 
 
-def estimate(corpus: Corpus, kind: ModelKind, periods: Sequence[Period], settings: Values) -> Estimate:
+def estimate(corpus: Corpus, kind: ModelKind, periods: Sequence[Period], settings: ModelValues) -> Estimate:
     """Each period is taken for a sample of the corpus, so that nothing has to be counted.
 
     Unless the user has set the cores, fewer periods are trained at once where memory is short.
@@ -61,7 +61,7 @@ def estimate(corpus: Corpus, kind: ModelKind, periods: Sequence[Period], setting
     return Estimate(_START.seconds + seconds, share, memory(at_once), memory(1), disk, at_once)
 
 
-def ways_to_shrink(kind: ModelKind, settings: Values) -> str:
+def ways_to_shrink(kind: ModelKind, settings: ModelValues) -> str:
     """The settings that make this model smaller, in memory and on disk alike."""
     ways = [f"raise the least count (min_count, now {settings['min_count']})"]
     if "dimensions" in settings:

@@ -17,8 +17,9 @@ from wordtide.models.estimates import Estimate, estimate
 from wordtide.models.kinds import KINDS, kind_key, recommend
 from wordtide.models.model import save_description
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Values, resolve
+from wordtide.settings import Values, changed, resolve
 from wordtide.tasks import repeatable_arithmetic, run_tasks, task_seed
 
 MODEL_SETTINGS = tuple({setting.key: setting for kind in KINDS.values() for setting in kind.settings}.values())
@@ -32,7 +33,7 @@ class TrainingPlan:
     spec: str | None
     where: Mapping[str, str | Sequence[str]]
     periods: list[Period]
-    settings: Values
+    settings: ModelValues
     notes: list[str]
     estimate: Estimate
 
@@ -70,7 +71,7 @@ def plan_training(
     vocabulary = max(int(np.count_nonzero(corpus.lexicon.counts >= values["min_count"])), 1)
     automatic = KINDS[key].automatic(TextSize(typical_tokens(cut.periods), vocabulary))
     values |= {name: value for name, value in automatic.items() if values[name] is None}
-    settings = {setting.key: values[setting.key] for setting in (*KINDS[key].settings, STRADDLING)}
+    settings = changed(ModelValues(), {each.key: values[each.key] for each in (*KINDS[key].settings, STRADDLING)})
     notes = list(cut.notes) + (_tree_notes(corpus, cut.periods, key) if KINDS[key].needs_trees else [])
     if unused := [name for name in given if name not in settings]:
         notes.append(f"Not used by {key}, and ignored: {', '.join(unused)}.")

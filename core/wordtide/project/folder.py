@@ -12,7 +12,7 @@ import shutil
 import sqlite3
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -196,12 +196,12 @@ class ProjectFolder:
             return DISK_FULL
         return describe(error) if isinstance(error, OSError) else str(error)
 
-    def trial_folder(self, work: dict[str, Any]) -> Path:
+    def trial_folder(self, work: Mapping[str, Any]) -> Path:
         """Where the searches of exactly this work keep their finished trials. It may not exist."""
         return self.path / "searches" / hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:16]
 
     @contextmanager
-    def searching(self, work: dict[str, Any]) -> Iterator[Path]:
+    def searching(self, work: Mapping[str, Any]) -> Iterator[Path]:
         """The trials outlast a cancellation or a fault, and go once the work is done."""
         folder = self.trial_folder(work)
         yield folder

@@ -5,21 +5,24 @@ import platform
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "regex", "simplemma", "torch", "optuna")
 
 
-def recipe(action: str, libraries: Sequence[str] = (), /, **details: Any) -> dict[str, Any]:
+def recipe(action: str, libraries: Sequence[str] = (), /, **details: Any) -> Recipe:
     versions = {"wordtide": __version__, "python": platform.python_version()}
-    return {
-        "action": action,
-        **details,
-        "versions": versions | {name: version(name) for name in (*_LIBRARIES, *libraries)},
-    }
+    return cast(
+        Recipe,
+        {
+            "action": action,
+            **details,
+            "versions": versions | {name: version(name) for name in (*_LIBRARIES, *libraries)},
+        },
+    )
 
 
 def file_input(path: Path | None) -> dict[str, str] | None:

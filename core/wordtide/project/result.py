@@ -6,12 +6,13 @@ import copy
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar
 
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike
 from wordtide.project.manifest import check_files
 from wordtide.project.notebook import Notebook
+from wordtide.settings import Values
 from wordtide.table import Table
 
 Kind = TypeVar("Kind", bound="Result")
@@ -27,7 +28,20 @@ class Siblings(Protocol):
     def last_seen(self) -> list[Result]: ...
 
 
-class Result:
+class Recipe(TypedDict):
+    """What recipes have in common. Each kind of result adds its own entries."""
+
+    action: str
+    inputs: dict[str, Any]
+    """By their role: the name and the hash of a file or a result, or of several."""
+    settings: Values
+    versions: dict[str, str]
+
+
+Made = TypeVar("Made", bound=Recipe)
+
+
+class Result(Generic[Made]):
     """What every result has: a name, notes for the user, and the recipe that made it."""
 
     kind = "result"
@@ -57,7 +71,7 @@ class Result:
         return f"<{self.kind} {self.name!r}>"
 
     @property
-    def recipe(self) -> dict[str, Any]:
+    def recipe(self) -> Made:
         """Inputs by content hash, settings as they were used, and versions."""
         return copy.deepcopy(self._record["recipe"])
 

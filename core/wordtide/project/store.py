@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import PathLike, load_json
@@ -14,7 +13,7 @@ from wordtide.project.folder import RECORD_FILE, ProjectFolder, seal
 from wordtide.project.kinds import Operation, ResultKind
 from wordtide.project.naming import first_free_name
 from wordtide.project.notebook import Notebook
-from wordtide.project.result import Kind, Result, UnreadableResult
+from wordtide.project.result import Kind, Recipe, Result, UnreadableResult
 from wordtide.settings import unknown
 
 _RECORD_TYPES = {"id": str, "kind": str, "name": str, "source": str | None, "notes": list, "recipe": dict}
@@ -167,7 +166,7 @@ class Store:
             self._replaced = None
 
     def publish(
-        self, kind: type[Kind], draft: Path, name: str, inputs: Sequence[Result], made: dict[str, Any], notes: list[str]
+        self, kind: type[Kind], draft: Path, name: str, inputs: Sequence[Result], made: Recipe, notes: list[str]
     ) -> Kind:
         """Make a finished draft a result. While the work ran, another window may have changed the project."""
         content, present = seal(draft), {each.id: each for each in self.results()}

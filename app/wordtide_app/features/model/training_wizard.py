@@ -14,7 +14,6 @@ from wordtide.models.surface import (
     KINDS,
     MODEL_SETTINGS,
     PRESETS,
-    REPEATABLE,
     USUAL_WINDOWS,
     WINDOW,
     TrainingPlan,
@@ -55,8 +54,8 @@ def _plan(project: Project, corpus: StoredCorpus, *choices: Any) -> dict[str, _P
 
 
 def _leaves_cores_idle(plan: TrainingPlan) -> bool:
-    shared = cores_per_period(plan.settings | {REPEATABLE.key: False}, len(plan.periods))
-    return plan.settings.get(REPEATABLE.key, False) and shared > 1
+    shared = cores_per_period(plan.settings | {"repeatable": False}, len(plan.periods))
+    return plan.settings.get("repeatable", False) and shared > 1
 
 
 class ModelStep(Step):

@@ -9,6 +9,7 @@ from wordtide.change.base import Assignment, Candidates, Prepared, Scores, Workl
 from wordtide.change.learned.sequences import Layout, Sequences
 from wordtide.change.presets import PRESET, SEARCH
 from wordtide.change.training_log import FOLD
+from wordtide.change.values import RankingValues
 from wordtide.models.base import SEED, THREADS
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
@@ -79,7 +80,7 @@ def deal_folds(assignment: Assignment) -> list[Fold]:
     return folds
 
 
-def fold_sizes(load: Workload, settings: Values) -> tuple[int, int]:
+def fold_sizes(load: Workload, settings: RankingValues) -> tuple[int, int]:
     """For estimates: how many folds must run one after another, and how many words each trains on."""
     folds, scored = (1, HELD_OUT_SHARE) if load.held_out_only else (settings["folds"], 1 / settings["folds"])
     return -(-folds // load.cores), int(load.words * (1 - scored) * (1 - settings["validation"]))

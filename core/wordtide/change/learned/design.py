@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from wordtide.change.learned.sequences import Layout
+from wordtide.change.values import RankingValues
 from wordtide.settings import Values
 
 _WIDE, _NARROW = (32, 64, 128, 256, 512), (32, 64)
@@ -21,7 +22,7 @@ def decoders(layout: Layout) -> list[str]:
     return ["past"] * layout.reconstructs + ["future"] * layout.predicts
 
 
-def search_space(layout: Layout, settings: Values) -> dict[str, tuple[Any, ...]]:
+def search_space(layout: Layout, settings: RankingValues) -> dict[str, tuple[Any, ...]]:
     space: dict[str, tuple[Any, ...]] = {"encoder_0": _WIDE, "encoder_1": _NARROW}
     for decoder in decoders(layout):
         space |= {f"{decoder}_0": _NARROW, f"{decoder}_1": _WIDE}
@@ -29,7 +30,7 @@ def search_space(layout: Layout, settings: Values) -> dict[str, tuple[Any, ...]]
     return space | {"dropout": (0.1, 0.25, 0.5), "batch_size": (32, 64, 128, 256, 512, 1024), "epochs": epochs}
 
 
-def fixed_design(layout: Layout, settings: Values, words: int) -> Values:
+def fixed_design(layout: Layout, settings: RankingValues, words: int) -> Values:
     """The design without a search, for that many training words. A search overrides what it tries."""
     quick = settings["preset"] == "quick"
     design: Values = dict(_QUICK if quick else _PUBLISHED)

@@ -9,8 +9,8 @@ from wordtide.change.learned import crossfit
 from wordtide.change.learned.sequences import Layout, Sequences
 from wordtide.change.presets import with_preset
 from wordtide.change.training_log import trial_event
+from wordtide.change.values import RankingValues
 from wordtide.progress import Progress
-from wordtide.settings import Values
 from wordtide.tasks import run_tasks, task_seed
 
 _LAYOUT = Layout(reconstructs=False, predicts=True, ends_only=True)
@@ -58,7 +58,7 @@ def _prepare(assignment: Assignment, progress: Progress) -> Prepared:
     return crossfit.cross_scorer(_LAYOUT, assignment, folds, learnt, {"trees": size})
 
 
-def _seconds(load: Workload, settings: Values) -> float:
+def _seconds(load: Workload, settings: RankingValues) -> float:
     rounds, words = crossfit.fold_sizes(load, settings)
     features = load.dimensions**0.5 if settings["preset"] == "quick" else load.dimensions
     tree = 0.004 + 2.5e-9 * words * np.log2(words + 1) * features * (load.dimensions + 30)

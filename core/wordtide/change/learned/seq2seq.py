@@ -12,8 +12,9 @@ from wordtide.change.learned.search import search
 from wordtide.change.learned.sequences import Layout
 from wordtide.change.presets import with_preset
 from wordtide.change.training_log import TRIAL
+from wordtide.change.values import RankingValues
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting, Values, changed
 from wordtide.tasks import run_tasks, task_seed
 
 INPUT_LENGTH = Setting(
@@ -78,7 +79,7 @@ def _prepare(layout: Layout, assignment: Assignment, progress: Progress) -> Prep
     return crossfit.cross_scorer(layout, assignment, folds, learnt, {"device": device, "network": design})
 
 
-def _seconds(layout: Layout, load: Workload, settings: Values) -> float:
+def _seconds(layout: Layout, load: Workload, settings: RankingValues) -> float:
     rounds, words = crossfit.fold_sizes(load, settings)
     steps, inputs, _ = layout.size(settings, load.periods)
     design = fixed_design(layout, settings, words)
@@ -95,9 +96,9 @@ def _seconds(layout: Layout, load: Workload, settings: Values) -> float:
     return float(_LOADING_SECONDS + settings["trials"] * (usual + large) / 2 / min(load.cores, 4) + rounds * large)
 
 
-def _complete(layout: Layout, settings: Values, periods: int) -> Values:
+def _complete(layout: Layout, settings: RankingValues, periods: int) -> RankingValues:
     length = {} if layout.ends_only else {"input_length": layout.input_length(settings["input_length"], periods)}
-    return with_preset(settings, periods) | length
+    return changed(with_preset(settings, periods), length)
 
 
 def _method(key: str, label: str, description: str, layout: Layout) -> Method:

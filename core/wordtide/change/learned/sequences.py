@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.change.base import Candidates
+from wordtide.change.values import RankingValues
 from wordtide.errors import WordtideError
 from wordtide.models.space import unit_rows
-from wordtide.settings import Values
 
 _TYPICAL_NUMBER = 0.3  # in a prepared vector: large enough to learn from, too small to saturate an LSTM
 
@@ -57,7 +57,7 @@ class Layout:
             )
         return given or (periods // 2 if self.reconstructs and self.predicts else 1 if self.predicts else periods)
 
-    def size(self, settings: Values, periods: int) -> tuple[int, int, int]:
+    def size(self, settings: RankingValues, periods: int) -> tuple[int, int, int]:
         """The number of steps, the number that are read, and the first that is produced."""
         if self.ends_only:
             steps, inputs = 2, 2 - self.predicts
@@ -66,7 +66,7 @@ class Layout:
             steps = periods if self.predicts else inputs
         return steps, inputs, 0 if self.reconstructs else inputs
 
-    def _steps(self, present: np.ndarray, settings: Values) -> tuple[np.ndarray, np.ndarray]:
+    def _steps(self, present: np.ndarray, settings: RankingValues) -> tuple[np.ndarray, np.ndarray]:
         """For each word and step, the period to take, and whether the word has it.
 
         Prepared vectors share their axes, so a word that arrives late can start from its own first period.
@@ -83,12 +83,12 @@ class Layout:
             periods[late, inputs - 1], has[late, inputs - 1], has[late, first[late]] = first[late], True, False
         return periods, has
 
-    def can_score(self, present: np.ndarray, settings: Values) -> np.ndarray:
+    def can_score(self, present: np.ndarray, settings: RankingValues) -> np.ndarray:
         steps, inputs, first_output = self.size(settings, present.shape[1])
         has = self._steps(present, settings)[1]
         return has[:, :inputs].any(axis=1) & has[:, first_output:].any(axis=1) & (has.sum(axis=1) >= min(steps, 2))
 
-    def arrange(self, candidates: Candidates, settings: Values) -> Sequences:
+    def arrange(self, candidates: Candidates, settings: RankingValues) -> Sequences:
         model = candidates.model
         periods, has = self._steps(candidates.present, settings)
         dimensions = model.spaces[0].matrix.shape[1]

@@ -6,12 +6,12 @@ import numpy as np
 
 from wordtide.change.base import DIRECT, Candidates, Method, Scores, untrained
 from wordtide.change.methods.split import best_split
+from wordtide.change.values import RankingValues
 from wordtide.progress import Progress
-from wordtide.settings import Values
 from wordtide.uses.encoders import WIDE
 
 
-def _by_contexts(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _by_contexts(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     """The test's statistic; a word in too few documents gets that of chance. Where most are, the plain distance."""
     evidence = candidates.reading and candidates.reading.evidence
     assert evidence
@@ -20,7 +20,7 @@ def _by_contexts(candidates: Candidates, settings: Values, progress: Progress) -
     return Scores(change, evidence.onset)
 
 
-def _by_both(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _by_both(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     vectors, contexts = best_split(candidates, settings, progress), _by_contexts(candidates, settings, progress)
     return replace(contexts, change=np.sqrt(np.maximum(vectors.change, 0) * contexts.change))
 

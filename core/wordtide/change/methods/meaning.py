@@ -1,12 +1,12 @@
 """`meaning`: how far a word's uses moved, beyond the drift that all words share."""
 
 from wordtide.change.base import DIRECT, Candidates, Method, Scores, untrained
+from wordtide.change.values import RankingValues
 from wordtide.progress import Progress
-from wordtide.settings import Values
 from wordtide.uses.encoders import COMPANY
 
 
-def _by_uses(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _by_uses(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     assert candidates.reading and candidates.reading.changes
     return Scores(candidates.reading.changes.size, candidates.reading.changes.start)
 

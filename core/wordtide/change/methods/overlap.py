@@ -4,9 +4,10 @@ import numpy as np
 
 from wordtide.change.alignment import common_ground
 from wordtide.change.base import DIRECT, Candidates, Method, Scores, untrained
+from wordtide.change.values import RankingValues
 from wordtide.models.space import Matrix, all_dots, unit_rows
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 NEIGHBOURS = Setting(
     "neighbours",
@@ -28,7 +29,7 @@ def _nearest(vectors: Matrix, own: np.ndarray, number: int) -> np.ndarray:
     return np.asarray((cosines >= last - _ROUNDING) & ((cosines != 0) | (last != 0)))
 
 
-def _score(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _score(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     model, change = candidates.model, np.zeros(len(candidates))
     for first, last, rows in candidates.by_span(progress, "Comparing each word's neighbours"):
         # Only words that both periods have, often enough: a newcomer would push a neighbour out by merely arriving.

@@ -9,11 +9,12 @@ from wordtide.change.alignment import common_ground, rotation
 from wordtide.change.base import DIRECT, Candidates, Method, Score, Scores, untrained
 from wordtide.change.methods.tuning import search_seconds, tuned
 from wordtide.change.presets import PRESET, SEARCH, with_preset
+from wordtide.change.values import RankingValues
 from wordtide.models.base import SEED
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse, row_dots, unit_rows
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 ROTATING = "Rotating the periods onto each other"
 ANCHORS = Setting(
@@ -46,7 +47,7 @@ def distances(model: Model, ids: np.ndarray, first: int, last: int, anchors: np.
     return np.clip(1 - row_dots(unit_rows(early), unit_rows(late)), 0, 2)
 
 
-def _plain(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _plain(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     change = np.zeros(len(candidates))
     for first, last, rows in candidates.by_span(progress, ROTATING):
         change[rows] = distances(candidates.model, candidates.ids[rows], first, last)
@@ -72,7 +73,7 @@ def _period_by_period(model: Model) -> Movement:
 
 
 def _anchored(movement_in: Callable[[Model], Movement]) -> Score:
-    def score(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+    def score(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
         model, change = candidates.model, np.zeros(len(candidates))
         movement = movement_in(model)
         for first, last, rows in candidates.by_span(progress, ROTATING):

@@ -3,12 +3,12 @@
 import numpy as np
 
 from wordtide.change.base import DIRECT, Candidates, Method, Scores, untrained
+from wordtide.change.values import RankingValues
 from wordtide.models.space import row_dots, scale_rows
 from wordtide.progress import Progress
-from wordtide.settings import Values
 
 
-def best_split(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def best_split(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     """For each cut after k of a word's T periods: |mean before − mean after|² · k(T−k)/T. The largest wins."""
     change, onset = np.zeros(len(candidates)), np.zeros(len(candidates), np.int64)
     for rows in candidates.blocks(progress, "Comparing each word with itself"):

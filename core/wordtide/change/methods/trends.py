@@ -7,9 +7,10 @@ from wordtide.change.methods.procrustes import ROTATING, distances
 from wordtide.change.methods.tuning import search_seconds, tuned
 from wordtide.change.peers import NO_CHANGE
 from wordtide.change.presets import PRESET, SEARCH, with_preset
+from wordtide.change.values import RankingValues
 from wordtide.models.base import SEED
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 CORRELATION = Setting(
     "correlation",
@@ -56,7 +57,7 @@ def _kendall(series: np.ndarray) -> np.ndarray:
     return np.asarray(balance / np.sqrt(unequal * pairs))
 
 
-def _correlation(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _correlation(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     from scipy.stats import rankdata
 
     series, change = distance_series(candidates, progress), np.zeros(len(candidates))
@@ -82,7 +83,7 @@ def _as_if_complete(correlation: np.ndarray, points: np.ndarray, most: int) -> n
     return np.where(points == most, correlation, np.sqrt(1 - betaincinv((most - 2) / 2, 0.5, chance)))
 
 
-def _slope(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _slope(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     series = distance_series(candidates, progress)
     times = _times(series)
     # A short series is steep by chance, so its rise is spread over the whole length.
@@ -90,7 +91,7 @@ def _slope(candidates: Candidates, settings: Values, progress: Progress) -> Scor
     return Scores(np.abs(_covariance(series, times) / _covariance(times, times)) * share)
 
 
-def _mean(candidates: Candidates, settings: Values, progress: Progress) -> Scores:
+def _mean(candidates: Candidates, settings: RankingValues, progress: Progress) -> Scores:
     return Scores(np.nanmean(distance_series(candidates, progress), axis=1))
 
 

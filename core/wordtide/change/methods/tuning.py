@@ -13,9 +13,10 @@ from wordtide.change.base import Assignment, Prepare, Prepared, Score, Workload
 from wordtide.change.synthetic import choose_pairs, plant
 from wordtide.change.tied_ranks import places
 from wordtide.change.training_log import trial_event
+from wordtide.change.values import RankingValues
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
-from wordtide.settings import Values
+from wordtide.settings import changed
 
 _LEVELS = (0.1, 0.3, 0.5)
 
@@ -24,12 +25,12 @@ def tuned(score: Score, key: str, values: Sequence[Any]) -> Prepare:
     def prepare(assignment: Assignment, progress: Progress) -> Prepared:
         searching = assignment.settings["search"] == "yes"
         chosen = {key: _best(score, key, values, assignment, progress)} if searching else {}
-        return Prepared(lambda words, progress: score(words, assignment.settings | chosen, progress), chosen)
+        return Prepared(lambda words, progress: score(words, changed(assignment.settings, chosen), progress), chosen)
 
     return prepare
 
 
-def search_seconds(load: Workload, settings: Values) -> float:
+def search_seconds(load: Workload, settings: RankingValues) -> float:
     return 1 + load.words * load.periods / 10_000 if settings["search"] == "yes" else 0.0
 
 
@@ -44,7 +45,7 @@ def _best(score: Score, key: str, values: Sequence[Any], assignment: Assignment,
         planted = plant(candidates, pairs, "full")
         for number, value in enumerate(values if len(pairs.sources) else ()):
             part.update(number / len(values), "Trying each setting on planted change")
-            change = score(planted, assignment.settings | {key: value}, Progress()).change
+            change = score(planted, changed(assignment.settings, {key: value}), Progress()).change
             ranks[number] += places(change)[pairs.sources].tolist()
     if not ranks[0]:
         raise WordtideError("Too few words are in every period to search for a setting. Use the Quick preset.")

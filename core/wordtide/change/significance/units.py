@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from wordtide.change.values import RankingValues
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.errors import WordtideError, counted
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 SHUFFLE = Setting(
     "shuffle",
@@ -40,8 +41,8 @@ TEST_SETTINGS = (TEST, SHUFFLE, WITHIN)
 DOCUMENT, AUTHOR = "document", "author"
 
 _NOBODY = re.compile(
-    r"\W*(anon\w*|unknown|unbekannt|inconnu|ignot\w+|sconosciuto|(auct\w+ )?incert\w+( auct\w+)?|no author|none|"
-    r"n/?a|various|uari\w+|vari[oi]\w*|adespot\w+|)\W*",
+    r"\W*(anon(?:[yi]m\w*)?|unknown|unbekannt|inconnu|ignot\w+|sconosciuto|(auct\w+ )?incert\w+( auct\w+)?|no author|"
+    r"none|n/?a|various|uari\w+|vari[oi]\w*|adespot\w+|)\W*",
     re.IGNORECASE,
 )
 
@@ -107,16 +108,16 @@ def named(value: str) -> str:
     return "" if _NOBODY.fullmatch(value) else " ".join(value.split())
 
 
-def choose_units(corpus: Corpus, periods: Sequence[Period], settings: Values) -> Units:
+def choose_units(corpus: Corpus, periods: Sequence[Period], settings: RankingValues) -> Units:
     numbers, period = np.array(sorted((n, place) for place, each in enumerate(periods) for n in each.documents)).T
     documents = [corpus.documents[n] for n in numbers.tolist()]
 
     def values(column: str) -> list[str]:
         return [each.author if column == AUTHOR else each.metadata.get(column, "") for each in documents]
 
-    asked = settings[SHUFFLE.key]
+    asked = settings["shuffle"]
     shuffle = _column(corpus, asked or AUTHOR, must_exist=bool(asked))
-    within = [_column(corpus, settings[WITHIN.key], must_exist=True)] if settings[WITHIN.key] else []
+    within = [_column(corpus, settings["within"], must_exist=True)] if settings["within"] else []
     if DOCUMENT in within:
         raise WordtideError("Nothing can be shuffled within a single document. For “within”, name a column.")
     owners = [named(value).lower() for value in values(shuffle)] if shuffle != DOCUMENT else []

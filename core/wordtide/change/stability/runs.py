@@ -103,7 +103,7 @@ def _run(folder: Path, plan: StabilityPlan, periods: list[Period], seed: int, pr
     reading, scoring = ranking.split(1 + plan.ranking.reading_seconds, 1 + plan.ranking.scoring_seconds)
     again = replace(plan.training, periods=periods, settings=plan.training.settings | {"seed": seed})
     model = train_afresh(folder, plan.corpus, again, training)
-    scored = plan_ranking(model, plan.ranking.method.key, plan.ranking.settings | {"seed": seed}, plan.corpus)
+    scored = plan_ranking(model, plan.ranking.method.key, {**plan.ranking.settings, "seed": seed}, plan.corpus)
     with repeatable_arithmetic():
         candidates = scored.candidates(scored.read(reading))
         scores, _ = score_words(scored, candidates, None, scoring)

@@ -14,11 +14,11 @@ from wordtide.corpus.importing.token_writer import writing_tokens
 from wordtide.corpus.readers import READERS
 from wordtide.corpus.report_lines import FILTERED, PART_SKIPPED, SKIPPED, Finding
 from wordtide.corpus.store.documents import Document
+from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.lexicon import LEFT_OUT, build_lexicon, unknown_share
 from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
-from wordtide.settings import Values
 from wordtide.tasks import available_cores, map_in_processes
 
 TOKEN_FOLDER = "tokens"
@@ -57,7 +57,7 @@ def _batches(files: Sequence[SourceFile]) -> Iterator[list[SourceFile]]:
 
 
 def read_files(
-    folder: Path, plan: ImportPlan, settings: Values, progress: Progress
+    folder: Path, plan: ImportPlan, settings: ImportValues, progress: Progress
 ) -> tuple[list[Document], list[Finding]]:
     """Read the planned files into a token store in `folder`. A bad file is reported, and never stops the rest."""
     planned = {document.name: document for document in plan.documents}
@@ -104,7 +104,7 @@ class Preview:
     notes: list[str]
 
 
-def preview_file(file: SourceFile, settings: Values, rules: WordRules, sentences: int = 30) -> Preview:
+def preview_file(file: SourceFile, settings: ImportValues, rules: WordRules, sentences: int = 30) -> Preview:
     text = next((text for _, text in READERS[file.reader].read(file.path, settings) if len(text.starts)), None)
     if text is None:
         raise WordtideError(f"“{file.path.name}” holds no words, or none that pass the filters.")

@@ -12,9 +12,9 @@ from wordtide.corpus.importing.labels import Labels
 from wordtide.corpus.importing.survey import SourceFile
 from wordtide.corpus.readers import READERS
 from wordtide.corpus.readers.base import ReadText
+from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.tokenise import Forms
 from wordtide.errors import explain
-from wordtide.settings import Values
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Batch:
     labels: dict[str, list[Any]] = field(default_factory=dict)
 
 
-def read_batch(files: Sequence[SourceFile], settings: Values) -> Batch:
+def read_batch(files: Sequence[SourceFile], settings: ImportValues) -> Batch:
     batch, labels = Batch(), defaultdict[str, Labels](Labels)
     for file in files:
         try:

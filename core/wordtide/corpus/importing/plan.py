@@ -26,8 +26,8 @@ from wordtide.corpus.report_lines import (
     Finding,
 )
 from wordtide.corpus.store.documents import Document
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, counted
-from wordtide.settings import Values
 
 _FIRST_RELEASES = 1995
 _CENTURIES = 21
@@ -123,7 +123,7 @@ def table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Iterat
 class _NameReader:
     """The dates in each file's name and in its folders' names, as far as the settings allow them."""
 
-    def __init__(self, survey: Survey, settings: Values) -> None:
+    def __init__(self, survey: Survey, settings: ImportValues) -> None:
         self._top, self._sources = survey.top, settings["dates_from"]
         files = [file.name for file in survey.files]
         self._around_all = set.intersection(*(set(name.split("/")[:-1]) for name in files))

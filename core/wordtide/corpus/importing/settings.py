@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from wordtide.corpus.decoding import ENCODINGS
+from wordtide.corpus.values import ImportValues
 from wordtide.corpus.word_settings import WORD_SETTINGS, WordChoices, read_phrases, read_stop_list
 from wordtide.settings import Setting, Values, resolve
 
@@ -115,7 +116,7 @@ class ImportRequest:
         """The files that go with the texts, and may lie among them."""
         return [path for path in (self.metadata, self.stopwords, self.phrases) if path]
 
-    def settings(self) -> Values:
+    def settings(self) -> ImportValues:
         return resolve(IMPORT_SETTINGS, self.given)
 
     def word_choices(self) -> WordChoices:

@@ -15,9 +15,9 @@ from wordtide.corpus.readers.base import Header, Sample
 from wordtide.corpus.readers.plain_text import PLAIN_TEXT, looks_split
 from wordtide.corpus.readers.tables import NoTextColumnError
 from wordtide.corpus.report_lines import PART_SKIPPED, SKIPPED, Finding
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, explain, some_of
 from wordtide.progress import Progress
-from wordtide.settings import Values
 
 _FILES_TO_JUDGE_BY = 200
 _COMPANION = re.compile(r"(?:.*/)?(?:read_?me|(?:\w+_)?licen[cs]e|copying|changelog)(?:\.(?:txt|md))?", re.IGNORECASE)
@@ -67,7 +67,7 @@ class Survey:
 
 def survey_files(
     paths: Sequence[Path],
-    settings: Values,
+    settings: ImportValues,
     companions: Collection[Path] = (),
     scratch_in: Path | None = None,
     progress: Progress | None = None,
@@ -100,7 +100,7 @@ def survey_files(
     return survey
 
 
-def _add(survey: Survey, name: str, path: Path, settings: Values, scratch_in: Path | None, alone: bool) -> None:
+def _add(survey: Survey, name: str, path: Path, settings: ImportValues, scratch_in: Path | None, alone: bool) -> None:
     try:
         sample = Sample.of(path)
     except WordtideError as fault:
@@ -118,7 +118,7 @@ def _add(survey: Survey, name: str, path: Path, settings: Values, scratch_in: Pa
         _outline(survey, inner, Sample.of(file), settings)
 
 
-def _outline(survey: Survey, name: str, sample: Sample, settings: Values) -> None:
+def _outline(survey: Survey, name: str, sample: Sample, settings: ImportValues) -> None:
     try:
         reader = reader_for(sample)
         headers = reader.outline(sample, settings)

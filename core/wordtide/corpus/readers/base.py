@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.tlg import find_tlg
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError
-from wordtide.settings import Values
 
 Entry = str | tuple[str, str, str]
 """A written form; or a form, its lemma and its part of speech."""
@@ -111,7 +111,7 @@ class ReadText:
     """For the report: a kind of finding, and its detail."""
 
 
-def one_document(sample: Sample, settings: Values) -> list[Header]:
+def one_document(sample: Sample, settings: ImportValues) -> list[Header]:
     name = sample.path.name
     tlg = find_tlg(name) if "tlg" in name.lower() else ""
     return [Header(fields={"tlg": tlg}, ancient=bool(tlg or _SIGLUM.match(name)))]
@@ -122,9 +122,9 @@ class Reader:
     key: str
     label: str
     recognises: Callable[[Sample], bool]
-    read: Callable[[Path, Values], Iterator[tuple[str, ReadText]]]
+    read: Callable[[Path, ImportValues], Iterator[tuple[str, ReadText]]]
     """Gives each document with its header's `part`."""
-    outline: Callable[[Sample, Values], list[Header]] = one_document
+    outline: Callable[[Sample, ImportValues], list[Header]] = one_document
     lemmatised: bool = False
     bytes_a_second: float = 5e6
     """On one core, for estimates."""

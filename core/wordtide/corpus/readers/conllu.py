@@ -11,8 +11,8 @@ from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, Annotate
 from wordtide.corpus.readers.common.parts_of_speech import named_part, proiel_part
 from wordtide.corpus.readers.common.running_text import encoding_remarks
 from wordtide.corpus.tlg import find_tlg
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError
-from wordtide.settings import Values
 
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 _COMMENT = re.compile(r"#\s*(?:meta::|newdoc )?([\w ]+?)\s*[=:]\s*(.*)")
@@ -58,7 +58,7 @@ def _headers(text: str, file_name: str) -> list[Header]:
     ]
 
 
-def _outline(sample: Sample, settings: Values) -> list[Header]:
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     return _headers(read_text(sample.path, settings["encoding"])[0], sample.path.name)
 
 
@@ -93,7 +93,7 @@ class _Sentence:
         document.add_sentence(nodes, get("lang") or get("language", ""), annotation)
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     text, encoding = read_text(path, settings["encoding"])
     parts = (header.part for header in _headers(text, path.name))
     remarks = encoding_remarks(encoding, settings)

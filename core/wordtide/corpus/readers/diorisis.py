@@ -12,14 +12,14 @@ from wordtide.corpus.readers.common.beta_code import to_greek
 from wordtide.corpus.readers.common.parts_of_speech import named_part
 from wordtide.corpus.readers.common.tei_header import read_header
 from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml
-from wordtide.settings import Values
+from wordtide.corpus.values import ImportValues
 
 
 def _recognises(sample: Sample) -> bool:
     return sample.root in ("TEI.2", "TEI") and re.search(r"<word\s[^>]*form=|<tlgAuthor>", sample.text) is not None
 
 
-def _outline(sample: Sample, settings: Values) -> list[Header]:
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     root = parse_xml(sample.path.name, read_text(sample.path, settings["encoding"])[0], stop_at={"text"}).root
     return [read_header(root, "", sample.path.name)]
 
@@ -31,7 +31,7 @@ def _node(element: Element, place: str) -> Node:
     return Node(to_greek(form) if form.isascii() else form, entry, named_part(tag), line_of(element), place)
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     document = AnnotatedText(settings, has_trees=False)
 
     def add(sentence: Element) -> None:

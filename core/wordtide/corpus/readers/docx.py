@@ -11,8 +11,8 @@ from wordtide.corpus.decoding import MAX_FILE_BYTES
 from wordtide.corpus.readers.base import Reader, ReadText, Sample
 from wordtide.corpus.readers.common.running_text import Heading, running_text
 from wordtide.corpus.readers.common.xml_tree import parse_xml
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError
-from wordtide.settings import Values
 
 _BODY, _STYLES = "word/document.xml", "word/styles.xml"
 _NOT_TEXT = frozenset({"pPr", "del", "moveFrom", "Fallback"})
@@ -57,7 +57,7 @@ def _paragraphs(element: Element) -> Iterator[Element]:
             yield from _paragraphs(child)
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     body, styles = _parts(path)
     # A style's id is in the user's language, but its name is always English.
     names = {style.get("w:styleId"): _value(style, "name") for style in styles.iter("style")}

@@ -10,8 +10,8 @@ from pathlib import Path
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, one_document
 from wordtide.corpus.readers.common.running_text import running_text
 from wordtide.corpus.report_lines import PART_SKIPPED
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, some_of
-from wordtide.settings import Values
 
 MAX_PAGES = 20_000
 _LEAST_LETTERS = 20  # a scan may still carry a page number or a library's stamp
@@ -45,12 +45,12 @@ def _pages(path: Path, until_text: bool = False) -> list[tuple[str, bool]]:
     return pages
 
 
-def _outline(sample: Sample, settings: Values) -> list[Header]:
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     _pages(sample.path, until_text=True)  # so that a scan is named before the import starts
     return one_document(sample, settings)
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     pages = _pages(path)
     scanned = some_of(str(number) for number, (_, is_picture) in enumerate(pages, 1) if is_picture)
     remarks = [(PART_SKIPPED, f"These pages are pictures with no text layer: {scanned}.")] * bool(scanned)

@@ -8,7 +8,7 @@ from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.base import Reader, ReadText, Sample
 from wordtide.corpus.readers.common.beta_code import from_any_beta_code
 from wordtide.corpus.readers.common.running_text import encoding_remarks, running_text
-from wordtide.settings import Values
+from wordtide.corpus.values import ImportValues
 
 _SPACED_STOP, _ATTACHED_STOP = re.compile(r" [.,] "), re.compile(r"[^\W\d][.,]\s")
 _STOP_AT_END = re.compile(r"[.!?;·:]\W*$", re.MULTILINE)
@@ -29,7 +29,7 @@ def looks_split(text: str) -> bool:
     return spaced > 3 * attached + 2 or unpunctuated
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     text, encoding = read_text(path, settings["encoding"])
     yield "", running_text(from_any_beta_code(text), settings, remarks=encoding_remarks(encoding, settings))
 

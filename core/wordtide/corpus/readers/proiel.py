@@ -9,7 +9,7 @@ from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, disti
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, ROOT, AnnotatedText, Node, language_code
 from wordtide.corpus.readers.common.parts_of_speech import proiel_part
 from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml, text_at
-from wordtide.settings import Values
+from wordtide.corpus.values import ImportValues
 
 
 def _headers(root: Element) -> list[Header]:
@@ -30,7 +30,7 @@ def _skeleton(path: Path, text: str) -> Element:
     return parse_xml(path.name, text, {"sentence": lambda _: None}).root
 
 
-def _outline(sample: Sample, settings: Values) -> list[Header]:
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     return _headers(_skeleton(sample.path, read_text(sample.path, settings["encoding"])[0]))
 
 
@@ -49,7 +49,7 @@ def _node(token: Element) -> Node:
     )
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     text = read_text(path, settings["encoding"])[0]
     skeleton = _skeleton(path, text)
     headers = _headers(skeleton)

@@ -16,8 +16,8 @@ from wordtide.corpus.readers.common.beta_code import from_any_beta_code
 from wordtide.corpus.readers.common.running_text import running_text
 from wordtide.corpus.report_lines import PART_SKIPPED
 from wordtide.corpus.sheets import TABLE_ENDINGS, read_sheets
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, some_of
-from wordtide.settings import Values
 
 Sheet = tuple[list[Record], list[str]]
 """The rows, and why any others could not be read."""
@@ -57,7 +57,7 @@ def _text_column(rows: Sequence[Record], asked: str | None) -> str:
     return found[0]
 
 
-def _sheets(path: Path, settings: Values) -> Iterator[Sheet]:
+def _sheets(path: Path, settings: ImportValues) -> Iterator[Sheet]:
     for sheet in read_sheets(path, settings["encoding"], keep_lines=True):
         try:
             yield split_header(sheet, is_heading=lambda cell: bool(_TEXT_HEADING.fullmatch(plain_heading(cell))))[1], []
@@ -78,7 +78,7 @@ def _flat(record: dict[str, object]) -> dict[str, str]:
     return cells
 
 
-def _json_lines(path: Path, settings: Values) -> Iterator[Sheet]:
+def _json_lines(path: Path, settings: ImportValues) -> Iterator[Sheet]:
     rows, faults = [], []
     for number, line in numbered_lines(read_text(path, settings["encoding"])[0]):
         try:
@@ -91,10 +91,10 @@ def _json_lines(path: Path, settings: Values) -> Iterator[Sheet]:
     yield rows, faults
 
 
-Load = Callable[[Path, Values], Iterator[Sheet]]
+Load = Callable[[Path, ImportValues], Iterator[Sheet]]
 
 
-def _documents(load: Load, path: Path, settings: Values) -> list[tuple[Header, str]]:
+def _documents(load: Load, path: Path, settings: ImportValues) -> list[tuple[Header, str]]:
     documents, sheets = [], list(load(path, settings))
     refusals: list[WordtideError] = []
     for number, (rows, faults) in enumerate(sheets, 1):
@@ -116,11 +116,11 @@ def _documents(load: Load, path: Path, settings: Values) -> list[tuple[Header, s
     return documents
 
 
-def _outline(load: Load, sample: Sample, settings: Values) -> list[Header]:
+def _outline(load: Load, sample: Sample, settings: ImportValues) -> list[Header]:
     return [header for header, _ in _documents(load, sample.path, settings)]
 
 
-def _read(load: Load, path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(load: Load, path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     for header, text in _documents(load, path, settings):
         try:
             if not header.fault:

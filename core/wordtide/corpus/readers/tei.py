@@ -12,8 +12,8 @@ from wordtide.corpus.readers.common.running_text import Heading, encoding_remark
 from wordtide.corpus.readers.common.tei_header import read_header
 from wordtide.corpus.readers.common.xml_tree import parse_xml, text_at
 from wordtide.corpus.report_lines import PART_SKIPPED
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import some_of
-from wordtide.settings import Values
 
 _ROOTS, _COLLECTIONS = ("TEI", "TEI.2"), ("teiCorpus", "teiCorpus.2")
 _NOT_THE_AUTHORS = frozenset(
@@ -171,7 +171,7 @@ class _Extractor:
             self.pieces[-1].append("\n")
 
 
-def _document(tei: Element, settings: Values, remarks: list[tuple[str, str]]) -> ReadText:
+def _document(tei: Element, settings: ImportValues, remarks: list[tuple[str, str]]) -> ReadText:
     body = tei.find("text")
     found = _Extractor(Element("text") if body is None else body)
     pieces = [re.sub(r" *\n *", "\n", re.sub("  +", " ", "".join(piece))) for piece in found.pieces]
@@ -194,7 +194,7 @@ def _texts(root: Element) -> dict[str, Element]:
     return dict(zip(distinct_parts([text.get("xml:id") or text.get("n", "") for text in texts]), texts, strict=True))
 
 
-def _outline(sample: Sample, settings: Values) -> list[Header]:
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     stop_at = () if sample.root in _COLLECTIONS else ("p", "l", "ab")
     text = read_text(sample.path, settings["encoding"])[0]
     root = parse_xml(sample.path.name, text, stop_at=stop_at).root
@@ -203,7 +203,7 @@ def _outline(sample: Sample, settings: Values) -> list[Header]:
     return [read_header(tei, part, sample.path.name) for part, tei in _texts(root).items()]
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     text, encoding = read_text(path, settings["encoding"])
     parsed = parse_xml(path.name, text)
     remarks = parsed.remarks + encoding_remarks(encoding, settings)

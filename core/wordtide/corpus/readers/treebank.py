@@ -18,8 +18,8 @@ from wordtide.corpus.readers.common.word_repair import repair_words
 from wordtide.corpus.readers.common.xml_tree import LINE, parse_xml, text_at
 from wordtide.corpus.report_lines import REPAIRED
 from wordtide.corpus.tlg import find_tlg
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import counted
-from wordtide.settings import Values
 
 _DOCUMENT_ID = re.compile(r"""document_id\s*=\s*["']([^"']*)""")
 _PLACEHOLDER = re.compile(r"\[\d+\]")
@@ -40,7 +40,7 @@ def _works(text: str) -> list[str]:
     return list(dict.fromkeys([work for work in works if find_tlg(work)] or works)) or [""]
 
 
-def _outline(sample: Sample, settings: Values) -> list[Header]:
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     text = read_text(sample.path, settings["encoding"])[0]
     root = parse_xml(sample.path.name, text, stop_at={"sentence"}).root
     works = _works(text)
@@ -121,7 +121,7 @@ def _book(word: Element, place: str) -> str:
     return word.get("div_book") or (place.partition(".")[0] if "." in place.partition("-")[0] else "")
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     text, encoding = read_text(path, settings["encoding"])
     text, repairs = repair_words(text)
     works = _works(text)

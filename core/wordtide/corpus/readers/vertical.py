@@ -12,9 +12,9 @@ from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, disti
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
 from wordtide.corpus.readers.common.parts_of_speech import named_part
 from wordtide.corpus.readers.common.running_text import encoding_remarks
+from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.normalise import alphabetical
 from wordtide.errors import WordtideError
-from wordtide.settings import Values
 
 _TAG = re.compile(r"<(/?)([A-Za-z?!][^\s>/]*)(\s[^\t]*?|\s.*=.*?)?/?>")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
@@ -86,7 +86,7 @@ def _find_columns(rows: Sequence[list[str]]) -> tuple[int | None, int | None, bo
     )
 
 
-def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     text, encoding = read_text(path, settings["encoding"])
     headers, opening, remarks = iter(_headers(text)), _document_tag(text), encoding_remarks(encoding, settings)
     rows = (line.split("\t") for _, line in numbered_lines(text) if line and not _TAG.fullmatch(line))
@@ -135,7 +135,7 @@ def _read(path: Path, settings: Values) -> Iterator[tuple[str, ReadText]]:
         yield header.part, document.finish(remarks)
 
 
-def _outline(sample: Sample, settings: Values) -> list[Header]:
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     return _headers(read_text(sample.path, settings["encoding"])[0])
 
 

@@ -18,6 +18,7 @@ from wordtide.models.families.prediction import NEGATIVE, SAMPLE, automatic_samp
 from wordtide.models.families.svd import projection, svd_cost
 from wordtide.models.space import Matrix, Space, unit_rows
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
 from wordtide.tasks import available_cores, run_tasks, task_seed
@@ -36,12 +37,12 @@ _FAMILY_DOUBT = 2.0  # in a family's mean, this much weight stands at zero
 _COLUMNS_AT_ONCE = 32
 
 
-def _narrow(settings: Values) -> Values:
+def _narrow(settings: ModelValues) -> ModelValues:
     return settings | {"window": max(settings["window"] // 2, 1)}
 
 
-def _wide(settings: Values) -> Values:
-    shape = {"window": 2 * settings["window"], "dimensions": -(-settings["dimensions"] // 3)}
+def _wide(settings: ModelValues) -> ModelValues:
+    shape: ModelValues = {"window": 2 * settings["window"], "dimensions": -(-settings["dimensions"] // 3)}
     return settings | shape | {"alpha": _ALPHA, "learning_rate": 0.025}
 
 
@@ -84,7 +85,7 @@ def _bare(word: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).replace("ς", "σ")
 
 
-def _train(text: TrainingText, settings: Values, period: int, seed: int, progress: Progress) -> Space:
+def _train(text: TrainingText, settings: ModelValues, period: int, seed: int, progress: Progress) -> Space:
     ids, counts, dimensions = text.frequent(period), text.counts[period], settings["dimensions"]
 
     def condensed(contexts: Matrix) -> np.ndarray:
@@ -129,7 +130,7 @@ def _train(text: TrainingText, settings: Values, period: int, seed: int, progres
     return text.space(period, np.pad(vectors, ((0, 0), (0, dimensions - vectors.shape[1]))).astype(np.float32))
 
 
-def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+def _prepare(text: TrainingText, settings: ModelValues, progress: Progress) -> PeriodTrainer:
     for module in ("sklearn.utils.extmath", "wordtide.models.kernels.windows"):
         import_module(module)  # not on several threads at once
     return partial(_train, text, settings)
@@ -144,7 +145,7 @@ def _automatic(size: TextSize) -> Values:
     }
 
 
-def _cost(load: Load, settings: Values) -> Cost:
+def _cost(load: Load, settings: ModelValues) -> Cost:
     near, far = svd_cost(load, _narrow(settings)), skipgram_cost(load.tokens, load.words, _wide(settings))
     seconds = 1.7 * near.seconds + edges_cost(load, settings).seconds + 0.6 * _SKIPGRAM_RUNS * far.seconds
     return Cost(seconds, min(available_cores(), 2) * near.memory + 40 * load.words * settings["dimensions"])

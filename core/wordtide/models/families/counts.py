@@ -6,8 +6,8 @@ from wordtide.models.base import COMMON, COUNT, ModelKind, PeriodTrainer
 from wordtide.models.cost import Cost, Load, sparse_size
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Values
 
 
 def count_contexts(text: TrainingText, period: int, window: int, harmonic: bool = False) -> Matrix:
@@ -28,12 +28,12 @@ def count_contexts(text: TrainingText, period: int, window: int, harmonic: bool 
     return csr_array((data, indices, indptr), shape=(len(counted), len(counted)))
 
 
-def counting_cost(load: Load, settings: Values) -> Cost:
+def counting_cost(load: Load, settings: ModelValues) -> Cost:
     pairs = load.pairs(settings["window"])
     return Cost(load.tokens * settings["window"] / 6e7 + pairs / 4e7, 16 * load.tokens + 22 * pairs)
 
 
-def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+def _prepare(text: TrainingText, settings: ModelValues, progress: Progress) -> PeriodTrainer:
     def train(period: int, seed: int, progress: Progress) -> Space:
         counts = count_contexts(text, period, settings["window"])
         return text.space(period, counts[text.frequent(period)].astype(np.float32))

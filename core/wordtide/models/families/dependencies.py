@@ -20,8 +20,9 @@ from wordtide.models.families.prediction import (
 )
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 BRIDGE = Setting(
     "bridge",
@@ -45,7 +46,7 @@ CONTEXTS_FILE = "contexts.json"
 class DependencyContexts:
     """A context's code is its word's id, plus a multiple of the number of words for its relation and direction."""
 
-    def __init__(self, text: TrainingText, settings: Values) -> None:
+    def __init__(self, text: TrainingText, settings: ModelValues) -> None:
         self._text, self._bridge, self._labelled = text, settings["bridge"], settings["labelled"]
 
     def pairs(self, period: int) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +73,7 @@ def count_dependencies(words: np.ndarray, columns: np.ndarray, shape: tuple[int,
     return coo_array((np.ones(len(words), np.int32), cells), shape=shape).tocsr()
 
 
-def _prepare_ppmi(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+def _prepare_ppmi(text: TrainingText, settings: ModelValues, progress: Progress) -> PeriodTrainer:
     contexts, codes = DependencyContexts(text, settings), np.empty(0, np.int64)
     for period in range(len(text.periods)):
         progress.update(period / len(text.periods), "Listing the contexts")
@@ -90,7 +91,7 @@ def _prepare_ppmi(text: TrainingText, settings: Values, progress: Progress) -> P
     return train
 
 
-def _train_skipgram(text: TrainingText, settings: Values, period: int, seed: int, progress: Progress) -> Space:
+def _train_skipgram(text: TrainingText, settings: ModelValues, period: int, seed: int, progress: Progress) -> Space:
     from wordtide.models.kernels import skipgram
 
     ids, (words, codes) = text.frequent(period), DependencyContexts(text, settings).pairs(period)
@@ -120,11 +121,11 @@ def _train_skipgram(text: TrainingText, settings: Values, period: int, seed: int
     return text.space(period, bounded(inputs[:-1, : settings["dimensions"]]) * (word_counts > 0)[:, None])
 
 
-def edges_cost(load: Load, settings: Values) -> Cost:
+def edges_cost(load: Load, settings: ModelValues) -> Cost:
     return Cost(load.tokens / 1.2e6, 100 * load.tokens)
 
 
-def _skipgram_cost(load: Load, settings: Values) -> Cost:
+def _skipgram_cost(load: Load, settings: ModelValues) -> Cost:
     edges, rows = edges_cost(load, settings), load.words * (12 if settings["labelled"] else 4)
     per_token = (settings["negative"] + 1) * (settings["dimensions"] + 30) / 3.5e9
     seconds = edges.seconds + load.tokens * settings["epochs"] * per_token

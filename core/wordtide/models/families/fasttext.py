@@ -14,8 +14,9 @@ from wordtide.models.families.gensim_engine import gensim_cost, gensim_space, tr
 from wordtide.models.families.prediction import SAMPLING, automatic_sampling
 from wordtide.models.space import Space
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 MIN_N = Setting("min_n", int, 3, "Shortest run of letters", "A word's start and end count as letters.", bounds=(1, 10))
 MAX_N = Setting("max_n", int, 6, "Longest run of letters", "Longer runs make a larger model.", bounds=(1, 10))
@@ -56,7 +57,7 @@ def _save_subwords(runs: list[str], vectors: Any, folder: Path) -> None:
     save_array(folder / _VECTORS_FILE, vectors.vectors_ngrams[buckets])
 
 
-def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+def _prepare(text: TrainingText, settings: ModelValues, progress: Progress) -> PeriodTrainer:
     lengths = {key: settings[key] for key in ("min_n", "max_n")}
 
     def train(period: int, seed: int, progress: Progress) -> Space:
@@ -69,15 +70,15 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress) -> Period
     return train
 
 
-def _runs(load: Load, settings: Values) -> float:
+def _runs(load: Load, settings: ModelValues) -> float:
     return 2.2 * (settings["max_n"] - settings["min_n"] + 1) * load.words
 
 
-def _stored_size(load: Load, settings: Values) -> float:
+def _stored_size(load: Load, settings: ModelValues) -> float:
     return dense_size(load, settings) + _runs(load, settings) * (10 + 4 * settings["dimensions"])
 
 
-def _cost(load: Load, settings: Values) -> Cost:
+def _cost(load: Load, settings: ModelValues) -> Cost:
     if settings["min_n"] > settings["max_n"]:
         raise WordtideError("The shortest run of letters (min_n) must not be longer than the longest (max_n).")
     lengths = settings["max_n"] - settings["min_n"] + 1

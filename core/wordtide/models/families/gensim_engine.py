@@ -12,8 +12,8 @@ from wordtide.models.cost import Cost, Load
 from wordtide.models.families.prediction import FINAL_RATE
 from wordtide.models.space import Space
 from wordtide.models.text import Sentences, TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Values
 
 _LONGEST_SENTENCE = 10_000  # gensim drops whatever follows
 
@@ -51,7 +51,7 @@ class _Stream:
 
 
 def train_gensim(
-    model_class: str, text: TrainingText, period: int, settings: Values, progress: Progress, **options: Any
+    model_class: str, text: TrainingText, period: int, settings: ModelValues, progress: Progress, **options: Any
 ) -> Any:
     """gensim's keyed vectors. The first period has the user's own seed, so a script with one worker gets the same."""
     import gensim.models
@@ -84,7 +84,7 @@ def gensim_space(
     return text.space(period, matrix * accompanied[ids, None], save_extras)
 
 
-def gensim_cost(load: Load, settings: Values, rows_per_token: float) -> Cost:
+def gensim_cost(load: Load, settings: ModelValues, rows_per_token: float) -> Cost:
     per_token = 1.2e-6 + rows_per_token * (settings["dimensions"] + 100) / 1.7e9
     memory = 14 * load.tokens + load.words * (16 * settings["dimensions"] + 600)
     return Cost(1 + load.tokens * (settings["epochs"] * per_token + 4e-7), memory)

@@ -21,6 +21,7 @@ from wordtide.models.families.ppmi import weigh
 from wordtide.models.families.svd import projection
 from wordtide.models.space import Matrix, Space, unit_rows
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
 
@@ -46,7 +47,7 @@ _LITTLE_TEXT, _FEW_WORDS = 200_000, 2000
 _CELLS_PER_STEP = 1_000_000  # between two reports of progress
 
 
-def fit_glove(counts: Matrix, settings: Values, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+def fit_glove(counts: Matrix, settings: ModelValues, seed: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """The vectors and biases of the words, followed by those of the contexts."""
     from wordtide.models.kernels import glove, skipgram
 
@@ -73,7 +74,7 @@ def fit_glove(counts: Matrix, settings: Values, seed: int, progress: Progress) -
     return bounded(vectors[:-1, :dimensions]), biases
 
 
-def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+def _prepare(text: TrainingText, settings: ModelValues, progress: Progress) -> PeriodTrainer:
     def train(period: int, seed: int, progress: Progress) -> Space:
         ids = text.frequent(period)
         counts = count_contexts(text, period, settings["window"], harmonic=True)[ids][:, ids]
@@ -89,7 +90,7 @@ def _automatic(size: TextSize) -> Values:
     return {"dimensions": suitable_dimensions(size), "epochs": 25, "learning_rate": 0.05, "start": start}
 
 
-def _cost(load: Load, settings: Values) -> Cost:
+def _cost(load: Load, settings: ModelValues) -> Cost:
     counting, pairs, dimensions = counting_cost(load, settings), load.pairs(settings["window"]), settings["dimensions"]
     seconds = pairs * settings["epochs"] * (dimensions + 30) / 1e9
     return Cost(counting.seconds + seconds, counting.memory + 20 * pairs + 28 * load.words * dimensions)

@@ -7,8 +7,9 @@ from wordtide.models.cost import sparse_size
 from wordtide.models.families.counts import count_contexts, counting_cost
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 SHIFT = Setting(
     "shift",
@@ -37,13 +38,13 @@ def weigh(counts: Matrix, alpha: float, shift: float) -> Matrix:
     return type(counts)((np.log1p(excess, out=excess), indices, indptr), shape=counts.shape)
 
 
-def period_ppmi(text: TrainingText, period: int, settings: Values) -> Matrix:
+def period_ppmi(text: TrainingText, period: int, settings: ModelValues) -> Matrix:
     """A row for each of the period's frequent words, and a column for each word of the corpus."""
     counts = count_contexts(text, period, settings["window"])
     return weigh(counts, settings["alpha"], settings["shift"])[text.frequent(period)]
 
 
-def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+def _prepare(text: TrainingText, settings: ModelValues, progress: Progress) -> PeriodTrainer:
     def train(period: int, seed: int, progress: Progress) -> Space:
         return text.space(period, period_ppmi(text, period, settings))
 

@@ -5,6 +5,7 @@ import numpy as np
 from wordtide.models.base import ALPHA, EPOCHS, LEARNING_RATE, TextSize, bounded, suitable_dimensions
 from wordtide.models.cost import Cost
 from wordtide.models.text import Sentences
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
 from wordtide.tasks import run_steps
@@ -62,7 +63,7 @@ def train_windows(
     sentences: Sentences,
     counts: np.ndarray,
     ids: np.ndarray,
-    settings: Values,
+    settings: ModelValues,
     seed: int,
     progress: Progress,
     *,
@@ -103,15 +104,15 @@ def train_windows(
     return bounded(inputs[np.argsort(ids), :dimensions])
 
 
-def skipgram_cost(tokens: int, words: int, settings: Values) -> Cost:
+def skipgram_cost(tokens: int, words: int, settings: ModelValues) -> Cost:
     per_token = (settings["window"] + 1) * (settings["negative"] + 1) * (settings["dimensions"] + 30)
     return Cost(tokens * settings["epochs"] * per_token / 1.5e10, _memory(tokens, words, settings))
 
 
-def cbow_cost(tokens: int, words: int, settings: Values) -> Cost:
+def cbow_cost(tokens: int, words: int, settings: ModelValues) -> Cost:
     per_token = (settings["window"] + settings["negative"] + 2) * (settings["dimensions"] + 30)
     return Cost(tokens * settings["epochs"] * per_token / 7e9, _memory(tokens, words, settings))
 
 
-def _memory(tokens: int, words: int, settings: Values) -> float:
+def _memory(tokens: int, words: int, settings: ModelValues) -> float:
     return 5 * tokens + 14 * words * settings["dimensions"]

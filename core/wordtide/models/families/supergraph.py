@@ -13,6 +13,7 @@ from wordtide.models.families.dependencies import BRIDGE, count_dependencies, ed
 from wordtide.models.families.prediction import SAMPLING, automatic_sampling, skipgram_cost, train_windows
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import Sentences, TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values
 
@@ -49,7 +50,7 @@ def merge_trees(text: TrainingText, period: int, bridge: bool) -> Matrix:
     return (directed + directed.T).sorted_indices()
 
 
-def random_walks(graph: Matrix, settings: Values, seed: int, progress: Progress) -> np.ndarray:
+def random_walks(graph: Matrix, settings: ModelValues, seed: int, progress: Progress) -> np.ndarray:
     """A row for each walk. Every round starts once from each node that has an edge, in a new order."""
     from wordtide.models.kernels.walks import walk
 
@@ -63,7 +64,7 @@ def random_walks(graph: Matrix, settings: Values, seed: int, progress: Progress)
     return walks.reshape(-1, settings["walk_length"])
 
 
-def _train(text: TrainingText, settings: Values, period: int, seed: int, progress: Progress) -> Space:
+def _train(text: TrainingText, settings: ModelValues, period: int, seed: int, progress: Progress) -> Space:
     walking, learning = progress.split(1, 9)
     graph = merge_trees(text, period, settings["bridge"])
     if not graph.nnz:
@@ -101,7 +102,7 @@ def _automatic(size: TextSize) -> Values:
     return automatic_sampling(size) | {"epochs": 5}  # the walks are long however short the text is
 
 
-def _cost(load: Load, settings: Values) -> Cost:
+def _cost(load: Load, settings: ModelValues) -> Cost:
     steps, edges = load.words * settings["walks"] * settings["walk_length"], edges_cost(load, settings)
     learning = skipgram_cost(steps, load.words, settings)
     return Cost(edges.seconds + steps / 2e7 + 1.8 * learning.seconds, edges.memory + learning.memory)

@@ -8,8 +8,9 @@ from wordtide.models.families.counts import count_contexts, counting_cost
 from wordtide.models.families.ppmi import SHIFT, period_ppmi, weigh
 from wordtide.models.space import Matrix, Space
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 GAMMA = Setting(
     "gamma",
@@ -45,7 +46,7 @@ def projection(ppmi: Matrix, dimensions: int, gamma: float, seed: int) -> np.nda
     return result
 
 
-def _prepare(text: TrainingText, settings: Values, progress: Progress) -> PeriodTrainer:
+def _prepare(text: TrainingText, settings: ModelValues, progress: Progress) -> PeriodTrainer:
     dimensions, gamma = settings["dimensions"], settings["gamma"]
     # All periods must end up equally wide, however few words one of them has.
     width = min(dimensions, int(np.count_nonzero(text.total_counts >= text.min_count)))
@@ -72,7 +73,7 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress) -> Period
     return lambda period, seed, progress: text.space(period, period_ppmi(text, period, settings) @ shared)
 
 
-def svd_cost(load: Load, settings: Values) -> Cost:
+def svd_cost(load: Load, settings: ModelValues) -> Cost:
     counting, width = counting_cost(load, settings), settings["dimensions"] + 10
     seconds = load.pairs(settings["window"]) * width / 4e8 + load.words * width**2 / 1e9
     return Cost(2 + counting.seconds + seconds, 2 * counting.memory + 30 * load.words * width)

@@ -16,8 +16,9 @@ from wordtide.models.families.gensim_engine import gensim_cost, gensim_space, tr
 from wordtide.models.families.prediction import SAMPLING, automatic_sampling, cbow_cost, skipgram_cost, train_windows
 from wordtide.models.space import Space
 from wordtide.models.text import TrainingText
+from wordtide.models.values import ModelValues
 from wordtide.progress import Progress
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 ENGINE = Setting(
     "engine",
@@ -30,7 +31,7 @@ ENGINE = Setting(
 _SETTINGS = (DIMENSIONS, *COMMON, *SAMPLING, ENGINE, REPEATABLE)
 
 
-def _prepare(text: TrainingText, settings: Values, progress: Progress, *, cbow: bool) -> PeriodTrainer:
+def _prepare(text: TrainingText, settings: ModelValues, progress: Progress, *, cbow: bool) -> PeriodTrainer:
     cores = cores_per_period(settings, len(text.periods))
 
     def train(period: int, seed: int, progress: Progress) -> Space:
@@ -44,19 +45,19 @@ def _prepare(text: TrainingText, settings: Values, progress: Progress, *, cbow: 
     return train
 
 
-def _skipgram_cost(load: Load, settings: Values) -> Cost:
+def _skipgram_cost(load: Load, settings: ModelValues) -> Cost:
     if settings["engine"] == "gensim":
         return gensim_cost(load, settings, settings["window"] * (settings["negative"] + 1))
     return skipgram_cost(load.tokens, load.words, settings)
 
 
-def _cbow_cost(load: Load, settings: Values) -> Cost:
+def _cbow_cost(load: Load, settings: ModelValues) -> Cost:
     if settings["engine"] == "gensim":
         return gensim_cost(load, settings, settings["window"] / 2 + settings["negative"] + 1)
     return cbow_cost(load.tokens, load.words, settings)
 
 
-def _libraries(settings: Values) -> tuple[str, ...]:
+def _libraries(settings: ModelValues) -> tuple[str, ...]:
     return ("gensim",) * (settings["engine"] == "gensim")
 
 

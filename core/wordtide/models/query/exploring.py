@@ -13,7 +13,8 @@ from wordtide.corpus.words.finder import WordFinder
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.families.fasttext import Subwords
 from wordtide.models.model import Model, space_folder
-from wordtide.settings import Values, unknown
+from wordtide.models.values import ModelValues
+from wordtide.settings import unknown
 from wordtide.table import Table
 
 NEIGHBOUR_COLUMNS = ("word", "similarity", "count", "part_of_speech")
@@ -31,7 +32,7 @@ ALL_WORDS = Among()
 
 class Explorer:
     def __init__(
-        self, name: str, corpus: Corpus | None, model: Model, finder: WordFinder, settings: Values, folder: Path
+        self, name: str, corpus: Corpus | None, model: Model, finder: WordFinder, settings: ModelValues, folder: Path
     ) -> None:
         self.name, self.corpus, self.model, self.settings, self._finder = name, corpus, model, settings, finder
         self._subwords = [Subwords(space_folder(folder, period)) for period in range(len(model.periods))]

@@ -8,7 +8,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.models.families.dependencies import DependencyContexts
 from wordtide.models.model import Model
 from wordtide.models.text import TrainingText
-from wordtide.settings import Values
+from wordtide.models.values import ModelValues
 from wordtide.table import Table
 
 COLUMNS = ("context", "word", "share", "with_first", "with_second")
@@ -27,10 +27,10 @@ class _Company(NamedTuple):
 class SharedContexts:
     """For a model of counts the shares are exactly those of its cosine. For any other they are those of PPMI."""
 
-    def __init__(self, corpus: Corpus, model: Model, kind: str, settings: Values) -> None:
+    def __init__(self, corpus: Corpus, model: Model, kind: str, settings: ModelValues) -> None:
         self._text = TrainingText(corpus, model.periods, settings["min_count"])
         self._kind = kind
-        self._settings: Values = {"alpha": 0.75, "shift": 1, "labelled": False} | settings
+        self._settings: ModelValues = {"alpha": 0.75, "shift": 1, "labelled": False} | settings
         self._syntax = DependencyContexts(self._text, self._settings) if "bridge" in settings else None
         self._last: tuple[int, tuple[np.ndarray, ...]] = (-1, ())
 

@@ -16,6 +16,7 @@ from wordtide.progress import Progress
 from wordtide.project.kinds import ResultKind
 from wordtide.project.naming import default_source_name
 from wordtide.project.recipes import recipe
+from wordtide.project.result import Recipe
 from wordtide.project.store import Store
 from wordtide.results.campaign.as_benchmark import benchmark_input
 from wordtide.results.campaign.plans import Sources, plan_campaign
@@ -78,7 +79,7 @@ def import_judgments(
 
 
 def _publish_campaign(
-    store: Store, name: str, about: dict[str, Any], design: Design, entries: Sequence[Entry], made: dict[str, Any]
+    store: Store, name: str, about: dict[str, Any], design: Design, entries: Sequence[Entry], made: Recipe
 ) -> StoredCampaign:
     """It has no inputs, because it holds all that it needs and must outlast any corpus or model."""
     about |= {"name": name, "instructions": about.get("instructions") or TASKS[design.kind].instructions}

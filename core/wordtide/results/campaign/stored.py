@@ -13,14 +13,18 @@ from wordtide.benchmarks.campaigns.ledger import PERSON, Ledger
 from wordtide.benchmarks.campaigns.outcome import CampaignOutcome
 from wordtide.benchmarks.campaigns.store import CampaignFile
 from wordtide.benchmarks.campaigns.tasks import DUREL
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.table import Table
 
 CAMPAIGN_FILE = "campaign.sqlite"
 
 
-class StoredCampaign(Result):
+class CampaignRecipe(Recipe):
+    task: str
+
+
+class StoredCampaign(Result[CampaignRecipe]):
     kind = "campaign"
 
     @staticmethod

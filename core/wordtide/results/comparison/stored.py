@@ -18,7 +18,7 @@ from wordtide.benchmarks.words.standings import SCOPES, Difference, Standing, St
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError
 from wordtide.files import load_json
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.results.model.stored import StoredModel
 from wordtide.settings import unknown
 from wordtide.table import Table
@@ -39,7 +39,13 @@ def contenders(models: Sequence[StoredModel], period: str | int | None = None) -
     return entered
 
 
-class StoredComparison(Result):
+class ComparisonRecipe(Recipe):
+    gold: str
+    k: list[int]
+    period: str | int | None
+
+
+class StoredComparison(Result[ComparisonRecipe]):
     kind = "comparison"
     _inputs_in_recipe = "models"
 

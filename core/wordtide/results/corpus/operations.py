@@ -18,6 +18,7 @@ from wordtide.progress import Progress
 from wordtide.project.kinds import Operation, Redo, ResultKind
 from wordtide.project.naming import default_source_name
 from wordtide.project.recipes import file_input, recipe, result_input
+from wordtide.project.result import Recipe
 from wordtide.project.store import Store
 from wordtide.results.corpus.revisions import import_into, revise_into, revised_rules
 from wordtide.results.corpus.stored import StoredCorpus
@@ -116,7 +117,7 @@ def _revise(
     old: StoredCorpus,
     edit: DocumentEdit,
     rules: WordRules,
-    made: dict[str, Any],
+    made: Recipe,
     progress: Progress | None,
 ) -> StoredCorpus:
     with store.folder.drafting() as draft:

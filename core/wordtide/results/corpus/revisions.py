@@ -21,12 +21,13 @@ from wordtide.corpus.words.rules import WordRules
 from wordtide.progress import Progress
 from wordtide.project.folder import content_hash
 from wordtide.project.recipes import file_input, recipe
+from wordtide.project.result import Recipe
 from wordtide.results.corpus.stored import StoredCorpus
 
 
 @dataclass(frozen=True)
 class Made:
-    recipe: dict[str, Any]
+    recipe: Recipe
     notes: list[str]
 
 

@@ -13,11 +13,15 @@ from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
 from wordtide.corpus.search.concordance import search, uses_of
 from wordtide.corpus.store.documents import documents_table
 from wordtide.files import load_json
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.table import Table
 
 
-class StoredCorpus(Result):
+class CorpusRecipe(Recipe):
+    language: str | None
+
+
+class StoredCorpus(Result[CorpusRecipe]):
     """One revision of a corpus."""
 
     kind = "corpus"

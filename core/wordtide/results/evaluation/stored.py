@@ -8,14 +8,19 @@ from typing import Any
 from wordtide.benchmarks.evaluation import Measurement
 from wordtide.benchmarks.gold import Gold
 from wordtide.files import load_json
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.table import Table
 
 EVALUATION_FILE = "evaluation.json"
 
 
-class StoredEvaluation(Result):
+class EvaluationRecipe(Recipe):
+    gold: str
+    by: list[str]
+
+
+class StoredEvaluation(Result[EvaluationRecipe]):
     kind = "evaluation"
     _inputs_in_recipe = "rankings"
 

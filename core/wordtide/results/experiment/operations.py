@@ -13,6 +13,7 @@ from wordtide.project.recipes import recipe, result_input
 from wordtide.project.store import Store
 from wordtide.results.experiment.stored import EXPERIMENT_FILE, StoredExperiment
 from wordtide.results.model.stored import StoredModel
+from wordtide.settings import changed
 
 EXPERIMENT_NAME = "Test of methods"
 
@@ -42,7 +43,9 @@ def test_methods(
     with store.folder.drafting() as draft, store.folder.searching(made) as trials:
         outcomes, chosen, notes = run_experiment(plan, trials, progress or Progress())
         save_json(draft / EXPERIMENT_FILE, outcomes)
-        return store.publish(StoredExperiment, draft, name, [source], made | {"chosen": chosen}, plan.notes + notes)
+        return store.publish(
+            StoredExperiment, draft, name, [source], changed(made, {"chosen": chosen}), plan.notes + notes
+        )
 
 
 def _test_again(store: Store, redo: Redo) -> StoredExperiment:

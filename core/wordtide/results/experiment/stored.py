@@ -6,14 +6,22 @@ from functools import cached_property
 
 from wordtide.benchmarks.experiment import Outcome
 from wordtide.files import load_json
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.results.model.stored import StoredModel
+from wordtide.settings import Values
 from wordtide.table import Table
 
 EXPERIMENT_FILE = "outcomes.json"
 
 
-class StoredExperiment(Result):
+class ExperimentRecipe(Recipe):
+    words: int
+    held_out: int
+    methods: dict[str, Values]
+    chosen: dict[str, Values]
+
+
+class StoredExperiment(Result[ExperimentRecipe]):
     kind = "experiment"
 
     @property

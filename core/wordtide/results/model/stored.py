@@ -24,6 +24,7 @@ from wordtide.models.model import Model, space_folder
 from wordtide.models.query.exploring import Among, Explorer
 from wordtide.models.query.shared_contexts import SharedContexts
 from wordtide.models.training import TrainingPlan, plan_training
+from wordtide.models.values import ModelValues
 from wordtide.models.vector_files.export import (
     period_files,
     write_for_projector,
@@ -31,14 +32,22 @@ from wordtide.models.vector_files.export import (
     write_vector_table,
     write_word2vec_text,
 )
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.settings import changed
 from wordtide.table import Table
 
 LABELS_FILE = "labels.json"
 
 
-class StoredModel(Result):
+class ModelRecipe(Recipe):
+    kind: str
+    chosen_because: str
+    periods: str | None
+    where: dict[str, str | list[str]]
+
+
+class StoredModel(Result[ModelRecipe]):
     kind = "model"
     table_has_its_numbers = False
     _endings = ".vec, .csv, .tsv or .graphml"
@@ -70,16 +79,20 @@ class StoredModel(Result):
     def histories(self) -> WordHistories:
         return WordHistories(self.corpus.data if self.corpus else None, self.data)
 
+    @property
+    def _settings(self) -> ModelValues:
+        return changed(ModelValues(), self.recipe["settings"])
+
     @cached_property
     def explorer(self) -> Explorer:
         corpus = self.corpus.data if self.corpus else None
-        return Explorer(self.name, corpus, self.data, self.finder, self.recipe["settings"], self._folder)
+        return Explorer(self.name, corpus, self.data, self.finder, self._settings, self._folder)
 
     @cached_property
     def contexts(self) -> SharedContexts:
         if self.corpus is None:
             raise WordtideError("Imported vectors have no text in which to look for contexts.")
-        return SharedContexts(self.corpus.data, self.data, self.recipe["kind"], self.recipe["settings"])
+        return SharedContexts(self.corpus.data, self.data, self.recipe["kind"], self._settings)
 
     @property
     def has_trees(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from wordtide.capacity import installed_memory, require_disk, size_text
 from wordtide.errors import WordtideError
@@ -12,10 +11,11 @@ from wordtide.models.training import TrainingPlan, train_model
 from wordtide.progress import Progress
 from wordtide.project.folder import ProjectFolder
 from wordtide.project.recipes import recipe, result_input
+from wordtide.project.result import Recipe
 from wordtide.results.corpus.stored import StoredCorpus
 
 
-def model_recipe(corpus: StoredCorpus, plan: TrainingPlan) -> dict[str, Any]:
+def model_recipe(corpus: StoredCorpus, plan: TrainingPlan) -> Recipe:
     return recipe(
         "train",
         plan.kind.libraries(plan.settings),

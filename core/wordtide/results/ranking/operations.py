@@ -15,10 +15,12 @@ from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.kinds import Operation, Redo, ResultKind
 from wordtide.project.recipes import recipe, result_input
+from wordtide.project.result import Recipe
 from wordtide.project.store import Store
 from wordtide.results.model.naming import scope
 from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking
+from wordtide.settings import changed
 from wordtide.uses.encoders import WIDE
 
 
@@ -40,10 +42,10 @@ def rank(
         totals, known = source.histories.totals(plan.ids), _known_reading(store, source, plan)
         ranking, chosen = rank_words(plan, totals, trials, progress or Progress(), known)
         ranking.save(draft)
-        return store.publish(StoredRanking, draft, name, [source], made | {"chosen": chosen}, plan.notes)
+        return store.publish(StoredRanking, draft, name, [source], changed(made, {"chosen": chosen}), plan.notes)
 
 
-def ranking_recipe(model: StoredModel, plan: RankingPlan) -> dict[str, Any]:
+def ranking_recipe(model: StoredModel, plan: RankingPlan) -> Recipe:
     details = {"method": plan.method.key, "chosen_because": plan.reason, "settings": plan.recorded_settings}
     test = {"test": plan.units.describe()} if plan.units else {}
     return recipe("rank", inputs=result_input(model), **details, **test)
@@ -60,7 +62,7 @@ def default_ranking_names(model: StoredModel, plan: RankingPlan) -> list[str]:
 def _known_reading(store: Store, model: StoredModel, plan: RankingPlan) -> Reading | None:
     """The reading does not depend on the method, so a second ranking of a model need not wait for it again."""
 
-    def test_of(recipe: dict[str, Any]) -> tuple[Any, ...]:
+    def test_of(recipe: Mapping[str, Any]) -> tuple[Any, ...]:
         return recipe.get("test"), *map(recipe["settings"].get, ("seed", "encoder")), recipe["versions"]
 
     wanted, words = test_of(ranking_recipe(model, plan)), plan.words

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NotRequired
 
 import numpy as np
 
@@ -22,8 +22,9 @@ from wordtide.change.reading.usages import Sorting, Usages, describe_usages, sor
 from wordtide.change.significance.units import unit_noun
 from wordtide.corpus.word_classes import NAME
 from wordtide.errors import WordtideError, counted
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.results.model.stored import StoredModel
+from wordtide.settings import Values
 from wordtide.table import Table
 from wordtide.uses.sample import Sample, sample_uses
 
@@ -33,7 +34,14 @@ if TYPE_CHECKING:
 _GO_BY_THE_SCORE = " When so many do, go by the score for which changed most."
 
 
-class StoredRanking(Result):
+class RankingRecipe(Recipe):
+    method: str
+    chosen_because: str
+    chosen: NotRequired[Values]
+    test: NotRequired[Values]
+
+
+class StoredRanking(Result[RankingRecipe]):
     kind = "ranking"
 
     @property

@@ -9,12 +9,12 @@ from wordtide.change.history import WordHistories
 from wordtide.change.stability.summary import Stability, run_folder
 from wordtide.errors import WordtideError
 from wordtide.models.model import Model
-from wordtide.project.result import Result
+from wordtide.project.result import Recipe, Result
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.table import Table
 
 
-class StoredStability(Result):
+class StoredStability(Result[Recipe]):
     kind = "stability"
 
     @property

@@ -11,8 +11,8 @@ import regex
 
 from wordtide.corpus.readers.base import Entry, ReadText
 from wordtide.corpus.report_lines import EDGES, FILTERED, NO_LEMMA
+from wordtide.corpus.values import ImportValues
 from wordtide.errors import counted
-from wordtide.settings import Values
 
 ROOT = "0"
 MANUAL, AUTOMATIC = "manual", "automatic"
@@ -52,7 +52,7 @@ def language_code(name: str) -> str:
 
 
 class AnnotatedText:
-    def __init__(self, settings: Values, has_trees: bool) -> None:
+    def __init__(self, settings: ImportValues, has_trees: bool) -> None:
         self._language, self._annotation = language_code(settings["sentence_language"]), settings["annotation"]
         self._has_trees = has_trees
         self._pieces: list[str] = []

@@ -9,9 +9,9 @@ import regex
 
 from wordtide.corpus.readers.base import ReadText
 from wordtide.corpus.report_lines import ENCODING, MARKUP
+from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.tokenise import line_starts, tokenise
 from wordtide.errors import WordtideError
-from wordtide.settings import Values
 
 _NUMBERED = r"\s+(?:\d+|[IVXLC]+|[A-ZΑ-Ω][\w']*)\b(?:\W*|[.:]?\s+[^a-z].*)"
 _HEADING = re.compile(
@@ -45,7 +45,7 @@ def top_level(headings: Sequence[Heading]) -> list[Heading]:
     return []
 
 
-def encoding_remarks(encoding: str, settings: Values) -> list[tuple[str, str]]:
+def encoding_remarks(encoding: str, settings: ImportValues) -> list[tuple[str, str]]:
     if settings["encoding"] != "auto" or encoding.startswith(("utf", "ascii")):
         return []
     return [(ENCODING, f"It was read as {encoding}. If its letters look wrong, choose the encoding.")]
@@ -53,7 +53,7 @@ def encoding_remarks(encoding: str, settings: Values) -> list[tuple[str, str]]:
 
 def running_text(
     text: str,
-    settings: Values,
+    settings: ImportValues,
     marks: Sequence[tuple[int, str]] = (),
     headings: Sequence[Heading] = (),
     remarks: Sequence[tuple[str, str]] = (),

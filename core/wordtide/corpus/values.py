@@ -1,0 +1,21 @@
+"""An import's settings, as the type checker sees them. A test holds this to their declarations."""
+
+from typing import TypedDict
+
+
+class ImportValues(TypedDict, total=False):
+    dates_from: str
+    early_years: bool
+    key_column: str | None
+    date_column: str | None
+    text_column: str | None
+    sentence_language: str
+    annotation: str
+    tokenised: bool
+    numbers: bool
+    encoding: str
+    drop_function_words: bool
+    lemmatise: bool
+    unit: str
+    homographs: str
+    parts_of_speech: str
