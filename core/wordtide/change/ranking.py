@@ -21,7 +21,6 @@ from wordtide.change.peers import against_peers
 from wordtide.change.plan import RankingPlan
 from wordtide.change.significance.evidence import Evidence
 from wordtide.change.training_log import TrainingLog
-from wordtide.change.values import RankingValues
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.periods import Period
 from wordtide.corpus.word_classes import CLASS_NAMES, word_classes
@@ -185,7 +184,7 @@ def score_words(
 
 def rank_words(
     plan: RankingPlan, totals: np.ndarray, trial_folder: Path | None, progress: Progress, known: Reading | None = None
-) -> tuple[Ranking, RankingValues]:
+) -> tuple[Ranking, Values]:
     """`totals` is each planned word's count in all the model's text, thin periods included; 0 if unknown.
 
     `known` is the reading of an earlier ranking with the same words and the same test.
