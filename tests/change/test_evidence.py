@@ -81,6 +81,8 @@ def test_q_is_benjamini_and_hochbergs_and_untested_words_do_not_count():
     q = false_discovery(np.array([0.04, np.nan, 0.01, 0.5, 0.03]))
     assert q == pytest.approx([0.16 / 3, np.nan, 0.04, 0.5, 0.16 / 3], nan_ok=True)
     assert np.isnan(false_discovery(np.full(3, np.nan))).all()
+    p = np.random.default_rng(0).random(50) ** 3
+    assert false_discovery(p) == pytest.approx(stats.false_discovery_control(p))
 
 
 def test_a_word_passes_if_all_authors_changed_it_and_not_if_one_did(witnessed):
