@@ -4,6 +4,9 @@ from typing import get_args, get_type_hints
 
 import pytest
 
+from wordtide.benchmarks.campaigns.designs import CAMPAIGN_SETTINGS
+from wordtide.benchmarks.values import CampaignValues, ComparisonValues
+from wordtide.benchmarks.words.plan import COMPARISON_SETTINGS
 from wordtide.change.plan import ALL_RANKING_SETTINGS
 from wordtide.change.values import RankingValues
 from wordtide.corpus.importing.settings import IMPORT_SETTINGS
@@ -18,6 +21,8 @@ from wordtide.models.values import ModelValues
         (ImportValues, IMPORT_SETTINGS),
         (ModelValues, (*MODEL_SETTINGS, STRADDLING)),
         (RankingValues, ALL_RANKING_SETTINGS),
+        (CampaignValues, [setting for own in CAMPAIGN_SETTINGS.values() for setting in own]),
+        (ComparisonValues, COMPARISON_SETTINGS),
     ],
 )
 def test_every_setting_has_its_declared_type(values, declared):

@@ -163,7 +163,8 @@ for act in (window.show, *wizards, lambda: window.wizard.next_button.click()):
     act()
     while any(lookup.busy for lookup in window.findChildren(Lookup)):
         application.processEvents()
-print(window.browser.page.word.facts.word, sorted({"numba", "gensim", "torch", "sklearn", "scipy.stats"} & set(sys.modules)))
+heavy = {"numba", "gensim", "torch", "sklearn", "scipy.stats"}
+print(window.browser.page.word.facts.word, sorted(heavy & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script, study.path, tmp_path], capture_output=True, text=True)
     assert done.stdout == "anchor []\n", done.stderr

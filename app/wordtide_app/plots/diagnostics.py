@@ -15,18 +15,6 @@ from wordtide_app.widgets.basics import short_number
 _MOST_POINTS, _BINS = 4000, 12
 
 
-def rank_correlation(one: np.ndarray, other: np.ndarray) -> float:
-    """Spearman's, over the pairs that are known. Written out, since scipy.stats takes a second to load."""
-
-    def ranks(values: np.ndarray) -> np.ndarray:
-        _, which, ties = np.unique(values[known], return_inverse=True, return_counts=True)
-        return np.asarray((ties.cumsum() - ties / 2)[which] - known.sum() / 2)
-
-    known = np.isfinite(one) & np.isfinite(other)
-    left, right = ranks(one), ranks(other)
-    return float(left @ right / max(np.linalg.norm(left) * np.linalg.norm(right), 1e-12))
-
-
 def _medians(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     order = np.flatnonzero(np.isfinite(y))
     order = order[np.argsort(x[order])]

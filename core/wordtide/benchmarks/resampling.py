@@ -84,6 +84,12 @@ def rank_correlation(one: np.ndarray, other: np.ndarray) -> float | None:
     return value if np.isfinite(value) else None
 
 
+def frequency_bias(scores: np.ndarray, counts: np.ndarray) -> float:
+    """Spearman's correlation, over the words that have a score."""
+    known = np.isfinite(scores)
+    return rank_correlation(scores[known], counts[known]) or 0.0
+
+
 def paired_p(one: np.ndarray, other: np.ndarray, units: int) -> float | None:
     """Student's test of a difference, with its standard error from resamples that both statistics share."""
     from scipy.special import stdtr

@@ -30,6 +30,7 @@ from wordtide.benchmarks.experiment import (
     usual_methods,
 )
 from wordtide.benchmarks.gold import read_gold
+from wordtide.benchmarks.resampling import frequency_bias
 from wordtide.benchmarks.sweeps import SWEEPS, applies
 from wordtide.benchmarks.words.answers import NEIGHBOURS_KEPT
 from wordtide.benchmarks.words.benchmark import Pair, WordBenchmark

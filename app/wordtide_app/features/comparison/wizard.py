@@ -111,7 +111,7 @@ class SourceStep(Step):
 
 
 def _column_titles(path: Path) -> list[str]:
-    if (sheet := as_sheet(path, {HEADINGS.key: None})) is None:
+    if (sheet := as_sheet(path, {"headings": None})) is None:
         return []
     return [heading or f"{n + 1}: {', '.join(sheet.filled(n)[:2])}…" for n, heading in enumerate(sheet.header)]
 

@@ -8,10 +8,11 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from wordtide import StoredRanking, StoredStability, Table
+from wordtide.benchmarks.surface import frequency_bias
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.plots.chart import Chart
-from wordtide_app.plots.diagnostics import diagnostics_chart, rank_correlation
+from wordtide_app.plots.diagnostics import diagnostics_chart
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.widgets.basics import ActionButton, Notice, choice, column, label, row, short_decimal
 from wordtide_app.widgets.table import DataTable
@@ -105,10 +106,10 @@ def _diagnose(ranking: StoredRanking, check: StoredStability | None, measure: st
     values = getattr(data.evidence if key == "statistic" else data, key)
     control = check.data.control if check and key == "raw" else None
     control = data.evidence.control if data.evidence and key == "statistic" else control
-    reading = f"Rank correlation with frequency: {short_decimal(rank_correlation(values, data.count))}. "
+    reading = f"Rank correlation with frequency: {short_decimal(frequency_bias(values, data.count))}. "
     if control is not None:
         reading += (
-            f"With shuffled dates, where nothing changed: {short_decimal(rank_correlation(control, data.count))}. "
+            f"With shuffled dates, where nothing changed: {short_decimal(frequency_bias(control, data.count))}. "
             "Only what rises above the orange cloud is more than chance."
         )
     elif key == "raw":

@@ -9,13 +9,14 @@ from itertools import combinations, product
 import numpy as np
 
 from wordtide.benchmarks.campaigns.tasks import DUREL, MOST_ITEMS, PROPOSE, RATE, Design, Item, Passage
+from wordtide.benchmarks.values import CampaignValues
 from wordtide.benchmarks.words.answers import NEIGHBOURS_KEPT, Answers
 from wordtide.benchmarks.words.benchmark import Pair
 from wordtide.benchmarks.words.coverage import Contender
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.concordance import Concordance, uses_of_each
 from wordtide.errors import WordtideError, some_of
-from wordtide.settings import Setting, Values
+from wordtide.settings import Setting
 
 NEIGHBOURS = Setting(
     "neighbours", int, 5, "Neighbours from each model", "For each seed.", bounds=(1, NEIGHBOURS_KEPT), advanced=False
@@ -119,7 +120,7 @@ def rating(
     seeds: Sequence[str],
     models: Sequence[Contender],
     known: Sequence[Pair],
-    settings: Values,
+    settings: CampaignValues,
     salt: str,
 ) -> Design:
     """`listed` pairs come with their origins. `known` ones are a benchmark's: they are not asked, but kept."""
@@ -151,7 +152,7 @@ def rating(
 
 
 def _controls(
-    corpus: Corpus, seeds: Sequence[str], near: dict[str, set[str]], settings: Values
+    corpus: Corpus, seeds: Sequence[str], near: dict[str, set[str]], settings: CampaignValues
 ) -> list[tuple[str, str]]:
     """Words that a reader may be expected to know, and that are not near the seed."""
     chance, words = np.random.default_rng(settings["seed"]), corpus.lexicon.words
@@ -165,7 +166,7 @@ def _controls(
 
 
 def comparing(
-    corpus: Corpus, sides: Mapping[str, Sides], origins: Mapping[str, str], settings: Values, salt: str
+    corpus: Corpus, sides: Mapping[str, Sides], origins: Mapping[str, str], settings: CampaignValues, salt: str
 ) -> Design:
     chance, wanted = np.random.default_rng(settings["seed"]), settings["pairs"]
     items, passages, thin = [], [], []
@@ -211,7 +212,7 @@ def _passage(uses: Concordance, index: int, word: str, salt: str) -> Passage:
     return Passage(code(salt, word, uses.token(index)), word, before, target, after, source, date)
 
 
-def with_aids(design: Design, corpus: Corpus | None, settings: Values, salt: str) -> Design:
+def with_aids(design: Design, corpus: Corpus | None, settings: CampaignValues, salt: str) -> Design:
     """Add what an annotator needs in the place of the corpus: a few passages for each word, and words to complete."""
     if corpus is None or design.kind == DUREL:
         return design

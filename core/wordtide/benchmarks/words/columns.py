@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from wordtide.benchmarks.words.cells import number, part_of_speech, yes_or_no
 from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.sheets import NumberedRow
 from wordtide.errors import WordtideError, some_of
-from wordtide.settings import Setting, Values, unknown
+from wordtide.settings import Setting, unknown
 
 NONE = "none"
 _WORD = "(word|lemma|term|wort|mot)"
@@ -121,7 +122,7 @@ def _part_at_spaces(rows: list[NumberedRow]) -> list[NumberedRow]:
     return parted if 2 * fitting > len(rows) else rows
 
 
-def choose_columns(sheet: Sheet, settings: Values) -> dict[str, int]:
+def choose_columns(sheet: Sheet, settings: Mapping[str, Any]) -> dict[str, int]:
     """The user's choices, then what the headings say, then what the cells look like."""
     asked = {key.removesuffix("_column"): settings[key] for key in (each.key for each in COLUMN_SETTINGS)}
     refused = {role for role, title in asked.items() if title and title.lower() == NONE}

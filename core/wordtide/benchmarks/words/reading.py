@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from wordtide.benchmarks.values import ComparisonValues
 from wordtide.benchmarks.words.agree import read_agree
 from wordtide.benchmarks.words.benchmark import WordBenchmark, of_pairs
 from wordtide.benchmarks.words.columns import COLUMN_SETTINGS, HEADINGS, Sheet, choose_columns, role_of, shape
@@ -11,7 +12,7 @@ from wordtide.benchmarks.words.lexica import is_lexicon, read_lexicon
 from wordtide.benchmarks.words.tables import read_table
 from wordtide.corpus.sheets import NumberedRow, read_sheets
 from wordtide.errors import WordtideError
-from wordtide.settings import Setting, Values, resolve
+from wordtide.settings import Setting, resolve
 
 RELATED_FROM = Setting(
     "related_from",
@@ -44,14 +45,14 @@ def _rows(path: Path) -> list[NumberedRow]:
     return max(read_sheets(path), key=len, default=[])
 
 
-def as_sheet(path: Path, settings: Values) -> Sheet | None:
+def as_sheet(path: Path, settings: ComparisonValues) -> Sheet | None:
     """None for a layout that has no columns to choose."""
     if benchmark_files(path) != [path] or path.suffix.lower() == ".json" or is_lexicon(rows := _rows(path)):
         return None
     return shape(path.name, rows, settings["headings"])
 
 
-def read_benchmark(path: Path, settings: Values) -> WordBenchmark:
+def read_benchmark(path: Path, settings: ComparisonValues) -> WordBenchmark:
     parts = [_read_file(file, settings) for file in benchmark_files(path)]
     if not parts[1:]:
         return parts[0]
@@ -59,7 +60,7 @@ def read_benchmark(path: Path, settings: Values) -> WordBenchmark:
     return replace(of_pairs(parts[0].layout, path.name, (pair for part in parts for pair in part.pairs)), notes=notes)
 
 
-def _read_file(path: Path, settings: Values) -> WordBenchmark:
+def _read_file(path: Path, settings: ComparisonValues) -> WordBenchmark:
     if path.suffix.lower() == ".json":
         return read_agree(path)
     if is_lexicon(rows := _rows(path)):

@@ -10,6 +10,7 @@ import numpy as np
 
 from wordtide.benchmarks.campaigns import designs
 from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, TASKS, Design
+from wordtide.benchmarks.values import CampaignValues
 from wordtide.errors import WordtideError
 from wordtide.project.recipes import result_input
 from wordtide.results.campaign.stored import StoredCampaign
@@ -17,7 +18,7 @@ from wordtide.results.comparison.stored import StoredComparison, contenders
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking
-from wordtide.settings import Values, resolve, unknown
+from wordtide.settings import resolve, unknown
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Sources:
 class CampaignPlan(NamedTuple):
     design: Design
     corpus: StoredCorpus | None
-    settings: Values
+    settings: CampaignValues
     inputs: dict[str, Any]
 
 
@@ -63,7 +64,7 @@ def plan_campaign(task: str, sources: Sources, given: Mapping[str, Any], salt: s
     )
 
 
-def _rating(sources: Sources, corpus: StoredCorpus | None, settings: Values, salt: str) -> Design:
+def _rating(sources: Sources, corpus: StoredCorpus | None, settings: CampaignValues, salt: str) -> Design:
     listed: dict[tuple[str, str], list[str]] = {}
     if sources.comparison:
         listed = designs.unjudged(sources.comparison.answers, settings["neighbours"])
@@ -81,7 +82,7 @@ def _rating(sources: Sources, corpus: StoredCorpus | None, settings: Values, sal
 
 
 def _checked_words(
-    ranking: StoredRanking, typed: Sequence[str], settings: Values
+    ranking: StoredRanking, typed: Sequence[str], settings: CampaignValues
 ) -> tuple[dict[str, designs.Sides], dict[str, str]]:
     data, model = ranking.data, ranking.model.data
     origins = {data.words[row]: "top of the ranking" for row in data.plain_rows()[: settings["top"]]}

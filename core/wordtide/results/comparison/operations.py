@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from wordtide.benchmarks.values import ComparisonValues
 from wordtide.benchmarks.words.answers import NEIGHBOURS_KEPT, ask_models
 from wordtide.benchmarks.words.benchmark import WordBenchmark
 from wordtide.benchmarks.words.metrics import Scorer
@@ -21,7 +22,7 @@ from wordtide.results.campaign.as_benchmark import benchmark_input, benchmark_na
 from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.comparison.stored import MISSING_FILE, StoredComparison, contenders
 from wordtide.results.model.stored import StoredModel
-from wordtide.settings import Values, resolve
+from wordtide.settings import resolve
 
 
 def compare_models(
@@ -49,7 +50,7 @@ def default_comparison_name(benchmark: Path | StoredCampaign) -> str:
     return f"Models on {benchmark_name(benchmark)}"
 
 
-def word_benchmark(source: Path | StoredCampaign, settings: Values) -> WordBenchmark:
+def word_benchmark(source: Path | StoredCampaign, settings: ComparisonValues) -> WordBenchmark:
     read = read_benchmark(source, settings) if isinstance(source, Path) else source.outcome().benchmark()
     return with_threshold(read, settings["related_from"])
 
