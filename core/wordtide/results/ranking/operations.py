@@ -63,7 +63,8 @@ def _known_reading(store: Store, model: StoredModel, plan: RankingPlan) -> Readi
     """The reading does not depend on the method, so a second ranking of a model need not wait for it again."""
 
     def test_of(recipe: Mapping[str, Any]) -> tuple[Any, ...]:
-        return recipe.get("test"), *map(recipe["settings"].get, ("seed", "encoder")), recipe["versions"]
+        # `min_count` also decides which cuts have enough uses.
+        return recipe.get("test"), *map(recipe["settings"].get, ("seed", "encoder", "min_count")), recipe["versions"]
 
     wanted, words = test_of(ranking_recipe(model, plan)), plan.words
     for other in store.all(StoredRanking) if plan.tests else ():
