@@ -8,7 +8,7 @@ import pytest
 
 from wordtide import Project, WordtideError
 from wordtide.corpus.search.quotation import Quotation
-from wordtide.project.recipe_files import Recipe, fingerprint
+from wordtide.project.recipe_files import RecipeFile, fingerprint
 
 HOSTILE = '<script>alert("x")</script> & <b>ναῦς'
 
@@ -110,7 +110,7 @@ def test_a_recipe_uses_the_projects_corpus_and_says_when_numbers_differ(witnesse
     content = json.loads(path.read_text())
     content["steps"][2]["settings"]["seed"] = 2
     path.write_text(json.dumps(content))
-    assert Recipe.read(path, witnessed.operations).verdict(witnessed.run_recipe(path))[0] is False
+    assert RecipeFile.read(path, witnessed.operations).verdict(witnessed.run_recipe(path))[0] is False
 
 
 def test_a_recipe_of_imported_vectors(imported, web_archive, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox, QSizePolicy, QWidget
 
-from wordtide import __version__
+from wordtide import WordtideError, __version__
+from wordtide.project.surface import can_be_updated
+from wordtide_app.features.base import Situation
 from wordtide_app.features.registry import COMMANDS
 from wordtide_app.preferences import recall
+from wordtide_app.shell.browser import ProjectBrowser
 from wordtide_app.widgets.word_box import WordBox
 
 if TYPE_CHECKING:
@@ -103,3 +107,28 @@ class Menus:
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.tool_bar.addWidget(gap)
         self.tool_bar.addWidget(self.search)
+
+    def enable(self, here: Situation, browser: ProjectBrowser | None, *, idle: bool, can_close: bool) -> None:
+        """Offer what can be done now."""
+        result = browser.result if browser else None
+        self.tool_bar.setVisible(browser is not None)
+        self.search.finder = None
+        with suppress(WordtideError):  # the page says what is damaged
+            self.search.finder = None if browser and browser.opening else here.behind.finder
+        for action, enabled in (
+            *((self.commands[each.name], idle and each.possible(here)) for each in COMMANDS),
+            (self.commands["example"], idle),
+            (self.commands["new_project"], idle),
+            (self.commands["delete"], idle and result),
+            (self.rename, idle and result),
+            (self.update, idle and browser and any(map(can_be_updated, browser.project.last_seen()))),
+            (self.run_recipe, idle),
+            (self.notebook, browser),
+            (self.close_project, can_close),
+            (self.reveal, browser),
+            (self.look_up, self.search.finder),
+            (self.back, browser and browser.can_step(-1)),
+            (self.forward, browser and browser.can_step(1)),
+        ):
+            action.setEnabled(bool(enabled))
+        self.search.setEnabled(self.look_up.isEnabled())

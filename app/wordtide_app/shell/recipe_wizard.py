@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from wordtide import Project
 from wordtide.errors import some_of
-from wordtide.project.surface import Recipe, Repetition, Result, plan_repetition
+from wordtide.project.surface import RecipeFile, Repetition, Result, plan_repetition
 from wordtide.results.surface import OPERATIONS
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.wizards.base import Wizard
@@ -20,7 +20,7 @@ from wordtide_app.wizards.paths_step import PathsStep
 class SourcesStep(PathsStep):
     title = "Where are the recipe's files?"
 
-    def __init__(self, project: Project | None, recipe: Recipe) -> None:
+    def __init__(self, project: Project | None, recipe: RecipeFile) -> None:
         self.destination, self._project, self._recipe = Destination(project), project, recipe
         advice = (
             f"“{recipe.path.name}” makes “{recipe.steps[-1]['name']}” again, step by step. It holds no texts. If they "
@@ -44,7 +44,9 @@ class SourcesStep(PathsStep):
         self.notice.say(f"Steps: {', '.join(step['action'].replace('-', ' ') for step in answer.steps)}.", "info")
 
 
-def _preview(project: Project | None, recipe: Recipe, paths: Sequence[Path], check: Callable[[], object]) -> Repetition:
+def _preview(
+    project: Project | None, recipe: RecipeFile, paths: Sequence[Path], check: Callable[[], object]
+) -> Repetition:
     check()
     return plan_repetition(project.results() if project else [], recipe, paths)
 
@@ -53,7 +55,7 @@ class RecipeWizard(Wizard):
     manual_page = "notebook"
 
     def __init__(self, parent: QWidget, project: Project | None, path: Path) -> None:
-        self._recipe = Recipe.read(path, OPERATIONS)
+        self._recipe = RecipeFile.read(path, OPERATIONS)
         self.sources = SourcesStep(project, self._recipe)
         super().__init__(parent, "Run a recipe", "Run", [self.sources], width=760)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
-from wordtide import Project, StoredCorpus
+from wordtide import Project
 from wordtide.project.surface import Result, can_be_updated
 from wordtide_app.features.registry import FEATURES
 from wordtide_app.pages.base import NOTEBOOK
@@ -41,10 +41,8 @@ class Sidebar(QTreeWidget):
         self.clear()
         self.entries = {}
         sections: dict[str, list[Result]] = {feature.section: [] for feature in FEATURES.values()}
-        newest_corpora = {each.id for each in project.corpora()}
-        for result in project.last_seen():
-            if result.kind != StoredCorpus.kind or result.id in newest_corpora:
-                sections[FEATURES[result.kind].section].append(result)
+        for result in project.current(Result):
+            sections[FEATURES[result.kind].section].append(result)
         self._updatable = {each.id for each in project.last_seen() if can_be_updated(each)}
         if project.unreadable:
             sections["Unreadable"] = list(project.unreadable)

@@ -15,13 +15,12 @@ from wordtide import Project, WordtideError, build_example
 from wordtide.benchmarks.surface import TASK_ENDING
 from wordtide.errors import READ_ONLY, explain, moved_away
 from wordtide.example import EXAMPLE_NAME
-from wordtide.project.surface import ENDING, can_be_updated, find_marker, plan_update
+from wordtide.project.surface import ENDING, find_marker, plan_update
 from wordtide.results.surface import Lineage, lineage
 from wordtide_app.features.base import Command, Situation
 from wordtide_app.features.campaign.page import CampaignPage, TaskPage
 from wordtide_app.features.corpus.import_wizard import ImportWizard
 from wordtide_app.features.model.vectors_wizard import VectorsWizard
-from wordtide_app.features.registry import COMMANDS
 from wordtide_app.jobs import Job, JobRunner, project_job
 from wordtide_app.manual import Manual
 from wordtide_app.pages.base import NOTEBOOK, Place
@@ -213,10 +212,10 @@ class MainWindow(QMainWindow):
     def new_project(self) -> None:
         self._open_wizard(ImportWizard(self, None, []))
 
-    def import_texts(self, paths: Sequence[Path] = ()) -> None:
+    def import_texts(self, paths: Sequence[Path]) -> None:
         self._open_wizard(ImportWizard(self, self.browser.project if self.browser else None, paths))
 
-    def import_vectors(self, paths: Sequence[Path] = ()) -> None:
+    def import_vectors(self, paths: Sequence[Path]) -> None:
         self._open_wizard(VectorsWizard(self, self.browser.project if self.browser else None, paths))
 
     def run_recipe(self) -> None:
@@ -329,30 +328,9 @@ class MainWindow(QMainWindow):
         self._update()
 
     def _update(self) -> None:
-        menus, browser, idle = self.menus, self.browser, self.jobs.job is None
-        project, result = (browser.project, browser.result) if browser else (None, None)
-        self.setWindowTitle(f"{opened.name} – Wordtide" if (opened := project or self.task) else "Wordtide")
-        menus.tool_bar.setVisible(browser is not None)
-        here, menus.search.finder = self._situation(), None
-        with suppress(WordtideError):
-            menus.search.finder = None if browser and browser.opening else here.behind.finder
-        for action, enabled in (
-            *((menus.commands[each.name], idle and each.possible(here)) for each in COMMANDS),
-            (menus.commands["example"], idle),
-            (menus.commands["new_project"], idle),
-            (menus.commands["delete"], idle and result),
-            (menus.rename, idle and result),
-            (menus.update, idle and project and any(map(can_be_updated, project.last_seen()))),
-            (menus.run_recipe, idle),
-            (menus.notebook, browser),
-            (menus.close_project, browser or self.task),
-            (menus.reveal, browser),
-            (menus.look_up, menus.search.finder),
-            (menus.back, browser and browser.can_step(-1)),
-            (menus.forward, browser and browser.can_step(1)),
-        ):
-            action.setEnabled(bool(enabled))
-        menus.search.setEnabled(menus.look_up.isEnabled())
+        opened = self.browser.project if self.browser else self.task
+        self.setWindowTitle(f"{opened.name} – Wordtide" if opened else "Wordtide")
+        self.menus.enable(self._situation(), self.browser, idle=self.jobs.job is None, can_close=opened is not None)
 
     def _may_interrupt(self) -> bool:
         job = self.jobs.job

@@ -22,7 +22,7 @@ from wordtide.cli.base import (
     wordtide,
 )
 from wordtide.errors import counted
-from wordtide.project.recipe_files import Recipe
+from wordtide.project.recipe_files import RecipeFile
 from wordtide.results.kinds import OPERATIONS
 
 ranking_option = click.option("--ranking", metavar="N", help="The ranking to use. Default: the newest.")
@@ -107,7 +107,7 @@ def run(project: Path, file: Path, sources: Sequence[Path]) -> None:
 
     The texts and tables that it names are sought among SOURCES, inside them, and beside the recipe.
     """
-    steps = Recipe.read(file, OPERATIONS)
+    steps = RecipeFile.read(file, OPERATIONS)
     with opened_or_created(project) as opened, progress_bar() as progress:
         result = opened.run_recipe(file, sources=sources, progress=progress)
     tell(result, "from the recipe")

@@ -49,14 +49,14 @@ def write_recipe(result: Result, path: Path, operations: Mapping[str, Operation]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class RecipeFile:
     path: Path
     steps: list[Step]
     operations: list[Operation]
     numbers: str
 
     @staticmethod
-    def read(path: Path, operations: Mapping[str, Operation]) -> Recipe:
+    def read(path: Path, operations: Mapping[str, Operation]) -> RecipeFile:
         if not path.is_file():
             raise WordtideError(f"There is no file “{path}”.")
         fault = WordtideError(f"“{path.name}” is not a recipe that Wordtide saved, or it is damaged.")
@@ -67,7 +67,7 @@ class Recipe:
             steps = content["steps"]
             if not all(_is_step(step, operations) for step in steps) or operations[steps[0]["action"]].source:
                 raise fault
-            return Recipe(path, steps, [operations[step["action"]] for step in steps], content["numbers"])
+            return RecipeFile(path, steps, [operations[step["action"]] for step in steps], content["numbers"])
         except (ValueError, LookupError, TypeError) as error:
             raise fault from error
 

@@ -9,7 +9,7 @@ from wordtide.errors import WordtideError
 from wordtide.files import PathLike, as_paths
 from wordtide.progress import Progress
 from wordtide.project.kinds import Redo
-from wordtide.project.recipe_files import Recipe, Step, find_file, needed_files
+from wordtide.project.recipe_files import RecipeFile, Step, find_file, needed_files
 from wordtide.project.result import Result
 from wordtide.project.store import Store
 
@@ -23,7 +23,7 @@ class Repetition:
     """For each step, by the names that it knows them by."""
 
 
-def plan_repetition(present: Sequence[Result], recipe: Recipe, sources: Sequence[Path]) -> Repetition:
+def plan_repetition(present: Sequence[Result], recipe: RecipeFile, sources: Sequence[Path]) -> Repetition:
     """All files are found before any work starts."""
     if missing := [each for each in sources if not each.exists()]:
         raise WordtideError(f"“{missing[0]}” does not exist.")
@@ -49,7 +49,7 @@ def _texts(corpus: Result) -> object:
     return _texts(corpus.source) if corpus.source else corpus.content_hash
 
 
-def _damaged(recipe: Recipe) -> WordtideError:
+def _damaged(recipe: RecipeFile) -> WordtideError:
     return WordtideError(f"“{recipe.path.name}” is damaged: a step lacks some of its details.")
 
 
@@ -68,7 +68,7 @@ def run_recipe(
     store: Store, path: PathLike, *, sources: PathLike | Sequence[PathLike] = (), progress: Progress | None = None
 ) -> Result:
     """Repeat a recipe file. The files that it names are sought in `sources`, and beside it."""
-    recipe = Recipe.read(Path(path), store.operations)
+    recipe = RecipeFile.read(Path(path), store.operations)
     plan = plan_repetition(store.results(), recipe, as_paths(sources))
     operations = [store.operations[step["action"]] for step in plan.steps]
     made, parts = plan.corpus, (progress or Progress()).split(*(each.weight for each in operations))

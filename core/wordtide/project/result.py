@@ -107,6 +107,11 @@ class Result(Generic[Made]):
         return found
 
     @property
+    def inputs(self) -> list[Any]:
+        """Those that it was made from and that can still be read, oldest first."""
+        return [each for each in self._project.last_seen() if each.id in self.input_ids]
+
+    @property
     def number(self) -> int:
         """Results are numbered in order of making."""
         return int(self.location.name)
@@ -135,8 +140,7 @@ class Result(Generic[Made]):
     @property
     def outdated(self) -> bool:
         """Whether it, or anything that it was made from, has been revised since."""
-        inputs = [each for each in self._project.last_seen() if each.id in self.input_ids and not self.revises(each)]
-        return self.is_revised or any(each.outdated for each in inputs)
+        return self.is_revised or any(each.outdated for each in self.inputs if not self.revises(each))
 
     def listed_bytes(self, endings: tuple[str, ...]) -> int:
         return sum(size for name, (size, _) in self._record.get("files", {}).items() if name.endswith(endings))

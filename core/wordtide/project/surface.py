@@ -4,7 +4,7 @@ from wordtide.project.deletion import Deletion
 from wordtide.project.folder import ENDING, ProjectFolder, check_room_for_project, find_marker, missing_folders
 from wordtide.project.naming import default_source_name, first_free_name
 from wordtide.project.notebook import GENERAL, Notebook, Pin
-from wordtide.project.recipe_files import Recipe, fits_a_file, write_recipe
+from wordtide.project.recipe_files import RecipeFile, fits_a_file, write_recipe
 from wordtide.project.repeating import Repetition, plan_repetition
 from wordtide.project.result import Result, UnreadableResult
 from wordtide.project.updating import can_be_updated, plan_update

@@ -7,7 +7,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
 from wordtide.corpus.words.lexicon import LEFT_OUT
-from wordtide.uses.sample import REACH, Sample
+from wordtide.uses.sample import REACH, Sample, period_by_document
 
 
 class UseIndex:
@@ -18,14 +18,12 @@ class UseIndex:
 
         self.corpus, self.periods, self.words = corpus, periods, words
         self.word_ids = np.array([corpus.word_ids[word] for word in words])
-        self.period_of = np.full(len(corpus.documents), -1)
-        """By document."""
+        self.period_of = period_by_document(corpus, periods)
         self.tokens = np.full(len(corpus.store.forms), LEFT_OUT, np.int32)
         """The word id at each place in the stored text."""
         self.totals = np.zeros((len(words), len(periods)), np.int32)
         """words × periods."""
         for place, period in enumerate(periods):
-            self.period_of[period.documents] = place
             counts = np.zeros(len(corpus.lexicon.words) + 1, np.int64)  # stop words land in the spare last place
             for document in period.documents:
                 self.tokens[slice(*corpus.token_ranges[document])] = own = corpus.words_in(document)

@@ -101,10 +101,16 @@ def after_cut(periods: Sequence[Period], period: np.ndarray, cut: int) -> np.nda
     return np.asarray(period >= cut if periods[0].years else period == cut)
 
 
-def sample_uses(corpus: Corpus, periods: Sequence[Period], word: str, encode: Callable[[Sample], np.ndarray]) -> Sample:
+def period_by_document(corpus: Corpus, periods: Sequence[Period]) -> np.ndarray:
+    """−1 for a document that is in none."""
     period_of = np.full(len(corpus.documents), -1)
     for index, each in enumerate(periods):
         period_of[each.documents] = index
+    return period_of
+
+
+def sample_uses(corpus: Corpus, periods: Sequence[Period], word: str, encode: Callable[[Sample], np.ndarray]) -> Sample:
+    period_of = period_by_document(corpus, periods)
     documents, ids = uses_of(corpus, word, np.flatnonzero(period_of >= 0).tolist()).places()
     totals = np.bincount(period_of[documents], minlength=len(periods))
     taken = np.argsort(ids)[:: 1 + len(ids) // MOST_USES]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.meaning.kinds import FORMULA, NAME, SPELLING, Kind
+from wordtide.change.meaning.kinds import kind_at_sight, spelling_kind
 from wordtide.change.meaning.spellings import OtherSpellings
 from wordtide.change.meaning.writing import Writing
 from wordtide.change.significance.units import Units
@@ -87,19 +87,12 @@ def find_arrivals(
         cut = int(strength[word].argmax())
         side = int(common_on[1, word, cut])
         before, after = (int(each) for each in sides[:, :, cut] @ frequencies.counts[word])
-        kind = _kind(word, later[:, cut], writing, spellings)
+        kind = kind_at_sight(word, writing)
+        if not kind.key:
+            kind = spelling_kind(word, later[:, cut], spellings) or kind
         name = index.corpus.lexicon.words[word]
         found.append(Arrival(name, events[side], cut, before, after, int(sources[side, word, cut]), *kind))
     return found
-
-
-def _kind(word: int, later: np.ndarray, writing: Writing, spellings: OtherSpellings) -> Kind:
-    if writing.is_title[word]:
-        return Kind(FORMULA, "a form of address")
-    if writing.usually_name[word]:
-        return Kind(NAME)
-    other = spellings.other_spelling(word, later)
-    return Kind(SPELLING, f"also spelled {other}") if other else Kind()
 
 
 def arrivals_table(arrivals: Sequence[Arrival], periods: Sequence[Period]) -> Table:

@@ -113,6 +113,18 @@ class _Surroundings:
         return " ".join(self._store.around(int(start), 0, int(last - first + 1 + self._last))[1].split())
 
 
+def kind_at_sight(word: int, writing: Writing) -> Kind:
+    """For a word with no shift to account for: it hardly moved, or it arrives or vanishes."""
+    if writing.is_title[word]:
+        return Kind(FORMULA, "a form of address")
+    return Kind(NAME) if writing.usually_name[word] else Kind()
+
+
+def spelling_kind(word: int, later: np.ndarray, spellings: OtherSpellings) -> Kind | None:
+    other = spellings.other_spelling(word, later)
+    return Kind(SPELLING, f"also spelled {other}") if other else None
+
+
 class KindFinder:
     def __init__(self, index: UseIndex, writing: Writing, spellings: OtherSpellings, has_sources: bool) -> None:
         """Without `has_sources`, a side is a document or two whatever the word, and none of them is to blame."""
@@ -123,19 +135,13 @@ class KindFinder:
         """Whether it mostly has a capital and yet is no mere name, like “Council”."""
         return bool(self._writing.usually_name[word] and self._writing.is_common_word[word])
 
-    def at_sight(self, word: int) -> Kind:
-        """For a word that hardly moved, so that there is no shift to account for."""
-        if self._writing.is_title[word]:
-            return Kind(FORMULA, "a form of address")
-        return Kind(NAME) if self._writing.usually_name[word] else Kind()
-
     def of(self, sample: Sample, cut: int, movement: Movement) -> Kind:
         word = self._corpus.word_ids[sample.word]
         if self._writing.is_title[word]:
-            return self.at_sight(word)
+            return kind_at_sight(word, self._writing)
         later = after_cut(sample.periods, np.arange(len(sample.periods)), cut)
-        if other := self._spellings.other_spelling(word, later):
-            return Kind(SPELLING, f"also spelled {other}")
+        if spelling := spelling_kind(word, later, self._spellings):
+            return spelling
         suspects = self._suspects(sample, movement, word)
         return next((kind for kind, uses in suspects if uses.any() and movement.rests_on(uses)), Kind())
 

@@ -9,7 +9,7 @@ import numpy as np
 from wordtide.change.meaning import drift, estimates
 from wordtide.change.meaning.arrivals import Frequencies, find_arrivals
 from wordtide.change.meaning.changes import WordChanges
-from wordtide.change.meaning.kinds import Kind, KindFinder, Movement
+from wordtide.change.meaning.kinds import Kind, KindFinder, Movement, kind_at_sight
 from wordtide.change.meaning.lines import Line, Lines
 from wordtide.change.meaning.size import RESAMPLES, measure
 from wordtide.change.meaning.spellings import OtherSpellings
@@ -151,7 +151,7 @@ class Survey:
         def examine(row: int) -> Kind:
             word = self._index.word_ids[row]
             if not moved[row] and not finder.is_in_doubt(word):
-                return finder.at_sight(word)
+                return kind_at_sight(word, self._writing)
             sample = self._index.sample(row, self.encoder.encode_compiled).thinned(cut[row], _EXAMINED_A_SIDE)
             vectors = (sample.vectors - self._drift[sample.period]) * sample.vectors.any(axis=1, keepdims=True)
             return finder.of(

@@ -57,8 +57,7 @@ class StoredComparison(Result[ComparisonRecipe]):
     @property
     def cautions(self) -> list[str]:
         """Where a score flatters a model."""
-        models = (each for each in self._project.last_seen() if each.id in self.input_ids)
-        blended = any(model.recipe.get("kind") == "blend" for model in models)
+        blended = any(model.recipe.get("kind") == "blend" for model in self.inputs)
         return [_BLEND_ON_AGREE] * (blended and "AGREE" in self.recipe["gold"])
 
     @cached_property
