@@ -1,8 +1,10 @@
 """Short look-ups off the window's thread, so that typing and scrolling stay live."""
 
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,6 +12,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from wordtide.errors import FORESEEN, explain
 
 _pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="lookup")
+
+
+def warm_up(work: Callable[[], object]) -> None:
+    """Start on what is likely to be asked for soon. If it fails, it will fail again then, and be reported."""
+    threading.Thread(target=_quietly, args=(work,), daemon=True).start()
+
+
+def _quietly(work: Callable[[], object]) -> None:
+    with suppress(*FORESEEN):
+        work()
 
 
 class Lookup(QObject):
@@ -33,6 +45,10 @@ class Lookup(QObject):
     def ask(self, question: Callable[[], Any]) -> None:
         self._waiting = question
         self._timer.start()
+
+    def drop(self) -> None:
+        """No answer is wanted any more."""
+        self._running = self._waiting = None
 
     def _poll(self) -> None:
         if self._running is not None and not self._running.done():

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from wordtide.figures.surface import SERIES
+
 SMALL, GAP, MARGIN = 4, 8, 16
 
 
@@ -30,13 +32,13 @@ LIGHT = Colours(
     page="#ffffff", panel="#f3f5f7", line="#d5dae0", text="#1c2430", quiet="#5a6675",
     accent="#0b67a3", on_accent="#ffffff", selected="#d9ebf8",
     caution="#a84a00", caution_ground="#fdf3df", fault_ground="#fde6e3",
-    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#1c2430"),
+    series=SERIES,
 )  # fmt: skip
 DARK = Colours(
     page="#1b2028", panel="#242b35", line="#3b4553", text="#e6eaf0", quiet="#a0abba",
     accent="#62b6ee", on_accent="#0e1a24", selected="#28465e",
     caution="#f0ad5a", caution_ground="#3d3320", fault_ground="#4a2826",
-    series=("#56b4e9", "#f08a3c", "#2fc79b", "#de9bc0", "#f0e442", "#e6eaf0"),
+    series=("#56b4e9", "#f08a3c", "#2fc79b", "#de9bc0", "#f0e442", "#7f8fe0", "#b79ad6", "#c4a468", "#e6eaf0"),
 )  # fmt: skip
 
 _STYLE = """
@@ -69,7 +71,7 @@ QSpinBox {{ background: {panel}; min-height: 22px; }}
 QToolBar {{ background: {panel}; border: 0; border-bottom: 1px solid {line}; padding: 4px 8px; spacing: 4px; }}
 QMenuBar {{ background: {panel}; }}
 QTreeWidget#sidebar {{ background: {panel}; border: 0; padding: 6px; }}
-QTableView, QListWidget, QPlainTextEdit, QTextBrowser {{ border: 1px solid {line}; }}
+QTableView, QListView, QTreeWidget#senses, QPlainTextEdit, QTextBrowser {{ border: 1px solid {line}; }}
 QTableView::item {{ padding: 0 3px; }}
 QTableView::item:selected {{ background: {selected}; color: {text}; }}
 QHeaderView {{ background: {panel}; }}
@@ -79,8 +81,9 @@ QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 8px; border: 0; border-bottom: 2px solid transparent; color: {quiet}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTabBar::tab:selected:focus {{ background: {selected}; }}
+QLabel[role=answer] {{ font-size: {answer}pt; }}
 QSplitter::handle {{ background: transparent; }}
-QSplitter::handle:hover {{ background: {line}; }}
+QSplitter::handle:hover {{ background: {selected}; }}
 QProgressBar {{ background: {line}; border: 0; border-radius: 4px; max-height: 8px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 4px; }}
 """
@@ -113,7 +116,9 @@ def apply_theme(application: QApplication, choice: str = "system") -> None:
     application.setStyle("Fusion")
     application.setPalette(palette)
     size = application.font().pointSizeF()
-    application.setStyleSheet(_STYLE.format(**vars(c), title=round(size * 1.5), display=round(size * 2.8)))
+    application.setStyleSheet(
+        _STYLE.format(**vars(c), answer=round(size * 1.15, 1), title=round(size * 1.5), display=round(size * 2.8))
+    )
 
 
 def faded(colour: str, alpha: int) -> QColor:

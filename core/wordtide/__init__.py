@@ -16,11 +16,13 @@ from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.results.stability.stored import StoredStability
 from wordtide.table import Table
+from wordtide.uses.senses.study import Senses
 from wordtide.version import __version__
 
 __all__ = [
     "Progress",
     "Project",
+    "Senses",
     "StoredCampaign",
     "StoredComparison",
     "StoredCorpus",

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,6 +18,7 @@ Row = tuple[Any, ...]
 # A spreadsheet takes text that starts with one of these signs for a formula. An apostrophe in front keeps it
 # text. Text that already looks so guarded gets one more, which makes the step reversible.
 _FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
+_MOST_EXCEL_ROWS = 2**20
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,35 @@ class Table:
     def column(self, name: str) -> list[Any]:
         index = self.columns.index(name)
         return [row[index] for row in self.rows]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As an Excel workbook if the name ends in .xlsx, and otherwise as CSV."""
+        (self.to_xlsx if Path(path).suffix.lower() == ".xlsx" else self.to_csv)(path)
+
+    def to_xlsx(self, path: str | os.PathLike[str]) -> None:
+        from openpyxl import Workbook
+        from openpyxl.cell import WriteOnlyCell
+        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+        if len(self) >= _MOST_EXCEL_ROWS:
+            raise WordtideError(
+                f"Excel has room for {_MOST_EXCEL_ROWS - 1:,} rows, not {len(self):,}. Save them as CSV."
+            )
+        book = Workbook(write_only=True)
+        sheet = book.create_sheet("Wordtide")
+        sheet.freeze_panes = "A2"
+
+        def cell(value: Any) -> Any:
+            if not isinstance(value, str):
+                return None if isinstance(value, float) and not math.isfinite(value) else value
+            text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+            text.data_type = "s"  # or text that starts with = would be a formula
+            return text
+
+        for row in chain([self.columns], self.rows):
+            sheet.append(list(map(cell, row)))
+        with replacing(Path(path)) as draft:
+            book.save(draft)
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Save for a spreadsheet: UTF-8 with a byte-order mark, and no text that would run as a formula."""

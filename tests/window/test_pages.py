@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication, QLabel
+from wordtide_app.pages.passages import FullText
 
 from planted import topic_of
 from window.user import cells
-from wordtide_app.pages.passages import FullText
 from wordtide_app.theme import DARK, LIGHT
 
 

@@ -1,6 +1,6 @@
 """What all pages share: where they can lead, and the heading of a result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -22,6 +22,7 @@ from wordtide_app.widgets.table_model import Column
 
 NOTEBOOK = "notebook"
 """Stands in a `Place` for the one page that is no result."""
+CONCEPTS = "concepts"
 _MOST_NOTES = 5
 
 
@@ -31,6 +32,12 @@ class Place:
 
     result_id: str
     word: str | None = None
+    tab: str = ""
+    """On a word's page, the tab to show. CONCEPTS leads from a corpus to its page of concepts."""
+    period: int | None = None
+    """Among the model's, the one whose passages are wanted."""
+    view: str = ""
+    """The name of a saved view."""
 
 
 Commands = Mapping[str, QAction]
@@ -43,6 +50,10 @@ class Page(QWidget):
     update_wanted = Signal(str)  # a result's id
     manual_page = "index"
     needs_keyboard = False  # or else a click in the sidebar leaves it there, so that Delete means what was clicked
+    pinboard: Callable[..., None] | None = None
+
+    def show_place(self, place: Place) -> None:
+        """For a page that serves more than one."""
 
 
 def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str] = ()) -> QBoxLayout:
@@ -53,8 +64,8 @@ def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str
         outdated += f" Its update is “{result.newest.name}”."
     more = [f"{len(notes) - _MOST_NOTES} more notes are under “How it was made”."] if notes[_MOST_NOTES:] else []
     if lines := [outdated] * result.outdated + list(notes[:_MOST_NOTES]) + more:
-        notice = Notice(*[_update_button(result)] if can_be_updated(result) else [])
-        layout.addWidget(panel(column(notice)))  # without a parent, it would flash up as a window
+        notice = Notice(*[_update_button(result)] if can_be_updated(result) else [], most_lines=2)
+        layout.addWidget(notice)
         notice.say(lines)
     return layout
 

@@ -5,20 +5,36 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QPixmap, QShowEvent
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QScrollArea, QWidget
 
 from wordtide import Project, WordtideError
 from wordtide.project.surface import GENERAL, Pin
 from wordtide_app.background import Lookup
 from wordtide_app.pages.base import Page, Place
+from wordtide_app.pages.reading.document import with_citation
+from wordtide_app.plots.figure_dialog import FigureDialog
 from wordtide_app.theme import GAP, MARGIN, SMALL
-from wordtide_app.widgets.basics import Notice, button, column, label, panel, row
+from wordtide_app.widgets.basics import Notice, button, column, label, menu_button, panel, row
 from wordtide_app.widgets.dialogs import ask_save, confirm
 from wordtide_app.widgets.note_editor import NoteEditor
 
 _WORD = Qt.ItemDataRole.UserRole
-_PLOT_WIDTH = 520
+_PLOT_WIDTH, _PREVIEW_DPI = 560, 200
+_FILES = {
+    "docx": "For Word",
+    "html": "As a web page",
+    "bib": "Its works to cite, as BibTeX",
+    "ris": "Its works to cite, as RIS",
+}
 _ADVICE = "On a word's page, star the word, write a note, or pin passages and plots. They gather here."
+
+
+def _show_picture(frame: QLabel, png: bytes | None) -> None:
+    picture, scale = QPixmap(), frame.devicePixelRatioF()
+    picture.loadFromData(png or b"")
+    picture = picture.scaledToWidth(round(_PLOT_WIDTH * scale), Qt.TransformationMode.SmoothTransformation)
+    picture.setDevicePixelRatio(scale)
+    frame.setPixmap(picture)
 
 
 class NotebookPage(Page):
@@ -30,7 +46,10 @@ class NotebookPage(Page):
         self._report: Path | None = None
         self.read_button = button("Open it", self._read_report)
         self.notice = Notice(self.read_button)
-        self.export_button = button("Export the report…", self._export, "primary")
+        self.export_button = menu_button(
+            "Export the report  ▾", {f"{kind}…": partial(self._export, kind, ending) for ending, kind in _FILES.items()}
+        )
+        self.export_button.setProperty("role", "primary")
         self._exporting = Lookup(self, self._exported)
         self._exporting.failed.connect(self._fail)
 
@@ -46,7 +65,9 @@ class NotebookPage(Page):
         self.pins = QScrollArea(widgetResizable=True)
         self.pins.setFrameShape(QScrollArea.Shape.NoFrame)
 
-        about = "The report is one HTML file, with your words, notes and pins, a methods paragraph and works to cite."
+        about = (
+            "The report has your words, notes, pins and senses, every result with its methods, and the works to cite."
+        )
         titles = column(label("Notebook", "title"), label(about, "quiet"), spacing=SMALL // 2)
         top = row(self.title, self.open_button, self.remove_button, grow=self.title)
         right = column(top, self.editor, self.pins, grow=self.pins)
@@ -80,25 +101,38 @@ class NotebookPage(Page):
         except WordtideError as error:
             self._fail(str(error))
             return
-        self.open_button.setVisible(bool(source and self._project.find(source)))
+        self.open_button.setVisible(bool(word and source and self._project.find(source)))
         if old := self.pins.takeWidget():
             old.deleteLater()  # not at once: one of its buttons may be what called this
         self.pins.setWidget(panel(column(*(cards or [label(_ADVICE, "quiet")]), None)))
 
     def _card(self, pin: Pin) -> QWidget:
         if quoted := pin.passage:
-            content, caption = label(f"{quoted.before}«{quoted.word}»{quoted.after}"), quoted.source
+            content, caption = (
+                label(f"{quoted.before}«{quoted.word}»{quoted.after}" if quoted.word else quoted.text),
+                quoted.source,
+            )
             content.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            action = button("Copy with citation", lambda: QApplication.clipboard().setText(with_citation(quoted)))
         else:
-            content, caption, picture = QLabel(), pin.caption, QPixmap()
-            picture.loadFromData(pin.picture or b"")
-            scale = self.devicePixelRatioF()
-            picture = picture.scaledToWidth(round(_PLOT_WIDTH * scale), Qt.TransformationMode.SmoothTransformation)
-            picture.setDevicePixelRatio(scale)
-            content.setPixmap(picture)
+            content, caption = label("Drawing…", "quiet"), pin.caption
+            action = button("Edit or save…", partial(self._edit, pin))
+            action.setEnabled(pin.figure is not None)
+            action.setToolTip(
+                "" if pin.figure else "This was pinned as a picture, by an earlier version. Pin it again to edit it."
+            )
+            drawing = Lookup(content, partial(_show_picture, content))
+            drawing.failed.connect(content.setText)
+            drawing.ask(partial(pin.as_png, _PREVIEW_DPI))
         source = label(caption, "quiet")
-        top = row(source, button("Unpin", partial(self._unpin, pin)), grow=source)
+        top = row(source, action, button("Unpin", partial(self._unpin, pin)), grow=source)
         return panel(column(top, content, margin=GAP, spacing=SMALL), "card")
+
+    def _edit(self, pin: Pin) -> None:
+        assert pin.figure
+        self.dialog = FigureDialog(self, pin.figure, pin.style, partial(self._notebook.restyle, pin.id))
+        self.dialog.accepted.connect(self._list)
+        self.dialog.open()
 
     def _open(self) -> None:
         self.go_to.emit(Place(self._notebook.entry(self._word).source or "", self._word))
@@ -118,9 +152,9 @@ class NotebookPage(Page):
                 self._fail(str(error))
             self._list()
 
-    def _export(self) -> None:
+    def _export(self, kind: str, ending: str) -> None:
         self.editor.save()
-        if path := ask_save(self, f"{self._project.name}, report", "Web page", "html"):
+        if path := ask_save(self, f"{self._project.name}, report", kind, ending):
             self._report = path
             self._say("Writing the report…", "info")
             self._exporting.ask(partial(self._project.export_report, path))

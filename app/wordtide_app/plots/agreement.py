@@ -1,13 +1,16 @@
 """Each word's rank in one ranking against its rank in another."""
 
 import numpy as np
-import pyqtgraph as pg
 
 from wordtide import Table
-from wordtide_app.plots.chart import Chart, add, nearest_point
-from wordtide_app.plots.labels import Label, Labels
-from wordtide_app.plots.series import dashes
-from wordtide_app.theme import Colours, faded
+from wordtide.figures.surface import (
+    QUIET,
+    Figure,
+    labels,
+    line,
+    reach,
+)
+from wordtide_app.plots.chart import Chart, nearest_point
 
 _LABELLED = 8
 _MOST_POINTS = 5000
@@ -20,22 +23,19 @@ def agreement_chart(name: str, other: str, table: Table) -> Chart:
     end = float(np.log10(len(table)))
     decades = [f"{10**power:,}" for power in range(int(end) + 1)]
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        plot.setRange(xRange=(0, end), yRange=(0, end), padding=0.05)
-        for side in ("bottom", "left"):
-            plot.getAxis(side).setTicks([list(enumerate(decades))])
-        # Far down both lists the points only cover each other.
-        drawn = points[np.argsort(ranks.min(axis=1), kind="stable")[:_MOST_POINTS]]
-        add(plot, pg.PlotCurveItem([0, end], [0, end], pen=dashes(colours.quiet)))
-        add(plot, pg.ScatterPlotItem(*drawn.T, size=4, pen=None, brush=faded(colours.series[0], 110)))
-        words = table.column("word")[:_LABELLED]
-        add(plot, Labels([Label(word, x, y, colours.text) for word, (x, y) in zip(words, points, strict=False)]))
+    # Far down both lists the points only cover each other.
+    drawn = points[np.argsort(ranks.min(axis=1), kind="stable")[:_MOST_POINTS]]
+    marks = [
+        line([0, end], [0, end], QUIET, width=1.5, dashed=True),
+        line(drawn[:, 0], drawn[:, 1], width=0, size=4, strength=0.43),
+        labels(points[:_LABELLED, 0], points[:_LABELLED, 1], table.column("word")[:_LABELLED]),
+    ]
 
     def describe(index: int) -> str:
         word, here, there, _ = table.rows[index]
         return f"{word}\n{here:,} in {name}\n{there:,} in {other}\nClick to see the word."
 
     title = f"Ranks in “{name}” and in “{other}”"
-    return Chart(
-        title, (), "Rank in the other", draw, describe, table, "Rank in this one", locate=nearest_point(points)
-    )
+    ticks, both = list(enumerate(decades)), reach(0, end)
+    figure = Figure(title, "Rank in this one", "Rank in the other", marks, table, both, both, ticks, ticks)
+    return Chart(figure, describe, nearest_point(points))

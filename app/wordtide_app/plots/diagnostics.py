@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-import pyqtgraph as pg
 
 from wordtide.errors import counted
+from wordtide.figures.surface import (
+    PAGE,
+    Figure,
+    line,
+    reach,
+    short_number,
+)
 from wordtide.table import from_columns
-from wordtide_app.plots.chart import Chart, add, curve, nearest_point
-from wordtide_app.theme import Colours, faded
-from wordtide_app.widgets.basics import short_number
+from wordtide_app.plots.chart import Chart, nearest_point
 
 _MOST_POINTS, _BINS = 4000, 12
 
@@ -34,23 +38,11 @@ def diagnostics_chart(
     known = shown[np.isfinite(values[shown])]
     places[known] = np.column_stack([x, values])[known]
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        every = np.concatenate([[0], *series.values()])
-        plot.setXRange(x.min(), x.max(), padding=0.03)
-        plot.setYRange(np.nanmin(every), max(np.nanmax(every), 1e-3), padding=0.03)
-        ticks = [(np.log10(n), short_number(n)) for power in range(9) for n in (10**power, 3 * 10**power)]
-        plot.getAxis("bottom").setTicks([ticks])
-        for name, y in series.items():
-            colour, rows = colours.series[name != "true dates"], shown[np.isfinite(y[shown])]
-            add(plot, pg.ScatterPlotItem(x[rows], y[rows], size=4, pen=None, brush=faded(colour, 70)))
-        for name, y in series.items():
-            middle = _medians(x, y)
-            add(plot, pg.PlotCurveItem(*middle.T, pen=pg.mkPen(colours.page, width=5)))
-            add(
-                plot,
-                curve(middle[:, 0], middle[:, 1], colours.series[name != "true dates"], True, None),
-                f"{name}, with the median",
-            )
+    clouds, medians = [], []
+    for name, y in series.items():
+        ink, rows, (across, up) = int(name != "true dates"), shown[np.isfinite(y[shown])], _medians(x, y).T
+        clouds.append(line(x[rows], y[rows], ink, width=0, size=4, strength=0.27))
+        medians += [line(across, up, PAGE, width=5), line(across, up, ink, f"{name}, with the median")]
 
     def describe(row: int) -> str:
         lines = (f"With {name}: {y[row]:.3g}" for name, y in reversed(series.items()) if np.isfinite(y[row]))
@@ -58,6 +50,7 @@ def diagnostics_chart(
 
     numbers = {name.replace(" ", "_"): y.tolist() for name, y in series.items()}
     table = from_columns({"word": words, "count": counts.tolist(), **numbers})
-    return Chart(
-        f"{measure} against frequency", (), measure, draw, describe, table, "Uses", locate=nearest_point(places)
-    )
+    ticks = [(np.log10(n), short_number(n)) for power in range(9) for n in (10**power, 3 * 10**power)]
+    ranges = reach(x, margin=0.03), reach(0, 1e-3, *series.values(), margin=0.03)
+    figure = Figure(f"{measure} against frequency", "Uses", measure, clouds + medians, table, *ranges, ticks)
+    return Chart(figure, describe, nearest_point(places))

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 
 from wordtide import Table
 from wordtide.corpus.surface import Period
-from wordtide_app.plots.chart import Chart, add, bars, period_at, spans
-from wordtide_app.theme import Colours
+from wordtide.figures.surface import (
+    bars,
+    over_periods,
+    spans,
+)
+from wordtide_app.plots.chart import Chart, period_at
 
 _STEPS_IN_KEY = 5
 
@@ -20,25 +23,12 @@ def heat_map(title: str, measure: str, words: Sequence[str], periods: Sequence[P
     rows, columns = np.nonzero(np.isfinite(values))
     low = float(np.floor(values[rows, columns].min(initial=0.9) * 10) / 10)
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        shades = pg.colormap.get("viridis")
-
-        def shade(similarity: np.ndarray) -> list[object]:
-            return list(shades.map((1 - similarity) / (1 - low), mode="qcolor"))
-
-        plot.setYRange(0.5 - len(words), 0.5, padding=0)
-        cells = pg.BarGraphItem(
-            x0=edges[columns, 0],
-            x1=edges[columns, 1],
-            y0=-rows - 0.5,
-            height=1,
-            brushes=shade(values[rows, columns]),
-            pen=pg.mkPen(colours.page if len(periods) <= 40 else None),
-        )
-        add(plot, cells)
-        steps = np.linspace(1, low, _STEPS_IN_KEY)
-        for step, colour in zip(steps, shade(steps), strict=True):
-            plot.key.entries.append((bars(edges[:1], 0, colour), f"{step:z.2f}"))
+    shades = (1 - values[rows, columns]) / (1 - low)
+    marks = [bars(edges[columns], -rows - 0.5, 0.5 - rows, 0, shades=shades, width=int(len(periods) <= 40))]
+    marks += [
+        bars(edges[:1], 0, 0, 0, f"{step:z.2f}", shades=np.array([(1 - step) / (1 - low)]), width=0)
+        for step in np.linspace(1, low, _STEPS_IN_KEY)
+    ]
 
     def locate(point: QPointF, pixel: QPointF) -> int:
         return int(np.clip(round(-point.y()), 0, len(words) - 1)) * len(periods) + period_at(periods, point.x())
@@ -53,4 +43,8 @@ def heat_map(title: str, measure: str, words: Sequence[str], periods: Sequence[P
         for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
     ]
     table = Table(("word", "period", "year", "similarity"), cells)
-    return Chart(f"{title}: {measure.lower()}", periods, "Word", draw, describe, table, y_names=words, locate=locate)
+    names = [(-row, word) for row, word in enumerate(words)]
+    figure = over_periods(
+        f"{title}: {measure.lower()}", periods, "Word", marks, table, (0.5 - len(words), 0.5), y_ticks=names
+    )
+    return Chart(figure, describe, locate)

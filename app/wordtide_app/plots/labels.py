@@ -17,6 +17,8 @@ class Label(NamedTuple):
     y: float
     colour: str
     bold: bool = False
+    placing: str = "beside"
+    """In a crowded plot a label stays close to its point, or it could be taken for another's."""
 
 
 class _Room:
@@ -40,13 +42,10 @@ class _Room:
 class Labels(pg.GraphicsObject):
     """Earlier labels get the better places. One with no room is left to the hover text."""
 
-    def __init__(self, labels: Sequence[Label], obstacles: Sequence[Sequence[float]] = (), crowded: bool = False):
-        """`obstacles` are further points to keep clear of, such as those along a line.
-
-        In a `crowded` plot a label stays close to its point, or it could be taken for another's.
-        """
+    def __init__(self, labels: Sequence[Label], obstacles: Sequence[Sequence[float]] = ()):
+        """`obstacles` are further points to keep clear of, such as those along a line."""
         super().__init__()
-        self.labels, self._obstacles, self._crowded = labels, obstacles, crowded
+        self.labels, self._obstacles = labels, obstacles
         self.shown: dict[str, QRectF] = {}
 
     def boundingRect(self) -> QRectF:
@@ -64,7 +63,7 @@ class Labels(pg.GraphicsObject):
         for x, y in self._obstacles:
             point = to_screen.map(QPointF(x, y))
             room.take(QRectF(point.x(), point.y(), 1, 1))
-        for _, point in placed:
+        for point in (point for label, point in placed if label.placing in ("beside", "close")):
             room.take(QRectF(point.x() - 2, point.y() - 2, 5, 5))
         painter.resetTransform()
         fonts = QFont(), QFont()
@@ -72,16 +71,27 @@ class Labels(pg.GraphicsObject):
         metrics = [QFontMetricsF(font) for font in fonts]
         for label, point in placed:
             size = metrics[label.bold].size(0, label.text)
-            areas = list(self._areas(point, size.width() + 3, size.height() - 2))
-            if area := next(filter(room.has, areas), areas[0] if label.bold and self._crowded else None):
+            areas = list(self._areas(label.placing, point, size.width() + 3, size.height() - 2))
+            if area := next(filter(room.has, areas), areas[0] if label.bold and label.placing == "close" else None):
                 room.take(area)
                 self.shown[label.text] = area
                 painter.setFont(fonts[label.bold])
                 painter.setPen(QColor(label.colour))
                 painter.drawText(area.adjusted(1, -2, 2, 2), Qt.AlignmentFlag.AlignVCenter, label.text)
 
-    def _areas(self, point: QPointF, width: float, height: float) -> Iterator[QRectF]:
-        rises = (-0.5, -0.9, -0.1) if self._crowded else (-0.5, -1, 0, -1.6, 0.6)
+    def _areas(self, placing: str, point: QPointF, width: float, height: float) -> Iterator[QRectF]:
+        if placing in ("above", "inside"):
+            return iter(
+                [
+                    QRectF(
+                        point.x() - width / 2,
+                        point.y() - (height + 1 if placing == "above" else height / 2),
+                        width,
+                        height,
+                    )
+                ]
+            )
+        rises = (-0.5, -0.9, -0.1) if placing == "close" else (-0.5, -1, 0, -1.6, 0.6)
         offsets = [(x, rise * height) for rise in rises for x in (_GAP - 1, 1 - _GAP - width)]
         offsets += [(-width / 2, -height - _GAP), (-width / 2, _GAP)]
         return (QRectF(point.x() + x, point.y() + y, width, height) for x, y in offsets)

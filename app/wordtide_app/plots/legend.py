@@ -46,6 +46,8 @@ class Legend(pg.GraphicsWidget):
             painter.translate(area.left() + _SWATCH / 2, area.center().y())
             if isinstance(item, pg.BarGraphItem):
                 painter.fillRect(QRectF(-_SWATCH / 2, -5, _SWATCH, 10), item.opts["brush"])
+            elif isinstance(item, pg.FillBetweenItem):
+                painter.fillRect(QRectF(-_SWATCH / 2, -5, _SWATCH, 10), item.brush())
             else:
                 painter.setPen(pg.mkPen(item.opts["pen"]))
                 painter.drawLine(QPointF(-_SWATCH / 2, 0), QPointF(_SWATCH / 2, 0))

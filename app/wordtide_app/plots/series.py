@@ -4,12 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
 
 from wordtide import Table
-from wordtide_app.plots.chart import SYMBOLS, Chart, add, curve, nearest_point
-from wordtide_app.theme import Colours, faded
+from wordtide.figures.surface import (
+    QUIET,
+    Figure,
+    Mark,
+    curve,
+    line,
+    reach,
+    strokes,
+)
+from wordtide_app.plots.chart import Chart, nearest_point
 
 _MOST_WITH_INTERVALS = 4
 
@@ -27,53 +33,41 @@ class Point(NamedTuple):
         return f"{name}\n{self.where}: {self.y:.3g}{spread}"
 
 
-def dashes(colour: object) -> object:
-    return pg.mkPen(colour, width=1.5, style=Qt.PenStyle.DashLine)
-
-
-def _whiskers(points: Sequence[Point], colour: object, sideways: bool = False) -> pg.PlotCurveItem:
-    known = [point for point in points if point.low is not None]
-    places, ends = np.repeat([p.x for p in known], 2), np.array([(p.low, p.high) for p in known]).ravel()
-    return pg.PlotCurveItem(
-        *((ends, places) if sideways else (places, ends)), pen=pg.mkPen(colour, width=2), connect="pairs"
-    )
+def _whiskers(points: Sequence[Point], ink: int, name: str = "", sideways: bool = False) -> Mark:
+    at, low, high = np.array([(p.x, p.low, p.high) for p in points if p.low is not None], float).reshape(-1, 3).T
+    ends = (low, at, high, at) if sideways else (at, low, at, high)
+    return strokes(*ends, ink, name, strength=0.45)
 
 
 def series_chart(
     title: str,
-    labels: tuple[str, str],
+    axes: tuple[str, str],
     series: Mapping[str, Sequence[Point]],
     table: Table,
     x_names: Sequence[str] = (),
     chance: float | None = None,
 ) -> Chart:
-    """`labels` are those of the x and the y axis. Intervals are drawn while they are few enough to be read."""
+    """`axes` are the labels of the x and the y axis. Intervals are drawn while they are few enough to be read."""
     flat = [(name, point) for name, points in series.items() for point in points]
     places = np.array([(point.x, point.y) for _, point in flat]).reshape(-1, 2)
     with_intervals = len(series) <= _MOST_WITH_INTERVALS
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        if not flat:
-            return
-        ends = [end for _, p in flat for end in (p.low, p.high) if end is not None and with_intervals]
-        values = [0, chance or 0, *places[:, 1], *ends]
-        margin = 0.4 if x_names else 0  # room for the first and last name
-        plot.setXRange(places[:, 0].min() - margin, places[:, 0].max() + margin, padding=0.04)
-        plot.setYRange(min(values), max(values), padding=0.05)
-        for number, (name, points) in enumerate(series.items()):
-            turn, place = divmod(number, len(colours.series))
-            x, y = np.array([point[:2] for point in points]).reshape(-1, 2).T
-            add(plot, curve(x, y, colours.series[place], True, SYMBOLS[(place + turn) % len(SYMBOLS)], turn), name)
-            if with_intervals:
-                add(plot, _whiskers(points, faded(colours.series[place], 90)))
-        if chance is not None:
-            x = plot.viewRange()[0]
-            add(plot, pg.PlotCurveItem(x, [chance] * 2, pen=dashes(colours.quiet)), "chance")
+    ends = [end for _, p in flat for end in (p.low, p.high) if end is not None and with_intervals]
+    margin = 0.4 if x_names else 0  # room for the first and last name
+    x_range = reach(places[:, 0] - margin, places[:, 0] + margin, margin=0.04)
+    marks = []
+    for ink, (name, points) in enumerate(series.items()):
+        marks.append(curve([point.x for point in points], [point.y for point in points], ink, name))
+        marks += [_whiskers(points, ink)] if with_intervals else []
+    if chance is not None:
+        marks.append(line(x_range, chance, QUIET, "chance", width=1.5, dashed=True))
 
     def describe(index: int) -> str:
         return flat[index][1].describe(flat[index][0])
 
-    return Chart(title, (), labels[1], draw, describe, table, labels[0], x_names, locate=nearest_point(places))
+    y_range = reach(0, chance or 0, places[:, 1], ends)
+    figure = Figure(title, *axes, marks, table, x_range, y_range, list(enumerate(x_names)) or None)
+    return Chart(figure, describe, nearest_point(places))
 
 
 def interval_chart(title: str, label: str, values: Mapping[str, Point], table: Table, chance: float | None) -> Chart:
@@ -81,25 +75,18 @@ def interval_chart(title: str, label: str, values: Mapping[str, Point], table: T
     names = list(values)
     points = [point._replace(x=-row) for row, point in enumerate(values.values())]
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        ends = [0, chance or 0, *(end for point in points for end in point[1:4] if end is not None)]
-        plot.setXRange(min(ends), max(ends), padding=0.05)
-        plot.setYRange(0.4 - len(names), 0.6, padding=0)
-        add(plot, _whiskers(points, faded(colours.series[0], 130), sideways=True), "95% interval")
-        add(plot, curve(np.array([p.y for p in points]), np.array([p.x for p in points]), colours.series[0], False))
-        if chance is not None:
-            add(plot, pg.PlotCurveItem([chance] * 2, [0.4 - len(names), 0.6], pen=dashes(colours.quiet)), "chance")
-
+    ends = [end for point in points for end in point[1:4] if end is not None]
+    y_range, rows = (0.4 - len(names), 0.6), [(-row, name) for row, name in enumerate(names)]
+    marks = [
+        _whiskers(points, 0, "95% interval", sideways=True),
+        curve([point.y for point in points], [point.x for point in points], joined=False),
+    ]
+    if chance is not None:
+        marks.append(line([chance, chance], y_range, QUIET, "chance", width=1.5, dashed=True))
     return Chart(
-        title,
-        (),
-        "Ranking",
-        draw,
+        Figure(title, label, "Ranking", marks, table, reach(0, chance or 0, ends), y_range, y_ticks=rows),
         lambda index: points[index].describe(names[index]),
-        table,
-        x_label=label,
-        y_names=names,
-        locate=lambda point, _: round(-point.y()) if 0 <= round(-point.y()) < len(names) else None,
+        lambda point, _: round(-point.y()) if 0 <= round(-point.y()) < len(names) else None,
     )
 
 
@@ -112,24 +99,18 @@ def loss_chart(losses: Table, most_runs: int) -> Chart:
     flat = [(run, *row) for run, rows in shown.items() for row in rows.tolist()]
     places = np.array([(epoch, validation) for _, epoch, _, validation in flat]).reshape(-1, 2)
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        if not flat:
-            return
-        every = np.concatenate(list(shown.values()))
-        last = max(int(every[:, 0].max()), 5)
-        plot.setXRange(1, last, padding=0.03)
-        step = 1 if last <= 12 else 5 * -(-last // 50)
-        plot.getAxis("bottom").setTicks([[(epoch, str(epoch)) for epoch in range(0, last + 1, step)]])
-        plot.setYRange(every[:, 1:].min(), every[:, 1:].max(), padding=0.06)
-        for number, (run, rows) in enumerate(shown.items()):
-            colour = colours.series[number % len(colours.series)]
-            add(plot, curve(rows[:, 0], rows[:, 2], colour, True, "o" if len(rows) < 3 else None), run)
-            add(plot, pg.PlotCurveItem(rows[:, 0], rows[:, 1], pen=dashes(faded(colour, 150))))
-        plot.key.entries.append((pg.PlotCurveItem(pen=dashes(colours.quiet)), "on the words it trains on"))
+    last = int(places[:, 0].max(initial=5))
+    ticks = [(epoch, str(epoch)) for epoch in range(0, last + 1, 1 if last <= 12 else 5 * -(-last // 50))]
+    marks = []
+    for ink, (run, rows) in enumerate(shown.items()):
+        marks.append(line(rows[:, 0], rows[:, 2], ink, run, size=8 if len(rows) < 3 else 0))
+        marks.append(line(rows[:, 0], rows[:, 1], ink, width=1.5, dashed=True, strength=0.6))
+    marks.append(line([], [], QUIET, "on the words it trains on", width=1.5, dashed=True))
 
     def describe(index: int) -> str:
         run, epoch, training, validation = flat[index]
         return f"{run}, round {epoch:.0f}\nUnseen words: {validation:.4g}\nTraining words: {training:.4g}"
 
     title, x_label = "Error on unseen words while training", "Round of training (epoch)"
-    return Chart(title, (), "Error (loss)", draw, describe, losses, x_label, locate=nearest_point(places))
+    ranges = reach(1, last, margin=0.03), reach(np.array([row[2:] for row in flat]), margin=0.06)
+    return Chart(Figure(title, x_label, "Error (loss)", marks, losses, *ranges, ticks), describe, nearest_point(places))

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyqtgraph as pg
 
 from wordtide import Table
 from wordtide.corpus.surface import PERIOD_COLUMNS, Period, thin_periods
 from wordtide.errors import counted
-from wordtide_app.plots.chart import Chart, add, bars, spans
-from wordtide_app.theme import Colours, faded
-from wordtide_app.widgets.basics import short_number
+from wordtide.figures.surface import (
+    bars,
+    labels,
+    over_periods,
+    short_number,
+    spans,
+)
+from wordtide_app.plots.chart import Chart, by_period
 
 _MOST_LABELS = 16
 
@@ -20,18 +24,22 @@ def timeline(title: str, periods: Sequence[Period], mark_thin: bool = True) -> C
     thin = np.array([period.name in thin_names for period in periods])
     edges, tokens = spans(periods), np.array([period.tokens for period in periods])
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        plot.setYRange(0, tokens.max() * 1.18, padding=0)
-        outline = colours.page if len(periods) <= 100 else None
-        for chosen, colour, name in ((~thin, colours.series[0], "Enough text"), (thin, colours.series[1], "Thin")):
-            if chosen.any():
-                item = bars(edges[chosen], tokens[chosen], faded(colour, 190), outline=outline)
-                add(plot, item, name if thin.any() else "")
-        for (left, right), height in zip(edges, tokens, strict=True):
-            if len(periods) <= _MOST_LABELS and (right - left) / np.ptp(edges) > 0.04:
-                text = pg.TextItem(short_number(float(f"{height:.2g}")), colours.text, anchor=(0.5, 1))
-                text.setPos((left + right) / 2, height)
-                add(plot, text)
+    marks = [
+        bars(
+            edges[chosen],
+            0,
+            tokens[chosen],
+            ink,
+            name if thin.any() else "",
+            strength=0.75,
+            width=int(len(periods) <= 100),
+        )
+        for ink, (chosen, name) in enumerate(((~thin, "Enough text"), (thin, "Thin")))
+    ]
+    if len(periods) <= _MOST_LABELS:
+        marks.append(
+            labels(edges.mean(axis=1), tokens, [short_number(float(f"{n:.2g}")) for n in tokens], placing="above")
+        )
 
     def describe(index: int) -> str:
         period = periods[index]
@@ -40,4 +48,5 @@ def timeline(title: str, periods: Sequence[Period], mark_thin: bool = True) -> C
         return f"{period.name}{years}\n{size}" + ("\nThin: chance will look like change" if thin[index] else "")
 
     table = Table(PERIOD_COLUMNS, [period.row for period in periods])
-    return Chart(title, periods, "Words of text", draw, describe, table)
+    figure = over_periods(title, periods, "Words of text", marks, table, (0, float(tokens.max()) * 1.18))
+    return Chart(figure, describe, by_period(periods))

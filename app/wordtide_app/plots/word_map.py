@@ -1,13 +1,19 @@
 """The chart of a map of words."""
 
 import numpy as np
-import pyqtgraph as pg
 
 from wordtide.errors import counted
+from wordtide.figures.surface import (
+    CAUTION,
+    QUIET,
+    TEXT,
+    Figure,
+    labels,
+    line,
+    reach,
+)
 from wordtide.models.surface import WordMap
-from wordtide_app.plots.chart import SYMBOLS, Chart, add, curve, nearest_point
-from wordtide_app.plots.labels import Label, Labels
-from wordtide_app.theme import Colours
+from wordtide_app.plots.chart import Chart, nearest_point
 
 _COLOURED = ("noun", "verb", "adjective", "name")
 
@@ -19,19 +25,16 @@ def map_chart(title: str, found: WordMap, marked: str) -> Chart:
     parts = [part or "" for part in table.column("part_of_speech")]
     groups = np.array([_COLOURED.index(part) if part in _COLOURED else len(_COLOURED) for part in parts])
 
-    def draw(plot: pg.PlotItem, colours: Colours) -> None:
-        plot.setXRange(places[:, 0].min(), places[:, 0].max(), padding=0.08)
-        plot.setYRange(places[:, 1].min(), places[:, 1].max(), padding=0.05)
-        for group in np.unique(groups).tolist():
-            name = (*_COLOURED, "other" * any(parts))[group]
-            colour = colours.series[group] if name in _COLOURED else colours.quiet
-            x, y = places[groups == group].T
-            add(plot, curve(x, y, colour, False, SYMBOLS[group], size=6), name)
-        labels = [
-            Label(word, x, y, colours.caution if word == marked else colours.text, word == marked)
-            for word, (x, y) in zip(words, places.tolist(), strict=True)
-        ]
-        add(plot, Labels(sorted(labels, key=lambda label: not label.bold), crowded=True))
+    (x, y), marks = places.T, []
+    for group in np.unique(groups).tolist():
+        name = (*_COLOURED, "other" if any(parts) else "")[group]
+        marks.append(
+            line(x[groups == group], y[groups == group], group if name in _COLOURED else QUIET, name, width=0, size=6)
+        )
+    for is_marked in (True, False):
+        rows = [row for row, word in enumerate(words) if (word == marked) == is_marked]
+        texts = [words[row] for row in rows]
+        marks.append(labels(x[rows], y[rows], texts, CAUTION if is_marked else TEXT, bold=is_marked, placing="close"))
 
     def describe(index: int) -> str:
         word, _, _, count, part = table.rows[index]
@@ -40,4 +43,5 @@ def map_chart(title: str, found: WordMap, marked: str) -> Chart:
     x_label = (
         f"t-SNE: only nearness means anything. {found.faithful:.0%} of each word's five nearest stay so on the map."
     )
-    return Chart(title, (), "", draw, describe, table, x_label, locate=nearest_point(places), is_map=True)
+    figure = Figure(title, x_label, "", marks, table, reach(x, margin=0.08), reach(y), [], [])
+    return Chart(figure, describe, nearest_point(places), is_map=True)

@@ -1,5 +1,7 @@
 """The pages of an open project, and the way back through them."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -13,18 +15,40 @@ from wordtide import (
     StoredStability,
     WordtideError,
 )
-from wordtide.project.surface import Result, UnreadableResult
+from wordtide.corpus.surface import Quotation
+from wordtide.figures.surface import Figure, Style
+from wordtide.project.surface import GENERAL, Result, UnreadableResult
+from wordtide.results.surface import lineage
+from wordtide.uses.surface import subject_of
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.page import CorpusPage
 from wordtide_app.features.registry import FEATURES
-from wordtide_app.pages.base import NOTEBOOK, Commands, Page, Place
+from wordtide_app.pages.base import CONCEPTS, NOTEBOOK, Commands, Page, Place
+from wordtide_app.pages.concepts.page import ConceptsPage
 from wordtide_app.pages.notebook import NotebookPage
-from wordtide_app.pages.word import WordView
+from wordtide_app.pages.word.page import WordView
+from wordtide_app.preferences import recall, remember
 from wordtide_app.shell.fault_page import FaultPage
 from wordtide_app.shell.opening import is_large, read_ahead
 from wordtide_app.shell.sidebar import Sidebar
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import ActionButton, column, label, row
+from wordtide_app.widgets.word_box import Finder
+
+_WORD = "word"
+
+
+class _Queries:
+    """Lets the look-up box take any query."""
+
+    def __init__(self, corpus: StoredCorpus) -> None:
+        self._data, self._definitions = corpus.data, corpus.definitions
+
+    def find(self, typed: str) -> str:
+        return subject_of(self._data, typed, self._definitions)[0]
+
+    def suggest(self, typed: str, limit: int) -> list[str]:
+        return self._data.finder.suggest(typed, limit)
 
 
 class ProjectBrowser(QSplitter):
@@ -34,19 +58,20 @@ class ProjectBrowser(QSplitter):
     run = Signal(object)  # a Job
 
     def __init__(self, project: Project, commands: Commands) -> None:
-        super().__init__(childrenCollapsible=False, handleWidth=1)
+        super().__init__(childrenCollapsible=False, handleWidth=3)
         self.project, self._commands = project, commands
-        self._pages: dict[tuple[str, bool], Page] = {}
+        self._pages: dict[tuple[str, str], Page] = {}
         self._trail: list[Place] = []
-        self._step = -1
+        self._step, self._stale = -1, False
         self.sidebar, self._stack = Sidebar(commands["delete"]), QStackedWidget()
-        self.sidebar.chosen.connect(lambda result_id: self.go_to(Place(result_id)))
+        self.sidebar.chosen.connect(self.go_to)
         self.sidebar.itemClicked.connect(self._keep_keyboard_in_sidebar)
         self._stack.addWidget(self._empty_page())
         self.addWidget(self.sidebar)
         self.addWidget(self._stack)
         self.setStretchFactor(1, 1)
-        self.setSizes([190, 1000])
+        self.setSizes([int(recall("dividers/sidebar", 190)), 1000])
+        self.splitterMoved.connect(lambda width: remember("dividers/sidebar", width))
         self._opening_page = Page()
         self._opening_page.setLayout(column(None, row(None, label("Opening…", "quiet", wrap=False), None), None))
         self._stack.addWidget(self._opening_page)
@@ -69,6 +94,22 @@ class ProjectBrowser(QSplitter):
     @property
     def opening(self) -> bool:
         return self.page is self._opening_page
+
+    def subject(self) -> Result | None:
+        """The result whose words are looked up: the one on show, or else the newest that has any."""
+        with_words = [
+            each
+            for each in self.project.last_seen()
+            if each.kind in ("corpus", "model", "ranking") and not each.outdated
+        ]
+        with suppress(WordtideError):
+            if lineage(self.result).finder:
+                return self.result
+        return next(reversed(with_words), None) if self.result is None else None
+
+    def finder(self) -> Finder | None:
+        behind = lineage(self.subject())
+        return _Queries(behind.corpus) if behind.corpus else behind.finder
 
     def can_step(self, steps: int) -> bool:
         return 0 <= self._step + steps < len(self._trail)
@@ -118,20 +159,26 @@ class ProjectBrowser(QSplitter):
         self._listed = self._present()
         self.sidebar.list_contents(self.project)
 
-    def show_new(self, result_id: str) -> None:
+    def take_in(self, result_id: str) -> bool:
+        """List a new result, and say whether it is on show. The page that is being read is not replaced.
+
+        Only a corpus's own page turns into that of its revision, since the edit was made on it.
+        """
         self.refresh()
-        result = self.project.by_id(result_id)
-        if isinstance(result, StoredStability):
-            self._forget_pages()  # its ranking's pages gain bands
-        if not isinstance(result, StoredCorpus) or not result.source_id:
+        result, page = self.project.by_id(result_id), self.page
+        is_revision = isinstance(result, StoredCorpus) and result.source_id is not None
+        if is_revision and isinstance(page, CorpusPage) and self.result and self.result.newest is result:
+            self._read.add(result_id)  # the page must open at once, to stay on its tab
+            self._forget_pages()  # a revision outdates them
             self.go_to(Place(result_id))
-            return
-        self._read.add(result_id)  # the page must open at once, to stay on its tab
-        tab = self.page.tabs.currentIndex() if isinstance(self.page, CorpusPage) else 0
-        self._forget_pages()  # a revision outdates them
-        self.go_to(Place(result_id))
-        if isinstance(self.page, CorpusPage):
-            self.page.tabs.setCurrentIndex(tab)
+            if isinstance(self.page, CorpusPage):
+                self.page.tabs.setCurrentIndex(page.tabs.currentIndex())
+            return True
+        if not self._trail:
+            self.go_to(Place(result_id))
+            return True
+        self._stale |= is_revision or isinstance(result, StoredStability)  # a ranking's pages gain bands
+        return False
 
     def redraw(self) -> None:
         """Make the pages anew, when the colours have changed or a damaged file may have been restored."""
@@ -148,42 +195,50 @@ class ProjectBrowser(QSplitter):
         for page in self._pages.values():
             self._stack.removeWidget(page)
             page.deleteLater()
-        self._pages = {}
+        self._pages, self._stale = {}, False
 
     def _with_a_model(self, place: Place) -> Place:
         """A word opened from a corpus has more to show in that corpus's newest model."""
         result = self.project.find(place.result_id)
         made = result.dependents if result else []
         models = [result for result in made if isinstance(result, StoredModel)]
-        return Place(models[-1].id, place.word) if place.word and models else place
+        return replace(place, result_id=models[-1].id) if place.word and models else place
 
     def _display(self, place: Place) -> bool:
-        key, result = (place.result_id, place.word is not None), self.project.find(place.result_id)
+        key, result = (place.result_id, _WORD if place.word else place.tab), self.project.find(place.result_id)
+        if self._stale:
+            self._forget_pages()
         if result and result.id not in self._read and is_large(result):
             self._reading.ask(partial(read_ahead, result))
             self._stack.setCurrentWidget(self._opening_page)
-            self.sidebar.mark(result.id)
+            self.sidebar.mark(place)
             return True
         try:
             if key not in self._pages:
                 page = self._pages[key] = self._make_page(*key)
                 page.go_to.connect(self.go_to)
                 page.run.connect(self.run)
+                page.pinboard = page.pinboard or partial(self._pin, place.result_id)
                 page.update_wanted.connect(self.sidebar.update_wanted)
                 self._stack.addWidget(page)
             page = self._pages[key]
-            if isinstance(page, WordView) and place.word:
-                page.show_word(place.word)
+            page.show_place(place)
         except WordtideError as error:
-            if place.word or not result:
+            if place.word or place.view or not result:
                 self.failed.emit(str(error))
                 return False
             page = self._pages[key] = FaultPage(result, str(error), self._commands, self._try_again)
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(page)
-        self.sidebar.mark(place.result_id)
+        self.sidebar.mark(place)
         page.setFocus()
         return True
+
+    def _pin(self, result_id: str, what: Quotation | Figure, style: Style | None = None) -> None:
+        """What belongs to no word goes with the introduction."""
+        result = self.project.find(result_id)
+        caption = f"{what.title} ({result.name})" if isinstance(what, Figure) and result else ""
+        self.project.notebook.pin(GENERAL, what, caption, result_id, style)
 
     def _opened(self, _: object) -> None:
         if self.opening:  # or the user has gone elsewhere meanwhile
@@ -198,14 +253,18 @@ class ProjectBrowser(QSplitter):
         self.redraw()
         self.moved.emit()
 
-    def _make_page(self, result_id: str, for_word: bool) -> Page:
+    def _make_page(self, result_id: str, kind: str) -> Page:
         if result_id == NOTEBOOK:
             return NotebookPage(self.project)
         result = self.project.by_id(result_id)
         if isinstance(result, UnreadableResult):
             raise WordtideError(result.fault)
-        if for_word:
-            return WordView(result, self.project.notebook, wide=True)
+        if kind == _WORD:
+            return WordView(result, self.project, wide=True)
+        if kind == CONCEPTS and isinstance(result, StoredCorpus):
+            page = ConceptsPage(self.project, result)
+            page.views_changed.connect(self._list_contents)
+            return page
         return FEATURES[result.kind].page(result, self.project, self._commands)
 
     def _empty_page(self) -> Page:

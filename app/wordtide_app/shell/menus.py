@@ -74,9 +74,11 @@ class Menus:
         self.close_project = _entry(file, "&Close the project", window.close_project, _Key.Close)
         _entry(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(_Role.QuitRole)
 
-        self.search = WordBox("Look up a word…")
+        self.search = WordBox("Look up a word or a phrase…")
         self.search.setFixedWidth(260)
         self.look_up = _entry(menus["Analyse"], "&Look up a word", self.search.setFocus, _Key.Find)
+        self.concepts = _entry(menus["Analyse"], "Explore &concepts", window.open_concepts, "Ctrl+E")
+        self.concepts.setIconText("Concepts")
         self.notebook = _entry(view, "&Notebook and report", window.open_notebook, "Ctrl+B")
         self.back = _entry(view, "&Back", partial(window.step, -1), _Key.Back)
         self.forward = _entry(view, "&Forward", partial(window.step, 1), _Key.Forward)
@@ -102,7 +104,10 @@ class Menus:
         self.forward.setIconText("Forward ›")
         self.tool_bar.addActions([self.back, self.forward])
         self.tool_bar.addSeparator()
-        self.tool_bar.addActions([self.commands[each.name] for each in COMMANDS if each.tool])
+        # The scholar's path. The methodologist's tools are in the menus.
+        self.notebook.setIconText("Notebook and report")
+        importing, training, ranking = (self.commands[name] for name in ("import_texts", "train", "rank"))
+        self.tool_bar.addActions([importing, self.concepts, training, ranking, self.notebook])
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.tool_bar.addWidget(gap)
@@ -114,7 +119,7 @@ class Menus:
         self.tool_bar.setVisible(browser is not None)
         self.search.finder = None
         with suppress(WordtideError):  # the page says what is damaged
-            self.search.finder = None if browser and browser.opening else here.behind.finder
+            self.search.finder = browser.finder() if browser and not browser.opening else None
         for action, enabled in (
             *((self.commands[each.name], idle and each.possible(here)) for each in COMMANDS),
             (self.commands["example"], idle),
@@ -124,6 +129,7 @@ class Menus:
             (self.update, idle and browser and any(map(can_be_updated, browser.project.last_seen()))),
             (self.run_recipe, idle),
             (self.notebook, browser),
+            (self.concepts, "corpus" in here.kinds),
             (self.close_project, can_close),
             (self.reveal, browser),
             (self.look_up, self.search.finder),

@@ -1,4 +1,4 @@
-"""The screen that shows a running job's loss curves and trials, in the place of the project's pages."""
+"""The screen that shows a running job's loss curves and trials, in the place of the project's pages, when asked."""
 
 from PySide6.QtCore import Signal
 
@@ -45,7 +45,6 @@ class TrainingPage(Page):
         if self.switch.isHidden():
             self.view.refresh()
             self.switch.show()
-            self.wanted.emit(True)
 
     def setVisible(self, visible: bool) -> None:
         super().setVisible(visible)

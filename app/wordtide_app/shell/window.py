@@ -23,7 +23,7 @@ from wordtide_app.features.corpus.import_wizard import ImportWizard
 from wordtide_app.features.model.vectors_wizard import VectorsWizard
 from wordtide_app.jobs import Job, JobRunner, project_job
 from wordtide_app.manual import Manual
-from wordtide_app.pages.base import NOTEBOOK, Place
+from wordtide_app.pages.base import CONCEPTS, NOTEBOOK, Place
 from wordtide_app.preferences import note_recent, projects_folder, recall, remember
 from wordtide_app.shell.browser import ProjectBrowser
 from wordtide_app.shell.deleting import confirm_deletion
@@ -56,9 +56,12 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self.start_page = StartPage(self.menus.commands)
         self._screens = QStackedWidget()
+        self._screens.setMinimumSize(640, 300)  # whatever a page asks for, the job's bar stays on the screen
         self._screens.addWidget(self.start_page)
         self.retry_button = button("Back to the wizard", self._reopen_wizard)
-        self.notice = Notice(self.retry_button, button("Dismiss", lambda: self.notice.clear()))
+        self.show_button = button("Show it", self._show_offered, "primary")
+        self._offered = ""
+        self.notice = Notice(self.retry_button, self.show_button, button("Dismiss", lambda: self.notice.clear()))
         self.training = TrainingPage(self.jobs)
         self._screens.addWidget(self.training)
         self.job_bar = JobBar(self.jobs, self.training.switch)
@@ -83,6 +86,7 @@ class MainWindow(QMainWindow):
 
     def tell(self, text: str, role: str = "fault") -> None:
         self.retry_button.hide()
+        self.show_button.hide()
         self.notice.say(text, role)
 
     @contextmanager
@@ -227,6 +231,11 @@ class MainWindow(QMainWindow):
         if self.browser:
             self.browser.go_to(Place(NOTEBOOK))
 
+    def open_concepts(self) -> None:
+        if self.browser:
+            corpus = self._situation().behind.corpus or self.browser.project.corpus()
+            self.browser.go_to(Place(corpus.newest.id, tab=CONCEPTS))
+
     def start(self, command: Command) -> None:
         with self._telling_faults():
             work = command.start(self._situation())
@@ -306,16 +315,29 @@ class MainWindow(QMainWindow):
         if self.wizard and self._can_retry:
             self.wizard.release()
         if self.browser and self.browser.project.path == path.resolve():
-            self.browser.show_new(result_id)
+            is_shown = self.browser.take_in(result_id)
         else:
             self.open_project(path, result_id)
-        if self.wizard and self._can_retry and self.browser and (result := self.browser.result):
-            with self._telling_faults():
-                if remark := self.wizard.remark(result):
-                    self.tell(*remark)
+            is_shown = True
+        if not self.browser or not (result := self.browser.project.find(result_id)):
+            return
+        with self._telling_faults():
+            remark = self.wizard.remark(result) if self.wizard and self._can_retry else None
+            if not is_shown:  # nothing moves unasked
+                text, role = remark or ("", "info")
+                self.tell(f"“{result.name}” is ready. {text}".strip(), role)
+                self._offered = result_id
+                self.show_button.show()
+            elif remark:
+                self.tell(*remark)
+        self._update()
+
+    def _show_offered(self) -> None:
+        if self.browser:
+            self.browser.go_to(Place(self._offered))
 
     def _open_word(self, word: str) -> None:
-        if self.browser and (result := self.browser.result):
+        if self.browser and (result := self.browser.subject()):
             self.browser.go_to(Place(result.id, word))
 
     def _page_failed(self, text: str) -> None:

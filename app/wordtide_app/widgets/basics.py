@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,12 +14,16 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
 
 from wordtide.project.surface import Result
-from wordtide_app.theme import GAP
+from wordtide_app.preferences import recall, remember
+from wordtide_app.theme import GAP, SMALL
 
 Item = QWidget | QLayout | None
 """In a row or a column, None is a stretch of empty space."""
@@ -123,15 +127,57 @@ def panel(layout: QLayout, role: str = "") -> QFrame:
     return frame
 
 
-class Notice(QFrame):
-    """A coloured strip of text, with any buttons beside it. It takes no room while it is empty."""
+def divider(name: str, first: QWidget, second: QWidget, share: float = 0.5, upright: bool = False) -> QSplitter:
+    """Two parts with a handle between them, whose place is remembered under `name`. `share` is the first part's."""
+    splitter = QSplitter(
+        Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal,
+        childrenCollapsible=False,
+        handleWidth=GAP + 2,
+    )
+    share = float(recall(f"dividers/{name}", share))
+    for place, (part, own) in enumerate(((first, share), (second, 1 - share))):
+        splitter.addWidget(part)
+        splitter.setStretchFactor(place, round(100 * own))
+    splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+    splitter.splitterMoved.connect(
+        lambda: remember(f"dividers/{name}", splitter.sizes()[0] / max(sum(splitter.sizes()), 1))
+    )
+    return splitter
 
-    def __init__(self, *buttons: QWidget) -> None:
+
+class Notice(QFrame):
+    """A coloured strip of text, with any buttons beside it.
+
+    It takes no room while it is empty, and a long one scrolls.
+    """
+
+    def __init__(self, *buttons: QWidget, most_lines: int = 3) -> None:
         super().__init__()
-        self._label = label()
+        self._label, self._most_lines = label(), most_lines
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setLayout(row(self._label, *buttons, grow=self._label, margin=GAP))
+        self._area = QScrollArea(widgetResizable=True)
+        self._area.setFrameShape(QFrame.Shape.NoFrame)
+        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setWidget(self._label)
+        for part in (self._label, self._area.viewport()):
+            part.setAutoFillBackground(False)
+        self.setLayout(row(self._area, *buttons, grow=self._area))
+        self.setContentsMargins(GAP, SMALL + 2, GAP, SMALL + 2)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ParentChange and self.parentWidget() and self.text():
+            self.show()
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        most = self._most_lines * self.fontMetrics().lineSpacing() + 2
+        self._area.setFixedHeight(min(self._label.heightForWidth(self._area.width()), most))
 
     def text(self) -> str:
         return self._label.text()
@@ -142,13 +188,30 @@ class Notice(QFrame):
         self.setAccessibleName(self.text())
         self.setProperty("role", role)
         self.style().polish(self)
-        self.setVisible(bool(text))
+        self._fit()
+        self.setVisible(bool(text) and self.parentWidget() is not None)  # alone, it would flash up as a window
 
     def fault(self, text: str) -> None:
         self.say(text, "fault")
 
     def clear(self) -> None:
         self.say("")
+
+
+class Reason(QLabel):
+    """Lies over a list or a plot, and says why that is empty."""
+
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setProperty("role", "quiet")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        over.setLayout(column(self, margin=3 * GAP))
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
 
 
 def duration(seconds: float) -> str:
@@ -171,9 +234,3 @@ def short_decimal(value: float) -> str:
 
 def short_p(p: float) -> str:
     return "< .001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
-
-
-def short_number(number: float) -> str:
-    if number >= 999_500:
-        return f"{number / 1e6:.3g}M"
-    return f"{number / 1e3:.3g}k" if number >= 1000 else f"{number:.3g}"

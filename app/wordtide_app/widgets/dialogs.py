@@ -1,11 +1,12 @@
 """Asking for files, and for a yes or no."""
 
+import html
 import re
 from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
 
 from wordtide_app.preferences import recall, remember
 
@@ -44,6 +45,34 @@ def ask_save(parent: QWidget, name: str, kind: str, ending: str) -> Path | None:
     dialog.setDefaultSuffix(ending)
     dialog.selectFile(f"{file_name(name)}.{ending}".removesuffix("."))
     return next(iter(_ask(dialog)), None)
+
+
+def ask_save_table(parent: QWidget, name: str) -> Path | None:
+    """As CSV or as an Excel workbook. The kind that was chosen last comes first."""
+    kinds = {"csv": "Table for any program (*.csv)", "xlsx": "Excel workbook (*.xlsx)"}
+    usual = recall("table_ending", "csv")
+    dialog = _dialog(parent, "Save as", QFileDialog.FileMode.AnyFile, ";;".join(kinds.values()))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.selectNameFilter(kinds[usual])
+    dialog.setDefaultSuffix(usual)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
+    dialog.selectFile(f"{file_name(name)}.{usual}")
+    if path := next(iter(_ask(dialog)), None):
+        remember("table_ending", "xlsx" if path.suffix.lower() == ".xlsx" else "csv")
+    return path
+
+
+def ask_text(parent: QWidget, title: str, question: str, text: str = "") -> str | None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(f"<qt>{html.escape(question)}</qt>")
+    dialog.setTextValue(text)
+    dialog.resize(460, dialog.sizeHint().height())
+    for part in dialog.findChildren(QLabel):
+        part.setWordWrap(True)
+    answer = dialog.textValue() if dialog.exec() else None
+    dialog.deleteLater()
+    return answer
 
 
 def file_name(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
 from wordtide.corpus.surface import Quotation
@@ -35,32 +35,36 @@ def _link_format(target: str) -> QTextCharFormat:
 
 
 class Excerpts(QTextBrowser):
-    acted = Signal(int)  # the number of the excerpt whose link was clicked
+    acted = Signal(str, int)  # the link that was clicked, and the number of its excerpt
 
-    def __init__(self, name: str, scale: float = 1.05, action: str = "") -> None:
-        """With an `action`, each excerpt has a link of that name."""
+    def __init__(self, name: str, scale: float = 1.05, actions: Sequence[str] = ()) -> None:
+        """Each excerpt has a link for each of the `actions`."""
         super().__init__(openLinks=False)
         self.setTabChangesFocus(True)
-        self._action = action
-        self.anchorClicked.connect(lambda link: self.acted.emit(int(link.fragment())))
+        self._actions = actions
+        self.anchorClicked.connect(lambda link: self.acted.emit(actions[int(link.path())], int(link.fragment())))
         self.setAccessibleName(name)
-        self.setPlaceholderText("No passages.")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if action else Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if actions else Qt.FocusPolicy.ClickFocus)
         self.document().setDocumentMargin(GAP)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * scale)
         self.setFont(font)
 
-    def show_excerpts(self, excerpts: Sequence[Excerpt | Quotation]) -> None:
+    def show_excerpts(self, excerpts: Sequence[Excerpt | Quotation], when_empty: str = "No passages.") -> None:
         self.clear()
         cursor, plain, quiet = QTextCursor(self.document()), QTextCharFormat(), QTextCharFormat()
         quiet.setForeground(QColor(colours().quiet))
+        spaced = QTextBlockFormat()
+        spaced.setTopMargin(GAP + 2)
         for number, each in enumerate(excerpts):
-            cursor.insertText("\n\n" * bool(number), plain)
-            if self._action:
-                cursor.insertText(self._action, _link_format(f"#{number}"))
-                cursor.insertText("   ", plain)
-            cursor.insertText(each.source + "\n" * bool(each.source), quiet)
+            if number:
+                cursor.insertBlock(spaced)
             for text, look in ((each.before, plain), (each.word, marked_format()), (each.after, plain)):
                 cursor.insertText(text, look)
+            if each.source:
+                cursor.insertText(f"\N{LINE SEPARATOR}{each.source}", quiet)
+            for place, action in enumerate(self._actions):
+                cursor.insertText("   ", plain)
+                cursor.insertText(action.replace(" ", "\N{NO-BREAK SPACE}"), _link_format(f"{place}#{number}"))
+        cursor.insertText("" if excerpts else when_empty, quiet)
         self.moveCursor(QTextCursor.MoveOperation.Start)

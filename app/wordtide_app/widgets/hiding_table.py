@@ -14,7 +14,7 @@ class HidingTable(DataTable):
 
     def __init__(self, name: str, groups: Mapping[str, np.ndarray], hidden: Collection[str]) -> None:
         """`groups` marks the rows under each title, and `hidden` names those that start so."""
-        hiding = TickMenu("Hide", counting=False)
+        hiding = TickMenu("Hide kinds of word", counting=False)
         super().__init__(name, "word", [hiding] if groups else [])
         self.hiding, self.hidden_label = hiding, label(role="quiet")
         self._groups = {f"{title} ({marks.sum():,})": (title, marks) for title, marks in groups.items()}

@@ -10,6 +10,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
+    QDialog,
     QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
@@ -22,10 +23,10 @@ from wordtide import Table
 from wordtide.errors import counted
 from wordtide.table import write_csv
 from wordtide_app.background import Lookup
-from wordtide_app.theme import SMALL
+from wordtide_app.theme import MARGIN, SMALL
 from wordtide_app.widgets.arranging import Arranger
-from wordtide_app.widgets.basics import Notice, button, column, label, row
-from wordtide_app.widgets.dialogs import ask_save
+from wordtide_app.widgets.basics import Notice, Reason, button, column, label, row
+from wordtide_app.widgets.dialogs import ask_save_table
 from wordtide_app.widgets.table_model import Column, Index, Reordered, TableModel
 
 
@@ -51,6 +52,8 @@ class DataTable(QWidget):
         self.model.dataChanged.connect(self._start_afresh)
         self._start_afresh()
         self.view = self._make_view()
+        self.when_empty = f"There is no {noun} to show."
+        self._reason = Reason(self.view.viewport())
         self._cut_on_the_left = _CutOnTheLeft(self)
         self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
         self.filter.setAccessibleName(f"Filter {name}")
@@ -58,7 +61,7 @@ class DataTable(QWidget):
         self.filter.textChanged.connect(self._arrange)
         self.count = label(role="quiet", wrap=False)
         self.export_button = button("Export…", self._export)
-        self.export_button.setToolTip("Save the rows that are shown as CSV, for Excel or any other program")
+        self.export_button.setToolTip("Save the rows that are shown as CSV or for Excel")
         self.notice = Notice()
         self._arranging, self._saving = Lookup(self, self._show), Lookup(self, self._saved)
         self._copying = Lookup(self, lambda text: QApplication.clipboard().setText(text))
@@ -109,6 +112,16 @@ class DataTable(QWidget):
                 )
         self._arrange()
 
+    def show_nothing(self, reason: str) -> None:
+        """Also while the next table is being worked out, so that the last one is not taken for it."""
+        self._arranging.drop()
+        self._table, self._columns = Table((), []), []
+        self._start_afresh()
+        self.model.replace(self._table, [], [])
+        self.count.clear()
+        self.export_button.setEnabled(False)
+        self._reason.say(reason)
+
     def show_only(self, source_rows: Sequence[int] | None) -> None:
         self._only = source_rows
         self._arrange()
@@ -139,6 +152,12 @@ class DataTable(QWidget):
         everything = counted(len(self._table), self._noun)
         self.count.setText(everything if len(order) == len(self._table) else f"{len(order):,} of {everything}")
         self.export_button.setEnabled(bool(order))
+        unmatched = (
+            f"Nothing here has “{self.filter.text().strip()}”."
+            if self.filter.text().strip()
+            else "All of them are hidden."
+        )
+        self._reason.say("" if order else unmatched if len(self._table) else self.when_empty)
         self.notice.clear()
         self.arranged.emit()
 
@@ -154,10 +173,10 @@ class DataTable(QWidget):
         self._copying.ask(partial(_as_tabbed_text, Table(self._table.columns, rows)))
 
     def _export(self) -> None:
-        if path := ask_save(self, self.name, "Table", "csv"):
+        if path := ask_save_table(self, self.name):
             table = self.for_export(Table(self._table.columns, Reordered(self._table.rows, self.model.order)))
             self.notice.say("Saving…", "info")
-            self._saving.ask(partial(_save, table, path))
+            self._saving.ask(partial(save_table, table, path))
 
     def _saved(self, message: str) -> None:
         self.notice.say(message, "info")
@@ -169,6 +188,17 @@ def _as_tabbed_text(table: Table) -> str:
     return text.getvalue()
 
 
-def _save(table: Table, path: Path) -> str:
-    table.to_csv(path)
+def save_table(table: Table, path: Path) -> str:
+    table.save(path)
     return f"Saved {counted(len(table), 'row')} in {path}"
+
+
+class TableDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, about: str, table: Table, columns: Sequence[Column]) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.table = DataTable(title)
+        self.table.show_table(table, columns)
+        self.setLayout(column(label(about), self.table, row(None, button("Close", self.close)), margin=MARGIN))
+        self.resize(620, 440)

@@ -13,6 +13,7 @@ from wordtide.benchmarks.campaigns.tasks import (
     DUREL_SCALE,
     PROPOSE,
     RATE,
+    SENSE,
     TASKS,
     Design,
     Item,
@@ -20,6 +21,7 @@ from wordtide.benchmarks.campaigns.tasks import (
     checked_answer,
     shown,
 )
+from wordtide.benchmarks.campaigns.to_senses import is_about
 from wordtide.benchmarks.evaluation import EvaluationPlan, Measurement, plan_evaluation
 from wordtide.benchmarks.experiment import (
     COMMON_SETTINGS,

@@ -12,6 +12,8 @@ class CampaignValues(TypedDict, total=False):
     others: int
     pairs: int
     cut: str
+    passages: int
+    periods: str | None
 
 
 class ComparisonValues(TypedDict, total=False):

@@ -19,11 +19,10 @@ from wordtide.change.plan import (
 from wordtide.change.prediction import Prediction
 from wordtide.change.presets import PRESET
 from wordtide.change.ranking import Ranking
-from wordtide.change.reading.contrast import Context
 from wordtide.change.reading.shift import Shift
-from wordtide.change.reading.usages import MOST_USAGES, Sorting, Usages, sort_uses
 from wordtide.change.significance import evidence
 from wordtide.change.significance.units import unit_noun, what_is_shuffled
 from wordtide.change.stability.runs import STABILITY_SETTINGS, StabilityPlan
 from wordtide.change.synthetic import DURATIONS
 from wordtide.change.training_log import TrainingLog
+from wordtide.uses.contrast import Context

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from wordtide.cli import analysis, corpora, models, projects, rankings  # noqa: F401  (each adds its commands)
+from wordtide.cli import analysis, concepts, corpora, models, projects, rankings  # noqa: F401  (each adds its commands)
 from wordtide.cli.base import wordtide
 from wordtide.errors import WordtideError, explain
 

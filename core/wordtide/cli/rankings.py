@@ -83,7 +83,7 @@ def explain(project: Path, word: str, ranking: str | None, show: str) -> None:
 @project_argument
 @click.argument("file", type=PATH)
 def notebook(project: Path, file: Path) -> None:
-    """Write the notebook as a report: one HTML file."""
+    """Write the report as .html or .docx, or the works that it cites as .bib or .ris."""
     Project(project).export_report(file)
     click.echo(f"Saved {file}.", err=True)
 

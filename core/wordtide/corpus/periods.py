@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -12,7 +12,7 @@ import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.parsing import read_date
-from wordtide.corpus.dates.years import YearRange, add_years, to_line
+from wordtide.corpus.dates.years import YearRange, add_years, from_line, to_line, year_label
 from wordtide.corpus.store.documents import Document, span_of
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.settings import Setting
@@ -20,6 +20,8 @@ from wordtide.settings import Setting
 MAX_PERIODS = 500
 THIN_TOKENS = 100_000
 THIN_SHARE = 0.2
+_APART = 0.25
+"""The most by which two groups may differ in the share of their text that is older than any one year."""
 PERIOD_COLUMNS = ("period", "year_from", "year_to", "documents", "tokens")
 
 STRADDLING = Setting(
@@ -85,17 +87,9 @@ def dominant_authors(corpus: Corpus, periods: Sequence[Period]) -> list[tuple[Pe
 
 def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str) -> Periodisation:
     """Divide the chosen documents as `spec` says. Without one, they form a single group."""
-    documents = {number: corpus.documents[number] for number in chosen}
+    periods, notes = divide(corpus, chosen, spec, straddling)
     if spec is None:
-        return Periodisation([_period("all", None, list(chosen), documents)], [])
-    scheme, _, argument = spec.strip().partition(":")
-    if scheme.lower() == "by":
-        periods, notes = _by_column(documents, corpus.column(argument))
-    else:
-        periods, notes = _by_years(documents, spec.strip(), straddling)
-    if not periods:
-        raise WordtideError("No document falls in any of these periods. Change their limits.")
-    _refuse_too_many(len(periods))
+        return Periodisation(periods, notes)
     if thin := thin_periods(periods):
         notes.append(
             f"Thin: {some_of(f'{period.name} ({period.tokens:,} words)' for period in thin)}. With fewer than "
@@ -105,7 +99,27 @@ def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddl
     if periods[0].years and (dominated := dominant_authors(corpus, periods)):
         shares = some_of((f"{period.name} ({author}, {share:.0%})" for period, author, share in dominated), 3)
         notes.append(f"Mostly by one author, whose style may pass for change: {shares}.")
+    if not periods[0].years:
+        notes += dates_apart(corpus, {group.name: group.documents for group in periods})
     return Periodisation(periods, notes)
+
+
+def divide(
+    corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str = "midpoint"
+) -> tuple[list[Period], list[str]]:
+    """The periods, and notes on what was left out or moved. `cut_periods` adds those that concern training."""
+    documents = {number: corpus.documents[number] for number in chosen}
+    if spec is None:
+        return [_period("all", None, list(chosen), documents)], []
+    scheme, _, argument = spec.strip().partition(":")
+    if scheme.lower() == "by":
+        periods, notes = _by_column(documents, corpus.column(argument))
+    else:
+        periods, notes = _by_years(documents, spec.strip(), straddling)
+    if not periods:
+        raise WordtideError("No document falls in any of these periods. Change their limits.")
+    _refuse_too_many(len(periods))
+    return periods, notes
 
 
 def _period(name: str, years: YearRange | None, members: list[int], documents: dict[int, Document]) -> Period:
@@ -244,3 +258,22 @@ def _balanced_cuts(tokens_by_year: Counter[int], number: int) -> list[int]:
         end = starts[end]
         cuts.append(years[end])
     return cuts[::-1]
+
+
+def dates_apart(corpus: Corpus, groups: Mapping[str, Sequence[int] | np.ndarray]) -> list[str]:
+    """A warning if two groups' texts come from different times, so that time could pass for a difference of groups."""
+    dated = np.array([each.years is not None for each in corpus.documents])
+    years, place = np.unique(corpus.sorting_years, return_inverse=True)
+    tokens = np.diff(corpus.token_ranges).ravel() * dated
+    totals = {name: np.bincount(place[own], tokens[own], len(years)).cumsum() for name, own in groups.items()}
+    passed = {name: each / each[-1] for name, each in totals.items() if each[-1]}
+    if len(passed) < 2 or np.ptp(list(passed.values()), axis=0).max() <= _APART:
+        return []
+    means = {name: np.diff(each, prepend=0) @ list(map(to_line, years.tolist())) for name, each in passed.items()}
+    ends = (
+        f"“{name}” around {year_label(from_line(round(means[name])))}"
+        for name in sorted(means, key=lambda name: means[name])[:: len(means) - 1]
+    )
+    return [
+        f"The groups' texts are of different dates: {' and '.join(ends)}. What differs may be the time, not the group."
+    ]

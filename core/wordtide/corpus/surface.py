@@ -28,7 +28,7 @@ from wordtide.corpus.readers import READERS
 from wordtide.corpus.readers.common.beta_code import to_greek
 from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
 from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, LOOK_ALIKE, Finding
-from wordtide.corpus.search.concordance import Concordance, search, uses_of
+from wordtide.corpus.search.concordance import Concordance, uses_of
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.sheets import TABLE_ENDINGS
 from wordtide.corpus.store.documents import Document, documents_table, metadata_columns, span_of

@@ -25,7 +25,7 @@ from wordtide.files import load_json, save_json
 from wordtide.project.manifest import joint_hash, list_files
 from wordtide.table import replacing
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 ENDING = ".wordtide"
 RECORD_FILE = "result.json"
 _DELETED_FILE = "deleted.json"
@@ -214,9 +214,7 @@ class ProjectFolder:
         stamp = {"id": uuid.uuid4().hex, "created": datetime.now(UTC).isoformat(timespec="seconds")}
         save_json(draft / RECORD_FILE, stamp | record, indent=2)
         _flush(draft / RECORD_FILE)
-        if self._version < FORMAT_VERSION:  # each format only adds to the one before, so nothing else needs rewriting
-            _write_marker(self.marker)
-            self._version = FORMAT_VERSION
+        self.mark_as_newest()
         self._results.mkdir(exist_ok=True)
         while True:
             number = max((int(folder.name) for folder in self._numbered()), default=0) + 1
@@ -226,6 +224,12 @@ class ProjectFolder:
             except OSError:
                 if not target.exists():  # otherwise another process took the number first
                     raise
+
+    def mark_as_newest(self) -> None:
+        """Before anything is added. Each format only adds to the one before, so nothing else needs rewriting."""
+        if self._version < FORMAT_VERSION:
+            _write_marker(self.marker)
+            self._version = FORMAT_VERSION
 
     def amend(self, folder: Path, changes: dict[str, Any]) -> None:
         """Change entries of a result's record, by one rename."""

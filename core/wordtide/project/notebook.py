@@ -1,4 +1,4 @@
-"""The scholar's own work: stars, notes, pins and named usages. It holds copies, so no deletion takes from it."""
+"""The scholar's own work: stars, notes and pins. It holds copies, so no deletion takes from it."""
 
 from __future__ import annotations
 
@@ -6,11 +6,15 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
+from wordtide.figures.figure import Figure
+from wordtide.figures.printing import render
+from wordtide.figures.style import Style
+from wordtide.project.folder import ProjectFolder
 
 NOTEBOOK_FILE = "notebook.sqlite"
 GENERAL = ""
@@ -22,7 +26,7 @@ CREATE TABLE IF NOT EXISTS word (
 CREATE TABLE IF NOT EXISTS pin (
     id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT NOT NULL, caption TEXT NOT NULL, passage TEXT, picture BLOB,
     source TEXT);
-CREATE TABLE IF NOT EXISTS sorting (space TEXT, word TEXT, body TEXT NOT NULL, PRIMARY KEY (space, word));
+CREATE TABLE IF NOT EXISTS figure (pin INTEGER PRIMARY KEY, figure TEXT NOT NULL, style TEXT NOT NULL);
 """
 
 
@@ -40,13 +44,18 @@ class Pin(NamedTuple):
     caption: str
     passage: Quotation | None
     picture: bytes | None
-    """A PNG file."""
+    """A PNG file, for a plot that was pinned in formats 3 and 4."""
     source: str | None
+    figure: Figure | None = None
+    style: Style = Style()
+
+    def as_png(self, dpi: float) -> bytes | None:
+        return render(self.figure, self.style, dpi=dpi) if self.figure else self.picture
 
 
 class Notebook:
-    def __init__(self, project: Path) -> None:
-        self.path = project / NOTEBOOK_FILE
+    def __init__(self, folder: ProjectFolder) -> None:
+        self._folder, self.path = folder, folder.path / NOTEBOOK_FILE
 
     def entries(self) -> list[Entry]:
         """The words with a star, a note or a pin, in the order in which they came."""
@@ -61,7 +70,16 @@ class Notebook:
 
     def pins(self, word: str) -> list[Pin]:
         rows = self._read("SELECT * FROM pin WHERE word = ? ORDER BY id", word)
-        return [Pin(*row)._replace(passage=row[3] and Quotation(*json.loads(row[3]))) for row in rows]
+        drawn = self._read(
+            "SELECT * FROM figure WHERE pin IN (SELECT id FROM pin WHERE word = ?)", word, table="figure"
+        )
+        figures = {
+            pin: (Figure.from_plain_values(json.loads(own)), Style(**json.loads(style))) for pin, own, style in drawn
+        }
+        return [
+            Pin(*row, *figures.get(row[0], ()))._replace(passage=row[3] and Quotation(*json.loads(row[3])))
+            for row in rows
+        ]
 
     def star(self, word: str, source: str | None, starred: bool = True) -> None:
         with self._writing(word, source) as database:
@@ -75,15 +93,33 @@ class Notebook:
         with self._writing(word, source) as database:
             database.execute("UPDATE word SET note = ? WHERE word = ?", (note, word))
 
-    def pin(self, word: str, what: Quotation | bytes, caption: str = "", source: str | None = None) -> None:
-        """The same passage, or a plot with the same caption from the same result, is kept once, in its newest form."""
-        passage, picture = (None, what) if isinstance(what, bytes) else (json.dumps(what, ensure_ascii=False), None)
+    def pin(
+        self,
+        word: str,
+        what: Quotation | Figure,
+        caption: str = "",
+        source: str | None = None,
+        style: Style | None = None,
+    ) -> None:
+        """The same passage is kept once. So is the same figure, unless another style is given."""
+        self._folder.mark_as_newest()
         with self._writing(word, source) as database:
-            database.execute(
-                "DELETE FROM pin WHERE word = ? AND passage IS ? AND (picture IS NULL OR caption = ? AND source IS ?)",
-                (word, passage, caption, source),
-            )
-            database.execute("INSERT INTO pin VALUES (NULL, ?, ?, ?, ?, ?)", (word, caption, passage, picture, source))
+            if isinstance(what, Quotation):
+                same = "json_extract(passage, '$[4]', '$[1]', '$[2]', '$[3]') = json(?)"
+                text = json.dumps([what.document, *what[1:4]], ensure_ascii=False)
+                database.execute(f"DELETE FROM pin WHERE word = ? AND {same}", (word, text))
+                row = word, caption, json.dumps(what, ensure_ascii=False), source
+                database.execute("INSERT INTO pin VALUES (NULL, ?, ?, ?, NULL, ?)", row)
+                return
+            figure, look = json.dumps(what.as_plain_values(), ensure_ascii=False), json.dumps(asdict(style or Style()))
+            twins = "SELECT 1 FROM figure JOIN pin ON pin = id WHERE word = ? AND figure = ? AND (style = ? OR ?)"
+            if not database.execute(twins, (word, figure, look, style is None)).fetchone():
+                pin = database.execute("INSERT INTO pin VALUES (NULL, ?, ?, NULL, NULL, ?)", (word, caption, source))
+                database.execute("INSERT INTO figure VALUES (?, ?, ?)", (pin.lastrowid, figure, look))
+
+    def restyle(self, pin: int, style: Style) -> None:
+        with self._open(writing=True) as database:
+            database.execute("UPDATE figure SET style = ? WHERE pin = ?", (json.dumps(asdict(style)), pin))
 
     def unpin(self, pin: int) -> None:
         with self._open(writing=True) as database:
@@ -94,21 +130,20 @@ class Notebook:
             database.execute("DELETE FROM pin WHERE word = ?", (word,))
             database.execute("DELETE FROM word WHERE word = ?", (word,))
 
-    def sorting(self, space: str, word: str) -> dict[str, Any] | None:
-        rows = self._read("SELECT body FROM sorting WHERE space = ? AND word = ?", space, word)
-        return dict(json.loads(rows[0][0])) if rows else None
+    def sortings(self) -> list[tuple[str, str, dict[str, Any]]]:
+        """The usages that were named in formats 3 and 4: the vectors that they are in, the word, and their sorting."""
+        return [
+            (space, word, json.loads(body))
+            for space, word, body in self._read("SELECT * FROM sorting ORDER BY rowid", table="sorting")
+        ]
 
-    def keep_sorting(self, space: str, word: str, sorting: dict[str, Any]) -> None:
-        with self._open(writing=True) as database:
-            database.execute("REPLACE INTO sorting VALUES (?, ?, ?)", (space, word, json.dumps(sorting)))
-
-    def _read(self, query: str, *values: object) -> list[Any]:
+    def _read(self, query: str, *values: object, table: str = "pin") -> list[Any]:
         if not self.path.exists():
             return []
         with self._open(writing=False) as database:
-            # A first write that was cut short leaves a file without tables.
-            has_tables = database.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]
-            return database.execute(query, values).fetchall() if has_tables else []
+            # Formats differ in their tables, and a first write that was cut short leaves none.
+            has_table = database.execute("SELECT count(*) FROM sqlite_schema WHERE name = ?", (table,)).fetchone()[0]
+            return database.execute(query, values).fetchall() if has_table else []
 
     @contextmanager
     def _writing(self, word: str, source: str | None) -> Iterator[sqlite3.Connection]:
@@ -124,6 +159,8 @@ class Notebook:
                 if writing:
                     database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
                 yield database
+                if writing:
+                    database.execute("DELETE FROM figure WHERE pin NOT IN (SELECT id FROM pin)")
         except sqlite3.Error as error:
             if writing:
                 raise WordtideError(

@@ -10,6 +10,7 @@ from typing import Any, Generic, Protocol, Self, TypedDict, TypeVar
 
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike
+from wordtide.project.journal import Journal
 from wordtide.project.manifest import check_files
 from wordtide.project.notebook import Notebook
 from wordtide.settings import Values
@@ -22,9 +23,11 @@ class Siblings(Protocol):
     """What a result may ask of its project."""
 
     notebook: Notebook
+    journal: Journal
 
     def by_id(self, identifier: str) -> Result: ...
     def all(self, kind: type[Kind]) -> list[Kind]: ...
+    def results(self) -> list[Result]: ...
     def last_seen(self) -> list[Result]: ...
 
 
@@ -46,7 +49,7 @@ class Result(Generic[Made]):
 
     kind = "result"
     table_has_its_numbers = True
-    _endings = ".csv"
+    _endings = ".csv or .xlsx"
     _inputs_in_recipe = ""
     """Where the recipe lists several inputs by name and hash. Before format 4, only the first had its id kept."""
 
@@ -145,6 +148,9 @@ class Result(Generic[Made]):
     def listed_bytes(self, endings: tuple[str, ...]) -> int:
         return sum(size for name, (size, _) in self._record.get("files", {}).items() if name.endswith(endings))
 
+    def before_deletion(self) -> None:
+        """Put anything of the scholar's that depends on this result where it will outlast it."""
+
     def release(self) -> None:
         """Let go of all that was read. Windows deletes no file that is still mapped."""
         for name in list(vars(self)):
@@ -152,12 +158,12 @@ class Result(Generic[Made]):
                 vars(self).pop(name, None)
 
     def export(self, path: PathLike) -> list[Path]:
-        """Write the result's main table, and return the files written. The name must end in .csv."""
-        if Path(path).suffix.lower() != ".csv":
+        """Write the result's main table, and return the files written. The name must end in .csv or .xlsx."""
+        if Path(path).suffix.lower() not in (".csv", ".xlsx"):
             raise WordtideError(
                 f"A {self.kind} cannot be saved as “{Path(path).name}”. End the name in {self._endings}."
             )
-        self.table().to_csv(path)
+        self.table().save(path)
         return [Path(path)]
 
     def table(self) -> Table:

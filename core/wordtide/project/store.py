@@ -10,6 +10,7 @@ from wordtide.errors import WordtideError, some_of
 from wordtide.files import PathLike, load_json
 from wordtide.project.deletion import Deletion, plan_deletion, revisions_of
 from wordtide.project.folder import RECORD_FILE, ProjectFolder, seal
+from wordtide.project.journal import Journal
 from wordtide.project.kinds import Operation, ResultKind
 from wordtide.project.naming import first_free_name
 from wordtide.project.notebook import Notebook
@@ -26,7 +27,7 @@ class Store:
         self.folder = ProjectFolder(Path(path))
         self.path = self.folder.path
         self.name = self.folder.marker.stem
-        self.notebook = Notebook(self.path)
+        self.notebook, self.journal = Notebook(self.folder), Journal(self.folder)
         self.unreadable: list[UnreadableResult] = []
         """As of the last look at the folder. The other results stay usable."""
         self._known: dict[str, Result] = {}
@@ -104,6 +105,8 @@ class Store:
                 f"“{plan.result.name}” was not deleted, because these depend on it: {names}. "
                 "Delete them first, or add --with-dependents (in Python, dependents=True)."
             )
+        for each in plan.doomed:
+            each.before_deletion()
         try:
             for each in plan.doomed:
                 self.folder.withdraw(each.location)

@@ -8,3 +8,4 @@ from wordtide.project.recipe_files import RecipeFile, fits_a_file, write_recipe
 from wordtide.project.repeating import Repetition, plan_repetition
 from wordtide.project.result import Result, UnreadableResult
 from wordtide.project.updating import can_be_updated, plan_update
+from wordtide.project.word_sets import WordSet, save_view, save_word_set, saved_views, word_set, word_sets

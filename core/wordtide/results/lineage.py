@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from wordtide.corpus.partition import in_words
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.project.result import Result
 from wordtide.results.corpus.stored import StoredCorpus
@@ -22,7 +23,9 @@ class Lineage(NamedTuple):
 
     @property
     def names(self) -> str:
-        return "  ·  ".join(each.name for each in self if each)
+        where = self.model.recipe.get("where") if self.model else None
+        part = f" (only {in_words(where, brief=True)})" if where else ""
+        return "  ·  ".join(each.name + (part if each is self.corpus else "") for each in self if each)
 
 
 def lineage(result: Result | None) -> Lineage:

@@ -4,6 +4,7 @@ from wordtide.results.campaign.operations import DEFAULT_NAMES
 from wordtide.results.campaign.plans import Sources, plan_campaign
 from wordtide.results.comparison.operations import default_comparison_name, word_benchmark
 from wordtide.results.comparison.stored import contenders
+from wordtide.results.corpus.definitions import Definitions
 from wordtide.results.corpus.revisions import revised_rules
 from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for
 from wordtide.results.experiment.operations import EXPERIMENT_NAME
@@ -11,6 +12,8 @@ from wordtide.results.kinds import OPERATIONS
 from wordtide.results.lineage import Lineage, lineage
 from wordtide.results.model.grids import GridRequest, plan_grid
 from wordtide.results.model.training_runs import finished_periods
+from wordtide.results.ranking.answer import answer
 from wordtide.results.ranking.operations import default_ranking_names, ranking_recipe
 from wordtide.results.ranking.word_facts import Spread, WordFacts, gather, gather_spread
+from wordtide.results.report.own_work import corpus_of
 from wordtide.results.stability.operations import plan_check

@@ -10,7 +10,7 @@ import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
-from wordtide.corpus.search.concordance import Concordance, uses_of
+from wordtide.corpus.search.concordance import quote, uses_of
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.words.lexicon import LEFT_OUT
 
@@ -87,7 +87,7 @@ class Sample:
         return {int(self.ids[row]): self._quotation(row) for row in [*firsts.values(), *others][:number]}
 
     def _quotation(self, row: int) -> Quotation:
-        return Concordance(self.corpus, self.ids[row : row + 1], self.length, [self.document[row]]).quotation(0)
+        return quote(self.corpus, int(self.ids[row]), self.length)
 
     @cached_property
     def length(self) -> int:
@@ -111,7 +111,9 @@ def period_by_document(corpus: Corpus, periods: Sequence[Period]) -> np.ndarray:
 
 def sample_uses(corpus: Corpus, periods: Sequence[Period], word: str, encode: Callable[[Sample], np.ndarray]) -> Sample:
     period_of = period_by_document(corpus, periods)
-    documents, ids = uses_of(corpus, word, np.flatnonzero(period_of >= 0).tolist()).places()
+    uses = uses_of(corpus, word, np.flatnonzero(period_of >= 0).tolist())
+    documents, rows = uses.places()
+    ids = uses.hits.starts[rows]
     totals = np.bincount(period_of[documents], minlength=len(periods))
     taken = np.argsort(ids)[:: 1 + len(ids) // MOST_USES]
     ids, documents = ids[taken], documents[taken]

@@ -140,7 +140,7 @@ class AnnotatingView(QStackedWidget):
             self._record(now.answer, now.skipped)
 
     def _answer(self, given: Any, go_on: bool) -> None:
-        answer, now = checked_answer(self._ledger.file.kind, given), self._now()
+        answer, now = checked_answer(self._ledger.file.kind, given, self._ledger.file.senses), self._now()
         if answer is None and go_on:
             self._skip()
             return

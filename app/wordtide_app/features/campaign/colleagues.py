@@ -16,7 +16,7 @@ from wordtide_app.widgets.table_model import Column, number_column
 
 _ANNOTATOR_COLUMNS = (
     Column("annotator", "Annotator"),
-    Column("made_by", "Is a", 90),
+    Column("made_by", "Is a", 210),
     *(number_column(key, key.title()) for key in ("judged", "skipped", "left")),
 )
 _CONFLICT_COLUMNS = (

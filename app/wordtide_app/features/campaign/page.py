@@ -8,8 +8,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
-from wordtide import StoredCampaign, Table
-from wordtide.benchmarks.surface import DUREL, LEVELS, PROPOSE, CampaignFile, CampaignOutcome, Ledger, labelled
+from wordtide import StoredCampaign, Table, WordtideError
+from wordtide.benchmarks.surface import DUREL, LEVELS, PROPOSE, SENSE, CampaignFile, CampaignOutcome, Ledger, labelled
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.features.campaign.annotating import AnnotatingView
@@ -30,6 +30,12 @@ from wordtide_app.widgets.basics import (
 from wordtide_app.widgets.dialogs import ask_save
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column, number_column
+
+
+def _around_the_word(marked: str) -> str:
+    before, mark, rest = marked.partition("«")
+    return " ".join([*before.split()[-5:], mark + rest])
+
 
 _COLUMNS = {
     each.key: each
@@ -57,6 +63,13 @@ _COLUMNS = {
         replace(
             number_column("overlap", "Overlap", 80, "The share of their words that both gave."), show=short_decimal
         ),
+        replace(
+            number_column("kappa", "Kappa", 80, "Cohen's: 1 is full agreement, and 0 is chance."), show=short_decimal
+        ),
+        Column("date", "Date", 90),
+        Column("passage", "Passage", show=_around_the_word),
+        Column("sense", "Majority", 150),
+        number_column("votes", "Votes", 50),
         Column("about", "Item"),
         number_column("distance", "Apart", 60, "The mean distance between two answers."),
         Column("answers", "Answers"),
@@ -124,7 +137,8 @@ class CampaignPage(Page):
         ):
             add_tab(self.tabs, widget, title)
         other = ("DWUG's files, in a new folder", "") if campaign.task == DUREL else ("AGREE's JSON", "json")
-        exports = {f"{text}…": partial(self._export, text, ending) for text, ending in (("Table (CSV)", "csv"), other)}
+        kinds = [("Table (CSV)", "csv"), ("Excel workbook", "xlsx"), *([other] if campaign.task != SENSE else [])]
+        exports = {f"{text}…": partial(self._export, text, ending) for text, ending in kinds}
         self.export_button = menu_button("Export…", exports)
         rate = [ActionButton("Have these rated…", commands["annotate"], role="")] * (campaign.task == PROPOSE)
         score = (
@@ -132,8 +146,13 @@ class CampaignPage(Page):
             if campaign.task == DUREL
             else ("Score models with it…", commands["compare"])
         )
+        onward = (
+            button("Use the answers as checks", self._give_senses)
+            if campaign.task == SENSE
+            else ActionButton(*score, role="")
+        )
         summary = f"{file.task.label}: {counted(len(file.items), file.task.noun)}."
-        top = heading(campaign, summary, self.export_button, *rate, ActionButton(*score, role=""), notes=campaign.notes)
+        top = heading(campaign, summary, self.export_button, *rate, onward, notes=campaign.notes)
         self.setLayout(column(top, self.notice, self.tabs, grow=self.tabs, margin=MARGIN))
         self.setFocusProxy(self.annotating.question if self.annotating.annotator else self.annotating.name)
         self._summing = Lookup(self, self._show)
@@ -164,7 +183,15 @@ class CampaignPage(Page):
     def _open(self, source_row: int, key: str) -> None:
         if corpus := self._campaign.corpus:
             word = self.results.record(source_row)["seed" if key == "seed" else "word"]
-            self.go_to.emit(Place(corpus.id, corpus.data.finder.find(word)))
+            self.go_to.emit(Place(corpus.id, corpus.data.finder.match(word) or word))
+
+    def _give_senses(self) -> None:
+        def give() -> str:
+            if not (corpus := self._campaign.corpus):
+                raise WordtideError("The corpus that these passages came from is no longer in the project.")
+            return self._campaign.give_senses(corpus.senses(next(iter(self._campaign.ledger.file.items.values())).word))
+
+        self._saving.ask(give)
 
     def _export(self, kind: str, ending: str) -> None:
         if path := ask_save(self, self._campaign.name, kind.partition(" (")[0], ending):

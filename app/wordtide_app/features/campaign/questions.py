@@ -9,8 +9,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QListWidget, QSlider, QWidget
 
-from wordtide.benchmarks.surface import DUREL, DUREL_SCALE, PROPOSE, RATE, CampaignFile, Item, Passage, shown
+from wordtide.benchmarks.surface import DUREL, DUREL_SCALE, PROPOSE, RATE, SENSE, CampaignFile, Item, Passage, shown
 from wordtide.corpus.surface import WordFinder, WordRules, alphabetical, normalise, search_key
+from wordtide.uses.surface import UNCLEAR
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import button, column, label, row, shortcut
 from wordtide_app.widgets.excerpts import Excerpt, Excerpts
@@ -156,4 +157,27 @@ class Comparing(Question):
             each.setChecked(level == answer)
 
 
-QUESTIONS: dict[str, type[Question]] = {PROPOSE: Proposing, RATE: Rating, DUREL: Comparing}
+class Naming(Question):
+    def __init__(self, file: CampaignFile) -> None:
+        super().__init__(file)
+        self.text, self.senses = Excerpts("The passage", 1.25), QListWidget()
+        self.senses.setWordWrap(True)
+        self.senses.setSpacing(3)
+        self._names = [*(name for name, _ in file.senses), UNCLEAR]
+        keys = [*(str(number) if number < 10 else "" for number in range(1, len(self._names))), "0"]
+        for key, (name, gloss) in zip(keys, [*file.senses, [UNCLEAR, "None fits, or it cannot be told."]], strict=True):
+            self.senses.addItem(f"{key}   {name}" + (f"\n{gloss}" if gloss else ""))
+            if key:
+                shortcut(self, partial(self.answered.emit, name, True), key)
+        self.senses.setAccessibleName("Senses")
+        self.senses.itemClicked.connect(lambda item: self.answered.emit(self._names[self.senses.row(item)], True))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setLayout(row(self.text, self.senses, grow=self.text, spacing=MARGIN))
+
+    def show_item(self, item: Item, answer: Any) -> None:
+        passage = self.file.passages[item.first]
+        self.text.show_excerpts([Excerpt(*passage[2:5], ", ".join(filter(None, [passage.citation, passage.date])))])
+        self.senses.setCurrentRow(self._names.index(answer) if answer else -1)
+
+
+QUESTIONS: dict[str, type[Question]] = {PROPOSE: Proposing, RATE: Rating, DUREL: Comparing, SENSE: Naming}

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSizePolicy, QWidget
 
 from wordtide import Project, StoredCampaign, StoredComparison, StoredModel, StoredRanking, WordtideError
-from wordtide.benchmarks.surface import CAMPAIGN_SETTINGS, DUREL, PROPOSE, RATE, TASKS, Design
+from wordtide.benchmarks.surface import CAMPAIGN_SETTINGS, DUREL, PROPOSE, RATE, SENSE, TASKS, Design
 from wordtide.errors import counted, some_of
 from wordtide.project.surface import Result
 from wordtide.results.surface import DEFAULT_NAMES, Sources, lineage, plan_campaign
@@ -20,7 +20,12 @@ from wordtide_app.widgets.form import SettingsForm, form_layout
 from wordtide_app.widgets.tick_list import TickList
 from wordtide_app.wizards.base import Step, Wizard
 
-_WORDS = {PROPOSE: "Seed words", RATE: "More seed words", DUREL: "Words of your own choice"}
+_WORDS = {
+    PROPOSE: "Seed words",
+    RATE: "More seed words",
+    DUREL: "Words of your own choice",
+    SENSE: "The word whose senses you have defined",
+}
 
 
 class TaskStep(Step):
@@ -125,19 +130,24 @@ class ItemsStep(Step):
             self.instructions.setPlainText(TASKS[task].instructions)
             self.models.setVisible(task == RATE)
             for box, own in self._boxes.items():
-                self._form.setRowVisible(box, own == task and box.count() > (task == RATE))
+                self._form.setRowVisible(
+                    box, own == (PROPOSE if task == SENSE else task) and box.count() > (task == RATE)
+                )
             for own, form in self.settings.items():
                 form.setVisible(own == task)
         return partial(_preview, self.project, self.sources(), **self.arguments())
 
     def show_preview(self, answer: tuple[Design, str] | None) -> None:
         if answer is None:
-            self.notice.say("Type some seed words" + ", and tick a model" * (self._tasks.task == RATE) + ".", "info")
+            advice = {RATE: "Type some seed words, and tick a model.", SENSE: "Type the word."}
+            self.notice.say(advice.get(self._tasks.task, "Type some seed words."), "info")
             return
         design, name = answer
         task, words = TASKS[design.kind], sorted({item.word for item in design.items})
         self.name.setPlaceholderText(name)
-        origins = Counter(origin for item in design.items for origin in item.origin.split("; ") if origin)
+        origins = Counter(
+            origin for item in design.items for origin in item.origin.split("; ") if origin and design.kind != SENSE
+        )
         lines = [
             f"{counted(len(design.items), task.noun)}, {duration(task.seconds * len(design.items))} for each person. "
             f"Words: {some_of(words, 15)}.",

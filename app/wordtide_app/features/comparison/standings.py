@@ -67,7 +67,7 @@ class StandingsView(QWidget):
         if points:
             chance = 0 if metric.startswith(("spearman", "pearson", "thematic")) else None
             chart = interval_chart(f"{comparison.name}: {title}", title, points, Table(Standing._fields, order), chance)
-            self.plot.show_chart(replace(chart, y_label="Model"))
+            self.plot.show_chart(replace(chart, figure=replace(chart.figure, y_label="Model")))
         else:
             self.plot.show_nothing("There is nothing to draw.")
         self._fill_table(order, scope)

@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 from wordtide import Project, StoredCampaign, StoredModel, Table
 from wordtide.benchmarks.surface import (
     COLUMN_SETTINGS,
-    DUREL,
     HEADINGS,
     NEAR_MATCHES,
     NONE,
+    PROPOSE,
+    RATE,
     READING_SETTINGS,
     RELATED_FROM,
     USUAL_KS,
@@ -49,7 +50,7 @@ class SourceStep(Step):
     def __init__(self, project: Project, current: Result | None) -> None:
         super().__init__()
         self.benchmark: WordBenchmark | None = None
-        self.chooser = BenchmarkChooser([each for each in project.campaigns() if each.task != DUREL], current)
+        self.chooser = BenchmarkChooser([each for each in project.campaigns() if each.task in (PROPOSE, RATE)], current)
         self.chooser.changed.connect(self._start_afresh)
         self.columns, grid = {}, QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)

@@ -10,12 +10,12 @@ from wordtide import Project, StoredCorpus
 from wordtide.corpus.surface import MAX_PERIODS, Finding, cut_periods, metadata_columns, span_of
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
-from wordtide_app.features.corpus.concordance import ConcordanceView
 from wordtide_app.features.corpus.documents import DocumentTable
 from wordtide_app.features.corpus.frequency_list import FrequencyList
 from wordtide_app.features.corpus.health import HealthView, findings_in_brief
 from wordtide_app.jobs import revision_job
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.reading.reader import Reader
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.timeline import timeline
 from wordtide_app.theme import MARGIN
@@ -38,7 +38,7 @@ class CorpusPage(Page):
         self.documents = DocumentTable(corpus, commands["join_table"], edit)
         self.words = FrequencyList(corpus, commands["prepare_words"], prepare)
         self.words.activated.connect(lambda row: self.go_to.emit(Place(corpus.id, self.words.record(row)["word"])))
-        self.concordance, self.health = ConcordanceView(corpus.data), HealthView(corpus, prepare, edit)
+        self.concordance, self.health = Reader(corpus), HealthView(corpus, prepare, edit)
         self.health.checked.connect(self._summarise)
         self.tabs = QTabWidget()
         add_tab(self.tabs, self._overview(), "Documents")

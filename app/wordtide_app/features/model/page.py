@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from wordtide import Project, StoredModel
 from wordtide.errors import counted, some_of
 from wordtide.models.surface import KINDS
+from wordtide.uses.surface import in_words
 from wordtide_app.background import Lookup
 from wordtide_app.features.model.explore.view import ExploreView
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
@@ -53,6 +54,8 @@ class ModelPage(Page):
         periods = model.data.periods
         origin = f"{kind_label(model)} on “{model.corpus.name}”" if model.corpus else "Imported vectors"
         summary = f"{origin}, {counted(len(periods), 'period')}. " if periods[1:] else f"{origin}. "
+        if where := model.recipe.get("where"):
+            summary += f"Only the documents with {in_words(where)}. "
         if model.labels:
             summary += f"With labels for {model.labels.describe()}."
         # Imported vectors have no text to count.

@@ -20,14 +20,14 @@ from wordtide.corpus.surface import (
     span_of,
 )
 from wordtide.errors import counted
+from wordtide.figures.surface import spans
 from wordtide_app.features.model.named_periods import Cells, NamedPeriods, named_spec
-from wordtide_app.features.model.subcorpus import SubcorpusButton
-from wordtide_app.plots.chart import spans
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.timeline import timeline
 from wordtide_app.theme import GAP, SMALL, colours
 from wordtide_app.widgets.basics import column, label, row
 from wordtide_app.widgets.form import SettingsForm
+from wordtide_app.widgets.subcorpus import SubcorpusButton
 from wordtide_app.wizards.base import Step
 
 _MOST_HANDLES = 30

@@ -94,8 +94,10 @@ class ModelStep(Step):
         preset, name = self.preset.currentData(), self.name.text().strip() or None
         windows = re.findall(r"[^\s,;]+", self.windows.text().replace("and", " ")) if self.several.isChecked() else []
         if preset in PRESETS:
-            return GridRequest(None, None if windows == [str(WINDOW.default)] else windows, preset, name)
-        return GridRequest(self.kinds.chosen(), windows, None, name)
+            return GridRequest(
+                None, None if windows == [str(WINDOW.default)] else windows, preset, name, spelled_out=True
+            )
+        return GridRequest(self.kinds.chosen(), windows, None, name, spelled_out=True)
 
     def _choose_by_hand(self) -> None:
         self.preset.setCurrentIndex(self.preset.findData(_OWN))

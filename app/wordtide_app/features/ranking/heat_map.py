@@ -54,15 +54,15 @@ class HeatMapView(QWidget):
     def _show(self, answer: tuple[Chart | None, list[str]]) -> None:
         chart, notes = answer
         if chart:
-            self.plot.plot.setMinimumHeight(70 + len(chart.y_names) * self.fontMetrics().height())
+            self.plot.plot.setMinimumHeight(70 + len(chart.figure.y_ticks or ()) * self.fontMetrics().height())
             self.plot.show_chart(chart)
         else:
             self.plot.show_nothing("")
         self.plot.notice.say(notes)
 
     def _choose(self, cell: int) -> None:
-        if chart := self.plot.chart:
-            self.word_chosen.emit(chart.y_names[cell // len(chart.periods)])
+        if self.plot.chart and (rows := self.plot.chart.figure.y_ticks):
+            self.word_chosen.emit(rows[cell // len(self._ranking.model.data.periods)][1])
 
 
 def _chart(ranking: StoredRanking, measure: str, typed: str, number: int) -> tuple[Chart | None, list[str]]:

@@ -1,6 +1,6 @@
 """A ranking, with the selected word's page beside it."""
 
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Project, StoredRanking, StoredStability
 from wordtide.change.surface import METHODS
@@ -10,10 +10,10 @@ from wordtide_app.features.ranking.heat_map import HeatMapView
 from wordtide_app.features.ranking.side_by_side import ComparisonView
 from wordtide_app.features.ranking.words import ArrivingWords, RankedWords
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table, show_tab
-from wordtide_app.pages.word import WordView
+from wordtide_app.pages.word.page import FREQUENCY, WordView
 from wordtide_app.plots.training_view import TrainingView
 from wordtide_app.theme import MARGIN
-from wordtide_app.widgets.basics import column, panel
+from wordtide_app.widgets.basics import column, divider, panel
 
 
 class RankingPage(Page):
@@ -26,7 +26,7 @@ class RankingPage(Page):
         method, scale = ranking.recipe["method"], ranking.recipe["settings"]["scale"]
         behind = lineage(ranking if check else ranking.model).names
         summary = f"{behind}\n{METHODS[method].label if method in METHODS else method}, {scale}"
-        self.word, self.tabs = WordView(ranking, project.notebook), QTabWidget()
+        self.word, self.tabs = WordView(ranking, project), QTabWidget()
         self.word.go_to.connect(self.go_to)
 
         self.words = RankedWords(ranking)
@@ -35,8 +35,8 @@ class RankingPage(Page):
         add_tab(self.tabs, self.words, "Words")
         if ranking.data.changes:
             self.arrivals = ArrivingWords(ranking)
-            self.arrivals.word_chosen.connect(self.word.show_frequency)
-            self.arrivals.word_opened.connect(self.words.word_opened)
+            self.arrivals.word_chosen.connect(self.word.show_word)
+            self.arrivals.word_opened.connect(lambda word: self.go_to.emit(Place(ranking.id, word, FREQUENCY)))
             add_tab(self.tabs, self.arrivals, "New and lost" if ranking.model.data.periods[0].years else "Own words")
 
         self.heat_map, self.comparison = HeatMapView(ranking), ComparisonView(ranking, project)
@@ -55,11 +55,7 @@ class RankingPage(Page):
         if check:
             show_tab(self.tabs, self.stability if check.data.runs else self.diagnostics)
 
-        splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
-        splitter.addWidget(
-            panel(column(heading(check or ranking, summary, notes=ranking.notes), self.tabs, grow=self.tabs))
-        )
-        splitter.addWidget(self.word)
-        splitter.setSizes([5400, 4600])
+        listing = panel(column(heading(check or ranking, summary, notes=ranking.notes), self.tabs, grow=self.tabs))
+        splitter = divider("ranking", listing, self.word, 0.54)
         self.setLayout(column(splitter, margin=MARGIN))
         self.setFocusProxy(self.table.view)

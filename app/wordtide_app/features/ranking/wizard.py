@@ -74,7 +74,7 @@ def _preview(project: Project, model: StoredModel, method: str, settings: Values
     plan = model.plan_ranking(method, settings)
     return _Preview(
         plan,
-        project.free_name(name, *default_ranking_names(model, plan)),
+        project.free_name(name, *default_ranking_names(model, plan, spelled_out=True)),
         preset_times(lambda preset: model.plan_ranking(method, settings | {"preset": preset}).seconds)
         if PRESET in plan.method.settings
         else {},
@@ -97,7 +97,7 @@ class RankingWizard(Wizard):
             step.seconds,
             Project.rank,
             method=step.methods.chosen()[0],
-            name=step.asked_name(),
+            name=step.asked_name() or step.name.placeholderText(),
             model=step.model.name,
             settings=step.settings(),
         )

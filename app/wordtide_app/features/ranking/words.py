@@ -13,10 +13,11 @@ from wordtide import StoredRanking, Table
 from wordtide.change.surface import KINDS, TIMES_RARER, estimates, evidence, unit_noun
 from wordtide.corpus.surface import FUNCTION_WORD, NAME
 from wordtide.errors import counted, some_of
+from wordtide.figures.surface import short_number
 from wordtide.table import Row
 from wordtide_app.features.ranking.cells import OverItsLine, ScoreCell, TrendCell, WordCell
 from wordtide_app.theme import SMALL, colours
-from wordtide_app.widgets.basics import Notice, column, label, short_number, tooltip
+from wordtide_app.widgets.basics import Notice, column, label, tooltip
 from wordtide_app.widgets.hiding_table import HidingTable
 from wordtide_app.widgets.table_model import Column, number_column
 

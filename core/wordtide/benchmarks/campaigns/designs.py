@@ -8,15 +8,19 @@ from itertools import combinations, product
 
 import numpy as np
 
-from wordtide.benchmarks.campaigns.tasks import DUREL, MOST_ITEMS, PROPOSE, RATE, Design, Item, Passage
+from wordtide.benchmarks.campaigns.tasks import DUREL, MOST_ITEMS, PROPOSE, RATE, SENSE, Design, Item, Passage
 from wordtide.benchmarks.values import CampaignValues
 from wordtide.benchmarks.words.answers import NEIGHBOURS_KEPT, Answers
 from wordtide.benchmarks.words.benchmark import Pair
 from wordtide.benchmarks.words.coverage import Contender
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.partition import BROAD, partition
 from wordtide.corpus.search.concordance import Concordance, uses_of_each
+from wordtide.corpus.search.passage import date_label, excerpt
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Setting
+from wordtide.uses.senses.shares import Shares
+from wordtide.uses.senses.study import Senses
 
 NEIGHBOURS = Setting(
     "neighbours", int, 5, "Neighbours from each model", "For each seed.", bounds=(1, NEIGHBOURS_KEPT), advanced=False
@@ -67,10 +71,21 @@ CUT = Setting(
     advanced=False,
 )
 SEED = Setting("seed", int, 1, "Seed of chance", "Another gives other controls and passages.", bounds=(0, 2**31 - 1))
+PASSAGES = Setting(
+    "passages",
+    int,
+    100,
+    "Passages",
+    "Drawn at random within periods, as for a checked sample.",
+    bounds=(1, 5000),
+    advanced=False,
+)
+PERIODS = Setting("periods", str, None, "Periods", "Those within which the passages are drawn, such as every:10.")
 CAMPAIGN_SETTINGS = {
     PROPOSE: (SEED,),
     RATE: (NEIGHBOURS, CONTROLS, THRESHOLD, SEED),
     DUREL: (TOP, OTHERS, PAIRS, CUT, SEED),
+    SENSE: (PASSAGES, PERIODS),
 }
 
 _COMPLETIONS, _PASSAGES_AT_HAND, _REACH = 50_000, 3, 280
@@ -189,6 +204,21 @@ def comparing(
     return replace(of_items(DUREL, items, salt), passages=sorted(p for p in passages if p.id in used), notes=notes)
 
 
+def naming_senses(senses: Senses, settings: CampaignValues, salt: str) -> Design:
+    """The head of the random order that checks follow, whether the scholar has answered those or not."""
+    if senses.are_suggested or len(senses.names()) < 2:
+        raise WordtideError(f"“{senses.word}” needs two senses or more first. Define them on its page, under Senses.")
+    sorting, uses = senses.sorting(), Concordance(senses.corpus, senses.hits)
+    shares = Shares(sorting, partition(senses.corpus, settings["periods"] or BROAD))
+    place_of = np.argsort(uses.places()[1])
+    drawn = {
+        row: _passage(uses, place_of[row], senses.word, salt) for row in shares.head_of_the_order(settings["passages"])
+    }
+    items = (Item("", senses.word, passage.id, "", str(senses.hits.starts[row])) for row, passage in drawn.items())
+    named = [(each.name, each.gloss) for each in sorting.senses]
+    return replace(of_items(SENSE, items, salt), passages=sorted(drawn.values()), senses=named)
+
+
 def _within(passages: list[Passage], chance: np.random.Generator) -> list[tuple[Passage, Passage]]:
     """First pairs that use each passage once, and then any others."""
     others = list(combinations(passages, 2))
@@ -206,15 +236,16 @@ def _between(
 
 def _passage(uses: Concordance, index: int, word: str, salt: str) -> Passage:
     document, citation = uses.document(index), uses[index][5]
-    before, target, after = uses.excerpt(index, _REACH)
-    date = str(document.years or "")
+    token, length = uses.span(index)
+    before, target, after = excerpt(uses.corpus, token, length, _REACH)
+    date = date_label(document.years) if document.years else ""
     source = citation if ", " in citation else f"{document.name}, {citation}"
-    return Passage(code(salt, word, uses.token(index)), word, before, target, after, source, date)
+    return Passage(code(salt, word, token), word, before, target, after, source, date)
 
 
 def with_aids(design: Design, corpus: Corpus | None, settings: CampaignValues, salt: str) -> Design:
     """Add what an annotator needs in the place of the corpus: a few passages for each word, and words to complete."""
-    if corpus is None or design.kind == DUREL:
+    if corpus is None or design.kind in (DUREL, SENSE):
         return design
     chance = np.random.default_rng(settings["seed"])
     words = dict.fromkeys(word for item in design.items for word in (item.word, item.first) if word in corpus.word_ids)

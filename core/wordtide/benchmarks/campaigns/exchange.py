@@ -7,15 +7,25 @@ from typing import Any, NamedTuple
 from wordtide.benchmarks.campaigns.designs import code
 from wordtide.benchmarks.campaigns.ledger import PERSON, Ledger
 from wordtide.benchmarks.campaigns.store import TASK_ENDING, CampaignFile, Entry
-from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, Design, Item, shown
+from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, SENSE, Design, Item, shown
 from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.sheets import read_sheets
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted
 from wordtide.table import Table, replacing
 
-_ASKED = {PROPOSE: "answer (words, with commas between)", RATE: "answer (0 to 100)", DUREL: "answer (1 to 4, or 0)"}
-_SHOWN = {PROPOSE: ("word",), RATE: ("word", "other word"), DUREL: ("word", "first passage", "second passage")}
+_ASKED = {
+    PROPOSE: "answer (words, with commas between)",
+    RATE: "answer (0 to 100)",
+    DUREL: "answer (1 to 4, or 0)",
+    SENSE: "answer (a sense)",
+}
+_SHOWN = {
+    PROPOSE: ("word",),
+    RATE: ("word", "other word"),
+    DUREL: ("word", "first passage", "second passage"),
+    SENSE: ("word", "passage", "senses"),
+}
 
 
 class Merged(NamedTuple):
@@ -48,7 +58,11 @@ def send(ledger: Ledger, annotator: str, path: Path) -> None:
         hidden: dict[str, Any] = {"citation": "", "date": "", "later": None} if file.kind == DUREL else {}
         passages = sorted(passage._replace(**hidden) for passage in file.passages.values())
         design = Design(
-            file.kind, [item._replace(origin="") for item in file.items.values()], passages, file.vocabulary
+            file.kind,
+            [item._replace(origin="") for item in file.items.values()],
+            passages,
+            file.vocabulary,
+            senses=file.senses,
         )
         about = {key: file.about[key] for key in ("id", "name", "instructions")} | {"annotator": annotator}
         CampaignFile.create(draft, about, design, ledger.entries(annotator))
@@ -68,6 +82,9 @@ def _check_nothing_is_lost(ledger: Ledger, path: Path) -> None:
 def _cells(file: CampaignFile, item: Item) -> tuple[str, ...]:
     if file.kind == DUREL:
         return item.word, file.passages[item.first].marked, file.passages[item.second].marked
+    if file.kind == SENSE:
+        listed = (f"{n} = {name}{f' ({gloss})' if gloss else ''}" for n, (name, gloss) in enumerate(file.senses, 1))
+        return item.word, file.passages[item.first].marked, "; ".join([*listed, "0 = unclear"])
     return (item.word, item.first)[: len(_SHOWN[file.kind])]
 
 
@@ -96,11 +113,11 @@ def _write_workbook(table: Table, file: CampaignFile, path: Path) -> None:
                 cell.data_type = "s"  # or text that starts with = would be a formula
     for cell in sheet[2]:
         cell.font = Font(bold=True)
-        is_wide = "passage" in cell.value or "commas" in cell.value
+        is_wide = any(part in cell.value for part in ("passage", "commas", "senses"))
         sheet.column_dimensions[cell.column_letter].width = 60 if is_wide else 20
     sheet.merge_cells(start_row=1, start_column=1, end_row=1, end_column=len(table.columns))
     sheet.row_dimensions[1].height, sheet.freeze_panes = 50, "A3"
-    if file.kind != PROPOSE:
+    if file.kind in (RATE, DUREL):
         highest = 4 if file.kind == DUREL else 100
         limits = DataValidation("whole", "0", str(highest), operator="between", showErrorMessage=True, allow_blank=True)
         limits.add(f"{answers}3:{answers}{len(table) + 3}")

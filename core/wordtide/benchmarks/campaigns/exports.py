@@ -5,7 +5,7 @@ from typing import Any
 
 from wordtide.benchmarks.campaigns.dwug import write_dwug
 from wordtide.benchmarks.campaigns.outcome import CampaignOutcome
-from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE
+from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, SENSE
 from wordtide.benchmarks.words.agree import MADE_BY
 from wordtide.errors import WordtideError
 from wordtide.files import save_json
@@ -22,12 +22,12 @@ def labelled(outcome: CampaignOutcome, table: Table) -> Table:
 def export(outcome: CampaignOutcome, path: Path) -> list[Path]:
     outcome.require_answers()
     ending = path.suffix.lower()
-    if outcome.kind == DUREL and ending not in (".csv", ".json"):
+    if outcome.kind == DUREL and ending not in (".csv", ".xlsx", ".json"):
         return write_dwug(outcome, path)
-    if ending == ".csv":
+    if ending in (".csv", ".xlsx"):
         inherited = [(pair.seed, pair.word, None, None, "yes", "benchmark") for pair in outcome.file.inherited]
-        labelled(outcome, Table(outcome.table.columns, [*outcome.table.rows, *inherited])).to_csv(path)
-    elif ending == ".json" and outcome.kind != DUREL:
+        labelled(outcome, Table(outcome.table.columns, [*outcome.table.rows, *inherited])).save(path)
+    elif ending == ".json" and outcome.kind not in (DUREL, SENSE):
         pairs = [_agree_entry(outcome, row) for row in outcome.table]
         pairs += [
             {"pair": f"{p.seed}, {p.word}", "origin": "benchmark", "benchmark": "yes"} for p in outcome.file.inherited
@@ -35,7 +35,9 @@ def export(outcome: CampaignOutcome, path: Path) -> list[Path]:
         with replacing(path) as draft:
             save_json(draft, {"pairs": pairs} | ({MADE_BY: outcome.makers} if outcome.makers else {}), indent=1)
     else:
-        other = "name a folder for DWUG's files" if outcome.kind == DUREL else "in .json for AGREE's layout"
+        other = {DUREL: "name a folder for DWUG's files", SENSE: "in .xlsx"}.get(
+            outcome.kind, "in .json for AGREE's layout"
+        )
         raise WordtideError(f"This campaign cannot be saved as “{path.name}”. End the name in .csv, or {other}.")
     return [path]
 

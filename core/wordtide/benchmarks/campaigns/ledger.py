@@ -12,9 +12,8 @@ from wordtide.benchmarks.campaigns.store import CampaignFile, Entry
 from wordtide.benchmarks.campaigns.tasks import PROPOSE, checked_answer
 from wordtide.errors import WordtideError
 from wordtide.settings import unknown
+from wordtide.uses.senses.inventory import MAKERS, PERSON
 
-PERSON = "person"
-MAKERS = (PERSON, "script", "model")
 _LONGEST_NAME, _LONGEST_COMMENT = 100, 5000
 
 
@@ -96,7 +95,9 @@ class Ledger:
             raise unknown("maker of judgments", entry.made_by, MAKERS)
         if len(entry.comment) > _LONGEST_COMMENT:
             raise WordtideError(f"A comment may have up to {_LONGEST_COMMENT:,} letters.")
-        return entry._replace(answer=checked_answer(self.file.kind, entry.answer), comment=entry.comment.strip())
+        return entry._replace(
+            answer=checked_answer(self.file.kind, entry.answer, self.file.senses), comment=entry.comment.strip()
+        )
 
     def _add(self, entry: Entry) -> None:
         replaces = [each.id for each in self._current.get(entry.annotator, {}).get(entry.item, ())]

@@ -9,10 +9,13 @@ from typing import Any
 from wordtide.benchmarks.campaigns.ledger import PERSON, Judgment
 from wordtide.benchmarks.campaigns.reliability import alpha, dispute, pairwise
 from wordtide.benchmarks.campaigns.store import CampaignFile
-from wordtide.benchmarks.campaigns.tasks import CANNOT_DECIDE, DUREL, PROPOSE, RATE, Item, shown
+from wordtide.benchmarks.campaigns.tasks import CANNOT_DECIDE, DUREL, PROPOSE, RATE, SENSE, Item, shown
 from wordtide.benchmarks.words.benchmark import Pair, WordBenchmark, of_pairs
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.table import Table
+
+_NO_DISPUTE = {RATE: 15}
+"""Ratings out of 100 that lie no further apart than this say the same."""
 
 
 def durel_scores(judged: Sequence[tuple[str, int, Sequence[float]]]) -> Table:
@@ -64,18 +67,16 @@ class CampaignOutcome:
         return pairwise(self.kind, self.answers)
 
     def about(self, item: Item) -> str:
-        if self.kind == DUREL:
-            first, second = (self.file.passages[each] for each in (item.first, item.second))
-            return f"{item.word}: " + "  |  ".join(
-                f"…{p.before[-30:]}«{p.target}»{p.after[:30]}…" for p in (first, second)
-            )
+        if self.kind in (DUREL, SENSE):
+            passages = (self.file.passages[each] for each in (item.first, item.second) if each)
+            return f"{item.word}: " + "  |  ".join(f"…{p.before[-30:]}«{p.target}»{p.after[:30]}…" for p in passages)
         return ", ".join(filter(None, item[1:3]))
 
     def disputed(self) -> Table:
         rows = [
             (item, self.about(self.file.items[item]), spread, "; ".join(f"{n}: {shown(a)}" for n, a in given.items()))
             for item, given in self.answers.items()
-            if len(given) > 1 and (spread := dispute(self.kind, given))
+            if len(given) > 1 and (spread := dispute(self.kind, given)) > _NO_DISPUTE.get(self.kind, 0)
         ]
         return Table(("item", "about", "distance", "answers"), sorted(rows, key=lambda row: -row[2]))
 
@@ -94,6 +95,9 @@ class CampaignOutcome:
             judged, skipped = sum(bool(each.answers) for each in own), sum(each.skipped for each in own)
             made_by = next((each.made_by for each in own if each.made_by != PERSON), PERSON)
             rows.append((name, made_by, judged, skipped, len(self.file.items) - judged - skipped))
+        answered = {row[0].casefold() for row in rows}
+        awaited = {name.casefold(): name for name in self.file.sent_to() if name.casefold() not in answered}
+        rows += [(name, "colleague who has not replied", 0, 0, len(self.file.items)) for name in awaited.values()]
         return Table(("annotator", "made_by", "judged", "skipped", "left"), rows)
 
     def every_judgment(self) -> Table:
@@ -116,6 +120,11 @@ class CampaignOutcome:
         if self.kind == DUREL:
             later = {passage.id: bool(passage.later) for passage in self.file.passages.values()}
             return durel_scores([(i.word, later[i.first] + later[i.second], list(g.values())) for i, g in judged])
+        if self.kind == SENSE:
+            verdicts = [self._verdict(item, given) for item, given in judged]
+            return Table(
+                ("word", "use", "date", "citation", "passage", "sense", "votes", "respondents"), sorted(verdicts)
+            )
         if self.kind == RATE:
             least, means = self.file.about["related_from"], {item: fmean(given.values()) for item, given in judged}
             rows: list[tuple[Any, ...]] = [
@@ -134,7 +143,15 @@ class CampaignOutcome:
             columns = ("seed", "word", "proposers", "respondents", "POS1", "POS2")
         return Table(columns, sorted(rows, key=lambda row: (row[0], -row[2], row[1])))
 
+    def _verdict(self, item: Item, given: dict[str, Any]) -> tuple[Any, ...]:
+        """The sense is that of more than half of the answers, or none."""
+        passage, [(sense, votes)] = self.file.passages[item.first], Counter(given.values()).most_common(1)
+        place = item.word, int(item.origin), passage.date, passage.citation, passage.marked
+        return *place, sense if 2 * votes > len(given) else None, votes, len(given)
+
     def benchmark(self) -> WordBenchmark:
+        if self.kind == SENSE:
+            raise WordtideError(f"“{self.name}” asks for senses, so it cannot score models or rankings.")
         if self.kind == DUREL:
             raise WordtideError(f"“{self.name}” compares passages, so it scores rankings and not models.")
         self.require_answers()

@@ -15,7 +15,7 @@ from wordtide.benchmarks.words.benchmark import Pair
 from wordtide.errors import WordtideError
 
 TASK_ENDING = ".wordtask"
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = """
 CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE item (id TEXT PRIMARY KEY, word TEXT NOT NULL, first TEXT NOT NULL, second TEXT NOT NULL, origin TEXT);
@@ -53,11 +53,13 @@ class CampaignFile:
             self.id: str = self.about["id"]
             self.kind: str = self.about["kind"]
             self.task = TASKS[self.kind]
+            self.senses: list[list[str]] = self.about.get("senses", [])
 
     @staticmethod
     def create(path: Path, about: dict[str, Any], design: Design, entries: Sequence[Entry] = ()) -> None:
         facts = {
-            "version": _VERSION,
+            "version": _VERSION if design.senses else 1,  # so that a colleague's older Wordtide opens all that it can
+            "senses": design.senses,
             "kind": design.kind,
             "vocabulary": design.vocabulary,
             "inherited": design.inherited,
@@ -117,6 +119,16 @@ class CampaignFile:
                 Entry(*row)._replace(answer=json.loads(row[3]), skipped=bool(row[4]), replaces=json.loads(row[8]))
                 for row in rows
             ]
+
+    def sent_to(self) -> list[str]:
+        with self._open() as database:
+            has_table = database.execute("SELECT count(*) FROM sqlite_schema WHERE name = 'sent'").fetchone()[0]
+            return [name for (name,) in database.execute("SELECT * FROM sent ORDER BY rowid")] if has_table else []
+
+    def note_sent(self, annotator: str) -> None:
+        with self._open(writing=True) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS sent (annotator TEXT PRIMARY KEY)")
+            database.execute("INSERT OR IGNORE INTO sent VALUES (?)", (annotator,))
 
     def add(self, entries: Iterable[Entry]) -> None:
         """All or none. They are on the disk when this returns."""

@@ -1,4 +1,4 @@
-"""The three kinds of campaign, and what their annotators are shown."""
+"""The four kinds of campaign, and what their annotators are shown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,8 +8,10 @@ from wordtide.benchmarks.words.benchmark import Pair
 from wordtide.benchmarks.words.cells import number
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError
+from wordtide.settings import unknown
+from wordtide.uses.senses.inventory import UNCLEAR
 
-PROPOSE, RATE, DUREL = "propose", "rate", "durel"
+PROPOSE, RATE, DUREL, SENSE = "propose", "rate", "durel", "sense"
 CANNOT_DECIDE = 0
 DUREL_SCALE = {
     4: "Identical",
@@ -56,6 +58,13 @@ TASKS = {
         "2 distantly related and 1 unrelated. Answer 0 if you cannot decide. Ignore differences of grammatical form.",
         25,
     ),
+    SENSE: Task(
+        "Name the sense",
+        "People say which of your senses of a word each passage has. You get their agreement, and a checked sample.",
+        "passage",
+        "Which sense has the marked word in this passage? Answer “unclear” if none fits, or if you cannot tell.",
+        15,
+    ),
 }
 
 
@@ -66,6 +75,7 @@ class Item(NamedTuple):
     """The other word of a pair, or the id of the first passage."""
     second: str = ""
     origin: str = ""
+    """Where a sense is asked for, the id of the use."""
 
 
 class Passage(NamedTuple):
@@ -95,13 +105,21 @@ class Design:
     """For completion: words, the commonest first, with their parts of speech."""
     inherited: Sequence[Pair] = ()
     """The related pairs of a benchmark that this campaign extends."""
+    senses: Sequence[Sequence[str]] = ()
+    """The name and the gloss of each that may be answered."""
     notes: list[str] = field(default_factory=list)
 
 
-def checked_answer(kind: str, given: Any) -> Any:
-    """A list of words, a score or a DURel level; None for no answer."""
+def checked_answer(kind: str, given: Any, senses: Sequence[Sequence[str]] = ()) -> Any:
+    """A list of words, a score, a DURel level or a sense's name; None for no answer."""
     if given is None:
         return None
+    if kind == SENSE:
+        names = [*(name for name, _ in senses), UNCLEAR]
+        by_number = {str(place): name for place, name in enumerate(names[:-1], 1)} | {"0": UNCLEAR}
+        if name := (by_number | {each.casefold(): each for each in names}).get(" ".join(str(given).split()).casefold()):
+            return name
+        raise unknown("sense", str(given), names)
     if kind == PROPOSE:
         listed = given.replace(";", ",").replace("\n", ",").split(",") if isinstance(given, str) else given
         if not isinstance(listed, list | tuple) or not all(isinstance(word, str) for word in listed):
@@ -123,4 +141,6 @@ def checked_answer(kind: str, given: Any) -> Any:
 
 
 def shown(answer: Any) -> str:
-    return "" if answer is None else ", ".join(answer) if isinstance(answer, list) else f"{answer:g}"
+    if isinstance(answer, int | float):
+        return f"{answer:g}"
+    return ", ".join(answer) if isinstance(answer, list) else answer or ""

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.reading.contrast import LEAST_LIFT, LEAST_LIKELIHOOD_RATIO
 from wordtide.change.reading.shift import CONTEXTS
 from wordtide.corpus.words.lexicon import LEFT_OUT
+from wordtide.uses.contrast import LEAST_LIFT, LEAST_LIKELIHOOD_RATIO
 from wordtide.uses.index import UseIndex
 from wordtide.uses.sample import Sample
 

@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wordtide.change.reading.contrast import Context, telling_contexts
 from wordtide.change.significance.units import named
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.years import year_label
@@ -15,6 +14,7 @@ from wordtide.corpus.periods import Period
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
 from wordtide.table import Table
+from wordtide.uses.contrast import Context, telling_contexts
 from wordtide.uses.sample import Sample
 
 CONTEXTS, PASSAGES = 20, 8
@@ -33,16 +33,20 @@ class Shift:
     after: list[Quotation]
     uses: list[int]
     """The ids of the passages before, and then of those after."""
+    is_dated: bool
+    """Among groups nothing is lost or gained, and none comes before another."""
 
     def contexts(self) -> Table:
-        rows = [("lost", c.word, c.inside, c.outside, c.documents, c.strength) for c in self.lost]
-        rows += [("gained", c.word, c.outside, c.inside, c.documents, c.strength) for c in self.gained]
+        lost, gained = ("lost", "gained") if self.is_dated else ("more elsewhere", "more here")
+        rows = [(lost, c.word, c.inside, c.outside, c.documents, c.strength) for c in self.lost]
+        rows += [(gained, c.word, c.outside, c.inside, c.documents, c.strength) for c in self.gained]
         return Table(("change", "context", "share_before", "share_after", "documents", "log_likelihood"), rows)
 
     def passages(self) -> Table:
-        rows = [("before", *each) for each in self.before] + [("after", *each) for each in self.after]
+        before, after = ("before", "after") if self.is_dated else ("elsewhere", "here")
+        rows = [(before, *each[:6]) for each in self.before] + [(after, *each[:6]) for each in self.after]
         with_ids = [(*row, use) for row, use in zip(rows, self.uses, strict=True)]
-        return Table(("side", *Quotation._fields, "use"), with_ids)
+        return Table(("side", *Quotation._fields[:6], "use"), with_ids)
 
 
 def side_names(periods: Sequence[Period], onset: int) -> tuple[str, str]:
@@ -59,7 +63,16 @@ def read_shift(sample: Sample, onset: int) -> Shift:
         direction = _mean(sample.vectors, sample.damped * later) - _mean(sample.vectors, sample.damped * ~later)
     scores = sample.vectors @ direction
     before, after = sample.quote(-scores, ~later, PASSAGES), sample.quote(scores, later, PASSAGES)
-    return Shift(onset, sides, lost, gained, [*before.values()], [*after.values()], [*before, *after])
+    return Shift(
+        onset,
+        sides,
+        lost,
+        gained,
+        [*before.values()],
+        [*after.values()],
+        [*before, *after],
+        sample.periods[0].years is not None,
+    )
 
 
 def _mean(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -1,8 +1,18 @@
 """A passage that stands on its own: it can be read and cited without the corpus."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.dates.years import year_label
+from wordtide.errors import WordtideError
+from wordtide.settings import unknown
+
+OWN_FIELDS = ("date", "year", "citation", "place", "document")
+_FIELD = re.compile(r"\{([^{}]*)\}")
+_WHO = re.compile(r"speaker(?: name)?|name of person speaking|orator|country|newspaper|publication")
+_LONGEST_PATTERN = 500
 
 
 class Quotation(NamedTuple):
@@ -12,9 +22,59 @@ class Quotation(NamedTuple):
     after: str
     document: str
     citation: str
+    date: str = ""
+    """As it is written: a range or a century, of which `year` is the middle."""
+    place: str = ""
+    metadata: dict[str, str] | None = None
+    pattern: str = ""
+    """The scholar's own way to cite it."""
+
+    @property
+    def text(self) -> str:
+        return self.before + self.word + self.after
 
     @property
     def source(self) -> str:
-        """The document's own name is left out where the citation has an author or a title before its place."""
-        document = "" if ", " in self.citation else self.document
-        return "  ·  ".join(filter(None, (year_label(self.year) if self.year else "", document, self.citation)))
+        if self.pattern:
+            return cite(self, self.pattern)
+        # The document's own name is left out where the citation has an author or a title before its place.
+        who = [value for key, value in (self.metadata or {}).items() if value and _WHO.fullmatch(plain_heading(key))]
+        document = "" if self.citation != self.place and ", " in self.citation else ", ".join(who) or self.document
+        date = self.date or (year_label(self.year) if self.year else "")
+        return "  ·  ".join(filter(None, (date, document, "" if who and document else self.citation)))
+
+
+def citation_fields(columns: Sequence[str]) -> list[str]:
+    return [*OWN_FIELDS, *(each for each in columns if each.lower() not in OWN_FIELDS)]
+
+
+def cite(quotation: Quotation, pattern: str) -> str:
+    """Fill in a pattern such as “{speaker}, {country} ({year})”. An empty field takes its comma or brackets with it."""
+    if len(pattern) > _LONGEST_PATTERN or set("{}") & set(_FIELD.sub("", pattern)):
+        raise WordtideError(f"Write each field between braces, like {{date}}, in up to {_LONGEST_PATTERN} letters.")
+    year = year_label(quotation.year) if quotation.year else ""
+    own = quotation.date or year, year, quotation.citation, quotation.place, quotation.document
+    values = {key.lower(): value for key, value in (quotation.metadata or {}).items()} | dict(
+        zip(OWN_FIELDS, own, strict=True)
+    )
+    gaps = _FIELD.sub(lambda field: field[0] if values.get(field[1].strip().lower()) else "\0", pattern)
+    gaps = re.sub(r"\s*(?:\(\0\)|\[\0\]|“\0”|\"\0\")", "", gaps)
+    gaps = re.sub(r"[,;:·\s]*\0", "", re.sub(r"^(?:\0[,;:.·\s]*)+", "", gaps))
+    return _FIELD.sub(lambda field: values[field[1].strip().lower()], gaps).strip()
+
+
+def checked_pattern(pattern: str, columns: Sequence[str]) -> str:
+    """With each field under its column's whole name. One word of a heading is enough if no other has it."""
+    known = citation_fields(columns)
+
+    def whole(field: re.Match[str]) -> str:
+        typed = field[1].strip().lower()
+        fits = [each for each in known if each.lower() == typed] or [
+            each for each in known if typed in plain_heading(each).split()
+        ]
+        if len(fits) != 1:
+            raise unknown("field", field[1], known)
+        return f"{{{fits[0]}}}"
+
+    cite(Quotation(None, "", "", "", "", ""), pattern)
+    return _FIELD.sub(whole, " ".join(pattern.split()))

@@ -10,7 +10,7 @@ from typing import Any
 from wordtide.benchmarks.campaigns.designs import with_aids
 from wordtide.benchmarks.campaigns.dwug import dwug_files, read_dwug
 from wordtide.benchmarks.campaigns.store import CampaignFile, Entry
-from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, TASKS, Design
+from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, SENSE, TASKS, Design
 from wordtide.files import PathLike
 from wordtide.progress import Progress
 from wordtide.project.kinds import ResultKind
@@ -26,7 +26,7 @@ from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking
 
-DEFAULT_NAMES = {PROPOSE: "Proposed words", RATE: "Rated pairs", DUREL: "Compared passages"}
+DEFAULT_NAMES = {PROPOSE: "Proposed words", RATE: "Rated pairs", DUREL: "Compared passages", SENSE: "Named senses"}
 
 
 def start_campaign(
@@ -44,7 +44,7 @@ def start_campaign(
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredCampaign:
-    """Ask people to `propose` related words, to `rate` pairs of words, or to compare passages (`durel`)."""
+    """Ask people to `propose` related words, `rate` pairs of words, compare passages (`durel`) or name a `sense`."""
     task, identifier = task.strip().lower(), uuid.uuid4().hex
     first_phase = store.given(StoredCampaign, proposals) if proposals else None
     usual_corpus = first_phase.corpus if first_phase else next(reversed(store.current(StoredCorpus)), None)
@@ -62,6 +62,7 @@ def start_campaign(
     progress.update(0.3, "Finding passages")
     design = with_aids(plan.design, plan.corpus.data if plan.corpus else None, plan.settings, identifier)
     about = {"id": identifier, "instructions": instructions, "related_from": plan.settings.get("related_from")}
+    about |= {"text": plan.corpus.text_id} if plan.corpus else {}
     made = recipe("start-campaign", task=task, inputs=plan.inputs, words=list(sources.words), settings=plan.settings)
     return _publish_campaign(store, name, about, design, (), made)
 

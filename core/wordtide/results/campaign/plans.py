@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordtide.benchmarks.campaigns import designs
-from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, TASKS, Design
+from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, SENSE, TASKS, Design
 from wordtide.benchmarks.values import CampaignValues
 from wordtide.errors import WordtideError
 from wordtide.project.recipes import result_input
@@ -51,6 +51,10 @@ def plan_campaign(task: str, sources: Sources, given: Mapping[str, Any], salt: s
         raise WordtideError("This kind of campaign needs a corpus, and imported vectors have none.")
     elif task == PROPOSE:
         design = designs.proposing(corpus.data, sources.words, salt)
+    elif task == SENSE:
+        if len(sources.words) != 1:
+            raise WordtideError("Name the one word whose senses are to be asked for.")
+        design = designs.naming_senses(corpus.senses(sources.words[0]), settings, salt)
     elif sources.ranking is None:
         raise WordtideError("Choose the ranking whose words are to be checked.")
     else:

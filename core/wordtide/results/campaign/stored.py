@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,13 @@ from wordtide.benchmarks.campaigns import exchange, exports
 from wordtide.benchmarks.campaigns.ledger import PERSON, Ledger
 from wordtide.benchmarks.campaigns.outcome import CampaignOutcome
 from wordtide.benchmarks.campaigns.store import CampaignFile
-from wordtide.benchmarks.campaigns.tasks import DUREL
+from wordtide.benchmarks.campaigns.tasks import DUREL, SENSE
+from wordtide.benchmarks.campaigns.to_senses import give_senses
+from wordtide.errors import WordtideError
 from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.table import Table
+from wordtide.uses.senses.study import Senses
 
 CAMPAIGN_FILE = "campaign.sqlite"
 
@@ -38,7 +42,7 @@ class StoredCampaign(Result[CampaignRecipe]):
 
     @property
     def task(self) -> str:
-        """propose, rate or durel."""
+        """propose, rate, durel or sense."""
         return str(self._record["recipe"]["task"])
 
     @property
@@ -70,8 +74,11 @@ class StoredCampaign(Result[CampaignRecipe]):
         """What annotators see: a word and, unless they propose words, another word or two passages."""
         file = self.ledger.file
         rows: list[tuple[Any, ...]]
-        if self.task == DUREL:
-            rows = [(*item[:2], *(file.passages[p].marked for p in item[2:4])) for item in file.items.values()]
+        if self.task in (DUREL, SENSE):
+            rows = [
+                (*item[:2], *(file.passages[p].marked if p else None for p in item[2:4]))
+                for item in file.items.values()
+            ]
         else:
             rows = [(item.id, item.word, item.first or None, None) for item in file.items.values()]
         return Table(("item", "word", "first", "second"), rows)
@@ -83,10 +90,16 @@ class StoredCampaign(Result[CampaignRecipe]):
     def send(self, annotator: str, path: str | os.PathLike[str]) -> None:
         """Write a colleague's .wordtask file, or an .xlsx or .csv sheet."""
         exchange.send(self.ledger, annotator, Path(path))
+        with suppress(WordtideError):  # a project that is read-only can still be sent out
+            self.ledger.file.note_sent(self.ledger.name(annotator))
 
     def merge(self, path: str | os.PathLike[str], *, annotator: str | None = None, made_by: str = PERSON) -> int:
         """Take in a returned file, and say how many judgments are new or different."""
         return exchange.merge(self.ledger, Path(path), annotator, made_by).changed
+
+    def give_senses(self, senses: Senses) -> str:
+        """Take the answers into a word's senses: named senses as checks, and compared passages as new senses."""
+        return give_senses(self.outcome(), senses)
 
     def table(self) -> Table:
         return self.outcome().table

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 
+from wordtide.concepts import axes, collocates, differences, frequency, keywords
+from wordtide.concepts.contrasts import contrast
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.health import check_health
 from wordtide.corpus.health.look_alikes import look_alikes
 from wordtide.corpus.importing.batches import TOKEN_FOLDER
+from wordtide.corpus.partition import FINE, Where, select
 from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
-from wordtide.corpus.search.concordance import search, uses_of
+from wordtide.corpus.search.concordance import Concordance, uses_of
+from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.store.documents import documents_table
 from wordtide.files import load_json
+from wordtide.progress import Progress
 from wordtide.project.result import Recipe, Result
+from wordtide.results.corpus.definitions import Definitions
 from wordtide.table import Table
+from wordtide.uses.senses.study import Senses
+
+Queries = str | Sequence[str]
+"""A list, or one text with commas between them."""
 
 
 class CorpusRecipe(Recipe):
@@ -26,12 +37,32 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     kind = "corpus"
 
-    @cached_property
-    def data(self) -> Corpus:
+    @property
+    def _first(self) -> StoredCorpus:
         first = self
         while first.source_id:
             first = first.required_source()
-        return Corpus(self._folder, first._folder / TOKEN_FOLDER)
+        return first
+
+    @cached_property
+    def data(self) -> Corpus:
+        return Corpus(self._folder, self._first._folder / TOKEN_FOLDER)
+
+    @property
+    def text_id(self) -> str:
+        """The same for all its revisions, and for the same files imported again."""
+        return str(self._first._record["recipe"]["inputs"]["texts"]["hash"])
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        return Definitions(self._project, self.data, self.text_id)
+
+    def find(self, query: str) -> Hits:
+        return self.definitions.find(query)
+
+    def senses(self, word: str) -> Senses:
+        """Of a word, a phrase or any query."""
+        return self.definitions.senses(word)
 
     def documents(self) -> Table:
         return documents_table(self.data.documents)
@@ -43,9 +74,83 @@ class StoredCorpus(Result[CorpusRecipe]):
     def passages(self, word: str) -> Table:
         return uses_of(self.data, self.data.finder.find(word)).table()
 
-    def search(self, query: str) -> Table:
-        """The passages with these words in a row, as lemmas or as written. * stands for any letters, ? for one."""
-        return search(self.data, query).table()
+    def search(self, query: str, *, where: Where | None = None) -> Table:
+        """The passages that a query finds."""
+        return Concordance(self.data, self.find(query), select(self.data, where)).table()
+
+    def frequency(
+        self,
+        queries: Queries,
+        *,
+        by: str | None = None,
+        periods: str | None = None,
+        where: Where | None = None,
+        smoothing: int = 0,
+    ) -> Table:
+        """Without `periods`, by single years where the dates allow."""
+        cells = self.definitions.partition(periods or FINE, by, where)
+        return frequency.frequency(self.definitions.find_each(queries), cells, smoothing).table()
+
+    def collocates(
+        self,
+        query: str,
+        *,
+        by: str | None = None,
+        periods: str | None = None,
+        where: Where | None = None,
+        window: int = collocates.USUAL_WINDOW,
+        side: str = "both",
+        min_count: int = 1,
+    ) -> Table:
+        return collocates.collocates(
+            self.find(query), self.definitions.partition(periods, by, where), window, side, min_count
+        ).table
+
+    def keywords(
+        self, where: Where, *, against: Where | None = None, periods: str | None = None, min_count: int = 1
+    ) -> Table:
+        """Of some documents against others, or against the rest. `periods` holds time fixed."""
+        return keywords.keywords(contrast(self.data, where, against, periods), min_count)
+
+    def differences(
+        self,
+        where: Where,
+        *,
+        against: Where | None = None,
+        periods: str | None = None,
+        progress: Progress | None = None,
+    ) -> Table:
+        """The words that two parts use most differently, and when they parted. `periods` holds time fixed."""
+        return differences.differences(contrast(self.data, where, against, periods), progress).table
+
+    def axis(
+        self,
+        queries: Queries,
+        start: Queries,
+        end: Queries,
+        *,
+        by: str | None = None,
+        periods: str | None = None,
+        where: Where | None = None,
+        smoothing: int = 0,
+    ) -> Table:
+        """Where the queries lie between two poles: at −1 are the words of `start`, and at 1 those of `end`."""
+        own = self.definitions
+        cells = own.partition(periods or FINE, by, where)
+        return axes.axis(own.find_each(queries), own.members(start), own.members(end), cells, smoothing).curves.table()
+
+    def similarity(
+        self,
+        query: str,
+        others: Queries,
+        *,
+        by: str | None = None,
+        periods: str | None = None,
+        where: Where | None = None,
+        smoothing: int = 0,
+    ) -> Table:
+        cells = self.definitions.partition(periods or FINE, by, where)
+        return axes.similarity(self.find(query), self.definitions.find_each(others), cells, smoothing).table()
 
     def look_alikes(self) -> dict[str, str]:
         """Words with a letter of another script or a stray mark, each with the word that it looks like."""

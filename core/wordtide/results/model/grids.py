@@ -21,6 +21,7 @@ class GridRequest(NamedTuple):
     preset: str | None
     name: str | None
     """That of a single model, or the start of each of several."""
+    spelled_out: bool = False
 
 
 def plan_grid(
@@ -48,7 +49,7 @@ def plan_grid(
         )
         suited = {key: value for key, value in given.items() if key in own or key == STRADDLING.key}
         plan = plan_training(corpus, variant.kind, spec, where, variant.settings | suited)
-        default = default_model_name(plan, variant.tag)
+        default = default_model_name(plan, variant.tag, request.spelled_out)
         if request.name is not None and len(variants) > 1:
             name = project.free_name(None, f"{' '.join(request.name.split())} {default}".strip())
         else:

@@ -7,8 +7,10 @@ from wordtide.errors import some_of
 from wordtide.models.training import TrainingPlan
 
 
-def default_model_name(plan: TrainingPlan, tag: str = "") -> str:
-    return ", ".join(filter(None, [plan.kind.key, tag, scope(plan.where, plan.spec, len(plan.periods))]))
+def default_model_name(plan: TrainingPlan, tag: str = "", spelled_out: bool = False) -> str:
+    """Scripts know models by their kinds' keys. The window asks for names that are spelled out."""
+    kind = plan.kind.label.partition(" (")[0] if spelled_out else plan.kind.key
+    return ", ".join(filter(None, [kind, tag, scope(plan.where, plan.spec, len(plan.periods))]))
 
 
 def scope(where: Mapping[str, str | Sequence[str]], spec: str | None, periods: int) -> str:

@@ -79,10 +79,11 @@ def train_grid(
     where: Mapping[str, str | Sequence[str]] | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
+    spelled_out: bool = False,
 ) -> list[StoredModel]:
     """Train each kind, or each of a preset's models, with each window. Every one is kept as soon as it is done."""
     source = store.given(StoredCorpus, corpus)
-    request = GridRequest([kinds] if isinstance(kinds, str) else kinds, windows, preset, name)
+    request = GridRequest([kinds] if isinstance(kinds, str) else kinds, windows, preset, name, spelled_out)
     plans = plan_grid(store, source, request, periods, where or {}, dict(settings or {}))
     parts = (progress or Progress()).split(*(plan.seconds for plan in plans.values()))
     return [

@@ -51,10 +51,11 @@ def ranking_recipe(model: StoredModel, plan: RankingPlan) -> Recipe:
     return recipe("rank", inputs=result_input(model), **details, **test)
 
 
-def default_ranking_names(model: StoredModel, plan: RankingPlan) -> list[str]:
+def default_ranking_names(model: StoredModel, plan: RankingPlan, spelled_out: bool = False) -> list[str]:
     """Each says more than the one before, and is for when that is taken."""
     made, usual = model.recipe, recommend(model.corpus is not None)[0]
-    title = "Changes" if plan.method.key == usual else f"Changes by {plan.method.key}"
+    method = f"“{plan.method.label.partition(' (')[0]}”" if spelled_out else plan.method.key
+    title = "Changes" if plan.method.key == usual else f"Changes by {method}"
     name = f"{title}, {scope(made.get('where', {}), made.get('periods'), len(model.data.periods))}"
     return [name, f"{title} in {model.name}"]
 

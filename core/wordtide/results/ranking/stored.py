@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, NotRequired
+from typing import TYPE_CHECKING, Any, NotRequired
 
 import numpy as np
 
@@ -17,16 +15,17 @@ from wordtide.change.meaning.estimates import VERDICT_PHRASES
 from wordtide.change.meaning.kinds import Kind
 from wordtide.change.peers import NO_CHANGE
 from wordtide.change.ranking import Ranking
+from wordtide.change.reading.named_usages import read_named_usages
 from wordtide.change.reading.shift import Shift, read_shift, source_warnings
-from wordtide.change.reading.usages import Sorting, Usages, describe_usages, sort_uses
 from wordtide.change.significance.units import unit_noun
 from wordtide.corpus.word_classes import NAME
 from wordtide.errors import WordtideError, counted
 from wordtide.project.result import Recipe, Result
+from wordtide.results.corpus.sense_records import carried_over
 from wordtide.results.model.stored import StoredModel
 from wordtide.settings import Values
 from wordtide.table import Table
-from wordtide.uses.sample import Sample, sample_uses
+from wordtide.uses.sample import Sample, period_by_document, sample_uses
 
 if TYPE_CHECKING:
     from wordtide.results.stability.stored import StoredStability
@@ -92,8 +91,23 @@ class StoredRanking(Result[RankingRecipe]):
         return [kind.caution, *sources] if kind.key and not (kind.key == kinds.AUTHOR and sources) else sources
 
     def usages(self, word: str, *, number: int | None = None) -> Table:
-        """The shares of a word's usages in each period: as named in the notebook, unless `number` sorts them anew."""
-        return self.sorted_uses(self.model.finder.find(word), number).table()
+        """The counts of a word's senses in the model's periods, unless `number` groups its uses anew."""
+        if (corpus := self.model.corpus) is None:
+            raise WordtideError("Imported vectors have no passages to read.")
+        senses, periods = corpus.senses(self.model.finder.find(word)), self.model.data.periods
+        sorting = senses.sorting() if number is None else senses.grouped(number)
+        period = period_by_document(corpus.data, periods)[corpus.data.document_of(sorting.uses.starts)]
+        counts = np.zeros((len(sorting.names), len(periods) + 1), np.int64)  # −1, for no period, lands in the last
+        np.add.at(counts, (sorting.sense, period), 1)
+        totals = np.maximum(counts.sum(axis=0), 1).tolist()
+        rows = [
+            (name, contexts, each.name, each.year, uses, uses / total)
+            for sense, name in enumerate(sorting.names)
+            if sense < sorting.unclear or sorting.counts[sense]
+            for contexts in [", ".join(sorting.company(sense))]
+            for each, uses, total in zip(periods, counts[sense].tolist(), totals, strict=False)
+        ]
+        return Table(("usage", "contexts", "period", "year", "uses", "share"), rows)
 
     def findings(self, word: str) -> list[str]:
         """A ranked word's place, date, verdict and spread, as phrases."""
@@ -118,27 +132,18 @@ class StoredRanking(Result[RankingRecipe]):
         own = len(self.model.data.periods) // 2 if row is None else self.data.cut(row)
         return read_shift(self.sample(word), own if onset is None else onset)
 
-    def sorted_uses(self, word: str, number: int | None = None) -> Usages:
-        """Names that were given under another ranking of this corpus still hold, in that ranking's vectors."""
-        sample, notebook = self.sample(word), self._project.notebook
-        for ranking in () if number else self._readers():
-            if kept := notebook.sorting(ranking.space_key, word):
-                assert ranking.data.reading
-                named = sample if ranking is self else replace(sample, encode=ranking.data.reading.encoder.encode)
-                return describe_usages(named, Sorting(**kept), ranking.space_key)
-        return describe_usages(sample, sort_uses(sample, number), self.space_key)
+    def named_usages(
+        self, space: str, word: str, sorting: Mapping[str, Any]
+    ) -> tuple[str, list[str], list[np.ndarray]] | None:
+        """If they were named in this ranking's vectors: the text that they are about, their names and their uses."""
+        corpus = self.model.corpus
+        if corpus is None or space != self.space_key or word not in corpus.data.word_ids:
+            return None
+        return corpus.text_id, *read_named_usages(self.sample(word), sorting)
 
-    def has_named_usages(self, word: str) -> bool:
-        return any(self._project.notebook.sorting(each.space_key, word) for each in self._readers())
-
-    def _readers(self) -> list[StoredRanking]:
-        """This ranking, and then the others that read the same corpus. A damaged one must not spoil its page."""
-        found = [self]
-        for other in reversed(self._project.all(StoredRanking)):
-            with suppress(WordtideError):
-                if other is not self and other.model.source_id == self.model.source_id and other.space_key:
-                    found.append(other)
-        return found
+    def before_deletion(self) -> None:
+        if entries := carried_over(self._project):
+            self._project.journal.add(*entries)
 
     @cached_property
     def summary(self) -> str:
@@ -154,7 +159,7 @@ class StoredRanking(Result[RankingRecipe]):
 
     @cached_property
     def space_key(self) -> str:
-        """Rankings with the same context vectors share a word's usages."""
+        """Names its context vectors, as the notebook of formats 3 and 4 does."""
         reading = self.data.reading
         return hashlib.sha256(reading.encoder.table.tobytes()).hexdigest()[:16] if reading else ""
 

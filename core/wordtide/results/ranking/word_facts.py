@@ -90,7 +90,7 @@ def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None,
     lacking = "too rare for its curve" if model.corpus else "missing"
     having = histories.periods_with(word, judged_from)
     if ranking and row is not None:
-        parts += ranking.findings(word)
+        parts += [] if model.corpus else ranking.findings(word)  # with texts, the summary has them
     elif ranking:
         parts.append("in too few periods to be ranked")
     if not having:

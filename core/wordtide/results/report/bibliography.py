@@ -1,20 +1,89 @@
-"""The works that a report cites."""
+"""The works that a report cites: in its text, in its list, and for a reference manager."""
 
 import tomllib
+import unicodedata
 from importlib import resources
+from typing import Any
+
+from wordtide.errors import in_prose
+
+Work = dict[str, Any]
 
 
 class Bibliography:
     def __init__(self) -> None:
         text = (resources.files("wordtide_resources") / "works.toml").read_text(encoding="utf-8")
-        self._works, self._cited = tomllib.loads(text)["work"], set[str]()
+        self._works: list[Work] = tomllib.loads(text)["work"]
+        self._steps: set[str] = set()
 
     def cite(self, step: str) -> str:
         """Like “ (Breiman 2001)”, or nothing."""
-        works = [work for work in self._works if step in work["for"]]
-        self._cited.update(work["full"] for work in works)
-        return f" ({'; '.join(work['short'] for work in works)})" if works else ""
+        self._steps.add(step)
+        works = [_short(work) for work in self._works if step in work["for"]]
+        return f" ({'; '.join(works)})" if works else ""
+
+    def _cited(self) -> list[Work]:
+        return sorted((work for work in self._works if self._steps.intersection(work["for"])), key=_full)
 
     @property
     def cited(self) -> list[str]:
-        return sorted(self._cited)
+        return list(map(_full, self._cited()))
+
+    def as_bibtex(self) -> str:
+        return "\n".join(map(_bibtex, self._cited()))
+
+    def as_ris(self) -> str:
+        return "\r\n".join(map(_ris, self._cited()))
+
+
+def _surnames(work: Work) -> list[str]:
+    return [author.partition(",")[0] for author in work["authors"]]
+
+
+def _short(work: Work) -> str:
+    names = _surnames(work)
+    return f"{in_prose(names) if len(names) < 3 else f'{names[0]} et al.'} {work['year']}"
+
+
+def _venue(work: Work) -> str:
+    return str(work.get("journal") or work.get("proceedings") or work["note"])
+
+
+def _full(work: Work) -> str:
+    first, *others = work["authors"]
+    authors = in_prose([first, *(" ".join(each.split(", ")[::-1]) for each in others)]).removesuffix(".")
+    volume = f"{'' if 'journal' in work else ', volume'} {work['volume']}" if "volume" in work else ""
+    pages = f", {work['pages']}" if "pages" in work else ""
+    return f"{authors}. {work['year']}. {work['title']}. {_venue(work)}{volume}{pages}."
+
+
+def _bibtex(work: Work) -> str:
+    kind, venue = (
+        ("article", "journal")
+        if "journal" in work
+        else ("inproceedings", "booktitle")
+        if "proceedings" in work
+        else ("misc", "note")
+    )
+    key = "".join(letter for letter in unicodedata.normalize("NFD", _surnames(work)[0].lower()) if "a" <= letter <= "z")
+    fields = {
+        "author": " and ".join(work["authors"]),
+        "title": f"{{{work['title']}}}",  # or BibTeX would lower its capitals
+        venue: _venue(work),
+        "year": work["year"],
+        "volume": work.get("volume"),
+        "pages": work.get("pages", "").replace("–", "--"),
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@{kind}{{{key}{work['year']},\n{lines}}}\n"
+
+
+def _ris(work: Work) -> str:
+    start, _, end = work.get("pages", "").partition("–")
+    tags = [
+        ("TY", "JOUR" if "journal" in work else "CPAPER" if "proceedings" in work else "GEN"),
+        *(("AU", author) for author in work["authors"]),
+        *(("TI", work["title"]), ("T2", _venue(work)), ("PY", work["year"]), ("VL", work.get("volume"))),
+        *(("SP", start), ("EP", end)),
+    ]
+    return "".join(f"{tag}  - {value}\r\n" for tag, value in tags if value) + "ER  - \r\n"

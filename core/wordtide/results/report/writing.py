@@ -1,63 +1,135 @@
 """The report's facts. Its words and layout are the templates in `wordtide_resources/report`."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from itertools import zip_longest
 from pathlib import Path
 
+from wordtide.benchmarks.campaigns.reliability import LEVELS
 from wordtide.change.meaning.estimates import BAR, VERDICTS
 from wordtide.change.meaning.size import RESAMPLES
 from wordtide.change.plan import METHODS
-from wordtide.change.reading.contrast import Context
 from wordtide.change.reading.shift import Shift
 from wordtide.change.significance.evidence import LIMITS, SOME_Q, STRONG_Q
 from wordtide.change.significance.units import unit_noun, what_is_shuffled
+from wordtide.corpus.partition import in_words
 from wordtide.corpus.search.quotation import Quotation
+from wordtide.corpus.store.documents import span_of
 from wordtide.corpus.words.languages import languages
-from wordtide.errors import WordtideError, counted, some_of
+from wordtide.errors import WordtideError, counted, in_prose, some_of
 from wordtide.files import PathLike
 from wordtide.models.kinds import KINDS
 from wordtide.models.space import is_sparse
 from wordtide.project.notebook import GENERAL, Pin
+from wordtide.project.result import Result
 from wordtide.project.store import Store
+from wordtide.project.word_sets import word_sets
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.ranking.answer import answer
 from wordtide.results.ranking.stored import StoredRanking
+from wordtide.results.report import own_work
 from wordtide.results.report.bibliography import Bibliography
+from wordtide.results.report.word_file import write_word_file
+from wordtide.results.report.wording import (
+    cell,
+    edits,
+    has_ranges,
+    overall,
+    plain_titles,
+    quoted_names,
+    rows_of,
+    settings_in_prose,
+)
 from wordtide.table import Table, from_columns, replacing
+from wordtide.uses.contrast import Context
 from wordtide.uses.encoders.company import DIMENSIONS
 from wordtide.uses.sample import REACH
 
 _TOP_WORDS, _CONTEXTS = 20, 8
+SECTIONS = {
+    "corpus": "The corpus",
+    "ranking": "The ranking",
+    "stability": "The check of stability",
+    "model": "The model",
+    "comparison": "The comparison of models",
+    "evaluation": "The scores of rankings",
+    "experiment": "The test of methods",
+    "campaign": "The campaign",
+}
+"""In the report's order. Each has its macro in results.html."""
 
 
 def export_report(project: Store, path: PathLike) -> None:
-    """Write the notebook as one HTML file, with the rankings behind it, their methods and the works to cite."""
+    """Write the scholar's words, senses and views, and every result with its methods, as .html or as .docx for Word.
+
+    A name that ends in .bib or .ris gets only the works that the report cites, for a reference manager.
+    """
+    path, works = Path(path), Bibliography()
+    if (ending := path.suffix.lower()) not in (".html", ".htm", ".docx", ".bib", ".ris"):
+        raise WordtideError(f"A report cannot be saved as “{path.name}”. End the name in .html, .docx, .bib or .ris.")
+    page = _render(project, works).lstrip()
+    with replacing(path) as draft:
+        if ending == ".docx":
+            write_word_file(page, project.name, draft)
+        else:
+            text = works.as_bibtex() if ending == ".bib" else works.as_ris() if ending == ".ris" else page
+            draft.write_text(text, encoding="utf-8", newline="")
+
+
+def _render(project: Store, works: Bibliography) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined  # the window opens sooner without it
 
-    path, notebook = Path(path), project.notebook
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise WordtideError(f"A report cannot be saved as “{path.name}”. End the name in .html.")
-    entries, known = notebook.entries(), {each.id: each for each in project.all(StoredRanking)}
-    sources = [entry.source for entry in entries] + [
-        pin.source for entry in entries for pin in notebook.pins(entry.word)
-    ]
-    rankings = [known[each] for each in dict.fromkeys(sources) if each in known] or list(known.values())[-1:]
-    if not entries and not rankings:
-        raise WordtideError("There is nothing to report yet. Find changes, and star the words that interest you.")
-    words = [(entry.word, _if_it_ranks(known.get(entry.source or ""), entry.word)) for entry in entries]
-    loader = PackageLoader("wordtide_resources", "report")
-    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    page = templates.get_template("report.html").render(
+    notebook, known = project.notebook, {each.id: each for each in project.all(StoredRanking)}
+    entries, corpora = notebook.entries(), project.current(StoredCorpus)
+    pins = [pin for word in (GENERAL, *(entry.word for entry in entries)) for pin in notebook.pins(word)]
+    cited = {each.source for each in entries} | {each.source for each in pins}
+    # What has been made again is reported only if the notebook draws on it.
+    results = [each for each in project.current(Result) if each.newest is each or each.id in cited]
+    if not entries and not results and not pins and not notebook.entry(GENERAL).note:
+        raise WordtideError("There is nothing to report yet. Import some texts first.")
+    studies, views = [each for corpus in corpora for each in own_work.studies(corpus)], list(own_work.views(project))
+    sources = {entry.word: entry.source for entry in entries}
+    sources |= {each.word: None for each in studies if each.word not in sources}
+    templates = Environment(
+        loader=PackageLoader("wordtide_resources", "report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    return templates.get_template("report.html").render(
         _FOR_TEMPLATES,
         title=project.name,
         today=date.today(),
         notebook=notebook,
-        words=words,
-        rankings=rankings,
-        works=Bibliography(),
+        words=[(word, _if_it_ranks(_ranking_behind(known, source), word)) for word, source in sources.items()],
+        studies=studies,
+        several_corpora=len(corpora) > 1,
+        sets=word_sets(project.journal),
+        views=views,
+        concept_methods=sorted(
+            ({each.kind for each in views} | {pin.figure.method for pin in pins if pin.figure}) - {"word sets", ""}
+        ),
+        results=sorted(results, key=lambda each: list(SECTIONS).index(each.kind)),
+        versions=sorted({each.recipe.get("versions", {}).get("wordtide", "") for each in results} - {""}),
+        works=works,
     )
-    with replacing(path) as draft:
-        draft.write_text(page.lstrip(), encoding="utf-8")
+
+
+def _ranking_behind(rankings: Mapping[str, StoredRanking], source: str | None) -> StoredRanking | None:
+    """The ranking on whose page a word was noted; or, from a model's page, that model's newest."""
+    of_model = (each for each in reversed(list(rankings.values())) if source and each.source_id == source)
+    return rankings.get(source or "") or next(of_model, None)
+
+
+def or_fault(section: Callable[[Result], str], result: Result) -> str:
+    """One damaged result must not cost the whole report."""
+    from markupsafe import Markup
+
+    try:
+        return section(result)
+    except WordtideError as error:
+        return Markup('<p class="caution">{}</p>').format(error)
 
 
 def _if_it_ranks(ranking: StoredRanking | None, word: str) -> StoredRanking | None:
@@ -70,15 +142,10 @@ def pinned_passages(pins: Sequence[Pin]) -> list[Quotation]:
 
 def context_rows(shift: Shift) -> list[tuple[str, ...]]:
     def cells(context: Context | None, gained: bool) -> tuple[str, str]:
-        return (context.word, context.shares(gained)) if context else ("", "")
+        return (context.word, context.shares(gained, shift.is_dated)) if context else ("", "")
 
     rows = zip_longest(shift.lost[:_CONTEXTS], shift.gained[:_CONTEXTS])
     return [(*cells(lost, False), *cells(gained, True)) for lost, gained in rows]
-
-
-def usage_rows(ranking: StoredRanking, word: str) -> list[tuple[str, str, str]]:
-    usages = ranking.sorted_uses(word).usages
-    return [(each.name, f"{each.uses.sum():,.0f}", ", ".join(each.contexts)) for each in usages]
 
 
 def top_words(ranking: StoredRanking) -> Table:
@@ -103,7 +170,19 @@ def top_words(ranking: StoredRanking) -> Table:
 _FUNCTIONS = (
     pinned_passages,
     context_rows,
-    usage_rows,
+    or_fault,
+    answer,
+    in_prose,
+    in_words,
+    span_of,
+    cell,
+    edits,
+    has_ranges,
+    overall,
+    plain_titles,
+    quoted_names,
+    rows_of,
+    settings_in_prose,
     top_words,
     b64encode,
     counted,
@@ -114,6 +193,8 @@ _FUNCTIONS = (
     what_is_shuffled,
 )
 _FOR_TEMPLATES = {each.__name__: each for each in _FUNCTIONS} | {
+    "SECTIONS": SECTIONS,
+    "LEVELS": LEVELS,
     "GENERAL": GENERAL,
     "KINDS": KINDS,
     "METHODS": METHODS,

@@ -3,39 +3,33 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from wordtide import WordtideError
 from wordtide.corpus.surface import Quotation
 from wordtide.errors import counted
+from wordtide.figures.surface import Figure, Style
 from wordtide.project.surface import Notebook
 from wordtide_app.widgets.basics import button, column, label
 from wordtide_app.widgets.note_editor import NoteEditor
 
 
 class WordNotes(QWidget):
-    """The page puts `star` and `status` beside its title."""
+    """The page puts `star` beside its title."""
 
     failed = Signal(str)
-    starred = Signal()
     retitled = Signal(str)
 
-    def __init__(self, notebook: Notebook, source: str) -> None:
+    def __init__(self, notebook: Notebook, source: str, origin: str) -> None:
         super().__init__()
-        self._notebook, self._source, self._word = notebook, source, ""
-        self.star, self.status, self.pins = (
-            button("☆ Star", self._toggle),
-            label(role="quiet", wrap=False),
-            label(role="quiet"),
-        )
+        self._notebook, self._source, self._origin, self._word = notebook, source, origin, ""
+        self.star, self.pins = button("☆ Star", self._toggle), label(role="quiet")
         self.star.setCheckable(True)
-        self.star.setToolTip("Put this word in the notebook and the report, with its curve")
+        self.star.setToolTip("Put this word in the notebook and the report")
         self.editor = NoteEditor(notebook, source, "Your note on this word. It is saved as you type.")
         self.editor.failed.connect(self.failed)
         self.editor.saved.connect(self.catch_up)
-        self._fading = QTimer(self, singleShot=True, interval=2500)
-        self._fading.timeout.connect(self.status.clear)
         self.setLayout(column(self.editor, self.pins, grow=self.editor))
 
     def show_word(self, word: str) -> None:
@@ -53,19 +47,15 @@ class WordNotes(QWidget):
             )
             self.retitled.emit("Notes •" if entry.note.strip() else "Notes")
 
-    def pin(self, what: Quotation | bytes, caption: str = "") -> None:
-        with self._telling_faults():
-            self._notebook.pin(self._word, what, caption, self._source)
-            self.status.setText("Pinned")
-            self._fading.start()
+    def pin(self, what: Quotation | Figure, style: Style | None = None) -> None:
+        caption = f"{what.title} ({self._origin})" if isinstance(what, Figure) else ""
+        self._notebook.pin(self._word, what, caption, self._source, style)
         self.catch_up()
 
     def _toggle(self) -> None:
         with self._telling_faults():
             if self._word:
                 self._notebook.star(self._word, self._source, self.star.isChecked())
-                if self.star.isChecked():
-                    self.starred.emit()
         self.catch_up()
 
     @contextmanager

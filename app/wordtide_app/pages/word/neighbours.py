@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -40,10 +41,13 @@ class NeighbourTable(DataTable):
 
     def show_neighbours(self, word: str, periods: Sequence[Period], near: list[list[Neighbour]]) -> None:
         self.name, self._periods = f"Neighbours of {word}", periods
+        if not periods[0].years:  # nothing arrives in a group, or departs from one
+            near = [[replace(each, arrives=False, departs=False) for each in listed] for listed in near]
         self._near = {period.name: listed for period, listed in zip(periods, near, strict=True) if listed}
         self._votes, self._runs = {}, 0
+        self.when_empty = f"“{word}” is too rare for this model to have learnt it."
         self.key.setText(_KEY)
-        self.key.setVisible(len(self._near) > 1)
+        self.key.setVisible(len(self._near) > 1 and periods[0].years is not None)
         rows = list(zip_longest(*([each.word for each in listed] for listed in self._near.values())))
         columns = [Column(name, name, 0 if len(self._near) <= 4 else 140) for name in self._near]
         self.show_table(Table(tuple(self._near), rows), columns)

@@ -19,10 +19,10 @@ class Context(NamedTuple):
     documents: int
     strength: float
 
-    def shares(self, gained: bool) -> str:
-        """Before and after, like “0.2% → 31%”."""
+    def shares(self, gained: bool, dated: bool) -> str:
+        """Before and after, like “0.2% → 31%”. Groups get no arrow."""
         pair = (self.outside, self.inside) if gained else (self.inside, self.outside)
-        return " → ".join(format(share, ".1%" if 0 < share < 0.0095 else ".0%") for share in pair)
+        return (" → " if dated else " | ").join(format(share, ".1%" if 0 < share < 0.0095 else ".0%") for share in pair)
 
 
 def telling_contexts(sample: Sample, inside: np.ndarray, number: int) -> list[Context]:

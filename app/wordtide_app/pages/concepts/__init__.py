@@ -1,0 +1,1 @@
+"""Queries by period and group. A word's page shows some of these views too."""

@@ -1,0 +1,1 @@
+"""Reading passages: their list, and the document around one."""

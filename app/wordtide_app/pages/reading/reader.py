@@ -1,0 +1,88 @@
+"""A query's passages, beside the document of the one that is chosen."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from wordtide import StoredCorpus
+from wordtide.corpus.surface import Period
+from wordtide.uses.surface import Hits, Partition
+from wordtide_app.pages.reading.document import DocumentPane
+from wordtide_app.pages.reading.passage_list import PassageList
+from wordtide_app.pages.reading.rows import Passages, Tag
+from wordtide_app.theme import SMALL
+from wordtide_app.widgets.basics import choice, column, divider, row
+from wordtide_app.widgets.query_box import HINT, QueryBox
+from wordtide_app.widgets.scope import ScopeBar
+from wordtide_app.widgets.working import Working
+
+
+def in_documents(corpus: StoredCorpus, hits: Hits, documents: Sequence[int] | np.ndarray) -> np.ndarray:
+    return np.isin(corpus.data.document_of(hits.starts), documents)
+
+
+def _passages(
+    corpus: StoredCorpus,
+    query: str,
+    finding: Callable[[], Hits],
+    cutting: Callable[[], Partition],
+    period: Period | None,
+) -> Passages:
+    hits, cells = finding(), cutting()
+    group = cells.cell_of[corpus.data.document_of(hits.starts)]
+    chosen = (group >= 0) & (in_documents(corpus, hits, period.documents) if period else True)
+    reason = f"“{query}” does not occur in {'the documents that you chose' if len(hits) else 'this corpus'}."
+    if not cells.by:
+        return Passages(f"Passages with {query}", hits, chosen, reason)
+    return Passages(
+        f"Passages with {query}",
+        hits,
+        chosen,
+        reason,
+        lambda own: Tag(cells.groups[group[own]]),
+        {f"By {cells.by}": group},
+    )
+
+
+class Reader(Working):
+    """On a corpus's page it has a box for the query. On a word's page it is given the word, and any model's periods."""
+
+    def __init__(self, corpus: StoredCorpus, periods: Sequence[Period] | None = None) -> None:
+        super().__init__()
+        self._corpus, self._word = corpus, ""
+        self.query = QueryBox(corpus, "Search the corpus") if periods is None else None
+        self.period = choice("Period", {"All periods": None, **{each.name: each for each in periods or ()}})
+        self.scope, self.list, self.document = ScopeBar(corpus, None), PassageList(corpus), DocumentPane(corpus)
+        self.scope.periods.hide()
+        self.list.current_changed.connect(self.document.show_passage)
+        self.list.emptied.connect(partial(self.document.show_nothing, ""))
+        self.document.citing_changed.connect(self.list.arrange)
+        for signal in (self.period.activated, self.scope.changed, *([self.query.changed] if self.query else [])):
+            signal.connect(self.refresh)
+        top = row(self.query, self.scope, grow=self.query) if self.query else row(self.period, self.scope, None)
+        body = divider("reader", self.list, self.document, 0.62)
+        self.setLayout(column(top, body, grow=body, spacing=SMALL + 2))
+        if not self.query:
+            self.period.setVisible(self.period.count() > 2)
+        self.setFocusProxy(self.query or self.list)
+
+    def show_word(self, word: str, period: int | None = None) -> None:
+        self._word = word
+        self.list.filter.clear()
+        self.period.setCurrentIndex(0 if period is None else period + 1)
+        self.refresh()
+
+    def question(self) -> Callable[[], Any] | str:
+        corpus, query = self._corpus, self.query.text() if self.query else self._word
+        if not query:
+            return f"Type, and press Enter: {HINT}. Or click Build."
+        finding = partial(corpus.find if self.query else corpus.definitions.uses, query)
+        return partial(_passages, corpus, query, finding, self.scope.cutting(), self.period.currentData())
+
+    def show_answer(self, answer: Passages) -> None:
+        self.list.show_passages(lambda: answer, next(iter(answer.orders), ""))
+
+    def show_nothing(self, reason: str) -> None:
+        self.list.show_nothing(reason)

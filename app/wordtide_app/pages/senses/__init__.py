@@ -1,0 +1,1 @@
+"""The Senses tab of a word's page."""

@@ -1,0 +1,175 @@
+"""One passage at a time, with the senses to choose from. The program's guess is never shown here."""
+
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QDialog, QGridLayout, QPushButton, QWidget
+
+from wordtide import Senses, StoredCorpus, WordtideError
+from wordtide.errors import counted
+from wordtide.uses.surface import PERSON, UNCLEAR, Partition, Sense, Shares, quote
+from wordtide_app.background import Lookup
+from wordtide_app.pages.reading.document import DocumentPane
+from wordtide_app.pages.senses.editing import SenseDialog
+from wordtide_app.theme import MARGIN, SMALL
+from wordtide_app.widgets.basics import Notice, button, column, divider, label, row, shortcut, tooltip
+from wordtide_app.widgets.excerpts import Excerpt, Excerpts
+
+TEACH, CHECK, ATTEST = "Ask me", "Check a sample", "Confirm first and last uses"
+_ABOUT = {
+    TEACH: "These are the passages whose answers teach the sorting most. Stop whenever you like.",
+    CHECK: "These passages are drawn at random within each period, so none may be skipped. Stop whenever you like.",
+    ATTEST: (
+        "Each of these is the earliest or latest use that has been sorted to some sense. Which sense has it really?"
+    ),
+}
+_DONE = {
+    TEACH: "Every use has a label.",
+    CHECK: "Every use has been read.",
+    ATTEST: "Each sense's first and last use is confirmed. An earlier one may still hide under another sense.",
+}
+
+
+class _Next(NamedTuple):
+    row: int | None
+    senses: list[Sense]
+    status: str
+
+
+def _next(senses: Senses, mode: str, cutting: Callable[[], Partition], passed: list[int]) -> _Next:
+    sorting = senses.sorting()
+    if mode == CHECK:
+        shares = Shares(sorting, cutting())
+        rows, waiting = shares.to_check(1), shares.checks_to_start
+        status = f"{counted(len(shares.sample), 'check')} so far. "
+        status += (
+            f"{waiting:,} more until every period has an interval."
+            if waiting
+            else f"The intervals reach ±{100 * shares.margin:.0f} points."
+        )
+    elif mode == ATTEST:
+        ends = (row for number in range(len(sorting.senses)) for row in sorting.attestations(number))
+        rows = [row for row in dict.fromkeys(ends) if sorting.settled[row] < 0 and row not in passed]
+        status = f"{len(rows):,} to confirm."
+    else:
+        rows, status = (
+            sorting.to_ask(1, passed),
+            f"{counted(int((sorting.labelled >= 0).sum()), 'use')} labelled so far.",
+        )
+    return _Next(next(iter(rows), None), sorting.senses, status)
+
+
+class AskingDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, corpus: StoredCorpus, senses: Senses, mode: str, cutting: Callable[[], Partition]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"{mode}: {senses.word}")
+        self._corpus, self._senses, self._mode, self._cutting = corpus, senses, mode, cutting
+        self._row: int | None = None
+        self._names, self._passed, self._answers = list[str](), list[int](), 0
+        self.passage, self.document = Excerpts("The passage", 1.25), DocumentPane(corpus)
+        self.status, self.notice, self._grid = label(role="quiet"), Notice(), QGridLayout()
+        self._grid.setSpacing(SMALL)
+        self._choices: list[QPushButton] = []
+        self._asking = Lookup(self, self._show)
+        self._asking.failed.connect(self.notice.fault)
+        for place in range(9):
+            shortcut(self, partial(self._answer_by_key, place), str(place + 1))
+        shortcut(self, partial(self._answer, UNCLEAR), "0", "U")
+        shortcut(self, self._undo, "Ctrl+Z")
+        self.undo_button, skip = button("Undo", self._undo), button("Skip", self._skip)
+        buttons = row(
+            self.status,
+            button("New sense…", self._add_sense),
+            skip,
+            self.undo_button,
+            button("Done", self.accept, "primary"),
+            grow=self.status,
+        )
+        body = divider("asking", self.passage, self.document, 0.52)
+        self.setLayout(column(label(_ABOUT[mode]), self.notice, body, self._grid, buttons, grow=body, margin=MARGIN))
+        skip.setVisible(mode != CHECK)
+        self.finished.connect(self.deleteLater)
+        self.resize(1040, 560)
+        self._ask()
+
+    @property
+    def use(self) -> int | None:
+        return None if self._row is None else int(self._senses.hits.starts[self._row])
+
+    def _ask(self) -> None:
+        self._row = None  # a key that is pressed too soon must not answer for the next passage
+        self.undo_button.setEnabled(self._answers > 0)
+        self._asking.ask(partial(_next, self._senses, self._mode, self._cutting, list(self._passed)))
+
+    def _show(self, found: _Next) -> None:
+        self._row = found.row
+        self.status.setText(found.status)
+        if (names := [each.name for each in found.senses]) != self._names:
+            self._names = names
+            self._offer(found.senses)
+        for each in self._choices:
+            each.setEnabled(found.row is not None)
+        if found.row is None:
+            self.passage.show_excerpts([Excerpt(_DONE[self._mode], "", "")])
+            self.document.show_nothing("")
+            return
+        span = int(self._senses.hits.starts[found.row]), int(self._senses.hits.lengths[found.row])
+        self.passage.show_excerpts([Excerpt(*quote(self._corpus.data, *span)[1:4])])
+        self.document.show_passage(*span)
+
+    def _offer(self, senses: list[Sense]) -> None:
+        for old in self._choices:
+            old.hide()
+            old.deleteLater()
+        options = [(f"{n}   " if n < 10 else "", each.name, each.gloss) for n, each in enumerate(senses, 1)]
+        options.append(("0   ", UNCLEAR, "None of them fits, or it cannot be told."))
+        self._choices = []
+        for place, (key, name, gloss) in enumerate(options):
+            own = button(
+                key + textwrap.shorten(name, 40, placeholder=" …").replace("&", "&&"), partial(self._answer, name)
+            )
+            own.setToolTip(tooltip(f"{name}\n{gloss}".strip()))
+            self._grid.addWidget(own, *divmod(place, 4 if len(options) < 20 else 6))
+            self._choices.append(own)
+
+    def _answer_by_key(self, place: int) -> None:
+        if place < len(self._names):
+            self._answer(self._names[place])
+
+    def _answer(self, name: str) -> None:
+        if self.use is not None:
+            check = partial(self._senses.check, periods=self._cutting().spec)
+            give = check if self._mode == CHECK else self._senses.label
+            self._act(partial(give, {self.use: name}, made_by=PERSON), 1)
+
+    def _undo(self) -> None:
+        if self._answers:
+            self._act(self._senses.undo, -1)
+
+    def _act(self, act: Callable[[], object], answers: int) -> None:
+        try:
+            act()
+        except WordtideError as error:
+            self.notice.fault(str(error))
+            return
+        self.notice.clear()
+        self._answers += answers
+        self._ask()
+
+    def _skip(self) -> None:
+        if self._row is not None:
+            self._passed.append(self._row)
+            self._ask()
+
+    def _add_sense(self) -> None:
+        # A check's answer must be given as one, so there the passage waits for it.
+        uses = [] if self._mode == CHECK or self.use is None else [self.use]
+        if self._senses.are_suggested:
+            self._act(self._senses.keep_suggestions, 1)
+        self.dialog = SenseDialog(self, self._senses, None, uses)
+        self.dialog.accepted.connect(partial(self._act, lambda: None, 1))
+        self.dialog.open()

@@ -1,0 +1,100 @@
+"""Defining a sense: its name, its gloss, and any queries that pick out its uses."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from wordtide import Senses, WordtideError
+from wordtide.errors import counted
+from wordtide.uses.surface import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule, Sense
+from wordtide_app.background import Lookup
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import Notice, button, choice, column, label, row
+from wordtide_app.widgets.form import form_layout
+
+_ADVICE = (
+    "Then give it a few passages as examples, or a query here. Until it has either, the words of its name and gloss "
+    "serve as a first example, if the corpus has them."
+)
+
+
+class _RuleRow(QWidget):
+    def __init__(self, rule: Rule | None) -> None:
+        super().__init__()
+        self.relation = choice("Where", {text: key for key, text in RELATIONS.items()})
+        self.query = QLineEdit(rule.query if rule else "", placeholderText="Council; or bishop OR church")
+        self.query.setAccessibleName("Query")
+        self.teaches = QCheckBox("and uses like them")
+        self.teaches.setChecked(bool(rule and rule.teaches))
+        self.relation.setCurrentIndex(self.relation.findData(rule.relation) if rule else 0)
+        self.relation.activated.connect(
+            lambda: self.teaches.setChecked(self.relation.currentData() not in (FOLLOWED_BY, PRECEDED_BY))
+        )
+        self.setLayout(row(self.relation, self.query, self.teaches, grow=self.query))
+
+    def rule(self) -> Rule:
+        return Rule(self.relation.currentData(), self.query.text().strip(), self.teaches.isChecked())
+
+
+def _count(senses: Senses, rules: Sequence[Rule]) -> list[str]:
+    return [f"{counted(senses.count(rule), 'use')} {rule}." for rule in rules]
+
+
+class SenseDialog(QDialog):
+    def __init__(self, parent: QWidget, senses: Senses, sense: Sense | None, uses: Sequence[int] = ()) -> None:
+        """`uses` are moved to it."""
+        super().__init__(parent)
+        self.setWindowTitle("Edit the sense" if sense else f"A new sense of “{senses.word}”")
+        self._senses, self._sense, self._uses = senses, sense, uses
+        self.name, self.gloss = (
+            QLineEdit(sense.name if sense else "", maxLength=120),
+            QPlainTextEdit(sense.gloss if sense else ""),
+        )
+        self.gloss.setPlaceholderText("A dictionary's definition, or your own")
+        self.gloss.setTabChangesFocus(True)
+        self.gloss.setFixedHeight(4 * self.fontMetrics().height())
+        self.rules, self.notice = [_RuleRow(rule) for rule in (*(sense.rules if sense else ()), None)], Notice()
+        form = form_layout()
+        for title, part in (
+            ("Name", self.name),
+            ("Gloss", self.gloss),
+            *(("Or uses" if n else "Uses", each) for n, each in enumerate(self.rules)),
+        ):
+            part.setAccessibleName(title)
+            form.addRow(title, part)
+        self._counting = Lookup(self, partial(self.notice.say, role="info"))
+        self._counting.failed.connect(self.notice.say)
+        for each in self.rules:
+            each.query.textEdited.connect(self._count)
+            each.relation.activated.connect(self._count)
+        save = button("Save", self._save, "primary")
+        save.setDefault(True)
+        advice = f"It gets the {counted(len(uses), 'passage')} that you chose." if uses else "" if sense else _ADVICE
+        if senses.are_suggested and not sense and not uses:
+            advice += " Your own senses take the place of the suggested groups."
+        buttons = row(None, button("Cancel", self.reject), save)
+        self.setLayout(column(form, label(advice, "quiet"), self.notice, None, buttons, margin=MARGIN))
+        self.finished.connect(self.deleteLater)
+        self.name.selectAll()
+        self.resize(680, 300)
+
+    def _given(self) -> list[Rule]:
+        return [each.rule() for each in self.rules if each.rule().query]
+
+    def _count(self) -> None:
+        self._counting.ask(partial(_count, self._senses, self._given()))
+
+    def _save(self) -> None:
+        try:
+            self._senses.describe(
+                self._sense.name if self._sense else None,
+                self.name.text(),
+                self.gloss.toPlainText(),
+                self._given(),
+                self._uses,
+            )
+            self.accept()
+        except WordtideError as error:
+            self._counting.drop()
+            self.notice.fault(str(error))

@@ -1,0 +1,111 @@
+"""The ways in and out of a word's senses: tables, colleagues, and a paragraph for a paper."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton, QWidget
+
+from wordtide import Project, Senses, StoredCampaign, StoredCorpus, Table, WordtideError
+from wordtide.benchmarks.surface import DUREL, SENSE, is_about
+from wordtide.corpus.surface import TABLE_ENDINGS
+from wordtide.uses.surface import PERSON, Shares
+from wordtide_app.background import Lookup
+from wordtide_app.jobs import project_job
+from wordtide_app.widgets.dialogs import ask_file, ask_save_table
+from wordtide_app.widgets.table import save_table
+
+
+class Exchange(QObject):
+    told = Signal(str, str)  # a text, and the role of its notice
+    changed = Signal()
+    run = Signal(object)  # a Job
+
+    def __init__(
+        self,
+        parent: QWidget,
+        project: Project,
+        corpus: StoredCorpus,
+        shares: Callable[[], Shares],
+        senses: Callable[[], Senses],
+    ) -> None:
+        super().__init__(parent)
+        self._parent, self._project, self._corpus, self._shares, self._senses = parent, project, corpus, shares, senses
+        self.menu_button = QPushButton("Import and export  ▾", autoDefault=False)
+        self.menu = QMenu(self.menu_button)
+        self.menu.aboutToShow.connect(self._offer)
+        self.menu_button.setMenu(self.menu)
+
+    def _offer(self) -> None:
+        senses, shares = self._senses(), self._shares()
+        entries: dict[str, Callable[[], object]] = {
+            "Export every use with its sense…": partial(
+                self._export, f"Senses of {senses.word}", partial(senses.uses, where=shares.partition.where)
+            ),
+            "Export the shares…": partial(self._export, f"Shares of the senses of {senses.word}", shares.table),
+            "Copy a paragraph on the method": self._copy_methods,
+            "Import labels from a table…": self._import,
+            "Ask colleagues…": self._ask_colleagues,
+        }
+        for campaign in self._campaigns():
+            action = "Take the answers of" if campaign.task == SENSE else "Make senses from the judgments of"
+            entries[f"{action} “{campaign.name}”"] = partial(self._work, partial(campaign.give_senses, senses))
+        self.menu.clear()
+        for text, act in entries.items():
+            self.menu.addAction(text.replace("&", "&&")).triggered.connect(lambda _=False, act=act: act())
+
+    def _campaigns(self) -> list[StoredCampaign]:
+        found = []
+        for campaign in (each for each in self._project.campaigns() if each.task in (SENSE, DUREL)):
+            with suppress(WordtideError):  # its own page says what is damaged
+                words = {item.word for item in campaign.ledger.file.items.values()}
+                found += [campaign] if any(is_about(word, self._senses()) for word in words) else []
+        return found
+
+    def _work(self, work: Callable[[], str]) -> None:
+        """Each piece has a look-up of its own, since none may be dropped for a later one."""
+
+        def finish(text: str, role: str = "info") -> None:
+            self.told.emit(text, role)
+            self.changed.emit()
+            lookup.deleteLater()
+
+        self.told.emit("Working…", "info")
+        lookup = Lookup(self, finish)
+        lookup.failed.connect(lambda text: finish(text, "fault"))
+        lookup.ask(work)
+
+    def _export(self, name: str, table: Callable[[], Table]) -> None:
+        if path := ask_save_table(self._parent, name):
+            self._work(lambda: save_table(table(), path))
+
+    def _copy_methods(self) -> None:
+        QApplication.clipboard().setText(paragraph := self._shares().methods(self._senses().word))
+        self.told.emit(f"Copied: {paragraph}", "info")
+
+    def _import(self) -> None:
+        kinds = (
+            "Tables with the columns use and sense, or document and sense "
+            f"({' '.join(f'*{each}' for each in TABLE_ENDINGS)})"
+        )
+        if path := ask_file(self._parent, "Import labels", kinds):
+            senses = self._senses()
+            self._work(lambda: " ".join(senses.import_labels(path, made_by=PERSON)))
+
+    def _ask_colleagues(self) -> None:
+        question = "Colleagues will name the sense of passages that are drawn at random. How many?"
+        number, agreed = QInputDialog.getInt(self._parent, "Ask colleagues", question, 100, 1, 5000)
+        if agreed:
+            word, settings = self._senses().word, {"passages": number, "periods": self._shares().partition.spec}
+            name = self._project.free_name(None, f"Senses of {word}")
+            arguments = {
+                "task": SENSE,
+                "name": name,
+                "words": [word],
+                "corpus": self._corpus.name,
+                "settings": settings,
+            }
+            self.run.emit(
+                project_job("Preparing the campaign", self._project.path, 5, Project.start_campaign, **arguments)
+            )

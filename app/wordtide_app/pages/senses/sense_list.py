@@ -1,0 +1,98 @@
+"""A word's senses, with their counts and their first and last attestations."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from wordtide.uses.surface import Sorting
+from wordtide_app.plots.painting import colour_of
+from wordtide_app.plots.sense_chart import sense_ink
+from wordtide_app.theme import colours
+from wordtide_app.widgets.basics import tooltip
+
+ALL, ELSEWHERE = -1, -2
+_SENSE = Qt.ItemDataRole.UserRole
+_UNCONFIRMED = "A question mark means that only the program says so. Use More › Confirm first and last uses."
+
+
+class SenseRow(NamedTuple):
+    sense: int
+    name: str
+    uses: int
+    first: str = ""
+    last: str = ""
+    about: str = ""
+
+
+def sense_rows(sorting: Sorting) -> list[SenseRow]:
+    rows = [SenseRow(ALL, "All uses", len(sorting.uses))]
+    for number, sense in enumerate(sorting.senses):
+        about = [
+            sense.name,
+            sense.gloss,
+            *(f"Uses {rule}" for rule in sense.rules),
+            f"{(sorting.labelled == number).sum():,} labelled",
+        ]
+        key = f"{number + 1}  " if number < 9 else ""
+        first, last = (each.replace(" century", " c.") for each in sorting.attested(number))
+        rows.append(
+            SenseRow(number, key + sense.name, int(sorting.counts[number]), first, last, "\n".join(filter(None, about)))
+        )
+    rows += [
+        SenseRow(n, sorting.names[n].capitalize(), int(sorting.counts[n]))
+        for n in (sorting.unclear, sorting.unsorted)
+        if sorting.counts[n]
+    ]
+    if sorting.elsewhere:
+        why = "You labelled these, but they are now in a joined phrase, another word, or a document that is left out."
+        rows.append(SenseRow(ELSEWHERE, "Labelled, but no longer uses", len(sorting.elsewhere), about=why))
+    return rows
+
+
+class SenseList(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("senses")
+        self.setAccessibleName("Senses")
+        self.setHeaderLabels(["Sense", "Sorted", "First", "Last"])
+        for place, text in (
+            (1, "The uses that are labelled or sorted so, in the whole corpus."),
+            (2, _UNCONFIRMED),
+            (3, _UNCONFIRMED),
+        ):
+            self.headerItem().setToolTip(place, tooltip(text))
+        self.setRootIsDecorated(False)
+        self.setMinimumHeight(70)
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+    def show_rows(self, sorting: Sorting, rows: list[SenseRow], chosen: list[int]) -> None:
+        self.blockSignals(True)
+        self.clear()
+        for each in rows:
+            item = QTreeWidgetItem(self, [each.name, f"{each.uses:,}", each.first, each.last])
+            item.setData(0, _SENSE, each.sense)
+            item.setToolTip(0, tooltip(each.about))
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            if each.sense >= 0:
+                swatch = QPixmap(12, 12)
+                swatch.fill(QColor(colour_of(sense_ink(sorting, each.sense), colours())))
+                item.setIcon(0, QIcon(swatch))
+        self.choose(chosen)
+
+    def choose(self, senses: list[int]) -> None:
+        """Silently. If none of them is listed, all uses are chosen."""
+        self.blockSignals(True)
+        items = [item for item in map(self.topLevelItem, range(self.topLevelItemCount())) if item]
+        wanted = [item for item in items if item.data(0, _SENSE) in senses] or items[:1]
+        self.setCurrentItem(wanted[0])
+        for item in items:
+            item.setSelected(item in wanted)
+        self.blockSignals(False)
+
+    def chosen(self) -> list[int]:
+        return sorted(item.data(0, _SENSE) for item in self.selectedItems()) or [ALL]

@@ -1,0 +1,390 @@
+"""A word's senses: their shares over time, their list, and the passages to read and correct."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShowEvent
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from wordtide import Project, Senses, StoredCorpus, WordtideError
+from wordtide.errors import counted, some_of
+from wordtide.uses.surface import BROAD, CHECKED, PERSON, UNCHECKED, UNCLEAR, Hits, Partition, Sense, Shares, Sorting
+from wordtide_app.background import Lookup
+from wordtide_app.pages.reading.passage_list import PassageList
+from wordtide_app.pages.reading.rows import Passages, Tag
+from wordtide_app.pages.senses.asking import ATTEST, CHECK, TEACH, AskingDialog
+from wordtide_app.pages.senses.editing import SenseDialog
+from wordtide_app.pages.senses.exchange import Exchange
+from wordtide_app.pages.senses.sense_list import ALL, ELSEWHERE, SenseList, SenseRow, sense_rows
+from wordtide_app.plots.painting import colour_of
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.sense_chart import sense_chart, sense_ink
+from wordtide_app.theme import SMALL, colours
+from wordtide_app.widgets.basics import (
+    Notice,
+    button,
+    choice,
+    column,
+    divider,
+    menu_button,
+    panel,
+    row,
+    shortcut,
+    tooltip,
+)
+from wordtide_app.widgets.dialogs import confirm
+from wordtide_app.widgets.pinning import flash
+from wordtide_app.widgets.scope import ScopeBar
+from wordtide_app.widgets.working import WORKING, Working
+
+_SUGGESTED = (
+    "These groups are only suggestions, and may be topics rather than senses. Rename, merge and correct them, or "
+    "start from your own with New sense."
+)
+_READING = "Reading the uses… The first time in a large corpus, this takes several seconds."
+
+
+class _State(NamedTuple):
+    senses: Senses
+    shares: Shares
+    rows: list[SenseRow]
+    are_suggested: bool
+    undo_and_redo: list[str]
+
+
+def _read(corpus: StoredCorpus, word: str, cutting: Callable[[], Partition]) -> _State:
+    senses = corpus.senses(word)
+    sorting = senses.sorting()
+    return _State(
+        senses,
+        Shares(sorting, cutting()),
+        sense_rows(sorting),
+        senses.are_suggested,
+        senses.record.next_undo_and_redo(),
+    )
+
+
+def _tag(sorting: Sorting, row: int) -> Tag:
+    _, confidence, who, how, _ = sorting.cells(row)
+    sure = {
+        "sorted": "" if confidence is None else f"{confidence:.0%} sure",
+        "rule": "by query",
+        "checked": "✓ checked",
+    }
+    status = sure.get(how, "✓ labelled" if who == PERSON else f"labelled by a {who}")
+    sense = int(sorting.sense[row])
+    return Tag(
+        "  ·  ".join(filter(None, (sorting.names[sense], status))), colour_of(sense_ink(sorting, sense), colours())
+    )
+
+
+def _passages(word: str, shares: Shares, senses: Sequence[int], cell: int | None) -> Passages:
+    sorting = shares.sorting
+    if ELSEWHERE in senses:
+        labels = dict(sorted(sorting.elsewhere.items()))
+        names = [sorting.name_of(each) for each in labels.values()]
+        reason = "They are in documents that are left out of the corpus now. They come back with those documents."
+        return Passages(
+            f"Earlier uses of {word}", Hits.at(np.array(list(labels))), None, reason, lambda row: Tag(names[row])
+        )
+    chosen = (shares.cell_of >= 0 if cell is None else shares.cell_of == cell) & (
+        ALL in senses or np.isin(sorting.sense, senses)
+    )
+    return Passages(
+        f"Senses of {word}",
+        sorting.uses,
+        chosen,
+        "No passage has this sense here. Choose All uses, select some examples, and move them to it.",
+        partial(_tag, sorting),
+        {
+            "Least sure first": sorting.confidence,
+            "Surest first": -sorting.confidence,
+            "Labelled first": sorting.labelled < 0,
+        },
+        lambda rows: sorting.table(rows=rows),
+    )
+
+
+class SensesView(Working):
+    run = Signal(object)  # a Job
+
+    def __init__(self, project: Project, corpus: StoredCorpus) -> None:
+        super().__init__()
+        self._corpus, self._word, self._is_new = corpus, "", False
+        self.state: _State | None = None
+        self._cell: int | None = None
+        self.scope, self.notice, self.verdict = (
+            ScopeBar(corpus, BROAD),
+            Notice(button("Dismiss", lambda: self.notice.clear())),
+            Notice(most_lines=2),
+        )
+        self.scope.changed.connect(self._rescope)
+        self._sorting_again = Lookup(self, partial(self.show_answer, stay=True))
+        self._sorting_again.failed.connect(self.notice.fault)
+        self.exchange = Exchange(self, project, corpus, lambda: self._now().shares, lambda: self._now().senses)
+        self.exchange.told.connect(self.notice.say)
+        self.exchange.changed.connect(self._sort_again)
+        self.exchange.run.connect(self.run)
+        self.undo_button, self.redo_button = (button(text, partial(self._take_back, text)) for text in ("Undo", "Redo"))
+        shortcut(self, self.undo_button.click, "Ctrl+Z")
+        shortcut(self, self.redo_button.click, "Ctrl+Shift+Z", "Ctrl+Y")
+        asking = (
+            button(f"{TEACH}…", partial(self._ask, TEACH)),
+            button(f"{CHECK}…", partial(self._ask, CHECK), "primary"),
+        )
+        self._tools = panel(row(self.undo_button, self.redo_button, *asking, self.exchange.menu_button))
+        body = divider("senses", self._overview(), self._reading(), 0.45)
+        self.setLayout(
+            column(row(self.scope, None, self._tools), self.notice, self.verdict, body, grow=body, spacing=SMALL + 2)
+        )
+
+    def _overview(self) -> Any:
+        self.shape = choice("Bars", {"Bars: automatic": None, "Stacked": True, "Side by side": False})
+        self.shape.activated.connect(self._draw)
+        self.plot, self.senses = PlotPanel("Shares of the senses", [self.shape, None], with_key=False), SenseList()
+        self.plot.picked.connect(self._pick)
+        self.senses.itemSelectionChanged.connect(self._list)
+        self.senses.itemActivated.connect(lambda: self._edit())
+        more: dict[str, Callable[[], object]] = {
+            "Split in two": self._split,
+            "Remove…": self._remove,
+            f"{ATTEST}…": partial(self._ask, ATTEST),
+            "Keep the suggested groups": lambda: self._act(self._now().senses.keep_suggestions),
+        }
+        self.more_button = menu_button("More  ▾", more)
+        buttons = (
+            button("New sense…", partial(self._define, None)),
+            button("Edit…", self._edit),
+            button("Merge", self._merge),
+        )
+        self._sense_tools = panel(row(*buttons, self.more_button, None))
+        return divider(
+            "sense list", self.plot, panel(column(self.senses, self._sense_tools, spacing=SMALL)), 0.56, upright=True
+        )
+
+    def _reading(self) -> PassageList:
+        self.move_button, self.cell_button = QPushButton("Move to  ▾", autoDefault=False), button("", self._leave_cell)
+        self._moves = QMenu(self.move_button)
+        self.move_button.setMenu(self._moves)
+        self.confirm_button = button("Confirm", self._confirm)
+        self.confirm_button.setToolTip("Say that the selected passages are sorted rightly (the key C)")
+        self.passages = PassageList(self._corpus, [self.cell_button], [self.move_button, self.confirm_button])
+        self.cell_button.hide()
+        for place in range(9):
+            shortcut(self.passages.view, partial(self._move_by_key, place), str(place + 1))
+        shortcut(self.passages.view, partial(self._move, UNCLEAR), "0", "U")
+        shortcut(self.passages.view, partial(self._move, None), "Del", "Backspace")
+        self.passages.add_action("Confirm", self._confirm, QKeySequence("C"))
+        self._moves.setTitle("Move to")
+        self.passages.view.addAction(self._moves.menuAction())
+        return self.passages
+
+    def show_word(self, word: str) -> None:
+        self._word = word
+        self._is_new = True
+        self.passages.filter.clear()
+        self._rescope()
+
+    def _rescope(self) -> None:
+        self._cell = None
+        self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.state:  # another page or window may have changed the labels
+            self._sort_again()
+
+    def question(self) -> Callable[[], Any]:
+        return partial(_read, self._corpus, self._word, self.scope.cutting())
+
+    def _now(self) -> _State:
+        assert self.state, "the tools should have been disabled"
+        return self.state
+
+    def show_nothing(self, reason: str) -> None:
+        self.state = None
+        self._sorting_again.drop()
+        self.plot.show_nothing(_READING if reason == WORKING else reason)
+        self.passages.show_nothing("")
+        self.senses.clear()
+        self.verdict.clear()
+        self.notice.clear()
+        self._enable()
+
+    def _enable(self) -> None:
+        for part in (self._tools, self._sense_tools, self.move_button, self.confirm_button):
+            part.setEnabled(self.state is not None)
+
+    def show_answer(self, answer: _State, stay: bool = False) -> None:
+        was_new, self._is_new = self._is_new, False
+        if was_new and (checked := answer.senses.record.periods_checked()) not in (None, answer.shares.partition.spec):
+            self.scope.periods.set_value(checked)  # under other periods, only a part of its checks would count
+            self.refresh()
+            return
+        before = self.state.shares.sorting.names if self.state and stay else []
+        names = [before[sense] for sense in self.senses.chosen() if 0 <= sense < len(before)]
+        self.state, shares, sorting = answer, answer.shares, answer.shares.sorting
+        self.senses.show_rows(
+            sorting, answer.rows, [number for number, name in enumerate(sorting.names) if name in names]
+        )
+        untaught = (
+            f"Nothing can be sorted to {some_of(f'“{name}”' for name in sorting.untaught)} yet: move some "
+            "passages there, or use Ask me. "
+            if sorting.untaught
+            else ""
+        )
+        is_sound = not untaught and not shares.cells_that_are(UNCHECKED)
+        self.verdict.say(
+            _SUGGESTED
+            if answer.are_suggested
+            else untaught or " ".join([shares.verdict(), *shares.partition.notes[:1]]),
+            "info" if is_sound else "caution",
+        )
+        for own, what in zip((self.undo_button, self.redo_button), answer.undo_and_redo, strict=True):
+            own.setEnabled(bool(what))
+            own.setToolTip(tooltip(f"{own.text()} {what}" if what else ""))
+        self.more_button.menu().actions()[-1].setVisible(answer.are_suggested)
+        self._offer_moves(sorting)
+        self._enable()
+        self._draw()
+        self._list(stay)
+
+    def _offer_moves(self, sorting: Sorting) -> None:
+        self._moves.clear()
+        entries = [
+            (sense.name, str(number) if number < 10 else "", partial(self._move, sense.name))
+            for number, sense in enumerate(sorting.senses, 1)
+        ]
+        entries += [
+            ("Unclear", "0", partial(self._move, UNCLEAR)),
+            ("Let the program sort them", "Del", partial(self._move, None)),
+        ]
+        entries.append(("A new sense…", "", partial(self._define, None, with_selection=True)))
+        for text, key, act in entries:
+            self._moves.addAction(f"{text.replace('&', '&&')}\t{key}").triggered.connect(lambda _=False, act=act: act())
+
+    def _draw(self) -> None:
+        if self.state and not self.state.shares.totals.any():
+            self.plot.show_nothing(f"“{self._word}” does not occur in the documents that you chose.")
+        elif self.state:
+            shares, stacked = self.state.shares, self.shape.currentData()
+            # Intervals are easier to read side by side, where there is room.
+            is_roomy = len(shares.senses) * len(shares.partition.periods) <= 36
+            self.plot.show_chart(
+                sense_chart(
+                    self._word, shares, not (CHECKED in shares.status and is_roomy) if stacked is None else stacked
+                )
+            )
+
+    def _list(self, stay: bool = False) -> None:
+        if self.state:
+            shares = self.state.shares
+            self.cell_button.setText(
+                "" if self._cell is None else f"{shares.partition.name(self._cell)}  ✕".replace("&", "&&")
+            )
+            self.cell_button.setVisible(self._cell is not None)
+            self.passages.show_passages(
+                partial(_passages, self._word, shares, self.senses.chosen(), self._cell), stay=stay
+            )
+
+    def _pick(self, index: int) -> None:
+        self._cell, sense = divmod(index, len(self._now().shares.sorting.names))
+        self.senses.choose([sense])
+        self._list()
+        self.passages.setFocus()
+
+    def _leave_cell(self) -> None:
+        self._cell = None
+        self._list()
+
+    def _act(self, act: Callable[[], object]) -> None:
+        """It is on the disk before the rest are sorted again."""
+        self.notice.clear()
+        try:
+            act()
+        except WordtideError as error:
+            self.notice.fault(str(error))
+        self._sort_again()
+
+    def _sort_again(self) -> None:
+        self._sorting_again.ask(self.question())
+
+    def _take_back(self, which: str) -> None:
+        senses = self._now().senses
+        self._act(lambda: flash(self.undo_button, f"{which}: {senses.undo() if which == 'Undo' else senses.redo()}."))
+
+    def _move_by_key(self, place: int) -> None:
+        if self.state and place < len(senses := self.state.shares.sorting.senses):
+            self._move(senses[place].name)
+
+    def _move(self, name: str | None) -> None:
+        self._label(dict.fromkeys(self.passages.selected_uses(), name))
+
+    def _confirm(self) -> None:
+        if self.state:
+            sorting, uses = self.state.shares.sorting, self.passages.selected_uses()
+            senses = sorting.sense[sorting.uses.rows_of(np.array(uses, np.int64))].tolist()
+            self._label(
+                {
+                    use: sorting.names[sense]
+                    for use, sense in zip(uses, senses, strict=True)
+                    if sense != sorting.unsorted
+                }
+            )
+
+    def _label(self, labels: dict[int, str | None]) -> None:
+        if self.state and labels:
+            self._act(partial(self.state.senses.label, labels, made_by=PERSON))
+            if ALL in self.senses.chosen() and len(labels) == 1:  # it stays in the list, so go on to the next
+                view = self.passages.view
+                view.selectRow(min(view.currentIndex().row() + 1, view.model().rowCount() - 1))
+            self.passages.setFocus()
+
+    def _chosen(self, least: int, advice: str = "First choose a sense in the list.") -> list[Sense]:
+        senses = self._now().shares.sorting.senses
+        chosen = [senses[number] for number in self.senses.chosen() if 0 <= number < len(senses)]
+        if len(chosen) < least:
+            self.notice.say(advice, "info")
+        return chosen if len(chosen) >= least else []
+
+    def _define(self, sense: Sense | None, with_selection: bool = False) -> None:
+        self.dialog: Any = SenseDialog(
+            self, self._now().senses, sense, self.passages.selected_uses() if with_selection else ()
+        )
+        self.dialog.accepted.connect(partial(self._act, lambda: None))
+        self.dialog.open()
+
+    def _edit(self) -> None:
+        if chosen := self._chosen(1):
+            self._define(chosen[0])
+
+    def _merge(self) -> None:
+        if chosen := self._chosen(2, "Choose two senses or more: hold Ctrl (⌘ on a Mac) while you click."):
+            self._act(partial(self._now().senses.merge, [each.name for each in chosen]))
+
+    def _split(self) -> None:
+        def split(name: str) -> None:
+            new = self._now().senses.split(name)
+            self.notice.say(
+                f"“{new}” is split off. Your labels stay with “{name}”, and its checks will be asked again.", "info"
+            )
+
+        if chosen := self._chosen(1):
+            self._act(partial(split, chosen[0].name))
+
+    def _remove(self) -> None:
+        if chosen := self._chosen(1):
+            sorting, name = self._now().shares.sorting, chosen[0].name
+            labels = int((sorting.labelled == sorting.names.index(name)).sum())
+            if not labels or confirm(
+                self, f"Remove “{name}” and its {counted(labels, 'label')}? Undo brings them back.", "Remove", "Keep"
+            ):
+                self._act(partial(self._now().senses.remove, name))
+
+    def _ask(self, mode: str) -> None:
+        self.dialog = AskingDialog(self, self._corpus, self._now().senses, mode, self.scope.cutting())
+        self.dialog.finished.connect(partial(self._act, lambda: None))
+        self.dialog.open()

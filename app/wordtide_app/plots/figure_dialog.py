@@ -1,0 +1,223 @@
+"""Any plot as a figure for a journal, with a preview of the file."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap, QResizeEvent
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QLabel, QLineEdit, QSizePolicy, QWidget
+
+from wordtide import WordtideError
+from wordtide.corpus.surface import read_date
+from wordtide.figures.surface import (
+    FORMATS,
+    LARGEST_MM,
+    MM_IN_AN_INCH,
+    SMALLEST_MM,
+    Figure,
+    Style,
+    fonts,
+    render,
+    save_figure,
+)
+from wordtide_app.background import Lookup
+from wordtide_app.preferences import recall, remember
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import Notice, button, choice, column, label, menu_button, panel, row
+from wordtide_app.widgets.dialogs import ask_save
+from wordtide_app.widgets.form import form_layout
+from wordtide_app.widgets.pinning import pin, pinboard_of
+
+_HOUSE_STYLE = ("width_mm", "height_mm", "in_inches", "dpi", "font", "font_size", "greyscale")
+"""What a journal asks of all its figures, and is remembered from one to the next."""
+_TEXTS = {"title": "Title", "x_label": "Across", "y_label": "Upright", "note": "Note"}
+_PREVIEW_PIXELS = 1300
+
+
+def house_style() -> Style:
+    return Style(**json.loads(recall("figure_style", "{}")))
+
+
+class FigureDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, figure: Figure, style: Style | None = None, keep: Callable[[Style], None] | None = None
+    ) -> None:
+        """A figure that is pinned already comes with its `style`, and a way to `keep` a new one."""
+        super().__init__(parent)
+        self.setWindowTitle("Figure")
+        self._figure, self._picture, self._first = figure, QPixmap(), style or house_style()
+        self.preview, self.notice = QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter), Notice()
+        self.preview.setAccessibleName("Preview")
+        self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._drawing, self._listing = Lookup(self, self._show), Lookup(self, self._offer_fonts)
+        self._saving = Lookup(self, lambda path: self.notice.say(f"Saved {path}", "info"))
+        for lookup in (self._drawing, self._listing, self._saving):
+            lookup.failed.connect(self.notice.fault)
+        form = panel(self._form(self._first))
+        form.setFixedWidth(22 * self.fontMetrics().height())
+        self.save_button = menu_button(
+            "Save as  ▾", {f"{text}…": partial(self._save, ending) for ending, text in FORMATS.items()}
+        )
+        self.save_button.setProperty("role", "primary")
+        self._keep = keep
+        self.keep_button = button("Keep these changes" if keep else "Pin it like this", self._pin)
+        self.size_label = label(role="quiet")
+        buttons = row(
+            self.size_label, self.keep_button, self.save_button, button("Close", self.reject), grow=self.size_label
+        )
+        body = row(form, picture := panel(column(self.preview, margin=MARGIN), "card"), grow=picture, spacing=MARGIN)
+        self.setLayout(column(body, self.notice, buttons, grow=body, margin=MARGIN))
+        self.keep_button.setVisible(keep is not None or pinboard_of(parent) is not None)
+        self.finished.connect(self.deleteLater)
+        self.resize(1100, 600)
+        self._listing.ask(fonts)
+        self._redraw()
+
+    def _form(self, style: Style) -> Any:
+        self.unit, self.dpi = (
+            choice("Unit", {"mm": 1.0, "inches": MM_IN_AN_INCH}),
+            choice("Resolution", {"300 dpi": 300, "600 dpi": 600}),
+        )
+        self.colour = choice("Colour", {"Colour": False, "Greyscale, with patterns": True})
+        self.font_name = choice("Font", {style.font: style.font})
+        for box, place in ((self.unit, style.in_inches), (self.dpi, style.dpi == 600), (self.colour, style.greyscale)):
+            box.setCurrentIndex(place)
+        self.wide, self.high = QDoubleSpinBox(), QDoubleSpinBox()
+        self.font_size = QDoubleSpinBox(
+            minimum=5, maximum=24, decimals=1, singleStep=0.5, value=style.font_size, suffix=" pt"
+        )
+        self._show_size(style.width_mm, style.height_mm)
+        self.texts = {
+            key: QLineEdit(getattr(self._figure, key) if getattr(style, key) is None else getattr(style, key))
+            for key in _TEXTS
+        }
+        ends = {key: getattr(style, key) for key in ("x_from", "x_to", "y_from", "y_to")}
+        self.ends = {
+            key: QLineEdit("" if end is None else f"{end:g}", placeholderText="automatic") for key, end in ends.items()
+        }
+        form = form_layout()
+        form.addRow("Size", row(self.wide, label("×", wrap=False), self.high, self.unit))
+        form.addRow("Resolution", self.dpi)
+        form.addRow("Ink", self.colour)
+        form.addRow("Font", row(self.font_name, self.font_size, grow=self.font_name))
+        self.font_name.setMinimumWidth(100)
+        for key, title in _TEXTS.items():
+            form.addRow(title, self.texts[key])
+            self.texts[key].setCursorPosition(0)
+        for axis, title, ticks in (
+            ("x", "Years" if self._figure.is_dated else "Range across", self._figure.x_ticks),
+            ("y", "Range upright", self._figure.y_ticks),
+        ):
+            form.addRow(title, pair := row(self.ends[f"{axis}_from"], label("to", wrap=False), self.ends[f"{axis}_to"]))
+            form.setRowVisible(pair, ticks is None)
+        for name, part in {"Width": self.wide, "Height": self.high, "Font size": self.font_size}.items():
+            part.setAccessibleName(name)
+            part.valueChanged.connect(self._redraw)
+        for key, text in (self.texts | self.ends).items():
+            text.setAccessibleName(_TEXTS.get(key, key.replace("_", " ")))
+            text.textChanged.connect(self._redraw)
+        for box in (self.dpi, self.colour, self.font_name):
+            box.currentIndexChanged.connect(self._redraw)
+        self.unit.currentIndexChanged.connect(lambda: self._show_size(*self._millimetres))
+        return form
+
+    def _show_size(self, *millimetres: float) -> None:
+        unit = self.unit.currentData()
+        for box, size in zip((self.wide, self.high), millimetres, strict=True):
+            box.blockSignals(True)
+            box.setDecimals(0 if unit == 1 else 2)
+            box.setSingleStep(5 if unit == 1 else 0.25)
+            box.setRange(SMALLEST_MM / unit + 0.005, LARGEST_MM / unit - 0.005)
+            box.setValue(size / unit)
+            box.blockSignals(False)
+        self._millimetres = millimetres
+
+    def _offer_fonts(self, names: list[str]) -> None:
+        self.font_name.addItems([name for name in names if name != self._first.font])
+
+    def _end(self, key: str) -> float | None:
+        if not (typed := self.ends[key].text().strip()):
+            return None
+        if self._figure.is_dated and key.startswith("x"):
+            return read_date(typed)[key == "x_to"]
+        if not re.fullmatch(r"[-−]?\d*[.,]?\d+", typed) or re.search(r"[1-9],\d{3}$", typed):
+            raise WordtideError(f"Write “{typed}” as a plain number, such as 0.5 or 1500.")
+        return float(typed.replace(",", ".").replace("−", "-"))
+
+    def chosen(self) -> Style:
+        width, height = (box.value() * self.unit.currentData() for box in (self.wide, self.high))
+        look = self.dpi.currentData(), self.font_name.currentText(), self.font_size.value(), self.colour.currentData()
+        style = Style(width, height, bool(self.unit.currentIndex()), *look)
+        own: dict[str, Any] = {key: box.text() for key, box in self.texts.items()}
+        own |= {key: self._end(key) for key in self.ends}
+        return replace(style, **own)
+
+    def _with_style(self, act: Callable[[Style], None]) -> None:
+        try:
+            style = self.chosen()
+            act(style)
+        except WordtideError as error:
+            self.notice.fault(str(error))
+
+    def _redraw(self) -> None:
+        def draw(style: Style) -> None:
+            self._millimetres = style.width_mm, style.height_mm
+            pixels = " × ".join(f"{int(size / MM_IN_AN_INCH * style.dpi):,}" for size in self._millimetres)
+            self.size_label.setText(f"PNG and TIFF get {pixels} pixels. PDF and SVG keep their text as text.")
+            self._drawing.ask(
+                partial(render, self._figure, style, dpi=_PREVIEW_PIXELS * MM_IN_AN_INCH / max(self._millimetres))
+            )
+
+        self._with_style(draw)
+
+    def _show(self, png: bytes) -> None:
+        self.notice.clear()
+        self._picture.loadFromData(png)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        if not self._picture.isNull():
+            scale = self.devicePixelRatioF()
+            picture = self._picture.scaled(
+                self.preview.size() * scale,
+                Qt.AspectRatioMode.KeepAspectRatio,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            picture.setDevicePixelRatio(scale)
+            self.preview.setPixmap(picture)
+
+    def _save(self, ending: str) -> None:
+        def save(style: Style) -> None:
+            if path := ask_save(self, style.title or self._figure.title, FORMATS[ending].split(" (")[0], ending):
+                _remember(style)
+                self._saving.ask(partial(_saved, self._figure, style, path))
+
+        self._with_style(save)
+
+    def _pin(self) -> None:
+        def keep(style: Style) -> None:
+            _remember(style)
+            if self._keep:
+                self._keep(style)
+                self.accept()
+            else:
+                pin(self.keep_button, self._figure, style)
+
+        self._with_style(keep)
+
+
+def _remember(style: Style) -> None:
+    remember("figure_style", json.dumps({key: getattr(style, key) for key in _HOUSE_STYLE}))
+
+
+def _saved(figure: Figure, style: Style, path: Path) -> Path:
+    save_figure(figure, style, path)
+    return path

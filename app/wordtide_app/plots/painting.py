@@ -1,0 +1,158 @@
+"""Drawing a figure on the screen, with pyqtgraph."""
+
+import html
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics
+
+from wordtide.figures.surface import BAND, BARS, LABELS, LINE, Figure, Ink, Mark, Ticks, short_number, year_ticks
+from wordtide_app.plots.labels import Label, Labels
+from wordtide_app.plots.legend import Legend
+from wordtide_app.theme import Colours, faded
+
+_SYMBOLS = ("o", "s", "t", "d", "t1", "star")
+_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+_MOST_OUTLINED = 500
+
+
+class _Axis(pg.AxisItem):
+    named: Ticks | None = None
+    is_dated = False
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        ticks = year_ticks(low, high, size / 64) if self.is_dated else self.named
+        if ticks is None:
+            return list(super().tickValues(low, high, size))
+        ticks = [(place, text) for place, text in ticks if low <= place <= high]
+        if self.orientation == "bottom" and ticks:
+            font = QFontMetrics(self.font())
+            room = min(max(font.size(0, text).width() for _, text in ticks) + 4, 130)
+            ticks = ticks[:: max(int(np.ceil(len(ticks) * room / max(size, 1))), 1)]
+            ticks = [
+                (x, "\n".join(font.elidedText(part, Qt.TextElideMode.ElideRight, room) for part in text.split("\n")))
+                for x, text in ticks
+            ]
+        self._texts = dict(ticks)
+        return [(1, list(self._texts))]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.is_dated or self.named is not None:
+            return [self._texts.get(value, "") for value in values]
+        return [short_number(round(value, 6) + 0.0) for value in values]
+
+
+def new_plot() -> pg.PlotWidget:
+    widget = pg.PlotWidget(axisItems={side: _Axis(side) for side in ("bottom", "left")}, enableMenu=False)
+    widget.setAntialiasing(True)
+    widget.setViewportUpdateMode(widget.ViewportUpdateMode.FullViewportUpdate)  # or moved axes leave specks
+    plot = widget.getPlotItem()
+    plot.hideButtons()
+    plot.layout.setContentsMargins(4, 8, 12, 2)
+    plot.key = Legend()
+    plot.layout.setRowFixedHeight(4, 4)
+    plot.layout.addItem(plot.key, 5, 0, 1, 2)
+    return widget
+
+
+def paint(widget: pg.PlotWidget, figure: Figure, colours: Colours, with_key: bool = True) -> None:
+    plot, font = widget.getPlotItem(), widget.fontMetrics()
+    plot.clear()
+    plot.key.entries, plot.key.colour = [], QColor(colours.text)
+    widget.setBackground(colours.page)
+    rows = figure.y_ticks and [
+        (y, font.elidedText(text, Qt.TextElideMode.ElideMiddle, 16 * font.height())) for y, text in figure.y_ticks
+    ]
+    for side, text, ticks in (("bottom", figure.x_label, figure.x_ticks), ("left", figure.y_label, rows)):
+        axis = plot.getAxis(side)
+        axis.named, axis.is_dated = ticks, figure.is_dated and side == "bottom"
+        axis.setPen(colours.line)
+        axis.setTextPen(colours.quiet)
+        axis.enableAutoSIPrefix(False)
+        axis.setStyle(maxTickLevel=0, tickLength=4, hideOverlappingLabels=ticks is None)
+        axis.setLabel(html.escape(text), color=colours.quiet)
+        axis.setTickDensity(1.5)
+    lines = max((text.count("\n") + 1 for _, text in figure.x_ticks or ()), default=1)
+    plot.getAxis("bottom").setHeight((lines + bool(figure.x_label)) * font.height() + 8 if lines > 1 else None)
+    plot.getAxis("left").setWidth(
+        max(font.horizontalAdvance(text) for _, text in rows) + 2 * font.height() if rows else None
+    )
+    plot.showAxis("left", figure.y_ticks is None or bool(rows))
+    plot.setRange(xRange=figure.x_range, yRange=figure.y_range, padding=0)
+    for mark in figure.marks:
+        for number, item in enumerate(_items(mark, colours)):
+            plot.addItem(item)
+            if mark.name and with_key and not number:
+                plot.key.entries.append((item, mark.name))
+    plot.addItem(Labels([each for mark in figure.marks for each in _labels(mark, colours)], _obstacles(figure)))
+    plot.key.fit()
+
+
+def colour_of(ink: Ink, colours: Colours) -> str:
+    return str(getattr(colours, ink)) if isinstance(ink, str) else colours.series[ink % len(colours.series)]
+
+
+def _items(mark: Mark, colours: Colours) -> Iterator[Any]:
+    colour = faded(colour_of(mark.ink, colours), round(255 * mark.strength))
+    series = mark.ink if isinstance(mark.ink, int) else 0
+    if mark.kind == LINE:
+        known = np.isfinite(mark.y).any()  # or pyqtgraph would warn at every redraw
+        dash = _DASHES[1 if mark.dashed else series // len(colours.series) % len(_DASHES)]
+        yield pg.PlotDataItem(
+            mark.x if known else [],
+            mark.y if known else [],
+            pen=pg.mkPen(colour, width=mark.width, style=dash) if mark.width else None,
+            symbol=_SYMBOLS[series % len(_SYMBOLS)] if mark.size else None,
+            symbolSize=mark.size,
+            symbolBrush=colour,
+            symbolPen=None,
+            connect="finite",
+            antialias=True,
+        )
+    elif mark.kind == BAND and mark.y2 is not None:
+        known_rows = np.flatnonzero(np.isfinite(mark.y + mark.y2))
+        for run in np.split(known_rows, np.flatnonzero(np.diff(known_rows) > 1) + 1):
+            if len(run) > 1:
+                yield pg.FillBetweenItem(
+                    *(pg.PlotCurveItem(mark.x[run], each[run]) for each in (mark.y, mark.y2)), brush=colour
+                )
+            elif len(run):
+                yield pg.PlotCurveItem(
+                    mark.x[run].repeat(2), [mark.y[run[0]], mark.y2[run[0]]], pen=pg.mkPen(colour, width=5)
+                )
+    elif mark.kind == BARS and len(mark.x):
+        shades = None if mark.shades is None else list(pg.colormap.get("viridis").map(mark.shades, mode="qcolor"))
+        outline = (
+            colour_of(mark.ink, colours)
+            if mark.dashed
+            else colours.page
+            if len(mark.x) <= _MOST_OUTLINED and mark.width
+            else None
+        )
+        pen = pg.mkPen(outline, style=_DASHES[mark.dashed]) if outline else pg.mkPen(None)
+        yield pg.BarGraphItem(
+            x0=mark.x, x1=mark.x2, y0=mark.y, y1=mark.y2, brush=shades[0] if shades else colour, brushes=shades, pen=pen
+        )
+
+
+def _labels(mark: Mark, colours: Colours) -> Iterator[Label]:
+    if mark.kind == LABELS:
+        for text, x, y in zip(mark.texts, mark.x.tolist(), mark.y.tolist(), strict=True):
+            yield Label(text, x, y, colour_of(mark.ink, colours), mark.bold, mark.placing)
+
+
+def _obstacles(figure: Figure) -> list[list[float]]:
+    """Points along the short lines, which labels beside points should keep clear of."""
+    if not any(mark.kind == LABELS and mark.placing == "beside" for mark in figure.marks):
+        return []
+    paths = [
+        np.column_stack([m.x, m.y]) for m in figure.marks if m.kind == LINE and m.width and m.size and len(m.x) > 1
+    ]
+    return [
+        point
+        for path in paths
+        for point in np.linspace(path[:-1], path[1:], max(200 // len(path), 2)).reshape(-1, 2).tolist()
+    ]

@@ -1,0 +1,145 @@
+"""A box for a query, and a form that writes one for those who would rather click."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QLineEdit, QSpinBox, QWidget
+
+from wordtide import StoredCorpus, WordtideError
+from wordtide.corpus.surface import PARTS_OF_SPEECH
+from wordtide.uses.surface import QueryError, parse, quoted, split_list
+from wordtide_app.theme import MARGIN, SMALL
+from wordtide_app.widgets.basics import button, choice, column, label, row
+from wordtide_app.widgets.form import form_layout
+
+HINT = "a word, liber*, cold war, ship OR boat, peace NEAR/5 war"
+
+
+class QueryBox(QWidget):
+    """With `several`, commas part the queries, and the builder adds one."""
+
+    changed = Signal()
+
+    def __init__(self, corpus: StoredCorpus, prompt: str, several: bool = False) -> None:
+        super().__init__()
+        self._corpus, self._several, self._entered = corpus, several, ""
+        self.box = QLineEdit(placeholderText=prompt, clearButtonEnabled=True)
+        self.box.setAccessibleName(prompt)
+        self.box.setToolTip(f"Type, and press Enter: {HINT}")
+        self.box.setMinimumWidth(110)
+        self.box.editingFinished.connect(self._enter)
+        self.box.textChanged.connect(lambda text: None if text else self._enter())
+        self.build_button = button("Build…", self._build)
+        self.build_button.setToolTip("Put a query together by clicking, or choose a word set or a sense")
+        self.setLayout(row(self.box, self.build_button, grow=self.box, spacing=SMALL))
+        self.setFocusProxy(self.box)
+
+    def text(self) -> str:
+        return self._entered
+
+    def set_text(self, text: str) -> None:
+        self._entered = text
+        self.box.setText(text)
+
+    def _enter(self) -> None:
+        if (text := self.box.text().strip()) == self._entered:
+            return
+        self._entered = text
+        for query in split_list(text) if self._several else [text] if text else []:
+            try:
+                parse(query)
+            except QueryError as error:  # whoever runs it will say what is wrong; this shows where
+                start = max(self.box.text().find(query), 0) + error.place
+                self.box.setSelection(min(start, len(self.box.text()) - 1), 1)
+                break
+            except WordtideError:
+                break
+        self.changed.emit()
+
+    def _build(self) -> None:
+        self.builder = QueryBuilder(self, self._corpus, self._take)
+        self.builder.open()
+
+    def _take(self, query: str) -> None:
+        self.box.setText(", ".join([*split_list(self.box.text()), query]) if self._several else query)
+        self._enter()
+
+
+class QueryBuilder(QDialog):
+    def __init__(self, parent: QWidget, corpus: StoredCorpus, take: Callable[[str], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Build a query")
+        own = corpus.definitions
+        saved = {f"The word set “{name}”": f"set:{quoted(name)}" for name in own.set_names()} | {
+            f"“{word}” in the sense “{sense.name}”": f"sense:{quoted(f'{word}/{sense.name}')}"
+            for word, inventory in own.inventories().items()
+            for sense in inventory.senses.values()
+        }
+        self.subject = choice("What to find", {"Words that I type": "", **saved})
+        self.words, self.near = (
+            QLineEdit(placeholderText=text)
+            for text in ("Any of these, with commas between", "Leave empty for anywhere")
+        )
+        self.reach = choice(
+            "How much",
+            {
+                "the whole word": "{}",
+                "words that start so": "{}*",
+                "words that end so": "*{}",
+                "words that contain it": "*{}*",
+            },
+        )
+        self.field = choice(
+            "Forms", {"in any form": "", "exactly as written": "form:", "as a dictionary word (lemma)": "lemma:"}
+        )
+        self.part = choice("Part of speech", {"any": "", **{part: f"{part}:" for part in PARTS_OF_SPEECH}})
+        self.distance = QSpinBox(minimum=1, maximum=100, value=5, prefix="within ", suffix=" words")
+        self._form = form = form_layout()
+        for title, part in (
+            ("Find", self.subject),
+            ("Words or phrases", self.words),
+            ("Match", self.reach),
+            ("Forms", self.field),
+            ("Part of speech", self.part),
+            ("Only near", self.near),
+            ("Distance", self.distance),
+        ):
+            part.setAccessibleName(title)
+            form.addRow(title, part)
+        form.setRowVisible(self.subject, bool(saved))
+        form.setRowVisible(self.part, corpus.data.store.has("part_of_speech.json"))
+        self.written, self.use_button = label(role="heading"), button("Use this query", self.accept, "primary")
+        self.use_button.setDefault(True)
+        self.accepted.connect(lambda: take(self.query()))
+        self.finished.connect(self.deleteLater)
+        boxes = (each.currentIndexChanged for each in (self.subject, self.reach, self.field, self.part))
+        for signal in (*boxes, self.words.textChanged, self.near.textChanged, self.distance.valueChanged):
+            signal.connect(self._write)
+        buttons = row(None, button("Cancel", self.reject), self.use_button)
+        self.setLayout(
+            column(
+                form,
+                label("The query, which you could also type:", "quiet"),
+                self.written,
+                None,
+                buttons,
+                margin=MARGIN,
+            )
+        )
+        self.resize(520, 340)
+        self._write()
+
+    def query(self) -> str:
+        prefix = self.part.currentData() + self.field.currentData()
+        options = [prefix + quoted(self.reach.currentData().format(each)) for each in split_list(self.words.text())]
+        options = [self.subject.currentData()] if self.subject.currentData() else options
+        if not options or not (near := list(map(quoted, split_list(self.near.text())))):
+            return " OR ".join(options)
+        sides = (f"({' OR '.join(side)})" if len(side) > 1 else side[0] for side in (options, near))
+        return f" NEAR/{self.distance.value()} ".join(sides)
+
+    def _write(self) -> None:
+        for part in (self.words, self.reach, self.field, self.part):
+            part.setEnabled(not self.subject.currentData())
+        self.written.setText(self.query())
+        self.use_button.setEnabled(bool(self.query()))

@@ -1,0 +1,103 @@
+"""Periods, Split by and Only where: how a view divides the corpus."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from wordtide import StoredCorpus
+from wordtide.corpus.surface import MAX_PERIODS, Corpus, YearRange, span_of
+from wordtide.uses.surface import Partition, round_periods
+from wordtide_app.widgets.basics import choice, row
+from wordtide_app.widgets.dialogs import ask_text
+from wordtide_app.widgets.subcorpus import SubcorpusButton, columns_by_variety
+
+_OWN = "Own periods…"
+_ASK = (
+    "The years at which periods start, with commas between them: 1914, 1945. Or name them: Early=1800..1849, "
+    "Late=1850..1899."
+)
+
+
+@lru_cache(1)
+def _offered(corpus: Corpus) -> tuple[YearRange | None, list[str]]:
+    return span_of(corpus.documents), columns_by_variety(corpus.documents, MAX_PERIODS)
+
+
+def _narrow(box: QComboBox, letters: int) -> QComboBox:
+    """Its list is as wide as it needs to be, and the box no wider than this."""
+    box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
+    box.setMaximumWidth(letters * box.fontMetrics().averageCharWidth() + 34)
+    return box
+
+
+class PeriodChoice(QComboBox):
+    changed = Signal()
+
+    def __init__(self, corpus: Corpus, usual: str | None, none: str = "All time together") -> None:
+        super().__init__()
+        self.setAccessibleName("Periods")
+        span = _offered(corpus)[0]
+        if usual and span:
+            self.addItem("Periods: automatic", usual)
+        self.addItem(none, None)
+        for step in (1, 5, 10, 20, 25, 50, 100, 200, 500) if span else ():
+            if span and 1 < span.length / step <= MAX_PERIODS / 2:
+                self.addItem("Each year" if step == 1 else f"Every {step} years", round_periods(span, step))
+        if span:
+            self.addItem(_OWN)
+        self._last = 0
+        self.setEnabled(span is not None)
+        self.activated.connect(self._choose)
+        _narrow(self, 22)
+
+    def set_value(self, spec: str | None) -> None:
+        if spec not in (specs := [self.itemData(place) for place in range(self.count())]):
+            self.insertItem(len(specs) - 1, str(spec).removeprefix("cuts:"), spec)
+            specs[-1] = spec
+        self._last = specs.index(spec)
+        self.setCurrentIndex(self._last)
+
+    def _choose(self) -> None:
+        if self.currentText() == _OWN:
+            self.setCurrentIndex(self._last)
+            if not (typed := (ask_text(self, "Periods", _ASK) or "").strip()):
+                return
+            self.set_value(typed if "=" in typed or ":" in typed else f"cuts:{typed}")
+        self._last = self.currentIndex()
+        self.changed.emit()
+
+
+class ScopeBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, corpus: StoredCorpus, usual_periods: str | None) -> None:
+        super().__init__()
+        self._corpus, columns = corpus, _offered(corpus.data)[1]
+        self.periods = PeriodChoice(corpus.data, usual_periods)
+        self.by = _narrow(
+            choice("Split by", {"Split by: nothing": None} | {f"Split by {name}": name for name in columns}), 22
+        )
+        self.only = SubcorpusButton("Only where…", with_years=True)
+        self.only.offer(corpus.data.documents)
+        self.setLayout(row(self.periods, self.by, self.only))
+        self.by.setEnabled(bool(columns))
+        for signal in (self.periods.changed, self.by.activated, self.only.changed):
+            signal.connect(self.changed)
+
+    def state(self) -> dict[str, Any]:
+        return {"periods": self.periods.currentData(), "by": self.by.currentData(), "where": self.only.where}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        if "periods" in state:
+            self.periods.set_value(state["periods"])
+        if state.get("by") and self.by.findData(state["by"]) < 0:  # the view will say that the column is gone
+            self.by.addItem(f"Split by {state['by']}", state["by"])
+        self.by.setCurrentIndex(max(self.by.findData(state.get("by")), 0))
+        self.only.set_where(state.get("where", {}))
+
+    def cutting(self) -> Callable[[], Partition]:
+        """To be called off the window's thread."""
+        return partial(self._corpus.definitions.partition, **self.state())

@@ -1,0 +1,225 @@
+"""Commands that need only a corpus: senses, and counting by period and group."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wordtide.api import Project
+from wordtide.cli.base import PATH, assignments, corpus_option, print_table, progress_bar, project_argument, wordtide
+from wordtide.concepts.axes import axis, similarity
+from wordtide.concepts.collocates import SIDES, USUAL_WINDOW, collocates
+from wordtide.concepts.contrasts import Contrast, contrast
+from wordtide.concepts.curves import Curves
+from wordtide.concepts.differences import differences
+from wordtide.concepts.frequency import frequency
+from wordtide.concepts.keywords import keywords
+from wordtide.corpus.partition import FINE, Partition, partition
+from wordtide.errors import counted
+from wordtide.project.word_sets import save_word_set, word_set, word_sets
+from wordtide.results.corpus.definitions import Definitions
+from wordtide.table import Table
+from wordtide.uses.senses.inventory import MAKERS
+from wordtide.uses.senses.shares import Shares
+
+where_option = click.option(
+    "--where", metavar="COLUMN=VALUE", multiple=True, help="Only such documents; may be repeated."
+)
+by_option = click.option("--by", metavar="COLUMN", help="Split by the values of a metadata column.")
+periods_option = click.option("--periods", metavar="SPEC", help="As for train: every:10, cuts:1914,1945 and so on.")
+
+
+def conditions(items: Sequence[str], option: str = "--where") -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for column, value in assignments(items, option):
+        where.setdefault(column.lower(), []).append(value)
+    return where
+
+
+def say(notes: Sequence[str]) -> None:
+    for note in notes:
+        click.echo(note, err=True)
+
+
+@wordtide.command()
+@project_argument
+@click.argument("word")
+@corpus_option
+@click.option("--examples", metavar="TABLE", type=PATH, help="Labels to store: use,sense or document,sense.")
+@click.option("--set-by", type=click.Choice(MAKERS, case_sensitive=False), default="script", help="Who made them.")
+@click.option("--shares", is_flag=True, help="List the senses' shares, and not the uses.")
+@by_option
+@periods_option
+@where_option
+def senses(
+    project: Path,
+    word: str,
+    corpus: str | None,
+    examples: Path | None,
+    set_by: str,
+    shares: bool,
+    by: str | None,
+    periods: str | None,
+    where: Sequence[str],
+) -> None:
+    """List every use of a word or phrase with its sense, or the senses' shares over time."""
+    if (by or periods) and not shares:
+        raise click.UsageError("--by and --periods divide the shares, so they need --shares.")
+    study = Project(project).corpus(corpus).senses(word)
+    cells = partition(
+        study.corpus, periods or study.usual_periods, by, conditions(where)
+    )  # a fault here must store nothing
+    if examples:
+        say(study.import_labels(examples, made_by=set_by))
+    sorting = study.sorting()
+    if study.are_suggested:
+        say(["These are groups that the program suggests, and may be topics. Give senses with --examples."])
+    if sorting.elsewhere:
+        say(
+            [
+                f"Kept, but not uses of “{study.word}” as the corpus is now: "
+                f"{counted(len(sorting.elsewhere), 'labelled passage')}."
+            ]
+        )
+    if shares:
+        found = Shares(sorting, cells)
+        say([*cells.notes, found.verdict(), found.methods(study.word)])
+        print_table(found.table())
+    else:
+        print_table(study.uses(where=conditions(where)))
+
+
+queries_argument = click.argument("queries", metavar="QUERY...", nargs=-1, required=True)
+smoothing_option = click.option(
+    "--smoothing", metavar="N", type=int, default=0, help="Pool so many periods on either side."
+)
+against_option = click.option(
+    "--against", metavar="COLUMN=VALUE", multiple=True, help="The other part. Default: all the rest."
+)
+fixed_option = click.option("--periods", metavar="SPEC", help="Hold time fixed: compare within these periods.")
+min_count_option = click.option("--min-count", metavar="N", type=int, default=1, help="Leave out rarer words.")
+
+
+def _divided(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (where_option, periods_option, by_option, corpus_option):
+        command = option(command)
+    return command
+
+
+def _open(
+    project: Path, usual: str | None, corpus: str | None, by: str | None, periods: str | None, where: Sequence[str]
+) -> tuple[Definitions, Partition]:
+    own = Project(project).corpus(corpus).definitions
+    cells = own.partition(periods or usual, by, conditions(where))
+    say(cells.notes)
+    return own, cells
+
+
+def _print(curves: Curves) -> None:
+    say(curves.notes)
+    print_table(curves.table())
+
+
+@wordtide.command("frequency")
+@project_argument
+@queries_argument
+@_divided
+@smoothing_option
+def count(project: Path, queries: Sequence[str], smoothing: int, **scope: Any) -> None:
+    """Count queries by year, with intervals that respect documents."""
+    own, cells = _open(project, FINE, **scope)
+    _print(frequency(own.find_each(queries), cells, smoothing))
+
+
+@wordtide.command("collocates")
+@project_argument
+@click.argument("query")
+@_divided
+@click.option("--window", metavar="N", type=int, default=USUAL_WINDOW, help="How many words away. Default: 5.")
+@click.option("--side", type=click.Choice(list(SIDES), case_sensitive=False), default="both")
+@min_count_option
+def list_collocates(project: Path, query: str, window: int, side: str, min_count: int, **scope: Any) -> None:
+    """List the words that stand near a query, the strongest first."""
+    own, cells = _open(project, None, **scope)
+    found = collocates(own.find_each([query]).popitem()[1], cells, window, side, min_count)
+    say([] if len(found.hits) else [f"“{query}” does not occur here."])
+    print_table(found.table)
+
+
+def _contrast(
+    project: Path, corpus: str | None, where: Sequence[str], against: Sequence[str], periods: str | None
+) -> Contrast:
+    parts = contrast(Project(project).corpus(corpus).data, conditions(where), conditions(against, "--against"), periods)
+    say([parts.describe(), *parts.notes])
+    return parts
+
+
+@wordtide.command("keywords")
+@project_argument
+@corpus_option
+@where_option
+@against_option
+@fixed_option
+@min_count_option
+def list_keywords(project: Path, min_count: int, **parts: Any) -> None:
+    """List the words that the documents of --where use more, or less, than others."""
+    print_table(keywords(_contrast(project, **parts), min_count))
+
+
+@wordtide.command("differences")
+@project_argument
+@corpus_option
+@where_option
+@against_option
+@fixed_option
+def list_differences(project: Path, **parts: Any) -> None:
+    """Rank the words that the documents of --where use most differently from others, and say when they parted."""
+    compared = _contrast(project, **parts)
+    with progress_bar() as progress:
+        found = differences(compared, progress)
+    print_table(found.table)
+
+
+@wordtide.command("axis")
+@project_argument
+@queries_argument
+@click.option(
+    "--from", "start", metavar="W,W…", multiple=True, required=True, help="The words of one pole, or set:NAME."
+)
+@click.option("--to", "end", metavar="W,W…", multiple=True, required=True, help="Those of the other.")
+@_divided
+@smoothing_option
+def place_on_axis(
+    project: Path, queries: Sequence[str], start: Sequence[str], end: Sequence[str], smoothing: int, **scope: Any
+) -> None:
+    """Place queries between two poles. A higher position is nearer to --to."""
+    own, cells = _open(project, FINE, **scope)
+    found = axis(own.find_each(queries), own.members(",".join(start)), own.members(",".join(end)), cells, smoothing)
+    say([found.verdict])
+    _print(found.curves)
+
+
+@wordtide.command("similarity")
+@project_argument
+@click.argument("query")
+@click.argument("others", metavar="OTHER...", nargs=-1, required=True)
+@_divided
+@smoothing_option
+def compare_uses(project: Path, query: str, others: Sequence[str], smoothing: int, **scope: Any) -> None:
+    """Say how alike the uses of a query and of others are, by year."""
+    own, cells = _open(project, FINE, **scope)
+    _print(similarity(own.find_each([query]).popitem()[1], own.find_each(others), cells, smoothing))
+
+
+@wordtide.command("word-set")
+@project_argument
+@click.argument("name", required=False)
+@click.argument("words", nargs=-1)
+def keep_word_set(project: Path, name: str | None, words: Sequence[str]) -> None:
+    """Save WORDS as a set, which any query can use as set:NAME. Without words, list the sets."""
+    journal = Project(project).journal
+    if name and words:
+        save_word_set(journal, name, ",".join(words))
+    sets = [word_set(journal, name)] if name else word_sets(journal)
+    print_table(Table(("set", "word"), [(each.name, word) for each in sets for word in each.words]))

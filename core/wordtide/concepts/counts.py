@@ -1,0 +1,68 @@
+"""How often each word occurs in each document, and the measures that several kinds of counting share."""
+
+import threading
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.partition import Partition
+from wordtide.errors import WordtideError
+
+MOST_SMOOTHING = 25
+_counted: WeakKeyDictionary[Corpus, Any] = WeakKeyDictionary()
+_counting = threading.Lock()
+
+
+def document_words(corpus: Corpus) -> Any:
+    """A sparse matrix, documents × word ids. It is counted once, and kept while the corpus is open."""
+    from scipy.sparse import csr_array
+
+    with _counting:
+        if corpus not in _counted:
+            ids, counts = [], []
+            for document in range(len(corpus.documents)):
+                words = corpus.words_in(document)
+                words = np.sort(words[words >= 0])
+                ends = np.flatnonzero(np.append(words[1:] != words[:-1], len(words) > 0))
+                ids.append(words[ends])
+                counts.append((ends - np.append(-1, ends[:-1])).astype(np.int32))
+            starts = np.cumsum([0, *map(len, ids)])
+            parts = (
+                np.concatenate(counts),
+                np.concatenate(ids),
+                starts.astype(np.int32 if starts[-1] < 2**31 else np.int64),
+            )
+            _counted[corpus] = csr_array(parts, shape=(len(ids), len(corpus.lexicon.words)))
+        return _counted[corpus]
+
+
+def summing(owner: np.ndarray, number: int, dtype: type = np.float32) -> Any:
+    """A sparse matrix that adds up the rows of each owner. Rows whose owner is −1 are left out."""
+    from scipy.sparse import csr_array
+
+    rows = np.flatnonzero(owner >= 0)
+    return csr_array((np.ones(len(rows), dtype), (owner[rows], rows)), shape=(number, len(owner)))
+
+
+def cell_words(partition: Partition) -> Any:
+    """A sparse matrix, cells × word ids."""
+    return summing(partition.cell_of, partition.size, np.int32) @ document_words(partition.corpus)
+
+
+def pooling(partition: Partition, smoothing: int) -> np.ndarray:
+    """periods × periods: which are taken together when each is smoothed with so many on either side."""
+    if not 0 <= smoothing <= MOST_SMOOTHING:
+        raise WordtideError(f"Smoothing may take from 0 to {MOST_SMOOTHING} periods on either side.")
+    places = np.arange(len(partition.periods))
+    return np.asarray(np.abs(places[:, None] - places) <= (smoothing if partition.is_dated else 0))
+
+
+def log_likelihood(count: Any, size: Any, other_count: Any, other_size: Any) -> np.ndarray:
+    """Dunning's G², over all four cells of the table."""
+    rate = (count + other_count) / (size + other_size)
+    observed = np.array([count, size - count, other_count, other_size - other_count], float)
+    expected = np.array([size * rate, size * (1 - rate), other_size * rate, other_size * (1 - rate)], float)
+    ratios = np.divide(observed, expected, out=np.ones_like(observed), where=observed > 0)
+    return np.asarray(2 * (observed * np.log(ratios)).sum(axis=0))

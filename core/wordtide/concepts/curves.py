@@ -1,0 +1,46 @@
+"""A measure with its interval, for several queries in each period and group."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wordtide.corpus.partition import CELL_COLUMNS, Partition
+from wordtide.corpus.search.hits import Hits
+from wordtide.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The arrays are queries × cells, and NaN where there is too little to go by."""
+
+    partition: Partition
+    hits: Mapping[str, Hits]
+    measure: str
+    value: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    counts: Mapping[str, np.ndarray]
+    """Columns of whole numbers that stand before the measure. The first is the number of uses."""
+    notes: Sequence[str] = field(default_factory=list)
+
+    @property
+    def uses(self) -> np.ndarray:
+        return next(iter(self.counts.values()))
+
+    def table(self) -> Table:
+        cells = list(self.partition.cells())
+        rows = [
+            (
+                query,
+                *place,
+                *(int(each[row, cell]) for each in self.counts.values()),
+                *(
+                    None if np.isnan(each[row, cell]) else float(each[row, cell])
+                    for each in (self.value, self.low, self.high)
+                ),
+            )
+            for row, query in enumerate(self.hits)
+            for cell, place in cells
+        ]
+        return Table(("query", *CELL_COLUMNS, *self.counts, self.measure, "low", "high"), rows)

@@ -1,0 +1,216 @@
+"""The words that two groups use most differently, and when they parted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.change.significance.evidence import SOME_Q, false_discovery
+from wordtide.concepts.contrasts import Contrast
+from wordtide.concepts.counts import document_words, summing
+from wordtide.corpus.dates.years import LATEST_YEAR
+from wordtide.corpus.search.hits import Hits
+from wordtide.errors import WordtideError
+from wordtide.models.space import unit_rows
+from wordtide.progress import Progress
+from wordtide.table import Row, Table
+from wordtide.uses.encoders.a_la_carte import company_means
+from wordtide.uses.senses.groups import company
+from wordtide.uses.space import shared_space
+from wordtide.uses.surroundings import surroundings
+
+MOST_WORDS, FEWEST_USES, _MOST_USES = 2000, 20, 600
+"""The uses are those of each side."""
+_DIMENSIONS, _SHUFFLES, _FEWEST_WITNESSES, _CLEARER = 32, 200, 3, 1.15
+THROUGHOUT, PARTED, MET = "throughout", "parted", "met"
+
+
+class _Uses(NamedTuple):
+    """Of one word, summed by document. A document counts as the root of its uses."""
+
+    documents: np.ndarray
+    weights: np.ndarray
+    means: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    contrast: Contrast
+    table: Table
+    _uses: dict[str, _Uses]
+    _test: _Test
+
+    def over_time(self, word: str) -> Table:
+        """The distance between the two groups' mean uses in each period, and what 95% of shuffles stay under."""
+        uses, strata, rows = self._uses[word], self.contrast.strata, []
+        for number, period in enumerate(strata.periods):
+            own = _Uses(*(each[strata.cell_of[uses.documents] == number] for each in uses))
+            sides = [int((self.contrast.side_of[own.documents] == side).sum()) for side in (0, 1)]
+            distances = np.sqrt(self._test.squared_distances(own)) if min(sides) else None
+            found = (
+                (None, None) if distances is None else (float(distances[0]), float(np.quantile(distances[1:], 0.95)))
+            )
+            rows.append((word, period.name, period.year, *sides, *found))
+        return Table(("word", "period", "year", "documents", "documents_against", "distance", "by_chance"), rows)
+
+    def company(self, hits: Hits, number: int = 5) -> list[list[str]]:
+        """For each side, the words that it more often has around these hits."""
+        corpus = self.contrast.corpus
+        side = self.contrast.side_of[corpus.document_of(hits.starts)]
+        hits, side = hits[side >= 0], side[side >= 0]
+        nearby = np.vstack([np.where(each.in_sentence, each.words, -1) for each in surroundings(corpus, hits, 8)])
+        nearby[nearby == corpus.words_at(hits.starts)[:, None]] = -1
+        return [company(corpus, hits, nearby, side == own, number) for own in (0, 1)]
+
+
+class _Test:
+    def __init__(self, contrast: Contrast) -> None:
+        self._contrast = contrast
+
+    @cached_property
+    def _dealt(self) -> np.ndarray:
+        """shuffles × witnesses, 1 for the first side. The first row is as things are."""
+        contrast, chance = self._contrast, np.random.default_rng(0)
+        chosen, is_first = contrast.side_of >= 0, (contrast.side_of_unit == 0).astype(np.float32)
+        # Witnesses that each lie in one period are shuffled within it.
+        stratum = np.zeros(len(is_first), np.int64)
+        stratum[contrast.unit_of[chosen]] = contrast.strata.cell_of[chosen]
+        stratum *= (stratum[contrast.unit_of[chosen]] == contrast.strata.cell_of[chosen]).all()
+        dealt, order = np.tile(is_first, (_SHUFFLES + 1, 1)), np.argsort(stratum, kind="stable")
+        for row in dealt[1:]:
+            row[order] = is_first[np.lexsort((chance.random(len(stratum)), stratum))]
+        return np.ascontiguousarray(dealt.T)
+
+    def contributions(self, uses: _Uses) -> tuple[np.ndarray, np.ndarray]:
+        """Each document's weighted departure from its period's mean, and its period among those present."""
+        stratum = np.unique(self._contrast.strata.cell_of[uses.documents], return_inverse=True)[1]
+        weighted = (stratum == np.arange(stratum.max() + 1)[:, None]) * uses.weights
+        usual = weighted @ uses.means / weighted.sum(axis=1, keepdims=True)
+        return (uses.means - usual[stratum]) * uses.weights[:, None], weighted
+
+    def squared_distances(self, uses: _Uses) -> np.ndarray:
+        """Between the sides' means, as they are and after each shuffle.
+
+        Each is scaled to the same amount of evidence.
+        """
+        (departures, weighted), dealt = self.contributions(uses), self._dealt[self._contrast.unit_of[uses.documents]]
+        first, whole = weighted @ dealt, weighted.sum(axis=1, keepdims=True)
+        evidence = np.maximum((first * (whole - first) / whole).sum(axis=0), 1e-3)
+        return np.asarray(((dealt.T @ departures) ** 2).sum(axis=1) / evidence / evidence[0])
+
+    def timing(self, uses: _Uses) -> tuple[str, int | None, int | None]:
+        """Whether they differ throughout, or only from or until some year; that year; and the side that moved."""
+        contrast = self._contrast
+        years, is_first = contrast.corpus.sorting_years[uses.documents], contrast.side_of[uses.documents] == 0
+        departures, weighted = self.contributions(uses)
+        lean = is_first - (weighted @ is_first / weighted.sum(axis=1)) @ (weighted > 0)
+        order = np.argsort(years, kind="stable")
+        cuts = np.flatnonzero(np.diff(years[order])) + 1
+        if not len(cuts) or years.max() > LATEST_YEAR:
+            return THROUGHOUT, None, None
+        sums, evidence = (departures * lean[:, None])[order].cumsum(axis=0), (uses.weights * lean**2)[order].cumsum()
+        before, after = (
+            (sums[cuts - 1], evidence[cuts - 1]),
+            (sums[-1] - sums[cuts - 1], evidence[-1] - evidence[cuts - 1]),
+        )
+        fits = np.array([(total**2).sum(axis=1) / (size + 1) for total, size in (after, before)])
+        kind, place = np.unravel_index(fits.argmax(), fits.shape)
+        if fits.max() < _CLEARER * (sums[-1] ** 2).sum() / (evidence[-1] + 1):
+            return THROUGHOUT, None, None
+        year = int(years[order][cuts[place]])
+        parts = [
+            [(is_first == first) & ((years >= year) == later) for later in (False, True)] for first in (True, False)
+        ]
+        moved = None
+        if all(each.any() for side in parts for each in side):
+            means = np.array([[np.average(uses.means[each], 0, uses.weights[each]) for each in side] for side in parts])
+            along = np.abs(np.diff(means, axis=1)[:, 0] @ np.diff(means[0] - means[1], axis=0)[0])
+            moved = int(along.argmax()) if along.max() > 2 * along.min() else None
+        return (PARTED, MET)[kind], year, moved
+
+
+def differences(contrast: Contrast, progress: Progress | None = None) -> Differences:
+    """The largest difference first, after what chance would give is taken off."""
+    from scipy.special import gammaincc
+
+    reading, testing = (progress or Progress()).split(1, 1)
+    totals = (summing(contrast.side_of, 2, np.int64) @ document_words(contrast.corpus)).toarray()
+    test, rows, kept = _Test(contrast), [], {}
+    by_word = _read_uses(contrast, totals, reading)
+    for done, (word, uses) in enumerate(by_word.items()):
+        testing.update(done / len(by_word), "Comparing the groups")
+        witnesses = contrast.side_of_unit[np.unique(contrast.unit_of[uses.documents])]
+        if np.bincount(witnesses, minlength=2).min() < _FEWEST_WITNESSES:
+            continue
+        found = test.squared_distances(uses).astype(float)
+        mean, spread = found[1:].mean() + 1e-12, found[1:].std() + 1e-12
+        # A gamma curve through the shuffles gives p-values below one in their number.
+        p = float(gammaincc((mean / spread) ** 2, found[0] * mean / spread**2))
+        kept[name := contrast.corpus.lexicon.words[word]] = uses
+        rows.append((found[0] - mean - 2 * spread, name, float(np.sqrt(max(found[0] - mean, 0))), p, word))
+    if not rows:
+        raise WordtideError(
+            f"No word has {FEWEST_USES} uses, in {_FEWEST_WITNESSES} documents or more, on both sides. "
+            "Compare larger parts."
+        )
+    rows.sort(reverse=True)
+    ranked: list[Row] = []
+    for (_, name, size, p, word), q in zip(
+        rows, false_discovery(np.array([row[3] for row in rows])).tolist(), strict=True
+    ):
+        course, year, moved = test.timing(kept[name]) if q < SOME_Q else (None, None, None)
+        ranked.append(
+            (
+                len(ranked) + 1,
+                name,
+                size,
+                p,
+                q,
+                course,
+                year,
+                None if moved is None else contrast.names[moved],
+                *totals[:, word].tolist(),
+            )
+        )
+    columns = ("rank", "word", "difference", "p", "q", "course", "year", "moved", "count", "count_against")
+    return Differences(contrast, Table(columns, ranked), kept, test)
+
+
+def _read_uses(contrast: Contrast, totals: np.ndarray, progress: Progress) -> dict[int, _Uses]:
+    corpus, space, chance = contrast.corpus, shared_space(contrast.corpus), np.random.default_rng(0)
+    wanted = np.flatnonzero(totals.min(axis=0) >= FEWEST_USES)[:MOST_WORDS]
+    rate = np.zeros((2, totals.shape[1] + 1))  # stop words land in the spare last place
+    rate[:, wanted] = _MOST_USES / totals[:, wanted]
+    drawn = [np.empty(0, np.int64)]
+    for document in np.flatnonzero(contrast.side_of >= 0).tolist():
+        words = corpus.words_in(document)
+        drawn.append(
+            corpus.token_ranges[document, 0]
+            + np.flatnonzero(chance.random(len(words)) < rate[contrast.side_of[document], words])
+        )
+    tokens, size = np.concatenate(drawn).astype(np.int64), len(corpus.documents)
+    keys, of_use, counts = np.unique(
+        corpus.words_at(tokens).astype(np.int64) * size + corpus.document_of(tokens),
+        return_inverse=True,
+        return_counts=True,
+    )
+    sums = np.zeros((len(keys), _DIMENSIONS), np.float32)
+    for start in range(0, len(tokens), 2**17):
+        progress.update(start / len(tokens), "Reading the passages")
+        part = slice(start, start + 2**17)
+        vectors = unit_rows(company_means(corpus, Hits.at(tokens[part]), space, space.vectors[:, :_DIMENSIONS])[0])
+        present, own = np.unique(of_use[part], return_inverse=True)
+        sums[present] += summing(own, len(present)) @ vectors
+    heard = sums.any(axis=1)
+    (words, documents), weights = np.divmod(keys[heard], size), np.sqrt(counts[heard], dtype=np.float32)
+    means = sums[heard] / counts[heard, None].astype(np.float32)
+    # What sets a group's style apart in a period is common to all its words, and says nothing of any.
+    cell = contrast.strata.cell_of[documents] * 2 + contrast.side_of[documents]
+    cells = summing(cell, 2 * contrast.strata.size)
+    means -= (cells @ (means * weights[:, None]) / np.maximum(cells @ weights, 1)[:, None])[cell]
+    present, firsts = np.unique(words, return_index=True)
+    parts = zip(*(np.split(each, firsts[1:]) for each in (documents, weights, means)), strict=True)
+    return {word: _Uses(*own) for word, own in zip(present.tolist(), parts, strict=False)}

@@ -1,0 +1,12 @@
+"""All that the window may use of this package. It is no part of the public API."""
+
+from wordtide.concepts.axes import Axis, axis, similarity
+from wordtide.concepts.collocates import SIDES, USUAL_WINDOW, WIDEST_WINDOW, Collocates, collocates
+from wordtide.concepts.contrasts import Contrast, contrast
+from wordtide.concepts.counts import document_words
+from wordtide.concepts.curves import Curves
+from wordtide.concepts.differences import MET, PARTED, THROUGHOUT, Differences, differences
+from wordtide.concepts.frequency import frequency
+from wordtide.concepts.keywords import keywords
+from wordtide.concepts.phrases import suggested_phrases
+from wordtide.concepts.word_sets import suggest, turnover

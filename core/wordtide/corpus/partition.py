@@ -1,0 +1,154 @@
+"""Documents divided by period and by group at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.parsing import read_date
+from wordtide.corpus.dates.years import YearRange, from_line, to_line, year_label
+from wordtide.corpus.periods import Period, dates_apart, divide, suggested_period_count
+from wordtide.corpus.store.documents import metadata_columns, span_of
+from wordtide.errors import WordtideError, some_of
+from wordtide.table import Row
+
+Where = Mapping[str, str | Sequence[str]]
+CELL_COLUMNS = ("group", "period", "year")
+FINE, MEDIUM, BROAD = "fine", "medium", "broad"
+"""Ways to leave the periods to Wordtide: single years where the dates allow, a dozen round periods, or a few."""
+_STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500)
+_MOST = {FINE: 250, MEDIUM: 16, BROAD: 6}
+YEARS = "years"
+"""Stands for a column in a selection, whose values are dates or ranges such as 1946..1960."""
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """A cell is one group in one period. They are numbered group by group."""
+
+    corpus: Corpus
+    spec: str | None
+    """How the periods were asked for."""
+    periods: list[Period]
+    groups: list[str]
+    """One empty name, unless the documents are split by a column."""
+    by: str
+    where: Where
+    cell_of: np.ndarray
+    """For each document; −1 if it is in none."""
+    notes: list[str]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.groups), len(self.periods)
+
+    @property
+    def size(self) -> int:
+        return len(self.groups) * len(self.periods)
+
+    @property
+    def is_dated(self) -> bool:
+        return self.periods[0].years is not None
+
+    @cached_property
+    def chosen(self) -> np.ndarray:
+        return np.flatnonzero(self.cell_of >= 0)
+
+    @cached_property
+    def document_tokens(self) -> np.ndarray:
+        """Of every document in the corpus, stop words included."""
+        return np.diff(self.corpus.token_ranges).ravel().astype(np.int64)
+
+    def total(self, by_document: np.ndarray) -> np.ndarray:
+        """For each cell."""
+        return np.bincount(self.cell_of[self.chosen], by_document[self.chosen], self.size)
+
+    def cells(self) -> Iterator[tuple[int, Row]]:
+        """Those that have any text, each with its values for CELL_COLUMNS."""
+        for cell in np.unique(self.cell_of[self.chosen]).tolist():
+            group, period = divmod(cell, len(self.periods))
+            yield cell, (self.groups[group], self.periods[period].name, self.periods[period].year)
+
+    def name(self, cell: int) -> str:
+        group, period = divmod(cell, len(self.periods))
+        return ", ".join(filter(None, (self.groups[group], self.periods[period].name)))
+
+    def documents(self, group: int | None = None, period: int | None = None) -> np.ndarray:
+        own_group, own_period = np.divmod(self.cell_of, len(self.periods))
+        wanted = (own_group == group if group is not None else True) & (
+            own_period == period if period is not None else True
+        )
+        return np.flatnonzero(wanted & (self.cell_of >= 0))
+
+
+def in_words(where: Where, brief: bool = False) -> str:
+    """A selection, for a title or a methods paragraph. In brief, only its values."""
+    listed = {
+        column: some_of(map(str, own), 3 if brief else 30) if isinstance(own, list | tuple) else str(own)
+        for column, own in where.items()
+    }
+    return "; ".join(listed.values() if brief else (f"{column}: {values}" for column, values in listed.items()))
+
+
+def select(corpus: Corpus, where: Where | None) -> list[int]:
+    """A document lies in a range of years if its middle year does."""
+    where = dict(where or {})
+    has_own = any(column.lower() == YEARS for column in metadata_columns(corpus.documents[:1]))
+    asked = [where.pop(column) for column in list(where) if column.lower() == YEARS and not has_own]
+    chosen = np.array(corpus.select(where))
+    for dates in asked:
+        years, ranges = (
+            corpus.sorting_years[chosen],
+            [read_date(str(each)) for each in (dates if isinstance(dates, list | tuple) else [dates])],
+        )
+        chosen = chosen[np.any([(years >= first) & (years <= last) for first, last in ranges], axis=0)]
+        if not len(chosen):
+            raise WordtideError(f"No document that was chosen is dated {some_of(map(str, ranges))}.")
+    return list(chosen.tolist())
+
+
+def partition(
+    corpus: Corpus, periods: str | None = None, by: str | None = None, where: Where | None = None
+) -> Partition:
+    chosen = select(corpus, where)
+    cut, notes = divide(
+        corpus, chosen, _usual_periods(corpus, chosen, periods) if periods in (FINE, MEDIUM, BROAD) else periods
+    )
+    groups, more = divide(corpus, chosen, f"by:{by}" if by else None)
+    period_of, group_of = np.full((2, len(corpus.documents)), -1)
+    for numbers, parts in ((period_of, cut), (group_of, groups)):
+        for number, part in enumerate(parts):
+            numbers[part.documents] = number
+    cell_of = np.where((period_of >= 0) & (group_of >= 0), group_of * len(cut) + period_of, -1)
+    if (cell_of < 0).all():
+        raise WordtideError("No document has both a place in these periods and a value in that column.")
+    names = [group.name if by else "" for group in groups]
+    if len(cut) == 1:
+        more += dates_apart(corpus, {group.name: group.documents for group in groups})
+    return Partition(
+        corpus, periods, cut, names, corpus.column(by) if by else "", dict(where or {}), cell_of, notes + more
+    )
+
+
+def _usual_periods(corpus: Corpus, chosen: Sequence[int], kind: str | None) -> str | None:
+    documents = [corpus.documents[number] for number in chosen]
+    if (span := span_of(documents)) is None:
+        return None
+    if kind == BROAD:
+        return f"auto:{min(max(suggested_period_count(sum(each.tokens for each in documents)), 4), _MOST[BROAD])}"
+    # Periods finer than most dates would show only the ranges' midpoints.
+    usual_range = min(np.median([each.years.length for each in documents if each.years]), 100)
+    step = next(step for step in _STEPS if step >= usual_range and span.length / step <= _MOST[str(kind)])
+    return round_periods(span, step)
+
+
+def round_periods(span: YearRange, step: int) -> str:
+    """Decades start with a round year, and centuries with the year after one, as dates by century do."""
+    start = span.first // step * step
+    if step >= 100 or start <= 0:
+        start = from_line((to_line(span.first) - 1) // step * step + 1)
+    return f"every:{step}@{year_label(start)}"

@@ -1,0 +1,84 @@
+"""Stretches of tokens that a query has found, and the ways in which they combine."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """In the order of the text. A hit's first token is its id."""
+
+    starts: np.ndarray
+    lengths: np.ndarray
+
+    @staticmethod
+    def at(starts: np.ndarray, length: int = 1) -> Hits:
+        return Hits(np.asarray(starts, np.int64), np.full(len(starts), length, np.int16))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Hits:
+        return Hits(self.starts[rows], self.lengths[rows])
+
+    @property
+    def ends(self) -> np.ndarray:
+        return np.asarray(self.starts + self.lengths)
+
+    def rows_of(self, ids: np.ndarray) -> np.ndarray:
+        """−1 for an id that is no hit."""
+        if not len(self):
+            return np.full(len(ids), -1)
+        rows = np.minimum(self.starts.searchsorted(ids), len(self) - 1)
+        return np.where(self.starts[rows] == ids, rows, -1)
+
+    def outermost(self) -> Hits:
+        """Without those that lie inside another: “peace OR world peace” counts each passage once."""
+        return self[self.ends > np.append(-1, np.maximum.accumulate(self.ends))[:-1]]
+
+    def then(self, others: Hits) -> Hits:
+        """Each of these, joined to each of the others that comes right after it."""
+        first, last = (others.starts.searchsorted(self.ends, side) for side in ("left", "right"))
+        sizes = last - first
+        own = np.repeat(np.arange(len(self)), sizes)
+        other = np.arange(len(own)) + np.repeat(last - np.cumsum(sizes), sizes)
+        return union([Hits(self.starts[own], self.lengths[own] + others.lengths[other])])
+
+    def inside(self, others: Hits) -> np.ndarray:
+        """Marks those that are a part, or the whole, of one of the others."""
+        last_begun = others.starts.searchsorted(self.starts, "right") - 1
+        return np.asarray(np.append(others.ends, -1)[last_begun] >= self.ends)
+
+    def meets(self, others: Hits, first: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """Marks the hits whose own range of tokens holds a part of one of the others, not counting the hit itself."""
+        ends = np.sort(others.ends)
+
+        def touching(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+            return np.asarray(others.starts.searchsorted(high) - ends.searchsorted(low, "right"))
+
+        return np.asarray(touching(first, end) > touching(self.starts, self.ends))
+
+    def near(self, others: Hits, distance: int, corpus: Corpus) -> np.ndarray:
+        """Marks those with one of the others at most so many words away, in the same document."""
+        first, end = corpus.token_ranges[corpus.document_of(self.starts)].T
+        return self.meets(others, np.maximum(self.starts - distance, first), np.minimum(self.ends + distance, end))
+
+    def sentences(self, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+        """The first token of each one's sentence, and the one after its last."""
+        edges = corpus.store.sentence_token
+        following = edges.searchsorted(self.starts.astype(edges.dtype), "right")
+        return edges[following - 1].astype(np.int64), edges[following].astype(np.int64)
+
+
+def union(parts: Sequence[Hits]) -> Hits:
+    """Of two that start together, the longer comes first."""
+    starts, lengths = np.concatenate([each.starts for each in parts]), np.concatenate([each.lengths for each in parts])
+    keys = np.sort(starts * 2**15 + (2**15 - 1 - lengths.astype(np.int64)))
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    return Hits(keys >> 15, (2**15 - 1 - keys % 2**15).astype(np.int16))

@@ -1,0 +1,140 @@
+"""Running a query on a corpus."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Protocol
+
+import numpy as np
+import regex
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.hits import Hits, union
+from wordtide.corpus.search.syntax import SENSE, SET, Either, InARow, Near, Node, QueryError, Term, parse
+from wordtide.corpus.search.terms import as_greek, forms_of
+from wordtide.errors import WordtideError
+
+Found = np.ndarray | Hits
+"""Single tokens stay a mask of form ids as long as they can, since masks combine without a pass through the text."""
+
+
+class Saved(Protocol):
+    """What the scholar has defined. Both raise for a name that they do not know."""
+
+    def word_set(self, name: str) -> Sequence[str]: ...
+
+    def sense(self, name: str) -> Hits: ...
+
+
+def find(corpus: Corpus, query: str, saved: Saved | None = None) -> Hits:
+    """All hits in the corpus's documents. None lies inside another."""
+    tree = parse(query)
+    if not query.strip('*?" '):
+        raise WordtideError("That would find every word. Type some letters too.")
+    search = _Search(corpus, query, saved)
+    hits = search.as_hits(search.run(tree)).outermost()
+    return hits[corpus.document_of(hits.starts) >= 0]
+
+
+def word_hits(corpus: Corpus, word: str) -> Hits:
+    """Of one of the corpus's words as the models count it: not where it is part of a joined phrase."""
+    word_id, (joined, joined_words) = corpus.word_ids[word], corpus.lexicon.phrases
+    if len(phrase := joined[joined_words == word_id]):
+        return Hits.at(phrase, word.count(" ") + 1)
+    tokens = corpus.store.tokens_where(corpus.lexicon.word_of_form == word_id)
+    tokens = np.setdiff1d(tokens, joined, assume_unique=True) if len(joined) else tokens
+    return Hits.at(tokens[corpus.document_of(tokens) >= 0])
+
+
+def subject_of(corpus: Corpus, typed: str, saved: Saved | None = None) -> tuple[str, Hits]:
+    """What a page is about: one of the corpus's words if the text names one, and otherwise a query. It must occur."""
+    text = " ".join(typed.split())
+    bare = text.strip('"“”„«»') if len(regex.findall('["“”„«»]', text)) == 2 else text
+    if word := corpus.finder.match(bare):
+        return word, word_hits(corpus, word)
+    tree = parse(text)
+    is_plain = isinstance(tree, Term) and not (tree.field or tree.part_of_speech or regex.search("[*?]", text))
+    hits = find(corpus, text, saved)
+    if is_plain and not len(hits):
+        word = corpus.finder.find(as_greek(bare) or bare)  # it offers near misses
+        return word, word_hits(corpus, word)
+    if not len(hits):
+        raise WordtideError(f"“{text}” does not occur in this corpus.")
+    if is_plain and len(words := np.unique(corpus.words_at(hits.starts))) == 1 and words[0] >= 0:
+        word = corpus.lexicon.words[words[0]]
+        return word, word_hits(corpus, word)
+    in_a_row = isinstance(tree, InARow) and regex.fullmatch(r"[\w\s'’-]+", bare) and "OR" not in bare.split()
+    return (bare.lower() if in_a_row and "NEAR" not in bare.split() else text), hits
+
+
+class _Search:
+    def __init__(self, corpus: Corpus, query: str, saved: Saved | None, sets: Sequence[str] = ()) -> None:
+        self._corpus, self._query, self._saved, self._sets = corpus, query, saved, sets
+
+    def as_hits(self, found: Found) -> Hits:
+        if isinstance(found, Hits):
+            return found
+        return Hits.at(self._corpus.store.tokens_where(found) if found.any() else np.empty(0))
+
+    def run(self, node: Node) -> Found:
+        if isinstance(node, Either):
+            return self._either([self.run(option) for option in node.options])
+        if isinstance(node, InARow):
+            return self._in_a_row([self.run(item) for item in node.items])
+        if isinstance(node, Near):
+            subject, other = self.as_hits(self.run(node.subject)), self.as_hits(self.run(node.other))
+            return subject[subject.near(other, node.distance, self._corpus)]
+        if node.field in (SET, SENSE):
+            return self._saved_term(node)
+        if node.part_of_speech and not self._corpus.store.has("part_of_speech.json"):
+            raise QueryError(self._query, node.place, "These texts have no tags for parts of speech.")
+        forms = forms_of(self._corpus, node)
+        pieces = regex.findall(r"[\w*?]+['’]?", node.text)
+        if forms.any() or not 1 < len(pieces) <= 4 or as_greek(node.text):
+            return forms
+        # “East/West” and “l'homme” are two words in the text.
+        return self._in_a_row([forms_of(self._corpus, node._replace(text=piece)) for piece in pieces])
+
+    def _either(self, options: Sequence[Found]) -> Found:
+        masks = [each for each in options if not isinstance(each, Hits)]
+        parts: list[Found] = [each for each in options if isinstance(each, Hits)]
+        if masks or not parts:
+            parts.append(reduce(np.logical_or, masks, np.zeros(len(self._corpus.store.entries), bool)))
+        return parts[0] if len(parts) == 1 else union([self.as_hits(each) for each in parts])
+
+    def _in_a_row(self, items: Sequence[Found]) -> Hits:
+        """It starts from one item and steps outwards, so that the text is passed through once."""
+        sizes = [-1 if isinstance(each, Hits) else self._size(each) for each in items]
+        anchor, forms = int(np.argmin(sizes)), self._corpus.store.forms
+        hits = self.as_hits(items[anchor])
+        for item in items[anchor + 1 :]:
+            if isinstance(item, Hits):
+                hits = hits.then(item)
+            else:
+                hits = hits[hits.ends < len(forms)]
+                hits = Hits(hits.starts, hits.lengths + 1)[item[forms[hits.ends]]]
+        for item in reversed(items[:anchor]):
+            assert not isinstance(item, Hits), "the first of those is the anchor"
+            hits = hits[hits.starts > 0]
+            hits = Hits(hits.starts - 1, hits.lengths + 1)[item[forms[hits.starts - 1]]]
+        return hits[hits.ends <= hits.sentences(self._corpus)[1]]
+
+    def _size(self, forms: np.ndarray) -> int:
+        """Roughly how many tokens. Stop words have no count, and are taken to be as common as the commonest word."""
+        lexicon = self._corpus.lexicon
+        return int(np.append(lexicon.counts, lexicon.counts[0] + 1)[np.unique(lexicon.word_of_form[forms])].sum())
+
+    def _saved_term(self, term: Term) -> Found:
+        try:
+            if self._saved is None:
+                raise WordtideError("Word sets and senses cannot be used here.")
+            if term.field == SENSE:
+                return self._saved.sense(term.text)
+            if term.text.casefold() in self._sets:
+                raise WordtideError(f"The word set “{term.text}” contains itself.")
+            inside = [*self._sets, term.text.casefold()]
+            members = self._saved.word_set(term.text)
+            return self._either([_Search(self._corpus, each, self._saved, inside).run(parse(each)) for each in members])
+        except QueryError:
+            raise
+        except WordtideError as error:
+            raise QueryError(self._query, term.place, str(error)) from error

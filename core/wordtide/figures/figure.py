@@ -1,0 +1,188 @@
+"""What a plot shows. It holds no colours, fonts or sizes, so it can be stored and drawn again in any style."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from wordtide.corpus.dates.years import to_line, year_label
+from wordtide.corpus.periods import Period
+from wordtide.table import Table
+
+LINE, BAND, BARS, LABELS = "line", "band", "bars", "labels"
+TEXT, QUIET, FAINT, CAUTION, PAGE = "text", "quiet", "line", "caution", "page"
+Ink = int | str
+"""The number of a series, or one of the roles above."""
+Ticks = Sequence[tuple[float, str]]
+Numbers = Sequence[float] | np.ndarray
+_ARRAYS = ("x", "y", "x2", "y2", "shades")
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A missing number breaks a line or a band. Bands and bars run from `y` to `y2`, and bars from `x` to `x2`."""
+
+    kind: str
+    x: np.ndarray
+    y: np.ndarray
+    ink: Ink = 0
+    name: str = ""
+    """For the key."""
+    x2: np.ndarray | None = None
+    y2: np.ndarray | None = None
+    strength: float = 1
+    """From transparent to solid."""
+    width: float = 2
+    """Of a line; 0 for points alone."""
+    size: float = 0
+    """Of its points; 0 for a line alone."""
+    dashed: bool = False
+    shades: np.ndarray | None = None
+    """For each bar, from 0 to 1 on a scale of colours, in the place of the ink."""
+    texts: Sequence[str] = ()
+    placing: str = "beside"
+    """Of labels: beside, close, above or inside. Those that have no room are left out."""
+    bold: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    title: str
+    x_label: str
+    y_label: str
+    marks: Sequence[Mark]
+    table: Table
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    x_ticks: Ticks | None = None
+    """None leaves them to the drawing."""
+    y_ticks: Ticks | None = None
+    is_dated: bool = False
+    """Whether x is a year, on a line without the gap at 0."""
+    note: str = ""
+    """What a reader must know of it, such as that its shares are unchecked."""
+    method: str = ""
+    """Names the paragraph by which a report explains it, if no result does."""
+
+    def as_plain_values(self) -> dict[str, Any]:
+        def plain(mark: Mark) -> dict[str, Any]:
+            values = {each.name: getattr(mark, each.name) for each in fields(mark)}
+            arrays = {key: values[key].tolist() for key in _ARRAYS if values[key] is not None}
+            return values | arrays | {"texts": list(mark.texts)}
+
+        own = {each.name: getattr(self, each.name) for each in fields(self)}
+        table = {"columns": self.table.columns, "rows": [[_plain(cell) for cell in row] for row in self.table.rows]}
+        ticks = {key: own[key] and [(float(x), text) for x, text in own[key]] for key in ("x_ticks", "y_ticks")}
+        return own | ticks | {"marks": list(map(plain, self.marks)), "table": table}
+
+    @staticmethod
+    def from_plain_values(values: dict[str, Any]) -> Figure:
+        marks = [
+            Mark(**each | {key: np.array(each[key], float) for key in _ARRAYS if each[key] is not None})
+            for each in values["marks"]
+        ]
+        table = Table(tuple(values["table"]["columns"]), list(map(tuple, values["table"]["rows"])))
+        return replace(Figure(**values), marks=marks, table=table)
+
+
+def _plain(cell: Any) -> Any:
+    return cell.item() if isinstance(cell, np.generic) else cell
+
+
+def _numbers(*values: Numbers | float) -> list[np.ndarray]:
+    return [np.array(each, float) for each in np.broadcast_arrays(*map(np.atleast_1d, values))]
+
+
+def line(x: Numbers, y: Numbers | float, ink: Ink = 0, name: str = "", **look: Any) -> Mark:
+    own_x, own_y = _numbers(x, y)
+    return Mark(LINE, own_x, own_y, ink, name, **look)
+
+
+def curve(x: Numbers, y: Numbers, ink: Ink = 0, name: str = "", joined: bool = True) -> Mark:
+    """Points, with a line through them if they are in an order."""
+    return line(x, y, ink, name, width=2 if joined else 0, size=8 if len(x) <= 30 else 5 if not joined else 0)
+
+
+def strokes(
+    x: Numbers | float,
+    y: Numbers | float,
+    x2: Numbers | float,
+    y2: Numbers | float,
+    ink: Ink,
+    name: str = "",
+    **look: Any,
+) -> Mark:
+    """Separate straight lines."""
+    start_x, start_y, end_x, end_y = _numbers(x, y, x2, y2)
+    gaps = np.full(len(start_x), np.nan)
+    across, up = (np.column_stack([*ends, gaps]).ravel() for ends in ((start_x, end_x), (start_y, end_y)))
+    return line(across, up, ink, name, **look)
+
+
+def band(x: Numbers, low: Numbers, high: Numbers, ink: Ink, name: str = "") -> Mark:
+    own_x, own_low, own_high = _numbers(x, low, high)
+    return Mark(BAND, own_x, own_low, ink, name, y2=own_high, strength=0.2)
+
+
+def bars(edges: np.ndarray, base: Numbers | float, top: Numbers | float, ink: Ink, name: str = "", **look: Any) -> Mark:
+    left, right, low, high = _numbers(edges[:, 0], edges[:, 1], base, top)
+    return Mark(BARS, left, low, ink, name, right, high, **look)
+
+
+def labels(x: Numbers, y: Numbers, texts: Sequence[str], ink: Ink = TEXT, **look: Any) -> Mark:
+    own_x, own_y = _numbers(x, y)
+    return Mark(LABELS, own_x, own_y, ink, texts=texts, **look)
+
+
+def reach(*values: Numbers | float, margin: float = 0.05) -> tuple[float, float]:
+    """A range that holds all of them that are known."""
+    every = np.concatenate([np.ravel(np.array(each, float)) for each in values])
+    known = every[np.isfinite(every)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+    room = margin * (high - low) if high > low else 0.5
+    return low - room, high + room
+
+
+def spans(periods: Sequence[Period]) -> np.ndarray:
+    """Each period's left and right edge on the x axis: its years, or else its place in the list."""
+    edges = [
+        (to_line(period.years.first), to_line(period.years.last)) if period.years else (place, place)
+        for place, period in enumerate(periods)
+    ]
+    return np.array(edges, float) + np.array([-0.5, 0.5])
+
+
+def over_periods(
+    title: str,
+    periods: Sequence[Period],
+    y_label: str,
+    marks: Sequence[Mark],
+    table: Table,
+    y_range: tuple[float, float],
+    **more: Any,
+) -> Figure:
+    """With time along the x axis, or the names of groups."""
+    dated = periods[0].years is not None
+    names = None if dated else [(place, period.name) for place, period in enumerate(periods)]
+    x_range = reach(spans(periods), margin=0.02)
+    return Figure(
+        title, "Year" if dated else "Group", y_label, marks, table, x_range, y_range, names, is_dated=dated, **more
+    )
+
+
+def year_ticks(low: float, high: float, most: float) -> Ticks:
+    step = next(
+        (step for step in (1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000) if step * most >= high - low), 2000
+    )
+    years = dict.fromkeys(year or 1 for year in range(math.floor(low / step) * step, int(high) + step, step))
+    return [(to_line(year), year_label(year)) for year in years if low <= to_line(year) <= high]
+
+
+def short_number(number: float) -> str:
+    if number >= 999_500:
+        return f"{number / 1e6:.3g}M"
+    return f"{number / 1e3:.3g}k" if number >= 1000 else f"{number:.3g}"

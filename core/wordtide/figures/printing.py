@@ -1,0 +1,277 @@
+"""Drawing a figure for a file, with Matplotlib. That takes a second to load, so it is imported when it is needed."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+import threading
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordtide.corpus.dates.years import to_line
+from wordtide.errors import WordtideError
+from wordtide.figures.figure import BAND, BARS, LABELS, LINE, Figure, Ink, Mark, short_number, year_ticks
+from wordtide.figures.style import MM_IN_AN_INCH, USUAL_FONT, Style
+from wordtide.table import replacing
+
+FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "tif": "TIFF", "csv": "Its data (CSV)"}
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a5c99", "#8c6d31", "#1c2430")
+"""The first six are Okabe and Ito's, which stay apart under the common kinds of colour blindness."""
+_ROLES = {"text": "#000000", "quiet": "#666666", "caution": "#a84a00", "page": "#ffffff", "line": "#cccccc"}
+_FILLS = (
+    ("0.2", ""),
+    ("1", "////"),
+    ("0.65", ""),
+    ("1", "...."),
+    ("1", "xxxx"),
+    ("0.9", ""),
+    ("0.8", "\\\\\\\\"),
+    ("1", "----"),
+    ("0.8", "||||"),
+)
+_DASHES = ((), (5, 2), (1, 1.5), (6, 1.5, 1, 1.5), (2.5, 2.5), (6, 1.5, 1, 1.5, 1, 1.5))
+_SYMBOLS = "osv^D*PX"
+_POINT = 0.55  # of a pixel on the screen
+_drawing = threading.Lock()  # Matplotlib's settings are global
+
+
+def fonts() -> list[str]:
+    from matplotlib.font_manager import fontManager
+
+    return sorted(
+        {each.name for each in fontManager.ttflist if not each.name.startswith((".", "cm", "STIXSize", "Last Resort"))}
+    )
+
+
+def save_figure(figure: Figure, style: Style, path: Path) -> None:
+    ending = path.suffix.lower().removeprefix(".").replace("tiff", "tif")
+    if ending not in FORMATS:
+        raise WordtideError(f"A figure cannot be saved as “{path.name}”. End the name in .{', .'.join(FORMATS)}.")
+    if ending == "csv":
+        figure.table.to_csv(path)
+        return
+    with replacing(path) as draft:
+        draft.write_bytes(render(figure, style, ending))
+
+
+def render(figure: Figure, style: Style, ending: str = "png", dpi: float | None = None) -> bytes:
+    import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure as Canvas
+
+    settings: dict[Any, Any] = {
+        "font.family": [style.font, USUAL_FONT] if style.font in fonts() else [USUAL_FONT],
+        "font.size": style.font_size,
+        "text.parse_math": False,  # a dollar sign in a word is no formula
+        "svg.fonttype": "none",
+        "pdf.fonttype": 42,
+        "axes.linewidth": 0.6,
+        "hatch.linewidth": 0.5,
+    }
+    file = io.BytesIO()
+    with _drawing, matplotlib.rc_context(settings), warnings.catch_warnings(action="ignore", category=UserWarning):
+        size = style.width_mm / MM_IN_AN_INCH, style.height_mm / MM_IN_AN_INCH
+        canvas = Canvas(size, dpi or style.dpi, layout="constrained")
+        FigureCanvasAgg(canvas)
+        _Drawing(canvas, figure, style).draw()
+        canvas.savefig(file, format="png" if ending == "tif" else ending)
+    return _as_pixels(file, style, ending, dpi or style.dpi) if ending in ("png", "tif") else file.getvalue()
+
+
+def _as_pixels(png: io.BytesIO, style: Style, ending: str, dpi: float) -> bytes:
+    """Journals want no transparency, a single channel for greyscale, and the resolution in the file."""
+    from PIL import Image
+
+    image, file = Image.open(png).convert("L" if style.greyscale else "RGB"), io.BytesIO()
+    if ending == "tif":
+        image.save(file, "TIFF", dpi=(dpi, dpi), compression="tiff_lzw")
+    else:
+        image.save(file, "PNG", dpi=(dpi, dpi))
+    return file.getvalue()
+
+
+def _either(chosen: Any, own: Any) -> Any:
+    return own if chosen is None else chosen
+
+
+class _Drawing:
+    def __init__(self, canvas: Any, figure: Figure, style: Style) -> None:
+        self._canvas, self._figure, self._style = canvas, figure, style
+        self._axes = canvas.add_subplot()
+        self._letters = max(int(style.width_mm / MM_IN_AN_INCH * 72 / (0.58 * style.font_size)), 10)
+        """About how many fit on a line."""
+
+    def draw(self) -> None:
+        key = {}
+        for order, mark in enumerate(self._figure.marks):
+            drawn = {LINE: self._line, BAND: self._band, BARS: self._bars}.get(mark.kind)
+            if drawn and (item := drawn(mark, 2 + order / 1000)) is not None and mark.name:
+                key[mark.name] = item
+        self._frame()
+        self._key(key)
+        self._labels()
+
+    def _frame(self) -> None:
+        axes, figure, style = self._axes, self._figure, self._style
+        ends = [
+            each if each is None or not figure.is_dated else to_line(int(each)) for each in (style.x_from, style.x_to)
+        ]
+        left, right = map(_either, ends, figure.x_range)
+        low, high = map(_either, (style.y_from, style.y_to), figure.y_range)
+        if left >= right or low >= high:
+            raise WordtideError("Each axis must end after it starts.")
+        x_ticks = year_ticks(left, right, self._letters / 11) if figure.is_dated else figure.x_ticks
+        if x_ticks:
+            x_ticks = [each for each in x_ticks if left <= each[0] <= right]
+            room = max(int(0.88 * self._letters / max(len(x_ticks), 1)) - 1, 1)
+            widest = max((len(word) for _, text in x_ticks for word in text.replace("–", " ").split()), default=1)
+            step = -(-widest // room)
+            x_ticks = [
+                (x, "\n".join(self._wrapped(part, room * step) for part in text.split("\n")))
+                for x, text in x_ticks[::step]
+            ]
+        for axis, ticks in ((axes.xaxis, x_ticks), (axes.yaxis, figure.y_ticks)):
+            if ticks is None:
+                axis.set_major_formatter(lambda value, _: short_number(round(value, 6) + 0.0).replace("-", "−"))
+            else:
+                axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
+        axes.set(xlim=(left, right), ylim=(low, high))
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(width=0.6, length=2.5)
+        note = self._wrapped(_either(style.note, figure.note), int(0.9 * self._letters))
+        axes.set_xlabel("\n".join(filter(None, (self._wrapped(_either(style.x_label, figure.x_label)), note))))
+        axes.set_ylabel(
+            self._wrapped(
+                _either(style.y_label, figure.y_label), int(self._letters * style.height_mm / style.width_mm * 0.8)
+            )
+        )
+        if title := _either(style.title, figure.title):
+            self._canvas.suptitle(self._wrapped(title, int(self._letters / 1.25)), fontsize=style.font_size * 1.15)
+
+    def _wrapped(self, text: str, letters: int = 0) -> str:
+        lines = textwrap.wrap(
+            text.replace("–", "–\0 "), (letters or self._letters) + 2 * text.count("–"), break_long_words=False
+        )
+        return "\n".join(lines).replace("\0 ", "").replace("\0", "")
+
+    def _key(self, key: dict[str, Any]) -> None:
+        if key:
+            names = [textwrap.shorten(name, self._letters - 8, placeholder="…") or name for name in key]
+            columns = max(self._letters // (max(map(len, names)) + 7), 1)
+            rows = -(-len(names) // columns)
+            self._canvas.legend(
+                key.values(),
+                names,
+                loc="outside lower center",
+                ncols=-(-len(names) // rows),
+                frameon=False,
+                handlelength=2.8,
+                handleheight=1.2,
+                columnspacing=1.2,
+            )
+
+    def _colour(self, ink: Ink) -> str:
+        if isinstance(ink, str):
+            return "#000000" if self._style.greyscale and ink == "caution" else _ROLES[ink]
+        return "#000000" if self._style.greyscale else SERIES[ink % len(SERIES)]
+
+    def _line(self, mark: Mark, order: float) -> Any:
+        series, grey = mark.ink if isinstance(mark.ink, int) else 0, self._style.greyscale
+        is_strokes = len(mark.x) > 2 and bool(np.isnan(mark.x[2::3]).all())
+        pattern = 1 if mark.dashed else 0 if is_strokes else series if grey else series // len(SERIES)
+        [item] = self._axes.plot(
+            mark.x,
+            mark.y,
+            color=self._colour(mark.ink),
+            alpha=mark.strength,
+            linewidth=mark.width * _POINT,
+            marker=_SYMBOLS[series % len(_SYMBOLS)] if mark.size else "",
+            markersize=mark.size * _POINT,
+            markeredgewidth=0.6 if grey else 0,
+            markerfacecolor="white" if grey and series % 2 else self._colour(mark.ink),
+            zorder=order + 1,
+        )
+        if mark.width and (dashes := _DASHES[pattern % len(_DASHES)]):
+            item.set_dashes(dashes)
+        return item
+
+    def _band(self, mark: Mark, order: float) -> Any:
+        strength = mark.strength * (0.6 if self._style.greyscale else 1)
+        return self._axes.fill_between(
+            mark.x, mark.y, mark.y2, color=self._colour(mark.ink), alpha=strength, linewidth=0, zorder=order
+        )
+
+    def _bars(self, mark: Mark, order: float) -> Any:
+        from matplotlib import colormaps, colors
+        from matplotlib.collections import PolyCollection
+        from matplotlib.patches import Patch
+
+        if not len(mark.x):
+            return None
+        assert mark.x2 is not None and mark.y2 is not None
+        grey, colour, hatch = self._style.greyscale, self._colour(mark.ink), ""
+        fills: Any = [colors.to_rgba(colour, mark.strength)]
+        outline = colour if mark.dashed else "white" if mark.width else "none"
+        if mark.shades is not None:
+            fills = colormaps["gray_r" if grey else "viridis"](mark.shades)
+        elif grey and isinstance(mark.ink, int) and mark.width:
+            fill, hatch = _FILLS[mark.ink % len(_FILLS)]
+            fills, outline = [fill], "black"
+        look: dict[str, Any] = {
+            "edgecolor": outline,
+            "hatch": hatch,
+            "linewidth": 0.5,
+            "linestyle": "--" if mark.dashed else "-",
+        }
+        corners = np.transpose([[mark.x, mark.y], [mark.x2, mark.y], [mark.x2, mark.y2], [mark.x, mark.y2]], (2, 0, 1))
+        self._axes.add_collection(PolyCollection(list(corners), facecolor=fills, zorder=order, **look))
+        return Patch(facecolor=fills[0], **look)
+
+    def _labels(self) -> None:
+        """Each takes the first of its places that is free, and is left out if there is none."""
+        self._canvas.draw_without_rendering()
+        self._canvas.set_layout_engine("none")
+        taken: list[Any] = []
+        frame = self._axes.get_window_extent()
+        for mark in (each for each in self._figure.marks if each.kind == LABELS):
+            places = {"above": [(0, 1, "center", "bottom")], "inside": [(0, 0, "center", "center")]}.get(
+                mark.placing,
+                [
+                    (3, 0, "left", "center"),
+                    (-3, 0, "right", "center"),
+                    (0, 3, "center", "bottom"),
+                    (0, -3, "center", "top"),
+                ],
+            )
+            ground = (
+                {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+                if mark.placing == "inside" and self._style.greyscale
+                else None
+            )
+            for text, x, y in zip(mark.texts, mark.x, mark.y, strict=True):
+                for across, up, sideways, upright in places:
+                    item = self._axes.annotate(
+                        text,
+                        (x, y),
+                        (across, up),
+                        textcoords="offset points",
+                        ha=sideways,
+                        va=upright,
+                        bbox=ground,
+                        zorder=5,
+                        color="black" if ground else self._colour(mark.ink),
+                        fontsize=0.85 * self._style.font_size,
+                        fontweight="bold" if mark.bold else "normal",
+                    )
+                    box = item.get_window_extent()
+                    if (
+                        frame.padded(2).contains(*box.min)
+                        and frame.padded(2).contains(*box.max)
+                        and not box.count_overlaps(taken)
+                    ):
+                        taken.append(box)
+                        break
+                    item.remove()

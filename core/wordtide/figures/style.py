@@ -1,0 +1,38 @@
+"""How a figure is to look in print."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from wordtide.errors import WordtideError
+
+MM_IN_AN_INCH = 25.4
+SMALLEST_MM, LARGEST_MM = 40, 400
+USUAL_FONT = "DejaVu Sans"
+"""It comes with the program, and has polytonic Greek. It also stands in for any letter that another font lacks."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """Where a value is None, the figure's own is used."""
+
+    width_mm: float = 140
+    height_mm: float = 90
+    in_inches: bool = False
+    """Only how the size is shown."""
+    dpi: int = 300
+    font: str = USUAL_FONT
+    font_size: float = 8
+    greyscale: bool = False
+    title: str | None = None
+    x_label: str | None = None
+    y_label: str | None = None
+    note: str | None = None
+    x_from: float | None = None
+    x_to: float | None = None
+    y_from: float | None = None
+    y_to: float | None = None
+
+    def __post_init__(self) -> None:
+        if not all(SMALLEST_MM <= each <= LARGEST_MM for each in (self.width_mm, self.height_mm)):
+            raise WordtideError(f"A figure may be from {SMALLEST_MM} to {LARGEST_MM} mm wide and high.")

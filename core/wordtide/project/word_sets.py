@@ -1,0 +1,64 @@
+"""The scholar's word sets and saved views. Both belong to the project, and outlast any corpus."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from wordtide.corpus.search.syntax import parse, split_list
+from wordtide.errors import WordtideError
+from wordtide.project.journal import Entry, Journal
+from wordtide.settings import unknown
+
+WORD_SETS, VIEWS = "word sets", "views"
+_LONGEST_NAME, _MOST_WORDS = 80, 2000
+
+
+class WordSet(NamedTuple):
+    name: str
+    words: Sequence[str] = ()
+    """Each is a query."""
+    refused: Sequence[str] = ()
+    """Suggestions that are not to be made again."""
+
+
+def _checked(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= _LONGEST_NAME or set(name) & set('"“”„«»'):
+        raise WordtideError(f"Type a name of up to {_LONGEST_NAME} letters, without quotation marks.")
+    return name
+
+
+def word_sets(journal: Journal) -> list[WordSet]:
+    return [WordSet(name, **body) for name, body in journal.latest(WORD_SETS).items()]
+
+
+def word_set(journal: Journal, name: str) -> WordSet:
+    sets = word_sets(journal)
+    for each in sets:
+        if each.name.casefold() == " ".join(name.split()).casefold():
+            return each
+    raise (
+        unknown("word set", name, (each.name for each in sets)) if sets else WordtideError("There is no word set yet.")
+    )
+
+
+def save_word_set(journal: Journal, name: str, words: str | Sequence[str] | None, refused: Sequence[str] = ()) -> None:
+    """None takes the set away. Its earlier forms stay in the journal."""
+    body = None
+    if words is not None:
+        members = list(dict.fromkeys(split_list(words)))
+        if len(members) > _MOST_WORDS:
+            raise WordtideError(f"A word set may have up to {_MOST_WORDS:,} words.")
+        for member in members:
+            parse(member)
+        body = {"words": members, "refused": [word for word in dict.fromkeys(refused) if word not in members]}
+    journal.add(Entry(WORD_SETS, "", _checked(name), "changing a word set", body))
+
+
+def saved_views(journal: Journal) -> dict[str, dict[str, Any]]:
+    return journal.latest(VIEWS)
+
+
+def save_view(journal: Journal, name: str, view: dict[str, Any] | None) -> str:
+    """None takes the view away. Gives the name as it is kept."""
+    journal.add(Entry(VIEWS, "", name := _checked(name), "saving a view", view))
+    return name

@@ -1,0 +1,129 @@
+"""What the scholar has defined, as queries see it: word sets, and the senses of this corpus's words."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.partition import Partition, Where, partition
+from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.query import find, subject_of
+from wordtide.corpus.search.quotation import checked_pattern
+from wordtide.corpus.search.syntax import SET, Term, parse, quoted, split_list
+from wordtide.corpus.store.documents import metadata_columns
+from wordtide.errors import WordtideError, some_of
+from wordtide.project.journal import Entry, standing
+from wordtide.project.result import Siblings
+from wordtide.project.word_sets import word_set, word_sets
+from wordtide.results.corpus.sense_records import SENSES, SenseRecord, carried_over
+from wordtide.settings import unknown
+from wordtide.uses.senses.inventory import Inventory
+from wordtide.uses.senses.study import Senses
+
+CITING = "citing"
+_KEPT_OPEN, _MOST_QUERIES = 3, 50
+
+
+class Definitions:
+    def __init__(self, project: Siblings, corpus: Corpus, text: str) -> None:
+        """`text` names the stored text, which all revisions of a corpus share."""
+        self._project, self._corpus, self._text = project, corpus, text
+        self._open = lru_cache(_KEPT_OPEN)(self._open_anew)
+        self._partition = lru_cache(8)(lambda periods, by, where: partition(corpus, periods, by, json.loads(where)))
+        self._under_way = threading.local()
+
+    def partition(self, periods: str | None = None, by: str | None = None, where: Where | None = None) -> Partition:
+        return self._partition(periods, by, json.dumps(where or {}))
+
+    @property
+    def citation_pattern(self) -> str:
+        return str(self._project.journal.latest(CITING).get(self._text, ""))
+
+    def cite_by(self, pattern: str) -> None:
+        """An empty pattern goes back to the usual way."""
+        pattern = checked_pattern(pattern, metadata_columns(self._corpus.documents))
+        self._project.journal.add(Entry(CITING, "", self._text, "setting how passages are cited", pattern))
+
+    def uses(self, subject: str) -> Hits:
+        """Of what a page is about: a word as the corpus counts it, or else a query."""
+        return subject_of(self._corpus, subject, self)[1]
+
+    def senses(self, typed: str) -> Senses:
+        return self._open(" ".join(typed.split()))
+
+    def _open_anew(self, typed: str) -> Senses:
+        word, uses = subject_of(self._corpus, typed, self)
+        if word != typed and subject_of(self._corpus, word, self)[0] == word:
+            return self._open(word)
+        return Senses(self._corpus, word, uses, SenseRecord(self._project, self._corpus, self._text, word, uses), self)
+
+    def inventories(self) -> dict[str, Inventory]:
+        """The words that have senses, as they were filed. No use is sorted for this."""
+        entries = [*carried_over(self._project), *self._project.journal.entries(SENSES)]
+        acts = standing([each for each in entries if each.scope in (self._text, "")])[0]
+        found = {
+            word: Inventory(step for each in acts if each.subject == word for step in each.body["steps"])
+            for word in dict.fromkeys(each.subject for each in acts)
+        }
+        return {word: inventory for word, inventory in found.items() if inventory.senses}
+
+    def set_names(self) -> list[str]:
+        return [each.name for each in word_sets(self._project.journal)]
+
+    def word_set(self, name: str) -> Sequence[str]:
+        return word_set(self._project.journal, name).words
+
+    def find(self, query: str) -> Hits:
+        return find(self._corpus, query, self)
+
+    def find_each(self, queries: str | Sequence[str]) -> dict[str, Hits]:
+        listed = split_list(queries)
+        if not 0 < len(listed) <= _MOST_QUERIES:
+            raise WordtideError(f"Type from one to {_MOST_QUERIES} words or queries, with commas between them.")
+        return {query: self.find(query) for query in listed}
+
+    def members(self, queries: str | Sequence[str]) -> dict[str, Hits]:
+        """As `find_each`, but a word set stands for each of its words."""
+        listed: list[str] = []
+        for query in split_list(queries):
+            term = parse(query)
+            listed += self.word_set(term.text) if isinstance(term, Term) and term.field == SET else [query]
+        return {query: self.find(query) for query in listed}
+
+    def sense(self, name: str) -> Hits:
+        """“bishop”, or “pontifex/bishop” if several words have a sense of that name."""
+        inventories, (word, _, rest) = self.inventories(), name.partition("/")
+        owners = [
+            (each, sense.name)
+            for each, inventory in inventories.items()
+            for sense in inventory.senses.values()
+            if _plain(name) in (_plain(sense.name), _plain(f"{each}/{sense.name}"))
+        ]
+        if not owners and rest and self.senses(word).sorting().inventory.named(rest):  # the word is spelled otherwise
+            owners = [(word, rest)]
+        if not owners:
+            known = [f"{each}/{sense.name}" for each, own in inventories.items() for sense in own.senses.values()]
+            raise unknown("sense", name, known) if known else WordtideError("No word has senses yet.")
+        if len(owners) > 1:
+            raise WordtideError(f"Say whose sense is meant: {some_of(f'{each}/{name}' for each, _ in owners)}.")
+        return self._uses_with(*owners[0])
+
+    def _uses_with(self, word: str, name: str) -> Hits:
+        under_way = vars(self._under_way).setdefault("words", set())
+        if word in under_way:
+            raise WordtideError(f"The senses of “{word}” cannot be defined by themselves.")
+        under_way.add(word)
+        try:
+            sorting = self.senses(word).sorting()
+        finally:
+            under_way.remove(word)
+        sense = sorting.inventory.named(name)
+        return sorting.uses[sorting.sense == (sorting.senses.index(sense) if sense else -1)]
+
+
+def _plain(name: str) -> str:
+    """A query cannot hold the quotation marks that a sense's name may have."""
+    return "".join(quoted(name).strip('"').split()).casefold()

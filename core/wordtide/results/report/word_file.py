@@ -1,0 +1,98 @@
+"""The report's HTML as a Word file, with real headings and tables.
+
+It knows only the elements that the templates use.
+"""
+
+import base64
+import io
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+from typing import Any
+
+_STYLES = {
+    "h1": "Title",
+    "h2": "Heading 1",
+    "h3": "Heading 2",
+    "p": "Normal",
+    "li": "Normal",
+    "blockquote": "Quote",
+    "figcaption": "Caption",
+}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TEXT_WIDTH_MM = 152
+
+
+def write_word_file(page: str, title: str, path: Path) -> None:
+    from docx import Document
+
+    document = Document()
+    document.core_properties.title, document.core_properties.author = _NOT_IN_XML.sub("", title)[:250], ""
+    document.core_properties.comments = "Made with Wordtide"
+    _Converter(document).feed(page)
+    document.save(str(path))
+
+
+class _Converter(HTMLParser):
+    def __init__(self, document: Any) -> None:
+        super().__init__()
+        self._document = document
+        self._paragraph: Any = None
+        self._rows: list[list[str]] | None = None
+        self._open: list[str] = []
+        self._keeps_lines = False
+
+    def handle_starttag(self, tag: str, attributes: list[tuple[str, str | None]]) -> None:
+        values = {name: value or "" for name, value in attributes}
+        if tag in _STYLES:
+            self._paragraph = self._document.add_paragraph(style=_STYLES[tag])
+            self._keeps_lines = values.get("class") == "note"
+        elif tag == "table":
+            self._rows = []
+        elif tag == "tr" and self._rows is not None:
+            self._rows.append([])
+        elif tag in ("td", "th") and self._rows:
+            self._rows[-1].append("")
+        elif tag == "cite":
+            self._paragraph.add_run("\n")
+        elif tag == "img":
+            self._add_picture(values)
+        if tag not in ("img", "meta"):
+            self._open.append(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._open.pop()
+        if tag in _STYLES:
+            self._paragraph = None
+        elif tag == "table" and self._rows:
+            self._add_table(self._rows)
+
+    def handle_data(self, data: str) -> None:
+        text = _NOT_IN_XML.sub(" ", data if self._keeps_lines else re.sub(r"\s*\n\s*", " ", data))
+        if self._open[-1:] in (["td"], ["th"]) and self._rows:
+            self._rows[-1][-1] += text
+        elif self._paragraph is not None:
+            run = self._paragraph.add_run(text)
+            run.bold = self._open[-1] == "mark" or None
+            run.italic = False if self._open[-1] == "cite" else None
+
+    def _add_picture(self, values: dict[str, str]) -> None:
+        from docx.image.exceptions import UnrecognizedImageError
+        from docx.shared import Mm
+
+        width = min(float(re.sub(r"[^\d.]", "", values["style"])), _TEXT_WIDTH_MM)
+        try:
+            self._document.add_picture(io.BytesIO(base64.b64decode(values["src"].partition(",")[2])), width=Mm(width))
+            self._document.paragraphs[-1].paragraph_format.keep_with_next = True
+        except UnrecognizedImageError:
+            self._document.add_paragraph("This pinned picture is damaged.")
+
+    def _add_table(self, rows: list[list[str]]) -> None:
+        from docx.shared import Pt
+
+        table = self._document.add_table(0, len(rows[0]), "Table Grid")
+        for number, row in enumerate(rows):
+            for cell, text in zip(table.add_row().cells, row, strict=True):
+                run = cell.paragraphs[0].add_run(text)
+                run.bold, run.font.size = not number or None, Pt(9)
+        self._document.add_paragraph()

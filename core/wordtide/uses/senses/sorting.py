@@ -1,0 +1,185 @@
+"""Every use of a word with its sense, as of one moment."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.concordance import Concordance
+from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.passage import date_label
+from wordtide.table import Row, Table
+from wordtide.uses.senses.clues import Clues
+from wordtide.uses.senses.groups import company, evenly
+from wordtide.uses.senses.inventory import PROGRAM, UNCLEAR, Inventory, Label
+from wordtide.uses.senses.rules import Rule
+from wordtide.uses.senses.sorter import Sorter
+
+UNSORTED = "not sorted"
+_NONE = -1
+_SEED_WEIGHT, _RULE_WEIGHT, _GLOSS_WEIGHT, _MOST_FROM_A_RULE, _MOST_EXAMPLES = 0.25, 0.3, 0.5, 60, 1500
+_COLUMNS = ("sense", "confidence", "set_by", "how", "guess")
+
+
+class Sorting:
+    """Senses are numbered in their order. After them come `unclear` and `unsorted`. Arrays have a row for each use."""
+
+    def __init__(
+        self, corpus: Corpus, uses: Hits, clues: Clues, inventory: Inventory, matches: Callable[[Rule], np.ndarray]
+    ) -> None:
+        self.corpus, self.uses, self.clues, self.inventory = corpus, uses, clues, inventory
+        self.senses = list(inventory.senses.values())
+        self.names = [*(each.name for each in self.senses), UNCLEAR, UNSORTED]
+        self.unclear, self.unsorted = len(self.senses), len(self.senses) + 1
+        self._numbers = {sense: number for number, sense in enumerate([*inventory.senses, UNCLEAR])}
+        self._weights = np.zeros(len(uses), np.float32)
+        self._supplied, self.settled = self._spread(inventory.supplied), self._spread(inventory.settled)
+        self.labelled = np.where(self.settled >= 0, self.settled, self._supplied)
+        self.is_checked = np.isin(uses.starts, np.fromiter(inventory.checked, np.int64))
+        self._by_rule, teaching = np.full(len(uses), _NONE), np.full(len(uses), _NONE)
+        rules = [(rule, number) for number, sense in enumerate(self.senses) for rule in sense.rules]
+        # Where several match, a set phrase wins, and then the earlier sense.
+        for rule, number in sorted(rules, key=lambda pair: (not pair[0].teaches, -pair[1])):
+            self._by_rule[matches(rule)], teaching[matches(rule)] = number, number if rule.teaches else _NONE
+        self._sorted, self.confidence = self._sort(teaching)
+        self.guess = np.select([self._supplied >= 0, self._by_rule >= 0], [self._supplied, self._by_rule], self._sorted)
+        """What would be said of each use without its settled label."""
+        self.sense = np.where(self.settled >= 0, self.settled, self.guess)
+        self.confidence[(self.labelled >= 0) | (self._by_rule >= 0)] = 1
+        self.counts = np.bincount(self.sense, minlength=len(self.names))
+
+    def _spread(self, labels: Mapping[int, Label]) -> np.ndarray:
+        rows, senses = self.uses.rows_of(np.fromiter(labels, np.int64)), np.full(len(self.uses), _NONE)
+        given = np.array([(self._numbers[each.sense], each.weight) for each in labels.values()]).reshape(-1, 2)
+        senses[rows[rows >= 0]], self._weights[rows[rows >= 0]] = given[rows >= 0].T
+        return senses
+
+    def _sort(self, teaching: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        examples = [self._examples(number, teaching) for number in range(len(self.senses))]
+        glosses = [None if len(rows) else self._gloss(number) for number, (rows, _) in enumerate(examples)]
+        taught = [number for number, (rows, _) in enumerate(examples) if len(rows)]
+        glossed = [number for number, gloss in enumerate(glosses) if gloss is not None]
+        self._sorter: Sorter | None = None
+        self._open = np.array(taught + glossed, np.int64)
+        if len(self._open) < 2:
+            # With one sense to go by, there is nothing to be sure against.
+            others = sum(not each.is_closed for each in self.senses)
+            only = self._open[0] if len(self._open) else self.unsorted
+            return np.full(len(self.uses), only), np.full(len(self.uses), 1 / others if len(self._open) else np.nan)
+        rows = np.concatenate([examples[number][0] for number in taught] + [np.empty(0, np.int64)])
+        sizes = [len(examples[number][0]) for number in taught] + [1] * len(glossed)
+        self._sorter = Sorter(
+            np.vstack([self.clues.matrix[rows], *(gloss for gloss in glosses if gloss is not None)]),
+            np.repeat(np.arange(len(sizes)), sizes),
+            np.concatenate([examples[number][1] for number in taught] + [np.full(len(glossed), _GLOSS_WEIGHT)]),
+            len(sizes),
+        )
+        self._chances = self._sorter.chances(self.clues.matrix, rows)
+        best = self._chances.argmax(axis=1)
+        return self._open[best], self._chances[np.arange(len(best)), best].astype(float)
+
+    def _examples(self, number: int, teaching: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A sense's rows to learn from, and their weights. Seeds fade as the scholar's own examples come."""
+        sense, is_free = self.senses[number], (self.labelled < 0) & (self._by_rule < 0)
+        if sense.is_closed:
+            return np.empty(0, np.int64), np.empty(0)
+        labelled = np.flatnonzero(self.labelled == number)
+        one_by_one = self._weights[labelled] == 1
+        labelled = np.concatenate([evenly(labelled[kind], _MOST_EXAMPLES) for kind in (one_by_one, ~one_by_one)])
+        ruled = evenly(np.flatnonzero((teaching == number) & (self.labelled < 0)), _MOST_FROM_A_RULE)
+        seeds = np.unique(self.uses.rows_of(np.array(sense.seeds, np.int64)))
+        seeds = seeds[(seeds >= 0) & is_free[seeds] & ~self._seeded_before(number, seeds)]
+        fading = 20 / (20 + len(labelled))
+        weights = [
+            self._weights[labelled],
+            np.full(len(ruled), _RULE_WEIGHT * fading),
+            np.full(len(seeds), _SEED_WEIGHT * fading),
+        ]
+        return np.concatenate([labelled, ruled, seeds]), np.concatenate(weights)
+
+    def _seeded_before(self, number: int, rows: np.ndarray) -> np.ndarray:
+        return np.isin(self.uses.starts[rows], [use for each in self.senses[:number] for use in each.seeds])
+
+    def _gloss(self, number: int) -> np.ndarray | None:
+        sense, corpus = self.senses[number], self.corpus
+        if sense.is_closed:
+            return None
+        words = map(corpus.finder.match, regex.findall(r"[\p{L}\p{M}]+", f"{sense.name} {sense.gloss}"))
+        own = int(corpus.words_at(self.uses.starts[:1])[0])
+        return self.clues.of_words([corpus.word_ids[word] for word in words if word and corpus.word_ids[word] != own])
+
+    @property
+    def untaught(self) -> list[str]:
+        """The senses to which nothing can be sorted yet."""
+        return [each.name for n, each in enumerate(self.senses) if n not in self._open and not each.is_closed]
+
+    @cached_property
+    def elsewhere(self) -> dict[int, Label]:
+        """Labels of tokens that are not uses of the word now: in a joined phrase, or a document that was left out."""
+        labels = self.inventory.supplied | self.inventory.settled
+        rows = self.uses.rows_of(np.fromiter(labels, np.int64))
+        return {use: label for (use, label), row in zip(labels.items(), rows.tolist(), strict=True) if row < 0}
+
+    def name_of(self, label: Label) -> str:
+        return self.names[self._numbers[label.sense]]
+
+    def company(self, number: int, most: int = 10) -> list[str]:
+        return company(self.corpus, self.uses, self.clues.nearby, self.sense == number, most)
+
+    def to_ask(self, number: int, passed: Sequence[int] = ()) -> list[int]:
+        """The rows whose answers would teach most. Until two senses have examples, any that are spread widely."""
+        rows = np.setdiff1d(np.flatnonzero((self.labelled < 0) & (self._by_rule < 0)), passed)
+        if self._sorter is None or self.untaught or not len(rows):
+            return list(np.random.default_rng(len(rows)).permutation(rows)[:number].tolist())
+        return self._sorter.most_instructive(self.clues.matrix, self._chances, rows, number)
+
+    @cached_property
+    def _by_date(self) -> np.ndarray:
+        dated = [number for number, each in enumerate(self.corpus.documents) if each.years]
+        return Concordance(self.corpus, self.uses, dated).places()[1]
+
+    def attestations(self, number: int) -> list[int]:
+        """The rows of a sense's first and last dated use."""
+        own = self._by_date[self.sense[self._by_date] == number]
+        return own[[0, -1]].tolist() if len(own) else []
+
+    def attested(self, number: int) -> list[str]:
+        """The dates of those two. One that only the program vouches for has a question mark."""
+        rows = self.attestations(number)
+        documents = (self.corpus.documents[each] for each in self.corpus.document_of(self.uses.starts[rows]).tolist())
+        dates = (
+            date_label(own.years) + ("" if self.settled[row] >= 0 else " ?")
+            for row, own in zip(rows, documents, strict=True)
+        )
+        return list(dates) or ["", ""]
+
+    def cells(self, row: int) -> Row:
+        """Under the columns sense, confidence, set_by, how and guess."""
+        use, confidence = int(self.uses.starts[row]), float(self.confidence[row])
+        label = self.inventory.settled.get(use) or self.inventory.supplied.get(use)
+        how = (
+            "checked"
+            if self.is_checked[row]
+            else "labelled"
+            if label
+            else "rule"
+            if self._by_rule[row] >= 0
+            else "sorted"
+        )
+        sense, guess = (
+            None if each[row] == self.unsorted else self.names[each[row]] for each in (self.sense, self.guess)
+        )
+        return (
+            sense,
+            None if np.isnan(confidence) else round(confidence, 3),
+            label.made_by if label else PROGRAM,
+            how,
+            guess,
+        )
+
+    def table(self, documents: Sequence[int] | None = None, rows: np.ndarray | None = None) -> Table:
+        return Concordance(self.corpus, self.uses, documents).full_table(_COLUMNS, self.cells, rows)

@@ -1,0 +1,15 @@
+"""All that the window may use of this package. It is no part of the public API."""
+
+from wordtide.corpus.partition import BROAD, FINE, MEDIUM, YEARS, Partition, Where, in_words, round_periods, select
+from wordtide.corpus.search import passage
+from wordtide.corpus.search.concordance import Concordance, quote, with_quotations
+from wordtide.corpus.search.hits import Hits, union
+from wordtide.corpus.search.narrowing import ORDERS, narrow, ordered
+from wordtide.corpus.search.query import subject_of
+from wordtide.corpus.search.quotation import checked_pattern, citation_fields
+from wordtide.corpus.search.syntax import QueryError, parse, quoted, split_list
+from wordtide.uses.senses.inventory import PERSON, UNCLEAR, Sense
+from wordtide.uses.senses.rules import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule
+from wordtide.uses.senses.shares import CHECKED, COMPLETE, UNCHECKED, Shares
+from wordtide.uses.senses.sorting import Sorting
+from wordtide.uses.space import shared_space
