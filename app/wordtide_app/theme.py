@@ -72,6 +72,7 @@ QToolBar {{ background: {panel}; border: 0; border-bottom: 1px solid {line}; pad
 QMenuBar {{ background: {panel}; }}
 QTreeWidget#sidebar {{ background: {panel}; border: 0; padding: 6px; }}
 QTableView, QListView, QTreeWidget#senses, QPlainTextEdit, QTextBrowser {{ border: 1px solid {line}; }}
+QTreeWidget#senses::item {{ padding: 1px 4px; }}
 QTableView::item {{ padding: 0 3px; }}
 QTableView::item:selected {{ background: {selected}; color: {text}; }}
 QHeaderView {{ background: {panel}; }}

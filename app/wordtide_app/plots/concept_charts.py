@@ -58,7 +58,7 @@ def _series(uses: np.ndarray, queries: Sequence[str], partition: Partition) -> t
     )
 
 
-def curves_chart(title: str, y_label: str, curves: Curves, smoothing: int, method: str) -> Chart:
+def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart:
     """A click gives query × number of cells + cell. Without time, the groups stand along the axis."""
     partition, queries, periods = curves.partition, list(curves.hits), len(curves.partition.periods)
     over_time, note, from_zero = partition.is_dated, "", curves.measure == "per_million"
@@ -89,7 +89,7 @@ def curves_chart(title: str, y_label: str, curves: Curves, smoothing: int, metho
         ]
     y_range = reach(0 if from_zero else np.nan, *ends, margin=0.08)
     y_range = (0, y_range[1]) if from_zero else y_range
-    pooled = f" Each point pools {2 * smoothing + 1} periods." if smoothing and over_time else ""
+    pooled = f" Each point pools {2 * curves.smoothing + 1} periods." if curves.smoothing and over_time else ""
     note = f"{'Bands' if over_time else 'Lines'} are 95% intervals.{pooled} {note}".strip()
     title, table = titled(title, partition), curves.table()
     if over_time:

@@ -1,12 +1,14 @@
 """Drawing a figure on the screen, with pyqtgraph."""
 
 import html
+import textwrap
+from functools import partial
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics
 
 from wordtide.figures.surface import BAND, BARS, LABELS, LINE, Figure, Ink, Mark, Ticks, short_number, year_ticks
@@ -17,6 +19,12 @@ from wordtide_app.theme import Colours, faded
 _SYMBOLS = ("o", "s", "t", "d", "t1", "star")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _MOST_OUTLINED = 500
+
+
+def _folded(text: str) -> str:
+    """On more lines, and narrower."""
+    lines = text.replace("n = ", "n=").replace("–", "–\n", 1).split("\n")
+    return "\n".join(part for line in lines for part in textwrap.wrap(line, 11, break_long_words=False)[:3])
 
 
 class _Axis(pg.AxisItem):
@@ -30,12 +38,13 @@ class _Axis(pg.AxisItem):
         ticks = [(place, text) for place, text in ticks if low <= place <= high]
         if self.orientation == "bottom" and ticks:
             font = QFontMetrics(self.font())
-            room = min(max(font.size(0, text).width() for _, text in ticks) + 4, 130)
+            if max(font.size(0, text).width() for _, text in ticks) + 4 > size / len(ticks):
+                ticks = [(x, _folded(text)) for x, text in ticks]
+            room = min(max(font.size(0, text).width() for _, text in ticks) + 4, 160)
             ticks = ticks[:: max(int(np.ceil(len(ticks) * room / max(size, 1))), 1)]
-            ticks = [
-                (x, "\n".join(font.elidedText(part, Qt.TextElideMode.ElideRight, room) for part in text.split("\n")))
-                for x, text in ticks
-            ]
+            lines = max(text.count("\n") + 1 for _, text in ticks) + bool(self.labelText)
+            if (height := lines * font.height() + 10) != self.fixedHeight:
+                QTimer.singleShot(0, self, partial(self.setHeight, height))  # not in the middle of painting
         self._texts = dict(ticks)
         return [(1, list(self._texts))]
 
@@ -75,8 +84,6 @@ def paint(widget: pg.PlotWidget, figure: Figure, colours: Colours, with_key: boo
         axis.setStyle(maxTickLevel=0, tickLength=4, hideOverlappingLabels=ticks is None)
         axis.setLabel(html.escape(text), color=colours.quiet)
         axis.setTickDensity(1.5)
-    lines = max((text.count("\n") + 1 for _, text in figure.x_ticks or ()), default=1)
-    plot.getAxis("bottom").setHeight((lines + bool(figure.x_label)) * font.height() + 8 if lines > 1 else None)
     plot.getAxis("left").setWidth(
         max(font.horizontalAdvance(text) for _, text in rows) + 2 * font.height() if rows else None
     )

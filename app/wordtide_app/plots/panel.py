@@ -15,7 +15,7 @@ from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.figure_dialog import FigureDialog
 from wordtide_app.plots.painting import new_plot, paint
 from wordtide_app.theme import SMALL, colours
-from wordtide_app.widgets.basics import Item, Notice, Reason, button, column, panel, row, tooltip
+from wordtide_app.widgets.basics import Item, Notice, Reason, button, column, label, panel, row, tooltip
 from wordtide_app.widgets.pinning import pin, pinboard_of
 
 
@@ -30,12 +30,13 @@ class PlotPanel(QWidget):
         self.save_button, self.pin_button = button("Figure…", self._make_figure), button("Pin", self._pin)
         self.save_button.setToolTip("Save it for print, as PDF, SVG, PNG or TIFF, or save its data")
         self.pin_button.setToolTip("Keep this plot in the notebook, for the report")
-        self.notice = Notice()
+        self.notice, self.note = Notice(), label(role="quiet")
         bar = row(*tools, self.pin_button, self.save_button, grow=tools[-1])
         self._room = column()
         room = panel(self._room)
         room.setMinimumHeight(110)
-        self.setLayout(column(bar, self.notice, room, grow=room, spacing=SMALL))
+        self.setLayout(column(bar, self.notice, room, self.note, grow=room, spacing=SMALL))
+        self.note.hide()
 
     @cached_property
     def plot(self) -> pg.PlotWidget:
@@ -60,6 +61,8 @@ class PlotPanel(QWidget):
 
     def _show(self, chart: Chart | None, reason: str) -> None:
         self.chart, self._why_empty, self._is_drawn = chart, reason, False
+        self.note.setText(chart.figure.note if chart else "")
+        self.note.setVisible(bool(self.note.text()))
         for each in (self.save_button, self.pin_button):
             each.setEnabled(chart is not None)
         if self.isVisible():

@@ -10,7 +10,7 @@ from wordtide_app.plots.chart import Chart
 
 MOST_GROUPS = 4
 _ROW, _FULL_WIDTH_FROM, _THINNEST = 135, 100, 0.12
-_UNCHECKED = "Dashed bars are unchecked: they count the program's guesses."
+_UNCHECKED = "Dashed bars are unchecked."
 
 
 def sense_ink(sorting: Sorting, sense: int) -> Ink:
@@ -112,7 +112,7 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
     notes += [f"The {MOST_GROUPS} groups with most uses are shown."] if len(partition.groups) > MOST_GROUPS else []
     y_range = (
         -_ROW * (len(groups) - 1.0),
-        130.0 if partition.by else 100.0 if stacked else float(ceiling.max(initial=1)) * 1.12,
+        130.0 if partition.by else 103.0 if stacked else float(ceiling.max(initial=1)) * 1.12,
     )
     x_range = (-0.55, len(partition.periods) - 0.45)
     figure = Figure(

@@ -177,7 +177,7 @@ class Notice(QFrame):
 
     def _fit(self) -> None:
         most = self._most_lines * self.fontMetrics().lineSpacing() + 2
-        self._area.setFixedHeight(min(self._label.heightForWidth(self._area.width()), most))
+        self._area.setFixedHeight(min(max(self._label.heightForWidth(self._area.width()), 0), most))
 
     def text(self) -> str:
         return self._label.text()

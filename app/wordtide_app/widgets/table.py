@@ -29,6 +29,8 @@ from wordtide_app.widgets.basics import Notice, Reason, button, column, label, r
 from wordtide_app.widgets.dialogs import ask_save_table
 from wordtide_app.widgets.table_model import Column, Index, Reordered, TableModel
 
+_MEASURED, _LONGEST_WHOLE = 40, 32
+
 
 class _CutOnTheLeft(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
@@ -149,6 +151,7 @@ class DataTable(QWidget):
 
     def _show(self, order: Sequence[int]) -> None:
         self.model.replace(self._table, self._columns, order)
+        self._widen()
         everything = counted(len(self._table), self._noun)
         self.count.setText(everything if len(order) == len(self._table) else f"{len(order):,} of {everything}")
         self.export_button.setEnabled(bool(order))
@@ -160,6 +163,15 @@ class DataTable(QWidget):
         self._reason.say("" if order else unmatched if len(self._table) else self.when_empty)
         self.notice.clear()
         self.arranged.emit()
+
+    def _widen(self) -> None:
+        """No column of a set width cuts off what its first rows hold, unless that is running text."""
+        header, font = self.view.horizontalHeader(), self.fontMetrics()
+        for place, each in enumerate(self._columns):
+            if each.width and self.view.itemDelegateForColumn(place) is None:
+                texts = (self.model.index(line, place).data() for line in range(min(len(self.model.order), _MEASURED)))
+                needed = max((font.horizontalAdvance(text) + 14 for text in texts if len(text) <= _LONGEST_WHOLE), default=0)
+                header.resizeSection(place, max(needed, header.sectionSize(place)))
 
     def _activate(self, index: QModelIndex) -> None:
         self.activated.emit(self.model.order[index.row()], self._columns[index.column()].key)

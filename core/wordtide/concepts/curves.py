@@ -1,7 +1,7 @@
 """A measure with its interval, for several queries in each period and group."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,7 +22,8 @@ class Curves:
     high: np.ndarray
     counts: Mapping[str, np.ndarray]
     """Columns of whole numbers that stand before the measure. The first is the number of uses."""
-    notes: Sequence[str] = field(default_factory=list)
+    notes: Sequence[str]
+    smoothing: int
 
     @property
     def uses(self) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.parsing import read_date
 from wordtide.corpus.dates.years import YearRange, from_line, to_line, year_label
-from wordtide.corpus.periods import Period, dates_apart, divide, suggested_period_count
+from wordtide.corpus.periods import SKIPPED, Period, dates_apart, divide, suggested_period_count
 from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.errors import WordtideError, some_of
 from wordtide.table import Row
@@ -118,6 +118,7 @@ def partition(
     cut, notes = divide(
         corpus, chosen, _usual_periods(corpus, chosen, periods) if periods in (FINE, MEDIUM, BROAD) else periods
     )
+    notes = [note for note in notes if not note.startswith(SKIPPED)]  # a plot shows its own gaps
     groups, more = divide(corpus, chosen, f"by:{by}" if by else None)
     period_of, group_of = np.full((2, len(corpus.documents)), -1)
     for numbers, parts in ((period_of, cut), (group_of, groups)):

@@ -20,6 +20,7 @@ from wordtide.settings import Setting
 MAX_PERIODS = 500
 THIN_TOKENS = 100_000
 THIN_SHARE = 0.2
+SKIPPED = "Skipped, with no text"
 _APART = 0.25
 """The most by which two groups may differ in the share of their text that is older than any one year."""
 PERIOD_COLUMNS = ("period", "year_from", "year_to", "documents", "tokens")
@@ -191,7 +192,7 @@ def _by_years(documents: dict[int, Document], spec: str, straddling: str) -> tup
     notes = [f"{fate}: {_share(numbers, documents)}." for fate, numbers in affected.items() if numbers]
     filled = list(zip(limits, members, strict=True))
     if empty := [name for (name, _), numbers in filled if not numbers]:
-        notes.append(f"Skipped, with no text: {some_of(empty)}.")
+        notes.append(f"{SKIPPED}: {some_of(empty)}.")
     return [_period(name, years, numbers, documents) for (name, years), numbers in filled if numbers], notes
 
 

@@ -10,7 +10,7 @@ from wordtide import StoredCorpus, WordtideError
 from wordtide.concepts.surface import Axis, Curves, axis, frequency, similarity
 from wordtide.errors import in_prose
 from wordtide.uses.surface import FINE, Hits, split_list, union
-from wordtide_app.pages.concepts.view import QueryView, smoothing_choice
+from wordtide_app.pages.concepts.view import QueryView, reach_of, smoothing_choice
 from wordtide_app.pages.reading.reader import in_documents
 from wordtide_app.pages.reading.rows import Passages, Tag
 from wordtide_app.plots.chart import Chart
@@ -40,20 +40,18 @@ def _named(queries: Any) -> str:
 class _CurvesView(QueryView):
     def __init__(self, corpus: StoredCorpus, prompt: str, *tools: Any, several: bool = True) -> None:
         super().__init__(corpus, FINE, prompt, several)
-        self.smoothing, self.remark = smoothing_choice(), label(role="quiet")
-        self.plot = PlotPanel(self.title, [*tools, self.smoothing, self.remark])
+        self.smoothing = smoothing_choice()
+        self.plot = PlotPanel(self.title, [*tools, self.smoothing, None])
         self.plot.picked.connect(self.pick)
         self.curves: Curves | None = None
 
     def show_nothing(self, reason: str) -> None:
         super().show_nothing(reason)
-        self.remark.clear()
         self.plot.show_nothing(reason)
 
     def show_chart(self, curves: Curves, chart: Chart, *notes: str) -> None:
         self.curves = curves
         self.plot.show_chart(chart)
-        self.remark.setText(chart.figure.note)
         self.notice.say([*notes, *curves.notes, *curves.partition.notes])
 
     def marked(self, index: int) -> tuple[str, str, np.ndarray]:
@@ -97,13 +95,13 @@ class FrequencyView(_CurvesView):
             return f"Type some words with commas between them, and press Enter. Each may be a query: {HINT}."
 
         def work() -> Any:
-            curves = frequency(finding(), cutting(), smoothing)
+            curves = frequency(finding(), cells := cutting(), reach_of(smoothing, cells))
             if as_dots:
                 return curves, *hits_chart(curves.hits, curves.partition)
             return (
                 curves,
                 curves_chart(
-                    f"Frequency of {_named(curves.hits)}", "Uses in a million words", curves, smoothing, "frequency"
+                    f"Frequency of {_named(curves.hits)}", "Uses in a million words", curves, "frequency"
                 ),
                 [],
             )
@@ -164,9 +162,9 @@ class AxisView(_CurvesView):
         first, last = self._pole_names()
 
         def work() -> Any:
-            found = axis(finding(), own.members(start), own.members(end), cutting(), smoothing)
+            found = axis(finding(), own.members(start), own.members(end), cells := cutting(), reach_of(smoothing, cells))
             title = f"{_named(found.curves.hits)} between “{first}” and “{last}”"
-            return found, curves_chart(title, f"← {first}        {last} →", found.curves, smoothing, "axis")
+            return found, curves_chart(title, f"← {first}        {last} →", found.curves, "axis")
 
         return work
 
@@ -221,15 +219,13 @@ class LikenessView(_CurvesView):
             (name, subject), *others = finding().items()
             if not others:
                 raise WordtideError("Type two different words.")
-            curves = similarity(subject, dict(others), cutting(), smoothing)
+            curves = similarity(subject, dict(others), cells := cutting(), reach_of(smoothing, cells))
             return (
                 curves,
                 curves_chart(
                     f"Likeness of “{name}” to {_named(curves.hits)}",
                     f"Likeness to “{name}” (cosine)",
-                    curves,
-                    smoothing,
-                    "likeness",
+                    curves, "likeness",
                 ),
                 subject,
             )

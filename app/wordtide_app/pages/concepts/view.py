@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLayout, QSpinBox, QWidget
 
 from wordtide import StoredCorpus
-from wordtide.uses.surface import Hits
+from wordtide.uses.surface import Hits, Partition
 from wordtide_app.pages.reading.passage_list import PassageList
 from wordtide_app.pages.reading.reader import in_documents
 from wordtide_app.pages.reading.rows import Passages
@@ -21,10 +21,15 @@ from wordtide_app.widgets.working import Working
 
 
 def smoothing_choice() -> QComboBox:
-    options = {"No smoothing": 0} | {f"Smooth over {2 * reach + 1}": reach for reach in (1, 2, 3, 5, 10)}
+    options = {"Smoothing: automatic": None, "No smoothing": 0} | {f"Smooth over {2 * reach + 1}": reach for reach in (1, 2, 3, 5, 10)}
     box = choice("Smoothing", options)
     box.setToolTip("Each point pools so many periods")
     return box
+
+
+def reach_of(smoothing: int | None, partition: Partition) -> int:
+    """Automatic smoothing leaves about twenty independent points."""
+    return round(len(partition.periods) / 40) if smoothing is None else smoothing
 
 
 class ConceptView(Working):

@@ -14,8 +14,8 @@ from wordtide_app.widgets.basics import Notice, button, choice, column, label, r
 from wordtide_app.widgets.form import form_layout
 
 _ADVICE = (
-    "Then give it a few passages as examples, or a query here. Until it has either, the words of its name and gloss "
-    "serve as a first example, if the corpus has them."
+    "Give it a query here, or move a few passages to it afterwards. The words of its gloss serve as a first example, "
+    "if the corpus has them."
 )
 
 

@@ -41,8 +41,8 @@ from wordtide_app.widgets.scope import ScopeBar
 from wordtide_app.widgets.working import WORKING, Working
 
 _SUGGESTED = (
-    "These groups are only suggestions, and may be topics rather than senses. Rename, merge and correct them, or "
-    "start from your own with New sense."
+    "These groups are unchecked suggestions, and may be topics. Rename, merge and correct them, or start afresh with "
+    "New sense."
 )
 _READING = "Reading the uses… The first time in a large corpus, this takes several seconds."
 
@@ -354,7 +354,7 @@ class SensesView(Working):
         self.dialog: Any = SenseDialog(
             self, self._now().senses, sense, self.passages.selected_uses() if with_selection else ()
         )
-        self.dialog.accepted.connect(partial(self._act, lambda: None))
+        self.dialog.accepted.connect(self._sort_again)
         self.dialog.open()
 
     def _edit(self) -> None:
@@ -386,5 +386,5 @@ class SensesView(Working):
 
     def _ask(self, mode: str) -> None:
         self.dialog = AskingDialog(self, self._corpus, self._now().senses, mode, self.scope.cutting())
-        self.dialog.finished.connect(partial(self._act, lambda: None))
+        self.dialog.finished.connect(self._sort_again)
         self.dialog.open()

@@ -60,24 +60,19 @@ class Sorting:
 
     def _sort(self, teaching: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         examples = [self._examples(number, teaching) for number in range(len(self.senses))]
-        glosses = [None if len(rows) else self._gloss(number) for number, (rows, _) in enumerate(examples)]
-        taught = [number for number, (rows, _) in enumerate(examples) if len(rows)]
-        glossed = [number for number, gloss in enumerate(glosses) if gloss is not None]
+        glosses = [self._gloss(number, with_name=not len(rows)) for number, (rows, _) in enumerate(examples)]
+        glossed = np.array([number for number, gloss in enumerate(glosses) if gloss is not None], np.int64)
+        owners = np.append(np.repeat(np.arange(len(examples)), [len(rows) for rows, _ in examples]), glossed)
+        self._open, classes = np.unique(owners, return_inverse=True)
         self._sorter: Sorter | None = None
-        self._open = np.array(taught + glossed, np.int64)
         if len(self._open) < 2:
             # With one sense to go by, there is nothing to be sure against.
             others = sum(not each.is_closed for each in self.senses)
             only = self._open[0] if len(self._open) else self.unsorted
             return np.full(len(self.uses), only), np.full(len(self.uses), 1 / others if len(self._open) else np.nan)
-        rows = np.concatenate([examples[number][0] for number in taught] + [np.empty(0, np.int64)])
-        sizes = [len(examples[number][0]) for number in taught] + [1] * len(glossed)
-        self._sorter = Sorter(
-            np.vstack([self.clues.matrix[rows], *(gloss for gloss in glosses if gloss is not None)]),
-            np.repeat(np.arange(len(sizes)), sizes),
-            np.concatenate([examples[number][1] for number in taught] + [np.full(len(glossed), _GLOSS_WEIGHT)]),
-            len(sizes),
-        )
+        rows, weights = map(np.concatenate, zip(*examples, strict=True))
+        clues = np.vstack([self.clues.matrix[rows], *(gloss for gloss in glosses if gloss is not None)])
+        self._sorter = Sorter(clues, classes, np.append(weights, np.full(len(glossed), _GLOSS_WEIGHT)), len(self._open))
         self._chances = self._sorter.chances(self.clues.matrix, rows)
         best = self._chances.argmax(axis=1)
         return self._open[best], self._chances[np.arange(len(best)), best].astype(float)
@@ -104,11 +99,11 @@ class Sorting:
     def _seeded_before(self, number: int, rows: np.ndarray) -> np.ndarray:
         return np.isin(self.uses.starts[rows], [use for each in self.senses[:number] for use in each.seeds])
 
-    def _gloss(self, number: int) -> np.ndarray | None:
+    def _gloss(self, number: int, with_name: bool) -> np.ndarray | None:
         sense, corpus = self.senses[number], self.corpus
         if sense.is_closed:
             return None
-        words = map(corpus.finder.match, regex.findall(r"[\p{L}\p{M}]+", f"{sense.name} {sense.gloss}"))
+        words = map(corpus.finder.match, regex.findall(r"[\p{L}\p{M}]+", f"{sense.name} {sense.gloss}" if with_name else sense.gloss))
         own = int(corpus.words_at(self.uses.starts[:1])[0])
         return self.clues.of_words([corpus.word_ids[word] for word in words if word and corpus.word_ids[word] != own])
 
