@@ -2,8 +2,8 @@
 
 import html
 import textwrap
-from functools import partial
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np

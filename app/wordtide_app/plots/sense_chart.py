@@ -109,6 +109,7 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
             for height, text in ((0, "0"), (50, partition.groups[group]), (100, "100"))
         ]
     notes = [_UNCHECKED] if (status == UNCHECKED).any() else []
+    notes += ["The numbers are estimates from the checked sample."] if (status == CHECKED).any() else []
     notes += [f"The {MOST_GROUPS} groups with most uses are shown."] if len(partition.groups) > MOST_GROUPS else []
     y_range = (
         -_ROW * (len(groups) - 1.0),

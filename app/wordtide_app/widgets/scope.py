@@ -1,7 +1,7 @@
 """Periods, Split by and Only where: how a view divides the corpus."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from wordtide import StoredCorpus
 from wordtide.corpus.surface import MAX_PERIODS, Corpus, YearRange, span_of
-from wordtide.uses.surface import Partition, round_periods
+from wordtide.uses.surface import Partition, kept_with_corpus, round_periods
 from wordtide_app.widgets.basics import choice, row
 from wordtide_app.widgets.dialogs import ask_text
 from wordtide_app.widgets.subcorpus import SubcorpusButton, columns_by_variety
@@ -21,7 +21,7 @@ _ASK = (
 )
 
 
-@lru_cache(1)
+@kept_with_corpus
 def _offered(corpus: Corpus) -> tuple[YearRange | None, list[str]]:
     return span_of(corpus.documents), columns_by_variety(corpus.documents, MAX_PERIODS)
 

@@ -170,7 +170,9 @@ class DataTable(QWidget):
         for place, each in enumerate(self._columns):
             if each.width and self.view.itemDelegateForColumn(place) is None:
                 texts = (self.model.index(line, place).data() for line in range(min(len(self.model.order), _MEASURED)))
-                needed = max((font.horizontalAdvance(text) + 14 for text in texts if len(text) <= _LONGEST_WHOLE), default=0)
+                needed = max(
+                    (font.horizontalAdvance(text) + 14 for text in texts if len(text) <= _LONGEST_WHOLE), default=0
+                )
                 header.resizeSection(place, max(needed, header.sectionSize(place)))
 
     def _activate(self, index: QModelIndex) -> None:

@@ -83,7 +83,9 @@ def axis(
         for query, own in zip(hits, value, strict=True)
         if np.isnan(own).all()
     ]
-    curves = Curves(partition, placed, "position", value, value - reach, value + reach, {"uses": np.array(uses)}, notes, smoothing)
+    curves = Curves(
+        partition, placed, "position", value, value - reach, value + reach, {"uses": np.array(uses)}, notes, smoothing
+    )
     return Axis(curves, of_uses, *_judge_poles([list(start), list(end)], poles, means))
 
 
@@ -146,7 +148,16 @@ def similarity(subject: Hits, others: Mapping[str, Hits], partition: Partition, 
         if np.isnan(own).all()
     ]
     return Curves(
-        partition, others, "similarity", value, (value - reach).clip(-1), (value + reach).clip(None, 1), columns, notes, smoothing)
+        partition,
+        others,
+        "similarity",
+        value,
+        (value - reach).clip(-1),
+        (value + reach).clip(None, 1),
+        columns,
+        notes,
+        smoothing,
+    )
 
 
 def _cosine(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Contrast:
     def corpus(self) -> Corpus:
         return self.strata.corpus
 
-    @property
+    @cached_property
     def side_of_unit(self) -> np.ndarray:
         sides = np.zeros(self.unit_of.max() + 1, np.int64)
         sides[self.unit_of[self.side_of >= 0]] = self.side_of[self.side_of >= 0]

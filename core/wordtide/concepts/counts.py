@@ -1,41 +1,35 @@
 """How often each word occurs in each document, and the measures that several kinds of counting share."""
 
-import threading
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.keeping import kept_with_corpus
 from wordtide.corpus.partition import Partition
 from wordtide.errors import WordtideError
 
 MOST_SMOOTHING = 25
-_counted: WeakKeyDictionary[Corpus, Any] = WeakKeyDictionary()
-_counting = threading.Lock()
 
 
+@kept_with_corpus
 def document_words(corpus: Corpus) -> Any:
-    """A sparse matrix, documents × word ids. It is counted once, and kept while the corpus is open."""
+    """A sparse matrix, documents × word ids."""
     from scipy.sparse import csr_array
 
-    with _counting:
-        if corpus not in _counted:
-            ids, counts = [], []
-            for document in range(len(corpus.documents)):
-                words = corpus.words_in(document)
-                words = np.sort(words[words >= 0])
-                ends = np.flatnonzero(np.append(words[1:] != words[:-1], len(words) > 0))
-                ids.append(words[ends])
-                counts.append((ends - np.append(-1, ends[:-1])).astype(np.int32))
-            starts = np.cumsum([0, *map(len, ids)])
-            parts = (
-                np.concatenate(counts),
-                np.concatenate(ids),
-                starts.astype(np.int32 if starts[-1] < 2**31 else np.int64),
-            )
-            _counted[corpus] = csr_array(parts, shape=(len(ids), len(corpus.lexicon.words)))
-        return _counted[corpus]
+    ids, counts = [], []
+    for document in range(len(corpus.documents)):
+        words = corpus.words_in(document)
+        words.sort()
+        # Stop words, as −1, come first, and their run is passed over.
+        starts = np.concatenate(
+            [[0] if len(words) and words[0] >= 0 else [], (words[1:] != words[:-1]).nonzero()[0] + 1, [len(words)]]
+        ).astype(np.int32)
+        ids.append(words[starts[:-1]])
+        counts.append(starts[1:] - starts[:-1])
+    rows = np.cumsum([0, *map(len, ids)])
+    parts = np.concatenate(counts), np.concatenate(ids), rows.astype(np.int32 if rows[-1] < 2**31 else np.int64)
+    return csr_array(parts, shape=(len(ids), len(corpus.lexicon.words)))
 
 
 def summing(owner: np.ndarray, number: int, dtype: type = np.float32) -> Any:
@@ -43,7 +37,9 @@ def summing(owner: np.ndarray, number: int, dtype: type = np.float32) -> Any:
     from scipy.sparse import csr_array
 
     rows = np.flatnonzero(owner >= 0)
-    return csr_array((np.ones(len(rows), dtype), (owner[rows], rows)), shape=(number, len(owner)))
+    return csr_array(
+        (np.ones(len(rows), dtype), (owner[rows].astype(np.int32), rows.astype(np.int32))), shape=(number, len(owner))
+    )
 
 
 def cell_words(partition: Partition) -> Any:

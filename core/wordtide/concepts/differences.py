@@ -17,10 +17,10 @@ from wordtide.errors import WordtideError
 from wordtide.models.space import unit_rows
 from wordtide.progress import Progress
 from wordtide.table import Row, Table
-from wordtide.uses.encoders.a_la_carte import company_means
+from wordtide.uses.encoders.a_la_carte import REACH, company_means
 from wordtide.uses.senses.groups import company
 from wordtide.uses.space import shared_space
-from wordtide.uses.surroundings import surroundings
+from wordtide.uses.surroundings import nearby_words
 
 MOST_WORDS, FEWEST_USES, _MOST_USES = 2000, 20, 600
 """The uses are those of each side."""
@@ -61,8 +61,7 @@ class Differences:
         corpus = self.contrast.corpus
         side = self.contrast.side_of[corpus.document_of(hits.starts)]
         hits, side = hits[side >= 0], side[side >= 0]
-        nearby = np.vstack([np.where(each.in_sentence, each.words, -1) for each in surroundings(corpus, hits, 8)])
-        nearby[nearby == corpus.words_at(hits.starts)[:, None]] = -1
+        nearby = nearby_words(corpus, hits, REACH)
         return [company(corpus, hits, nearby, side == own, number) for own in (0, 1)]
 
 

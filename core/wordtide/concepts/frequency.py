@@ -22,7 +22,9 @@ def frequency(hits: Mapping[str, Hits], partition: Partition, smoothing: int = 0
     counts = np.array([partition.total(each) for each in by_document])
     tokens = np.broadcast_to(partition.total(partition.document_tokens), counts.shape)
     notes = [f"“{query}” does not occur here." for query, own in zip(hits, counts, strict=True) if not own.any()]
-    return Curves(partition, hits, "per_million", value, low, high, {"count": counts, "tokens": tokens}, notes, smoothing)
+    return Curves(
+        partition, hits, "per_million", value, low, high, {"count": counts, "tokens": tokens}, notes, smoothing
+    )
 
 
 def _rates(counts: np.ndarray, partition: Partition, pooled: np.ndarray) -> np.ndarray:

@@ -15,12 +15,15 @@ def keywords(contrast: Contrast, min_count: int = 1) -> Table:
     """The most typical of the first part come first, and those of the second last."""
     corpus, strata, side_of = contrast.corpus, contrast.strata, contrast.side_of
     matrix, tokens = document_words(corpus), strata.document_tokens.astype(float)
-    totals = (summing(side_of, 2, np.int64) @ matrix).toarray()
-    ids = np.flatnonzero(totals.sum(axis=0) >= max(min_count, 1))
-    matrix, totals = matrix[:, ids].astype(float), totals[:, ids]
     stratum = np.where(side_of >= 0, strata.cell_of, -1)
-    sums = [summing(np.where(side_of == side, stratum, -1), strata.size) for side in (0, 1)]
+    sums = [summing(np.where(side_of == side, stratum, -1), strata.size, np.int32) for side in (0, 1)]
     counts, sizes = [each @ matrix for each in sums], np.array([each @ tokens for each in sums])
+    totals = np.array([each.sum(axis=0) for each in counts])
+    ids = np.flatnonzero(totals.sum(axis=0) >= max(min_count, 1))
+    counts, totals = [each[:, ids] for each in counts], totals[:, ids]
+    (documents, evenness), (documents_against, evenness_against) = (
+        _spread(matrix, tokens, side_of == side)[:, ids] for side in (0, 1)
+    )
     # Mantel and Haenszel's weights. With one period, this is the plain ratio of the two rates.
     whole = np.maximum(sizes.sum(axis=0), 1)
     rates = [(sizes[1 - side] / whole) @ counts[side] for side in (0, 1)]
@@ -29,16 +32,16 @@ def keywords(contrast: Contrast, min_count: int = 1) -> Table:
     # The second part's size is taken to be that which gives the same expectation as the periods do one by one.
     expected_share = (sizes[0] / whole) @ (counts[0] + counts[1]) / totals.sum(axis=0)
     likelihood = log_likelihood(totals[0], expected_share * sizes.sum(), totals[1], (1 - expected_share) * sizes.sum())
-    p = _p_values(contrast, matrix, stratum, (counts[0] + counts[1]).toarray() / whole[:, None])
+    p = _p_values(contrast, ids, stratum, (counts[0] + counts[1]).toarray() / whole[:, None])
     columns = {
         "word": np.array(corpus.lexicon.words, object)[ids],
         "count": totals[0],
         "count_against": totals[1],
         "log_ratio": log_ratio,
         "log_likelihood": likelihood,
-        "documents": (side_of == 0) @ matrix.sign().astype(np.int64),
-        "documents_against": (side_of == 1) @ matrix.sign().astype(np.int64),
-        "evenness": np.where(log_ratio > 0, *(_evenness(matrix, tokens, side_of == side) for side in (0, 1))),
+        "documents": documents.astype(int),
+        "documents_against": documents_against.astype(int),
+        "evenness": np.where(log_ratio > 0, evenness, evenness_against),
         "p": p,
         "q": false_discovery(p),
     }
@@ -46,25 +49,29 @@ def keywords(contrast: Contrast, min_count: int = 1) -> Table:
     return from_columns({name: values[order].tolist() for name, values in columns.items()})
 
 
-def _evenness(matrix: Matrix, tokens: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """1 − Gries's DP: how much of a word's count lies where it would if it were spread evenly over the documents."""
-    own, shares = matrix[inside].tocoo(), tokens[inside] / tokens[inside].sum()
-    overlap = np.minimum(own.data / own.sum(axis=0)[own.col], shares[own.row])
-    return np.bincount(own.col, overlap, own.shape[1])
+def _spread(matrix: Matrix, tokens: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """Each word's documents; and 1 − Gries's DP, the part of its count that lies where an even spread would put it."""
+    own = matrix[inside]
+    words, shares = (
+        own.indices.astype(np.intp),
+        np.repeat((tokens[inside] / tokens[inside].sum()).astype(np.float32), np.diff(own.indptr)),
+    )
+    overlap = np.minimum(own.data / own.sum(axis=0).astype(np.float32)[words], shares, dtype=np.float32)
+    return np.array([np.bincount(words, weights, own.shape[1]) for weights in (None, overlap)])
 
 
-def _p_values(contrast: Contrast, matrix: Matrix, stratum: np.ndarray, rates: np.ndarray) -> np.ndarray:
+def _p_values(contrast: Contrast, ids: np.ndarray, stratum: np.ndarray, rates: np.ndarray) -> np.ndarray:
     """The first part's excess of each word, against its exact variance when the witnesses are dealt out by chance."""
     from scipy.special import ndtr
 
     sides = contrast.side_of_unit
-    units = summing(contrast.unit_of, len(sides))
-    counts = units @ matrix
+    units = summing(contrast.unit_of, len(sides), np.int32)
+    counts = (units @ document_words(contrast.corpus)).astype(float)
     tokens = (units @ summing(stratum, len(rates)).T.multiply(contrast.strata.document_tokens[:, None])).toarray()
-    excess = (sides == 0) @ counts - tokens[sides == 0].sum(axis=0) @ rates
+    excess = ((sides == 0) @ counts)[ids] - tokens[sides == 0].sum(axis=0) @ rates
     # The sum over witnesses of (count − expected)², without making that dense matrix.
-    squares = counts.multiply(counts).sum(axis=0) + (
-        (tokens.T @ tokens) @ rates * rates - 2 * (counts.T @ tokens).T * rates
+    squares = np.bincount(counts.indices, counts.data**2, counts.shape[1])[ids] + (
+        (tokens.T @ tokens) @ rates * rates - 2 * (counts.T @ tokens)[ids].T * rates
     ).sum(axis=0)
     variance = squares * (sides == 0).sum() * (sides == 1).sum() / (len(sides) * (len(sides) - 1))
     return np.asarray(2 * ndtr(-np.abs(excess) / np.sqrt(np.maximum(variance, 1e-6))))

@@ -17,18 +17,25 @@ def suggested_phrases(corpus: Corpus) -> Table:
     for document, (start, end) in enumerate(corpus.token_ranges.tolist()):
         words = corpus.words_in(document).astype(np.int64)
         places = np.flatnonzero(is_common[words[:-1]] & is_common[words[1:]] & ~opens_sentence[start + 1 : end])
-        found.append((words[places] * size + words[places + 1], places + start))
-    keys, places = map(np.concatenate, zip(*found, strict=True))
-    pairs, uses = np.unique(keys, return_counts=True)
+        found.append(words[places] * size + words[places + 1])
+    pairs, uses = np.unique(np.concatenate(found), return_counts=True)
     dice = 14 + np.log2(2 * uses / (counts[pairs // size] + counts[pairs % size]))
     strong = np.flatnonzero((uses >= _FEWEST_USES) & (dice >= _LEAST_DICE) & (pairs // size != pairs % size))
     # Among the strong ones, the common matter most.
-    strong = strong[np.argsort(-(dice[strong] + np.log2(uses[strong])), kind="stable")[:_MOST_PHRASES]]
-    wanted = np.isin(keys, pairs[strong])
-    keys, places, rows = keys[wanted], places[wanted], []
-    for pair in strong.tolist():
-        documents = len(np.unique(corpus.document_of(places[keys == pairs[pair]])))
-        phrase = " ".join(corpus.lexicon.words[word] for word in divmod(int(pairs[pair]), size))
-        if documents >= min(_FEWEST_DOCUMENTS, len(corpus.documents)):
-            rows.append((phrase, int(uses[pair]), documents, float(dice[pair])))
+    strong = np.sort(strong[np.argsort(-(dice[strong] + np.log2(uses[strong])), kind="stable")[:_MOST_PHRASES]])
+    documents, wanted = np.zeros(len(strong) + 1, np.int64), np.append(pairs[strong], -1)
+    for keys in found:
+        places = wanted[:-1].searchsorted(keys)
+        documents[places[wanted[places] == keys]] += 1  # a place that recurs is raised once
+    rows = [
+        (
+            " ".join(corpus.lexicon.words[word] for word in divmod(int(pairs[pair]), size)),
+            int(uses[pair]),
+            spread,
+            float(dice[pair]),
+        )
+        for pair, spread in zip(strong.tolist(), documents.tolist(), strict=False)
+        if spread >= min(_FEWEST_DOCUMENTS, len(corpus.documents))
+    ]
+    rows.sort(key=lambda row: -row[3] - np.log2(row[1]))
     return Table(("phrase", "count", "documents", "log_dice"), rows)

@@ -3,7 +3,6 @@
 from wordtide.concepts.axes import Axis, axis, similarity
 from wordtide.concepts.collocates import SIDES, USUAL_WINDOW, WIDEST_WINDOW, Collocates, collocates
 from wordtide.concepts.contrasts import Contrast, contrast
-from wordtide.concepts.counts import document_words
 from wordtide.concepts.curves import Curves
 from wordtide.concepts.differences import MET, PARTED, THROUGHOUT, Differences, differences
 from wordtide.concepts.frequency import frequency

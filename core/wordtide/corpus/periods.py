@@ -163,18 +163,19 @@ def _by_years(documents: dict[int, Document], spec: str, straddling: str) -> tup
             "No document has a date, so there are no periods to cut. Import the texts with years in their "
             "file or folder names, or with a table of dates."
         )
+    middles = {years: years.midpoint for years in set(dates.values())}
     tokens_by_year: Counter[int] = Counter()
     for number, years in dates.items():
-        tokens_by_year[years.midpoint] += documents[number].tokens
+        tokens_by_year[middles[years]] += documents[number].tokens
     limits = _limits(spec, span, tokens_by_year)
 
     firsts = [years.first for _, years in limits]
     members: list[list[int]] = [[] for _ in limits]
     outside, straddlers = [], []
     for number, years in dates.items():
-        index = bisect_right(firsts, years.midpoint) - 1
+        index = bisect_right(firsts, middles[years]) - 1
         home = limits[index][1]
-        if index < 0 or not home.holds(years.midpoint):
+        if index < 0 or not home.holds(middles[years]):
             outside.append(number)
             continue
         crosses = years.first < home.first or years.last > home.last

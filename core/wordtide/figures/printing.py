@@ -34,6 +34,7 @@ _FILLS = (
 )
 _DASHES = ((), (5, 2), (1, 1.5), (6, 1.5, 1, 1.5), (2.5, 2.5), (6, 1.5, 1, 1.5, 1, 1.5))
 _SYMBOLS = "osv^D*PX"
+_NARROW = 24  # letters
 _POINT = 0.55  # of a pixel on the screen
 _drawing = threading.Lock()  # Matplotlib's settings are global
 
@@ -152,10 +153,10 @@ class _Drawing:
             self._canvas.suptitle(self._wrapped(title, int(self._letters / 1.25)), fontsize=style.font_size * 1.15)
 
     def _wrapped(self, text: str, letters: int = 0) -> str:
-        lines = textwrap.wrap(
-            text.replace("–", "–\0 "), (letters or self._letters) + 2 * text.count("–"), break_long_words=False
-        )
-        return "\n".join(lines).replace("\0 ", "").replace("\0", "")
+        """A range of years is broken at its dash."""
+        letters = letters or self._letters
+        parts = text.replace("–", "–\n").split("\n") if len(text) > letters and letters < _NARROW else [text]
+        return "\n".join(line for part in parts for line in textwrap.wrap(part, letters, break_long_words=False))
 
     def _key(self, key: dict[str, Any]) -> None:
         if key:

@@ -7,16 +7,15 @@ cache folder.
 from __future__ import annotations
 
 import hashlib
-import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import platformdirs
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.keeping import kept_with_corpus
 from wordtide.errors import WordtideError
 from wordtide.files import save_array
 from wordtide.models.space import unit_rows
@@ -27,9 +26,6 @@ _MOST_WORDS, _MOST_CONTEXTS, _MOST_TOKENS, _BLOCK = 30_000, 4000, 12_000_000, 2*
 COMPANY_SMOOTHING = 1e-3
 _ALPHA, _POWER, _SPARE, _RIDGE = 0.75, 0.75, 16, 0.1
 _WORTH_KEEPING, _MOST_KEPT, _VERSION = 500_000, 20, b"2"
-
-_learnt: WeakKeyDictionary[Corpus, SharedSpace] = WeakKeyDictionary()
-_learning = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +42,12 @@ class SharedSpace:
         return np.asarray(smoothing / (smoothing + self.frequency), np.float32)
 
 
+@kept_with_corpus
 def shared_space(corpus: Corpus) -> SharedSpace:
-    with _learning:
-        if corpus not in _learnt:
-            counts = corpus.lexicon.counts
-            both = _kept_or_learnt(corpus) if counts.sum() > _WORTH_KEEPING else _learn(corpus)
-            vectors, from_company = both[:-DIMENSIONS], both[-DIMENSIONS:]
-            _learnt[corpus] = SharedSpace(vectors, from_company, counts[: len(vectors)] / counts.sum())
-        return _learnt[corpus]
+    counts = corpus.lexicon.counts
+    both = _kept_or_learnt(corpus) if counts.sum() > _WORTH_KEEPING else _learn(corpus)
+    vectors = both[:-DIMENSIONS]
+    return SharedSpace(vectors, both[-DIMENSIONS:], counts[: len(vectors)] / counts.sum())
 
 
 def _kept_or_learnt(corpus: Corpus) -> np.ndarray:
@@ -110,13 +104,14 @@ def _count_pairs(corpus: Corpus, size: int) -> Any:
 
     total, keys = len(corpus.store.forms), []
     for start in range(0, total, _BLOCK * -(-total // _MOST_TOKENS)):
-        tokens = np.arange(start, min(start + _BLOCK, total), dtype=corpus.store.sentence_token.dtype)
-        words = corpus.words_at(tokens)
-        kept = (words >= 0) & (words < size) & (corpus.document_of(tokens) >= 0)
-        words, sentences = (
-            words[kept].astype(np.uint32),
-            corpus.store.sentence_token.searchsorted(tokens[kept], "right"),
-        )
+        end = min(start + _BLOCK, total)
+        words, edges = corpus.words_at(np.arange(start, end)), corpus.store.sentence_token
+        inside = edges[slice(*edges.searchsorted(np.array([start + 1, end], edges.dtype)))]
+        firsts = np.append(start, inside)
+        # A sentence is numbered by its first token, and has −1 if its document is left out.
+        sentences = np.repeat(np.where(corpus.document_of(firsts) >= 0, firsts, -1), np.diff(firsts, append=end))
+        kept = (words >= 0) & (words < size) & (sentences >= 0)
+        words, sentences = words[kept].astype(np.uint32), sentences[kept]
         for gap in range(1, WINDOW + 1):
             keys.append((words[:-gap] * size + words[gap:])[sentences[:-gap] == sentences[gap:]])
     pairs, counts = np.unique(np.concatenate(keys), return_counts=True)

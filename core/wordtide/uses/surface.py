@@ -1,5 +1,6 @@
 """All that the window may use of this package. It is no part of the public API."""
 
+from wordtide.corpus.keeping import kept_with_corpus
 from wordtide.corpus.partition import BROAD, FINE, MEDIUM, YEARS, Partition, Where, in_words, round_periods, select
 from wordtide.corpus.search import passage
 from wordtide.corpus.search.concordance import Concordance, quote, with_quotations
@@ -12,4 +13,3 @@ from wordtide.uses.senses.inventory import PERSON, UNCLEAR, Sense
 from wordtide.uses.senses.rules import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule
 from wordtide.uses.senses.shares import CHECKED, COMPLETE, UNCHECKED, Shares
 from wordtide.uses.senses.sorting import Sorting
-from wordtide.uses.space import shared_space

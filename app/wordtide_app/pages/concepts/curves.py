@@ -100,9 +100,7 @@ class FrequencyView(_CurvesView):
                 return curves, *hits_chart(curves.hits, curves.partition)
             return (
                 curves,
-                curves_chart(
-                    f"Frequency of {_named(curves.hits)}", "Uses in a million words", curves, "frequency"
-                ),
+                curves_chart(f"Frequency of {_named(curves.hits)}", "Uses in a million words", curves, "frequency"),
                 [],
             )
 
@@ -162,7 +160,9 @@ class AxisView(_CurvesView):
         first, last = self._pole_names()
 
         def work() -> Any:
-            found = axis(finding(), own.members(start), own.members(end), cells := cutting(), reach_of(smoothing, cells))
+            found = axis(
+                finding(), own.members(start), own.members(end), cells := cutting(), reach_of(smoothing, cells)
+            )
             title = f"{_named(found.curves.hits)} between “{first}” and “{last}”"
             return found, curves_chart(title, f"← {first}        {last} →", found.curves, "axis")
 
@@ -225,7 +225,8 @@ class LikenessView(_CurvesView):
                 curves_chart(
                     f"Likeness of “{name}” to {_named(curves.hits)}",
                     f"Likeness to “{name}” (cosine)",
-                    curves, "likeness",
+                    curves,
+                    "likeness",
                 ),
                 subject,
             )

@@ -6,9 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Project, StoredCorpus, WordtideError
-from wordtide.concepts.surface import document_words
 from wordtide.project.surface import save_view, saved_views
-from wordtide.uses.surface import shared_space
 from wordtide_app.background import warm_up
 from wordtide_app.pages.base import CONCEPTS, Page, Place, add_tab
 from wordtide_app.pages.concepts.collocates import CollocatesView
@@ -58,8 +56,7 @@ class ConceptsPage(Page):
         self.setLayout(column(top, self.notice, self.tabs, grow=self.tabs, margin=MARGIN, spacing=GAP // 2))
         self.forget_button.hide()
         self.setFocusProxy(self.view)
-        data = corpus.data
-        warm_up(lambda: (data.spellings, document_words(data), shared_space(data)))
+        warm_up(corpus.definitions.get_ready)
 
     @property
     def view(self) -> ConceptView:

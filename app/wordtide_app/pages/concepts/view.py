@@ -21,7 +21,9 @@ from wordtide_app.widgets.working import Working
 
 
 def smoothing_choice() -> QComboBox:
-    options = {"Smoothing: automatic": None, "No smoothing": 0} | {f"Smooth over {2 * reach + 1}": reach for reach in (1, 2, 3, 5, 10)}
+    options = {"Smoothing: automatic": None, "No smoothing": 0} | {
+        f"Smooth over {2 * reach + 1}": reach for reach in (1, 2, 3, 5, 10)
+    }
     box = choice("Smoothing", options)
     box.setToolTip("Each point pools so many periods")
     return box

@@ -9,6 +9,7 @@ import numpy as np
 from wordtide import StoredCorpus
 from wordtide.corpus.surface import Period
 from wordtide.uses.surface import Hits, Partition
+from wordtide_app.background import warm_up
 from wordtide_app.pages.reading.document import DocumentPane
 from wordtide_app.pages.reading.passage_list import PassageList
 from wordtide_app.pages.reading.rows import Passages, Tag
@@ -77,6 +78,7 @@ class Reader(Working):
     def question(self) -> Callable[[], Any] | str:
         corpus, query = self._corpus, self.query.text() if self.query else self._word
         if not query:
+            warm_up(corpus.definitions.get_ready)  # while the user is still typing
             return f"Type, and press Enter: {HINT}. Or click Build."
         finding = partial(corpus.find if self.query else corpus.definitions.uses, query)
         return partial(_passages, corpus, query, finding, self.scope.cutting(), self.period.currentData())

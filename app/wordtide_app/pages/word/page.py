@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QTabWidget
 from wordtide import Project, StoredModel, StoredRanking
 from wordtide.project.surface import Result
 from wordtide.results.surface import lineage
-from wordtide.uses.surface import shared_space
 from wordtide_app.background import warm_up
 from wordtide_app.pages.base import Page, Place, add_tab
 from wordtide_app.pages.concepts.collocates import CollocatesView
@@ -68,7 +67,7 @@ class WordView(Page):
             self.views[COLLOCATES] = self.collocates = CollocatesView(corpus, with_box=False)
             self.senses.run.connect(self.run)
             self.collocates.word_opened.connect(self._open)
-            warm_up(partial(shared_space, corpus.data))
+            warm_up(corpus.definitions.get_ready)
         if model:
             self.views[SIMILAR] = self.similar = SimilarView(model, ranking)
             self.similar.word_chosen.connect(self._open)

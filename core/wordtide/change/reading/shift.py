@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from wordtide.change.significance.units import named
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.years import year_label
+from wordtide.corpus.keeping import kept_with_corpus
 from wordtide.corpus.periods import Period
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
@@ -19,7 +19,6 @@ from wordtide.uses.sample import Sample
 
 CONTEXTS, PASSAGES = 20, 8
 _LEAST_LEFT = 0.5
-_SOURCES: WeakKeyDictionary[Corpus, dict[str, tuple[np.ndarray, np.ndarray]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -79,16 +78,15 @@ def _mean(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.asarray(weights @ vectors / weights.sum())
 
 
+@kept_with_corpus
 def _sources(corpus: Corpus) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """For each way to group the documents, the groups' names and each document's group. "" is no group."""
-    if corpus not in _SOURCES:
-        documents = corpus.documents
-        names = {"document": [each.name for each in documents], "author": [named(each.author) for each in documents]}
-        with suppress(WordtideError):
-            column = corpus.column("genre")
-            names["genre"] = [named(each.metadata.get(column, "")) for each in documents]
-        _SOURCES[corpus] = {noun: np.unique(each, return_inverse=True) for noun, each in names.items()}
-    return _SOURCES[corpus]
+    documents = corpus.documents
+    names = {"document": [each.name for each in documents], "author": [named(each.author) for each in documents]}
+    with suppress(WordtideError):
+        column = corpus.column("genre")
+        names["genre"] = [named(each.metadata.get(column, "")) for each in documents]
+    return {noun: np.unique(each, return_inverse=True) for noun, each in names.items()}
 
 
 def source_warnings(sample: Sample, onset: int) -> list[str]:

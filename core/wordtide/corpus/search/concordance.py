@@ -10,6 +10,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search import passage
 from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.index import tokens_with
 from wordtide.corpus.search.query import word_hits
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.store.documents import Document, documents_table
@@ -155,7 +156,7 @@ def uses_of_each(
 ) -> Iterator[tuple[str, Callable[[Sequence[int] | None], Concordance]]]:
     """As `uses_of` for many words, in one pass over the text. Each word comes with a function of the documents."""
     lexicon, ids = corpus.lexicon, [corpus.word_ids[word] for word in words]
-    tokens = np.setdiff1d(corpus.store.tokens_where(np.isin(lexicon.word_of_form, ids)), lexicon.phrases[0], True)
+    tokens = np.setdiff1d(tokens_with(corpus.store, np.isin(lexicon.word_of_form, ids)), lexicon.phrases[0], True)
     owners = lexicon.word_of_form[corpus.store.forms[tokens]]
     order = np.argsort(owners, kind="stable")
     for word, (start, end) in zip(words, np.searchsorted(owners[order], np.add.outer(ids, [0, 1])), strict=True):

@@ -9,6 +9,7 @@ import regex
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits, union
+from wordtide.corpus.search.index import tokens_with
 from wordtide.corpus.search.syntax import SENSE, SET, Either, InARow, Near, Node, QueryError, Term, parse
 from wordtide.corpus.search.terms import as_greek, forms_of
 from wordtide.errors import WordtideError
@@ -40,7 +41,7 @@ def word_hits(corpus: Corpus, word: str) -> Hits:
     word_id, (joined, joined_words) = corpus.word_ids[word], corpus.lexicon.phrases
     if len(phrase := joined[joined_words == word_id]):
         return Hits.at(phrase, word.count(" ") + 1)
-    tokens = corpus.store.tokens_where(corpus.lexicon.word_of_form == word_id)
+    tokens = tokens_with(corpus.store, corpus.lexicon.word_of_form == word_id)
     tokens = np.setdiff1d(tokens, joined, assume_unique=True) if len(joined) else tokens
     return Hits.at(tokens[corpus.document_of(tokens) >= 0])
 
@@ -73,7 +74,7 @@ class _Search:
     def as_hits(self, found: Found) -> Hits:
         if isinstance(found, Hits):
             return found
-        return Hits.at(self._corpus.store.tokens_where(found) if found.any() else np.empty(0))
+        return Hits.at(tokens_with(self._corpus.store, found))
 
     def run(self, node: Node) -> Found:
         if isinstance(node, Either):

@@ -7,9 +7,11 @@ import threading
 from collections.abc import Sequence
 from functools import lru_cache
 
+from wordtide.concepts.counts import document_words
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.partition import Partition, Where, partition
+from wordtide.corpus.partition import BROAD, FINE, Partition, Where, partition
 from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.index import build_index
 from wordtide.corpus.search.query import find, subject_of
 from wordtide.corpus.search.quotation import checked_pattern
 from wordtide.corpus.search.syntax import SET, Term, parse, quoted, split_list
@@ -20,8 +22,10 @@ from wordtide.project.result import Siblings
 from wordtide.project.word_sets import word_set, word_sets
 from wordtide.results.corpus.sense_records import SENSES, SenseRecord, carried_over
 from wordtide.settings import unknown
+from wordtide.uses.senses.clues import spellings_of_forms
 from wordtide.uses.senses.inventory import Inventory
 from wordtide.uses.senses.study import Senses
+from wordtide.uses.space import shared_space
 
 CITING = "citing"
 _KEPT_OPEN, _MOST_QUERIES = 3, 50
@@ -34,6 +38,16 @@ class Definitions:
         self._open = lru_cache(_KEPT_OPEN)(self._open_anew)
         self._partition = lru_cache(8)(lambda periods, by, where: partition(corpus, periods, by, json.loads(where)))
         self._under_way = threading.local()
+
+    def get_ready(self) -> None:
+        """Work out what queries, senses and counting all need, so that the first of them is as quick as the rest."""
+        corpus = self._corpus
+        build_index(corpus.store)
+        self.find(quoted(corpus.lexicon.words[-1]))
+        for periods in (BROAD, FINE):
+            self.partition(periods)
+        for work in (shared_space, spellings_of_forms, document_words):
+            work(corpus)
 
     def partition(self, periods: str | None = None, by: str | None = None, where: Where | None = None) -> Partition:
         return self._partition(periods, by, json.dumps(where or {}))

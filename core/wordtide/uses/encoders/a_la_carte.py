@@ -6,7 +6,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.uses.space import COMPANY_SMOOTHING, SharedSpace
-from wordtide.uses.surroundings import surroundings, weighted_sums
+from wordtide.uses.surroundings import Surroundings, read_surroundings, weighted_sums
 
 REACH = 8
 """In tokens, which is about as far as the five studied words that the space was learnt from."""
@@ -15,11 +15,12 @@ REACH = 8
 def company_means(corpus: Corpus, hits: Hits, space: SharedSpace, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each use, the mean of `vectors` over the words around it; and whether it has any that the space knows."""
     table = np.column_stack([vectors, space.vectors.any(axis=1)]).astype(np.float32)
-    sums, own = np.empty((len(hits), table.shape[1]), np.float32), corpus.words_at(hits.starts)
-    damping = space.damping(COMPANY_SMOOTHING)
-    for rows, _, words, in_sentence in surroundings(corpus, hits, REACH):
-        company = np.where(in_sentence & (words != own[rows, None]), words, LEFT_OUT)
-        sums[rows] = weighted_sums(company, damping, np.ones(1), table)
+    sums, damping = np.empty((len(hits), table.shape[1]), np.float32), space.damping(COMPANY_SMOOTHING)
+
+    def read(part: Surroundings) -> None:
+        sums[part.rows] = weighted_sums(np.where(part.in_sentence, part.words, LEFT_OUT), damping, np.ones(1), table)
+
+    read_surroundings(corpus, hits, REACH, read)
     return sums[:, :-1] / np.maximum(sums[:, -1:], 1e-9), sums[:, -1] > 0
 
 

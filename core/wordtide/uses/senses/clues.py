@@ -8,16 +8,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.keeping import kept_with_corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.models.space import unit_rows
 from wordtide.uses.space import DIMENSIONS, SharedSpace
-from wordtide.uses.surroundings import distances, surroundings, weighted_sums
+from wordtide.uses.surroundings import Surroundings, distances, nearby_words, read_surroundings, weighted_sums
 
-NEAR, FAR, _FAR_FOR_MANY, _MANY = 10, 100, 30, 20_000
+NEAR, FAR, _FAR_FOR_MANY, _MANY = 10, 100, 24, 20_000
 _FAR_DIMENSIONS, _CLOSE = 48, 3
 _LEAST_WEIGHT, _NEAR_SMOOTHING, _FAR_SMOOTHING = 0.3, 3e-3, 2e-3
-_MOST_NEIGHBOURS, _MOST_FORMS, _MOST_STOP_WORDS = 32, 14, 30
+_ENOUGH = 5000
+_MARKED = (("next", 32), ("next", 32), ("stop", 30), ("form", 14), ("capital", 2))
+"""The clues that a use has or lacks, each with its most columns."""
 WEIGHTS = {"near": 0.9, "far": 1.0, "next": 0.2, "form": 0.25, "capital": 0.4, "stop": 0.08, "constant": 0.2}
 """Each kind of clue's part in the likeness of two uses."""
 TOPIC = slice(0, DIMENSIONS + _FAR_DIMENSIONS)
@@ -40,55 +43,74 @@ class Clues:
             return None
         total = (self.space.damping(_NEAR_SMOOTHING)[known] @ self.space.vectors[known])[None]
         row = np.zeros(self.matrix.shape[1], np.float32)
-        row[TOPIC] = np.hstack(
-            [
-                unit_rows(unit_rows(total[:, : len(centre)]) - centre) * WEIGHTS[kind] ** 0.5
-                for kind, centre in zip(("near", "far"), self.centres, strict=True)
-            ]
-        )
+        kinds = zip(self.centres, ("near", "far"), strict=True)
+        row[TOPIC] = np.hstack([_centred(unit_rows(total[:, : len(centre)]), centre, kind) for centre, kind in kinds])
         return row
 
 
 def read_clues(corpus: Corpus, hits: Hits, space: SharedSpace) -> Clues:
-    own = corpus.words_at(hits.starts)
-    nearby, close = np.empty((len(hits), 2 * NEAR), np.int32), np.empty((len(hits), 2 * _CLOSE), np.int64)
-    far = np.empty((len(hits), _FAR_DIMENSIONS), np.float32)
-    leading, damping = np.ascontiguousarray(space.vectors[:, :_FAR_DIMENSIONS]), space.damping(_FAR_SMOOTHING)
+    # What is usual for the word is learnt from some thousand uses, so that all can then be read in one pass.
+    some = hits[:: 1 + len(hits) // _ENOUGH]
     reach = FAR if len(hits) <= _MANY else _FAR_FOR_MANY  # so that a common word opens as quickly
-    for rows, places, words, in_sentence in surroundings(corpus, hits, reach):
-        words[words == own[rows, None]] = LEFT_OUT
-        far[rows] = weighted_sums(words, damping, distances(reach) ** -0.25, leading)
-        middle, inner = slice(reach - NEAR, reach + NEAR), slice(reach - _CLOSE, reach + _CLOSE)
-        nearby[rows] = np.where(in_sentence[:, middle], words[:, middle], LEFT_OUT)
-        close[rows] = np.where(in_sentence[:, inner], corpus.store.forms[places[:, inner]].astype(np.int64), _NOTHING)
-    near = weighted_sums(nearby, _telling(nearby, space), distances(NEAR) ** -0.5, space.vectors)
+    reader = _Reader(corpus, space, reach, _telling(nearby_words(corpus, some, NEAR), space))
+    parts: list[tuple[int, list[np.ndarray]]] = []
+    read_surroundings(corpus, some, reach, lambda part: parts.append((part.rows.start, reader.read(some, part))))
+    near, far, *codes = map(
+        np.concatenate, zip(*(own for _, own in sorted(parts, key=lambda each: each[0])), strict=True)
+    )
+    centres = [each.sum(axis=0) / max(np.count_nonzero(each.any(axis=1)), 1) for each in (near, far)]
+    marks = [_Marks(each, most, WEIGHTS[kind]) for each, (kind, most) in zip(codes, _MARKED, strict=True)]
+    matrix = np.empty((len(hits), TOPIC.stop + sum(each.width for each in marks) + 1), np.float32)
+    nearby = np.empty((len(hits), 2 * NEAR), np.int32)
 
-    tokens = _token_codes(corpus, close)
-    spellings, capitals = _spellings(corpus, corpus.store.forms[hits.starts])
-    stop_words = np.where(tokens >= len(corpus.lexicon.words), tokens, _NOTHING)
-    marks = [
-        ("next", _marks(tokens[:, [_CLOSE - 1]], _MOST_NEIGHBOURS)),
-        ("next", _marks(tokens[:, [_CLOSE]], _MOST_NEIGHBOURS)),
-        ("stop", _marks(stop_words, _MOST_STOP_WORDS)),
-        ("form", _marks(spellings[:, None], _MOST_FORMS)),
-        ("capital", _marks(capitals[:, None], 2)),
-    ]
-    matrix = np.empty((len(hits), TOPIC.stop + sum(each.shape[1] for _, each in marks) + 1), np.float32)
-    centres, column = [], 0
-    for kind, block in (("near", near), ("far", far)):
-        heard, block = block.any(axis=1), unit_rows(block)
-        centres.append(block.sum(axis=0) / max(heard.sum(), 1))
-        block -= centres[-1]
-        scale = heard * WEIGHTS[kind] ** 0.5 / np.sqrt(np.einsum("ij,ij->i", block, block) + 1e-12)
-        np.multiply(
-            block, scale[:, None].astype(np.float32), out=matrix[:, column : (column := column + block.shape[1])]
+    def fill(part: Surroundings) -> None:
+        near, far, *codes = reader.read(hits, part)
+        topic = (_centred(*each) for each in zip((near, far), centres, ("near", "far"), strict=True))
+        constant = np.full((len(near), 1), WEIGHTS["constant"] ** 0.5, np.float32)
+        np.concatenate(
+            [*topic, *(own.of(each) for own, each in zip(marks, codes, strict=True)), constant],
+            axis=1,
+            out=matrix[part.rows],
         )
-    for kind, block in marks:
-        target = matrix[:, column : (column := column + block.shape[1])]
-        np.subtract(block, block.mean(axis=0, dtype=np.float32), out=target)
-        target *= WEIGHTS[kind] ** 0.5
-    matrix[:, -1] = WEIGHTS["constant"] ** 0.5
+        nearby[part.rows] = reader.nearby(part)
+
+    read_surroundings(corpus, hits, reach, fill)
     return Clues(matrix, nearby, space, centres)
+
+
+def _centred(block: np.ndarray, centre: np.ndarray, kind: str) -> np.ndarray:
+    """What all uses share says nothing about any. A use without company stays at zero."""
+    centred = block - centre
+    scale = (
+        block.any(axis=1)
+        * np.float32(WEIGHTS[kind] ** 0.5)
+        / np.sqrt(np.einsum("ij,ij->i", centred, centred) + np.float32(1e-12))
+    )
+    return np.asarray(np.multiply(centred, scale[:, None], out=centred))
+
+
+class _Reader:
+    def __init__(self, corpus: Corpus, space: SharedSpace, reach: int, telling: np.ndarray) -> None:
+        self._corpus, self._space, self._reach, self._telling = corpus, space, reach, telling
+        self._leading = np.ascontiguousarray(space.vectors[:, :_FAR_DIMENSIONS])
+        self._damping, (self._spellings, self._capitals) = space.damping(_FAR_SMOOTHING), spellings_of_forms(corpus)
+        # A studied word is its id. The ids after those are the edge of a sentence, and then the stop words.
+        words, self._edge = corpus.lexicon.word_of_form, len(corpus.lexicon.words)
+        self._codes = np.where(words == LEFT_OUT, self._edge + 1 + self._spellings, words)
+
+    def nearby(self, part: Surroundings) -> np.ndarray:
+        middle = slice(self._reach - NEAR, self._reach + NEAR)
+        return np.where(part.in_sentence[:, middle], part.words[:, middle], LEFT_OUT)
+
+    def read(self, hits: Hits, part: Surroundings) -> list[np.ndarray]:
+        """The near and the far company at unit length, and then the codes for each of _MARKED."""
+        near = weighted_sums(self.nearby(part), self._telling, distances(NEAR) ** -0.5, self._space.vectors)
+        far = weighted_sums(part.words, self._damping, distances(self._reach) ** -0.25, self._leading)
+        forms, inner = self._corpus.store.forms, slice(self._reach - _CLOSE, self._reach + _CLOSE)
+        close = np.where(part.in_sentence[:, inner], self._codes[forms[part.places[:, inner]]], self._edge)
+        own = forms[hits.starts[part.rows]][:, None]
+        frame = close[:, [_CLOSE - 1]], close[:, [_CLOSE]], np.where(close >= self._edge, close, _NOTHING)
+        return [unit_rows(near), unit_rows(far), *frame, self._spellings[own], self._capitals[own]]
 
 
 def _telling(nearby: np.ndarray, space: SharedSpace) -> np.ndarray:
@@ -99,31 +121,30 @@ def _telling(nearby: np.ndarray, space: SharedSpace) -> np.ndarray:
     return np.asarray((_LEAST_WEIGHT + np.log(np.maximum(lift, 1))) * space.damping(_NEAR_SMOOTHING), np.float32)
 
 
-def _spellings(corpus: Corpus, forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each spelling whatever its case, and whether it starts with a capital."""
-    entries, present = corpus.store.entries, np.flatnonzero(np.bincount(forms)).tolist()
+@kept_with_corpus
+def spellings_of_forms(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """For each form id, a number for its spelling whatever its case, and whether it starts with a capital."""
     numbers: dict[str, int] = {}
-    spellings, capitals = np.zeros((2, len(entries)), np.int64)
-    spellings[present] = [numbers.setdefault(entries[form][0].lower(), len(numbers)) for form in present]
-    capitals[present] = [entries[form][0][:1].isupper() for form in present]
-    return spellings[forms], capitals[forms]
+    forms = [form for form, _, _ in corpus.store.entries]
+    return np.array([numbers.setdefault(form.lower(), len(numbers)) for form in forms]), np.array(
+        [form[:1].isupper() for form in forms], np.int64
+    )
 
 
-def _token_codes(corpus: Corpus, forms: np.ndarray) -> np.ndarray:
-    """A studied word is its id. The ids after those are the edge of a sentence, and then the stop words."""
-    edge = len(corpus.lexicon.words)
-    codes = np.where(forms == _NOTHING, edge, corpus.lexicon.word_of_form[forms])
-    is_stop_word = codes == LEFT_OUT
-    codes[is_stop_word] = edge + 1 + _spellings(corpus, forms[is_stop_word])[0]
-    return codes
+class _Marks:
+    """A centred column for each of the commonest codes that recur, which marks the rows that have it."""
 
+    def __init__(self, codes: np.ndarray, most: int, weight: float) -> None:
+        counts = np.bincount(codes.ravel() + 1)[1:]
+        commonest = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts > 1))]
+        self.width, self._height, self._centre = len(commonest), np.float32(weight**0.5), np.float32(0)
+        self._column_of = np.full(len(counts) + 1, self.width)  # the spare last place serves _NOTHING and all others
+        self._column_of[commonest] = np.arange(self.width)
+        self._centre = self.of(codes).mean(axis=0)
 
-def _marks(codes: np.ndarray, most: int) -> np.ndarray:
-    """A column for each of the commonest codes that recur, which marks the rows that have it."""
-    counts = np.bincount(codes.ravel() + 1)[1:]
-    commonest = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts > 1))]
-    column_of = np.full(len(counts) + 1, len(commonest))  # the spare last place serves _NOTHING
-    column_of[commonest] = np.arange(len(commonest))
-    marks = np.zeros((len(codes), len(commonest) + 1), bool)
-    marks[np.arange(len(codes))[:, None], column_of[codes]] = True
-    return marks[:, :-1]
+    def of(self, codes: np.ndarray) -> np.ndarray:
+        marks = np.zeros((len(codes), self.width + 1), np.float32)
+        marks[np.arange(len(codes))[:, None], self._column_of[np.minimum(codes, len(self._column_of) - 1)]] = (
+            self._height
+        )
+        return np.asarray(marks[:, :-1] - self._centre)

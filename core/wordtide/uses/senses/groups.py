@@ -16,7 +16,7 @@ from wordtide.uses.senses.rules import FOLLOWED_BY, PRECEDED_BY, Rule
 from wordtide.uses.surroundings import weighted_sums
 
 MOST_GROUPS = 6
-_LEARNT_FROM, _STARTS, _ROUNDS, _SEEDS = 1500, 4, 12, 60
+_LEARNT_FROM, _STARTS, _ROUNDS, _SEEDS = 1000, 3, 10, 60
 _FEWEST_IN_A_GROUP, _LEAST_AGREEMENT, _NEARLY = 10, 0.2, 0.9
 _MOST_PHRASES, _PHRASE_SHARE, _PHRASE_USES, _PHRASE_LIFT, _PHRASE_FIXITY = 3, 0.05, 10, 20, 0.6
 

@@ -103,7 +103,10 @@ class Sorting:
         sense, corpus = self.senses[number], self.corpus
         if sense.is_closed:
             return None
-        words = map(corpus.finder.match, regex.findall(r"[\p{L}\p{M}]+", f"{sense.name} {sense.gloss}" if with_name else sense.gloss))
+        words = map(
+            corpus.finder.match,
+            regex.findall(r"[\p{L}\p{M}]+", f"{sense.name} {sense.gloss}" if with_name else sense.gloss),
+        )
         own = int(corpus.words_at(self.uses.starts[:1])[0])
         return self.clues.of_words([corpus.word_ids[word] for word in words if word and corpus.word_ids[word] != own])
 

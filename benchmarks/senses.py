@@ -1,0 +1,184 @@
+"""How well are uses sorted into senses that people have labelled, and do the shares' intervals hold?
+
+    python benchmarks/senses.py DATA WORK [--part examples|asking|coverage|groups] [--words design|held-out]
+
+DATA holds the unpacked benchmarks, change-gold, sense-gold, latinise and glaux. The corpora are built in WORK, and kept.
+"""
+
+import argparse
+from collections import defaultdict
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from sklearn.metrics import adjusted_rand_score, balanced_accuracy_score
+
+import sense_gold
+from wordtide.corpus.partition import Partition
+from wordtide.corpus.periods import Period
+from wordtide.corpus.search.hits import Hits, union
+from wordtide.corpus.search.query import word_hits
+from wordtide.models.space import unit_rows
+from wordtide.uses.encoders.company import CompanyEncoder
+from wordtide.uses.encoders.word_table import pooled_text
+from wordtide.uses.sample import Sample, _contexts
+from wordtide.uses.senses import estimates, inventory
+from wordtide.uses.senses.shares import Shares
+from wordtide.uses.senses.study import Senses
+
+
+class Scratch:
+    """A record that is kept nowhere."""
+
+    text = ""
+
+    def __init__(self):
+        self.taken = []
+
+    def steps(self):
+        return list(self.taken)
+
+    def add(self, what, taken, periods=None):
+        self.taken += taken
+
+
+def opened(corpus, gold, among_all=False):
+    """The labelled uses alone, or among a few thousand others of their word, as a scholar would have them."""
+    hits = Hits.at(gold.ids)
+    if among_all:
+        others = word_hits(corpus, corpus.lexicon.words[np.bincount(corpus.words_at(gold.ids) + 1).argmax() - 1])
+        hits = union([hits, others[:: 1 + len(others) // 3000]])
+    return Senses(corpus, gold.word, hits, Scratch())
+
+
+def start(senses, gold, number, chance):
+    """Begin anew, with so many examples of each sense. Gives their places among the labelled uses."""
+    senses.record.taken = [inventory.define(str(sense), f"#{sense}") for sense in np.unique(gold.senses)]
+    places = np.concatenate(
+        [chance.choice(np.flatnonzero(gold.senses == s), number, False) for s in np.unique(gold.senses)]
+    )
+    answer(senses, gold, places)
+    return places
+
+
+def answer(senses, gold, places, checked=False):
+    senses.record.taken += [inventory.label(str(gold.senses[n]), [gold.ids[n]], "person", checked) for n in places]
+
+
+def sorted_as(senses, gold):
+    return senses.sorting().sense[senses.hits.rows_of(gold.ids)]
+
+
+def examples(corpus, gold):
+    senses, scores = opened(corpus, gold, among_all=True), []
+    for seed in range(20):
+        rest = np.delete(np.arange(len(gold.ids)), start(senses, gold, 5, np.random.default_rng(seed)))
+        scores.append(balanced_accuracy_score(gold.senses[rest], sorted_as(senses, gold)[rest]))
+    return {"balanced accuracy": [np.mean(scores)], "chance": [1 / (gold.senses.max() + 1)]}
+
+
+def asking(corpus, gold):
+    """Two examples of each sense, and then twenty answers. All uses count, as they do for the scholar."""
+    senses, found = opened(corpus, gold), defaultdict(list)
+    for seed in range(4):
+        for way in ("Ask me", "at random"):
+            chance = np.random.default_rng(seed)
+            given = list(start(senses, gold, 2, chance))
+            for _ in range(min(20, len(gold.ids) - len(given) - 1)):
+                rest = np.delete(np.arange(len(gold.ids)), given)
+                given.append(senses.sorting().to_ask(1)[0] if way == "Ask me" else chance.choice(rest))
+                answer(senses, gold, given[-1:])
+            guesses, rest = sorted_as(senses, gold), np.delete(np.arange(len(gold.ids)), given)
+            found[f"{way}: balanced accuracy"].append(balanced_accuracy_score(gold.senses, guesses))
+            found[f"{way}: accuracy on the rest"].append(np.mean(guesses[rest] == gold.senses[rest]))
+    return {key: [np.mean(each)] for key, each in found.items()}
+
+
+def coverage(corpus, gold):
+    """A value for each interval. The poor sorter calls 70% of the uses one sense, and has the rest one sense off."""
+    senses, found, number = opened(corpus, gold), defaultdict(list), gold.senses.max() + 1
+    names, period = np.unique(gold.periods, return_inverse=True)
+    cell_of = np.full(len(corpus.documents), -1)
+    cell_of[corpus.document_of(gold.ids)] = period
+    cells = Partition(corpus, None, [Period(str(name), None, [], 0) for name in names], [""], "", {}, cell_of, [])
+    truth = np.array(
+        [np.bincount(gold.senses[period == n], minlength=number) / np.sum(period == n) for n in range(len(names))]
+    )
+    for seed in range(12):
+        chance = np.random.default_rng(seed)
+        order = chance.permutation(len(gold.ids))
+        for sorter in ("the program's sorter", "a poor sorter"):
+            for checks in (10, 20, 30):
+                start(senses, gold, 5 if sorter == "the program's sorter" else 0, chance)
+                if sorter == "a poor sorter":
+                    wrong = np.where(chance.random(len(order)) < 0.7, 0, (gold.senses + 1) % number)
+                    senses.record.taken += [
+                        inventory.label(str(s), gold.ids[wrong == s], "script") for s in np.unique(wrong)
+                    ]
+                answer(
+                    senses, gold, np.concatenate([order[period[order] == n][:checks] for n in range(len(names))]), True
+                )
+                with patch.object(estimates, "random_order", return_value=order):
+                    shares = Shares(senses.sorting(), cells)
+                low, high = shares.low[:, :number], shares.high[:, :number]
+                estimated = np.array([status == "checked" for status in shares.status])[:, None] & (truth >= 0)
+                holds = (low - 1e-9 <= truth) & (truth <= high + 1e-9)
+                found[f"{sorter}, {checks} checks a period"] += holds[estimated].tolist()
+                found[f"{sorter}, shares other than 0 and 1"] += holds[estimated & (truth > 0) & (truth < 1)].tolist()
+                found[f"{sorter}, width"] += (high - low)[estimated].tolist()
+    return found
+
+
+def usages_of_version_0_4(corpus, gold, encoder):
+    """What the Usages tab did: spherical k-means on the ranking's vectors, with a group for each 30 uses, up to five."""
+    word, zeros = np.bincount(corpus.words_at(gold.ids) + 1).argmax() - 1, np.zeros(len(gold.ids), int)
+    contexts = _contexts(corpus, gold.ids, word)
+    vectors = Sample(corpus, (), "", gold.ids, zeros, zeros, zeros, contexts, encoder.encode).vectors
+    points, chance, tries = unit_rows(vectors - vectors.mean(axis=0)), np.random.default_rng(0), []
+    for _ in range(5):
+        centres = points[chance.choice(len(points), np.clip(len(points) // 30, 2, 5), replace=False)]
+        for _ in range(25):
+            centres = unit_rows(((points @ centres.T).argmax(axis=1) == np.arange(len(centres))[:, None]) @ points)
+        tries.append(points @ centres.T)
+    return max(tries, key=lambda fits: fits.max(axis=1).sum()).argmax(axis=1)
+
+
+def groups(corpus, gold, encoder):
+    found = sorted_as(opened(corpus, gold), gold)
+    return {
+        "adjusted Rand index": [adjusted_rand_score(gold.senses, found)],
+        "the same for Usages": [adjusted_rand_score(gold.senses, usages_of_version_0_4(corpus, gold, encoder))],
+        "number of groups": [len(np.unique(found))],
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--part", action="append", choices=["examples", "asking", "coverage", "groups"])
+    parser.add_argument("--words", choices=["design", "held-out"], help="Only that half.")
+    arguments = parser.parse_args()
+    for language in sense_gold.LANGUAGES:
+        stored, words = sense_gold.load(arguments.data, arguments.work, language)
+        corpus, parts = stored.data, {"examples": examples, "asking": asking, "coverage": coverage}
+        if not arguments.part or "groups" in arguments.part:
+            everything = [Period("all", None, list(range(len(corpus.documents))), len(corpus.store.forms))]
+            encoder = CompanyEncoder.learn(pooled_text(corpus, everything))
+            parts["groups"] = lambda corpus, gold, encoder=encoder: groups(corpus, gold, encoder)
+        words = [each for each in map(sense_gold.GoldWord.with_common_senses, words) if each]
+        words = [each for each in words if arguments.words in (None, "held-out" if each.held_out else "design")]
+        for name in arguments.part or parts:
+            found = [(each.held_out, parts[name](corpus, each)) for each in words]
+            print(f"{language}, {name}: {len(words)} words, {sum(each.held_out for each in words)} of them held out")
+            for key in dict.fromkeys(key for _, own in found for key in own):
+                halves = (
+                    [value for held, own in found if held in wanted for value in own[key]]
+                    for wanted in ([0, 1], [0], [1])
+                )
+                means = (f"{np.mean(each):.3f}" if each else "none" for each in halves)
+                print("  {}: {} (design {}, held out {})".format(key, *means), flush=True)
+
+
+if __name__ == "__main__":
+    main()
