@@ -2,7 +2,7 @@
 
     python benchmarks/senses.py DATA WORK [--part examples|asking|coverage|groups] [--words design|held-out]
 
-DATA holds the unpacked benchmarks, change-gold, sense-gold, latinise and glaux. The corpora are built in WORK, and kept.
+DATA holds the unpacked benchmarks, change-gold, sense-gold, latinise and glaux. The corpora are built and kept in WORK.
 """
 
 import argparse
@@ -130,7 +130,7 @@ def coverage(corpus, gold):
 
 
 def usages_of_version_0_4(corpus, gold, encoder):
-    """What the Usages tab did: spherical k-means on the ranking's vectors, with a group for each 30 uses, up to five."""
+    """The Usages tab: spherical k-means on the ranking's vectors, with a group for each 30 uses, up to five."""
     word, zeros = np.bincount(corpus.words_at(gold.ids) + 1).argmax() - 1, np.zeros(len(gold.ids), int)
     contexts = _contexts(corpus, gold.ids, word)
     vectors = Sample(corpus, (), "", gold.ids, zeros, zeros, zeros, contexts, encoder.encode).vectors

@@ -171,7 +171,7 @@ def test_pairwise_agreement_and_the_most_disputed(rating):
         for item, answer in zip(items, answers, strict=True):
             rating.judge(name, item, answer)
     assert rating.agreement().rows == [("a", "b", 4, pytest.approx(spearmanr([1, 2, 3, 4], [1, 2, 4, 3])[0]))]
-    assert [row[::2] for row in rating.outcome().disputed().rows] == [(items[2], 50), (items[3], 20), (items[0], 10)]
+    assert [row[::2] for row in rating.outcome().disputed().rows] == [(items[2], 50), (items[3], 20)]  # not 10 apart
 
 
 def test_compared_passages_become_gold_and_survive_dwugs_files(study, tmp_path):

@@ -47,25 +47,25 @@ def test_warnings_name_the_one_author_and_the_name(witnessed):
     )
 
 
-def test_usages_follow_the_topics_and_can_be_renamed_and_merged(witnessed):
-    ranking = witnessed.ranking()
-    found = ranking.sorted_uses("anchor", 2)
-    assert found.shares.tolist() == [[1, 1, 0, 0], [0, 0, 1, 1]]
-    assert [{topic_of(word) for word in each.contexts} for each in found.usages] == [{"sea"}, {"law"}]
-    sorting = ranking.sorted_uses("anchor", 4).sorting.renamed(0, " ship's  anchor").renamed(3, "pledge").merged([3, 0])
-    witnessed.notebook.keep_sorting(ranking.space_key, "anchor", vars(sorting))
+def test_usages_are_the_words_senses_in_the_rankings_periods(witnessed):
+    table = witnessed.ranking().usages("anchor", number=2)
+    by_topic = {topic_of(name.partition(",")[0]): name for name in table.column("usage")}
+    assert [row["share"] for row in table if row["usage"] == by_topic["sea"]] == [1, 1, 0, 0]
+    assert {topic_of(word) for row in table if row["usage"] == by_topic["law"] for word in row["contexts"].split(", ")} == {"law"}
+    senses = witnessed.corpus().senses("anchor")
+    senses.rename(senses.names()[0], " ship's  anchor")
     table = witnessed.rank("overlap").usages("anchor")
-    assert table.column("usage")[0] == "ship's anchor / pledge" and len(table) == 3 * 4
+    assert table.column("usage")[0] == "ship's anchor" and len(table) == 2 * 4
     assert sum(table.column("uses")) == 320
     with pytest.raises(WordtideError, match="from 2 to 6"):
-        ranking.usages("anchor", number=7)
+        witnessed.ranking().usages("anchor", number=7)
 
 
 def test_a_sample_of_a_common_word_still_gives_its_true_counts(witnessed, monkeypatch):
     monkeypatch.setattr("wordtide.uses.sample.MOST_USES", 200)
     ranking = witnessed.ranking()
     assert len(ranking.sample("harp")) == (3 * 40 + 336) / 3
-    assert sum(each.uses for each in ranking.sorted_uses("harp").usages) == pytest.approx([40, 40, 40, 336])
+    assert np.bincount(ranking.sample("harp").period, ranking.sample("harp").weight) == pytest.approx([40, 40, 40, 336])
 
 
 def test_ranges_and_bands_by_hand():

@@ -6,7 +6,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from wordtide import Project, WordtideError
+from wordtide import Project, Table, WordtideError
+from wordtide.figures.figure import Figure
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.project.recipe_files import RecipeFile, fingerprint
 
@@ -32,13 +33,12 @@ def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path)
     notebook.write("anchor", HOSTILE)
     for _ in range(2):
         notebook.pin("anchor", Quotation(-44, "<i>before ", "anchor", " after", "a.txt", "Cicero, Letters 1"))
-        notebook.pin("anchor", b"picture", HOSTILE, ranking.id)
+        notebook.pin("anchor", Figure(HOSTILE, "", "", [], Table((), []), (0, 1), (0, 1)), HOSTILE, ranking.id)
     witnessed.export_report(tmp_path / "report.html")
     page = Page(tmp_path / "report.html")
     assert not {"script", "b", "i", "link", "a"} & {tag for tag, _ in page.tags}
-    assert [each for tag, each in page.tags if tag == "img"] == [
-        {"alt": HOSTILE, "src": "data:image/png;base64,cGljdHVyZQ=="}
-    ]
+    [picture] = [each for tag, each in page.tags if tag == "img"]
+    assert picture["alt"] == HOSTILE and picture["src"].startswith("data:image/png;base64,iVBOR")
     assert page.text.count("<i>before anchor after44 BCE  ·  Cicero, Letters 1") == 1
     for expected in (
         HOSTILE,
@@ -54,10 +54,11 @@ def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path)
         "Benjamini, Y. and Y. Hochberg. 1995.",
     ):
         assert expected in page.text
-    assert "Mikolov" not in page.text and "dimensions = 12" not in page.text  # meaning uses none of the model's vectors
+    # The model's own section has them once. Meaning uses none of its vectors, and split does.
+    assert "Mikolov" not in page.text and page.text.count("with 12 dimensions") == 1
     notebook.star("anchor", witnessed.rank("split").id)
     witnessed.export_report(tmp_path / "report.html")
-    assert "dimensions = 12" in Page(tmp_path / "report.html").text
+    assert Page(tmp_path / "report.html").text.count("with 12 dimensions") == 2
 
 
 def test_notes_and_pins_outlast_every_result(witnessed, tmp_path):
@@ -72,7 +73,7 @@ def test_faults_of_the_notebook(project, tmp_path):
     with pytest.raises(WordtideError, match="nothing to report"):
         project.export_report(tmp_path / "report.html")
     with pytest.raises(WordtideError, match=r"End the name in \.html"):
-        project.export_report(tmp_path / "report.docx")
+        project.export_report(tmp_path / "report.odt")
     assert not project.notebook.path.exists() and not list(tmp_path.glob("*report*"))
     project.notebook.path.touch()  # as a kill during the first write leaves it
     assert project.notebook.entries() == []

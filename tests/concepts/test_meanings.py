@@ -1,0 +1,100 @@
+"""Axes, likeness, word sets and differences between groups, on planted drift."""
+
+import random
+
+import numpy as np
+import pytest
+
+from planted import TOPICS, topic_of
+from wordtide import Project, WordtideError
+from wordtide.concepts.axes import axis
+from wordtide.concepts.contrasts import contrast
+from wordtide.concepts.word_sets import suggest, turnover
+from wordtide.project.word_sets import save_word_set
+
+SEA, LAW = "seaa, seaf, seak, seap", "lawa, lawf, lawk, lawp"
+
+
+@pytest.fixture(scope="module")
+def blocs(tmp_path_factory):
+    """Twenty countries, twelve years. From 1960 on, the East alone uses “anchor” of the law."""
+    folder, rng, rows = tmp_path_factory.mktemp("blocs"), random.Random(0), ["file,country,bloc,date,lot"]
+    (folder / "texts").mkdir()
+    for country in range(20):
+        for year in range(1940, 2000, 5):
+            bloc = "East" if country % 2 else "West"
+            lines = [rng.sample(TOPICS[topic], 7) for topic in TOPICS for _ in range(5)]
+            drifts = bloc == "East" and year >= 1960
+            lines += [["anchor", *rng.sample(TOPICS["law" if drifts else "sea"], 6)] for _ in range(3)]
+            (folder / "texts" / (name := f"c{country}y{year}x.txt")).write_text(".\n\n".join(map(" ".join, lines)))
+            rows.append(f"{name},land {country},{bloc},{year},{rng.choice('AB')}")
+    (folder / "table.csv").write_text("\n".join(rows))
+    project = Project.create(folder / "project")
+    project.import_texts(folder / "texts", metadata=folder / "table.csv")
+    return project
+
+
+def test_an_axis_finds_the_drift_in_its_group_and_at_its_time(blocs):
+    rows = list(blocs.corpus().axis("anchor", SEA, LAW, by="bloc"))
+    assert len(rows) == 24 and all(row["uses"] == 30 and row["low"] < row["position"] < row["high"] for row in rows)
+    for row in rows:
+        assert row["low"] > 0.5 if row["group"] == "East" and row["year"] >= 1960 else row["high"] < -0.5
+
+
+def test_an_axis_intervals_hold_where_nothing_changes(blocs):
+    corpus = blocs.corpus()
+    usual = {row["query"]: row["position"] for row in corpus.axis(TOPICS["war"], SEA, LAW, periods="all=1900..2000")}
+    rows = corpus.axis(TOPICS["war"], SEA, LAW, by="bloc")
+    assert 0.92 <= np.mean([row["low"] <= usual[row["query"]] <= row["high"] for row in rows]) <= 0.99
+
+
+def test_the_poles_are_judged(blocs):
+    own = blocs.corpus().definitions
+
+    def verdict(start, end):
+        return axis(own.find_each("anchor"), own.members(start), own.members(end), own.partition("every:10")).verdict
+
+    assert verdict(SEA, LAW).startswith("Each pole's words hang together")
+    assert "“lawb” lies nearer the other pole" in verdict(f"{SEA}, lawb", LAW)
+    assert "hardly hang together" in verdict("seaa, wara, coina", LAW)
+    assert "“lawa” drives the result" in verdict("wara, warb", "lawa, songa, songb")
+    with pytest.raises(WordtideError, match="“kraken” does not occur"):
+        verdict("kraken", LAW)
+
+
+def test_likeness_by_year_and_group(blocs):
+    for row in blocs.corpus().similarity("anchor", "lawa", by="bloc"):
+        assert row["low"] <= row["similarity"] <= row["high"]
+        assert row["similarity"] > 0.9 if row["group"] == "East" and row["year"] >= 1960 else row["similarity"] < 0.2
+
+
+def test_the_word_on_which_groups_differ_and_when_they_parted(blocs):
+    first, second, *_ = blocs.corpus().differences({"bloc": "East"}, periods="every:10")
+    assert [first[key] for key in ("word", "course", "year", "moved")] == ["anchor", "parted", 1960, "East"]
+    assert first["q"] < 0.001 and first["difference"] > 5 * second["difference"]
+    assert contrast(blocs.corpus().data, {"bloc": "East"}).unit == "country"
+
+
+def test_groups_dealt_by_chance_differ_only_by_chance(blocs):
+    corpus, chance, found = Project(blocs.path).corpus(), random.Random(1), []
+    for _ in range(12):
+        for document in corpus.data.documents:
+            document.metadata["lot"] = chance.choice("AB")
+        tables = corpus.differences({"lot": "A"}, periods="every:20"), corpus.keywords({"lot": "A"})
+        found.append([np.mean(np.array(table.column("p")) < 0.05) for table in tables])
+    assert all(0.03 <= share <= 0.07 for share in np.mean(found, axis=0))
+
+
+def test_a_word_set_is_suggested_for_and_goes_wherever_a_word_does(blocs, cli):
+    assert cli("word-set", blocs.path, "Ships", "seaa,seab", "seac").stdout.split() == ["set,word", "Ships,seaa", "Ships,seab", "Ships,seac"]
+    save_word_set(blocs.journal, "courts", LAW)
+    corpus = blocs.corpus()
+    own, cells = corpus.definitions, corpus.definitions.partition("cuts:1960", None, {"bloc": "East"})
+    assert len(corpus.search("set:ships")) == len(corpus.search("seaa OR seab OR seac"))
+    assert corpus.axis("anchor", "set:ships", "set:courts") == corpus.axis("anchor", "seaa, seab, seac", LAW)
+    rows = list(suggest(own.members("anchor"), cells, refused=["seaa"]))
+    assert {(topic_of(row["word"]), row["periods"]) for row in rows} == {("sea", "1940–59"), ("law", "1960–95")}
+    assert "seaa" not in [row["word"] for row in rows]
+    counts, table = turnover(own.members("anchor, wara"), cells)
+    assert counts[0].tolist() == [120, 240]
+    assert table.column("turnover")[-1] == pytest.approx(abs(np.diff(counts[0] / counts.sum(axis=0))[0]))
