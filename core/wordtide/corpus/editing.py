@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from pathlib import Path
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.parsing import read_date
-from wordtide.corpus.importing.plan import table_findings, with_entry
-from wordtide.corpus.metadata import JoinedTable, join_table
-from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, UNDATED, Finding
-from wordtide.corpus.store.documents import metadata_columns
-from wordtide.corpus.values import ImportValues
+from wordtide.corpus.importing.plan import outlying, table_findings, with_entry
+from wordtide.corpus.metadata import Entry, JoinedTable, join_table
+from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, COLUMNS, FAR_DATE, UNDATED, Finding
+from wordtide.corpus.store.documents import BY_HAND, metadata_columns
 from wordtide.errors import WordtideError, some_of
+from wordtide.settings import Values
 
 DATE = "date"
 
@@ -51,7 +51,9 @@ class DocumentEdit:
                 if not column:
                     raise WordtideError("The column's name is empty. Type one.")
                 if column.lower() == DATE:
-                    document = replace(document, years=read_date(text) if text else None, dated_by="hand" * bool(text))
+                    document = replace(
+                        document, years=read_date(text) if text else None, dated_by=BY_HAND if text else ""
+                    )
                 else:
                     document = replace(
                         document, metadata=document.metadata | {columns.setdefault(column.lower(), column): text}
@@ -59,15 +61,38 @@ class DocumentEdit:
                 self.documents[place] = document
         self._forget_dating({name for name, cells in values.items() if DATE in map(str.lower, cells)})
 
-    def join(self, table: Path, settings: ImportValues) -> JoinedTable:
+    def join(self, table: Path, settings: Values) -> JoinedTable:
         """A table's dates replace all but those typed by hand."""
         joined = join_table(table, self.documents, settings["key_column"], settings["date_column"], False)
         self._findings = [each for each in self._findings if each.kind not in ABOUT_THE_TABLE]
         self._forget_dating({name for name, entry in joined.entries.items() if entry.years or entry.date_fault})
         self._findings += table_findings(joined, table.name, bool(settings["date_column"]))
+        entries = joined.entries if settings.get("replace_columns") else self._kept_apart(joined, table)
         for place, document in enumerate(self.documents):
-            self.documents[place] = with_entry(document, joined.entries.get(document.name), self._findings)
+            self.documents[place] = with_entry(document, entries.get(document.name), self._findings)
         return joined
+
+    def _kept_apart(self, joined: JoinedTable, table: Path) -> dict[str, Entry]:
+        """The table's entries, with another name for each column that would change a value of the corpus."""
+        spelled = {column.lower(): column for column in metadata_columns(self.documents)}
+
+        def would_overwrite(column: str, own: str) -> bool:
+            rows = ((each.metadata.get(own), joined.entries.get(each.name)) for each in self.documents)
+            return any(old and row and row.metadata.get(column) not in (old, "", None) for old, row in rows)
+
+        names = {}
+        for column in joined.columns:
+            options = chain([column, f"{column} ({table.stem})"], (f"{column} ({table.stem} {n})" for n in count(2)))
+            free = next(each for each in options if not would_overwrite(column, spelled.get(each.lower(), each)))
+            names[column] = spelled.get(free.lower(), free)
+            if free != column:
+                detail = f"Its “{column}” disagrees with “{spelled[column.lower()]}”, and was kept apart as “{free}”."
+                self._findings.append(Finding(COLUMNS, table.name, detail))
+                joined.kept_apart.append(column)
+        return {
+            name: replace(entry, metadata={names[column]: value for column, value in entry.metadata.items()})
+            for name, entry in joined.entries.items()
+        }
 
     def split(self, names: Sequence[str]) -> None:
         """It must come before any other change to the list of documents."""
@@ -107,7 +132,9 @@ class DocumentEdit:
     def findings(self) -> list[Finding]:
         explained = {each.file for each in self._findings if each.kind == UNDATED}
         undated = [each.name for each in self.documents if not each.years and each.name not in explained]
-        return self._findings + [Finding(UNDATED, name, "No date was found for it.") for name in undated]
+        kept = [each for each in self._findings if each.kind != FAR_DATE]  # what lies far depends on all the others
+        missing = [Finding(UNDATED, name, "No date was found for it.") for name in undated]
+        return kept + missing + outlying(self.documents, kept)
 
     def _forget_dating(self, names: set[str]) -> None:
         self._findings = [each for each in self._findings if not (each.file in names and each.kind in ABOUT_DATES)]

@@ -1,6 +1,6 @@
 """The lines of a corpus's reports: what was skipped, repaired or decided, and what looks wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from wordtide.errors import counted, some_of
@@ -13,13 +13,20 @@ NO_LEMMA = "No lemma"
 FILTERED = "Sentences filtered"
 UNDATED = "No date"
 DATES_DISAGREE = "Dates disagree"
+DOUBTFUL_DATE = "Doubtful date"
+FAR_DATE = "Outlying date"
 NOT_IN_TABLE = "Not in the table"
 TABLE_ROW = "Table row not used"
 DATE_COLUMN = "Date column"
+COLUMNS = "Table's columns"
+BOILERPLATE = "Boilerplate left out"
 ENCODING = "Encoding guessed"
 MARKUP = "Markup in the text"
 ALREADY_SPLIT = "Already split?"
 REPEATED = "Repeated text"
+ALREADY_THERE = "Already in the corpus"
+RECURRING = "Recurring lines"
+SPELLING = "Spelling changes"
 LOOK_ALIKE = "Look-alike word"
 POOR_OCR = "Poor OCR?"
 UNKNOWN_WORDS = "Not in the dictionary"
@@ -27,8 +34,15 @@ UNUSED_RULE = "Rule not used"
 THIN = "Thin period"
 ONE_AUTHOR = "One author"
 
-ABOUT_DATES = (UNDATED, DATES_DISAGREE)
-ABOUT_THE_TABLE = (NOT_IN_TABLE, TABLE_ROW, DATE_COLUMN)
+ABOUT_DATES = (UNDATED, DATES_DISAGREE, DOUBTFUL_DATE, FAR_DATE)
+ABOUT_THE_TABLE = (NOT_IN_TABLE, TABLE_ROW, DATE_COLUMN, COLUMNS)
+
+# First what would pass for change, then what is missing, and last what was put right.
+_BY_HARM = (
+    *(REPEATED, DOUBTFUL_DATE, FAR_DATE, DATES_DISAGREE, DATE_COLUMN, ENCODING, RECURRING, MARKUP, ALREADY_SPLIT),
+    *(SKIPPED, UNDATED, SPELLING, POOR_OCR, ONE_AUTHOR, THIN, PART_SKIPPED, NOT_IN_TABLE, TABLE_ROW, COLUMNS),
+    *(ALREADY_THERE, LOOK_ALIKE, UNKNOWN_WORDS, UNUSED_RULE, NO_LEMMA, FILTERED, BOILERPLATE, REPAIRED, EDGES),
+)
 
 
 class Finding(NamedTuple):
@@ -37,10 +51,15 @@ class Finding(NamedTuple):
     detail: str
 
 
+def by_harm(findings: Iterable[Finding]) -> list[Finding]:
+    places = {kind: place for place, kind in enumerate(_BY_HARM)}
+    return sorted(findings, key=lambda finding: places.get(finding.kind, len(places)))
+
+
 def summarise(findings: Sequence[Finding]) -> list[str]:
     """One line for each kind of finding, with its first case in full."""
     lines = []
-    for kind in dict.fromkeys(finding.kind for finding in findings):
+    for kind in dict.fromkeys(finding.kind for finding in by_harm(findings)):
         first, *others = (finding for finding in findings if finding.kind == kind)
         files = [file for file in dict.fromkeys(other.file for other in others) if file != first.file]
         more = f" Also: {some_of(files, 3)}." if files else f" And {counted(len(others), 'other')}." if others else ""

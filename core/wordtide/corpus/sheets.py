@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,19 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_ENDINGS = (".csv", ".tsv", *WORKBOOKS)
 
 _QUOTED_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?:[^"]++|"")*+"(?![^\r\n,;\t|])')
+_SEPARATOR_LINE = re.compile(r'\A"?sep=([,;\t|])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)  # Excel's
 
 NumberedRow = tuple[int, list[str]]
 
 
-def read_sheets(path: Path, encoding: str = "auto", keep_lines: bool = False) -> list[list[NumberedRow]]:
-    """Each sheet's rows that hold anything, with their line numbers. `keep_lines` leaves a cell's paragraphs be."""
-    sheets = _workbook(path) if path.suffix.lower() in WORKBOOKS else [_delimited(path, encoding)]
+def read_sheets(
+    path: Path, encoding: str = "auto", keep_lines: bool = False, bad_rows: list[str] | None = None
+) -> list[list[NumberedRow]]:
+    """Each sheet's rows that hold anything, with their line numbers. `keep_lines` leaves a cell's paragraphs be.
+
+    A row that cannot be read is described in `bad_rows`; without that list, it is a fault.
+    """
+    sheets = _workbook(path) if path.suffix.lower() in WORKBOOKS else [_delimited(path, encoding, bad_rows)]
     cleaned = [[(line, [_text(cell, keep_lines) for cell in cells]) for line, cells in sheet] for sheet in sheets]
     return [rows for sheet in cleaned if (rows := [row for row in sheet if any(row[1])])]
 
@@ -56,25 +63,47 @@ def _delimiter(text: str) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def _delimited(path: Path, encoding: str) -> list[NumberedRow]:
+def _delimited(path: Path, encoding: str, bad_rows: list[str] | None) -> list[NumberedRow]:
     text = read_text(path, encoding)[0]
     if "\0" in text:
         raise WordtideError(f"“{path.name}” is damaged: it holds null characters. Save it again as CSV.")
     csv.field_size_limit(MAX_FILE_BYTES)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=_delimiter(text), skipinitialspace=True)
-    rows, line = [], 1
-    try:
-        for row in reader:
-            if reader.line_num > line and text.count('"') % 2:
-                raise csv.Error("a quotation mark is opened and never closed")
-            if (
-                reader.line_num > line
-                and reader.dialect.delimiter == "\t"
-                and any(re.search(r"\n.*\t", c) for c in row)
-            ):
-                raise csv.Error("a cell starts with a quotation mark, and runs on into the rows below")
+    text = _SEPARATOR_LINE.sub("", text)
+    delimiter, rows = _delimiter(text), []
+    for line, row in _records(list(io.StringIO(text, newline="")), delimiter):
+        fault = "a quotation mark is opened and never closed"
+        if row is not None:
             rows.append((line, row))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise WordtideError(f"“{path.name}”, line {line}, could not be read: {error}.") from error
+        elif bad_rows is None:
+            raise WordtideError(f"“{path.name}”, line {line}, could not be read: {fault}.")
+        else:
+            bad_rows.append(f"Line {line} was not read: {fault}.")
     return rows
+
+
+def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    """None for a row whose quotation mark would swallow the rows below it. Those are then read by themselves."""
+    start = 0
+    while start < len(lines):
+        rest = (lines[number] for number in range(start, len(lines)))
+        reader, offset = csv.reader(rest, delimiter=delimiter, skipinitialspace=True), start
+        for row in reader:
+            end = offset + reader.line_num
+            if end - start > 1 and _runs_on(lines[start:end], delimiter):
+                # Programs write tabs between cells without quoting, so there the mark belongs to the text.
+                yield start + 1, lines[start].rstrip("\r\n").split("\t") if delimiter == "\t" else None
+                start += 1
+                break
+            yield start + 1, row
+            start = end
+
+
+def _runs_on(lines: list[str], delimiter: str) -> bool:
+    if delimiter == "\t" and lines[0].count("\t") == lines[1].count("\t") > 0:
+        return True
+    tidy = (re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)', '"', line) for line in lines)
+    try:
+        list(csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return False

@@ -13,8 +13,10 @@ from wordtide.corpus.importing.settings import (
     TEXT_COLUMN,
     ImportRequest,
 )
-from wordtide.corpus.importing.survey import SourceFile, Survey, survey_files
-from wordtide.corpus.metadata import JoinedTable, table_columns
+from wordtide.corpus.importing.source_file import SourceFile
+from wordtide.corpus.importing.survey import Survey, survey_files
+from wordtide.corpus.metadata import JoinedTable
+from wordtide.corpus.metadata.headings import table_columns
 from wordtide.corpus.periods import (
     MAX_PERIODS,
     PERIOD_COLUMNS,

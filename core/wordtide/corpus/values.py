@@ -6,6 +6,7 @@ from typing import TypedDict
 class ImportValues(TypedDict, total=False):
     dates_from: str
     early_years: bool
+    mend_dates: bool
     key_column: str | None
     date_column: str | None
     text_column: str | None

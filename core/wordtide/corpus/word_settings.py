@@ -82,6 +82,7 @@ class WordChoices:
     phrases: Sequence[str] = ()
     corrections: Mapping[str, str] = field(default_factory=dict)
     tokenised: bool = False
+    left_out_lines: Sequence[str] = ()
 
     @staticmethod
     def behind(rules: WordRules) -> WordChoices:
@@ -99,7 +100,10 @@ class WordChoices:
             settings["drop_function_words"] = set(rules.stopwords) != set(own)
         if rules.language and rules.given_lemmas:
             settings["lemmatise"] = rules.lemmatise
-        return WordChoices(rules.language, settings, own, rules.phrases, rules.corrections, not rules.lowercase)
+        tokenised = not rules.lowercase
+        return WordChoices(
+            rules.language, settings, own, rules.phrases, rules.corrections, tokenised, rules.left_out_lines
+        )
 
     def rules(self) -> WordRules:
         settings = resolve(WORD_SETTINGS, self.settings)
@@ -124,6 +128,8 @@ class WordChoices:
             parts_of_speech=_parts_of_speech(settings["parts_of_speech"]),
             corrections=_followed_through(self.corrections, language.same_letters if language else {}),
             phrases=sorted({" ".join(phrase.split()) for phrase in self.phrases}),
+            clitics=list(language.clitics) if language else [],
+            left_out_lines=sorted({" ".join(line.lower().split()) for line in self.left_out_lines} - {""}),
         )
 
 
@@ -144,7 +150,9 @@ def _followed_through(corrections: Mapping[str, str], same_letters: dict[str, st
     followed = {}
     for wrong, right in steps.items():
         for _ in steps:
-            right = steps.get(right, right)
+            if right not in steps:
+                break
+            right = steps[right]
         if not wrong or not right or right in steps:
             raise WordtideError(f"The correction of “{wrong}” is empty, or leads in a circle.")
         followed[wrong] = right
@@ -164,7 +172,10 @@ def read_stop_list(source: WordList) -> list[str]:
     """In a file, words are parted by line ends, spaces, commas or semicolons."""
     if not isinstance(source, str | os.PathLike):
         return [word for word in map(str.strip, source) if word]
-    return [word for word in re.split(r'[\s,;"]+', _text_of(source)) if word]
+    text = _text_of(source)
+    if re.search(r"(?<!\S)\|", text):  # Snowball's lists start a comment so
+        text = re.sub(r"\|[^\r\n]*", "", text)
+    return [word for word in re.split(r'[\s,;"|]+', text) if word]
 
 
 def read_phrases(source: WordList) -> list[str]:

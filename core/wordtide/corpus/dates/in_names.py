@@ -1,9 +1,9 @@
 """Finding a date in the name of a file or a folder, among session numbers and shelf marks."""
 
 import re
-from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Container
 
+from wordtide.corpus.dates.locales import with_english_eras
 from wordtide.corpus.dates.parsing import BCE, CE, UnreadableDateError, read_date, try_date
 from wordtide.corpus.dates.years import YearRange
 
@@ -28,14 +28,22 @@ _SET_APART = re.compile(rf"{_BEFORE}(?:{_PLAIN}){_AFTER}")
 _GLUED_TO_LETTERS = re.compile(rf"(?<!\d)(?<!tlg)(?<!phi)(?<!lat){_YEAR}(?!\d)")
 _EARLY = re.compile(rf"{_BEFORE}0?\d{{1,3}}(?:\.5|[-–]\d{{1,4}})?{_AFTER}")
 
+YEAR_AND_NUMBER = re.compile(rf"(?<!\d)({_YEAR})-(\d\d?)(?![\d-])")
+_WORD_AFTER_NUMBER = re.compile(r"\d[ _(-]*(?:[^\W\d_]{1,3}[. ]|[ad]C|[ej]Kr|a[nv]|v[oó]|f[öø]|pr|до)")
+# Numbers of e-books, scans, pages and shelves, and the time of a download.
+_NO_YEAR = re.compile(
+    r"(?<![^\W\d_])(?:pg|e-?book|e-?text|img|dscn?|image|page|pp?|no|nr|mss?|cod|fol|inv|id|isbn|isic|tm)[ ._-]{0,2}\d{4}"
+    r"(?![-_.]\d\d[-_.]\d)|^\d{4}-[08h]$|(?<!\d)2015\.\d{4,}|20\d\d-\d\d-\d\d[ _t]\d\d[-_.]\d\d(?:[-_.]\d\d)?(?!\d)"
+)
 
-_YEAR_AND_NUMBER = re.compile(rf"(?<!\d)({_YEAR})-(\d\d?)(?![\d-])")
+
+def has_era(name: str) -> bool:
+    return _WITH_ERA.search(_in_english(name)) is not None
 
 
-def numbered_years(names: Iterable[str]) -> set[str]:
-    """The years that several numbers follow, as in 1910-24 and 1910-25: those are no ranges."""
-    pairs = {match.groups() for name in names for match in _YEAR_AND_NUMBER.finditer(name)}
-    return {year for year, numbers in Counter(year for year, _ in pairs).items() if numbers > 1}
+def _in_english(name: str) -> str:
+    name = _WORD_NOT_ERA.sub("_", name)
+    return (with_english_eras(name) if _WORD_AFTER_NUMBER.search(name) else name).lower()
 
 
 def dates_in_name(name: str, early_years: bool = False, numbered: Container[str] = ()) -> list[YearRange]:
@@ -43,8 +51,8 @@ def dates_in_name(name: str, early_years: bool = False, numbered: Container[str]
 
     Bare numbers below 1000 are far more often serial numbers than years, so they count only on request.
     """
-    name = _WORD_NOT_ERA.sub("_", name).lower()
-    name = _YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name)
+    name = _NO_YEAR.sub("_", _in_english(name))
+    name = YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name)
     plain = _WITH_ERA.sub("_", name)
     early = _matches(_EARLY, name) if early_years else []
     # From the most to the least telling. The first kind that the name holds decides.

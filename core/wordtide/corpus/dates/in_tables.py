@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 from wordtide.corpus.dates.parsing import BCE, CE, UnreadableDateError, read_date, try_date
@@ -11,9 +12,20 @@ from wordtide.errors import WordtideError
 Record = tuple[int, dict[str, str]]
 """A line number, and that row's cells by heading."""
 
-_DATE = r"(?:years?|dates?|dating|jahr|datum|année|annee|anno|año|fecha)"
+_DATE = r"(?:years?|dates?|dating|jahr|datum|datierung|année|annee|anno|año|ano|fecha|jaar|år|rok)"
 _DATE_HEADING = re.compile(rf"(?:{_DATE}|when|written|composed)(?: (?:{BCE}|{CE}))?")
 _PARTLY_DATE_HEADING = re.compile(rf".*\b(?:{_DATE}|century)\b.*")
+# These count only if they hold dates: “published” may say yes or no, and “data” is Italian.
+_PERHAPS_DATE_HEADING = re.compile(
+    r"(?:first )?(?:published|printed|issued|created|posted)(?: at| on| in| utc)?|pub(?:date|year)|time ?stamp"
+    r"|date ?time|\w+(?:jahr|datum)|data|decades?|jahrzehnt|jahrhundert|siècle|siglo|secolo"
+)
+_OF_THE_RECORD = re.compile(
+    r"\b(?:added|modified|updated|access(?:ed)?|load|download(?:ed)?|retrieved|scanned|digiti[sz]\w+|birth|death|born"
+    r"|died)\b|^(?:geburts|todes|sterbe)"
+)
+_CENTURY_HEADING = re.compile("century|jahrhundert|siècle|siglo|secolo", re.IGNORECASE)
+_DECADE_HEADING = re.compile("decade|jahrzehnt", re.IGNORECASE)
 _FROM_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:from|start|begin|earliest|not ?before)(?: ?{_DATE})?")
 _TO_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:to|end|latest|not ?after)(?: ?{_DATE})?")
 _ERA = re.compile(rf"(?<![a-z])(?:{BCE}|{CE})(?![a-z])", re.IGNORECASE)
@@ -24,7 +36,16 @@ _BARE_CENTURY = re.compile(
 
 
 def plain_heading(heading: str) -> str:
-    return " ".join(re.split(r"[\W_]+", heading.lower())).strip()
+    """In lower case, with a space between its words, even those of `datePublished`."""
+    return " ".join(re.split(r"[\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", heading).lower())).strip()
+
+
+def _headed(columns: list[str], pattern: re.Pattern[str]) -> list[str]:
+    """Never the day on which a record was made, or its author born."""
+    headings = {column: plain_heading(column) for column in columns}
+    return [
+        column for column, plain in headings.items() if pattern.fullmatch(plain) and not _OF_THE_RECORD.search(plain)
+    ]
 
 
 def is_date_heading(heading: str) -> bool:
@@ -35,7 +56,7 @@ def is_obvious(chosen: list[str], columns: list[str]) -> bool:
     """Whether the headings leave no doubt that these are the columns with the date."""
     if len(chosen) == 2 and all(re.search(_DATE, plain_heading(end)) for end in chosen):  # STARTDATE and ENDDATE
         return True
-    mention_dates = [column for column in columns if _PARTLY_DATE_HEADING.fullmatch(plain_heading(column))]
+    mention_dates = _headed(columns, _PARTLY_DATE_HEADING)
     rivals = [column for column in mention_dates if column not in chosen and plain_heading(column) != "year"]
     return is_date_heading(chosen[0]) and chosen[0] in mention_dates and not rivals
 
@@ -43,32 +64,42 @@ def is_obvious(chosen: list[str], columns: list[str]) -> bool:
 def propose_date_columns(columns: list[str], rows: list[Record], by_content: bool) -> list[str]:
     """One column, a first and a last year, or none. Only with `by_content` may the heading be anything."""
 
-    def headed(pattern: re.Pattern[str]) -> list[str]:
-        return [column for column in columns if pattern.fullmatch(plain_heading(column))]
+    headed = partial(_headed, columns)
 
-    def holds_dates(column: str) -> bool:
+    def readable(column: str) -> int:
+        return sum(try_date(row[column]) is not None for _, row in rows)
+
+    def holds_dates(column: str, not_these: str = r"\d{1,3}|\d{9,}|\D+") -> bool:
+        """Small bare numbers are as likely to be counts or shelf marks, and long ones to be ids."""
         cells = [row[column] for _, row in rows if row[column]]
-        # Small bare numbers are as likely to be counts or shelf marks.
-        dates = [cell for cell in cells if try_date(cell) and not re.fullmatch(r"\d{1,3}", cell)]
-        return by_content and len(dates) > len(cells) / 2
+        return 2 * sum(not re.fullmatch(not_these, cell) and try_date(cell) is not None for cell in cells) > len(cells)
+
+    def disagreement(first: str, second: str) -> int | None:
+        pairs = ((line, try_date(row[first]), try_date(row[second])) for line, row in rows)
+        return next((line for line, one, other in pairs if one and other and not one.overlaps(other)), None)
 
     ends = headed(_FROM_HEADING)[:1] + headed(_TO_HEADING)[:1]
     # A bare “from” and “to” may be a letter's sender and receiver, or pages.
-    others = headed(_DATE_HEADING) + headed(_PARTLY_DATE_HEADING)
-    meant_as_dates = all(re.search(_DATE, plain_heading(end)) for end in ends) or not others
-    if len(ends) == 2 and meant_as_dates and any(try_date(row[ends[0]]) for _, row in rows):
+    plain, partly = headed(_DATE_HEADING), headed(_PARTLY_DATE_HEADING)
+    meant_as_dates = all(re.search(_DATE, plain_heading(end)) for end in ends) or not plain + partly
+    if len(ends) == 2 and meant_as_dates and readable(ends[0]):
         return ends
-    candidates = headed(_DATE_HEADING) or headed(_PARTLY_DATE_HEADING) or list(filter(holds_dates, columns))
+    candidates = (
+        plain
+        or partly
+        or [each for each in headed(_PERHAPS_DATE_HEADING) if _CENTURY_HEADING.search(each) or holds_dates(each, ".")]
+        or [each for each in headed(re.compile(".*")) if by_content and holds_dates(each)]
+    )
     for first, second in combinations(candidates, 2):
-        for line, row in rows:
-            one, other = try_date(row[first]), try_date(row[second])
-            if one and other and not one.overlaps(other):
-                raise WordtideError(
-                    f"Both “{first}” and “{second}” could be the date, and they disagree on line {line}. "
-                    "Choose the date column (the setting date_column)."
-                )
-    candidates.sort(key=lambda column: -sum(try_date(row[column]) is not None for _, row in rows))
-    return candidates[:1]
+        if line := disagreement(first, second):
+            raise WordtideError(
+                f"Both “{first}” and “{second}” could be the date, and they disagree on line {line}. "
+                "Choose the date column (the setting date_column)."
+            )
+    if len(plain) == 1:  # Zotero's “Publication Year” says the same as its “Date”, and can always be read
+        years = [each for each in partly if each not in plain and "year" in plain_heading(each).split()]
+        candidates = plain + [each for each in years if readable(plain[0]) and not disagreement(plain[0], each)]
+    return sorted(candidates, key=readable, reverse=True)[:1] if len(candidates) > 1 else candidates
 
 
 @dataclass(frozen=True)
@@ -114,8 +145,10 @@ class DateReader:
 
     def _completed(self, row: dict[str, str], column: str) -> str:
         cell = row[column]
-        if "century" in column.lower() and (number := _BARE_CENTURY.fullmatch(cell)):
+        if _CENTURY_HEADING.search(column) and (number := _BARE_CENTURY.fullmatch(cell)):
             cell = f"{number[2]} century {'bc' if number[1] else number[3]}"
+        elif _DECADE_HEADING.search(column) and (number := re.fullmatch(r"(\d{3})0s?", cell)):
+            cell = f"{number[1]}0–{number[1]}9"
         if _ERA.search(cell) or cell.startswith(("-", "−")):
             return cell
         if self.era_columns:

@@ -2,40 +2,57 @@
 
 import re
 import unicodedata
+from datetime import datetime, timedelta
+from functools import lru_cache
 
+from wordtide.corpus.dates.catalogue_forms import in_plain_form
+from wordtide.corpus.dates.locales import is_calendar_word, with_english_eras
 from wordtide.corpus.dates.years import EARLIEST_YEAR, LATEST_YEAR, YearRange
 from wordtide.errors import WordtideError
 
 BCE = r"b\.? ?c\.?(?: ?e\.?)?|v\. ?chr\.?|av\. ?j\.?-?c\.?"
 CE = r"a\.? ?d\.?|c\.? ?e\.?|n\. ?chr\.?|ap(?:r)?\. ?j\.?-?c\.?"
 _ERA = re.compile(rf"(?<![a-z])(?:(?P<bce>{BCE})|{CE})(?![a-z])")
-_HEDGE = re.compile(r"^(?:(?:circa|about|around|ca|c|fl)\.? ?(?=[-+\d]|a\.? ?d)|~ ?)|[?\[\]()]")
-_RANGE_MARK = re.compile(r" ?(?:\.\.+|[–/-]|\bto\b) ?")
+_HEDGE = re.compile(
+    r"^(?:(?:circa|about|around|approx|ca|c|fl|um|etwa|vers|env|hacia|h|verso(?: il)?|omstreeks|około|ok|anno|an|p)"
+    r"\.? ?(?=[-+\d]|a\.? ?d)|[~©] ?)| (?:circa|ca\.?)$|[?~]"
+)
+_BRACKETS = re.compile(r"[\[\]()]")
+_PART_OF = re.compile(r"^(?:the )?(?:early|mid|late)[ -]")
+_RANGE_MARK = re.compile(r" ?(?:\.\.+|[–/-]|\b(?:to|bis|à)\b) ?")
 _ORDINAL = r"(?:st|nd|rd|th|\.)?"
-_CENTURY_WORD = r" ?(?:centur(?:y|ies)|cent\.?|c\.?|jh\.?)"
-_CENTURIES = re.compile(
-    rf"(?:(?:early|mid|late)[ -])?(\d\d?){_ORDINAL}(?:{_RANGE_MARK.pattern}(\d\d?){_ORDINAL})?{_CENTURY_WORD}"
-)
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
+_CENTURIES = re.compile(rf"(\d\d?){_ORDINAL}(?:{_RANGE_MARK.pattern}(\d\d?){_ORDINAL})?[ -]?(?:century|cent\.?|c\.?)")
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _MONTH_NUMBER = r"(?:0?[1-9]|1[0-2])"
 _TIME = r"(?:(?:t|,? )\d\d?:\d\d.*)?"
 _CALENDAR_DATES = [
     re.compile(pattern + _TIME)
     for pattern in (
-        rf"(?P<year>-?\d{{4}})(?P<mark>[-/._]) ?{_MONTH_NUMBER}(?P=mark) ?{_DAY}\.?",
-        r"(?P<year>\d{4})(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])",
+        # A catalogue writes 00 or xx for a month or a day that is not known.
+        rf"(?P<year>-?\d{{4}})(?P<mark>[-/._]) ?(?:{_MONTH_NUMBER}|00|xx|uu)(?P=mark) ?(?:{_DAY}|00|xx|uu)\.?",
+        r"(?P<year>\d{4})(?:0\d|1[0-2])(?:[0-2]\d|3[01])(?:t?[0-2]\d[0-5]\d[0-5]\dz?)?",
         # Day and month may stand in either order: only the year is used.
-        rf"{_DAY}(?P<mark>[-/._]) ?{_DAY}(?P=mark) ?(?P<year>\d{{4}})",
-        rf"{_MONTH_NUMBER}/(?P<year>\d{{4}})",
-        rf"(?:[a-z]+,? )?(?:{_DAY}{_ORDINAL}[ -]?(?:of )?)?{_MONTH},?[ -]?(?P<year>\d{{3,4}})",
-        rf"(?:[a-z]+,? )?{_MONTH} {_DAY}{_ORDINAL},? (?P<year>\d{{3,4}})",
-        rf"(?P<year>\d{{4}}),?[ -]{_MONTH}(?:[ -]{_DAY})?",
+        rf"(?:{_DAY}\.? ?[-–] ?)?(?:{_DAY}|00)(?P<mark>[-/._]) ?(?:{_DAY}|00)(?P=mark) ?(?P<year>\d{{4}})",
+        rf"{_DAY}(?P<mark>[-/. ]) ?(?:i?[vx]|[vx]?i{{1,3}})(?P=mark) ?(?P<year>\d{{4}})",
+        rf"{_MONTH_NUMBER}[-/](?P<year>[12]\d{{3}})",
     )
 ]
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?(?: ?(?:[-+]\d\d:?\d\d|gmt|utc|uhr|[a-z]{1,2}[sd]t))?")
+_SEASONS = frozenset(
+    {"spring", "summer", "autumn", "fall", "winter", "easter", "christmas", "frühjahr", "frühling", "sommer", "herbst"}
+    | {"printemps", "été", "automne", "hiver", "primavera", "estate", "autunno", "inverno", "verano", "otoño"}
+    | {"invierno"}
+)
+_BETWEEN_DAY_AND_MONTH = frozenset(
+    {"st", "nd", "rd", "th", "of", "the", "on", "and", "to", "er", "le", "de", "del", "d", "il", "den", "am", "bis"}
+    | {"o", "r", "roku", "г", "года", "feira"}
+)
+_LIMITS = frozenset(
+    {"before", "after", "since", "until", "by", "not", "pre", "post", "ante", "vor", "nach", "seit", "avant", "après"}
+    | {"prima", "dopo", "antes", "después", "voor", "na"}
+)
+_NUMERAL = re.compile(r"\d|\b[mdclxvi]+(?:e|ème|o)?\b", re.IGNORECASE)
+_TWO_LETTERS = re.compile(r"[^\W\d_][. ]*[^\W\d_]")
 
 
 class UnreadableDateError(WordtideError):
@@ -49,10 +66,10 @@ class _RefusedError(Exception):
 
 def read_date(written: str) -> YearRange:
     """Read a year, a range, a decade, a century or a calendar date."""
-    text = unicodedata.normalize("NFKC", written).lower().replace("−", "-").replace("—", "–")
-    text = " ".join(text.replace("‐", "-").split())
+    text = " ".join(unicodedata.normalize("NFKC", written[:200]).split())
+    text = text.replace("−", "-").replace("—", "–").replace("‐", "-")
     try:
-        years = (_single(text) or _range(text)) if len(text) <= 80 else None
+        years = _read(text) if len(text) <= 80 and len(written.strip()) < 200 else None
         if years is None:
             raise _RefusedError("write it like 1850, 1850–1855, 1850-03-02, 431 BCE or 5th c. BCE")
         if 0 in years:
@@ -73,11 +90,31 @@ def try_date(written: str) -> YearRange | None:
         return None
 
 
+def year_in_imprint(imprint: str) -> YearRange | None:
+    """Also among other words, as in “Printed in the yeare, M.DC.XLII. [1642]”. The cataloguer's brackets win."""
+    if years := try_date(imprint) or try_date(imprint.strip(" .,;:[]")):
+        return years
+    if _LIMITS.intersection(re.findall(r"\w+", imprint.lower())) - {"by"}:
+        return None
+    for part in (*reversed(re.findall(r"\[[^][]*\]?", imprint)), imprint):
+        if len(found := set(re.findall(r"(?<![\d-])(?:1\d{3}|20\d\d)(?![\d-])", part))) == 1:
+            return _year(found.pop())
+    return None
+
+
+@lru_cache(maxsize=2**12)
+def _read(text: str) -> YearRange | None:
+    if not _NUMERAL.search(text):  # a heading, which is not worth loading other languages for
+        return None
+    text = in_plain_form((with_english_eras(text) if _TWO_LETTERS.search(_ERA.sub("", text.lower())) else text).lower())
+    return _single(text) or _range(text)
+
+
 def _single(text: str, inherited_bce: bool = False) -> YearRange | None:
     """Read a date that names its era at most once."""
     if re.fullmatch(r"\[?(?:\d{1,2}\?\?+|\d{3}\?)\]?", text) and not inherited_bce:
         raise _RefusedError("a question mark may stand for a missing digit; write a range, or add the era")
-    text = _HEDGE.sub("", text).strip()
+    text = _PART_OF.sub("", _HEDGE.sub("", _BRACKETS.sub("", text).strip()).strip())
     eras = list(_ERA.finditer(text))
     if len(eras) > 1:
         return None
@@ -92,7 +129,7 @@ def _single(text: str, inherited_bce: bool = False) -> YearRange | None:
         if bce:
             return YearRange(-100 * numbers[0], -100 * numbers[1] + 99)
         return YearRange(100 * numbers[0] - 99, 100 * numbers[1])
-    years = _unsigned_by_era(text)
+    years = _unsigned_by_era(text) or _with_month_name(text, bool(eras) or inherited_bce)
     if years is not None and bce and years.first > 0:
         return YearRange(-years.last, -years.first)
     return years
@@ -105,6 +142,8 @@ def _unsigned_by_era(text: str) -> YearRange | None:
         return _year(match[1] + match[2])
     if match := re.fullmatch(r"([-+]?\d{1,5})(?:[.,]0+|\.)?", text):
         return _year(match[1])
+    if match := re.fullmatch(r"(1[0-8]\d{8})(?:\d{3}|\.\d+)?", text):  # Unix time, in seconds or milliseconds
+        return _year(str((datetime(1970, 1, 1) + timedelta(seconds=int(match[1]))).year))
     if match := re.fullmatch(r"([-+]?)(\d{1,4})[.,]50?", text):  # the midpoint of two years, as in LatinISE
         low, high = max(int(match[2]), 1), int(match[2]) + 1
         return YearRange(-high, -low) if match[1] == "-" else YearRange(low, high)
@@ -122,9 +161,30 @@ def _unsigned_by_era(text: str) -> YearRange | None:
             end = year - year % 100 + int(match[2])
             raise _RefusedError(f"it may be a month or a range; write {year} or {year}–{end}")
         return _year(match[1])
-    if re.fullmatch(rf"(?:{_DAY}[-/. ])?(?:{_DAY}[-/.]|{_MONTH}[- ])\d\d", text) and not re.fullmatch(r"\d+-\d+", text):
+    if re.fullmatch(rf"(?:{_DAY}[-/. ])?{_DAY}[-/.]\d\d", text) and not re.fullmatch(r"\d+-\d+", text):
         raise _RefusedError("its year has only two digits")
     return None
+
+
+def _with_month_name(text: str, has_era: bool) -> YearRange | None:
+    """Days, months and weekdays in any order and number, as in “2-5 March 1850”: only the year is used."""
+    text = _CLOCK.sub("", text)
+    words = [word for word in re.findall(r"[^\W\d]+", text) if word not in _BETWEEN_DAY_AND_MONTH]
+    numbers = re.findall(r"\d+", text)
+    if not words or not numbers or re.search(r"\d{3} ?[-–/] ?\d", text):
+        return None
+    known = [word in _SEASONS or is_calendar_word(word) for word in words]
+    after_a_place = len(words) > 1 and text.startswith(words[0]) and words[0] not in _LIMITS  # London, 2 March 1850
+    if not all(known[1:] if after_a_place else known):
+        return None
+    years = [number for number in numbers if len(number) > 2] or numbers[-1:]
+    if len(years) > 1 or sum(int(number) > 31 for number in numbers) > 1 or len(years[0]) > 4:
+        return None
+    if len(years[0]) < 3 and not has_era:
+        if "-" in text and len(words) > 1:  # the first end of a range
+            return None
+        raise _RefusedError("its year has only two digits")
+    return _year(years[0])
 
 
 def _year(digits: str) -> YearRange:
@@ -142,17 +202,21 @@ def _range(text: str) -> YearRange | None:
         start = _single(left, inherited_bce=bool(era and era["bce"]))
         if start is None:
             continue
+        if not _ERA.search(left) and re.fullmatch(r"\d\d?", left) and end.first >= 1000:
+            raise _RefusedError("its first number may be a day or a year; write the year alone, or add the era")
         short_end = re.match(r"\d{1,3}(?![\d.,]|st|nd|rd|th| ?c\b)", right)
         both_have_eras = era and _ERA.search(left)
         if short_end and not both_have_eras and start.length == 1 and start.first * end.first > 0:
-            end = _expand(start.first, short_end[0]) or end
+            end = _expand(start.first, short_end[0], "/" in mark[0]) or end
         return YearRange(start.first, end.last)
     return None
 
 
-def _expand(start: int, digits: str) -> YearRange | None:
-    """Complete the short end of `1850–55` or `431–04 BC`."""
+def _expand(start: int, digits: str, after_slash: bool) -> YearRange | None:
+    """Complete the short end of `1850–55` or `431–04 BC`; and of one year in two parts, `1999/00` or `405/4 BC`."""
     full = str(abs(start))
+    if after_slash and len(digits) < len(full) and str(abs(start + 1)).endswith(digits):
+        return _year(str(start + 1))
     if len(digits) >= len(full) or (start < 0 and digits == "1"):
         return None
     year = int(full[: -len(digits)] + digits) * (1 if start > 0 else -1)

@@ -27,7 +27,7 @@ ALWAYS_ALLOWED_BYTES = 250 * 2**20
 _SPARE_BYTES = 2**20
 _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b\x08": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ\0": lzma.open,
 }
 _ENDING = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|xz)$", re.IGNORECASE)
@@ -48,7 +48,7 @@ def is_archive(path: Path, start: bytes) -> bool:
         return _is_tar(start) or start.startswith(tuple(_COMPRESSIONS))
     with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:  # documents and workbooks are zips too
         return not _OFFICE_PARTS.intersection(archive.namelist())
-    return path.suffix.lower() not in (".docx", ".xlsx")
+    return path.suffix.lower() not in (".docx", ".xlsx", ".odt", ".ods", ".epub")
 
 
 def bare_name(name: str) -> str:

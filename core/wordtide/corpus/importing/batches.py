@@ -7,12 +7,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from wordtide.capacity import require_disk
+from wordtide.corpus.decoding import guessed_encodings
 from wordtide.corpus.importing.packing import Packed, read_batch
 from wordtide.corpus.importing.plan import ImportPlan
-from wordtide.corpus.importing.survey import SourceFile
+from wordtide.corpus.importing.source_file import SourceFile
 from wordtide.corpus.importing.token_writer import writing_tokens
 from wordtide.corpus.readers import READERS
-from wordtide.corpus.report_lines import FILTERED, PART_SKIPPED, SKIPPED, Finding
+from wordtide.corpus.report_lines import ENCODING, FILTERED, PART_SKIPPED, SKIPPED, Finding
 from wordtide.corpus.store.documents import Document
 from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.lexicon import LEFT_OUT, build_lexicon, unknown_share
@@ -70,6 +71,7 @@ def read_files(
         for number, (files, batch) in enumerate(zip(batches, read, strict=True), 1):
             id_maps = writer.id_maps(batch)
             findings += [Finding(SKIPPED, name, reason) for name, reason in batch.faults.items()]
+            findings += [Finding(ENCODING, name, guess) for name, guess in batch.guesses.items()]
             for file in (file for file in files if file.name not in batch.faults):
                 for name in (file.document_name(header.part) for header in file.headers):
                     packed = batch.documents.get(name)
@@ -105,7 +107,8 @@ class Preview:
 
 
 def preview_file(file: SourceFile, settings: ImportValues, rules: WordRules, sentences: int = 30) -> Preview:
-    text = next((text for _, text in READERS[file.reader].read(file.path, settings) if len(text.starts)), None)
+    with guessed_encodings() as guesses:
+        text = next((text for _, text in file.read(settings) if len(text.starts)), None)
     if text is None:
         raise WordtideError(f"“{file.path.name}” holds no words, or none that pass the filters.")
     bounds = [*text.sentence_starts[: sentences + 1].tolist(), len(text.starts)][: sentences + 1]
@@ -119,5 +122,6 @@ def preview_file(file: SourceFile, settings: ImportValues, rules: WordRules, sen
         written = " ".join(text.text[text.starts[first] : text.ends[last]].split())
         words = (lexicon.words[n] for n in map(word_ids.__getitem__, tokens[first : last + 1]) if n != LEFT_OUT)
         shown.append((text.citations[text.citation_starts.searchsorted(first, "right") - 1], written, " ".join(words)))
-    notes = [detail for _, detail in text.remarks] + unknown_share(list(counts), list(counts.values()), rules)
+    notes = [*guesses.values(), *(detail for _, detail in text.remarks)]
+    notes += unknown_share(list(counts), list(counts.values()), rules)
     return Preview(len(text.entries), shown, notes)

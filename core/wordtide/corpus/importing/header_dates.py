@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from wordtide.corpus.dates.in_tables import DateReader, is_obvious, propose_date_columns
-from wordtide.corpus.dates.parsing import UnreadableDateError
-from wordtide.corpus.metadata import Entry
+from wordtide.corpus.metadata import Entry, read_entries
 from wordtide.corpus.readers.base import Header
 from wordtide.errors import WordtideError
 
 
-def header_entries(headers: Sequence[Header], asked: str | None) -> tuple[list[Entry], str]:
+def header_entries(headers: Sequence[Header], asked: str | None, file: Path) -> tuple[list[Entry], str]:
     """An entry for each header; and the field that was taken for the date, if there could be doubt about it."""
     columns = list(dict.fromkeys(key for header in headers for key, value in header.fields.items() if value))
     if not columns:
@@ -25,12 +25,9 @@ def header_entries(headers: Sequence[Header], asked: str | None) -> tuple[list[E
         reader = DateReader.for_table(dates, columns, rows, bool(chosen))
     except WordtideError as fault:
         return [Entry(number, row, date_fault=str(fault)) for number, row in rows], ""
-    entries = []
-    for number, row in rows:
-        entries.append(entry := Entry(number, {key: value for key, value in row.items() if key not in dates}))
-        try:
-            entry.years = reader.read(row)
-        except UnreadableDateError as fault:
-            entry.date_fault = f"In the file itself: {fault}"
+    entries = read_entries(rows, reader, [column for column in columns if column not in dates], file)
+    for entry in entries:
+        if entry.date_fault:
+            entry.date_fault = f"In the file itself: {entry.date_fault}"
     doubtful = len(dates) == 1 and not chosen and not is_obvious(dates, columns)
     return entries, dates[0] if doubtful else ""

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from wordtide.corpus.decoding import guessed_encodings
 from wordtide.corpus.importing.labels import Labels
-from wordtide.corpus.importing.survey import SourceFile
-from wordtide.corpus.readers import READERS
+from wordtide.corpus.importing.source_file import SourceFile
 from wordtide.corpus.readers.base import ReadText
 from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.tokenise import Forms
@@ -39,6 +39,8 @@ class Batch:
     documents: dict[str, Packed] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
     """By the name of a file that could not be read."""
+    guesses: dict[str, str] = field(default_factory=dict)
+    """By the name of a file whose encoding was guessed."""
     labels: dict[str, list[Any]] = field(default_factory=dict)
 
 
@@ -47,8 +49,10 @@ def read_batch(files: Sequence[SourceFile], settings: ImportValues) -> Batch:
     for file in files:
         try:
             gc.disable()  # it would walk every token again and again, and find nothing
-            read = READERS[file.reader].read(file.path, settings)
-            batch.documents |= {file.document_name(part): _pack(text, labels) for part, text in read}
+            with guessed_encodings() as guesses:
+                batch.documents |= {file.document_name(part): _pack(text, labels) for part, text in file.read(settings)}
+            if guesses:
+                batch.guesses[file.name] = next(iter(guesses.values()))
         except Exception as error:  # one bad file must never stop the rest
             batch.faults[file.name] = explain(error)
         finally:

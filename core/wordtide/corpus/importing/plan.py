@@ -1,35 +1,34 @@
 """What an import will do, worked out without reading the texts: which files, with which dates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from filecmp import cmp
-from functools import cache, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from wordtide.corpus.dates.in_names import dates_in_name, numbered_years
+from wordtide.corpus.dates.doubts import far_dates, mended_dates
 from wordtide.corpus.dates.in_tables import is_obvious
-from wordtide.corpus.dates.parsing import try_date
-from wordtide.corpus.dates.years import YearRange
-from wordtide.corpus.importing.archives import bare_name
 from wordtide.corpus.importing.header_dates import header_entries
+from wordtide.corpus.importing.own_dates import OwnDates, disagreement, typed_year_doubts
 from wordtide.corpus.importing.settings import ImportRequest
-from wordtide.corpus.importing.survey import SourceFile, Survey
+from wordtide.corpus.importing.source_file import SourceFile
+from wordtide.corpus.importing.survey import Survey
 from wordtide.corpus.metadata import Entry, JoinedTable, join_table
 from wordtide.corpus.report_lines import (
+    ABOUT_DATES,
     ALREADY_SPLIT,
+    COLUMNS,
     DATE_COLUMN,
-    DATES_DISAGREE,
+    DOUBTFUL_DATE,
+    ENCODING,
     NOT_IN_TABLE,
+    REPAIRED,
     TABLE_ROW,
     UNDATED,
     Finding,
 )
-from wordtide.corpus.store.documents import Document
-from wordtide.corpus.values import ImportValues
+from wordtide.corpus.store.documents import BY_HAND, Document
 from wordtide.errors import WordtideError, counted
 
-_FIRST_RELEASES = 1995
 _CENTURIES = 21
 _ADVICE = "If that is wrong, choose the date column (the setting date_column)."
 
@@ -45,8 +44,11 @@ class ImportPlan:
     """Tables that lie among the texts, and may be their metadata."""
 
 
-def plan_import(request: ImportRequest, survey: Survey) -> ImportPlan:
-    """A document's date comes from the table, else from its file's header, name or folder."""
+def plan_import(request: ImportRequest, survey: Survey, earlier: Sequence[Document] = ()) -> ImportPlan:
+    """A document's date comes from the table, else from its file's header, name or folder.
+
+    `earlier` are the documents of a corpus that these are added to.
+    """
     settings, companions = request.settings(), [path.absolute() for path in request.companions]
     plan = ImportPlan(survey, [file for file in survey.files if file.path not in companions])
     if not plan.files:
@@ -61,14 +63,14 @@ def plan_import(request: ImportRequest, survey: Survey) -> ImportPlan:
         detail = "The texts look as if they were already split into words. If so, say so (the setting tokenised)."
         plan.findings.append(Finding(ALREADY_SPLIT, "", detail))
 
-    names, own = _NameReader(survey, settings), []
+    dates, own = OwnDates(survey, settings), []
     for file in plan.files:
-        entries, doubted = header_entries(file.headers, None if request.metadata else settings["date_column"])
+        entries, doubted = header_entries(
+            file.headers, None if request.metadata else settings["date_column"], file.path
+        )
         if doubted:
             plan.findings.append(Finding(DATE_COLUMN, file.name, f"“{doubted}” was taken for the date. {_ADVICE}"))
-        for header, entry in zip(file.headers, entries, strict=True):
-            in_name, in_folder = names.dates(file.name, header.ancient)
-            own.append(_dated(file.document_name(header.part), entry, in_name, in_folder, settings["dates_from"]))
+        own += [dates.of(file, header, entry) for header, entry in zip(file.headers, entries, strict=True)]
     if request.metadata:
         documents, columns = [document for document, _ in own], (settings["key_column"], settings["date_column"])
         plan.table = join_table(request.metadata, documents, *columns, all(each.years for each in documents))
@@ -80,14 +82,39 @@ def plan_import(request: ImportRequest, survey: Survey) -> ImportPlan:
             document = with_entry(document, row, findings)
         plan.documents.append(document)
         plan.findings += findings
+    plan.findings += outlying(plan.documents, plan.findings, earlier)
+    if settings["mend_dates"]:
+        _mend(plan)
     return plan
+
+
+def outlying(
+    documents: Sequence[Document], findings: Sequence[Finding], others: Sequence[Document] = ()
+) -> list[Finding]:
+    """Not of a date that was typed by hand, or that is doubted already."""
+    doubted = {each.file for each in findings if each.kind == DOUBTFUL_DATE}
+    open_to_doubt = {each.name for each in documents if each.dated_by != BY_HAND} - doubted
+    dates = {f"/{each.name}": each.years for each in others if each.years}  # no new name starts with a slash
+    dates |= {each.name: each.years for each in documents if each.years and each.name not in doubted}
+    return [each for each in far_dates(dates) if each.file in open_to_doubt]
+
+
+def _mend(plan: ImportPlan) -> None:
+    mended = mended_dates(plan.findings)
+    plan.findings = [each for each in plan.findings if not (each.file in mended and each.kind in ABOUT_DATES)]
+    for place, document in enumerate(plan.documents):
+        if document.name in mended:
+            years, was = mended[document.name], f"Its doubtful date, {document.years},"
+            plan.documents[place] = replace(document, years=years, dated_by=BY_HAND if years else "")
+            kind, detail = (REPAIRED, f"{was} became {years}.") if years else (UNDATED, f"{was} was taken away.")
+            plan.findings.append(Finding(kind, document.name, detail))
 
 
 def with_entry(document: Document, entry: Entry | None, findings: list[Finding]) -> Document:
     """The table wins over the file, though not over a date that was typed by hand."""
     if entry is None:
         if document.dated_by != "header":  # a catalogue of literature need not list the papyri beside it
-            findings.append(Finding(NOT_IN_TABLE, document.name, "No row of the table names this file."))
+            findings.append(Finding(NOT_IN_TABLE, document.name, "No row of the table means this document."))
         return document
     spelled = {column.lower(): column for column in document.metadata}
     cells = {
@@ -96,20 +123,25 @@ def with_entry(document: Document, entry: Entry | None, findings: list[Finding])
         if value or key.lower() not in spelled
     }
     document = replace(document, metadata=document.metadata | cells)
-    if document.dated_by == "hand" or not (entry.years or entry.date_fault):
+    if document.dated_by == BY_HAND or not (entry.years or entry.date_fault):
         return document
     if entry.years is None:
         findings.append(Finding(UNDATED, document.name, entry.date_fault))
         return replace(document, years=None, dated_by="")
     source = "earlier table" if document.dated_by == "table" else document.dated_by
-    findings += _disagreement(document.name, "table", entry.years, source, [document.years] if document.years else [])
+    findings += disagreement(document.name, "table", entry.years, source, [document.years] if document.years else [])
+    findings += typed_year_doubts(document.name, entry)
     return replace(document, years=entry.years, dated_by="table")
 
 
 def table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Iterator[Finding]:
-    if not table.date_columns:
+    if table.guessed_encoding:
+        yield Finding(ENCODING, file, table.guessed_encoding.replace("choose the encoding", "save it as UTF-8"))
+    if table.looked_up_by:
+        yield Finding(COLUMNS, file, f"Its “{table.key_columns[0]}” was matched with {table.looked_up_by}.")
+    elif not table.date_columns:
         yield Finding(DATE_COLUMN, file, f"No column was taken for the date. {_ADVICE}")
-    elif not column_chosen and not is_obvious(table.date_columns, table.columns):
+    if table.date_columns and not column_chosen and not is_obvious(table.date_columns, table.columns):
         yield Finding(DATE_COLUMN, file, f"“{'+'.join(table.date_columns)}” was taken for the date. {_ADVICE}")
     dates = [entry.years for entry in table.entries.values() if entry.years]
     if dates and all(abs(year) <= _CENTURIES for years in dates for year in years):
@@ -118,84 +150,3 @@ def table_findings(table: JoinedTable, file: str, column_chosen: bool) -> Iterat
     yield from (Finding(TABLE_ROW, file, problem) for problem in table.problems)
     if table.other_works:
         yield Finding(TABLE_ROW, file, f"It lists {counted(table.other_works, 'work')} that the corpus does not have.")
-
-
-class _NameReader:
-    """The dates in each file's name and in its folders' names, as far as the settings allow them."""
-
-    def __init__(self, survey: Survey, settings: ImportValues) -> None:
-        self._top, self._sources = survey.top, settings["dates_from"]
-        files = [file.name for file in survey.files]
-        self._around_all = set.intersection(*(set(name.split("/")[:-1]) for name in files))
-        self._dates = cache(partial(dates_in_name, early_years=settings["early_years"], numbered=numbered_years(files)))
-
-    def dates(self, name: str, ancient: bool) -> list[list[YearRange]]:
-        """In the file's name, and in its folders'. p.oxy.10.1299.xml is not from 1299."""
-        doubt = ancient and self._sources == "auto"
-        latest = 999 if doubt else date.today().year
-        return [
-            [years for years in found if years.first <= latest]
-            for found in (self._in_file(name), self._in_folder(name))
-        ]
-
-    def _in_file(self, name: str) -> list[YearRange]:
-        file = PurePosixPath(name)
-        stem = file.stem if file.suffix[1:2].isalpha() else file.name
-        return self._dates(stem) if self._sources in ("auto", "name") else []
-
-    def _names_a_release(self, folder: str, dates: list[YearRange]) -> bool:
-        """Like corpus-2021.zip, or a folder treebank-20180408 that holds everything."""
-        is_wrapping = folder in self._around_all or bare_name(folder) != folder
-        return is_wrapping and dates[0].first >= _FIRST_RELEASES and not try_date(bare_name(folder))
-
-    def _in_folder(self, name: str) -> list[YearRange]:
-        """Those of the nearest folder that has any."""
-        if self._sources not in ("auto", "folder"):
-            return []
-        folders = name.split("/")[:-1]
-        for folder in reversed(folders):
-            if (dates := self._dates(folder)) and not self._names_a_release(folder, dates):
-                return dates
-        # The imported folder itself counts only if its whole name is a date: “corpus 2024” dates no text.
-        return self._dates(self._top) if try_date(self._top) else []
-
-
-def _disagreement(name: str, winner: str, years: YearRange, loser: str, others: list[YearRange]) -> list[Finding]:
-    if len(others) != 1 or years.overlaps(others[0]):
-        return []
-    return [
-        Finding(
-            DATES_DISAGREE, name, f"The {winner} says {years}, the {loser} says {others[0]}. The {winner} was used."
-        )
-    ]
-
-
-def _dated(
-    name: str, header: Entry, in_name: list[YearRange], in_folder: list[YearRange], sources: str
-) -> tuple[Document, list[Finding]]:
-    """As far as the file itself can tell."""
-    document = Document(name, metadata=header.metadata)
-    if len(in_name) > 1 and len(in_folder) == 1:  # the folder tells the year from the shelf mark
-        in_name = [years for years in in_name if years.overlaps(in_folder[0])] or in_name
-    candidates, source = (in_name, "file name") if in_name else (in_folder, "folder name")
-    if sources in ("auto", "header") and header.years:
-        # The name of a file of many documents dates none of them.
-        others = [] if "#" in name else candidates
-        return replace(document, years=header.years, dated_by="header"), _disagreement(
-            name, "header", header.years, source, others
-        )
-    if sources in ("auto", "header") and header.date_fault:
-        reason = header.date_fault
-    elif len(candidates) == 1:
-        return replace(document, years=candidates[0], dated_by=source), _disagreement(
-            name, source, candidates[0], "folder name", in_folder
-        )
-    elif candidates:
-        reason = f"The {source} could mean {' or '.join(map(str, candidates))}. Give the date in a table."
-    elif terminus := header.metadata.get("terminus"):
-        reason = f"Its header gives only one limit: {terminus}."
-    else:
-        reason = "No date was found for it." + " A catalogue can date it by its TLG number." * bool(
-            header.metadata.get("tlg")
-        )
-    return document, [Finding(UNDATED, name, reason)]

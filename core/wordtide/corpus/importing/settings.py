@@ -33,14 +33,22 @@ DATE_SETTINGS = (
         "Off, such numbers count as serial numbers unless they have a sign or an era, like -0431 or 79 AD.",
         advanced=False,
     ),
+    Setting(
+        "mend_dates",
+        bool,
+        False,
+        "Mend the doubtful dates",
+        "Gives each document whose date is doubted the date that the report suggests, or none if it suggests none.",
+    ),
 )
 TABLE_SETTINGS = (
     Setting(
         "key_column",
         str,
         None,
-        "Column that names the file",
-        "The table's column of file names. Join columns with + when each is a part of the name: Country+Year.",
+        "Column to join on",
+        "The table's column of file names, or one whose values the documents already have, such as a country. Join "
+        "columns with + when each is a part of the file's name: Country+Year.",
     ),
     Setting(
         "date_column",
@@ -50,12 +58,21 @@ TABLE_SETTINGS = (
         "The table's column of dates. Join two with + when they are the first and the last year: From+To.",
     ),
 )
+REPLACE_COLUMNS = Setting(
+    "replace_columns",
+    bool,
+    False,
+    "Overwrite the corpus's columns of the same name",
+    "Off, a column of the table that disagrees with one of the corpus is kept beside it, under another name.",
+    advanced=False,
+)
+JOIN_SETTINGS = (*TABLE_SETTINGS, REPLACE_COLUMNS)
 TEXT_COLUMN = Setting(
     "text_column",
     str,
     None,
     "Column with the text",
-    "For CSV, Excel and JSON Lines files that hold a document in each row. Automatic is one headed text, content or "
+    "For CSV, Excel and JSON files that hold a document in each row. Automatic is one headed text, content or "
     "the like, or else the only one with long entries.",
 )
 READING_SETTINGS = (
@@ -99,7 +116,8 @@ READING_SETTINGS = (
         choices=ENCODINGS,
     ),
 )
-IMPORT_SETTINGS = DATE_SETTINGS + TABLE_SETTINGS + (TEXT_COLUMN,) + READING_SETTINGS + WORD_SETTINGS
+ADD_SETTINGS = DATE_SETTINGS + TABLE_SETTINGS + (TEXT_COLUMN,) + READING_SETTINGS
+IMPORT_SETTINGS = ADD_SETTINGS + WORD_SETTINGS
 
 
 @dataclass(frozen=True)

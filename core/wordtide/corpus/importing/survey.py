@@ -5,14 +5,15 @@ import tempfile
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from wordtide.corpus.importing.archives import Unpacker, bare_name, is_archive
+from wordtide.corpus.importing.side_files import SideFiles, is_side_file
+from wordtide.corpus.importing.source_file import SourceFile
 from wordtide.corpus.importing.sources import MAX_FILES, find_files
 from wordtide.corpus.readers import READERS, reader_for
-from wordtide.corpus.readers.base import Header, Sample
-from wordtide.corpus.readers.plain_text import PLAIN_TEXT, looks_split
+from wordtide.corpus.readers.base import Sample
+from wordtide.corpus.readers.prose.plain_text import PLAIN_TEXT, looks_split
 from wordtide.corpus.readers.tables import NoTextColumnError
 from wordtide.corpus.report_lines import PART_SKIPPED, SKIPPED, Finding
 from wordtide.corpus.values import ImportValues
@@ -23,28 +24,13 @@ _FILES_TO_JUDGE_BY = 200
 _COMPANION = re.compile(r"(?:.*/)?(?:read_?me|(?:\w+_)?licen[cs]e|copying|changelog)(?:\.(?:txt|md))?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class SourceFile:
-    name: str
-    path: Path
-    reader: str
-    headers: list[Header]
-
-    @cached_property
-    def size(self) -> int:
-        """In bytes. A file that has gone is reported when it is read."""
-        return self.path.stat().st_size if self.path.is_file() else 0
-
-    def document_name(self, part: str) -> str:
-        return f"{self.name}#{part}" if part else self.name
-
-
 @dataclass
 class Survey:
     files: list[SourceFile] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     tables: dict[str, Path] = field(default_factory=dict)
     """Those that hold no texts, and may be their metadata."""
+    side_files: dict[str, Path] = field(default_factory=dict)
     top: str = ""
     """The name of the folder or archive that holds everything."""
     split: list[bool] = field(default_factory=list)
@@ -84,6 +70,8 @@ def survey_files(
         progress.update(done / len(found))
         if path.name not in names or path.resolve() not in passed_over:
             _add(survey, name, path, settings, scratch_in, alone=len(found) == 1)
+    if survey.side_files:
+        survey.files = SideFiles(survey.files, survey.findings).applied(survey.side_files)
     if any(not _COMPANION.fullmatch(file.name) for file in survey.files):
         about = {file.name for file in survey.files if _COMPANION.fullmatch(file.name) and file.path not in paths}
         survey.findings += [
@@ -119,6 +107,9 @@ def _add(survey: Survey, name: str, path: Path, settings: ImportValues, scratch_
 
 
 def _outline(survey: Survey, name: str, sample: Sample, settings: ImportValues) -> None:
+    if is_side_file(name, sample):
+        survey.side_files[name] = sample.path
+        return
     try:
         reader = reader_for(sample)
         headers = reader.outline(sample, settings)

@@ -1,15 +1,23 @@
 """The file formats that can be imported. A new format is one file here and one line in READERS."""
 
 from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.coha import COHA_LIST, COHA_TEXT
 from wordtide.corpus.readers.conllu import CONLLU
 from wordtide.corpus.readers.diorisis import DIORISIS
-from wordtide.corpus.readers.docx import DOCX
-from wordtide.corpus.readers.pdf import PDF
-from wordtide.corpus.readers.plain_text import PLAIN_TEXT
 from wordtide.corpus.readers.proiel import PROIEL
-from wordtide.corpus.readers.tables import JSON_LINES, TABLE
+from wordtide.corpus.readers.prose.docx import DOCX
+from wordtide.corpus.readers.prose.epub import EPUB
+from wordtide.corpus.readers.prose.odt import ODT
+from wordtide.corpus.readers.prose.pdf import PDF
+from wordtide.corpus.readers.prose.plain_text import PLAIN_TEXT
+from wordtide.corpus.readers.prose.rtf import RTF
+from wordtide.corpus.readers.prose.web_page import HTML
+from wordtide.corpus.readers.scans.pages import PAGE_READERS
+from wordtide.corpus.readers.tables import JSON, TABLE
+from wordtide.corpus.readers.tcf import TCF
 from wordtide.corpus.readers.tei import TEI
 from wordtide.corpus.readers.treebank import TREEBANK
+from wordtide.corpus.readers.utterances import UTTERANCES
 from wordtide.corpus.readers.vertical import VERTICAL
 from wordtide.errors import WordtideError
 
@@ -17,17 +25,9 @@ from wordtide.errors import WordtideError
 READERS = {
     reader.key: reader
     for reader in (
-        PDF,
-        DOCX,
-        TREEBANK,
-        PROIEL,
-        DIORISIS,
-        TEI,
-        CONLLU,
-        VERTICAL,
-        JSON_LINES,
-        TABLE,
-        PLAIN_TEXT,
+        *(PDF, RTF, EPUB, ODT, DOCX),
+        *(TREEBANK, PROIEL, DIORISIS, TEI, TCF, *PAGE_READERS, HTML),
+        *(COHA_LIST, COHA_TEXT, UTTERANCES, CONLLU, VERTICAL, JSON, TABLE, PLAIN_TEXT),
     )
 }
 
@@ -37,9 +37,7 @@ def reader_for(sample: Sample) -> Reader:
         if reader.recognises(sample):
             return reader
     if sample.root:
-        raise WordtideError(f"It is XML or HTML (<{sample.root}>), but neither a treebank nor TEI.")
-    if sample.suffix == ".json":
-        raise WordtideError("Of JSON, only JSON Lines can be read: a document on each line.")
-    if sample.suffix in (".doc", ".odt", ".rtf", ".pages", ".epub"):
+        raise WordtideError(f"It is XML (<{sample.root}>), but neither a treebank nor TEI, ALTO, PAGE or TCF.")
+    if sample.suffix in (".doc", ".rtf", ".pages", ".wpd"):
         raise WordtideError("Open it in a word processor, and save it as .docx or .txt.")
     raise WordtideError("It is in no format that Wordtide reads. If it is plain text, end its name in .txt.")

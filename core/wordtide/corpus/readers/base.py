@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -66,6 +67,21 @@ class Sample:
         return match[1] if match else ""
 
 
+class Dating(NamedTuple):
+    """How far the date among a header's fields, and a year in its file's name, can be trusted."""
+
+    element: str = ""
+    """Where in the file the date stands."""
+    is_printing: bool = False
+    """The date of a printing yields to a year in the file's name, which may be that of the work."""
+    doubt: str = ""
+    """Why the date may be wrong, or why there is none."""
+    own_number: str = ""
+    """The text's number in its collection. In the file's name, it is no year."""
+    is_download: bool = False
+    """Whether a date in the names of the file and its folders is that of the download."""
+
+
 @dataclass(frozen=True)
 class Header:
     """What a file says about one of its documents."""
@@ -78,6 +94,8 @@ class Header:
     """Whether a number like 1299 in the file's name is a catalogue number rather than a year."""
     fault: str = ""
     """Why this part of the file cannot be read."""
+    dating: Dating = Dating()
+    lemmatised: bool = False
 
 
 def distinct_parts(names: Sequence[str]) -> list[str]:

@@ -9,7 +9,6 @@ from wordtide.corpus.decoding import numbered_lines, read_text
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node
 from wordtide.corpus.readers.common.parts_of_speech import named_part, proiel_part
-from wordtide.corpus.readers.common.running_text import encoding_remarks
 from wordtide.corpus.tlg import find_tlg
 from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError
@@ -94,9 +93,8 @@ class _Sentence:
 
 
 def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
-    text, encoding = read_text(path, settings["encoding"])
+    text = read_text(path, settings["encoding"])[0]
     parts = (header.part for header in _headers(text, path.name))
-    remarks = encoding_remarks(encoding, settings)
     document, sentence, has_words = AnnotatedText(settings, has_trees=True), _Sentence(), False
     for number, line in numbered_lines(text + "\n#"):
         row = [] if line.startswith("#") else _columns(line)
@@ -113,12 +111,12 @@ def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
             sentence.add_row(number, row, word_id)
             has_words = True
         elif _NEW_DOCUMENT.match(line) and has_words:
-            yield next(parts), document.finish(remarks)
-            document, has_words, remarks = AnnotatedText(settings, has_trees=True), False, []
+            yield next(parts), document.finish()
+            document, has_words = AnnotatedText(settings, has_trees=True), False
         elif comment := _COMMENT.fullmatch(line):
             sentence.comments[comment[1].lower()] = comment[2]
     if has_words:
-        yield next(parts), document.finish(remarks)
+        yield next(parts), document.finish()
 
 
 CONLLU = Reader("conllu", "CoNLL-U treebank", _recognises, _read, _outline, True)

@@ -10,8 +10,8 @@ from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
 from wordtide.corpus.readers.common.beta_code import to_greek
 from wordtide.corpus.readers.common.parts_of_speech import named_part
-from wordtide.corpus.readers.common.tei_header import read_header
 from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml
+from wordtide.corpus.readers.tei.header import read_header
 from wordtide.corpus.values import ImportValues
 
 

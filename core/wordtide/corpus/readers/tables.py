@@ -1,8 +1,8 @@
-"""CSV, workbooks and JSON Lines with a column of text. Each row is a document, and its other cells describe it."""
+"""CSV, workbooks and JSON with a column of text. Each row is a document, and its other cells describe it."""
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -10,7 +10,7 @@ from statistics import mean
 from wordtide.corpus.dates.in_tables import Record, is_date_heading, plain_heading
 from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.decoding import numbered_lines, read_text
-from wordtide.corpus.metadata import split_header
+from wordtide.corpus.metadata.headings import split_header
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample
 from wordtide.corpus.readers.common.beta_code import from_any_beta_code
 from wordtide.corpus.readers.common.running_text import running_text
@@ -27,6 +27,8 @@ _TEXT_HEADING = re.compile(
     r"|texte|testo|texto)"
 )
 _DESCRIPTION = re.compile(r".*\b(?:title|notes?|comments?|description|source|summary|licen[cs]e|citation)\b.*")
+_COUNTS = re.compile(r"(?:gram|word|token|term)s?[ _]?(?:counts?|freq\w*)$", re.IGNORECASE)
+_ZOTERO = {"Key", "Item Type", "Publication Year"}
 _WORDS_IF_HEADED, _WORDS_IF_NOT = 1.5, 20
 _LONGEST_HEADING = 12
 
@@ -39,6 +41,8 @@ def _text_column(rows: Sequence[Record], asked: str | None) -> str:
     columns = list(dict.fromkeys(column for _, row in rows for column in row))
     if asked:
         found = [column for column in columns if column.lower() == asked.strip().lower()]
+    elif _ZOTERO.issubset(columns):  # its abstracts and tags are long, but no texts
+        found = []
     else:
         lengths = {column: mean(len(row.get(column, "").split()) for _, row in rows[:500]) for column in columns}
         found = [c for c in columns if _TEXT_HEADING.fullmatch(plain_heading(c)) and lengths[c] >= _WORDS_IF_HEADED]
@@ -58,9 +62,14 @@ def _text_column(rows: Sequence[Record], asked: str | None) -> str:
 
 
 def _sheets(path: Path, settings: ImportValues) -> Iterator[Sheet]:
-    for sheet in read_sheets(path, settings["encoding"], keep_lines=True):
+    bad_rows: list[str] = []
+    for sheet in read_sheets(path, settings["encoding"], keep_lines=True, bad_rows=bad_rows):
+        faults = list(bad_rows)
         try:
-            yield split_header(sheet, is_heading=lambda cell: bool(_TEXT_HEADING.fullmatch(plain_heading(cell))))[1], []
+            _, rows = split_header(
+                sheet, faults, is_heading=lambda cell: bool(_TEXT_HEADING.fullmatch(plain_heading(cell)))
+            )
+            yield rows, faults
         except WordtideError as fault:
             yield [], [str(fault)]
 
@@ -68,6 +77,8 @@ def _sheets(path: Path, settings: ImportValues) -> Iterator[Sheet]:
 def _flat(record: dict[str, object]) -> dict[str, str]:
     cells: dict[str, str] = {}
     for key, value in record.items():
+        if isinstance(value, dict) and _COUNTS.search(key):  # Constellate's would make a column of every word
+            continue
         if isinstance(value, dict):
             prefix = "" if key.lower() in ("meta", "metadata") else f"{key} "  # an edition's year is not the text's
             cells = {prefix + inner: cell for inner, cell in _flat(value).items()} | cells
@@ -78,16 +89,36 @@ def _flat(record: dict[str, object]) -> dict[str, str]:
     return cells
 
 
-def _json_lines(path: Path, settings: ImportValues) -> Iterator[Sheet]:
-    rows, faults = [], []
-    for number, line in numbered_lines(read_text(path, settings["encoding"])[0]):
+def _listed(whole: object) -> list[object]:
+    """The records of a JSON file: its list, the one list in it, its values by id, or else itself."""
+    if not isinstance(whole, dict):
+        return whole if isinstance(whole, list) else [whole]
+    if any(_TEXT_HEADING.fullmatch(plain_heading(key)) and isinstance(value, str) for key, value in whole.items()):
+        return [whole]
+    lists = [each for each in whole.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
+    if lists and not any(is_date_heading(key) for key in whole):  # a dated record may list its own paragraphs
+        return max(lists, key=lambda each: len(str(each[0])) * len(each))
+    if len(whole) > 1 and all(isinstance(each, dict) for each in whole.values()):
+        return [{"id": key} | record for key, record in whole.items()]
+    return [whole]
+
+
+def _json(path: Path, settings: ImportValues) -> Iterator[Sheet]:
+    text, rows, faults = read_text(path, settings["encoding"])[0], [], []
+    records: Iterable[tuple[int, object]]
+    try:
+        records, unit = enumerate(_listed(json.loads(text, strict=False)), 1), "Record"
+    except (ValueError, RecursionError) as error:
+        if not re.match(r"\s*\{[^\r\n]*\S", text):
+            raise WordtideError(f"“{path.name}” is not valid JSON: {error}.") from error
+        records, unit = ((number, line) for number, line in numbered_lines(text) if line), "Line"
+    for number, record in records:
         try:
-            if line:
-                cells = _flat(json.loads(line))
-                "".join(cells.values()).encode()  # JSON can spell half a character
-                rows.append((number, cells))
+            cells = _flat(json.loads(record) if unit == "Line" else record)  # type: ignore[arg-type]
+            "".join(cells.values()).encode()  # JSON can spell half a character
+            rows.append((number, cells))
         except (ValueError, AttributeError, RecursionError):
-            faults.append(f"Line {number} is not a JSON object with valid text.")
+            faults.append(f"{unit} {number} is not a JSON object with valid text.")
     yield rows, faults
 
 
@@ -139,8 +170,9 @@ def _is_table(sample: Sample) -> bool:
     return headed and not any(map(try_date, headings))  # a letter may start with “Date”, a tab and a date
 
 
-def _is_json_lines(sample: Sample) -> bool:
-    return sample.suffix in (".jsonl", ".ndjson") or re.match(r'\s*\{ *"[^"\n]*" *:', sample.text) is not None
+def _is_json(sample: Sample) -> bool:
+    starts_like_it = re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*" *:', sample.text) is not None
+    return starts_like_it or sample.suffix in (".json", ".jsonl", ".ndjson")
 
 
 TABLE = Reader(
@@ -152,6 +184,4 @@ TABLE = Reader(
     bytes_a_second=2e6,
     stored_share=2,
 )
-JSON_LINES = Reader(
-    "jsonl", "JSON Lines", _is_json_lines, partial(_read, _json_lines), partial(_outline, _json_lines), stored_share=1.5
-)
+JSON = Reader("jsonl", "JSON", _is_json, partial(_read, _json), partial(_outline, _json), stored_share=1.5)

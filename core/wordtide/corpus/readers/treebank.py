@@ -13,7 +13,6 @@ from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, disti
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node, language_code
 from wordtide.corpus.readers.common.beta_code import is_beta_code, to_greek
 from wordtide.corpus.readers.common.parts_of_speech import agdt_part
-from wordtide.corpus.readers.common.running_text import encoding_remarks
 from wordtide.corpus.readers.common.word_repair import repair_words
 from wordtide.corpus.readers.common.xml_tree import LINE, parse_xml, text_at
 from wordtide.corpus.report_lines import REPAIRED
@@ -122,7 +121,7 @@ def _book(word: Element, place: str) -> str:
 
 
 def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
-    text, encoding = read_text(path, settings["encoding"])
+    text = read_text(path, settings["encoding"])[0]
     text, repairs = repair_words(text)
     works = _works(text)
     documents = {work: AnnotatedText(settings, has_trees=True) for work in works}
@@ -147,7 +146,7 @@ def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
             [*map(_from_beta_code, nodes)] if beta else nodes, language, annotation, book and f"book {book}"
         )
 
-    remarks = parse_xml(path.name, text, {"sentence": add}).remarks + encoding_remarks(encoding, settings)
+    remarks = parse_xml(path.name, text, {"sentence": add}).remarks
     if repairs:
         remarks.append((REPAIRED, f"{counted(repairs, 'word')} had a bare quotation mark, < or & in an attribute."))
     for part, document in zip(distinct_parts(works), documents.values(), strict=True):

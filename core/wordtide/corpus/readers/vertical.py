@@ -11,7 +11,6 @@ from wordtide.corpus.decoding import numbered_lines, read_text
 from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
 from wordtide.corpus.readers.common.parts_of_speech import named_part
-from wordtide.corpus.readers.common.running_text import encoding_remarks
 from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.normalise import alphabetical
 from wordtide.errors import WordtideError
@@ -44,7 +43,9 @@ def _attributes(tag: re.Match[str]) -> dict[str, str]:
 
 
 def _document_tag(text: str) -> str:
-    return "doc" if re.search(r"<(doc|DOC)[\s>]", text) else "text"
+    """ParlaMint has only speeches."""
+    present = (tag for tag in ("doc", "text", "speech") if re.search(rf"<(?:{tag}|{tag.upper()})[\s>]", text))
+    return next(present, "text")
 
 
 def _headers(text: str) -> list[Header]:
@@ -57,6 +58,7 @@ def _headers(text: str) -> list[Header]:
         elif line and not tag and not open_now and not _HEADINGS.fullmatch(line):  # words before the first tag
             found.append({})
             open_now = True
+    found = [each | {"author": each["speaker_name"]} if "speaker_name" in each else each for each in found]
     parts = distinct_parts([fields.get("id") or fields.get("file", "") for fields in found])
     return [Header(part, fields) for part, fields in zip(parts, found, strict=True)]
 
@@ -75,9 +77,9 @@ def _find_columns(rows: Sequence[list[str]]) -> tuple[int | None, int | None, bo
         return sum(named_part(row[column]) != "other" for row in words) / len(words)
 
     like_the_form = [column for column in range(1, width) if share(column, "lemma") > 0.3]
-    # A column may also repeat the form in lower case.
-    differing = [column for column in like_the_form if any(row[column].lower() != row[0].lower() for row in words)]
-    lemma = next(iter(differing or like_the_form), None)
+    # A column may also repeat the form, in lower case or with a few words normalised.
+    differing = {column: sum(row[column].lower() != row[0].lower() for row in words) for column in like_the_form}
+    lemma = next((column for column, times in differing.items() if 2 * times >= max(differing.values())), None)
     tag = max((n for n in range(1, width) if n not in like_the_form), key=lambda n: share(n, "tag"), default=None)
     return (
         lemma,
@@ -87,8 +89,8 @@ def _find_columns(rows: Sequence[list[str]]) -> tuple[int | None, int | None, bo
 
 
 def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
-    text, encoding = read_text(path, settings["encoding"])
-    headers, opening, remarks = iter(_headers(text)), _document_tag(text), encoding_remarks(encoding, settings)
+    text = read_text(path, settings["encoding"])[0]
+    headers, opening = iter(_headers(text)), _document_tag(text)
     rows = (line.split("\t") for _, line in numbered_lines(text) if line and not _TAG.fullmatch(line))
     first_rows = list(islice(rows, 2000))
     if 2 * sum(" " in row[0] for row in first_rows) > len(first_rows):
@@ -113,8 +115,8 @@ def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
                 sentence = _attributes(tag)
             if tag[2].lower() == opening and not tag[1]:
                 if header:
-                    yield header.part, document.finish(remarks)
-                    document, remarks = AnnotatedText(settings, has_trees=False), []
+                    yield header.part, document.finish()
+                    document = AnnotatedText(settings, has_trees=False)
                 header, part = next(headers), ""
             elif tag[2].lower() in _DIVISIONS and not tag[1]:
                 part = sentence.get("title") or f"{tag[2]} {sentence.get('n', number)}"
@@ -132,7 +134,7 @@ def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
             end_sentence()
     end_sentence()
     if header:
-        yield header.part, document.finish(remarks)
+        yield header.part, document.finish()
 
 
 def _outline(sample: Sample, settings: ImportValues) -> list[Header]:

@@ -19,6 +19,7 @@ CREATE TABLE metadata (
 """
 _AUTHOR = re.compile(r"(?:author|creator|writer|autor|auteur|autore)(?:[ _](?:standard|name))?", re.IGNORECASE)
 _TITLE = re.compile(r"(?:title|work|titel|titre|titolo)(?:[ _]standard)?", re.IGNORECASE)
+BY_HAND = "hand"
 _OWN_COLUMNS = ("document", "year", "year_from", "year_to", "tokens", "dated_by")
 
 
@@ -34,9 +35,19 @@ class Document:
     def author(self) -> str:
         return self._described(_AUTHOR)
 
+    @property
+    def title(self) -> str:
+        return self._described(_TITLE)
+
+    @property
+    def label(self) -> str:
+        """What a reader knows it by: its author and title, or failing a title, its name too."""
+        part = self.metadata.get("part", "") if self.title else ""
+        return ", ".join(filter(None, (self.author, self.title or self.name, part)))
+
     def cite(self, place: str) -> str:
         """Like “Plato, Apology 17a”, as far as the author and the title are known."""
-        work = ", ".join(filter(None, (self.author, self._described(_TITLE))))
+        work = ", ".join(filter(None, (self.author, self.title)))
         return f"{work}{' ' if place[:1].isdigit() else ', '}{place}" if work and place else work or place
 
     def _described(self, heading: re.Pattern[str]) -> str:

@@ -39,6 +39,8 @@ class WordFinder:
 
     def spelled(self, typed: str) -> str:
         """A word that may be new: one that is here already if it is only written differently."""
+        if typed in self._known:
+            return typed
         spellings = normalise(typed.strip()), self._rules.spell_lemma(typed), self._rules.spell(typed.strip())
         return next((each for each in spellings if each in self._known), spellings[0])
 

@@ -1,37 +1,80 @@
 """Language presets: function words, forms of address, and letters that editions spell in two ways."""
 
 import tomllib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
 
+import chardet
+
+from wordtide.corpus.words.normalise import lower
 from wordtide.settings import unknown
+
+_WITHOUT_A_PRESET = "others.toml"
+_LEAST_WORDS = 20
+_PLAIN_SHARE, _LIKELY_SHARE, _IN_THE_DICTIONARY = 0.3, 0.12, 0.7
 
 
 @dataclass(frozen=True)
 class Language:
     code: str
     name: str
-    function_words: tuple[str, ...]
+    function_words: tuple[str, ...] = ()
     same_letters: dict[str, str] = field(default_factory=dict)
     capital_nouns: bool = False
     lemmas_are_common: bool = False
     forms_of_address: Sequence[str] = ()
+    clitics: Sequence[str] = ()
 
 
 @cache
 def languages() -> dict[str, Language]:
-    presets = []
+    """All that the lemmatiser has."""
+    found: list[Language] = []
     for file in (resources.files("wordtide_resources") / "languages").iterdir():
-        preset = tomllib.loads(file.read_text(encoding="utf-8"))
-        words = tuple(preset.pop("function_words").split())
-        presets.append(Language(file.name.removesuffix(".toml"), function_words=words, **preset))
-    return {language.code: language for language in sorted(presets, key=lambda language: language.name)}
+        preset = tomllib.loads(file.read_text(encoding="utf-8")) if file.name.endswith(".toml") else {}
+        if file.name == _WITHOUT_A_PRESET:
+            found += [Language(code, name) for code, name in preset.items()]
+        elif preset:
+            words = tuple(preset.pop("function_words").split())
+            found.append(Language(file.name.removesuffix(".toml"), function_words=words, **preset))
+    return {language.code: language for language in sorted(found, key=lambda language: language.name)}
 
 
 def find_language(code_or_name: str) -> Language:
     for language in languages().values():
         if code_or_name.strip().lower() in (language.code, language.name.lower()):
             return language
-    raise unknown("language preset", code_or_name, languages())
+    raise unknown("language", code_or_name, languages())
+
+
+def guess_language(forms: Sequence[str]) -> str | None:
+    """By its function words; or else by its letters, if the lemmatiser then knows most of the words."""
+    import simplemma
+
+    if len(forms) < _LEAST_WORDS:
+        return None
+    counts = Counter(map(lower, forms))
+    shares = {
+        code: sum(counts[word] for word in set(map(lower, each.function_words)) if len(word) > 1 or not word.isascii())
+        / len(forms)
+        for code, each in languages().items()
+    }
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] >= _PLAIN_SHARE:
+        return best
+    by_letters = chardet.detect(" ".join(forms).encode())["language"]
+    candidates = {
+        best if shares[best] >= _LIKELY_SHARE else None,
+        {"no": "nb", "hr": "hbs"}.get(by_letters, by_letters),
+    }
+    known = {
+        code: sum(times for word, times in counts.items() if word and simplemma.is_known(word, lang=code)) / len(forms)
+        for code in languages()
+        if code in candidates
+    }
+    return max(
+        (code for code, share in known.items() if share >= _IN_THE_DICTIONARY), key=known.__getitem__, default=None
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import regex
 
+from wordtide.corpus.words.normalise import LOST_LETTER
 from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import some_of
 
@@ -17,7 +18,7 @@ Entries = Sequence[tuple[str, str, str]]
 """Forms, each with any lemma and part of speech that its file gave it."""
 
 _TIMES_COMMONER = 30
-_LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬]\s+")
+_LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬=]\s+")
 _BRACKETS_INSIDE = regex.compile(r"(?<=\w)[\[\]⟦⟧⟨⟩]+(?=\w)")
 
 
@@ -66,8 +67,12 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
         return []
     unknown: Counter[str] = Counter()
     for form, count in raw:
-        whole = form if form.isalpha() else _LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form))
-        if not rules.is_in_dictionary(whole) and not rules.is_stop_word(rules.spell(whole)):
+        whole = form if form.isalpha() else rules.without_clitics(_LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form)))
+        if (
+            LOST_LETTER not in whole
+            and not rules.is_in_dictionary(whole)
+            and not rules.is_stop_word(rules.spell(whole))
+        ):
             unknown[rules.spell(whole)] += count
     share = unknown.total() / sum(count for _, count in raw)
     examples = f", such as {some_of(word for word, _ in unknown.most_common(5))}" if unknown else ""
@@ -76,6 +81,8 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
 
 def _analyse(form: str, lemma: str, part: str, rules: WordRules, spelled: Counter[str]) -> tuple[str, bool]:
     if not form.isalpha():
+        if LOST_LETTER in form and not lemma:
+            return rules.spell(form), False
         form = _mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)
     word, studied = rules.analyse(form, lemma, part)
     # The dictionary makes “mixe” of “mixed” and “unite” of “United”. A much-used form knows better.
@@ -98,5 +105,5 @@ def _mend_line_break(form: str, spelled: Counter[str]) -> str:
     as_solid, as_hyphenated = spelled[solid.lower()], spelled[hyphenated.lower()]
     if as_solid or as_hyphenated:
         return hyphenated if as_hyphenated > as_solid else solid
-    within_a_line = len(form.splitlines()) == 1
-    return hyphenated if within_a_line or all(spelled[part.lower()] for part in parts) else solid
+    is_compound_name = all(part[:1].isupper() and not part.isupper() for part in parts)  # Anglo-Saxon
+    return hyphenated if is_compound_name else solid

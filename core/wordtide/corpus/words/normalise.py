@@ -4,9 +4,16 @@ import unicodedata
 
 import regex
 
+LOST_LETTER = "◌"
+"""Stands in a text for a letter that its transcriber could not read."""
+
 _MARKS = str.maketrans(
-    dict.fromkeys("’ʼ᾽᾿′", "'") | dict.fromkeys("‐‑⸗", "-") | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff¬")
+    dict.fromkeys("’ʼ᾽᾿′", "'")
+    | dict.fromkeys("‐‑⸗", "-")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff¬")
+    | dict(zip("ꝛꝚẜẝꞅꝺꝼᵹꞃꞇƲ", "rRsssdfgrtV", strict=True))  # old forms of letters, of which NFKC knows only ſ
 )
+_SUPERSCRIPT_E = regex.compile("(?<=[aouAOU])\u0364")
 _GREEK = regex.compile(r"\p{Greek}")
 _ACUTE, _GRAVE, _CIRCUMFLEX = "\u0301", "\u0300", "\u0342"
 _UNDERDOT = "\u0323"  # marks a letter that is hard to read
@@ -21,7 +28,9 @@ def normalise(word: str) -> str:
     if word.isascii():
         return word
     # NFKC also folds long s and ligatures. It comes second because it would take the koronis apart.
-    word = unicodedata.normalize("NFKC", word.translate(_MARKS))
+    word = word.translate(_MARKS)
+    word = _SUPERSCRIPT_E.sub("\u0308", word) if "\u0364" in word else word
+    word = unicodedata.normalize("NFKC", word).lstrip(" ")  # it puts a space before a breathing that stands alone
     return _normalise_greek(word) if _GREEK.search(word) else word
 
 

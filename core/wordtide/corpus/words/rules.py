@@ -36,6 +36,10 @@ class WordRules:
     """Those to keep; all if empty."""
     corrections: dict[str, str] = field(default_factory=dict)
     phrases: Sequence[str] = ()
+    clitics: Sequence[str] = ()
+    """Function words that are written onto another: l' before it, or 's and -il after it."""
+    left_out_lines: Sequence[str] = ()
+    """Lines of the text whose words are not counted, such as running heads."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""
@@ -70,7 +74,12 @@ class WordRules:
         return word if studied else None
 
     def is_stop_word(self, word: str) -> bool:
-        return word.lower() in self._stop_set
+        """A stop word's homographs are stop words too."""
+        word = word.lower()
+        return word in self._stop_set or (word[-1:].isdigit() and _HOMOGRAPH.sub("", word) in self._stop_set)
+
+    def without_clitics(self, form: str) -> str:
+        return form if form.isalpha() or not self.clitics else self._clitics.sub("", normalise(form)) or form
 
     def is_in_dictionary(self, form: str) -> bool:
         import simplemma
@@ -84,6 +93,8 @@ class WordRules:
             spelled = self.spell_lemma(form)
         if not (self.lemmatise and self.language and spelled):
             return spelled, False
+        if not self.is_stop_word(spelled) and (bare := self.without_clitics(form)) != form:
+            form, spelled = bare, self.spell(bare)
         lemma = self._look_up(form, spelled, self.language)
         is_noun = self.capital_nouns and lemma.istitle()  # “Waren” is not “waren”
         return self.spell(lemma), self.is_stop_word(spelled) and not is_noun
@@ -107,6 +118,12 @@ class WordRules:
             for letter, following in pairwise(f"{word} ")
         ]
         return map("".join, islice(product(*options), 32))
+
+    @cached_property
+    def _clitics(self) -> regex.Pattern:
+        before = "|".join(regex.escape(each) for each in self.clitics if each.endswith("'")) or "(?!)"
+        after = "|".join(regex.escape(each) for each in self.clitics if not each.endswith("'")) or "(?!)"
+        return regex.compile(rf"^(?:{before})+|(?:{after})+$", regex.IGNORECASE)
 
     @cached_property
     def _letter_table(self) -> dict[int, str]:

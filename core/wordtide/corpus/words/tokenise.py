@@ -13,27 +13,36 @@ from typing import Any
 import numpy as np
 import regex
 
+from wordtide.corpus.words.normalise import LOST_LETTER
+
 _UNSEEN, _SPACE, _OTHER, _JOINER, _STOP, _MARK, _DIGIT, _LETTER = range(8)
 _CLASS_PATTERNS = {
-    _JOINER: regex.compile(r"[-‐‑⸗\u00ad¬\u2060\u200c\u200d'’᾽᾿\[\]⟦⟧⟨⟩]"),
+    _JOINER: regex.compile(r"[-‐‑⸗\u00ad¬\u2060\u200c\u200d'’᾽᾿\[\]⟦⟧⟨⟩=]"),
     _STOP: regex.compile(r"[.!?;\u037e\u0387·…]"),  # with the Greek question mark and raised dot
     _LETTER: regex.compile(r"\p{L}"),
     _DIGIT: regex.compile(r"\p{Nd}"),
-    _MARK: regex.compile(r"\p{M}"),
+    _MARK: regex.compile(rf"[\p{{M}}{LOST_LETTER}]"),
     _SPACE: regex.compile(r"\s"),
 }
 _CLASS_OF = np.zeros(sys.maxunicode + 1, np.uint8)  # filled as characters are met
 
 _PART_OF_WORD = regex.compile(
     r"(?<=[\p{L}\p{Nd}]\p{M}*)(?:"
-    # A word broken at the end of a line or a page, even if the lines were joined later. Not “short- and long-term”.
-    r"(?<!\d)[-‐‑⸗\u00ad¬](?:[ \t]*(?:\r\n|\n|\r)[ \t]*(?=\p{L})|\s{2,40}(?=\p{Ll})"
-    r"| (?!(?:and|or|nor|to|und|oder|bis|et|ou|y|o|e)\s)(?=\p{L}))"
+    # A word broken at the end of a line or a page; or perhaps so, where the lines were joined later.
+    r"(?<!\d)[-‐‑⸗\u00ad¬](?:[ \t]*(?:\r\n|\n|\r)[ \t]*(?=\p{L})|(?P<spaced>[ \t]{1,3})(?=\p{L})|\s{2,60}(?=\p{Ll}))"
+    r"|(?<!\d)=[ \t]*[\r\n]\s{0,60}(?=\p{Ll})"  # Fraktur's double hyphen, as it is often recognised
     r"|[-‐‑⸗\u00ad¬\u2060\u200c\u200d](?=[\p{L}\p{Nd}])"
-    r"|[\[\]⟦⟧⟨⟩]+(?=\p{Ll})"  # an editor's supplement: imp[er]ator
+    r"|[\[\]⟦⟧⟨⟩]+(?=\p{Ll})|(?<=\p{Lu})[\[\]⟦⟧⟨⟩]+(?=\p{Lu})"  # an editor's supplement: imp[er]ator
     r"|(?<=\p{Greek}\p{M}*)(?<!ς)(?P<elision>['’᾽᾿])"  # no word is elided after a final sigma
     r"|['’](?=\p{L}))"
 )
+_LETTERS, _LETTERS_BEFORE = regex.compile(r"[\p{L}\p{M}]*"), regex.compile(r"(?r)[\p{L}\p{M}]*")
+# After a hyphen and a space, these are words: “short- and long-term”, “the river- it was high”.
+_AFTER_A_DASH = frozenset(
+    {"and", "or", "nor", "to", "as", "but", "the", "a", "he", "she", "it", "we", "they", "you", "i", "that", "which"}
+    | {"und", "oder", "bis", "noch", "als", "wie", "sowie", "et", "ou", "y", "o", "e", "en", "of"}
+)
+_FEW_SEARCHES = 30
 _FULL_STOP = re.compile(r"(?:(?<!\d)\.[^\s\w]*\d*|\.[^\s\w]*)\s")  # a closing quote or a footnote's number may follow
 _FEED, _RETURN = b"\n\r"
 _LINE_END = re.compile(r"[\r\n]")
@@ -112,13 +121,37 @@ def _classify(text: str) -> np.ndarray:
 
 
 def _words(text: str, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    in_word, cuts = classes >= _MARK, []
+    in_word, cuts, spaced = classes >= _MARK, [], []
     for position in np.flatnonzero(classes == _JOINER).tolist():
-        if match := _PART_OF_WORD.match(text, position):
+        if not (match := _PART_OF_WORD.match(text, position)):
+            continue
+        if match["spaced"]:
+            spaced.append(match.span())
+        else:
             in_word[position : match.end()] = True
-            if match["elision"]:  # ends its word even where no space follows
-                cuts.append(match.end())
+        if match["elision"]:  # ends its word even where no space follows
+            cuts.append(match.end())
+    for start, end in _broken_words(text, spaced) if spaced else ():
+        in_word[start:end] = True
     return _runs(in_word, cuts)
+
+
+def _broken_words(text: str, spaced: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Of the hyphens that a space follows, those that are inside a word. The others are dashes.
+
+    A text whose lines were joined shows it, since it has some of its broken words whole elsewhere.
+    """
+    lowered = text.lower()
+    known = lowered if len(spaced) < _FEW_SEARCHES else set(regex.findall(r"[\p{L}\p{M}-]+", lowered))
+    sure, possible = [], []
+    for start, end in spaced:
+        left, right = _LETTERS_BEFORE.match(text, max(start - 40, 0), start)[0], _LETTERS.match(text, end, end + 40)[0]
+        left, right = left.lower(), right.lower()
+        if right in _AFTER_A_DASH and text[start] == "-":
+            continue
+        is_sure = text[start] in "\u00ad¬" or left + right in known or f"{left}-{right}" in known
+        (sure if is_sure else possible).append((start, end))
+    return sure + possible if 4 * len(sure) >= len(possible) else sure
 
 
 def _runs(inside: np.ndarray, cuts: list[int]) -> tuple[np.ndarray, np.ndarray]:

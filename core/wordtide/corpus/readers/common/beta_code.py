@@ -5,6 +5,9 @@ from functools import lru_cache
 
 _ACCENTED = re.compile(r"[aeiouhw][)(]?\+?[/\\=]|\*[)(]|\b[aeiouhw]{1,2}[)(][a-z]", re.IGNORECASE)
 _PIECE = re.compile(r"&\d*([^$\n]+)\$\d*|[^\s&]+")
+# A doubtful letter's dot and a vowel's length would part the word, and j is an old way to write final sigma.
+_INSIDE_A_WORD = re.compile(r"(?<=[a-z)(/\\=|+])\?(?=[)(/\\=|+]*[a-z])|(?<=[aiu)(/\\+])[_^]", re.IGNORECASE)
+_FINAL_SIGMA = re.compile(r"(?<=[a-z)(/\\=|+])j", re.IGNORECASE)
 _WORD = re.compile(r"\S*[A-Za-z]\S*")
 
 
@@ -19,6 +22,7 @@ def is_beta_code(text: str, least_share: float = 0.5) -> bool:
 def _word(beta: str) -> str:
     from betacode.conv import beta_to_uni
 
+    beta = _FINAL_SIGMA.sub("s", _INSIDE_A_WORD.sub("", beta))
     return str(beta_to_uni(beta.replace("'", "’")))  # the library would take the elision in da/kru' for a macron
 
 

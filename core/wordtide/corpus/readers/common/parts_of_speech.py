@@ -32,6 +32,16 @@ _BY_NAME = {
     "verb": r"v.*|aux|md|esse.*",
     "noun": r"n|n:.*|noun|nom|nn[s012]?|subst",
 }
+_CLAWS_7 = {
+    **{"np": "name", "n": "noun", "v": "verb", "j": "adjective", "r": "adverb", "xx": "adverb", "app": "pronoun"},
+    **{"p": "pronoun", "a": "article", "d": "article", "i": "preposition", "c": "conjunction", "to": "particle"},
+    **{"m": "numeral", "uh": "interjection"},
+}
+
+
+@lru_cache(maxsize=5000)
+def claws_part(tag: str) -> str:
+    return next((part for start, part in _CLAWS_7.items() if tag.lower().startswith(start)), "other")
 
 
 def agdt_part(postag: str, lemma: str) -> str:

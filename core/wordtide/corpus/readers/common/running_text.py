@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from wordtide.corpus.readers.base import ReadText
-from wordtide.corpus.report_lines import ENCODING, MARKUP
+from wordtide.corpus.report_lines import MARKUP
 from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.tokenise import line_starts, tokenise
 from wordtide.errors import WordtideError
@@ -19,7 +19,7 @@ _HEADING = re.compile(
     r"|(##+ +\S.*|(?:Chapter|CHAPTER|Act|ACT|Canto|CANTO|Letter|LETTER|Caput|CAPUT|Chapitre|CHAPITRE|Kapitel|KAPITEL"
     rf"|Capitolo|CAPITOLO|Capítulo|CAPÍTULO){_NUMBERED})"
 )
-_MARKUP = re.compile(r"</[a-z]\w*>|<br ?/?>|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
+_MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|p) ?/?>|\{\\rtf|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
 _HEADING_STARTS = frozenset("# \tABCKLPΒ")
 _LONGEST_HEADING = 80
 # The mean length above which tokens are phrases and not words.
@@ -43,12 +43,6 @@ def top_level(headings: Sequence[Heading]) -> list[Heading]:
         if len(found := [heading for heading in headings if heading.level <= level]) > 1:
             return found
     return []
-
-
-def encoding_remarks(encoding: str, settings: ImportValues) -> list[tuple[str, str]]:
-    if settings["encoding"] != "auto" or encoding.startswith(("utf", "ascii")):
-        return []
-    return [(ENCODING, f"It was read as {encoding}. If its letters look wrong, choose the encoding.")]
 
 
 def running_text(

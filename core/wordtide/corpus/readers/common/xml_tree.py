@@ -32,10 +32,11 @@ def parse_xml(
     text: str | bytes,
     each: Mapping[str, Callable[[Element], None]] | None = None,
     stop_at: Container[str] = (),
+    stop_within: str = "",
 ) -> Parsed:
     """Elements named in `each` are handed over as they end, and then emptied, so that memory stays small.
 
-    Tags lose their namespace prefix. Parsing ends early at the first tag in `stop_at`.
+    Tags lose their namespace prefix. Parsing ends early at the first tag in `stop_at`, inside any `stop_within`.
     """
     each, builder, parser = each or {}, TreeBuilder(), expat.ParserCreate()
     open_elements: list[Element] = []
@@ -45,7 +46,7 @@ def parse_xml(
     def start(tag: str, attributes: dict[str, str]) -> None:
         attributes[LINE] = parser.CurrentLineNumber  # type: ignore[assignment]
         open_elements.append(builder.start(tag := tag.rpartition(":")[2], attributes))
-        if tag in stop_at:
+        if tag in stop_at and (not stop_within or any(outer.tag == stop_within for outer in open_elements)):
             raise _EnoughError
         if len(open_elements) > MAX_DEPTH:
             raise WordtideError(f"“{name}” nests its elements more than {MAX_DEPTH} deep, which is the limit.")

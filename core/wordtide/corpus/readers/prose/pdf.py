@@ -2,13 +2,13 @@
 
 import re
 import threading
-from collections.abc import Iterator
 from contextlib import closing
-from itertools import accumulate
+from dataclasses import replace
 from pathlib import Path
 
-from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, one_document
-from wordtide.corpus.readers.common.running_text import running_text
+from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.report_lines import PART_SKIPPED
 from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, some_of
@@ -45,26 +45,25 @@ def _pages(path: Path, until_text: bool = False) -> list[tuple[str, bool]]:
     return pages
 
 
-def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
-    _pages(sample.path, until_text=True)  # so that a scan is named before the import starts
-    return one_document(sample, settings)
+def _opening(sample: Sample) -> str:
+    """It also names a scan before the import starts."""
+    return _pages(sample.path, until_text=True)[-1][0] + "\n"
 
 
-def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
+def _load(path: Path, settings: ImportValues) -> Prose:
     pages = _pages(path)
     scanned = some_of(str(number) for number, (_, is_picture) in enumerate(pages, 1) if is_picture)
-    remarks = [(PART_SKIPPED, f"These pages are pictures with no text layer: {scanned}.")] * bool(scanned)
-    texts = [text.strip() + "\n" for text, _ in pages]
-    marks = [(offset, f"page {number}") for number, offset in enumerate(accumulate(map(len, texts[:-1]), initial=0), 1)]
-    yield "", running_text("".join(texts), settings, marks, remarks=remarks)
+    remarks = [(PART_SKIPPED, f"These pages are pictures with no text layer: {scanned}.")] if scanned else []
+    return replace(Prose.of_pages(text for text, _ in pages), remarks=remarks)
 
 
+_FORMAT = ProseFormat(_load, _opening)
 PDF = Reader(
     "pdf",
     "PDF",
     lambda sample: b"%PDF-" in sample.start[:20] or sample.suffix == ".pdf",
-    _read,
-    _outline,
+    _FORMAT.read,
+    _FORMAT.outline,
     bytes_a_second=1e6,
     stored_share=0.01,
 )

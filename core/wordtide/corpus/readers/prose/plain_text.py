@@ -1,13 +1,13 @@
 """Plain text: running prose or verse, Beta Code, or a sentence a line."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.base import Reader, ReadText, Sample
+from wordtide.corpus.readers.base import Reader, Sample
 from wordtide.corpus.readers.common.beta_code import from_any_beta_code
-from wordtide.corpus.readers.common.running_text import encoding_remarks, running_text
+from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.values import ImportValues
 
 _SPACED_STOP, _ATTACHED_STOP = re.compile(r" [.,] "), re.compile(r"[^\W\d][.,]\s")
@@ -29,9 +29,11 @@ def looks_split(text: str) -> bool:
     return spaced > 3 * attached + 2 or unpunctuated
 
 
-def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
-    text, encoding = read_text(path, settings["encoding"])
-    yield "", running_text(from_any_beta_code(text), settings, remarks=encoding_remarks(encoding, settings))
+def _load(path: Path, settings: ImportValues) -> Prose:
+    return Prose(from_any_beta_code(read_text(path, settings["encoding"])[0]))
 
 
-PLAIN_TEXT = Reader("text", "plain text", _recognises, _read, bytes_a_second=10e6, stored_share=2.4)
+_FORMAT = ProseFormat(_load, lambda sample: sample.text)
+PLAIN_TEXT = Reader(
+    "text", "plain text", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=10e6, stored_share=2.4
+)

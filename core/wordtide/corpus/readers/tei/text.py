@@ -1,44 +1,38 @@
-"""Editions in TEI P4 and P5: the author's text, without the editor's notes, headings or apparatus."""
+"""The author's words in a TEI element, with their citations and any lemmas."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from xml.etree.ElementTree import Element
 
-from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, distinct_parts
+import numpy as np
+
+from wordtide.corpus.readers.base import Entry, ReadText
 from wordtide.corpus.readers.common.beta_code import is_beta_code, to_greek
-from wordtide.corpus.readers.common.running_text import Heading, encoding_remarks, running_text
-from wordtide.corpus.readers.common.tei_header import read_header
-from wordtide.corpus.readers.common.xml_tree import parse_xml, text_at
+from wordtide.corpus.readers.common.parts_of_speech import named_part
+from wordtide.corpus.readers.common.running_text import Heading, running_text
+from wordtide.corpus.readers.common.xml_tree import text_at
 from wordtide.corpus.report_lines import PART_SKIPPED
 from wordtide.corpus.values import ImportValues
+from wordtide.corpus.words.normalise import LOST_LETTER
 from wordtide.errors import some_of
 
-_ROOTS, _COLLECTIONS = ("TEI", "TEI.2"), ("teiCorpus", "teiCorpus.2")
 _NOT_THE_AUTHORS = frozenset(
-    {"front", "back", "head", "speaker", "stage", "label", "castList", "argument", "trailer", "figure", "fw"}
-    | {
-        "note",
-        "bibl",
-        "listBibl",
-        "del",
-        "surplus",
-        "gap",
-        "desc",
-        "wit",
-        "witDetail",
-        "listApp",
-        "interpGrp",
-        "index",
-        "am",
-    }
+    {"front", "back", "head", "speaker", "stage", "label", "castList", "argument", "trailer", "figure", "fw", "note"}
+    | {"bibl", "listBibl", "del", "surplus", "gap", "desc", "wit", "witDetail", "listApp", "interpGrp", "index", "am"}
+    | {"kinesic", "vocal", "incident", "linkGrp", "certainty", "formula"}
 )
+_BETWEEN_WORDS = frozenset({"gap", "stage", "speaker", "note", "head", "label", "fw", "kinesic", "vocal", "incident"})
 _NOT_THE_TEXT = ("commentary", "apparatus", "bibliography", "introduction", "notes")
-_PREFERRED = ("corr", "reg", "expan", "lem", "rdgGrp/lem")
+_PREFERRED = ("corr", "reg", "expan", "lem", "rdgGrp//lem")
 _MENDED_IN_P4 = {"sic": "corr", "orig": "reg", "abbr": "expan"}
 _PARAGRAPHS = frozenset({"p", "ab", "sp", "item", "row", "opener", "closer", "salute", "signed", "dateline", "u"})
-_SPACED = frozenset({"w", "cell", "s", "lg", "cit"})
+_NAMES = frozenset({"name", "placeName", "persName", "rs"})
+_HYPHENS = "-‐‑⸗¬\u00ad="
+_AT_A_LINES_END = ("char:EOLhyphen", "char:EOLunhyphen")
+_MOST_LOST_LETTERS = 5
+_LETTERS = re.compile(r"(\d\d?)\+? ?(?:letter|char)")
+_SPACED = frozenset({"cell", "s", "lg", "cit", "space", "addrLine", "byline", "docAuthor", "titlePart", "epigraph"})
 _DIVISION = re.compile(r"div\d?")
 _CITED_UNITS = ("book", "chapter", "section", "verse", "bekker page", "stephpage")
 _GREEK_CODES = ("greek", "grc", "gk", "el")
@@ -52,6 +46,8 @@ class _Extractor:
         self.pieces: list[list[str]] = [[]]
         self.is_greek: dict[int, bool] = {}
         """For the pieces that are marked as foreign."""
+        self.lemmas: dict[int, tuple[str, str]] = {}
+        """For the pieces that are one annotated word: its lemma and its part of speech."""
         self.left_out: list[str] = []
         self.marks: dict[int, str] = {}
         self.headings: list[Heading] = []
@@ -59,13 +55,18 @@ class _Extractor:
         self._milestones: dict[str, str] = {}
         self._line = 0
         self._joining = False
-        self._has_edition = text.find(".//div[@type='edition']") is not None
+        self._editions = text.findall(".//div[@type='edition']")
         self._walk(text, 0, False)
 
     def _write(self, text: str | None) -> None:
         if text := _SPACE.sub(" ", (text or "").lstrip() if self._joining else text or ""):
             self.pieces[-1].append(text)
             self._joining = False
+
+    def _part(self, separator: str) -> None:
+        """Not inside a word that a page's end has broken."""
+        if not self._joining:
+            self.pieces[-1].append(separator)
 
     def _new_piece(self, separator: str = "") -> int:
         self.pieces[-1].append(separator)
@@ -82,10 +83,18 @@ class _Extractor:
 
     def _walk(self, element: Element, depth: int, quoted: bool) -> None:
         tag = element.tag
-        if tag in _NOT_THE_AUTHORS:
-            self.pieces[-1].append(" " * (tag in ("gap", "stage", "speaker", "note", "head", "label")))
-            return
-        if _DIVISION.fullmatch(tag):
+        if tag == "gap" and (letters := _lost_letters(element)):
+            self._write(LOST_LETTER * letters)
+        elif tag in _NOT_THE_AUTHORS:
+            self._part(" " if tag in _BETWEEN_WORDS else "")
+        elif tag == "w":
+            self._word(element, depth, quoted)
+        elif tag == "g" and element.get("ref") in _AT_A_LINES_END:
+            self._join()
+        elif tag == "subst":  # the spaces between its parts are only layout
+            for child in element:
+                self._walk(child, depth, quoted)
+        elif _DIVISION.fullmatch(tag):
             self._division(element, depth, quoted)
         elif tag in ("choice", "app") and len(element):
             self._choose(element, depth, quoted)
@@ -108,30 +117,59 @@ class _Extractor:
             self._children(element, depth, quoted)
             self._new_piece()
         else:
-            separator = "\n\n" if tag in _PARAGRAPHS else " " * (tag in _SPACED)
+            separator = "\n\n" if tag in _PARAGRAPHS else " " if tag in _SPACED else ""
+            self._joining = self._joining and not separator
             self.pieces[-1].append(separator)
             self._children(element, depth, quoted or tag in ("quote", "cit"))
-            self.pieces[-1].append(separator * (tag != "w"))
+            self.pieces[-1].append(separator)
 
     def _children(self, element: Element, depth: int, quoted: bool) -> None:
         self._write(element.text)
         for child in element:
-            self._walk(child, depth, quoted)
+            # Beside a name as it was written, Perseus's <reg> is a gazetteer's entry.
+            if not (child.tag == "reg" and element.tag in _NAMES and f"{element.text or ''}{child.tail or ''}".strip()):
+                self._walk(child, depth, quoted)
             self._write(child.tail)
+
+    def _word(self, element: Element, depth: int, quoted: bool) -> None:
+        self._joining, lemma = False, element.get("lemma", "").strip()
+        if lemma:
+            universal = re.search(r"UPosTag=(\w+)", element.get("msd", ""))
+            tag = universal[1] if universal else element.get("pos", "")
+            self.lemmas[self._new_piece(" ")] = lemma, named_part(tag) if tag else ""
+        else:
+            self.pieces[-1].append(" ")
+        if element.find("w") is not None and (element.text or "").strip():  # “du”, with “de” and “le” inside it
+            self._write(element.text)
+        else:
+            self._children(element, depth, quoted)
+        if lemma:
+            self._new_piece()
+        self._joining = element.get("join") in ("right", "both")
 
     def _choose(self, element: Element, depth: int, quoted: bool) -> None:
         """An apparatus without a lemma that hangs on the word before it only lists variants of that word."""
         chosen = next((found for path in _PREFERRED if (found := element.find(path)) is not None), None)
-        hangs_on_a_word = element.tag == "app" and "".join(self.pieces[-1])[-1:].strip()
-        if chosen is not None or not hangs_on_a_word:
-            self._walk(element[0] if chosen is None else chosen, depth, quoted)
+        ends_a_word = "".join(self.pieces[-1])[-1:].strip() and not (element.tail or "")[:1].isalpha()
+        if chosen is None and not (element.tag == "app" and ends_a_word):
+            chosen = next(element.iter("rdg"), element[0])
+        if chosen is not None:
+            self._walk(chosen, depth, quoted)
+
+    def _repeats_the_edition(self, division: Element) -> bool:
+        """EpiDoc may give an inscription again, lemmatised or in other letters."""
+        main = min(self._editions, key=lambda each: each.get("subtype") != "primary")
+        is_alike = all(division.get(name) == main.get(name) for name in ("subtype", "xml:lang"))
+        return division is not main and not (is_alike and division.get("n") != main.get("n"))
 
     def _division(self, element: Element, depth: int, quoted: bool) -> None:
         kind, number = (element.get("subtype") or element.get("type", "")).lower(), element.get("n", "")
-        if kind in _NOT_THE_TEXT or (kind == "translation" and self._has_edition):
-            self.left_out.append(f"a division of the type “{kind}”")
+        kinds = {kind, element.get("type", "").lower()}
+        unwanted = kinds.intersection((*_NOT_THE_TEXT, "translation") if self._editions else _NOT_THE_TEXT)
+        if unwanted or (element.get("type") == "edition" and self._repeats_the_edition(element)):
+            self.left_out.append(f"a division of the type “{min(unwanted)}”" if unwanted else "a second edition")
             return
-        is_whole = kind in ("edition", "translation") or number.startswith("urn:")
+        is_whole = not kinds.isdisjoint(("edition", "translation")) or number.startswith("urn:")
         number = "" if is_whole or quoted or kind in ("strophe", "antistrophe", "card") else number.rstrip(".")
         # A verse or a section may end in mid-sentence.
         piece = self._new_piece(" " if kind in ("section", "verse", "card") else "\n\n")
@@ -165,15 +203,25 @@ class _Extractor:
 
     def _line_break(self, element: Element) -> None:
         if element.get("break") == "no":
-            self.pieces[-1] = ["".join(self.pieces[-1]).rstrip().removesuffix("-")]
-            self._joining = True
+            self._join()
         else:
-            self.pieces[-1].append("\n")
+            self._part("\n")
+
+    def _join(self) -> None:
+        self.pieces[-1] = ["".join(self.pieces[-1]).rstrip().rstrip(_HYPHENS)]
+        self._joining = True
 
 
-def _document(tei: Element, settings: ImportValues, remarks: list[tuple[str, str]]) -> ReadText:
-    body = tei.find("text")
-    found = _Extractor(Element("text") if body is None else body)
+def _lost_letters(gap: Element) -> int:
+    """If it is a few letters, and so part of a word. Anything larger parts the words around it."""
+    size = f"{gap.get('quantity') or gap.get('extent', '')} {gap.get('unit', '')}"
+    if counted := _LETTERS.match(size):
+        return int(counted[1]) if int(counted[1]) <= _MOST_LOST_LETTERS else 0
+    return int(gap.get("reason") == "illegible" and not size.strip())
+
+
+def read_element(element: Element, settings: ImportValues, remarks: list[tuple[str, str]]) -> ReadText:
+    found = _Extractor(element)
     pieces = [re.sub(r" *\n *", "\n", re.sub("  +", " ", "".join(piece))) for piece in found.pieces]
     beta = is_beta_code("".join(pieces[:200]))
     for number, piece in enumerate(pieces):  # Perseus's Latin texts quote Greek in Beta Code
@@ -181,37 +229,19 @@ def _document(tei: Element, settings: ImportValues, remarks: list[tuple[str, str
             pieces[number] = to_greek(piece)
     if found.left_out:
         remarks = [*remarks, (PART_SKIPPED, f"Not read: {some_of(dict.fromkeys(found.left_out))}.")]
-    offsets = [0]
-    for piece in pieces:
-        offsets.append(offsets[-1] + len(piece))
+    offsets = list(accumulate(map(len, pieces), initial=0))
     marks = [(offsets[piece], place) for piece, place in found.marks.items()] or [(0, "")]
     headings = [heading._replace(offset=offsets[heading.offset]) for heading in found.headings]
-    return running_text("".join(pieces), settings | {"tokenised": False}, marks, headings, remarks)
+    document = running_text("".join(pieces), settings | {"tokenised": False}, marks, headings, remarks)
+    if found.lemmas:
+        document.entries = _with_lemmas(document, offsets, found.lemmas)
+    return document
 
 
-def _texts(root: Element) -> dict[str, Element]:
-    texts = [element for element in root.iter() if element.tag in _ROOTS]
-    return dict(zip(distinct_parts([text.get("xml:id") or text.get("n", "") for text in texts]), texts, strict=True))
-
-
-def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
-    stop_at = () if sample.root in _COLLECTIONS else ("p", "l", "ab")
-    text = read_text(sample.path, settings["encoding"])[0]
-    root = parse_xml(sample.path.name, text, stop_at=stop_at).root
-    if root.find("text") is None and stop_at:  # the header has paragraphs of its own
-        root = parse_xml(sample.path.name, text).root
-    return [read_header(tei, part, sample.path.name) for part, tei in _texts(root).items()]
-
-
-def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
-    text, encoding = read_text(path, settings["encoding"])
-    parsed = parse_xml(path.name, text)
-    remarks = parsed.remarks + encoding_remarks(encoding, settings)
-    for part, tei in _texts(parsed.root).items():
-        yield part, _document(tei, settings, remarks)
-        remarks = []
-
-
-TEI = Reader(
-    "tei", "TEI edition", lambda sample: sample.root in _ROOTS + _COLLECTIONS, _read, _outline, stored_share=0.8
-)
+def _with_lemmas(document: ReadText, offsets: Sequence[int], lemmas: Mapping[int, tuple[str, str]]) -> list[Entry]:
+    """A <w> that holds several words, such as a name, leaves each its own form."""
+    entries, firsts = list(document.entries[:]), np.searchsorted(document.starts, offsets).tolist()
+    for piece, (lemma, part) in lemmas.items():
+        if firsts[piece + 1] - firsts[piece] == 1:
+            entries[firsts[piece]] = str(entries[firsts[piece]]), lemma, part
+    return entries

@@ -1,0 +1,97 @@
+"""What the names of a collection say about one another: a number is a year only if its series bears that out."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+
+from wordtide.corpus.dates.in_names import YEAR_AND_NUMBER, dates_in_name, has_era
+from wordtide.corpus.dates.years import YearRange
+
+_NUMBER = re.compile(r"((?<![^ _(])[-−+])?(\d+)")
+_WORDS = re.compile(r"[^\W\d_]+(?:[ _,.'’-]+[^\W\d_]+)*")
+_PLACEHOLDERS = (0, 9999)
+_SHARE_OF_OTHERS = 0.2
+_PRINTING = 1450  # before it, no collection has a text from every year
+_DAY_DIGITS = (6, 8)
+
+Place = tuple[str, int]
+"""The shape of a name, and which of its numbers is meant."""
+
+
+class NameSeries:
+    def __init__(self, names: Iterable[str], early_years: bool, trusting: bool = False) -> None:
+        """If `trusting`, the user has said that the names hold years, and none is taken for a running number."""
+        self._names, self._early_years, self._trusting = set(names), early_years, trusting
+
+    def dates(self, name: str) -> list[YearRange]:
+        return dates_in_name(self._without_other_numbers(name), self._early_years, self._numbered)
+
+    def has_running_number(self, name: str) -> bool:
+        """Whether a number in it was passed over that would be a year in another series."""
+        return not self.dates(name) and bool(dates_in_name(name, self._early_years))
+
+    def _without_other_numbers(self, name: str) -> str:
+        pieces, end = [], 0
+        for number, places in zip(_NUMBER.finditer(name), _places(name), strict=True):
+            pieces.append(name[end : number.start()])
+            end = number.end()
+            if len(number[2]) == 4 and not self._running.isdisjoint(places) and not has_era(name):
+                pieces.append("_")
+            elif number[1] and int(number[2][:5]) >= 1000 and not self._has_signs:  # Austen -1815
+                pieces.append(f" {number[2]}")
+            else:
+                pieces.append(number[0])
+        return "".join(pieces) + name[end:]
+
+    @cached_property
+    def _has_signs(self) -> bool:
+        """Whether a dash before a number is a minus here, as in -0450 and +0017."""
+        signed = (number for name in self._names for number in _NUMBER.finditer(name) if number[1])
+        return any(number[1] == "+" or (len(number[2]) in (3, 4) and int(number[2]) < 1000) for number in signed)
+
+    @cached_property
+    def _numbered(self) -> set[str]:
+        """The years that a count follows, as in 1910-24 and 1910-25: those are no ranges."""
+        pairs = {match.groups() for name in self._names for match in YEAR_AND_NUMBER.finditer(name)}
+        times = Counter(year for year, _ in pairs)
+        counted = {year for year, number in pairs if times[year] > 1 or int(number) <= int(year) % 100}
+        padded = any(re.search(r"(?<!\d)\d{4}-00\d(?!\d)", name) for name in self._names)
+        return set(times) if padded or 2 * len(counted) > len(times) else counted
+
+    @cached_property
+    def _running(self) -> set[Place]:
+        """The places whose numbers are too often no years, like those of pg84, pg1342 and pg2701."""
+        numbers: defaultdict[Place, list[str]] = defaultdict(list)
+        for name in () if self._trusting else self._names:
+            if not has_era(name):
+                for number, places in zip(_NUMBER.finditer(name), _places(name), strict=True):
+                    for place in places:
+                        numbers[place].append(number[0])
+        return {place for place, found in numbers.items() if self._is_running(found, place[0].startswith("*"))}
+
+    def _is_running(self, written: list[str], titles_differ: bool) -> bool:
+        if not any(len(each) == 4 for each in written) or not all(map(str.isdecimal, written)):
+            return False
+        values = [int(each[:9]) for each in written if len(each) not in _DAY_DIGITS]
+        values = [value for value in values if value not in _PLACEHOLDERS]
+        first_year, this_year = 1 if self._early_years else 1000, date.today().year
+        others = [value for value in values if not first_year <= value <= this_year]
+        large = [value for value in others if value >= 100]
+        if titles_differ:  # “Chapter 3” says nothing about “Emma 1815”
+            return len(large) >= max(2, _SHARE_OF_OTHERS * len(values))
+        crosses_a_thousand = 1000 in values and not self._early_years and (999 in values or 1001 in values)
+        counts_up = len(values) >= 10 and max(values) - min(values) < len(set(values)) and max(values) < _PRINTING
+        return (
+            crosses_a_thousand
+            or (counts_up and not self._early_years)
+            or (len(others) >= _SHARE_OF_OTHERS * len(values) and len(others + large) > 1)
+        )
+
+
+def _places(name: str) -> list[tuple[Place, Place]]:
+    """For each number, its place among names that differ only in numbers, and among those whose words differ too."""
+    shape = _NUMBER.sub("#", name).lower()
+    rough = "*" + _WORDS.sub("a", shape)
+    return [((shape, place), (rough, place)) for place in range(len(_NUMBER.findall(name)))]

@@ -1,0 +1,132 @@
+"""A document's date as far as its own file can tell: from its header, its name or its folder's."""
+
+import re
+from dataclasses import replace
+from datetime import date
+from functools import cache
+from pathlib import PurePosixPath
+
+from wordtide.corpus.dates.doubts import doubt
+from wordtide.corpus.dates.parsing import try_date
+from wordtide.corpus.dates.series import NameSeries
+from wordtide.corpus.dates.years import YearRange
+from wordtide.corpus.importing.archives import bare_name
+from wordtide.corpus.importing.source_file import SourceFile
+from wordtide.corpus.importing.survey import Survey
+from wordtide.corpus.metadata import Entry
+from wordtide.corpus.readers.base import Header
+from wordtide.corpus.report_lines import DATES_DISAGREE, DOUBTFUL_DATE, UNDATED, Finding
+from wordtide.corpus.store.documents import Document
+from wordtide.corpus.values import ImportValues
+
+ELEMENT_COLUMN = "header element"
+_FIRST_RELEASES = 1995
+_FEW_TEXTS_BEFORE = -1500
+
+
+def disagreement(name: str, winner: str, years: YearRange, loser: str, others: list[YearRange]) -> list[Finding]:
+    if len(others) != 1 or years.overlaps(others[0]):
+        return []
+    detail = f"The {winner} says {years}, the {loser} says {others[0]}. The {winner} was used."
+    return [Finding(DATES_DISAGREE, name, detail)]
+
+
+def typed_year_doubts(name: str, entry: Entry) -> list[Finding]:
+    reason = f"Its cell shows a day in {entry.years}, as a spreadsheet does when a year is typed into a cell for dates."
+    return [doubt(DOUBTFUL_DATE, name, reason, entry.typed_year)] if entry.typed_year else []
+
+
+def _stem(name: str) -> str:
+    file = PurePosixPath(name)
+    return file.stem if file.suffix[1:2].isalpha() else file.name
+
+
+class OwnDates:
+    def __init__(self, survey: Survey, settings: ImportValues) -> None:
+        self._top, self._sources = survey.top, settings["dates_from"]
+        names = [file.name for file in survey.files]
+        folders = [set(name.split("/")[:-1]) for name in names]
+        self._around_all = set.intersection(*folders)
+        early, trusting = settings["early_years"], self._sources != "auto"
+        self._files = NameSeries(map(_stem, names), early, trusting)
+        self._in_file_name = cache(self._files.dates)
+        self._in_folder_name = cache(NameSeries({self._top}.union(*folders), early, trusting).dates)
+
+    def of(self, file: SourceFile, header: Header, entry: Entry) -> tuple[Document, list[Finding]]:
+        name, dating = file.document_name(header.part), header.dating
+        element = {ELEMENT_COLUMN: dating.element} if dating.element else {}
+        document = Document(name, metadata=entry.metadata | element)
+        in_name, in_folder = self._in_names(file.name, header)
+        candidates, source = (in_name, "file name") if in_name else (in_folder, "folder name")
+        reads_header = self._sources in ("auto", "header")
+        years, fault = (entry.years, entry.date_fault) if reads_header else (None, "")
+        # The name of a file of many documents dates none of them.
+        others = [] if header.part else candidates
+        yields = dating.is_printing and years and len(in_name) == 1 and not years.overlaps(in_name[0])
+        if years and not yields:
+            findings = disagreement(name, "header", years, source, others) + typed_year_doubts(name, entry)
+            findings += [doubt(DOUBTFUL_DATE, name, dating.doubt)] if dating.doubt else []
+            return replace(document, years=years, dated_by="header"), findings
+        if len(candidates) == 1 and not fault:
+            [found] = candidates
+            findings = disagreement(
+                name, source, found, *(("header", [years]) if years else ("folder name", in_folder))
+            )
+            if found.first < _FEW_TEXTS_BEFORE:
+                reason = f"The {source} was read as {found}."
+                findings.append(doubt(DOUBTFUL_DATE, name, reason, YearRange(-found.last, -found.first)))
+            return replace(document, years=found, dated_by=source), findings
+        if candidates and not fault:
+            fault = f"The {source} could mean {' or '.join(map(str, candidates))}. Give the date in a table."
+        return document, [Finding(UNDATED, name, fault or self._why_undated(file.name, header))]
+
+    def _why_undated(self, file: str, header: Header) -> str:
+        if terminus := header.fields.get("terminus"):
+            return f"Its header gives only one limit: {terminus}."
+        reason = header.dating.doubt or "No date was found for it."
+        if header.fields.get("tlg"):
+            return f"{reason} A catalogue can date it by its TLG number."
+        if self._sources == "auto" and self._files.has_running_number(_stem(file)):
+            return (
+                "Among the other names, its number is a running number and no year. If it is one, take dates from "
+                "the file's name (the setting dates_from)."
+            )
+        return reason
+
+    def _in_names(self, file: str, header: Header) -> tuple[list[YearRange], list[YearRange]]:
+        """In the file's name, and in its folders'. p.oxy.10.1299.xml is not from 1299."""
+        is_auto = self._sources == "auto"
+        if header.dating.is_download and is_auto:
+            return [], []
+        latest = 999 if header.ancient and is_auto else date.today().year
+        number = header.dating.own_number
+        in_name, in_folder = (
+            [years for years in found if years.first <= latest]
+            for found in (self._in_file(file, number), self._in_folder(file, number))
+        )
+        if len(in_name) > 1 and len(in_folder) == 1:  # the folder tells the year from the shelf mark
+            in_name = [years for years in in_name if years.overlaps(in_folder[0])] or in_name
+        return in_name, in_folder
+
+    def _in_file(self, name: str, number: str) -> list[YearRange]:
+        return self._in_file_name(_without(number, _stem(name))) if self._sources in ("auto", "name") else []
+
+    def _names_a_release(self, folder: str, dates: list[YearRange]) -> bool:
+        """Like corpus-2021.zip, or a folder treebank-20180408 that holds everything."""
+        is_wrapping = folder in self._around_all or bare_name(folder) != folder
+        return is_wrapping and dates[0].first >= _FIRST_RELEASES and not try_date(bare_name(folder))
+
+    def _in_folder(self, name: str, number: str) -> list[YearRange]:
+        """Those of the nearest folder that has any."""
+        if self._sources not in ("auto", "folder"):
+            return []
+        for folder in reversed(name.split("/")[:-1]):
+            if (dates := self._in_folder_name(_without(number, folder))) and not self._names_a_release(folder, dates):
+                return dates
+        # The imported folder itself counts only if its whole name is a date: “corpus 2024” dates no text.
+        return self._in_folder_name(_without(number, self._top)) if try_date(self._top) else []
+
+
+def _without(number: str, name: str) -> str:
+    """Its last occurrence becomes a 0, so that the name keeps its place in its series."""
+    return re.sub(rf"(.*)(?<!\d)0*{re.escape(number)}(?!\d)", r"\g<1>0", name, count=1) if number else name

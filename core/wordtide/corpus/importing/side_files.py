@@ -1,0 +1,115 @@
+"""Files that describe the texts beside them: METS, ParlaMint's tables, and the Internet Archive's records."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from wordtide.corpus.dates.parsing import year_in_imprint
+from wordtide.corpus.decoding import guessed_encodings, read_text
+from wordtide.corpus.importing.source_file import SourceFile
+from wordtide.corpus.metadata.headings import split_header
+from wordtide.corpus.readers.base import Dating, Header, Sample
+from wordtide.corpus.readers.common.xml_tree import parse_xml, text_at
+from wordtide.corpus.readers.scans.mets import read_mets
+from wordtide.corpus.readers.scans.pages import PAGE_READERS
+from wordtide.corpus.report_lines import ENCODING, NOT_IN_TABLE, SKIPPED, TABLE_ROW, Finding
+from wordtide.corpus.sheets import read_sheets
+from wordtide.errors import WordtideError, counted, explain
+
+_TABLE = re.compile(r"(.*?)(-ana)?-meta(-en)?\.tsv", re.IGNORECASE)
+_RECORD = re.compile(r"(.*)_meta\.xml")
+_AFTER_THE_STEM = re.compile(r"(?:\.ana|_djvu|_hocr|_text)?\.\w+$")
+
+
+def is_side_file(name: str, sample: Sample) -> bool:
+    is_table = _TABLE.fullmatch(name) and "ID" in sample.text.partition("\n")[0].split()
+    return bool(is_table or sample.root == "mets" or (_RECORD.fullmatch(name) and sample.root == "metadata"))
+
+
+class SideFiles:
+    def __init__(self, files: list[SourceFile], findings: list[Finding]) -> None:
+        self._files, self._findings = {file.name: file for file in files}, findings
+        self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
+        self._pages: defaultdict[str, list[SourceFile]] = defaultdict(list)
+        for file in files:
+            self._by_stem[_AFTER_THE_STEM.sub("", file.name)].append(file.name)
+            if any(file.reader == reader.key for reader in PAGE_READERS):
+                self._pages[posixpath.basename(file.name).lower()].append(file)
+
+    def applied(self, side_files: Mapping[str, Path]) -> list[SourceFile]:
+        for name, path in side_files.items():
+            try:
+                with guessed_encodings() as guesses:
+                    self._apply(name, path, side_files)
+                self._findings += [Finding(ENCODING, name, guess) for guess in guesses.values()]
+            except Exception as error:  # one bad file must never stop the rest
+                self._findings.append(Finding(SKIPPED, name, explain(error)))
+        return sorted(self._files.values(), key=lambda file: file.name)
+
+    def _apply(self, name: str, path: Path, all_names: Mapping[str, Path]) -> None:
+        if table := _TABLE.fullmatch(name):
+            # Its twins describe the sentences, or say the same in English.
+            if not table[2] and not (table[3] and f"{table[1]}-meta.tsv" in all_names):
+                self._join(name, path, self._described(table[1]))
+        elif record := _RECORD.fullmatch(name):
+            self._describe(path, self._described(record[1]))
+        else:
+            self._bind(name, path)
+
+    def _described(self, stem: str) -> list[SourceFile]:
+        if files := [self._files[name] for name in self._by_stem[stem] if name in self._files]:
+            return files
+        raise WordtideError("It describes a text that is not among the files.")
+
+    def _join(self, name: str, path: Path, files: list[SourceFile]) -> None:
+        bad_rows: list[str] = []
+        rows = [row for sheet in read_sheets(path, bad_rows=bad_rows) for _, row in split_header(sheet, bad_rows)[1]]
+        self._findings += [Finding(TABLE_ROW, name, fault) for fault in bad_rows]
+        by_id = {row.get("ID", ""): _about_a_speech(row) for row in rows}
+        if len(by_id) == 1:  # a file's only document has no name of its own
+            by_id[""] = next(iter(by_id.values()))
+        for file in files:
+            if missing := sum(header.part not in by_id for header in file.headers):
+                self._findings.append(Finding(NOT_IN_TABLE, name, f"It has no row for {counted(missing, 'document')}."))
+            headers = [_with_fields(header, by_id.get(header.part, {})) for header in file.headers]
+            self._files[file.name] = replace(file, headers=headers)
+
+    def _describe(self, path: Path, files: list[SourceFile]) -> None:
+        record = parse_xml(path.name, read_text(path)[0]).root
+        fields = {"title": text_at(record, "title"), "author": text_at(record, "creator")}
+        years = year_in_imprint(text_at(record, "date")) or year_in_imprint(text_at(record, "year"))
+        fields |= {"date": str(years)} if years else {}
+        dating = Dating("date, in the Internet Archive's record", is_printing=True) if years else Dating()
+        for file in files:
+            headers = [replace(header, fields=header.fields | fields, dating=dating) for header in file.headers]
+            self._files[file.name] = replace(file, headers=headers)
+
+    def _bind(self, name: str, path: Path) -> None:
+        """The pages become one document. Where they come in two formats, the fuller or later set is read."""
+        volume, folder = read_mets(path), posixpath.dirname(name)
+        groups = [[page for link in links if (page := self._page(folder, link))] for links in volume.groups]
+        if not (pages := max(reversed(groups), key=len, default=[])):
+            raise WordtideError("It is METS, but none of the pages that it lists is here as ALTO, PAGE or hOCR.")
+        for page in (page for group in groups for page in group):
+            self._files.pop(page.name, None)
+        self._files[name] = SourceFile(name, path, pages[0].reader, [volume.header], tuple(page.path for page in pages))
+
+    def _page(self, folder: str, link: str) -> SourceFile | None:
+        """A link may be the address at which the library keeps the page. Only the files that were chosen are read."""
+        steps = re.split(r"[/\\]", link.lower())
+        around = [page for page in self._pages[steps[-1]] if page.name.startswith(f"{folder}/" if folder else "")]
+        exact = [page for page in around if page.name.lower().split("/")[-2:] == steps[-2:]]
+        return next(iter(exact or (around if len(around) == 1 else [])), None)
+
+
+def _about_a_speech(row: dict[str, str]) -> dict[str, str]:
+    fields = {column: value for column, value in row.items() if value != "-" and column not in ("ID", "Text_ID")}
+    return fields | {"author": fields["Speaker_name"]} if "Speaker_name" in fields else fields
+
+
+def _with_fields(header: Header, fields: dict[str, str]) -> Header:
+    replaced = {column.lower() for column in fields}
+    return replace(header, fields={k: v for k, v in header.fields.items() if k.lower() not in replaced} | fields)

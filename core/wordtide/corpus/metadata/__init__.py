@@ -1,0 +1,170 @@
+"""Joining a user's table to the documents: which column is the key, and which the date."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wordtide.corpus.dates.doubts import years_typed_as_days
+from wordtide.corpus.dates.in_tables import DateReader, Record, plain_heading, propose_date_columns
+from wordtide.corpus.dates.parsing import UnreadableDateError
+from wordtide.corpus.dates.years import YearRange
+from wordtide.corpus.decoding import guessed_encodings
+from wordtide.corpus.metadata.headings import split_header
+from wordtide.corpus.metadata.keys import ColumnIndex, FileIndex, propose_key, propose_look_up
+from wordtide.corpus.sheets import WORKBOOKS, NumberedRow, read_sheets
+from wordtide.corpus.store.documents import Document
+from wordtide.corpus.tlg import find_tlg
+from wordtide.errors import WordtideError, some_of
+from wordtide.settings import unknown
+
+_FILE_HEADING = re.compile(r"(?:file|datei|path)s? ?(?:name|attachments)?")
+
+
+@dataclass
+class Entry:
+    """What the table says of one file."""
+
+    line: int
+    metadata: dict[str, str]
+    years: YearRange | None = None
+    date_fault: str = ""
+    typed_year: YearRange | None = None
+    """The year that a spreadsheet may have turned into this row's day."""
+
+
+@dataclass
+class JoinedTable:
+    columns: list[str]
+    key_columns: list[str]
+    date_columns: list[str]
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """By document name."""
+    problems: list[str] = field(default_factory=list)
+    other_works: int = 0
+    looked_up_by: str = ""
+    """What the key was matched with, if it does not name files."""
+    guessed_encoding: str = ""
+    kept_apart: list[str] = field(default_factory=list)
+    """Its columns that would have overwritten those of the corpus."""
+
+
+def join_table(
+    path: Path, documents: Sequence[Document], key_column: str | None, date_column: str | None, names_are_dated: bool
+) -> JoinedTable:
+    """Read a table and match its rows to the named documents. Columns left as None are proposed."""
+    faults, bad_rows = [], list[str]()
+    with guessed_encodings() as guesses:
+        sheets = read_sheets(path, bad_rows=bad_rows)
+    for sheet in sheets:
+        try:
+            joined = _join_sheet(path, sheet, list(bad_rows), documents, key_column, date_column, names_are_dated)
+            joined.guessed_encoding = guesses.get(path.name, "")
+            return joined
+        except WordtideError as fault:
+            faults.append(fault)
+    raise WordtideError(f"In the table “{path.name}”: {faults[0] if faults else 'It is empty.'}")
+
+
+def read_entries(rows: list[Record], reader: DateReader, described: list[str], file: Path) -> list[Entry]:
+    """With each row's date, or else why it has none."""
+    in_workbook = reader.columns and file.suffix.lower() in WORKBOOKS
+    typed = years_typed_as_days(row[reader.columns[0]] for _, row in rows) if in_workbook else {}
+    entries = []
+    for line, row in rows:
+        entries.append(entry := Entry(line, {column: row[column] for column in described}))
+        try:
+            entry.years = reader.read(row)
+        except UnreadableDateError as fault:
+            entry.date_fault = str(fault)
+        entry.typed_year = typed.get(row[reader.columns[0]]) if typed else None
+    return entries
+
+
+def _join_sheet(
+    path: Path,
+    sheet: list[NumberedRow],
+    bad_rows: list[str],
+    documents: Sequence[Document],
+    key_column: str | None,
+    date_column: str | None,
+    names_are_dated: bool,
+) -> JoinedTable:
+    files = FileIndex(documents)
+    columns, rows = split_header(sheet, bad_rows, lambda cell: bool(files.whole(cell) or files.by_tlg([cell])))
+    keys, index = _keys(columns, rows, documents, files, key_column)
+    if date_column:
+        dates = _chosen(date_column, columns)
+    elif isinstance(index, ColumnIndex):  # the year in which a country joined a bloc dates none of its speeches
+        one_each = all(len(index.files_of(row[keys[0]])[0]) < 2 for _, row in rows)
+        is_needed = one_each and not all(each.years for each in documents)
+        dates = propose_date_columns([each for each in columns if each not in keys], rows, False) if is_needed else []
+    else:  # numbers that only look like years must not overrule the dates in the files' names
+        dates = propose_date_columns(columns, rows, not names_are_dated)
+    reader = DateReader.for_table(dates, columns, rows, bool(date_column))
+    described = [column for column in columns if column not in dates and [column] != keys]
+    joined = JoinedTable(columns, keys, dates, problems=bad_rows)
+    _join(joined, rows, read_entries(rows, reader, described, path), index)
+    return joined
+
+
+def _keys(
+    columns: list[str], rows: list[Record], documents: Sequence[Document], files: FileIndex, asked: str | None
+) -> tuple[list[str], FileIndex | ColumnIndex]:
+    keys = _chosen(asked, columns) if asked else propose_key(columns, rows, files)
+    if len(keys) > 1:
+        return keys, files
+    named = {name for key in keys for _, row in rows for name in files.files_of(row[key])[0]}
+    # A table whose column of files names none of them is the wrong table, whatever else it has in common with them.
+    lists_files = any(_FILE_HEADING.fullmatch(plain_heading(each)) for each in (keys if asked else columns))
+    is_settled = lists_files or 2 * len(named) >= len(documents) or any(map(find_tlg, (rows[0][1][k] for k in keys)))
+    if not is_settled and (look_up := propose_look_up(keys if asked else columns, rows, documents, files)):
+        column, index = look_up
+        if len({name for _, row in rows for name in index.files_of(row[column])[0]}) > len(named):
+            return [column], index
+    if not keys:
+        raise WordtideError(
+            f"No column names the files, or has the values of a column of the corpus. Its columns are "
+            f"{some_of(columns, 8)}. Add a column with each file's name."
+        )
+    return keys, files
+
+
+def _chosen(typed: str, columns: list[str]) -> list[str]:
+    """One column, or several joined by +."""
+    by_lower = {column.lower(): column for column in columns}
+    names = [typed] if typed.lower() in by_lower else [name.strip() for name in typed.split("+")]
+    for name in names:
+        if name.lower() not in by_lower:
+            raise unknown("column", name, columns)
+    return [by_lower[name.lower()] for name in names]
+
+
+def _join(joined: JoinedTable, rows: list[Record], entries: list[Entry], index: FileIndex | ColumnIndex) -> None:
+    keys = joined.key_columns
+    if isinstance(index, ColumnIndex):
+        joined.looked_up_by = f"the column “{index.column}”" if index.column else "a part of each file's name"
+    for (line, row), entry in zip(rows, entries, strict=True):
+        key = " + ".join(row[column] for column in keys)
+        names, is_clear = index.files_of(*(row[column] for column in keys))
+        if not names and (find_tlg(key) or (len(keys) == 2 and "tlg" in keys[0].lower())):
+            joined.other_works += 1  # a catalogue lists far more than any corpus holds
+            continue
+        if not names and joined.looked_up_by:  # and a list of countries has some that never spoke
+            continue
+        if not is_clear:
+            matches = f"could mean {some_of(sorted(names), 3)}" if names else "matches no file"
+            joined.problems.append(f"Line {line}: “{key}” {matches}, so the row was not used.")
+            continue
+        if entry.date_fault:
+            entry.date_fault = f"Line {line} of the table: {entry.date_fault}"
+        earlier = joined.entries.get(min(names))
+        if earlier:
+            joined.problems.append(f"Line {line}: “{key}” already stands on line {earlier.line}.")
+            if earlier.years != entry.years:
+                earlier.years = None
+                earlier.date_fault = f"Lines {earlier.line} and {line} of the table give it different dates."
+        for name in names:
+            joined.entries.setdefault(name, entry)
+    if not joined.entries:
+        raise WordtideError(f"No value under “{' + '.join(keys)}” names a file that is being imported.")

@@ -1,0 +1,64 @@
+"""Telling a table's headings from any title above them, and from its rows."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from wordtide.corpus.dates.in_tables import Record, is_date_heading, plain_heading
+from wordtide.corpus.dates.parsing import try_date
+from wordtide.corpus.sheets import NumberedRow, read_sheets
+from wordtide.errors import WordtideError
+
+KEY_HEADING = re.compile(r"(?:file|document|doc|text|path|datei)s? ?(?:name|id)?|id|name")
+
+
+def table_columns(path: Path) -> list[str]:
+    """The headings of every sheet, to choose from."""
+    columns = []
+    for sheet in read_sheets(path, bad_rows=[]):
+        with suppress(WordtideError):
+            columns += split_header(sheet, [])[0]
+    return list(dict.fromkeys(columns))
+
+
+def split_header(
+    sheet: list[NumberedRow],
+    bad_rows: list[str],
+    names_a_file: Callable[[str], bool] = lambda cell: False,
+    is_heading: Callable[[str], bool] = lambda cell: False,
+) -> tuple[list[str], list[Record]]:
+    """Pass over any title. The header is the first full row, preferably one that says “file” or “date”."""
+    widths = [sum(map(bool, cells)) for _, cells in sheet]
+    usual = Counter(widths[::-1]).most_common(1)[0][0]
+
+    def is_labelled_header(cells: list[str]) -> bool:
+        labels = any(
+            is_heading(cell) or is_date_heading(cell) or KEY_HEADING.fullmatch(plain_heading(cell)) for cell in cells
+        )
+        return labels and not any(map(try_date, cells))
+
+    full = [n for n in range(min(len(sheet), 30)) if widths[n] >= min(usual, max(2, usual - 1))] or [0]
+    start = next((n for n in full if is_labelled_header(sheet[n][1])), full[0])
+    headings = sheet[start][1]
+    if not is_labelled_header(headings) and any(map(names_a_file, headings)):  # the first row is already data
+        headings, start = [""] * len(headings), start - 1
+    body = [row for row in sheet[start + 1 :] if row[1] != headings]
+    ragged = [
+        f"Line {line} has more cells than the header, so it was not read. Put quotation marks around any value that "
+        "holds a separator."
+        for line, cells in body
+        if any(cells[len(headings) :])
+    ]
+    if 2 * len(ragged) > len(body):
+        raise WordtideError(f"Most of its rows are wider than its header. {ragged[0]}")
+    bad_rows += ragged
+    body = [row for row in body if not any(row[1][len(headings) :])]
+    columns: list[str] = []
+    for number, heading in enumerate(headings, 1):
+        columns.append(f"{heading or 'column'} {number}" if not heading or heading in columns else heading)
+    records = [(line, dict(zip(columns, cells + [""] * len(columns), strict=False))) for line, cells in body]
+    if not records:
+        raise WordtideError(" ".join(["There is a header, but no rows.", *bad_rows[:1]]))
+    return [column for column in columns if any(row[column] for _, row in records)], records

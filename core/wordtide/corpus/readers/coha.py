@@ -1,0 +1,78 @@
+"""COHA, COCA and the other corpora of English-Corpora.org, as text and as word, lemma and part of speech."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.base import Dating, Header, Reader, ReadText, Sample, distinct_parts
+from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
+from wordtide.corpus.readers.common.parts_of_speech import claws_part
+from wordtide.corpus.readers.common.running_text import running_text
+from wordtide.corpus.values import ImportValues
+
+# Each text starts with its number. Newer lists have two columns of numbers before the word.
+_NUMBER = re.compile(r"(?<![^\r\n])(?:\d+\t\d+\t)?(?:@@|##)(\d+)(?!\S)")
+_LISTED_WORD = re.compile(r"(?:\d+\t\d+\t)?[^\t]+\t[^\t]*\t[^\t]+")
+# Ten words in every two hundred are blotted out with @. Paragraphs, headings and speakers are marked too.
+_BLOTTED, _MARKUP = re.compile(r"(?<!\S)@(?: @)+(?!\S)"), re.compile(r"</?[ph]>|(?<!\S)@[!(]\S+")
+_BEFORE_A_CLITIC = re.compile(r" (?=(?:n't|'(?:s|m|d|ll|re|ve))(?!\S))", re.IGNORECASE)
+_STOPS = frozenset(".!?")
+
+
+def _is_text(sample: Sample) -> bool:
+    return ("@@" in sample.text[:300] or "##" in sample.text[:300]) and bool(_NUMBER.match(sample.text.lstrip()))
+
+
+def _is_list(sample: Sample) -> bool:
+    start = sample.text[:300]
+    if ("@@" not in start and "##" not in start) or not _NUMBER.search(start):
+        return False
+    return 2 * sum(_LISTED_WORD.fullmatch(line.rstrip()) is not None for line in sample.lines) > len(sample.lines)
+
+
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
+    numbers = _NUMBER.findall(read_text(sample.path, settings["encoding"])[0])
+    # COHA's names are like fic_1850_7001, and COCA's like wlp_fic_1990.
+    genre = re.search(r"(?<![a-z])(fic|mag|news|nf|acad|spok|blog|web|tvm)(?![a-z])", sample.path.name)
+    return [
+        Header(
+            part, {"id": number, "genre": genre[1] if genre else ""}, dating=Dating(own_number="" if part else number)
+        )
+        for part, number in zip(distinct_parts(numbers), numbers, strict=True)
+    ]
+
+
+def _read_text(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
+    _, *pieces = _NUMBER.split(read_text(path, settings["encoding"])[0])
+    for part, text in zip(distinct_parts(pieces[::2]), pieces[1::2], strict=True):
+        text = _MARKUP.sub("", _BLOTTED.sub("…", text))
+        yield part, running_text(text if settings["tokenised"] else _BEFORE_A_CLITIC.sub("", text), settings)
+
+
+def _read_list(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
+    text = read_text(path, settings["encoding"])[0]
+    parts, part = iter(distinct_parts(_NUMBER.findall(text))), None
+    document = AnnotatedText(settings, has_trees=False)
+    nodes: list[Node] = []
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        cells = line.replace("\0", "").split("\t")
+        form, lemma, tag = [*(cells[2:] if len(cells) > 4 else cells), "", ""][:3]
+        starts_a_text = _NUMBER.match(line) is not None
+        is_word = form.strip() and form != "@" and not starts_a_text and not _MARKUP.fullmatch(form)
+        if is_word:
+            place = nodes[0].place if nodes else f"line {number}"
+            nodes.append(Node(form.strip(), lemma.strip(), claws_part(tag.strip()), number, place))
+        if nodes and (form in _STOPS or (form and not is_word)):
+            document.add_sentence(nodes, "", AUTOMATIC)
+            nodes = []
+        if starts_a_text:
+            if part is not None:
+                yield part, document.finish()
+            part, document = next(parts), AnnotatedText(settings, has_trees=False)
+    document.add_sentence(nodes, "", AUTOMATIC)
+    yield part or "", document.finish()
+
+
+COHA_LIST = Reader("wlp", "COHA or COCA lemmas", _is_list, _read_list, _outline, True, 2e6, 0.8)
+COHA_TEXT = Reader("coha", "COHA or COCA text", _is_text, _read_text, _outline, stored_share=2)

@@ -1,0 +1,82 @@
+"""Word documents: the body's text with changes accepted, and without notes, comments or page headers."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.prose.package import Package, opened_package
+from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.values import ImportValues
+
+_RELATIONS, _USUAL_BODY = "_rels/.rels", "word/document.xml"
+_ADVICE = "Open it in Word, and save it again."
+_NOT_TEXT = frozenset({"pPr", "del", "moveFrom", "Fallback", "rt"})
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "\u00ad"}
+_OPENING_BYTES = 2**17
+
+
+def _recognises(sample: Sample) -> bool:
+    return sample.suffix == ".docx" or (sample.start.startswith(b"PK") and b"word/" in sample.start)
+
+
+def _body_name(package: Package) -> str:
+    relations = package.xml(_RELATIONS) if package.has(_RELATIONS) else ()
+    main = (each.get("Target", "") for each in relations if each.get("Type", "").endswith("/officeDocument"))
+    return next(main, _USUAL_BODY).lstrip("/")
+
+
+def _value(element: Element, path: str) -> str:
+    found = element.find(path)
+    return "" if found is None else found.get("w:val", "")
+
+
+def _is_hidden(run: Element) -> bool:
+    properties = run.find("rPr")
+    vanish = None if properties is None else properties.find("vanish")
+    return vanish is not None and vanish.get("w:val") not in ("0", "false", "off")
+
+
+def _text(element: Element) -> str:
+    if element.tag == "t":
+        return element.text or ""
+    if element.tag == "r" and _is_hidden(element):
+        return ""
+    inner = "".join(_text(child) for child in element if child.tag not in _NOT_TEXT)
+    return f"\n{inner}\n" if element.tag == "p" else _CHARACTERS.get(element.tag, inner)  # a text box has paragraphs
+
+
+def _paragraphs(element: Element) -> Iterator[Element]:
+    for child in element:
+        if child.tag == "p":
+            yield child
+        elif child.tag not in _NOT_TEXT:
+            yield from _paragraphs(child)
+
+
+def _load(path: Path, settings: ImportValues) -> Prose:
+    with opened_package(path, _ADVICE) as package:
+        body_name = _body_name(package)
+        body, styles_name = package.xml(body_name), str(PurePosixPath(body_name).with_name("styles.xml"))
+        styles = package.xml(styles_name) if package.has(styles_name) else Element("styles")
+    # A style's id is in the user's language, but its name is always English.
+    names = {style.get("w:styleId"): _value(style, "name") for style in styles.iter("style")}
+
+    def level(paragraph: Element) -> int:
+        style = _value(paragraph, "pPr/pStyle")
+        heading = re.fullmatch(r"heading ?(\d)", names.get(style, style), re.IGNORECASE)
+        return int(heading[1]) if heading else 0
+
+    return Prose.of_paragraphs((_text(paragraph), level(paragraph)) for paragraph in _paragraphs(body))
+
+
+def _opening(sample: Sample) -> str:
+    with opened_package(sample.path, _ADVICE) as package:
+        markup = package.start_of(_body_name(package), _OPENING_BYTES).decode(errors="ignore")
+    return re.sub(r"<[^<>]*>", "", markup.replace("</w:p>", "\n"))
+
+
+_FORMAT = ProseFormat(_load, _opening)
+DOCX = Reader("docx", "Word document", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=3e5, stored_share=1)

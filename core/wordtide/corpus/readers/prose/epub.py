@@ -1,0 +1,62 @@
+"""E-books in EPUB 2 and 3: their chapters in the order of reading."""
+
+import posixpath
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.decoding import decode
+from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.common.xml_tree import text_at
+from wordtide.corpus.readers.prose.package import opened_package
+from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.readers.prose.web_page import paragraphs, parse_html
+from wordtide.corpus.report_lines import PART_SKIPPED
+from wordtide.corpus.values import ImportValues
+from wordtide.errors import WordtideError, some_of
+
+_CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
+
+
+def _recognises(sample: Sample) -> bool:
+    return sample.suffix == ".epub" or b"application/epub+zip" in sample.start[:100]
+
+
+def _chapters(book: Element, folder: str) -> list[str]:
+    items = {item.get("id"): item for item in book.iter("item") if "nav" not in item.get("properties", "").split()}
+    spine = (items.get(each.get("idref")) for each in book.iter("itemref") if each.get("linear") != "no")
+    links = (item.get("href", "") for item in spine if item is not None and "html" in item.get("media-type", "html"))
+    return [posixpath.normpath(posixpath.join(folder, unquote(link))) for link in links]
+
+
+def _fields(book: Element) -> dict[str, str]:
+    """Its plain date is that of the e-book."""
+    tags = {"title": "title", "author": "creator", "language": "language"}
+    fields = {field: text_at(book, f"metadata//{tag}") for field, tag in tags.items()}
+    for date in book.iterfind("metadata//date"):
+        if date.get("opf:event") == "original-publication":
+            fields["date"] = text_at(date, ".")
+    return {field: value for field, value in fields.items() if value}
+
+
+def _load(path: Path, settings: ImportValues) -> Prose:
+    with opened_package(path, "Download it again.") as package:
+        listing = next((each.get("full-path", "") for each in package.xml(_CONTAINER).iter("rootfile")), "")
+        book = package.xml(listing)
+        chapters = _chapters(book, posixpath.dirname(listing))
+        locked = package.xml(_ENCRYPTION).iter("CipherReference") if package.has(_ENCRYPTION) else ()
+        if any(unquote(each.get("URI", "")) in chapters for each in locked):
+            raise WordtideError(f"“{path.name}” is locked by its publisher (DRM), and cannot be read.")
+        missing = some_of(name for name in chapters if not package.has(name))
+        pages = [
+            decode(path.name, package.read(name), settings["encoding"])[0] for name in chapters if package.has(name)
+        ]
+    prose = Prose.of_paragraphs(each for page in pages for each in paragraphs(parse_html(page)))
+    remarks = [(PART_SKIPPED, f"These chapters are listed, but missing: {missing}.")] if missing else []
+    return replace(prose, fields=_fields(book), remarks=remarks)
+
+
+_FORMAT = ProseFormat(_load)
+EPUB = Reader("epub", "EPUB e-book", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=1e6, stored_share=0.2)

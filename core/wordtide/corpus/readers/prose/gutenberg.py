@@ -1,0 +1,73 @@
+"""Project Gutenberg's books: the licence around them, and the transcribers' marks within them."""
+
+import re
+from collections.abc import Iterator
+
+from wordtide.corpus.dates.parsing import year_in_imprint
+from wordtide.corpus.readers.base import Dating
+from wordtide.corpus.readers.prose.text import Span
+
+NAME = re.compile(r"Project\s+Gutenberg|PROJECT\s+GUTENBERG")
+HEAD_LENGTH = 30_000
+
+_BLOCK = r"(?:[^\r\n]++(?:\r\n?|\n)?)"  # a line that is not empty
+_START = re.compile(
+    r"\*{3} ?START OF (?:THE|THIS) (?:COPYRIGHTED )?PROJECT GUTENBERG(?:[^*]{0,300}\*{3}|[^\r\n]*)"
+    r"|\*END\* ?THE SMALL PRINT[^\r\n]*|\*END THE SMALL PRINT[^\r\n]*",
+    re.IGNORECASE,
+)
+_END = re.compile(r"(?:\*{3} ?|(?<![^\r\n]))End of (?:the |this )?(?:COPYRIGHTED )?Project Gutenberg", re.IGNORECASE)
+_CREDITS = re.compile(
+    r"\s*+(?:Produced by|(?:This )?e-?(?:text|book|-book) (?:was )?(?:prepared|produced)|Transcribed (?:from|by)"
+    rf"|Scanned (?:by|and)|Note: Project Gutenberg|Credits:){_BLOCK}{{1,12}}",
+    re.IGNORECASE,
+)
+_TRANSCRIBERS_NOTE = re.compile(rf"(?<![^\r\n])[ \t]*Transcriber['’]s Notes?\b[:.]?\s*{_BLOCK}{{0,30}}", re.IGNORECASE)
+_MARK = re.compile(
+    r"\[(?:(?:Illustration|Footnote|Sidenote|Transcriber['’]s [Nn]ote|Blank [Pp]age)\b(?:[^][]|\[[^][]{0,200}\]){0,5000}+"
+    r"|(?:Pg|Page) ?[\divxlc]{1,8})\]"
+)
+# Italics that end or start inside a word. Others part no word, and snake_case is left alone.
+_ITALICS_IN_A_WORD = re.compile(r"(?<!\w)(_)[^\W\d_]{1,30}(_)(?=[^\W\d_])|(?<=[^\W\d_])(_)[^\W\d_]{1,30}(_)(?!\w)")
+_FIELD = re.compile(r"^\s*(Title|Author|Language|Original publication)[ \t]*:[ \t]*(\S[^\r\n]*)", re.MULTILINE)
+_NUMBER = re.compile(r"\[e-?(?:book|text) #(\d+)\]", re.IGNORECASE)
+
+
+def describe(text: str) -> tuple[dict[str, str], Dating] | None:
+    """Its release date is that of the e-book, and is never used."""
+    head = text[:HEAD_LENGTH]
+    if not NAME.search(head) or not (start := _START.search(head)):
+        return None
+    head = head[: start.start()].replace("\r", "\n")
+    fields = {name.lower(): value.strip() for name, value in reversed(_FIELD.findall(head))}
+    number = found[1] if (found := _NUMBER.search(head)) else ""
+    if years := year_in_imprint(fields.pop("original publication", "")):
+        return fields | {"date": str(years)}, Dating("Original publication", is_printing=True, own_number=number)
+    why = "Project Gutenberg gives only the number and the date of its e-book. Give the work's date in a table."
+    return fields, Dating(doubt=why, own_number=number)
+
+
+def frame(text: str) -> Iterator[Span]:
+    """All before the book and after it."""
+    if not NAME.search(text, 0, HEAD_LENGTH) and not NAME.search(text, max(len(text) - HEAD_LENGTH, 0)):
+        return
+    first = start.end() if (start := _START.search(text, 0, HEAD_LENGTH)) else 0
+    while first and (credits := _CREDITS.match(text, first)):
+        first = credits.end()
+    end = _END.search(text, max(first, len(text) - 2 * HEAD_LENGTH))
+    if first:
+        yield 0, first
+    if end:
+        yield end.start(), len(text)
+    if (first or end) and ("ranscriber" in text or "RANSCRIBER" in text):
+        yield from (note.span() for note in _TRANSCRIBERS_NOTE.finditer(text))
+
+
+def marks(text: str) -> Iterator[Span]:
+    if "[" in text:
+        yield from (mark.span() for mark in _MARK.finditer(text))
+
+
+def italics(text: str) -> Iterator[Span]:
+    for match in _ITALICS_IN_A_WORD.finditer(text) if "_" in text else ():
+        yield from (match.span(group) for group in range(1, 5) if match[group])

@@ -1,0 +1,163 @@
+"""Exports of Nexis and Factiva, in whatever format they were saved: many articles, each with its own date."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from wordtide.corpus.dates.parsing import try_date
+
+_WORDS = r"(?:words|Wörter|mots|palabras|parole|woorden|palavras)"
+_SIGN = re.compile(rf"\d[ \xa0]{_WORDS}[ \t|]*[\r\n]|\d DOCUMENTS?\b|Dokument \d+ von \d|Job Number:|End of Document")
+_SIGN_WORDS = (" words", "\xa0words", "Wörter", " mots", "palabras", " parole", "woorden", "palavras")
+_OTHER_SIGN_WORDS = (" DOCUMENT", "Dokument ", "Job Number", "End of Document")
+
+_NEXIS_START = re.compile(r"\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van|sur) \d+")
+_NEXIS_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document")
+_FIELD = re.compile(r"([^\W\d_][\w -]{1,24}):[ \xa0]*(.*)")
+_AFTER_THE_TEXT = re.compile(
+    r"(?:LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|DOCUMENT-TYPE|JOURNAL-CODE|GRAPHIC|SUBJECT|CORRECTION(?:-DATE)?|URL|UPDATE"
+    r"|SPRACHE|GRAFIK|PUBLIKATIONSTYP|LANGUE|DATE-CHARGEMENT|TYPE-PUBLICATION|Load-Date):.*|(?:Classification|Graphic)"
+)
+_BEFORE_THE_TEXT = re.compile(r"(?:DATELINE|HIGHLIGHT|BYLINE|SECTION|EDITION|ORIGINE-DEPECHE|AUTOR|RUBRIK):.*")
+_KEPT_FIELDS = {"byline": "author", "autor": "author", "auteur": "author", "section": "section", "rubrik": "section"}
+_LENGTH_FIELDS = ("length", "länge", "longueur", "lengte")
+_COPYRIGHT = re.compile(r"(?:Copyright|©|\([cC]\))")
+_PAGE_NUMBER = re.compile(r"(?:Page|Seite) \d+ (?:of|von|sur) \d+(?:\s*©.*Factiva.*)?|© \d+ Factiva.*")
+_DATE_IN_A_LINE = re.compile(r"\w+\.? \d\d?, \d{4}|\d\d?\.? (?:de )?\w+\.? (?:de )?\d{4}")
+
+_FACTIVA_END = re.compile(r"(?:AN\s+)?Do[ck]umento?\s+[\w]{6,10}((?:19|20)\d\d)[01]\d[0-3]\d\w{5,12}")
+_FACTIVA_LENGTH = re.compile(rf"(?:WC\s+)?\d[\d,. ]*{_WORDS}")
+_FACTIVA_TAG = re.compile(
+    r"(SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|CT|RF|ART|CO|IN|NS|RE|IPC|IPD|PUB)(?:\t\s*(.*))?"
+)
+_HEAD_LINES = 12
+
+
+class Article(NamedTuple):
+    fields: dict[str, str]
+    text: str
+
+
+def may_be_export(opening: str) -> bool:
+    """A quick look, so that other files need not be read before the import."""
+    return any(word in opening for word in _SIGN_WORDS + _OTHER_SIGN_WORDS) and _SIGN.search(opening) is not None
+
+
+def articles(text: str) -> list[Article]:
+    """There are none, unless the text is such an export."""
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
+    lines = [line for line in lines if not _PAGE_NUMBER.fullmatch(line)]
+    if starts := _places(_NEXIS_START, lines):
+        return [_old_nexis(_paragraphs(lines[first + 1 : end])) for first, end in pairwise([*starts, len(lines)])]
+    lines = list(filter(None, lines))
+    if (ends := _places(_NEXIS_END, lines)) and {"Body", "Text"}.intersection(lines):
+        return [_nexis_uni(lines[last + 1 : end]) for last, end in pairwise([-1, *ends])]
+    return [_factiva(lines[last + 1 : end], lines[end]) for last, end in pairwise([-1, *_places(_FACTIVA_END, lines)])]
+
+
+def _places(pattern: re.Pattern[str], lines: Sequence[str]) -> list[int]:
+    return [place for place, line in enumerate(lines) if len(line) < 80 and pattern.fullmatch(line)]
+
+
+def _paragraphs(lines: Sequence[str]) -> list[str]:
+    """Where no empty lines part them, each line is one."""
+    blocks = [block.strip() for block in re.split(r"\n\n+", "\n".join(lines)) if block.strip()]
+    return blocks if len(blocks) > 2 else list(filter(None, lines))
+
+
+def _date_in(line: str) -> str:
+    """A headline may mention a date too, but is longer than one with its weekday, time and edition."""
+    line = line.partition("\n")[0]
+    if len(line) > 80 or not re.search(r"\d{4}", line):
+        return ""
+    found = _DATE_IN_A_LINE.match(line)
+    return next((each for each in (line, found[0] if found else "") if not each.isdecimal() and try_date(each)), "")
+
+
+def _labelled(lines: Sequence[str]) -> dict[str, str]:
+    matches = filter(None, (_FIELD.fullmatch(" ".join(line.split())) for line in lines))
+    return {_KEPT_FIELDS[match[1].lower()]: match[2] for match in matches if match[1].lower() in _KEPT_FIELDS}
+
+
+def _label(line: str) -> str:
+    return match[1].lower() if (match := _FIELD.match(line)) else ""
+
+
+def _body(lines: Sequence[str]) -> list[str]:
+    return list(takewhile(lambda line: not _AFTER_THE_TEXT.fullmatch(line.partition("\n")[0]), lines))
+
+
+def _old_nexis(blocks: list[str]) -> Article:
+    """The source, the date, the headline, fields that end with the length, the text, and more fields."""
+    head = blocks[:_HEAD_LINES]
+    dated = next((place for place, block in enumerate(head[:5]) if _date_in(block)), -1)
+    known = [place for place, block in enumerate(head) if _label(block) in (*_LENGTH_FIELDS, *_KEPT_FIELDS)]
+    lengths = [place for place in known if _label(head[place]) in _LENGTH_FIELDS]
+    start = (lengths or known[-1:] or [dated + 1])[0] + 1
+    while start < len(blocks) and _BEFORE_THE_TEXT.match(blocks[start]):
+        start += 1
+    fields = {
+        "date": _date_in(head[dated]) if dated >= 0 else "",
+        "source": head[0] if dated > 0 else "",
+        "title": " ".join(" ".join(blocks[dated + 1 : known[0] if known else start]).split()),
+    }
+    body = _body(blocks[start:])
+    if body and _COPYRIGHT.match(body[-1]):
+        body.pop()
+    return Article(fields | _labelled(blocks[:start]), "\n\n".join(body))
+
+
+def _nexis_uni(lines: list[str]) -> Article:
+    """The headline, the source, the date, a copyright, fields, “Body”, the text. The first follows a cover page."""
+    start = next((place for place, line in enumerate(lines) if line in ("Body", "Text")), len(lines))
+    notices = [place for place in range(start) if _COPYRIGHT.match(lines[place])]
+    end = notices[-1] if notices else start
+    dated = next((place for place in range(end - 1, max(end - _HEAD_LINES, -1), -1) if _date_in(lines[place])), -1)
+    fields = {
+        "date": _date_in(lines[dated]) if dated >= 0 else "",
+        "source": lines[dated - 1] if dated > 0 else "",
+        "title": lines[dated - 2] if dated > 1 else "",
+    }
+    # A PDF repeats the headline at the head of each page.
+    body = [line for line in _body(lines[start + 1 :]) if line != fields["title"]]
+    return Article(fields | _labelled(lines[max(dated, 0) : start]), "\n".join(body))
+
+
+def _factiva(lines: list[str], last_line: str) -> Article:
+    """The headline, the author, the length, the date, the source, a copyright, the text, and its number."""
+    tagged = dict(_tagged(lines))
+    if "PD" in tagged and "WC" in tagged:
+        names = {"date": "PD", "source": "SN", "title": "HD", "author": "BY", "section": "SE"}
+        fields = {name: " ".join(tagged.get(tag, [])) for name, tag in names.items()}
+        body = tagged.get("LP", []) + tagged.get("TD", [])
+    else:
+        length = next(iter(_places(_FACTIVA_LENGTH, lines)), -1)
+        before, after = lines[max(length - 2, 0) : max(length, 0)], lines[length + 1 :]
+        author = before.pop() if len(before) > 1 and _is_byline(before[-1], before[0]) else ""
+        head = [line for line in after[:_HEAD_LINES] if not re.fullmatch(r"\d\d?:\d\d.*", line)]
+        date, source = [*head, "", ""][:2] if length >= 0 else ("", "")
+        fields = {"date": _date_in(date), "source": source, "title": "".join(before[-1:]), "author": author}
+        notices = [place for place, line in enumerate(after[:_HEAD_LINES]) if _COPYRIGHT.search(line[:60])]
+        short = takewhile(lambda line: len(line.split()) < 6 and not line.endswith("."), after[:_HEAD_LINES])
+        body = after[notices[0] + 1 if notices else len(list(short)) :]
+    fields["author"] = re.sub(r"^(?:By|Von|Par) ", "", fields["author"])
+    if not try_date(fields["date"]) and (number := _FACTIVA_END.fullmatch(last_line)):
+        fields["date"] = number[1]
+    return Article(fields, "\n".join(body))
+
+
+def _is_byline(line: str, above: str) -> bool:
+    words = line.split()
+    is_a_name = len(words) < 5 and all(word[0].isupper() for word in words) and len(above) > len(line)
+    return line.startswith(("By ", "Von ", "Par ")) or is_a_name
+
+
+def _tagged(lines: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """With Factiva's field tags, which stand before a tab or on a line of their own."""
+    values: list[str] = []
+    for line in lines:
+        if tag := _FACTIVA_TAG.fullmatch(line):
+            yield tag[1], (values := [tag[2]] if tag[2] else [])
+        else:
+            values.append(line)

@@ -1,0 +1,56 @@
+"""OpenDocument texts, without their notes, comments, tables of contents and deleted passages."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.common.xml_tree import parse_xml
+from wordtide.corpus.readers.prose.package import opened_package
+from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.values import ImportValues
+
+_NOT_TEXT = frozenset(
+    {"note", "annotation", "tracked-changes", "table-of-content", "ruby-text", "hidden-text", "title", "desc"}
+    | {"binary-data", "number"}
+)
+_CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
+_PARAGRAPHS = ("p", "h")
+_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+def _recognises(sample: Sample) -> bool:
+    return sample.suffix in (".odt", ".fodt") or b"vnd.oasis.opendocument.text" in sample.start[:100]
+
+
+def _text(element: Element) -> str:
+    if element.tag in _NOT_TEXT:
+        return ""
+    pieces = (_text(child) + _SPACE.sub(" ", child.tail or "") for child in element)
+    inner = _SPACE.sub(" ", element.text or "") + "".join(pieces)
+    return f"\n{inner}\n" if element.tag in _PARAGRAPHS else _CHARACTERS.get(element.tag, inner)
+
+
+def _paragraphs(element: Element) -> Iterator[tuple[str, int]]:
+    for child in element:
+        if child.tag in _PARAGRAPHS:
+            level = child.get("text:outline-level", "1") if child.tag == "h" else "0"
+            yield _text(child), int(level) if level.isdecimal() else 1
+        elif child.tag not in _NOT_TEXT:
+            yield from _paragraphs(child)
+
+
+def _load(path: Path, settings: ImportValues) -> Prose:
+    if path.suffix.lower() == ".fodt":
+        root = parse_xml(path.name, read_text(path, settings["encoding"])[0]).root
+    else:
+        with opened_package(path, "Open it in LibreOffice, and save it again.") as package:
+            root = package.xml("content.xml")
+    return Prose.of_paragraphs(each for body in root.iterfind("body") for each in _paragraphs(body))
+
+
+_FORMAT = ProseFormat(_load)
+ODT = Reader("odt", "OpenDocument text", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=3e5, stored_share=1)

@@ -1,0 +1,42 @@
+"""The zip files that Word, OpenDocument and EPUB documents are."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.decoding import MAX_FILE_BYTES
+from wordtide.corpus.readers.common.xml_tree import parse_xml
+from wordtide.errors import WordtideError
+
+
+class Package:
+    def __init__(self, name: str, archive: zipfile.ZipFile) -> None:
+        self._name, self._archive, self._bytes_left = name, archive, MAX_FILE_BYTES
+
+    def has(self, member: str) -> bool:
+        return member in self._archive.NameToInfo
+
+    def read(self, member: str) -> bytes:
+        self._bytes_left -= self._archive.getinfo(member).file_size
+        if self._bytes_left < 0:
+            raise WordtideError(f"“{self._name}” unpacks to more than {MAX_FILE_BYTES // 2**20} MB. Split it.")
+        return self._archive.read(member)
+
+    def start_of(self, member: str, size: int) -> bytes:
+        with self._archive.open(member) as stream:
+            return stream.read(size)
+
+    def xml(self, member: str) -> Element:
+        return parse_xml(self._name, self.read(member)).root
+
+
+@contextmanager
+def opened_package(path: Path, advice: str) -> Iterator[Package]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield Package(path.name, archive)
+    except (KeyError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise WordtideError(f"“{path.name}” is damaged or has a password. {advice}") from error

@@ -1,0 +1,36 @@
+"""Rich Text Format, whatever the file's name ends in."""
+
+import re
+from pathlib import Path
+
+from wordtide.corpus.decoding import read_bytes
+from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.values import ImportValues
+from wordtide.errors import WordtideError
+
+_RAW_BYTE = re.compile(r"[\x80-\xff]")
+# The library would add a link's address to its text, and read a picture's megabytes one digit at a time.
+_LINK, _PICTURE_DATA = re.compile(r"\bHYPERLINK\b"), re.compile(r"(?:[0-9a-fA-F]{64,}+\s*+)++")
+
+
+def _recognises(sample: Sample) -> bool:
+    return sample.text.lstrip().startswith("{\\rtf")
+
+
+def _load(path: Path, settings: ImportValues) -> Prose:
+    from striprtf.striprtf import rtf_to_text
+
+    # The file names its own code page, which holds for raw bytes as for escaped ones.
+    source = read_bytes(path).removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+    source = _RAW_BYTE.sub(lambda byte: f"\\'{ord(byte[0]):x}", _PICTURE_DATA.sub("", _LINK.sub("", source)))
+    try:
+        text = rtf_to_text(source).encode("utf-16", "surrogatepass").decode("utf-16")  # it leaves pairs in halves
+    except (ValueError, LookupError, TypeError) as error:
+        raise WordtideError(f"“{path.name}” is damaged RTF. Open it in a word processor, and save it again.") from error
+    return Prose.of_paragraphs((line, 0) for line in text.replace("|", "\t").split("\n"))  # | ends a table's cell
+
+
+_FORMAT = ProseFormat(_load)
+RTF = Reader("rtf", "RTF document", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=1e6, stored_share=0.05)

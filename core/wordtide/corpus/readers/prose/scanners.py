@@ -1,0 +1,54 @@
+"""What Google Books, the Internet Archive, HathiTrust and JSTOR stamp on a scan, and the heads of its pages."""
+
+import re
+from collections.abc import Iterator
+
+from wordtide.corpus.readers.prose.text import Span
+
+_SIGNS = ("igitized", "This content downloaded", "preserved  for  generations", "preserved for gen", "Early Journal C")
+
+
+def _spaced(pattern: str) -> re.Pattern[str]:
+    """Recognised text has any number of spaces between its words."""
+    return re.compile(pattern.replace(" ", r"\s{1,9}"), re.DOTALL)
+
+
+_NOTICES = [
+    _spaced(r"(?:Google\s+)?This is a digital copy of a book that was preserved.{0,6000}?books\s*\.\s*google[^\r\n]*"),
+    _spaced(r"Digitized by the Internet Archive.{0,300}?archive\s*\.\s*org[^\r\n]*"),
+    _spaced(r"(?:STOP\s+)?Early Journal Content on JSTOR.{0,2500}?support@jstor\s*\.\s*org\.?"),
+    _spaced(r"Your use of the JSTOR archive indicates.{0,300}?jstor\.org[^\r\n]*"),
+]
+_STAMP = re.compile(
+    r"(?:Digiti[sz]ed|Hosted) +by(?: +\S+){0,4}|G[o0]{2}gle|[VL]j[O0o ]{2,4}[Qg] ?[Il1]?[Ce]|Original +from"
+    r"|Generated +(?:on|for|at) .*hdl\.handle\.net.*|Public +Domain.*hathitrust.*"
+    r"|This content downloaded from .*|All use subject to .*jstor.*"
+)
+_LIBRARY = re.compile(r"[A-Z ,.-]*(?:UNIVERSITY|LIBRARY|COLLEGE)[A-Z ,.-]*")
+_PAGE_HEAD = re.compile(r"\d{1,4}|\d{1,4} +([^\d]{4,70})|([^\d]{4,70}?) +\d{1,4}")
+_DIVISION = re.compile(r"(?:CHAP|BOOK|PART|ACT|SCENE|CANTO|LETTER|SECT|PSALM|ART|NO)\w*\.?")
+_LINE = re.compile(r"[^\r\n]+")
+
+
+def is_stamped(text: str) -> bool:
+    return any(sign in text for sign in _SIGNS)
+
+
+def stamps(text: str, has_page_heads: bool) -> Iterator[Span]:
+    for notice in _NOTICES:
+        yield from (match.span() for match in notice.finditer(text, 0, 20_000))
+    after_stamp = False
+    for match in _LINE.finditer(text):
+        line = match[0].strip()
+        is_stamp = len(line) < 200 and bool(_STAMP.fullmatch(line) or (after_stamp and _LIBRARY.fullmatch(line)))
+        if is_stamp or (has_page_heads and _is_page_head(line)):
+            yield match.span()
+        after_stamp = is_stamp or (after_stamp and not line)
+
+
+def _is_page_head(line: str) -> bool:
+    """A page's number, alone or beside a title in capitals."""
+    if len(line) > 80 or not (head := _PAGE_HEAD.fullmatch(line)):
+        return False
+    title = head[1] or head[2]
+    return not title or (title.isupper() and not _DIVISION.fullmatch(title.strip()))

@@ -1,0 +1,70 @@
+"""A file's text as its format gives it, before it is cleaned or split into articles."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+from wordtide.corpus.readers.common.running_text import Heading
+
+Span = tuple[int, int]
+_LINE_END = re.compile(r"\r\n?|\n")
+_LONGEST_TITLE = 80
+
+
+@dataclass(frozen=True)
+class Prose:
+    text: str
+    marks: Sequence[tuple[int, str]] = ()
+    """From which character each citation holds. Without any, the text is cited by its lines."""
+    headings: Sequence[Heading] = ()
+    remarks: Sequence[tuple[str, str]] = ()
+    fields: dict[str, str] = field(default_factory=dict)
+
+    @staticmethod
+    def of_paragraphs(paragraphs: Iterable[tuple[str, int]]) -> Prose:
+        """Each comes with its level as a heading, or 0."""
+        pieces, headings, length = [], [], 0
+        marks: list[tuple[int, str]] = []
+        for text, level in paragraphs:
+            if text := text.strip():
+                if level:
+                    headings.append(Heading(level, length, " ".join(text.split())[:_LONGEST_TITLE]))
+                marks.append((length, f"paragraph {len(marks) + 1}"))
+                pieces.append(text + "\n\n")
+                length += len(pieces[-1])
+        return Prose("".join(pieces), marks, headings)
+
+    @staticmethod
+    def of_pages(pages: Iterable[str]) -> Prose:
+        texts = [text.strip() + "\n" for text in pages]
+        offsets = accumulate(map(len, texts[:-1]), initial=0)
+        return Prose("".join(texts), [(offset, f"page {number}") for number, offset in enumerate(offsets, 1)])
+
+    def without(self, spans: Iterable[Span]) -> Prose:
+        """Their line ends stay, so that a citation still names the line of the file."""
+        pieces, ends, lost, done = [], [0], [0], 0
+        for start, end in sorted(spans):
+            start = max(start, done)
+            if end > start:
+                kept = "" if self.marks else "\n" * len(_LINE_END.findall(self.text, start, end))
+                pieces += (self.text[done:start], kept)
+                ends.append(done := end)
+                lost.append(lost[-1] + end - start - len(kept))
+        if not done:
+            return self
+
+        def moved(offset: int) -> int:
+            passed = bisect_right(ends, offset) - 1
+            next_end = ends[passed + 1] - lost[passed + 1] if passed + 1 < len(ends) else offset
+            return min(offset - lost[passed], next_end)
+
+        return replace(
+            self,
+            text="".join(pieces) + self.text[done:],
+            marks=[(moved(offset), place) for offset, place in self.marks],
+            headings=[heading._replace(offset=moved(heading.offset)) for heading in self.headings],
+        )

@@ -1,0 +1,98 @@
+"""HTML: the text that a reader sees, without the site's menus, the notes and the numbers of pages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.values import ImportValues
+
+_NOT_TEXT = frozenset(
+    {"head", "script", "style", "noscript", "template", "nav", "aside", "footer", "select", "button", "textarea"}
+    | {"svg", "math", "iframe", "object", "figcaption", "rt", "rp", "del", "-comment"}
+)
+# As Project Gutenberg, MediaWiki, Standard Ebooks and the EPUB standard name them.
+_NOT_THE_AUTHORS = frozenset(
+    {"pagenum", "pageno", "pagebreak", "linenum", "footnote", "footnotes", "fnanchor", "noteref", "endnotes", "caption"}
+    | {"sidenote", "transnote", "tnote", "toc", "navigation", "banner", "contentinfo", "imprint", "colophon"}
+    | {"copyright-page", "ws-noexport", "noprint", "mw-editsection", "reference", "references", "catlinks"}
+    | {"printfooter"}
+)
+_BLOCKS = frozenset(
+    {"p", "div", "section", "article", "main", "header", "blockquote", "pre", "li", "dt", "dd", "td", "th", "tr"}
+    | {"table", "ul", "ol", "hr", "address", "center", "figure", "caption", "form", "body"}
+)
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+# HTML knows no <title/> or <a id="x"/>, and would take all that follows for their content.
+_SELF_CLOSED = re.compile(r"<(?!br\b)([A-Za-z][\w:]*)((?:\s[^<>]*)?)/>")
+_SPACE = re.compile(r"[ \t\r\n\f]+")
+_META = {"title": ("dc.title", "citation_title"), "author": ("dc.creator", "citation_author", "author")}
+
+
+def is_html(sample: Sample) -> bool:
+    is_declared = re.match(r"\s*<!doctype html", sample.text, re.IGNORECASE) is not None
+    return is_declared or sample.root.lower() == "html" or sample.suffix in (".html", ".htm", ".xhtml")
+
+
+def parse_html(markup: str) -> Any:
+    from selectolax.lexbor import LexborHTMLParser
+
+    return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", markup))
+
+
+def _is_left_out(node: Any) -> bool:
+    if node.tag in _NOT_TEXT:
+        return True
+    attributes = node.attributes
+    if not attributes or node.tag == "body":
+        return False
+    kinds = " ".join(attributes.get(name) or "" for name in ("class", "role", "epub:type")).replace("doc-", "")
+    is_hidden = "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", "")
+    return is_hidden or not _NOT_THE_AUTHORS.isdisjoint(kinds.lower().split())
+
+
+def paragraphs(page: Any) -> Iterator[tuple[str, int]]:
+    """Each with its level as a heading. A stack and no recursion, since old pages never close their tags."""
+    mains = page.css("main, [role=main]")
+    waiting = [(mains[0] if len(mains) == 1 else page.body, 0, False)] if page.body else []
+    pieces: list[str] = []
+    while waiting:
+        node, level, preformatted = waiting.pop()
+        tag = None if node is None else node.tag
+        if tag == "-text":
+            pieces.append(node.text_content if preformatted else _SPACE.sub(" ", node.text_content))
+        elif tag == "br":
+            pieces.append("\n")
+        elif node is None:  # the end of a block
+            yield "".join(pieces), level
+            pieces.clear()
+        elif node.is_element_node and not _is_left_out(node):
+            if tag in _BLOCKS or tag in _LEVELS:
+                yield "".join(pieces), level
+                pieces.clear()
+                level = _LEVELS.get(str(tag), level)
+                waiting.append((None, level, False))
+            children = list(node.iter(include_text=True))
+            waiting += [(child, level, preformatted or tag == "pre") for child in reversed(children)]
+        elif tag in _BLOCKS:
+            pieces.append("\n")
+    yield "".join(pieces), 0
+
+
+def _load(path: Path, settings: ImportValues) -> Prose:
+    """A page's own date is that of the page, and is never used."""
+    page = parse_html(read_text(path, settings["encoding"])[0])
+    meta = {(each.attributes.get("name") or "").lower(): each.attributes.get("content") for each in page.css("meta")}
+    meta["title"] = title.text() if (title := page.css_first("title")) else ""
+    found = {field: next(filter(None, map(meta.get, (*names, field))), "") for field, names in _META.items()}
+    fields = {field: " ".join(value.split()) for field, value in found.items() if value}
+    return replace(Prose.of_paragraphs(paragraphs(page)), fields=fields)
+
+
+_FORMAT = ProseFormat(_load)
+HTML = Reader("html", "web page", is_html, _FORMAT.read, _FORMAT.outline, bytes_a_second=3e6, stored_share=0.2)

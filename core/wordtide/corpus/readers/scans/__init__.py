@@ -1,0 +1,1 @@
+"""What text recognition makes of scanned pages."""

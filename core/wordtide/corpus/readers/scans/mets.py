@@ -1,0 +1,52 @@
+"""METS: the list of a volume's or an issue's pages, with its catalogue record."""
+
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.dates.parsing import year_in_imprint
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.base import Dating, Header
+from wordtide.corpus.readers.common.xml_tree import parse_xml, text_at
+
+
+class Volume(NamedTuple):
+    header: Header
+    groups: list[list[str]]
+    """For each kind of file, such as pictures and ALTO, the pages' addresses in order."""
+
+
+def read_mets(path: Path) -> Volume:
+    root = parse_xml(path.name, read_text(path)[0]).root
+    maps = sorted(root.iter("structMap"), key=lambda each: each.get("TYPE", "").upper() != "PHYSICAL")
+    pages = sorted(maps[0].iter("div"), key=lambda page: page.get("ORDER", "").zfill(9)) if maps else []
+    pointers = (each.get("FILEID") for page in pages for pointer in page.iterfind("fptr") for each in pointer.iter())
+    places = {identifier: place for place, identifier in enumerate(dict.fromkeys(pointers))}
+    groups: dict[str, list[str]] = {}
+    kinds = {file: group.get("USE", "") for group in root.iter("fileGrp") for file in group.iterfind("file")}
+    for file in sorted(kinds, key=lambda file: places.get(file.get("ID"), len(places))):
+        links = (value for each in file.iter("FLocat") for name, value in each.items() if name.endswith("href"))
+        groups.setdefault(kinds[file] or file.get("USE", ""), []).append(unquote(next(links, "")))
+    return Volume(_header(root), list(groups.values()))
+
+
+def _header(root: Element) -> Header:
+    """Not from a `relatedItem`, which describes the whole series, nor from the record of the scanning."""
+    records = list(root.iter("mods"))
+    origins = [origin for record in records for origin in record.iterfind("originInfo") if not _is_of_the_scan(origin)]
+    dates = ((tag, text_at(origin, tag)) for tag in ("dateIssued", "dateCreated") for origin in origins)
+    tag, years = next(((tag, years) for tag, date in dates if (years := year_in_imprint(date))), ("", None))
+    record = records[0] if records else Element("mods")
+    authors = [name for name in record.iterfind("name") if text_at(name, "role/roleTerm").lower() in ("aut", "author")]
+    names = (
+        text_at(name, "displayForm") or ", ".join(text_at(part, ".") for part in name.iterfind("namePart"))
+        for name in authors
+    )
+    fields = {"title": text_at(record, "titleInfo/title") or root.get("LABEL", ""), "author": next(names, "")}
+    return Header(fields=fields | {"date": str(years or "")}, dating=Dating(f"mods/originInfo/{tag}" if tag else ""))
+
+
+def _is_of_the_scan(origin: Element) -> bool:
+    said = f"{origin.get('eventType')} {text_at(origin, 'edition')}".lower()
+    return "digiti" in said or "electronic" in said

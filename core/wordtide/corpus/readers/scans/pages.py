@@ -1,0 +1,124 @@
+"""ALTO, PAGE and hOCR: a page's lines in the order of reading, without its running head and its number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.base import Reader, ReadText, Sample
+from wordtide.corpus.readers.common.xml_tree import parse_xml
+from wordtide.corpus.readers.prose.reading import as_document
+from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.readers.prose.web_page import is_html, parse_html
+from wordtide.corpus.report_lines import PART_SKIPPED
+from wordtide.corpus.values import ImportValues
+from wordtide.errors import WordtideError
+
+_HYPHENS = "-‐‑⸗¬\u00ad="
+_NOT_THE_TEXT = re.compile(r"header|footer|page-number|catch-word|signature-mark|marginalia|footnote(?:-continued)?")
+_STRUCTURE = re.compile(r"structure \{type:([\w-]+)")  # Transkribus's way to say it
+_HOCR_LINES = ".ocr_line, .ocrx_line, .ocr_header, .ocr_textfloat, .ocr_caption"
+
+
+def _alto_line(line: Element) -> str:
+    words: list[str] = []
+    for element in line:
+        whole, half = element.get("SUBS_CONTENT"), element.get("SUBS_TYPE", "")
+        if element.tag == "String" and whole and half.startswith("HypPart"):
+            words.append(whole if half == "HypPart1" else "")
+        elif element.tag == "String":
+            words.append(element.get("CONTENT", ""))
+    strings = line.findall("String")
+    is_broken = strings and (line[-1].tag == "HYP" or strings[-1].get("SUBS_TYPE") == "HypPart1")
+    text = " ".join(filter(None, words))
+    return text.rstrip(_HYPHENS) + "-" if is_broken and not strings[-1].get("SUBS_CONTENT") else text
+
+
+def _alto_pages(root: Element) -> Iterator[str]:
+    """The margins hold running heads and the scanner's stamps."""
+    for page in root.iter("Page"):
+        blocks = (block for area in page if not area.tag.endswith("Margin") for block in area.iter("TextBlock"))
+        yield "\n\n".join("\n".join(filter(None, map(_alto_line, block.iter("TextLine")))) for block in blocks)
+
+
+def _transcribed(element: Element) -> str:
+    """A region, its lines and their words may each hold the text, and each in several versions."""
+    if element.tag == "TextRegion" and any(lines := list(map(_transcribed, element.iterfind("TextLine")))):
+        return "\n".join(filter(None, lines))
+    versions = sorted(element.iterfind("TextEquiv"), key=lambda each: each.get("index", "0").zfill(9))
+    own = (versions[0].findtext("Unicode") or "").strip() if versions else ""
+    return own or " ".join(map(_transcribed, element.iterfind("Word")))
+
+
+def _page_xml_pages(root: Element) -> Iterator[str]:
+    def in_order(group: Element) -> Iterator[str]:
+        for member in sorted(group, key=lambda each: each.get("index", "0").zfill(9)):
+            yield member.get("regionRef", "")
+            yield from in_order(member)
+
+    def is_text(region: Element) -> bool:
+        custom = _STRUCTURE.search(region.get("custom", ""))
+        return not _NOT_THE_TEXT.fullmatch(region.get("type") or (custom[1] if custom else ""))
+
+    for page in root.iter("Page"):
+        listed = (each for order in page.iterfind("ReadingOrder") for each in in_order(order) if each)
+        places = {region: place for place, region in enumerate(listed)}
+        regions = [each for each in page.iter() if each.tag in ("TextRegion", "TableCell") and is_text(each)]
+        for cell in (each for each in regions if each.tag == "TableCell"):
+            cell.tag = "TextRegion"
+        regions.sort(key=lambda region: places.get(region.get("id", ""), len(places)))
+        yield "\n\n".join(map(_transcribed, regions))
+
+
+def _hocr_pages(markup: str) -> Iterator[str]:
+    document = parse_html(markup)
+    for each in document.css(".ocr_pageno, .ocr_footer"):
+        each.remove()
+    for page in document.css(".ocr_page") or [document.body]:
+        pieces, paragraph = [], None
+        for line in page.css(_HOCR_LINES) or [page]:
+            # Words may be split into their characters, a line of the file for each.
+            words = [word.text(strip=True) for word in line.css(".ocrx_word, .ocr_word")] or line.text().split()
+            pieces += ["\n" if line.parent.mem_id == paragraph else "\n\n", " ".join(words)]
+            paragraph = line.parent.mem_id
+        yield "".join(pieces)
+
+
+def _pages(path: Path, settings: ImportValues) -> Iterator[str]:
+    text = read_text(path, settings["encoding"])[0]
+    if is_html(Sample.of(path)) or path.suffix.lower() == ".hocr":
+        return _hocr_pages(text)
+    root = parse_xml(path.name, text).root
+    return _page_xml_pages(root) if root.tag == "PcGts" else _alto_pages(root)
+
+
+def read_pages(paths: Sequence[Path], settings: ImportValues) -> ReadText:
+    """As one document, in which a damaged page costs that page."""
+    pages, remarks = list[str](), []
+    for path in paths:
+        try:
+            pages += _pages(path, settings)
+        except WordtideError as fault:
+            if len(paths) == 1:
+                raise
+            pages.append("")
+            remarks.append((PART_SKIPPED, str(fault)))
+    prose = Prose.of_pages(pages)
+    return as_document(Prose(prose.text, prose.marks, remarks=remarks), settings | {"tokenised": False})
+
+
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
+    yield "", read_pages([path], settings)
+
+
+def _is_hocr(sample: Sample) -> bool:
+    return sample.suffix == ".hocr" or (
+        is_html(sample) and re.search(r"""class=["']ocr_page""", sample.text) is not None
+    )
+
+
+ALTO = Reader("alto", "ALTO page", lambda sample: sample.root.lower() == "alto", _read, stored_share=0.02)
+PAGE_XML = Reader("page", "PAGE page", lambda sample: sample.root == "PcGts", _read, stored_share=0.02)
+HOCR = Reader("hocr", "hOCR page", _is_hocr, _read, stored_share=0.02)
+PAGE_READERS = (ALTO, PAGE_XML, HOCR)

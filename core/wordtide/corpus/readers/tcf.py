@@ -1,0 +1,63 @@
+"""WebLicht's Text Corpus Format, in which the Deutsches Textarchiv hands out its lemmas."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.dates.parsing import year_in_imprint
+from wordtide.corpus.decoding import read_text
+from wordtide.corpus.readers.base import Dating, Header, Reader, ReadText, Sample, one_document
+from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
+from wordtide.corpus.readers.common.parts_of_speech import named_part
+from wordtide.corpus.readers.common.running_text import running_text
+from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml, text_at
+from wordtide.corpus.readers.tei.header import person_name
+from wordtide.corpus.values import ImportValues
+
+
+def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
+    """The Textarchiv puts a TEI header among the metadata."""
+    root = parse_xml(sample.path.name, read_text(sample.path, settings["encoding"])[0], stop_at={"TextCorpus"}).root
+    [header] = one_document(sample, settings)
+    fields = {
+        "author": person_name(root.find(".//titleStmt/author")),
+        "title": text_at(root, ".//titleStmt/title"),
+        "language": next((each.get("lang", "") for each in root.iter("TextCorpus")), ""),
+    }
+    dates = sorted(root.iterfind(".//sourceDesc//date"), key=lambda date: date.get("type") != "firstPublication")
+    if dates and (years := year_in_imprint(text_at(dates[0], "."))):
+        dating = Dating("sourceDesc//date", is_printing=True)
+        return [replace(header, fields=fields | {"date": str(years)}, dating=dating)]
+    return [replace(header, fields=fields)]
+
+
+def _layer(root: Element, path: str) -> dict[str, str]:
+    return {token: each.text or "" for each in root.iterfind(path) for token in each.get("tokenIDs", "").split()}
+
+
+def _read(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
+    parsed = parse_xml(path.name, read_text(path, settings["encoding"])[0])
+    root = next(parsed.root.iter("TextCorpus"), parsed.root)
+    tokens = root.findall("tokens/token")
+    if not tokens:
+        yield "", running_text(root.findtext("text") or "", settings, remarks=parsed.remarks)
+        return
+    lemmas, tags = _layer(root, "lemmas/lemma"), _layer(root, "POStags/tag")
+    firsts = {each.get("tokenIDs", "").strip().partition(" ")[0] for each in root.iterfind("sentences/sentence")}
+    sentences: list[list[Node]] = []
+    for token in tokens:
+        name = token.get("ID", "")
+        if not sentences or name in firsts or (not firsts and sentences[-1][-1].form in (".", "!", "?")):
+            sentences.append([])
+        part, place = named_part(tags[name]) if name in tags else "", f"sentence {len(sentences)}"
+        sentences[-1].append(
+            Node((token.text or "").strip(), lemmas.get(name, "").strip(), part, line_of(token), place)
+        )
+    document = AnnotatedText(settings, has_trees=False)
+    for nodes in sentences:
+        document.add_sentence(nodes, root.get("lang", ""), AUTOMATIC)
+    yield "", document.finish(parsed.remarks)
+
+
+TCF = Reader("tcf", "TCF file", lambda sample: sample.root == "D-Spin", _read, _outline, lemmatised=True)

@@ -1,0 +1,153 @@
+"""When a TEI text was written or first printed. Its header also dates the file, and often a modern edition."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.dates.parsing import try_date, year_in_imprint
+from wordtide.corpus.dates.years import YearRange, from_line
+from wordtide.corpus.readers.base import Dating
+from wordtide.corpus.readers.common.xml_tree import text_at
+
+_ISO_YEAR = re.compile(r"\s*(-?\d{1,4}|-0\d{4})(?:-\d\d.*)?\s*")
+_OUR_CALENDARS = re.compile(r"^$|julian|gregorian", re.IGNORECASE)
+_WRITTEN = re.compile(r"writ|compos|creat|orig|entsteh", re.IGNORECASE)
+_FIRST = re.compile(r"first|erst|princeps", re.IGNORECASE)
+_NOT_THE_TEXTS = re.compile(
+    r"digit|electr|online|access|download|scan|encod|transcri|revis|updat|birth|death", re.IGNORECASE
+)
+_DEATH = re.compile(r"(?:\b1\d{3}\?? ?[-–] ?|\bd\. ?)(1\d{3})\b")
+_CLASSICAL = re.compile(r"grc|greek|lat?|latin", re.IGNORECASE)
+_MODERN_EDITIONS, _DIGITAL_AGE = 1800, 1990
+_YEARS_TO_PRINT = 10
+
+
+class _Found(NamedTuple):
+    fields: dict[str, str]
+    dating: Dating
+
+    @property
+    def years(self) -> YearRange | None:
+        return try_date(self.fields.get("date") or "..".join(self.fields.values()))
+
+
+def read_dates(tei: Element, header: Element, ancient: bool) -> tuple[dict[str, str], Dating]:
+    """The fields that date it, and where they stood."""
+    found = [each for each in (*_of_the_work(tei, header), *_of_the_printing(header)) if each.fields]
+    readable = [each for each in found if each.years]
+    if found and "terminus" in found[0].fields and all(each.dating.is_printing for each in readable):
+        return found[0]
+    if not readable:
+        return found[0] if found and not found[0].dating.is_printing else ({}, Dating())
+    # Some projects give the day on which they made the file as its creation.
+    best = next((each for each in readable if each.years and each.years.first < _DIGITAL_AGE), readable[0])
+    is_creation = readable[0].dating.element.startswith("creation")
+    best = best if is_creation else readable[0]
+    return _checked(best, tei, header, ancient) if best.dating.is_printing else best
+
+
+def _checked(printing: _Found, tei: Element, header: Element, ancient: bool) -> _Found:
+    """A printing dates its text only if it is no later edition of it."""
+    year = printing.years.first if printing.years else 0
+    languages = [each.get("xml:lang") or each.get("lang", "") for each in (tei, *tei.iterfind("text"))]
+    languages += [each.get("ident") or each.get("id", "") for each in header.findall(".//langUsage/language")[:1]]
+    is_edited = all(header.find(f"fileDesc/sourceDesc//{tag}") is not None for tag in ("author", "editor"))
+    if year >= _MODERN_EDITIONS and (ancient or is_edited or any(map(_CLASSICAL.fullmatch, languages))):
+        return _Found({}, Dating(doubt=f"Its header dates only the edition ({year}), and not the work."))
+    death = _DEATH.search(text_at(header, "fileDesc/titleStmt/author"))
+    if death and year > int(death[1]) + _YEARS_TO_PRINT:
+        reason = f"Its header dates a printing of {year}, but its author died in {death[1]}."
+        return _Found(printing.fields, printing.dating._replace(doubt=reason))
+    return printing
+
+
+def _of_the_work(tei: Element, header: Element) -> Iterator[_Found]:
+    created = [each for each in header.iterfind(".//profileDesc/creation/date") if not _is_of_the_file(each)]
+    created.sort(key=lambda each: (not _WRITTEN.search(each.get("type", "")), not _FIRST.search(each.get("type", ""))))
+    yield from (_at(each, "creation/date") for each in created)
+    for path in ("fileDesc/sourceDesc/msDesc//origDate", ".//correspAction[@type='sent']/date", ".//creation/origDate"):
+        yield from (_at(each, path.removeprefix(".//").removeprefix("fileDesc/")) for each in header.findall(path)[:1])
+    yield from (_at(each, "creation") for each in header.iterfind(".//profileDesc/creation") if not len(each))
+    yield from _of_a_play(tei, header)
+    for source in header.iterfind("fileDesc/sourceDesc//*"):
+        kind = source.get("type", "")
+        if source.tag == "date" and (_FIRST.search(kind) or _WRITTEN.search(kind)):
+            yield _at(source, "sourceDesc//date", is_imprint=True)
+        elif source.tag.startswith("bibl") and _FIRST.search(kind):
+            yield from (_at(each, f"sourceDesc/bibl[@type='{kind}']//date", True) for each in source.iter("date"))
+    if (
+        header.find("fileDesc/titleStmt/meeting") is not None or tei.find("text//u") is not None
+    ):  # not a story's setting
+        for path in ("settingDesc/setting/date", "recordingStmt/recording/date"):
+            yield from (_at(each, path) for each in header.iterfind(f".//{path}"))
+    for kind in ("year", "date"):  # the Old Bailey's proceedings
+        for each in tei.findall(f"text/body/*/interp[@type='{kind}']")[:1]:
+            yield _Found({"date": each.get("value", "")}, Dating(f"interp[@type='{kind}']"))
+
+
+def _of_a_play(tei: Element, header: Element) -> Iterator[_Found]:
+    """As DraCor does it: the first printing or the premiere, unless the play was written long before both."""
+    events = [*tei.iterfind("standOff//event"), *header.iterfind("fileDesc/sourceDesc//event")]
+    events += header.iterfind("fileDesc/sourceDesc//bibl[@type='originalSource']/date")
+    dated = {each.get("type"): (found.years, found) for each in events if (found := _at(each, each.tag)).years}
+    public = [dated[kind] for kind in ("print", "premiere") if kind in dated]
+    first, written = min(public, key=lambda each: each[0] or (), default=None), dated.get("written")
+    if first and written and first[0] and written[0] and first[0].first - written[0].last <= _YEARS_TO_PRINT:
+        written = None
+    if chosen := written or first:
+        yield chosen[1]
+
+
+def _of_the_printing(header: Element) -> Iterator[_Found]:
+    def walk(element: Element, path: str) -> Iterator[_Found]:
+        for child in element:
+            if child.tag == "date" and not _is_of_the_file(child):
+                found = _at(child, f"{path}/date", is_imprint=True)
+                yield _Found(found.fields, found.dating._replace(is_printing=True))
+            elif child.tag not in ("author", "editor", "title", "p", "note", "listPerson", "msDesc", "respStmt"):
+                # A digital source may describe its own printed one.
+                is_digital = _is_of_the_file(child)
+                inner = (each for each in walk(child, f"{path}/{child.tag}"))
+                yield from (each for each in inner if not is_digital or "/bibl" in each.dating.element[len(path) + 5 :])
+
+    for source in header.iterfind("fileDesc/sourceDesc"):
+        yield from sorted(walk(source, "sourceDesc"), key=lambda each: each.years or (9999, 0))
+
+
+def _is_of_the_file(element: Element) -> bool:
+    return _NOT_THE_TEXTS.search(element.get("type", "")) is not None
+
+
+def _at(date: Element, path: str, is_imprint: bool = False) -> _Found:
+    kind = date.get("type")
+    return _Found(_fields(date, is_imprint), Dating(f"{path}[@type='{kind}']" if kind else path))
+
+
+def _fields(date: Element, is_imprint: bool) -> dict[str, str]:
+    calendar = date.get("datingMethod") or date.get("calendar", "")
+    in_our_calendar = _OUR_CALENDARS.search(calendar) is not None
+    for suffixes in (("", "-iso"), ("-custom",)) if in_our_calendar else (("", "-iso"),):
+        if exact := _year(date, suffixes, "when", "value"):
+            return {"date": exact}
+        first, last = _year(date, suffixes, "notBefore", "from"), _year(date, suffixes, "notAfter", "to")
+        if first and last:
+            return {"not before": first, "not after": last}
+        if (first or last) and date.get("when-custom"):  # where a year of another calendar begins in ours
+            return {"date": first or last}
+        if first or last:
+            return {"terminus": f"after {first}" if first else f"before {last}"}
+    written = text_at(date, ".") if in_our_calendar else ""
+    if is_imprint and (years := year_in_imprint(written)):
+        return {"date": str(years)}
+    return {"date": written} if written else {}
+
+
+def _year(date: Element, suffixes: tuple[str, ...], *names: str) -> str:
+    for suffix in suffixes:
+        if value := next(filter(None, (date.get(name + suffix) for name in names)), ""):
+            match = _ISO_YEAR.fullmatch(value)
+            if match and suffix == "-iso":  # ISO 8601 has a year 0, and TEI's own attributes have none
+                return str(from_line(int(match[1])))
+            return match[1] if match else value
+    return ""
