@@ -46,6 +46,7 @@ class Project(Store):
         return cls(ProjectFolder.create(Path(path)).path)
 
     import_texts = corpus_operations.import_texts
+    add_texts = corpus_operations.add_texts
     redate = corpus_operations.redate
     edit_documents = corpus_operations.edit_documents
     prepare_words = corpus_operations.prepare_words

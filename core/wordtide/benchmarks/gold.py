@@ -92,6 +92,7 @@ def read_gold(path: Path) -> Gold:
     gold = Gold(
         {word: label for part in parts for word, label in part.changed.items()},
         {word: grade for part in parts for word, grade in part.graded.items()},
+        tuple(note for part in parts for note in part.notes),
     )
     if not any(gold.changed.values()) and not gold.graded:
         raise WordtideError(f"“{path.name}” marks no word as changed, so there is nothing to look for.")
@@ -167,7 +168,10 @@ def _read_file(path: Path) -> Gold:
     chosen = _value_columns(path, header, others, word_column)
     if not chosen:
         return Gold(dict.fromkeys((normalise(word) for word in columns[word_column] if word), True))
-    gold = Gold()
+    unscored = [cells[word_column] for _, cells in body if not any(cells[column] for column in chosen)]
+    gold = Gold(
+        notes=[f"In “{path.name}”, these have no score, and were passed over: {some_of(unscored)}."] if unscored else ()
+    )
     for column in chosen:
         values = _column(path, body, word_column, column)
         if set(values.values()) <= {0, 1} and not gold.changed:
@@ -202,8 +206,10 @@ def _column(path: Path, body: Sequence[NumberedRow], word_column: int, column: i
     values: dict[str, float] = {}
     for line, cells in body:
         word, value = normalise(cells[word_column]), _value(cells[column])
+        if not cells[column]:
+            continue
         if not word or value is None:
-            fault = f"“{cells[column]}” is no score or label" if cells[column] and word else "a cell is empty"
+            fault = f"“{cells[column]}” is no score or label" if word else "a cell is empty"
             raise WordtideError(f"“{path.name}”, line {line}: {fault}. {_ADVICE}")
         if values.setdefault(word, value) != value:
             raise WordtideError(f"“{path.name}”, line {line}, lists “{word}” again with another value. Keep one.")

@@ -21,11 +21,21 @@ from wordtide.cli.base import (
     tell,
     wordtide,
 )
-from wordtide.corpus.importing.settings import IMPORT_SETTINGS, TABLE_SETTINGS
+from wordtide.corpus.dates.doubts import mended_dates
+from wordtide.corpus.health.recurring import recurring_lines
+from wordtide.corpus.health.spelling import spelling_merges
+from wordtide.corpus.importing.settings import ADD_SETTINGS, IMPORT_SETTINGS, JOIN_SETTINGS
+from wordtide.corpus.report_lines import Finding, by_harm
 from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.corpus.words.languages import languages
 from wordtide.errors import counted
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.table import Table
+
+paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+metadata_option = click.option(
+    "--metadata", metavar="TABLE", type=PATH, help="A CSV, TSV or Excel table of files and dates."
+)
 
 
 def _tell_of_corpus(corpus: StoredCorpus) -> None:
@@ -35,9 +45,9 @@ def _tell_of_corpus(corpus: StoredCorpus) -> None:
 
 @wordtide.command("import")
 @project_argument
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@paths_argument
 @name_option
-@click.option("--metadata", metavar="TABLE", type=PATH, help="A CSV, TSV or Excel table of files and dates.")
+@metadata_option
 @click.option("--language", metavar="CODE", help=f"Lemmatise, and drop function words: {', '.join(languages())}.")
 @click.option("--stopwords", metavar="FILE", type=PATH, help="Words to leave out, one on a line.")
 @phrases_option
@@ -51,19 +61,38 @@ def import_texts(project: Path, paths: Sequence[Path], settings: Sequence[str], 
 
 @wordtide.command()
 @project_argument
+@paths_argument
 @corpus_option
-@click.option("--language", metavar="CODE", help=f"A preset: {', '.join(languages())}; or none.")
+@metadata_option
+@set_option(ADD_SETTINGS)
+def add(project: Path, paths: Sequence[Path], settings: Sequence[str], **options: Any) -> None:
+    """Add more texts to a corpus, as its next revision. Its earlier files are not read again."""
+    with progress_bar() as progress:
+        corpus = Project(project).add_texts(paths, settings=given_settings(settings), progress=progress, **options)
+    _tell_of_corpus(corpus)
+
+
+@wordtide.command()
+@project_argument
+@corpus_option
+@click.option("--language", metavar="CODE", help=f"One of {', '.join(languages())}; or none.")
 @click.option("--stopwords", metavar="FILE", type=PATH, help="Words to leave out, in the place of your earlier list.")
 @phrases_option
 @click.option("--correct", metavar="WRONG=RIGHT", multiple=True, help="Count one word as another, everywhere.")
 @click.option("--merge-look-alikes", is_flag=True, help="Correct every look-alike word in the health report.")
+@click.option("--merge-spellings", is_flag=True, help="Merge every pair of spellings in the health report.")
+@click.option("--drop-recurring-lines", is_flag=True, help="Leave out every recurring line in the health report.")
 @set_option(WORD_SETTINGS)
-def prepare(
-    project: Path, correct: Sequence[str], merge_look_alikes: bool, settings: Sequence[str], **options: Any
-) -> None:
+def prepare(project: Path, correct: Sequence[str], settings: Sequence[str], **options: Any) -> None:
     """Change what counts as a word, without reading the files again."""
     opened = Project(project)
-    corrections = opened.corpus(options["corpus"]).look_alikes() if merge_look_alikes else {}
+    old = opened.corpus(options["corpus"])
+    corrections = old.look_alikes() if options.pop("merge_look_alikes") else {}
+    if options.pop("merge_spellings"):
+        corrections |= {each.word: each.into for each in spelling_merges(old.data)}
+    if options.pop("drop_recurring_lines"):
+        recurring = (line for each in recurring_lines(old.data) for line in each.lines)
+        options["left_out_lines"] = [*old.data.rules.left_out_lines, *recurring]
     corrections |= dict(assignments(correct, "--correct"))
     with progress_bar() as progress:
         corpus = opened.prepare_words(
@@ -79,12 +108,16 @@ def prepare(
 @click.option("--date", metavar="DOCUMENT=DATE", multiple=True, help="Date a document.")
 @click.option("--split", metavar="DOCUMENT", multiple=True, help="Split a document at its books or headings.")
 @click.option("--leave-out", metavar="DOCUMENT", multiple=True, help="Drop a document from the corpus.")
-@set_option(TABLE_SETTINGS)
-def edit(project: Path, date: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+@click.option("--mend-dates", is_flag=True, help="Give each doubtful date the report's suggestion, or take it away.")
+@set_option(JOIN_SETTINGS)
+def edit(project: Path, date: Sequence[str], mend_dates: bool, settings: Sequence[str], **options: Any) -> None:
     """Date, describe, split or drop documents, without reading the files again."""
-    dates = {document: {"date": value} for document, value in assignments(date, "--date")}
+    opened = Project(project)
+    mended = mended_dates(opened.corpus(options["corpus"]).findings()) if mend_dates else {}
+    typed = {name: str(years or "") for name, years in mended.items()} | dict(assignments(date, "--date"))
+    dates = {document: {"date": value} for document, value in typed.items()}
     with progress_bar() as progress:
-        corpus = Project(project).edit_documents(dates, settings=given_settings(settings), progress=progress, **options)
+        corpus = opened.edit_documents(dates, settings=given_settings(settings), progress=progress, **options)
     _tell_of_corpus(corpus)
 
 
@@ -116,8 +149,9 @@ def report(project: Path, corpus: str | None) -> None:
 @project_argument
 @corpus_option
 def health(project: Path, corpus: str | None) -> None:
-    """List the report, and what looks wrong: repeated texts, look-alike words, poor OCR, uneven periods."""
-    print_table(Project(project).corpus(corpus).health())
+    """List what looks wrong, the most harmful first: repeated texts and lines, doubtful dates, spellings, poor OCR."""
+    findings = map(Finding._make, Project(project).corpus(corpus).health().rows)
+    print_table(Table(Finding._fields, by_harm(findings)))
 
 
 @wordtide.command()

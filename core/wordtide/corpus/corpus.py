@@ -9,19 +9,39 @@ import numpy as np
 from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.dates.years import LATEST_YEAR
 from wordtide.corpus.store.documents import Document, load_documents, metadata_columns
-from wordtide.corpus.store.tokens import TokenStore
+from wordtide.corpus.store.tokens import TOKEN_FOLDER, TokenStore
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.corpus.words.lexicon import Lexicon
 from wordtide.corpus.words.rules import WordRules
 from wordtide.corpus.words.spellings import Spellings
 from wordtide.errors import WordtideError, some_of
-from wordtide.files import load_json, map_array, reading
+from wordtide.files import damaged, load_json, map_array, reading
 from wordtide.settings import unknown
+
+GROWN_FILE = "grown.json"
+"""In each revision from the first addition of texts on: the hash of the token store that it uses."""
 
 
 class Corpus:
     def __init__(self, folder: Path, token_folder: Path) -> None:
-        self._folder, self.token_folder = folder, token_folder
+        """`token_folder` is that of the first revision, or of any later one."""
+        self._folder, self._earlier_tokens = folder, token_folder
+
+    @cached_property
+    def grown_hash(self) -> str | None:
+        return _grown_hash(self._folder)
+
+    @cached_property
+    def token_folder(self) -> Path:
+        """A revision that adds texts holds a new store, with the old tokens first, and those after it share that."""
+        if self.grown_hash is None:
+            return self._earlier_tokens
+        earlier = self._earlier_tokens.parent
+        others = sorted((each for each in earlier.parent.iterdir() if each.name < self._folder.name), reverse=True)
+        for folder in (self._folder, earlier, *others):
+            if (folder / TOKEN_FOLDER).is_dir() and _grown_hash(folder) == self.grown_hash:
+                return folder / TOKEN_FOLDER
+        raise damaged(self._folder / TOKEN_FOLDER)
 
     @cached_property
     def store(self) -> TokenStore:
@@ -140,3 +160,7 @@ class Corpus:
         if not chosen:
             raise WordtideError("No document meets all of these conditions together.")
         return chosen
+
+
+def _grown_hash(folder: Path) -> str | None:
+    return load_json(folder / GROWN_FILE)["tokens"] if (folder / GROWN_FILE).exists() else None

@@ -12,7 +12,7 @@ from wordtide.corpus.dates.parsing import read_date
 from wordtide.corpus.importing.plan import outlying, table_findings, with_entry
 from wordtide.corpus.metadata import Entry, JoinedTable, join_table
 from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, COLUMNS, FAR_DATE, UNDATED, Finding
-from wordtide.corpus.store.documents import BY_HAND, metadata_columns
+from wordtide.corpus.store.documents import BY_HAND, Document, metadata_columns
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
 
@@ -41,6 +41,12 @@ class DocumentEdit:
         if missing := [name for name in names if name not in place_of]:
             raise WordtideError(f"The corpus has no document “{missing[0]}”.")
         return [place_of[name] for name in names]
+
+    def add(self, documents: Sequence[Document], ranges: Sequence[Sequence[int]], findings: Sequence[Finding]) -> None:
+        """New texts, whose sentences follow all the others in the store."""
+        self.documents += documents
+        self.ranges += ranges
+        self._findings += findings
 
     def set_values(self, values: Mapping[str, Mapping[str, str | int]]) -> None:
         """By document and column. The column “date” is the date, and an empty one takes it away."""

@@ -1,4 +1,4 @@
-"""Writing a revision of a corpus. The files are never read again: every revision shares the first one's tokens."""
+"""Writing a revision of a corpus. The files are never read again: it shares the tokens of the one before."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.corpus import GROWN_FILE, Corpus
 from wordtide.corpus.health import check_health
 from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.store.documents import Document, save_documents
-from wordtide.corpus.store.tokens import TokenStore
 from wordtide.corpus.words.lexicon import Lexicon
 from wordtide.corpus.words.phrases import lexicon_with_phrases
 from wordtide.corpus.words.rules import WordRules
@@ -30,20 +29,22 @@ def write_revision(
     findings: Sequence[Finding],
     progress: Progress,
     lexicon: Lexicon | None = None,
+    grown_hash: str | None = None,
 ) -> list[Finding]:
     """Returns what the health check found. Without ranges, the documents are the files' own.
 
     A `lexicon` is given where the rules and the text are those of the revision before.
     """
     progress.update(0, "Listing the words")
-    store = TokenStore(token_folder)
-    if rules.parts_of_speech and not store.has("part_of_speech.json"):
+    corpus = Corpus(folder, token_folder)
+    if rules.parts_of_speech and not (token_folder / "part_of_speech.json").exists():
         raise WordtideError("These texts have no tags for parts of speech, so they cannot be filtered by them.")
+    if grown_hash:
+        save_json(folder / GROWN_FILE, {"tokens": grown_hash})
     save_documents(folder / "documents.sqlite", documents)
     if sentence_ranges is not None:
         save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
-    corpus = Corpus(folder, token_folder)
-    lexicon = lexicon or lexicon_with_phrases(store, corpus.token_ranges, rules)
+    lexicon = lexicon or lexicon_with_phrases(corpus.store, corpus.token_ranges, rules)
     if not lexicon.words:
         raise WordtideError("Every word of the texts is left out. Use a shorter stop list, or more parts of speech.")
     save_json(folder / "word_rules.json", asdict(rules))

@@ -10,6 +10,7 @@ from wordtide.corpus.report_lines import DOUBTFUL_DATE, FAR_DATE, Finding
 
 _LEAST_GAP = 100
 _STRAY_SHARE, _ALWAYS_STRAY = 0.1, 2
+_LEAST_REST = 3
 _MODERN = 1500
 _SPREADSHEET_DAY_0 = date(1899, 12, 30)
 _SUGGESTION = re.compile(r"It may be ([^.]+)\.$")
@@ -53,7 +54,9 @@ def far_dates(dates: Mapping[str, YearRange]) -> list[Finding]:
         return modern and all(dates[name].first > 0 and dates[name].last < 100 for name in group)
 
     def is_few(group: Sequence[str]) -> bool:
-        return 2 * len(group) <= most and len(group) <= max(_ALWAYS_STRAY, _STRAY_SHARE * len(dates))
+        lacks_a_digit = modern and all(0 < dates[name].first < 1000 for name in group)
+        is_outnumbered = 2 * len(group) <= most and (most >= _LEAST_REST or lacks_a_digit)
+        return is_outnumbered and len(group) <= max(_ALWAYS_STRAY, _STRAY_SHARE * len(dates))
 
     strays = [group for group in groups if is_short(group) or is_few(group)]
     rest = [dates[name] for group in groups if group not in strays for name in group]

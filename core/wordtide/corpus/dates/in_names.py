@@ -32,8 +32,9 @@ YEAR_AND_NUMBER = re.compile(rf"(?<!\d)({_YEAR})-(\d\d?)(?![\d-])")
 _WORD_AFTER_NUMBER = re.compile(r"\d[ _(-]*(?:[^\W\d_]{1,3}[. ]|[ad]C|[ej]Kr|a[nv]|v[oó]|f[öø]|pr|до)")
 # Numbers of e-books, scans, pages and shelves, and the time of a download.
 _NO_YEAR = re.compile(
-    r"(?<![^\W\d_])(?:pg|e-?book|e-?text|img|dscn?|image|page|pp?|no|nr|mss?|cod|fol|inv|id|isbn|isic|tm)[ ._-]{0,2}\d{4}"
-    r"(?![-_.]\d\d[-_.]\d)|^\d{4}-[08h]$|(?<!\d)2015\.\d{4,}|20\d\d-\d\d-\d\d[ _t]\d\d[-_.]\d\d(?:[-_.]\d\d)?(?!\d)"
+    r"(?<![^\W\d_])(?:pg|e-?book|e-?text|img|dscn?|image|page|pp?|no|nr|mss?|cod|fol|inv|id|isbn|isic|tm)"
+    r"[ ._-]{0,2}\d{4}(?![-_.]\d\d[-_.]\d)|^\d{4}-[08h]$|(?<!\d)2015\.\d{4,}"
+    r"|20\d\d-\d\d-\d\d[ _t]\d\d[-_.]\d\d(?:[-_.]\d\d)?(?!\d)"
 )
 
 

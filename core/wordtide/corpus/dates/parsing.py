@@ -206,7 +206,7 @@ def _range(text: str) -> YearRange | None:
             raise _RefusedError("its first number may be a day or a year; write the year alone, or add the era")
         short_end = re.match(r"\d{1,3}(?![\d.,]|st|nd|rd|th| ?c\b)", right)
         both_have_eras = era and _ERA.search(left)
-        if short_end and not both_have_eras and start.length == 1 and start.first * end.first > 0:
+        if short_end and not both_have_eras and start.length == 1 and start.first * end.first >= 0:
             end = _expand(start.first, short_end[0], "/" in mark[0]) or end
         return YearRange(start.first, end.last)
     return None

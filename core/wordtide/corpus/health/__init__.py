@@ -3,7 +3,9 @@
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.health.look_alikes import look_alike_findings
 from wordtide.corpus.health.ocr import poor_ocr
+from wordtide.corpus.health.recurring import recurring_lines
 from wordtide.corpus.health.repeats import repeated_documents
+from wordtide.corpus.health.spelling import spelling_merges
 from wordtide.corpus.periods import cut_periods, dominant_authors, thin_periods
 from wordtide.corpus.report_lines import ONE_AUTHOR, THIN, UNKNOWN_WORDS, UNUSED_RULE, Finding
 from wordtide.corpus.words.lexicon import unknown_share
@@ -18,6 +20,7 @@ def check_health(corpus: Corpus) -> list[Finding]:
     unknown = unknown_share(corpus.store.entries, counts.tolist(), corpus.rules)
     return [
         *repeated_documents(corpus),
+        *(each.finding for each in (*recurring_lines(corpus), *spelling_merges(corpus))),
         *look_alike_findings(corpus),
         *poor_ocr(corpus, counts),
         *(Finding(UNKNOWN_WORDS, "", sentence) for sentence in unknown),

@@ -64,11 +64,11 @@ def repeated_documents(corpus: Corpus) -> list[Finding]:
         share = shared / sizes[copy]
         if (share, -original) > best.get(copy, (0, 0)):
             best[copy] = share, -original
-    return [
-        Finding(
-            REPEATED,
-            names[copy],
-            f"{'All' if share == 1 else f'About {min(share, 0.99):.0%}'} of it is also in “{names[-other]}”.",
-        )
-        for copy, (share, other) in sorted(best.items())
-    ]
+
+    findings = []
+    for copy, (share, other) in sorted(best.items()):
+        twin = corpus.documents[-other]
+        known_as = f"{twin.label} (“{twin.name}”)" if twin.title else f"“{twin.name}”"
+        how_much = "All" if share == 1 else f"About {min(share, 0.99):.0%}"
+        findings.append(Finding(REPEATED, names[copy], f"{how_much} of it is also in {known_as}."))
+    return findings

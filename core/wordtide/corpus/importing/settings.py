@@ -118,6 +118,12 @@ READING_SETTINGS = (
 )
 ADD_SETTINGS = DATE_SETTINGS + TABLE_SETTINGS + (TEXT_COLUMN,) + READING_SETTINGS
 IMPORT_SETTINGS = ADD_SETTINGS + WORD_SETTINGS
+_LASTING = ("early_years", "sentence_language", "annotation", "tokenised", "numbers")
+
+
+def lasting_settings(used: Values) -> Values:
+    """Those of an import that also hold for texts that are added. The others belong to its own files."""
+    return {key: used[key] for key in _LASTING if key in used}
 
 
 @dataclass(frozen=True)

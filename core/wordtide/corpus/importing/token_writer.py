@@ -9,6 +9,7 @@ import numpy as np
 
 from wordtide.corpus.importing.labels import Labels
 from wordtide.corpus.importing.packing import Batch, Packed
+from wordtide.corpus.store.tokens import TokenStore
 from wordtide.files import ArrayWriter, save_json
 
 _TYPES = {
@@ -19,6 +20,7 @@ _TYPES = {
     **dict.fromkeys(["sentence_token", "document_sentence", "document_byte", "citation_token"], np.int64),
 }
 _ONLY_FOR_SOME = ("line", "head", "indirect", "relation")
+_STEP = 2**22
 
 
 class TokenWriter:
@@ -29,6 +31,22 @@ class TokenWriter:
         self._labels["relation"].ids([""])  # for words without a tree
         self._parts: list[tuple[int, str]] = []
         self._tokens = 0
+
+    def start_with(self, store: TokenStore) -> None:
+        """Copy a store, so that its tokens keep their places, by which a scholar's labels know them."""
+        forms = [entry if any(entry[1:]) else entry[0] for entry in store.entries]
+        id_maps = {"form": self._labels["form"].ids(forms)}
+        for name in ("citation", "relation"):
+            id_maps |= {name: self._labels[name].ids(store.labels(name))} if store.has(f"{name}.json") else {}
+        names = ("text", "token_byte", "token_length", "form", "citation", "citation_token", *_ONLY_FOR_SOME)
+        layers = {name: store.layer(name) for name in names if store.has(f"{name}.npy")}
+        # Without the offset that marks their end.
+        layers |= {name: store.layer(name)[:-1] for name in ("sentence_token", "document_sentence", "document_byte")}
+        layers.setdefault("citation_token", layers["sentence_token"])  # format 1
+        for name, layer in layers.items():
+            for piece in (layer[start : start + _STEP] for start in range(0, len(layer), _STEP)):
+                self._array(name).append(id_maps[name][piece] if name in id_maps else piece)
+        self._parts, self._tokens = list(store.parts), len(store.forms)
 
     def id_maps(self, batch: Batch) -> dict[str, np.ndarray]:
         """From a batch's ids to the store's."""

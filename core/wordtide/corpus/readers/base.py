@@ -94,7 +94,7 @@ class Header:
     """Whether a number like 1299 in the file's name is a catalogue number rather than a year."""
     fault: str = ""
     """Why this part of the file cannot be read."""
-    dating: Dating = Dating()
+    dating: Dating = field(default_factory=Dating)
     lemmatised: bool = False
 
 

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 from functools import cached_property, reduce
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from wordtide.files import load_json, map_array
 
+TOKEN_FOLDER = "tokens"
 _STEP = 2**20  # indexing and counting copy their input
+_FEED, _RETURN = b"\n\r"
 
 
 class TokenStore:
-    """Read-only and memory-mapped. Every revision of a corpus shares one. docs/architecture.md lists its files.
+    """Read-only and memory-mapped. A corpus's revisions share one, until texts are added.
 
-    A form id stands for a written form together with any lemma and part of speech that its file gave it.
+    docs/architecture.md lists its files. A form id stands for a written form together with any lemma
+    and part of speech that its file gave it.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -77,6 +81,22 @@ class TokenStore:
         starts = range(0, len(self.forms), _STEP)
         return np.concatenate([np.flatnonzero(marks(self.forms[at : at + _STEP])) + at for at in starts])
 
+    def text_of(self, document: int) -> memoryview:
+        """In UTF-8. Documents are numbered as their files gave them, before any was split or left out."""
+        return self._text.data[self._document_byte[document] : self._document_byte[document + 1]]
+
+    def lines(self) -> Iterator[tuple[np.ndarray, int]]:
+        """For a few documents at a time: the first token of each line, and the token after the last."""
+        cuts = np.flatnonzero(np.diff(self._document_byte[:-1] // _STEP, prepend=-1)).tolist()
+        for first, end in pairwise([*cuts, len(self._document_byte) - 1]):
+            tokens, offsets = self._document_token[first : end + 1], self._document_byte[first : end + 1]
+            places = self._token_byte[tokens[0] : tokens[-1]] + np.repeat(offsets[:-1] - offsets[0], np.diff(tokens))
+            text = self._text[offsets[0] : offsets[-1]]
+            starts = np.zeros(len(places) + 1, bool)
+            starts[places.searchsorted(np.flatnonzero((text == _FEED) | (text == _RETURN)))] = True
+            starts[tokens - tokens[0]] = True
+            yield np.flatnonzero(starts[:-1]) + tokens[0], int(tokens[-1])
+
     def citation(self, token: int) -> str:
         starts, ids, labels = self._citations
         return labels[ids[starts.searchsorted(token, side="right") - 1]]
@@ -89,7 +109,7 @@ class TokenStore:
     def around(self, token: int, reach: int, length: int = 1) -> tuple[str, str, str]:
         """`length` tokens as written, with up to `reach` bytes of their file's text on either side."""
         document, last = self._document_token.searchsorted(token, side="right") - 1, token + length - 1
-        text = memoryview(self._text)[self._document_byte[document] : self._document_byte[document + 1]]  # type: ignore[arg-type]
+        text = self.text_of(int(document))
         start, end = int(self._token_byte[token]), int(self._token_byte[last]) + int(self._token_length[last])
         # Only a character cut by the edge of the excerpt can be invalid.
         return (

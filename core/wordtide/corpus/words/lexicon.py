@@ -30,7 +30,10 @@ class Lexicon:
     word_of_form: np.ndarray
     """For each form id, a word id or LEFT_OUT."""
     phrases: np.ndarray = field(default_factory=lambda: np.empty((2, 0), np.int64))
-    """The tokens inside joined phrases, in order; beneath them the phrase's word id, and then LEFT_OUT."""
+    """The tokens inside joined phrases, in order; beneath them the phrase's word id, and then LEFT_OUT.
+
+    The tokens of lines that are left out are among them, as LEFT_OUT.
+    """
 
 
 def analyse_entries(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[tuple[str, bool]]:
@@ -75,8 +78,9 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
         ):
             unknown[rules.spell(whole)] += count
     share = unknown.total() / sum(count for _, count in raw)
-    examples = f", such as {some_of(word for word, _ in unknown.most_common(5))}" if unknown else ""
-    return [f"The lemmatiser did not know {share:.1%} of the words that it was given{examples}. They stay as written."]
+    examples = some_of(word for word, _ in unknown.most_common(5))
+    sentence = f"The lemmatiser did not know {share:.1%} of the words that it was given, such as {examples}."
+    return [f"{sentence} They stay as written."] if unknown else []
 
 
 def _analyse(form: str, lemma: str, part: str, rules: WordRules, spelled: Counter[str]) -> tuple[str, bool]:

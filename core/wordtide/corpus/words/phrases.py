@@ -1,4 +1,4 @@
-"""Joining listed phrases, such as res publica, into single words."""
+"""Joining listed phrases, such as res publica, into single words, and leaving out listed lines."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ import numpy as np
 
 from wordtide.corpus.store.tokens import TokenStore
 from wordtide.corpus.words.lexicon import LEFT_OUT, Lexicon, analyse_entries, listed
+from wordtide.corpus.words.lines import Lines
 from wordtide.corpus.words.rules import WordRules
 
 
@@ -18,12 +19,15 @@ def phrase_word(phrase: str, rules: WordRules) -> str:
 def lexicon_with_phrases(store: TokenStore, token_ranges: np.ndarray, rules: WordRules) -> Lexicon:
     counts = store.form_counts(token_ranges)
     analyses = analyse_entries(store.entries, counts.tolist(), rules)
-    found = _find(store, token_ranges, [word for word, _ in analyses], rules) if rules.phrases else {}
-    for tokens in found.values():
+    unread = Lines(store).tokens_in(rules.left_out_lines) if rules.left_out_lines else np.empty(0, np.int64)
+    unread = unread[np.searchsorted(token_ranges.ravel(), unread, "right") % 2 == 1]
+    found = _find(store, token_ranges, [word for word, _ in analyses], rules, unread) if rules.phrases else {}
+    for tokens in (unread, *found.values()):
         np.subtract.at(counts, store.forms[tokens.ravel()], 1)
     totals = Counter({phrase: len(tokens) for phrase, tokens in found.items() if not rules.is_stop_word(phrase)})
     lexicon = listed(analyses, counts.tolist(), totals)
-    ids, columns = {word: index for index, word in enumerate(lexicon.words)}, [lexicon.phrases]
+    ids = {word: index for index, word in enumerate(lexicon.words)}
+    columns = [np.stack([unread, np.full(len(unread), LEFT_OUT)])]
     for phrase, tokens in found.items():
         words = np.full(tokens.shape, LEFT_OUT)
         words[:, 0] = ids.get(phrase, LEFT_OUT)
@@ -32,7 +36,9 @@ def lexicon_with_phrases(store: TokenStore, token_ranges: np.ndarray, rules: Wor
     return replace(lexicon, phrases=joined[:, np.argsort(joined[0])])
 
 
-def _find(store: TokenStore, token_ranges: np.ndarray, words: Sequence[str], rules: WordRules) -> dict[str, np.ndarray]:
+def _find(
+    store: TokenStore, token_ranges: np.ndarray, words: Sequence[str], rules: WordRules, unread: np.ndarray
+) -> dict[str, np.ndarray]:
     """For each phrase that occurs, occurrences × its words. Longer phrases go first, and none crosses a sentence.
 
     A part stands for its word in any form, so with lemmas “res publica” also finds “rei publicae”.
@@ -54,6 +60,7 @@ def _find(store: TokenStore, token_ranges: np.ndarray, words: Sequence[str], rul
     first_words = word_of_form[store.forms[starts]]
     room = store.sentence_token[np.searchsorted(store.sentence_token, starts, "right")] - starts
     taken, found = np.zeros(len(store.forms), bool), {}
+    taken[unread] = True
     for phrase in phrases:
         first, *others = (list(meanings[part.lower()]) for part in phrase.split())
         at = starts[np.isin(first_words, first) & (room > len(others))]

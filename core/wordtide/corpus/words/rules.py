@@ -74,9 +74,9 @@ class WordRules:
         return word if studied else None
 
     def is_stop_word(self, word: str) -> bool:
-        """A stop word's homographs are stop words too."""
+        """Also the homographs of the language's function words, such as quis#2."""
         word = word.lower()
-        return word in self._stop_set or (word[-1:].isdigit() and _HOMOGRAPH.sub("", word) in self._stop_set)
+        return word in self._stop_set or (word[-1:].isdigit() and _HOMOGRAPH.sub("", word) in self._function_words)
 
     def without_clitics(self, form: str) -> str:
         return form if form.isalpha() or not self.clitics else self._clitics.sub("", normalise(form)) or form
@@ -128,6 +128,11 @@ class WordRules:
     @cached_property
     def _letter_table(self) -> dict[int, str]:
         return str.maketrans(self.same_letters)
+
+    @cached_property
+    def _function_words(self) -> frozenset[str]:
+        own = self.stopwords if self.own_stopwords is None else self.own_stopwords
+        return frozenset(self.spell(each).lower() for each in set(self.stopwords).difference(own))
 
     @cached_property
     def _stop_set(self) -> frozenset[str]:

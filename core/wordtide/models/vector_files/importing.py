@@ -12,6 +12,7 @@ from wordtide.corpus.importing.sources import find_files
 from wordtide.corpus.periods import MAX_PERIODS, Period
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.model import save_description, space_folder
+from wordtide.models.vector_files.histwords import goes_with, word_list_of
 from wordtide.models.vector_files.reading import is_binary, read_vectors
 from wordtide.progress import Progress
 
@@ -47,11 +48,13 @@ class VectorPlan:
 
 def plan_vectors(paths: Sequence[Path]) -> VectorPlan:
     found, notes = find_files(paths), []
+    for matrix in [path for path in found.values() if word_list_of(path)]:
+        found = {name: path for name, path in found.items() if not goes_with(path, matrix)}
     companions = [name for name, path in found.items() if _COMPANION.fullmatch(path.name) and path not in paths]
     labels = [name for name, path in found.items() if _LABELS.fullmatch(path.name) and name not in companions]
     vectors = {name: path for name, path in found.items() if name not in companions + labels}
     if not vectors:
-        raise WordtideError("There is no file of vectors here. Choose word2vec, GloVe or CSV files.")
+        raise WordtideError("There is no file of vectors here. Choose word2vec, GloVe, HistWords or CSV files.")
     if len(vectors) > MAX_PERIODS:
         raise WordtideError(f"That makes {len(vectors):,} periods, and the limit is {MAX_PERIODS}.")
     if len(labels) > 1:

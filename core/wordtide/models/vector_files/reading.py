@@ -15,6 +15,7 @@ from wordtide.errors import WordtideError, describe
 from wordtide.models.space import Space
 from wordtide.models.vector_files.binary import looks_binary, read_binary_vectors
 from wordtide.models.vector_files.entries import Entries
+from wordtide.models.vector_files.histwords import read_histwords, word_list_of
 from wordtide.models.vector_files.text import read_text_vectors
 from wordtide.settings import Setting
 
@@ -31,7 +32,8 @@ _OTHER_FORMATS = {
     rb"\x80[\x02-\x05]": "is a Python pickle, as gensim's save() writes. Opening one can run any program, so "
     "Wordtide never does. Ask its maker to save it with save_word2vec_format().",
     rb"\xba\x16\x4f\x2f": "is a whole fastText model. Import the .vec file that comes with it.",
-    rb"\x93NUMPY": "is a NumPy array, which holds no words. Ask its maker for word2vec text.",
+    rb"\x93NUMPY": "is a NumPy array, which holds no words. HistWords has them in a file like 1900-vocab.pkl, "
+    "which must lie beside 1900-w.npy.",
     rb"PK\x03\x04": "is a zip archive or a workbook. Unpack it, or save it as CSV.",
 }
 _BYTES_TO_JUDGE_BY = 2**18
@@ -50,6 +52,8 @@ def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
 
 def is_binary(path: Path) -> bool:
     """Or else text. Any other kind of file is refused, with what to do about it."""
+    if word_list_of(path):
+        return True
     with _opened(path) as stream:
         start = stream.read(_BYTES_TO_JUDGE_BY)
     for signature, advice in _OTHER_FORMATS.items():
@@ -70,6 +74,8 @@ def first_words(path: Path, encoding: str = "auto") -> tuple[list[str], int]:
 
 
 def _read(path: Path, encoding: str, most: int | None) -> Entries:
+    if word_list := word_list_of(path):
+        return read_histwords(path, word_list, most)
     binary = is_binary(path)
     with _opened(path) as stream:
         if encoding == "auto":

@@ -1,4 +1,4 @@
-"""Importing texts, and revising their documents or their words."""
+"""Importing and adding texts, and revising their documents or their words."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 
 from wordtide.corpus.dates.parsing import read_date
 from wordtide.corpus.editing import DATE, DocumentEdit
-from wordtide.corpus.importing.settings import TABLE_SETTINGS, ImportRequest
+from wordtide.corpus.importing.settings import JOIN_SETTINGS, ImportRequest
 from wordtide.corpus.word_settings import WordChoices, WordList
 from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
@@ -20,9 +20,10 @@ from wordtide.project.naming import default_source_name
 from wordtide.project.recipes import file_input, recipe, result_input
 from wordtide.project.result import Recipe
 from wordtide.project.store import Store
-from wordtide.results.corpus.revisions import import_into, revise_into, revised_rules
+from wordtide.results.corpus.revisions import add_into, adding_settings, import_into, revise_into, revised_rules
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.settings import resolve
+from wordtide.version import __version__
 
 
 def import_texts(
@@ -45,6 +46,27 @@ def import_texts(
     with store.folder.drafting() as draft:
         made = import_into(draft, request, progress or Progress())
         return store.publish(StoredCorpus, draft, name, [], made.recipe, made.notes)
+
+
+def add_texts(
+    store: Store,
+    paths: PathLike | Sequence[PathLike],
+    *,
+    corpus: str | StoredCorpus | None = None,
+    metadata: PathLike | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> StoredCorpus:
+    """A new revision with more texts, under the same word rules. The earlier files are not read again.
+
+    A file that the corpus already has, by name and text, is listed and not added.
+    """
+    old = store.given(StoredCorpus, corpus).newest
+    table = None if metadata is None else Path(metadata)
+    request = ImportRequest(as_paths(paths), table, given=adding_settings(old, settings or {}))
+    with store.folder.drafting() as draft:
+        made = add_into(draft, old, request, progress or Progress())
+        return store.publish(StoredCorpus, draft, old.name, [old], made.recipe, made.notes)
 
 
 def redate(
@@ -74,7 +96,7 @@ def edit_documents(
     """A new revision with documents split at their books, joined to a table, edited or left out, in that order."""
     old = store.given(StoredCorpus, corpus).newest
     edit, table = DocumentEdit(old.data, old.findings()), None if metadata is None else Path(metadata)
-    columns = resolve(TABLE_SETTINGS, settings or {})
+    columns = resolve(JOIN_SETTINGS, settings or {})
     split, leave_out = ([names] if isinstance(names, str) else names for names in (split, leave_out))
     edit.set_values({name: cells for name, cells in (values or {}).items() if name in split})  # the parts inherit
     if split:
@@ -102,12 +124,13 @@ def prepare_words(
     stopwords: WordList | None = None,
     phrases: WordList | None = None,
     corrections: Mapping[str, str] | None = None,
+    left_out_lines: Sequence[str] | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredCorpus:
     """A new revision that counts words differently. Whatever is not given stays as it is."""
     old = store.given(StoredCorpus, corpus).newest
-    rules = revised_rules(old, language, stopwords, phrases, corrections or {}, settings or {})
+    rules = revised_rules(old, language, stopwords, phrases, corrections or {}, settings or {}, left_out_lines)
     made = recipe("prepare-words", inputs=result_input(old), **asdict(WordChoices.behind(rules)))
     return _revise(store, old, DocumentEdit(old.data, old.findings()), rules, made, progress)
 
@@ -125,12 +148,15 @@ def _revise(
         return store.publish(StoredCorpus, draft, old.name, [old], made, notes)
 
 
-def _import_again(store: Store, redo: Redo) -> StoredCorpus:
+def _text_paths(redo: Redo) -> list[Path]:
     texts = redo.recipe["inputs"]["texts"]
-    paths = [redo.files[name] for name in (texts["name"], *texts.get("others", ()))]
-    lists: dict[str, Any] = {role: redo.file(role) for role in ("metadata", "stopwords", "phrases")}
-    made = import_texts(store, paths, **lists, **redo.arguments("name", "language", "settings"))
-    if made.recipe["inputs"]["texts"]["hash"] != texts["hash"]:
+    return [redo.files[name] for name in (texts["name"], *texts.get("others", ()))]
+
+
+def _same_texts(made: StoredCorpus, redo: Redo) -> StoredCorpus:
+    """Another version may read the same files better. The verdict on the recipe's numbers then names the versions."""
+    texts, same_version = redo.recipe["inputs"]["texts"], redo.recipe["versions"].get("wordtide") == __version__
+    if same_version and made.recipe["inputs"]["texts"]["hash"] != texts["hash"]:
         raise WordtideError(
             f"The texts in “{texts['name']}” do not read as those that the recipe was made with. "
             f"They were imported as “{made.name}”, and the other steps were not run."
@@ -138,13 +164,26 @@ def _import_again(store: Store, redo: Redo) -> StoredCorpus:
     return made
 
 
+def _import_again(store: Store, redo: Redo) -> StoredCorpus:
+    lists: dict[str, Any] = {role: redo.file(role) for role in ("metadata", "stopwords", "phrases")}
+    made = import_texts(store, _text_paths(redo), **lists, **redo.arguments("name", "language", "settings"))
+    return _same_texts(made, redo)
+
+
+def _add_again(store: Store, redo: Redo) -> StoredCorpus:
+    options = redo.arguments("settings") | {"corpus": redo.inputs[0], "metadata": redo.file("metadata")}
+    return _same_texts(add_texts(store, _text_paths(redo), **options), redo)
+
+
 def _edit_again(store: Store, redo: Redo) -> StoredCorpus:
     changes = redo.arguments("values", "split", "settings") | {"leave_out": redo.recipe["left_out"]}
+    changes["settings"] = {"replace_columns": True} | changes["settings"]  # as it was before there was a choice
     return edit_documents(store, corpus=redo.inputs[0], metadata=redo.file("metadata"), **changes)
 
 
 def _prepare_again(store: Store, redo: Redo) -> StoredCorpus:
     choices = redo.arguments("stopwords", "phrases", "corrections", "settings")
+    choices["left_out_lines"] = redo.recipe.get("left_out_lines", ())
     return prepare_words(store, corpus=redo.inputs[0], language=redo.recipe["language"] or "none", **choices)
 
 
@@ -152,6 +191,7 @@ CORPUS = ResultKind(
     StoredCorpus,
     "Import texts",
     Operation("import", _import_again, weight=3),
+    Operation("add-texts", _add_again, "corpus", weight=2),
     Operation("edit-documents", _edit_again, "corpus"),
     Operation("prepare-words", _prepare_again, "corpus"),
 )

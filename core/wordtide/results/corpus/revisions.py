@@ -1,28 +1,36 @@
-"""The work behind a project's corpora: an import, and the revisions that change its documents or its words."""
+"""The work behind a project's corpora: an import, and the revisions that add texts or change documents or words."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from wordtide.corpus.editing import DocumentEdit
 from wordtide.corpus.health import ABOUT_PERIODS
-from wordtide.corpus.importing.batches import TOKEN_FOLDER, read_files, refuse_import_that_cannot_fit
+from wordtide.corpus.importing.adding import Earlier
+from wordtide.corpus.importing.batches import read_files, refuse_import_that_cannot_fit
 from wordtide.corpus.importing.plan import plan_import
-from wordtide.corpus.importing.settings import ImportRequest
+from wordtide.corpus.importing.settings import ADD_SETTINGS, ImportRequest, lasting_settings
 from wordtide.corpus.importing.survey import survey_files
-from wordtide.corpus.report_lines import Finding, summarise
+from wordtide.corpus.report_lines import ALREADY_THERE, Finding, summarise
 from wordtide.corpus.revision import write_revision
+from wordtide.corpus.store.documents import Document
+from wordtide.corpus.store.tokens import TOKEN_FOLDER
 from wordtide.corpus.word_settings import WordChoices, WordList, read_phrases, read_stop_list
 from wordtide.corpus.words.normalise import normalise
 from wordtide.corpus.words.rules import WordRules
+from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.folder import content_hash
-from wordtide.project.recipes import file_input, recipe
+from wordtide.project.recipes import file_input, recipe, result_input
 from wordtide.project.result import Recipe
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.settings import Values, resolve
 
 
 @dataclass(frozen=True)
@@ -36,29 +44,80 @@ def _notes(findings: Sequence[Finding], health: Sequence[Finding]) -> list[str]:
     return summarise([*findings, *(each for each in health if each.kind not in ABOUT_PERIODS)])
 
 
-def import_into(draft: Path, request: ImportRequest, progress: Progress) -> Made:
-    rules, used = request.word_choices().rules(), request.settings()
-    surveying, reading, listing = progress.split(1, 7, 2)
+@dataclass(frozen=True)
+class _Read:
+    documents: list[Document]
+    findings: list[Finding]
+    settings: Values
+    """As they were used."""
+    formats: dict[str, int]
+    texts: dict[str, Any]
+    """The recipe's entry for them."""
+
+
+def _read_into(draft: Path, request: ImportRequest, progress: Progress, earlier: Earlier | None = None) -> _Read:
+    used, (surveying, reading) = request.settings(), progress.split(1, 7)
     surveying.update(0, "Looking for texts and dates")
     survey = survey_files(request.paths, used, request.companions, draft, surveying)
     try:
-        plan = plan_import(request, survey)
-        refuse_import_that_cannot_fit(plan, draft)
-        documents, findings = read_files(draft, plan, used, reading)
+        plan = plan_import(request, survey, earlier.corpus.documents if earlier else ())
+        copied = earlier.corpus.token_folder.iterdir() if earlier else ()
+        refuse_import_that_cannot_fit(plan, draft, sum(file.stat().st_size for file in copied))
+        documents, findings = read_files(draft, plan, used, reading, earlier)
     finally:
         survey.discard_unpacked()
-    health = write_revision(draft, draft / TOKEN_FOLDER, documents, None, rules, findings, listing)
     if plan.table:
         used["key_column"] = "+".join(plan.table.key_columns)
         used["date_column"] = "+".join(plan.table.date_columns) or None
-    used["lemmatise"] = rules.lemmatise
     first, *others = (path.resolve().name for path in request.paths)
+    texts = {"name": first, "hash": content_hash(draft / TOKEN_FOLDER), **({"others": others} if others else {})}
+    return _Read(documents, findings, dict(used), dict(survey.formats), texts)
+
+
+def import_into(draft: Path, request: ImportRequest, progress: Progress) -> Made:
+    rules, (reading, listing) = request.word_choices().rules(), progress.split(8, 2)
+    read = _read_into(draft, request, reading)
+    health = write_revision(draft, draft / TOKEN_FOLDER, read.documents, None, rules, read.findings, listing)
     inputs = {
-        "texts": {"name": first, "hash": content_hash(draft / TOKEN_FOLDER), **({"others": others} if others else {})},
+        "texts": read.texts,
         **{name: file_input(getattr(request, name)) for name in ("metadata", "stopwords", "phrases")},
     }
-    made = recipe("import", inputs=inputs, formats=dict(survey.formats), language=rules.language, settings=used)
-    return Made(made, _notes(findings, health))
+    used = read.settings | {"lemmatise": rules.lemmatise}
+    made = recipe("import", inputs=inputs, formats=read.formats, language=rules.language, settings=used)
+    return Made(made, _notes(read.findings, health))
+
+
+def adding_settings(old: StoredCorpus, given: Mapping[str, Any]) -> Values:
+    """New texts are read as the first ones were, unless `given` says otherwise."""
+    first = old
+    while first.source_id:
+        first = first.required_source()
+    tokenised = not old.data.rules.lowercase
+    settings = lasting_settings(first.recipe["settings"]) | {"tokenised": tokenised} | dict(given)
+    if resolve(ADD_SETTINGS, settings)["tokenised"] != tokenised:
+        raise WordtideError(
+            f"“{old.name}” was imported as {'split' if tokenised else 'running'} text, so new texts must be read "
+            "in the same way (the setting tokenised)."
+        )
+    return settings
+
+
+def add_into(draft: Path, old: StoredCorpus, request: ImportRequest, progress: Progress) -> Made:
+    data, (reading, listing) = old.data, progress.split(1, 1)
+    earlier = Earlier(data)
+    read = _read_into(draft, request, reading, earlier)
+    added, found = earlier.fitted(read.documents, read.findings)
+    # Read and not mapped: Windows renames no folder while a file in it is.
+    bounds = np.load(draft / TOKEN_FOLDER / "document_sentence.npy")[-len(added) - 1 :].tolist()
+    edit = DocumentEdit(data, [each for each in old.findings() if each.kind != ALREADY_THERE])
+    edit.add(added, list(pairwise(bounds)), found)
+    findings, grown = edit.findings(), read.texts["hash"]
+    health = write_revision(
+        draft, draft / TOKEN_FOLDER, edit.documents, edit.ranges, data.rules, findings, listing, grown_hash=grown
+    )
+    inputs = result_input(old) | {"texts": read.texts, "metadata": file_input(request.metadata)}
+    used = {setting.key: read.settings[setting.key] for setting in ADD_SETTINGS}
+    return Made(recipe("add-texts", inputs=inputs, formats=read.formats, settings=used), _notes(found, health))
 
 
 def revised_rules(
@@ -68,6 +127,7 @@ def revised_rules(
     phrases: WordList | None,
     corrections: Mapping[str, str],
     settings: Mapping[str, Any],
+    left_out_lines: Sequence[str] | None = None,
 ) -> WordRules:
     """What is not given stays as it was. Corrections are added to the earlier ones."""
     choices = WordChoices.behind(old.data.rules)
@@ -88,6 +148,7 @@ def revised_rules(
         stopwords=choices.stopwords if stopwords is None else read_stop_list(stopwords),
         phrases=choices.phrases if phrases is None else read_phrases(phrases),
         corrections=merged,
+        left_out_lines=choices.left_out_lines if left_out_lines is None else left_out_lines,
     ).rules()
 
 
@@ -96,5 +157,7 @@ def revise_into(draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordR
     data, findings = old.data, edit.findings()
     same_text = sum(each.tokens for each in edit.documents) == sum(each.tokens for each in data.documents)
     lexicon = data.lexicon if same_text and rules == data.rules else None
-    health = write_revision(draft, data.token_folder, edit.documents, edit.ranges, rules, findings, progress, lexicon)
+    health = write_revision(
+        draft, data.token_folder, edit.documents, edit.ranges, rules, findings, progress, lexicon, data.grown_hash
+    )
     return _notes(findings, health)

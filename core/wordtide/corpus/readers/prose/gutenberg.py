@@ -24,7 +24,8 @@ _CREDITS = re.compile(
 )
 _TRANSCRIBERS_NOTE = re.compile(rf"(?<![^\r\n])[ \t]*Transcriber['’]s Notes?\b[:.]?\s*{_BLOCK}{{0,30}}", re.IGNORECASE)
 _MARK = re.compile(
-    r"\[(?:(?:Illustration|Footnote|Sidenote|Transcriber['’]s [Nn]ote|Blank [Pp]age)\b(?:[^][]|\[[^][]{0,200}\]){0,5000}+"
+    r"\[(?:(?:Illustration|Footnote|Sidenote|Transcriber['’]s [Nn]ote|Blank [Pp]age)\b"
+    r"(?:[^][]|\[[^][]{0,200}\]){0,5000}+"
     r"|(?:Pg|Page) ?[\divxlc]{1,8})\]"
 )
 # Italics that end or start inside a word. Others part no word, and snake_case is left alone.

@@ -1,0 +1,64 @@
+"""HistWords' vectors: for each decade a NumPy matrix, 1900-w.npy, and a pickled list of its words, 1900-vocab.pkl."""
+
+import pickle
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+
+from wordtide.errors import WordtideError, describe
+from wordtide.models.vector_files.entries import Entries
+
+_MATRIX, _WORDS = "-w.npy", "-vocab.pkl"
+_OTHER_PARTS = (_WORDS, "-u.npy", "-s.npy", "-v.npy", "-c.npy", "-index.pkl")
+
+
+class _PlainValuesOnly(pickle.Unpickler):
+    """A pickle can run a program only through a class or a function, and this one is given none."""
+
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise pickle.UnpicklingError(f"it asks to run {module}.{name}, which Wordtide never does")
+
+
+def word_list_of(matrix: Path) -> Path | None:
+    words = matrix.with_name(matrix.name.removesuffix(_MATRIX) + _WORDS)
+    return words if matrix.name.endswith(_MATRIX) and words.is_file() else None
+
+
+def goes_with(path: Path, matrix: Path) -> bool:
+    return path.parent == matrix.parent and path.name in (
+        matrix.name.removesuffix(_MATRIX) + end for end in _OTHER_PARTS
+    )
+
+
+def read_histwords(path: Path, word_list: Path, most: int | None) -> Entries:
+    try:
+        words, matrix = _words(word_list), np.load(path, mmap_mode="r", allow_pickle=False)
+    except OSError as error:
+        raise WordtideError(f"“{path.name}” could not be read. {describe(error)}") from error
+    except (
+        pickle.UnpicklingError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        EOFError,
+        LookupError,
+        OverflowError,
+    ) as error:
+        raise WordtideError(f"“{path.name}” or “{word_list.name}” is not as HistWords writes it: {error}.") from error
+    if matrix.ndim != 2 or matrix.dtype.kind not in "fiu" or len(matrix) != len(words):
+        raise WordtideError(f"“{path.name}” should have a row of numbers for each of the words in “{word_list.name}”.")
+    entries = Entries(path.name, matrix.shape[1], len(words))
+    for row, (word, vector) in enumerate(zip(words, np.asarray(matrix), strict=True), 1):
+        entries.add(word, vector, f"row {row}")
+        if most and len(entries.words) >= most:
+            break
+    return entries
+
+
+def _words(path: Path) -> list[str]:
+    with path.open("rb") as stream:
+        words = _PlainValuesOnly(stream, encoding="bytes").load()  # Python 2 wrote bytes
+    if not isinstance(words, list) or not all(isinstance(word, str | bytes) for word in words):
+        raise ValueError("it is no list of words")
+    return [word if isinstance(word, str) else word.decode(errors="surrogateescape") for word in words]
