@@ -34,6 +34,10 @@ def build_example(path: PathLike, *, progress: Progress | None = None) -> Stored
         return rankings[0] if rankings else project.rank(model=model, progress=ranking)
 
 
+def is_only_the_example(project: Project) -> bool:
+    return project.name == EXAMPLE_NAME and all(corpus.name == EXAMPLE_NAME for corpus in project.corpora())
+
+
 def _import_addresses(project: Project, progress: Progress) -> StoredCorpus:
     speeches = speeches_folder()
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,4 +1,4 @@
-"""Where an import goes: its name and, if no project is open, the new project's place."""
+"""Where an import goes: its name and, if no project of the user's own is open, the new project's place."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wordtide import Project
+from wordtide.example import is_only_the_example
 from wordtide.project.surface import check_room_for_project, first_free_name
 from wordtide_app.preferences import projects_folder
 from wordtide_app.widgets.basics import button, label, row
@@ -20,12 +21,14 @@ class Destination(QWidget):
 
     def __init__(self, project: Project | None) -> None:
         super().__init__()
-        self._project, self._home = project, projects_folder()
+        # Someone who has just tried the example would not look for their own texts in it.
+        self._project = None if project and is_only_the_example(project) else project
+        self._home = projects_folder()
         self.name, self.place = QLineEdit(), label()
         self.name.textChanged.connect(self.changed)
         form = form_layout()
         form.addRow("Name", self.name)
-        if project is None:
+        if self._project is None:
             form.addRow(
                 "The project is kept in", row(self.place, button("Change…", self._choose_home), grow=self.place)
             )

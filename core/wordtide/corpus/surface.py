@@ -5,13 +5,14 @@ from wordtide.corpus.dates.doubts import mended_dates
 from wordtide.corpus.dates.parsing import read_date, try_date
 from wordtide.corpus.dates.years import YearRange, add_years, from_line, to_line, year_label
 from wordtide.corpus.editing import DATE, DocumentEdit
-from wordtide.corpus.health.recurring import Recurring, recurring_lines
-from wordtide.corpus.health.spelling import Merge, spelling_merges
+from wordtide.corpus.health.recurring import recurring_lines
+from wordtide.corpus.health.spelling import spelling_merges
 from wordtide.corpus.importing.batches import Preview, estimate_import_seconds, preview_file, propose_language
 from wordtide.corpus.importing.plan import ImportPlan, plan_import
 from wordtide.corpus.importing.settings import (
     DATE_SETTINGS,
     JOIN_SETTINGS,
+    MEND_DATES,
     READING_SETTINGS,
     REPLACE_COLUMNS,
     TABLE_SETTINGS,
@@ -32,10 +33,19 @@ from wordtide.corpus.periods import (
     cut_periods,
     thin_periods,
 )
-from wordtide.corpus.readers import READERS
 from wordtide.corpus.readers.common.beta_code import to_greek
 from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
-from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, LOOK_ALIKE, RECURRING, SPELLING, Finding, by_harm
+from wordtide.corpus.report_lines import (
+    ABOUT_DATES,
+    ABOUT_THE_TABLE,
+    DOUBTFUL_DATE,
+    FAR_DATE,
+    LOOK_ALIKE,
+    RECURRING,
+    SPELLING,
+    Finding,
+    by_harm,
+)
 from wordtide.corpus.search.concordance import Concordance, search, uses_of
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.sheets import TABLE_ENDINGS

@@ -5,26 +5,29 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QCheckBox, QTabWidget
 
 from wordtide import Table
 from wordtide.corpus.surface import (
     DATE_SETTINGS,
+    MEND_DATES,
     Document,
     Finding,
     ImportPlan,
     ImportRequest,
+    by_harm,
     documents_table,
+    mended_dates,
     plan_import,
 )
 from wordtide.errors import counted
 from wordtide.table import from_columns
 from wordtide_app.features.corpus.documents import document_columns
 from wordtide_app.features.corpus.files_step import FilesStep
-from wordtide_app.features.corpus.health import FINDING_COLUMNS, findings_in_brief
+from wordtide_app.features.corpus.health import finding_columns, findings_in_brief
 from wordtide_app.features.corpus.table_chooser import TableChooser
 from wordtide_app.pages.base import add_tab
-from wordtide_app.widgets.basics import Notice, button, column
+from wordtide_app.widgets.basics import Notice, button, column, tooltip
 from wordtide_app.widgets.form import SettingsForm
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
@@ -41,9 +44,9 @@ class DatesPreview(QTabWidget):
 
     def show_dates(self, documents: Sequence[Document], findings: Sequence[Finding], notice: Notice) -> None:
         table = documents_table(documents)
-        columns: list[Column] = [each for each in document_columns(table) if each.key != "tokens"]
+        columns: list[Column] = [each for each in document_columns(table, documents) if each.key != "tokens"]
         self.documents.show_table(table, columns)
-        self.findings.show_table(Table(Finding._fields, findings), FINDING_COLUMNS)
+        self.findings.show_table(Table(Finding._fields, by_harm(findings)), finding_columns(documents))
         self.setTabText(1, f"To check ({len(findings):,})")
         dates = [document.years for document in documents if document.years]
         lines = [f"{len(dates):,} of {counted(len(documents), 'document')} dated."]
@@ -64,21 +67,28 @@ def _without_tokens(table: Table) -> Table:
 class DatesStep(Step):
     title = "When was each text written?"
 
-    def __init__(self, files: FilesStep) -> None:
+    def __init__(self, files: FilesStep, earlier: Sequence[Document] = ()) -> None:
+        """`earlier` are the documents of a corpus that these are added to."""
         super().__init__()
-        self._files = files
+        self._files, self._earlier = files, earlier
         self.plan: ImportPlan | None = None
         self.nearby_button = button("", self._use_nearby_table)
         self.table = TableChooser("Table or catalogue (optional)", self.nearby_button)
         self.form, self.preview = SettingsForm(DATE_SETTINGS), DatesPreview()
         self.table.changed.connect(self.refresh)
         self.form.changed.connect(self.refresh)
-        self.setLayout(column(self.table, self.form, self.preview, grow=self.preview))
+        self.mend_box = QCheckBox()
+        self.mend_box.setToolTip(tooltip(MEND_DATES.help))
+        self.mend_box.toggled.connect(self.refresh)
+        self.setLayout(column(self.table, self.form, self.preview, self.mend_box, grow=self.preview))
         self.nearby_button.hide()
+        self.mend_box.hide()
 
     def request(self) -> ImportRequest:
         base = self._files.request()
-        return replace(base, metadata=self.table.file.path, given=base.given | self.form.values() | self.table.values())
+        given = base.given | self.form.values() | self.table.values()
+        mending = {MEND_DATES.key: True} if self.mend_box.isChecked() else {}
+        return replace(base, metadata=self.table.file.path, given=given | mending)
 
     def question(self) -> Callable[[], Any]:
         survey = self._files.survey
@@ -86,15 +96,25 @@ class DatesStep(Step):
         several = (header for file in survey.files if len(file.headers) > 1 for header in file.headers)
         self.table.offer_own_fields(list(dict.fromkeys(key for each in several for key in each.fields if key != "tlg")))
         # The wizard ticks “already split” itself, so it need not be advised.
-        return partial(plan_import, self.request(), replace(survey, split=[]))
+        return partial(plan_import, self.request(), replace(survey, split=[]), self._earlier)
 
     def show_preview(self, answer: ImportPlan) -> None:
         self.plan = answer
         self.preview.show_dates(answer.documents, answer.findings, self.notice)
         self.table.show_proposal(answer.table)
+        if not self.mend_box.isChecked():
+            self._offer_mending(len(mended_dates(answer.findings)))
         self.nearby_button.setVisible(bool(answer.unused_tables) and answer.table is None)
         if answer.unused_tables:
             self.nearby_button.setText(f"Use {answer.unused_tables[0].name}".replace("&", "&&"))
+
+    def _offer_mending(self, doubted: int) -> None:
+        self.mend_box.setText(
+            f"Mend {counted(doubted, 'doubtful date')}: take the suggested year, or else leave it undated"
+        )
+        if doubted and self.mend_box.isHidden():
+            self.preview.setCurrentIndex(1)
+        self.mend_box.setVisible(doubted > 0)
 
     def _use_nearby_table(self) -> None:
         if self.plan:

@@ -1,6 +1,7 @@
 """A corpus's documents, in a table where their dates and descriptions can be typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -8,7 +9,7 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
 from wordtide import StoredCorpus, Table, WordtideError
-from wordtide.corpus.surface import DATE, metadata_columns, read_date
+from wordtide.corpus.surface import DATE, Document, metadata_columns, read_date
 from wordtide.errors import counted
 from wordtide.table import from_columns
 from wordtide_app.theme import colours
@@ -21,10 +22,18 @@ _WRITTEN_DATE = "date, as written"
 _OWN_COLUMNS = 6
 
 
-def document_columns(table: Table, *dates: Column) -> list[Column]:
+def document_columns(table: Table, documents: Sequence[Document], *dates: Column) -> list[Column]:
+    """Where documents have titles, they go by author and title, and their files come last."""
     extra = [Column(name, name, 130) for name in table.columns[_OWN_COLUMNS:] if name != _WRITTEN_DATE]
+    first = Column("document", "Document", 270 if len(extra) > 1 else 0, keep_end=True)
+    if any(document.title for document in documents):
+        labels = {document.name: document.label for document in documents}
+        extra.append(replace(first, title="File", width=270))
+        first = Column(
+            "document", "Document", 340, show=labels.__getitem__, sort_key=lambda row: labels[row[0]].lower()
+        )
     return [
-        Column("document", "Document", 270 if len(extra) > 1 else 0, keep_end=True),
+        first,
         Column("tokens", "Words", 70, searched=False),
         *(dates or (year_column("year_from", "From"), year_column("year_to", "To"))),
         Column("dated_by", "Dated by", 90),
@@ -69,7 +78,7 @@ class DocumentTable(DataTable):
         )
         self.model.decorate, self.model.editable, self.model.edited = self._decorate, set(self._fields), self._typed
         self.for_export = lambda shown: from_columns({name: shown.column(name) for name in table.columns})
-        self.show_table(Table((*table.columns, _WRITTEN_DATE), rows), document_columns(table, date))
+        self.show_table(Table((*table.columns, _WRITTEN_DATE), rows), document_columns(table, self._documents, date))
         self.view.selectionModel().selectionChanged.connect(self._enable)
         self.arranged.connect(self._enable)
         self._wait_with({})

@@ -2,6 +2,7 @@
 
 from wordtide import StoredCorpus
 from wordtide_app.features.base import Command, Feature, Situation
+from wordtide_app.features.corpus.add_wizard import AddWizard
 from wordtide_app.features.corpus.import_wizard import ImportWizard
 from wordtide_app.features.corpus.metadata_wizard import MetadataWizard
 from wordtide_app.features.corpus.page import CorpusPage
@@ -24,6 +25,13 @@ CORPUS = Feature(
         lambda here: ImportWizard(here.window, here.open_project, []),
         keys="Ctrl+I",
         tool="Import texts",
+    ),
+    Command(
+        "add_texts",
+        "Corpus",
+        "&Add texts…",
+        lambda here: AddWizard(here.window, here.project, _newest(here)),
+        lambda here: here.behind.corpus,
     ),
     Command(
         "prepare_words",

@@ -20,8 +20,9 @@ class FilesStep(PathsStep):
             paths,
             "texts",
             "Choose folders, files or archives (zip, tar, gz), or drop them here. Wordtide reads plain text, Word, "
-            "PDF, TEI and Beta Code; treebanks (AGDT, GLAUx, PapyGreek, PROIEL, CoNLL-U), Diorisis and vertical files; "
-            "and tables with a column of text. It keeps its own copy, and never changes your files.",
+            "OpenDocument, RTF, PDF, HTML and EPUB; TEI and Beta Code; recognised pages (ALTO, PAGE, hOCR); treebanks "
+            "and other lemmatised corpora; Nexis and Factiva exports; and tables or JSON with a column of text. It "
+            "keeps its own copy, and never changes your files.",
             self.form,
         )
         self.form.changed.connect(self.refresh)
@@ -30,6 +31,10 @@ class FilesStep(PathsStep):
 
     def request(self) -> ImportRequest:
         return ImportRequest(list(self.paths), given=self.form.values())
+
+    def discard_unpacked(self) -> None:
+        if self.survey:
+            self.survey.discard_unpacked()
 
     def question(self) -> Callable[[], Any]:
         request, survey = self.request(), self.survey

@@ -1,52 +1,76 @@
 """A corpus's health report, with a button for each fault that can be mended at once."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from wordtide import StoredCorpus, Table
-from wordtide.corpus.surface import LOOK_ALIKE, Finding
+from wordtide.corpus.surface import (
+    DATE,
+    DOUBTFUL_DATE,
+    FAR_DATE,
+    LOOK_ALIKE,
+    RECURRING,
+    SPELLING,
+    Document,
+    Finding,
+    by_harm,
+    mended_dates,
+    recurring_lines,
+    spelling_merges,
+)
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.documents import confirm_leaving_out
-from wordtide_app.widgets.basics import Notice, button, column
+from wordtide_app.widgets.basics import Notice, button, column, row
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
 
-FINDING_COLUMNS = (Column("kind", "What", 140), Column("file", "Where", 230, keep_end=True), Column("detail", "Detail"))
+
+def finding_columns(documents: Sequence[Document]) -> tuple[Column, ...]:
+    labels = {document.name: document.label for document in documents if document.title}
+    where = Column("file", "Where", 260, show=lambda name: labels.get(name, name), keep_end=not labels)
+    return Column("kind", "What", 150), where, Column("detail", "Detail")
 
 
 def findings_in_brief(findings: Sequence[Finding]) -> str:
-    return ", ".join(
-        f"{kind[0].lower()}{kind[1:]} ({n:,})" for kind, n in Counter(each.kind for each in findings).items()
-    )
+    kinds = Counter(each.kind for each in by_harm(findings))
+    return ", ".join(f"{kind[0].lower()}{kind[1:]} ({number:,})" for kind, number in kinds.items())
 
 
 class HealthView(QWidget):
+    """Each button mends the selected findings of its kind, or all of that kind if none is selected."""
+
     checked = Signal(object)  # the findings
 
     def __init__(self, corpus: StoredCorpus, prepare: Callable[..., None], edit: Callable[..., None]) -> None:
         super().__init__()
         self._corpus, self._prepare, self._edit = corpus, prepare, edit
         self._findings: list[Finding] = []
-        self._look_alikes: dict[str, str] = {}
+        self._look_alikes: Mapping[str, str] = {}
         self.kind = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.kind.setAccessibleName("Kind of finding")
-        self.merge_button, self.drop_button = button("", self._merge), button("", self._leave_out)
-        self.table = DataTable(
-            f"{corpus.name}, health report", "finding", [self.kind, self.merge_button, self.drop_button]
-        )
+        self.dates_button, self.lines_button = button("", self._mend_dates), button("", self._drop_lines)
+        self.spellings_button, self.merge_button = button("", self._merge_spellings), button("", self._merge)
+        self.drop_button = button("", self._leave_out)
+        self.table = DataTable(f"{corpus.name}, health report", "finding", [self.kind])
         self.detail = Notice()
         self.kind.currentIndexChanged.connect(self._list)
         self.table.view.selectionModel().selectionChanged.connect(self._suit_selection)
         self.table.arranged.connect(self._suit_selection)
-        self.setLayout(column(self.table, self.detail, grow=self.table))
+        remedies = row(
+            self.dates_button, self.lines_button, self.spellings_button, self.merge_button, self.drop_button, None
+        )
+        self.setLayout(column(self.table, self.detail, remedies, grow=self.table))
         self._suit_selection()
         checking = Lookup(self, self._show)
-        checking.failed.connect(self.table.notice.fault)
-        checking.ask(lambda: (list(corpus.health().rows), corpus.look_alikes()))
+        self._remedying = Lookup(self, lambda start: start())
+        for each in (checking, self._remedying):
+            each.failed.connect(self.table.notice.fault)
+        checking.ask(lambda: (by_harm(map(Finding._make, corpus.health().rows)), corpus.look_alikes()))
 
     def _show(self, answer: tuple[list[Finding], dict[str, str]]) -> None:
         self._findings, self._look_alikes = answer
@@ -56,21 +80,19 @@ class HealthView(QWidget):
         self.checked.emit(self._findings)
 
     def _list(self) -> None:
-        kind = self.kind.currentData()
-        self.table.show_table(
-            Table(Finding._fields, [f for f in self._findings if kind in ("", f.kind)]), FINDING_COLUMNS
-        )
+        listed = [each for each in self._findings if self.kind.currentData() in ("", each.kind)]
+        self.table.show_table(Table(Finding._fields, listed), finding_columns(self._corpus.data.documents))
 
     def _selected(self) -> list[Finding]:
         return [Finding(**self.table.record(row)) for row in self.table.selected_rows()]
 
+    def _chosen(self, *kinds: str) -> list[Finding]:
+        selected = [each for each in self._selected() if each.kind in kinds]
+        return selected or [each for each in self._findings if each.kind in kinds]
+
     def _chosen_look_alikes(self) -> dict[str, str]:
-        """Those of the selected rows, or else all."""
-        details = [each.detail for each in self._selected() if each.kind == LOOK_ALIKE]
-        chosen = {
-            word: right for word, right in self._look_alikes.items() if any(d.startswith(f"“{word}”") for d in details)
-        }
-        return chosen or self._look_alikes
+        words = {each.detail.partition("”")[0][1:] for each in self._chosen(LOOK_ALIKE)}
+        return {word: right for word, right in self._look_alikes.items() if word in words}
 
     def _chosen_documents(self) -> list[str]:
         names = {document.name for document in self._corpus.data.documents}
@@ -79,13 +101,40 @@ class HealthView(QWidget):
         )
 
     def _suit_selection(self) -> None:
-        selected, documents = self._selected(), self._chosen_documents()
-        self.merge_button.setText(f"Merge {counted(len(self._chosen_look_alikes()), 'look-alike')}")
-        self.merge_button.setVisible(bool(self._look_alikes))
-        self.drop_button.setText(f"Leave out {counted(len(documents), 'document')}")
-        self.drop_button.setVisible(bool(documents))
+        for remedy, verb, number, noun in (
+            (self.dates_button, "Mend", len(mended_dates(self._chosen(DOUBTFUL_DATE, FAR_DATE))), "date"),
+            (self.lines_button, "Leave out", len(self._chosen(RECURRING)), "recurring line"),
+            (self.spellings_button, "Merge", len(self._chosen(SPELLING)), "spelling"),
+            (self.merge_button, "Merge", len(self._chosen_look_alikes()), "look-alike"),
+            (self.drop_button, "Leave out", len(self._chosen_documents()), "document"),
+        ):
+            remedy.setText(f"{verb} {counted(number, noun)}")
+            remedy.setVisible(number > 0)
+        selected = self._selected()
         nothing = "" if self._findings or not self.kind.count() else "Nothing was skipped, and nothing looks wrong."
         self.detail.say(": ".join(filter(None, selected[0][1:])) if len(selected) == 1 else nothing, "info")
+
+    def _mend_dates(self) -> None:
+        mended = mended_dates(self._chosen(DOUBTFUL_DATE, FAR_DATE))
+        self._edit("Mending the dates", values={name: {DATE: str(years or "")} for name, years in mended.items()})
+
+    def _drop_lines(self) -> None:
+        data, chosen = self._corpus.data, set(self._chosen(RECURRING))
+
+        def remedy() -> Callable[[], None]:
+            lines = [line for each in recurring_lines(data) if each.finding in chosen for line in each.lines]
+            return partial(self._prepare, "Leaving out lines", left_out_lines=[*data.rules.left_out_lines, *lines])
+
+        self._remedying.ask(remedy)
+
+    def _merge_spellings(self) -> None:
+        data, chosen = self._corpus.data, set(self._chosen(SPELLING))
+
+        def remedy() -> Callable[[], None]:
+            merges = {each.word: each.into for each in spelling_merges(data) if each.finding in chosen}
+            return partial(self._prepare, "Merging", corrections=merges)
+
+        self._remedying.ask(remedy)
 
     def _merge(self) -> None:
         self._prepare("Merging", corrections=self._chosen_look_alikes())

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project
-from wordtide.corpus.surface import READERS, ImportPlan, ImportRequest, estimate_import_seconds, span_of
+from wordtide.corpus.surface import ImportPlan, ImportRequest, estimate_import_seconds, span_of
 from wordtide.errors import counted
 from wordtide.project.surface import default_source_name
 from wordtide_app.features.corpus.dates_step import DatesStep
@@ -48,7 +48,7 @@ class NameStep(Step):
 def _recap(plan: ImportPlan, request: ImportRequest) -> str:
     rules, span = request.word_choices().rules(), span_of(plan.documents)
     undated = sum(document.years is None for document in plan.documents)
-    by_lemma = rules.lemmatise or (rules.given_lemmas and any(READERS[file.reader].lemmatised for file in plan.files))
+    by_lemma = rules.lemmatise or (rules.given_lemmas and any(file.lemmatised for file in plan.files))
     lines = [
         counted(len(plan.documents), "document") + (f", from {span}" if span else ""),
         f"{undated:,} of them without a date" if undated else "all of them dated",
@@ -74,8 +74,7 @@ class ImportWizard(Wizard):
         super().__init__(parent, "Import texts", "Import", [self.files, self.dates, self.words, self.naming])
 
     def release(self) -> None:
-        if self.files.survey:
-            self.files.survey.discard_unpacked()
+        self.files.discard_unpacked()
 
     def job(self) -> Job:
         request = self.words.request()

@@ -8,32 +8,47 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredCorpus
-from wordtide.corpus.surface import ABOUT_DATES, ABOUT_THE_TABLE, TABLE_SETTINGS, DocumentEdit, JoinedTable
+from wordtide.corpus.surface import (
+    ABOUT_DATES,
+    ABOUT_THE_TABLE,
+    JOIN_SETTINGS,
+    REPLACE_COLUMNS,
+    DocumentEdit,
+    JoinedTable,
+)
 from wordtide.settings import Values, resolve
 from wordtide_app.features.corpus.dates_step import DatesPreview
 from wordtide_app.features.corpus.table_chooser import TableChooser
 from wordtide_app.jobs import Job, revision_job
 from wordtide_app.widgets.basics import column, label
+from wordtide_app.widgets.form import SettingsForm
 from wordtide_app.wizards.base import Step, Wizard
 
 _ADVICE = (
     "Choose a table with a row for each file or work. Greek works are also found by their TLG number or CTS URN, so "
-    "GLAUx's metadata.txt and Diorisis's catalogue can date any treebank. Dates that you typed yourself stay."
+    "GLAUx's metadata.txt and Diorisis's catalogue can date any treebank. Dates that you typed yourself stay. "
+    "A look-up table, such as one of countries and their blocs, is joined on a column that the corpus already has."
 )
 
 
 class CatalogueStep(Step):
-    title = "Which table has the dates?"
+    title = "Which table describes the texts?"
 
     def __init__(self, corpus: StoredCorpus) -> None:
         super().__init__()
         self.corpus, self.table, self.preview = corpus, TableChooser("Table or catalogue"), DatesPreview()
-        self.table.changed.connect(self.refresh)
-        self.setLayout(column(label(_ADVICE), self.table, self.preview, grow=self.preview))
+        self.form = SettingsForm([REPLACE_COLUMNS])
+        for part in (self.table, self.form):
+            part.changed.connect(self.refresh)
+        self.setLayout(column(label(_ADVICE), self.table, self.preview, self.form, grow=self.preview))
+        self.form.hide()
+
+    def values(self) -> Values:
+        return self.table.values() | self.form.values()
 
     def question(self) -> Callable[[], Any]:
         path = self.table.file.path
-        return partial(_join, self.corpus, path, self.table.values()) if path else lambda: None
+        return partial(_join, self.corpus, path, self.values()) if path else lambda: None
 
     def show_preview(self, answer: tuple[DocumentEdit, JoinedTable] | None) -> None:
         if answer:
@@ -41,11 +56,12 @@ class CatalogueStep(Step):
             findings = [each for each in edit.findings() if each.kind in ABOUT_DATES + ABOUT_THE_TABLE]
             self.preview.show_dates(edit.documents, findings, self.notice)
             self.table.show_proposal(table)
+            self.form.setVisible(bool(table.kept_apart or self.form.values()))
 
 
 def _join(corpus: StoredCorpus, path: Path, columns: Values) -> tuple[DocumentEdit, JoinedTable]:
     edit = DocumentEdit(corpus.data, corpus.findings())
-    return edit, edit.join(path, resolve(TABLE_SETTINGS, columns))
+    return edit, edit.join(path, resolve(JOIN_SETTINGS, columns))
 
 
 class MetadataWizard(Wizard):
@@ -53,9 +69,9 @@ class MetadataWizard(Wizard):
 
     def __init__(self, parent: QWidget, project: Project, corpus: StoredCorpus) -> None:
         self._project, self.choice = project, CatalogueStep(corpus)
-        super().__init__(parent, f"Date “{corpus.name}” from a table", "Apply", [self.choice])
+        super().__init__(parent, f"Join a table to “{corpus.name}”", "Apply", [self.choice])
 
     def job(self) -> Job:
         table, corpus = self.choice.table, self.choice.corpus
-        arguments = {"metadata": table.file.path, "settings": table.values()}
+        arguments = {"metadata": table.file.path, "settings": self.choice.values()}
         return revision_job("Joining the table", self._project.path, corpus, Project.edit_documents, **arguments)

@@ -20,7 +20,7 @@ class WordOptions(QWidget):
     def __init__(self, *further: Setting) -> None:
         super().__init__()
         self._settings = [*(setting for setting in WORD_SETTINGS if setting.key != _PARTS), *further]
-        self.language = QComboBox()
+        self.language = QComboBox(maxVisibleItems=20)
         self.language.addItem("Any (keep every word as it is)", None)
         for language in languages().values():
             self.language.addItem(language.name, language.code)
@@ -47,9 +47,10 @@ class WordOptions(QWidget):
 
     def suit(self, annotated: bool, tokenised: bool) -> None:
         """Offer only what makes a difference to these texts."""
-        has_language = self.language.currentData() is not None
+        language = languages().get(self.language.currentData())
+        has_language = language is not None
         applies = {
-            "drop_function_words": has_language,
+            "drop_function_words": bool(language and language.function_words),
             "lemmatise": has_language and not tokenised and not (annotated and self.form.value("unit") == "form"),
             "unit": annotated,
             "homographs": annotated or tokenised,

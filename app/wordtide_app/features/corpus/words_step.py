@@ -1,32 +1,29 @@
 """The Import wizard's third step: what counts as a word, tried on one file."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QTabWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
-from wordtide import Table, WordtideError
-from wordtide.corpus.surface import READERS, READING_SETTINGS, ImportRequest, Preview, SourceFile, preview_file
-from wordtide.errors import counted
+from wordtide.corpus.surface import READING_SETTINGS, ImportRequest, Preview, SourceFile, languages, propose_language
 from wordtide_app.features.corpus.dates_step import DatesStep
 from wordtide_app.features.corpus.files_step import FilesStep
+from wordtide_app.features.corpus.reading_preview import ReadingPreview, try_reading
 from wordtide_app.features.corpus.word_options import WordOptions, refuse_no_parts
 from wordtide_app.pages.base import add_tab
 from wordtide_app.widgets.basics import column, label, row
 from wordtide_app.widgets.optional_file import WORD_LISTS, OptionalFile
-from wordtide_app.widgets.table import DataTable
-from wordtide_app.widgets.table_model import Column
 from wordtide_app.wizards.base import Step
 
-_COLUMNS = (
-    Column("place", "Place", 80),
-    Column("written", "As written"),
-    Column("counted", "The words that are counted"),
-)
+
+@dataclass(frozen=True)
+class _Answer:
+    language: str | None
+    stopwords: Sequence[str]
+    preview: Preview | str
 
 
 class WordsStep(Step):
@@ -35,7 +32,8 @@ class WordsStep(Step):
     def __init__(self, files: FilesStep, dates: DatesStep) -> None:
         super().__init__()
         self._first_step, self._dates = files, dates
-        self._files: list[SourceFile] = []
+        self._language_is_open = True
+        """Until one has been proposed for these files. The choice is then the user's."""
         self.options = WordOptions(*READING_SETTINGS)
         self.stop_list, self.phrases = OptionalFile("Stop list", WORD_LISTS), OptionalFile("Phrases", WORD_LISTS)
         self.options.rows.addRow(
@@ -45,11 +43,7 @@ class WordsStep(Step):
             part.changed.connect(self.refresh)
         self.left_out = QPlainTextEdit(readOnly=True, placeholderText="No word is left out.")
         self.left_out.setAccessibleName("Words left out")
-        self.file = QComboBox(minimumContentsLength=30, maxVisibleItems=20)
-        self.file.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.file.setAccessibleName("File to preview")
-        self.file.activated.connect(self.refresh)
-        self.sentences = DataTable("Words as read", "sentence", [self.file])
+        self.sentences = ReadingPreview(self.refresh)
         self.tabs = QTabWidget()
         add_tab(self.tabs, self.sentences, "Words as read")
         add_tab(self.tabs, self.left_out, "Words left out")
@@ -61,49 +55,38 @@ class WordsStep(Step):
         return replace(base, language=language, stopwords=self.stop_list.path, phrases=self.phrases.path, given=given)
 
     def question(self) -> Callable[[], Any]:
-        assert self._dates.plan is not None
-        if self._dates.plan.files != self._files:
-            self._suit_files(self._dates.plan.files)
-        annotated = any(READERS[file.reader].lemmatised for file in self._files)
+        plan, survey = self._dates.plan, self._first_step.survey
+        assert plan is not None and survey is not None
+        if plan.files != self.sentences.files:
+            self._language_is_open = True
+            with QSignalBlocker(self.options):
+                self.options.form.set_values({"tokenised": survey.looks_split})
+        file = self.sentences.offer(plan)
+        self._suit_options()
+        return partial(_preview, self.request(), file, plan.files if self._language_is_open else [])
+
+    def show_preview(self, answer: _Answer) -> None:
+        remarks = (
+            ["It is read as already split into words; see Advanced."] if self.options.form.value("tokenised") else []
+        )
+        self._language_is_open = False
+        if answer.language != self.options.language.currentData():
+            remarks.insert(0, f"The texts seem to be in {languages()[str(answer.language)].name}.")
+            with QSignalBlocker(self.options):
+                self.options.language.setCurrentIndex(self.options.language.findData(answer.language))
+            self._suit_options()
+        self.left_out.setPlainText(", ".join(answer.stopwords))
+        self.tabs.setTabText(1, f"Words left out ({len(answer.stopwords):,})")
+        self.sentences.show_reading(answer.preview, self.notice, remarks)
+
+    def _suit_options(self) -> None:
+        annotated = any(file.lemmatised for file in self.sentences.files)
         self.options.suit(annotated, bool(self.options.form.value("tokenised")))
-        return partial(_preview, self.request(), self._files[self.file.currentIndex()])
-
-    def _suit_files(self, files: list[SourceFile]) -> None:
-        """Propose what the files show of themselves: their language, and whether they are already split."""
-        assert self._dates.plan is not None and self._first_step.survey is not None
-        self._files = files
-        self.file.clear()
-        self.file.addItems([file.name for file in files])
-        dated = {document.name.partition("#")[0] for document in self._dates.plan.documents if document.years}
-        # An undated file may be a mere preface.
-        self.file.setCurrentIndex(next((place for place, file in enumerate(files) if file.name in dated), 0))
-        [(language, _)] = Counter(file.headers[0].fields.get("language") for file in files).most_common(1)
-        with QSignalBlocker(self.options):
-            self.options.form.set_values({"tokenised": self._first_step.survey.looks_split})
-            if (place := self.options.language.findData(language)) > 0:
-                self.options.language.setCurrentIndex(place)
-
-    def show_preview(self, answer: tuple[Sequence[str], Preview | str]) -> None:
-        stopwords, preview = answer
-        self.left_out.setPlainText(", ".join(stopwords))
-        self.tabs.setTabText(1, f"Words left out ({len(stopwords):,})")
-        rows = preview.sentences if isinstance(preview, Preview) else []
-        self.sentences.show_table(Table(tuple(each.key for each in _COLUMNS), rows), _COLUMNS)
-        if isinstance(preview, Preview):
-            split = ["It is read as already split into words; see Advanced."] * bool(
-                self.options.form.value("tokenised")
-            )
-            self.notice.say(
-                " ".join([f"This text has {counted(preview.tokens, 'word')}.", *split, *preview.notes]), "info"
-            )
-        else:
-            self.notice.say(f"{preview} It would be skipped, and listed in the health report.")
 
 
-def _preview(request: ImportRequest, file: SourceFile) -> tuple[Sequence[str], Preview | str]:
+def _preview(request: ImportRequest, file: SourceFile, to_judge_by: Sequence[SourceFile]) -> _Answer:
     refuse_no_parts(request.given)
+    if to_judge_by and not request.language:
+        request = replace(request, language=propose_language(to_judge_by, request.settings()))
     rules = request.word_choices().rules()
-    try:
-        return rules.stopwords, preview_file(file, request.settings(), rules)
-    except WordtideError as fault:  # one bad file must not hold up the import
-        return rules.stopwords, str(fault)
+    return _Answer(request.language, rules.stopwords, try_reading(file, request, rules))

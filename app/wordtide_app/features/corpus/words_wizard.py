@@ -65,6 +65,9 @@ class PreparingStep(Step):
         )
         self.phrases = _ListEditor("One on a line, like res publica.", self._before.phrases, read_phrases)
         self.corrections = _ListEditor("One on a line, like colour = color.", corrections, None)
+        self.lines = _ListEditor(
+            "Lines whose words are not counted, such as a running head.", self._before.left_out_lines, None
+        )
         self.built_in = QPlainTextEdit(readOnly=True, placeholderText="No word is left out.")
         self.built_in.setAccessibleName("All words left out")
         lists = QTabWidget()
@@ -72,6 +75,7 @@ class PreparingStep(Step):
             (self.stopwords, "Stop words"),
             (self.phrases, "Phrases"),
             (self.corrections, "Corrections"),
+            (self.lines, "Lines"),
         ):
             add_tab(lists, editor, title)
             editor.text.textChanged.connect(self.refresh)
@@ -94,6 +98,7 @@ class PreparingStep(Step):
             "language": self.options.language.currentData() or "none",
             "stopwords": [word for line in self.stopwords.lines() for word in map(str.strip, line.split(",")) if word],
             "phrases": self.phrases.lines(),
+            "left_out_lines": self.lines.lines(),
             "settings": self.options.values(with_defaults=True),
         }
 

@@ -38,8 +38,9 @@ class VectorFilesStep(PathsStep):
             paths,
             "vectors",
             "Choose a file for each period, with its year in its name (vectors_1950.txt), or the folder that holds "
-            "them. Wordtide reads word2vec text and binary, GloVe, and CSV as in the UK Web Archive's set. A file "
-            "named like word_labels.csv is kept as a benchmark. Vectors hold no texts, so there will be no passages.",
+            "them. Wordtide reads word2vec text and binary, GloVe, HistWords, and CSV as in the UK Web Archive's "
+            "set. A file named like word_labels.csv is kept as a benchmark. Vectors hold no texts, so there will be "
+            "no passages.",
         )
         self.plan: VectorPlan | None = None
 

@@ -20,7 +20,8 @@ def check_health(corpus: Corpus) -> list[Finding]:
     unknown = unknown_share(corpus.store.entries, counts.tolist(), corpus.rules)
     return [
         *repeated_documents(corpus),
-        *(each.finding for each in (*recurring_lines(corpus), *spelling_merges(corpus))),
+        *(each.finding for each in recurring_lines(corpus)),
+        *(each.finding for each in spelling_merges(corpus)),
         *look_alike_findings(corpus),
         *poor_ocr(corpus, counts),
         *(Finding(UNKNOWN_WORDS, "", sentence) for sentence in unknown),

@@ -33,13 +33,13 @@ DATE_SETTINGS = (
         "Off, such numbers count as serial numbers unless they have a sign or an era, like -0431 or 79 AD.",
         advanced=False,
     ),
-    Setting(
-        "mend_dates",
-        bool,
-        False,
-        "Mend the doubtful dates",
-        "Gives each document whose date is doubted the date that the report suggests, or none if it suggests none.",
-    ),
+)
+MEND_DATES = Setting(
+    "mend_dates",
+    bool,
+    False,
+    "Mend the doubtful dates",
+    "Gives each document whose date is doubted the date that the report suggests, or none if it suggests none.",
 )
 TABLE_SETTINGS = (
     Setting(
@@ -116,7 +116,7 @@ READING_SETTINGS = (
         choices=ENCODINGS,
     ),
 )
-ADD_SETTINGS = DATE_SETTINGS + TABLE_SETTINGS + (TEXT_COLUMN,) + READING_SETTINGS
+ADD_SETTINGS = (*DATE_SETTINGS, MEND_DATES, *TABLE_SETTINGS, TEXT_COLUMN, *READING_SETTINGS)
 IMPORT_SETTINGS = ADD_SETTINGS + WORD_SETTINGS
 _LASTING = ("early_years", "sentence_language", "annotation", "tokenised", "numbers")
 

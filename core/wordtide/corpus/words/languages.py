@@ -65,7 +65,7 @@ def guess_language(forms: Sequence[str]) -> str | None:
     best = max(shares, key=shares.__getitem__)
     if shares[best] >= _PLAIN_SHARE:
         return best
-    by_letters = chardet.detect(" ".join(forms).encode())["language"]
+    by_letters = chardet.detect(" ".join(forms).encode())["language"] or ""
     candidates = {
         best if shares[best] >= _LIKELY_SHARE else None,
         {"no": "nb", "hr": "hbs"}.get(by_letters, by_letters),

@@ -143,7 +143,7 @@ def _broken_words(text: str, spaced: list[tuple[int, int]]) -> list[tuple[int, i
     """
     lowered = text.lower()
     known = lowered if len(spaced) < _FEW_SEARCHES else set(regex.findall(r"[\p{L}\p{M}-]+", lowered))
-    sure, possible = [], []
+    sure, possible = list[tuple[int, int]](), list[tuple[int, int]]()
     for start, end in spaced:
         left, right = _LETTERS_BEFORE.match(text, max(start - 40, 0), start)[0], _LETTERS.match(text, end, end + 40)[0]
         left, right = left.lower(), right.lower()

@@ -171,8 +171,10 @@ def _import_again(store: Store, redo: Redo) -> StoredCorpus:
 
 
 def _add_again(store: Store, redo: Redo) -> StoredCorpus:
-    options = redo.arguments("settings") | {"corpus": redo.inputs[0], "metadata": redo.file("metadata")}
-    return _same_texts(add_texts(store, _text_paths(redo), **options), redo)
+    paths, table = _text_paths(redo), redo.file("metadata")
+    return _same_texts(
+        add_texts(store, paths, corpus=redo.inputs[0], metadata=table, **redo.arguments("settings")), redo
+    )
 
 
 def _edit_again(store: Store, redo: Redo) -> StoredCorpus:

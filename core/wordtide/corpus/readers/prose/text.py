@@ -46,7 +46,7 @@ class Prose:
 
     def without(self, spans: Iterable[Span]) -> Prose:
         """Their line ends stay, so that a citation still names the line of the file."""
-        pieces, ends, lost, done = [], [0], [0], 0
+        pieces, ends, lost, done = list[str](), [0], [0], 0
         for start, end in sorted(spans):
             start = max(start, done)
             if end > start:

@@ -1,0 +1,89 @@
+"""The wizard that adds texts to a corpus."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from wordtide import Project, StoredCorpus
+from wordtide.corpus.surface import READING_SETTINGS, ImportRequest, Preview, estimate_import_seconds, lasting_settings
+from wordtide.errors import counted
+from wordtide.settings import Values
+from wordtide_app.features.corpus.dates_step import DatesStep
+from wordtide_app.features.corpus.files_step import FilesStep
+from wordtide_app.features.corpus.reading_preview import ReadingPreview, try_reading
+from wordtide_app.jobs import Job, project_job
+from wordtide_app.widgets.basics import column, duration, label
+from wordtide_app.widgets.form import SettingsForm
+from wordtide_app.wizards.base import Step, Wizard
+
+_ADVICE = (
+    "The new texts are read by the corpus's own word rules, and your notes and labels stay. A file that the corpus "
+    "already has is not added again. Earlier models and rankings are kept, and marked as outdated."
+)
+_OLD_WORDS_A_SECOND = 2e6
+
+
+def _first_settings(corpus: StoredCorpus) -> Values:
+    return (
+        _first_settings(corpus.required_source()) if corpus.source_id else lasting_settings(corpus.recipe["settings"])
+    )
+
+
+class ReadingStep(Step):
+    title = "Are they read rightly?"
+
+    def __init__(self, corpus: StoredCorpus, dates: DatesStep) -> None:
+        super().__init__()
+        self._corpus, self._dates, self._lasting = corpus, dates, _first_settings(corpus)
+        self.form = SettingsForm([each for each in READING_SETTINGS if each.key == "encoding"])
+        self.form.changed.connect(self.refresh)
+        self.sentences = ReadingPreview(self.refresh)
+        self.setLayout(column(label(_ADVICE), self.form, self.sentences, grow=self.sentences))
+
+    def request(self) -> ImportRequest:
+        base = self._dates.request()
+        return replace(base, given=self._lasting | base.given | self.form.values())
+
+    def seconds(self) -> float:
+        assert self._dates.plan is not None
+        old_words = sum(document.tokens for document in self._corpus.data.documents)
+        return estimate_import_seconds(self._dates.plan) + old_words / _OLD_WORDS_A_SECOND
+
+    def question(self) -> Callable[[], Any]:
+        assert self._dates.plan is not None
+        return partial(try_reading, self.sentences.offer(self._dates.plan), self.request(), self._corpus.data.rules)
+
+    def show_preview(self, answer: Preview | str) -> None:
+        time = f"Adding {counted(len(self.sentences.files), 'file')} will take {duration(self.seconds())}."
+        self.sentences.show_reading(answer, self.notice, [time])
+
+
+class AddWizard(Wizard):
+    manual_page = "importing"
+
+    def __init__(self, parent: QWidget, project: Project, corpus: StoredCorpus) -> None:
+        self._project, self._corpus = project, corpus
+        self.files = FilesStep([])
+        self.dates = DatesStep(self.files, corpus.data.documents)
+        self.dates.form.set_values(_first_settings(corpus))
+        self.reading = ReadingStep(corpus, self.dates)
+        super().__init__(parent, f"Add texts to “{corpus.name}”", "Add", [self.files, self.dates, self.reading])
+
+    def release(self) -> None:
+        self.files.discard_unpacked()
+
+    def job(self) -> Job:
+        request = self.reading.request()
+        return project_job(
+            "Adding texts",
+            self._project.path,
+            self.reading.seconds(),
+            Project.add_texts,
+            corpus=self._corpus.name,
+            paths=request.paths,
+            metadata=request.metadata,
+            settings=request.given | {"early_years": self.dates.form.value("early_years")},
+        )

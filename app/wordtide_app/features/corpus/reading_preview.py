@@ -1,0 +1,56 @@
+"""The first sentences of one file, as they are written and as they will be counted."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QComboBox
+
+from wordtide import Table, WordtideError
+from wordtide.corpus.surface import ImportPlan, ImportRequest, Preview, SourceFile, WordRules, preview_file
+from wordtide.errors import counted
+from wordtide_app.widgets.basics import Notice
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column
+
+_COLUMNS = (
+    Column("place", "Place", 80),
+    Column("written", "As written"),
+    Column("counted", "The words that are counted"),
+)
+
+
+class ReadingPreview(DataTable):
+    def __init__(self, chosen: Callable[[], None]) -> None:
+        self.file = QComboBox(minimumContentsLength=30, maxVisibleItems=20)
+        self.file.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.file.setAccessibleName("File to preview")
+        self.file.activated.connect(lambda: chosen())
+        super().__init__("Words as read", "sentence", [self.file])
+        self.files: list[SourceFile] = []
+
+    def offer(self, plan: ImportPlan) -> SourceFile:
+        """Returns the file that is chosen among them."""
+        if plan.files != self.files:
+            self.files = plan.files
+            self.file.clear()
+            self.file.addItems([file.name for file in plan.files])
+            dated = {document.name.partition("#")[0] for document in plan.documents if document.years}
+            # An undated file may be a mere preface.
+            self.file.setCurrentIndex(next((n for n, file in enumerate(plan.files) if file.name in dated), 0))
+        return self.files[self.file.currentIndex()]
+
+    def show_reading(self, preview: Preview | str, notice: Notice, remarks: Sequence[str]) -> None:
+        rows = preview.sentences if isinstance(preview, Preview) else []
+        self.show_table(Table(tuple(each.key for each in _COLUMNS), rows), _COLUMNS)
+        if isinstance(preview, Preview):
+            notice.say(
+                " ".join([f"This text has {counted(preview.tokens, 'word')}.", *remarks, *preview.notes]), "info"
+            )
+        else:
+            notice.say(f"{preview} It would be skipped, and listed in the health report.")
+
+
+def try_reading(file: SourceFile, request: ImportRequest, rules: WordRules) -> Preview | str:
+    try:
+        return preview_file(file, request.settings(), rules)
+    except WordtideError as fault:  # one bad file must not hold up the import
+        return str(fault)
