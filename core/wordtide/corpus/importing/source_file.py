@@ -35,4 +35,6 @@ class SourceFile:
     def read(self, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
         if self.pages:
             return iter([("", read_pages(self.pages, settings))])
-        return READERS[self.reader].read(self.path, settings)
+        reader = READERS[self.reader]
+        is_news = self.headers[0].dating.is_download
+        return (reader.read_articles if is_news and reader.read_articles else reader.read)(self.path, settings)

@@ -148,3 +148,5 @@ class Reader:
     """On one core, for estimates."""
     stored_share: float = 0.1
     """The least that its files usually take in a project, over their own size. Markup and pictures are dropped."""
+    read_articles: Callable[[Path, ImportValues], Iterator[tuple[str, ReadText]]] | None = None
+    """In the place of `read`, for a file that its outline found to be a download of news."""

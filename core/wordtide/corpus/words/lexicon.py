@@ -110,4 +110,5 @@ def _mend_line_break(form: str, spelled: Counter[str]) -> str:
     if as_solid or as_hyphenated:
         return hyphenated if as_hyphenated > as_solid else solid
     is_compound_name = all(part[:1].isupper() and not part.isupper() for part in parts)  # Anglo-Saxon
-    return hyphenated if is_compound_name else solid
+    is_two_words = len(form.splitlines()) == 1 and all(spelled[part.lower()] for part in parts)
+    return hyphenated if is_compound_name or is_two_words else solid

@@ -84,7 +84,7 @@ class WordRules:
     def is_in_dictionary(self, form: str) -> bool:
         import simplemma
 
-        spellings = chain([normalise(form)], self._spellings(self.spell(form)))
+        spellings = dict.fromkeys(chain([normalise(form)], self._spellings(self.spell(form))))
         return any(simplemma.is_known(each, lang=str(self.language)) for each in spellings if each)
 
     def _from_form(self, form: str) -> tuple[str, bool]:

@@ -38,10 +38,13 @@ _PART_OF_WORD = regex.compile(
 )
 _LETTERS, _LETTERS_BEFORE = regex.compile(r"[\p{L}\p{M}]*"), regex.compile(r"(?r)[\p{L}\p{M}]*")
 # After a hyphen and a space, these are words: “short- and long-term”, “the river- it was high”.
-_AFTER_A_DASH = frozenset(
-    {"and", "or", "nor", "to", "as", "but", "the", "a", "he", "she", "it", "we", "they", "you", "i", "that", "which"}
-    | {"und", "oder", "bis", "noch", "als", "wie", "sowie", "et", "ou", "y", "o", "e", "en", "of"}
+_AFTER_A_HALF = frozenset(
+    {"and", "or", "nor", "to", "as", "und", "oder", "bis", "noch", "als", "wie", "sowie", "et", "ou", "y", "o", "e"}
 )
+_AFTER_A_DASH = frozenset(
+    {"but", "the", "a", "he", "she", "it", "we", "they", "you", "i", "that", "which", "er", "sie", "aber", "il", "mais"}
+)
+_PREFIXES = frozenset({"self", "non", "anti", "co", "inter", "re", "sub", "semi", "ex"})
 _FEW_SEARCHES = 30
 _FULL_STOP = re.compile(r"(?:(?<!\d)\.[^\s\w]*\d*|\.[^\s\w]*)\s")  # a closing quote or a footnote's number may follow
 _FEED, _RETURN = b"\n\r"
@@ -139,19 +142,31 @@ def _words(text: str, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _broken_words(text: str, spaced: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """Of the hyphens that a space follows, those that are inside a word. The others are dashes.
 
-    A text whose lines were joined shows it, since it has some of its broken words whole elsewhere.
+    A text whose lines were joined has some of its broken words whole elsewhere. One that writes its dashes so has
+    a pronoun or a new sentence after some. The commoner sign decides for the rest.
     """
     lowered = text.lower()
     known = lowered if len(spaced) < _FEW_SEARCHES else set(regex.findall(r"[\p{L}\p{M}-]+", lowered))
-    sure, possible = list[tuple[int, int]](), list[tuple[int, int]]()
+    sure, possible, dashes = list[tuple[int, int]](), list[tuple[int, int]](), 0
     for start, end in spaced:
-        left, right = _LETTERS_BEFORE.match(text, max(start - 40, 0), start)[0], _LETTERS.match(text, end, end + 40)[0]
-        left, right = left.lower(), right.lower()
-        if right in _AFTER_A_DASH and text[start] == "-":
+        before, after = (
+            _LETTERS_BEFORE.match(text, max(start - 40, 0), start)[0],
+            _LETTERS.match(text, end, end + 40)[0],
+        )
+        left, right = before.lower(), after.lower()
+        if text[start] in "\u00ad¬":
+            sure.append((start, end))
+        elif right in _AFTER_A_HALF:
             continue
-        is_sure = text[start] in "\u00ad¬" or left + right in known or f"{left}-{right}" in known
-        (sure if is_sure else possible).append((start, end))
-    return sure + possible if 4 * len(sure) >= len(possible) else sure
+        elif right in _AFTER_A_DASH:
+            dashes += 1
+        elif left in _PREFIXES or f"{left}-{right}" in known or left + right in known:
+            sure.append((start, end))
+        elif before.islower() and after.istitle():
+            dashes += 1
+        else:
+            possible.append((start, end))
+    return sure + possible if len(sure) >= dashes else sure
 
 
 def _runs(inside: np.ndarray, cuts: list[int]) -> tuple[np.ndarray, np.ndarray]:

@@ -28,6 +28,7 @@ _UNSPACED = {
     regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"): 12.0,
 }
 _ANY_SCRIPT_UNSPACED = 30
+_FAR_EAST = re.compile("[\u0e00-\u17ff\u2e80-\ud7ff\uf900-\U0003ffff]")  # a quick look for those scripts
 
 
 class Heading(NamedTuple):
@@ -54,7 +55,11 @@ def running_text(
 ) -> ReadText:
     """`marks` say from which character each citation holds. Without any, sentences are cited by their line."""
     tokens = tokenise(text, tokenised=settings["tokenised"], numbers=settings["numbers"])
-    _refuse_unspaced(tokens.forms[:300])
+    lengths = tokens.ends[:300] - tokens.starts[:300]
+    if len(lengths) and (
+        lengths.mean() > _ANY_SCRIPT_UNSPACED or _FAR_EAST.search(text, 0, tokens.ends[len(lengths) - 1])
+    ):
+        _refuse_unspaced(tokens.forms[:300])
     lines = line_starts(text)
     if marks:
         # Of several marks before one token, the last holds.

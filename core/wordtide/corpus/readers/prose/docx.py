@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element
 
-from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.prose.package import Package, opened_package
-from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.values import ImportValues
 
@@ -78,5 +78,4 @@ def _opening(sample: Sample) -> str:
     return re.sub(r"<[^<>]*>", "", markup.replace("</w:p>", "\n"))
 
 
-_FORMAT = ProseFormat(_load, _opening)
-DOCX = Reader("docx", "Word document", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=3e5, stored_share=1)
+DOCX = prose_reader("docx", "Word document", _recognises, _load, _opening, bytes_a_second=3e5, stored_share=1)

@@ -7,10 +7,10 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import decode
-from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.common.xml_tree import text_at
 from wordtide.corpus.readers.prose.package import opened_package
-from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.readers.prose.web_page import paragraphs, parse_html
 from wordtide.corpus.report_lines import PART_SKIPPED
@@ -58,5 +58,4 @@ def _load(path: Path, settings: ImportValues) -> Prose:
     return replace(prose, fields=_fields(book), remarks=remarks)
 
 
-_FORMAT = ProseFormat(_load)
-EPUB = Reader("epub", "EPUB e-book", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=1e6, stored_share=0.2)
+EPUB = prose_reader("epub", "EPUB e-book", _recognises, _load, bytes_a_second=1e6, stored_share=0.2)

@@ -7,8 +7,7 @@ from wordtide.corpus.dates.parsing import year_in_imprint
 from wordtide.corpus.readers.base import Dating
 from wordtide.corpus.readers.prose.text import Span
 
-NAME = re.compile(r"Project\s+Gutenberg|PROJECT\s+GUTENBERG")
-HEAD_LENGTH = 30_000
+_TOP_LENGTH, _HEAD_LENGTH = 3000, 30_000
 
 _BLOCK = r"(?:[^\r\n]++(?:\r\n?|\n)?)"  # a line that is not empty
 _START = re.compile(
@@ -34,10 +33,14 @@ _FIELD = re.compile(r"^\s*(Title|Author|Language|Original publication)[ \t]*:[ \
 _NUMBER = re.compile(r"\[e-?(?:book|text) #(\d+)\]", re.IGNORECASE)
 
 
+def is_named_in(text: str) -> bool:
+    return "Gutenberg" in text or "GUTENBERG" in text
+
+
 def describe(text: str) -> tuple[dict[str, str], Dating] | None:
     """Its release date is that of the e-book, and is never used."""
-    head = text[:HEAD_LENGTH]
-    if not NAME.search(head) or not (start := _START.search(head)):
+    head = text[:_HEAD_LENGTH]
+    if not is_named_in(head) or not (start := _START.search(head)):
         return None
     head = head[: start.start()].replace("\r", "\n")
     fields = {name.lower(): value.strip() for name, value in reversed(_FIELD.findall(head))}
@@ -50,12 +53,12 @@ def describe(text: str) -> tuple[dict[str, str], Dating] | None:
 
 def frame(text: str) -> Iterator[Span]:
     """All before the book and after it."""
-    if not NAME.search(text, 0, HEAD_LENGTH) and not NAME.search(text, max(len(text) - HEAD_LENGTH, 0)):
+    if not is_named_in(text[:_TOP_LENGTH] + text[-_TOP_LENGTH:]):
         return
-    first = start.end() if (start := _START.search(text, 0, HEAD_LENGTH)) else 0
+    first = start.end() if (start := _START.search(text, 0, _HEAD_LENGTH)) else 0
     while first and (credits := _CREDITS.match(text, first)):
         first = credits.end()
-    end = _END.search(text, max(first, len(text) - 2 * HEAD_LENGTH))
+    end = _END.search(text, max(first, len(text) - 2 * _HEAD_LENGTH))
     if first:
         yield 0, first
     if end:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from wordtide.corpus.dates.parsing import try_date
 
-_WORDS = r"(?:words|Wörter|mots|palabras|parole|woorden|palavras)"
-_SIGN = re.compile(rf"\d[ \xa0]{_WORDS}[ \t|]*[\r\n]|\d DOCUMENTS?\b|Dokument \d+ von \d|Job Number:|End of Document")
-_SIGN_WORDS = (" words", "\xa0words", "Wörter", " mots", "palabras", " parole", "woorden", "palavras")
-_OTHER_SIGN_WORDS = (" DOCUMENT", "Dokument ", "Job Number", "End of Document")
+_WORDS = r"(?:words|W.rter|mots|palabras|parole|woorden|palavras)"
+_LENGTH_LINE = re.compile(rf"[ \xa0](?<=\d.){_WORDS}[ \t|]*[\r\n]")
+_ON_A_COVER = (" DOCUMENT", "Dokument ", "Document ", "Download Request", "Ausgabeauftrag", "Job Number", "Factiva")
 
 _NEXIS_START = re.compile(r"\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|van|sur) \d+")
 _NEXIS_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document")
@@ -41,7 +40,7 @@ class Article(NamedTuple):
 
 def may_be_export(opening: str) -> bool:
     """A quick look, so that other files need not be read before the import."""
-    return any(word in opening for word in _SIGN_WORDS + _OTHER_SIGN_WORDS) and _SIGN.search(opening) is not None
+    return any(sign in opening for sign in _ON_A_COVER) or _LENGTH_LINE.search(opening) is not None
 
 
 def articles(text: str) -> list[Article]:

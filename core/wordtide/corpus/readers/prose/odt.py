@@ -6,10 +6,10 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.common.xml_tree import parse_xml
 from wordtide.corpus.readers.prose.package import opened_package
-from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.values import ImportValues
 
@@ -52,5 +52,4 @@ def _load(path: Path, settings: ImportValues) -> Prose:
     return Prose.of_paragraphs(each for body in root.iterfind("body") for each in _paragraphs(body))
 
 
-_FORMAT = ProseFormat(_load)
-ODT = Reader("odt", "OpenDocument text", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=3e5, stored_share=1)
+ODT = prose_reader("odt", "OpenDocument text", _recognises, _load, bytes_a_second=3e5, stored_share=1)

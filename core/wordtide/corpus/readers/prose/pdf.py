@@ -6,8 +6,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from wordtide.corpus.readers.base import Reader, Sample
-from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.base import Sample
+from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.report_lines import PART_SKIPPED
 from wordtide.corpus.values import ImportValues
@@ -57,13 +57,12 @@ def _load(path: Path, settings: ImportValues) -> Prose:
     return replace(Prose.of_pages(text for text, _ in pages), remarks=remarks)
 
 
-_FORMAT = ProseFormat(_load, _opening)
-PDF = Reader(
+PDF = prose_reader(
     "pdf",
     "PDF",
     lambda sample: b"%PDF-" in sample.start[:20] or sample.suffix == ".pdf",
-    _FORMAT.read,
-    _FORMAT.outline,
+    _load,
+    _opening,
     bytes_a_second=1e6,
     stored_share=0.01,
 )

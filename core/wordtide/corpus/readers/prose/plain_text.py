@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.base import Reader, Sample
+from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.common.beta_code import from_any_beta_code
-from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.values import ImportValues
 
@@ -33,7 +33,6 @@ def _load(path: Path, settings: ImportValues) -> Prose:
     return Prose(from_any_beta_code(read_text(path, settings["encoding"])[0]))
 
 
-_FORMAT = ProseFormat(_load, lambda sample: sample.text)
-PLAIN_TEXT = Reader(
-    "text", "plain text", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=10e6, stored_share=2.4
+PLAIN_TEXT = prose_reader(
+    "text", "plain text", _recognises, _load, lambda sample: sample.text[:3000], bytes_a_second=10e6, stored_share=2.4
 )

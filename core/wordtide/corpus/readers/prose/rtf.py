@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from wordtide.corpus.decoding import read_bytes
-from wordtide.corpus.readers.base import Reader, Sample
-from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.base import Sample
+from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError
@@ -32,5 +32,4 @@ def _load(path: Path, settings: ImportValues) -> Prose:
     return Prose.of_paragraphs((line, 0) for line in text.replace("|", "\t").split("\n"))  # | ends a table's cell
 
 
-_FORMAT = ProseFormat(_load)
-RTF = Reader("rtf", "RTF document", _recognises, _FORMAT.read, _FORMAT.outline, bytes_a_second=1e6, stored_share=0.05)
+RTF = prose_reader("rtf", "RTF document", _recognises, _load, bytes_a_second=1e6, stored_share=0.05)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wordtide.corpus.readers.prose.text import Span
 
-_SIGNS = ("igitized", "This content downloaded", "preserved  for  generations", "preserved for gen", "Early Journal C")
+_ON_THE_FIRST_PAGE = ("JSTOR", "jstor", "generations  on", "generations on")
 
 
 def _spaced(pattern: str) -> re.Pattern[str]:
@@ -31,7 +31,8 @@ _LINE = re.compile(r"[^\r\n]+")
 
 
 def is_stamped(text: str) -> bool:
-    return any(sign in text for sign in _SIGNS)
+    first_page = text[:3000]
+    return "Digitized" in text or any(sign in first_page for sign in _ON_THE_FIRST_PAGE)
 
 
 def stamps(text: str, has_page_heads: bool) -> Iterator[Span]:

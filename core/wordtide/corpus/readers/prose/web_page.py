@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from wordtide.corpus.decoding import read_text
-from wordtide.corpus.readers.base import Reader, Sample
-from wordtide.corpus.readers.prose.reading import ProseFormat
+from wordtide.corpus.readers.base import Sample
+from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.values import ImportValues
 
@@ -94,5 +94,4 @@ def _load(path: Path, settings: ImportValues) -> Prose:
     return replace(Prose.of_paragraphs(paragraphs(page)), fields=fields)
 
 
-_FORMAT = ProseFormat(_load)
-HTML = Reader("html", "web page", is_html, _FORMAT.read, _FORMAT.outline, bytes_a_second=3e6, stored_share=0.2)
+HTML = prose_reader("html", "web page", is_html, _load, bytes_a_second=3e6, stored_share=0.2)
