@@ -47,10 +47,11 @@ def zipped(members):
     return stream.getvalue()
 
 
-def docx(body):
+def docx(body, main="word/document.xml"):
     styles = '<w:styles xmlns:w="w"><w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style></w:styles>'
     document = f'<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>'
-    return zipped({"[Content_Types].xml": "", "word/document.xml": document, "word/styles.xml": styles})
+    relations = f'<Relationships><Relationship Type="x/officeDocument" Target="/{main}"/></Relationships>'
+    return zipped({"[Content_Types].xml": "", "_rels/.rels": relations, main: document, "word/styles.xml": styles})
 
 
 def pdf(*pages):

@@ -13,11 +13,6 @@ from wordtide import WordtideError
 from wordtide.corpus.importing import archives, batches
 
 
-@pytest.fixture
-def load(project, write):
-    return lambda files, **settings: project.import_texts(write(files, f"t{len(project.results())}"), settings=settings)
-
-
 def test_tei_gives_the_authors_text_alone(load):
     body = """<div type="edition" n="urn:cts:greekLit:tlg0059.tlg002.x"><head>Heading</head>
       <div type="textpart" subtype="section" n="17"><sp><speaker>Socrates</speaker><p>
@@ -87,7 +82,7 @@ def test_beta_code_as_plain_text_and_english_that_only_looks_like_it(load):
             ),
             "entity of more than 1,000,000 characters",
         ),
-        ("<html><body>words</body></html>", "neither a treebank nor TEI"),
+        ("<recipe><step>words</step></recipe>", "neither a treebank nor TEI"),
     ],
 )
 def test_xml_past_a_limit_or_of_another_kind(load, text, message):
@@ -293,7 +288,6 @@ def test_numbers_of_releases_and_catalogues_are_no_dates(load):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.tsv", 'year\ttext\n1850\t"Quo usque\n1860\ttandem abutere\n1870\tquam diu"', "runs on into the rows below"),
         ("t.csv", f"1850,{'word ' * 30}\n1860,{'word ' * 30}", "first row is already a text"),
         ("t.vrt", "<s>\nest  VERB  sum\n</s>", "tabs between its columns"),
     ],

@@ -97,7 +97,8 @@ def test_a_table_as_people_save_it(with_table, table):
     corpus = with_table(table)
     assert years(corpus) == {"a.txt": 1850, "sub/b.txt": -431, "c.txt": 1901}
     assert corpus.documents().column("author") == ["Müller", "Müller", "Zoë"]
-    assert not corpus.report()
+    is_unicode = not isinstance(table, bytes) or table != CLEAN.encode("windows-1252")
+    assert corpus.report().column("kind") == ([] if is_unicode else ["Encoding guessed"])
 
 
 def test_a_date_column_with_an_unusual_heading_is_used_and_named(with_table):
@@ -195,14 +196,22 @@ def test_unreadable_and_contradictory_dates_leave_a_document_undated(with_table)
         ("file,year\n" + "a,1850\n" * 30 + "b\0,1900\n", "null characters"),
         ("file,year\nx.txt,1850\n", "No column names the files"),
         ("file,year written,year printed\na,1850,1900\n", "disagree on line 2"),
-        ("file,author,year\na,Smith, John,1850\nb,Jones,1900\nc,Li,1910\n", "Line 2 has more cells"),
-        ('file,year,title\na,1850,"Open\nb,1900,Other\nc,1910,Third\n', "line 2.*quotation mark"),
+        ("file,author,year\na,Smith, John,1850\nb,Jones, Ann,1900\nc,Li,1910\n", "Line 2 has more cells"),
     ],
 )
 def test_a_bad_table_is_refused_and_changes_nothing(with_table, project, table, cause):
     with pytest.raises(WordtideError, match=cause):
         with_table(table)
     assert [path.suffix for path in project.path.iterdir()] == [".wordtide"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("a,Smith, John,1850", "Line 2 has more cells"), ('a,"Smith,1850', "never closed")]
+)
+def test_a_bad_row_costs_that_row(with_table, row, cause):
+    corpus = with_table(f'file,author,year\n{row}\nb,"Jones",1900\nc,Li,1910\n')
+    assert years(corpus) == {"a.txt": None, "sub/b.txt": 1900, "c.txt": 1910}
+    assert cause in reported(corpus)["Table row not used", "table.csv"]
 
 
 def test_our_own_export_reads_back_as_a_table(with_table, tmp_path):

@@ -1,9 +1,10 @@
 """What counts as a word, from the bytes of a file to the frequency list."""
 
 import pytest
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from wordtide import WordtideError
-from wordtide.corpus.words.languages import languages
+from wordtide.corpus.words.languages import guess_language, languages
 from wordtide.corpus.words.tokenise import tokenise
 
 MODERN_GREEK = "Στην αρχή ήταν ο λόγος, και ο λόγος ήταν προς τον θεό. Άνθρωπος είναι. " * 10
@@ -35,6 +36,15 @@ def count(project, write):
         ("left-\n\nChapter", {"left": 1, "chapter": 1}),
         ("imp[er]ator [imp]erator Auf\u200clage λ\u0323όγος", {"imperator": 2, "auflage": 1, "λόγος": 1}),
         ("short- and long-term", {"short": 1, "and": 1, "long-term": 1}),
+        ("Muͤller Müller deꝛ der", {"müller": 2, "der": 2}),
+        ("Ger=\nste x=y", {"gerste": 1, "x": 1, "y": 1}),
+        ("an-\ngenommen an genommen", {"angenommen": 1, "an": 1, "genommen": 1}),
+        ("Anglo-\nSaxon", {"anglo-saxon": 1}),
+        ("fell- He ran- it rained- hard", dict.fromkeys(["fell", "he", "ran", "it", "rained", "hard"], 1)),
+        ("Wind- noch Wasser", {"wind": 1, "noch": 1, "wasser": 1}),
+        ("develop- ment", {"development": 1}),
+        ("ἄρχ[οντ]ος ΑΡΧ[ΟΝΤ]ΟΣ", {"ἄρχοντος": 1, "αρχοντος": 1}),
+        ("a)/?rxwn lo/goj ti^mh/ xw/ra_ a_)/ra", {"ἄρχων": 1, "λόγος": 1, "τιμή": 1, "χώρα": 1, "ἄρα": 1}),
         ("war--peace war—peace war - peace", {"war": 3, "peace": 3}),
         ("34.\tIn 1970 the 25th", {"in": 1, "the": 1, "25th": 1}),
     ],
@@ -109,12 +119,41 @@ def test_an_english_lemma_that_the_corpus_never_uses_is_not_believed(count):
     assert count("mixed cats " * 40 + "cat cat", language="en") == {"mixed": 40, "cat": 42}
 
 
+def test_a_function_word_that_is_written_onto_another_is_taken_off(count):
+    assert count("The People's people", language="en") == {"people": 2}
+    assert count("L’eau, dit-il. Vient-elle? C'est l'eau.", language="fr") == {"eau": 2, "dire": 1, "venir": 1}
+
+
+def test_a_function_words_homographs_are_left_out_with_it(count):
+    assert count("quis#2 dico#2 quis", language="la", settings={"tokenised": True}) == {"dico#2": 1}
+
+
+def test_every_language_of_the_lemmatiser_is_offered(count):
+    assert set(languages()) == set(SUPPORTED_LANGUAGES)
+    assert count("hundar hund", language="Swedish") == {"hund": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("It was the miller who carried the barley to the river, and he was not seen again.", "en"),
+        ("Der Müller trug die Gerste zum Fluss, und er wurde nicht mehr gesehen.", "de"),
+        ("De molenaar droeg de gerst naar de rivier, en hij werd niet meer gezien.", "nl"),
+        ("Mjölnaren bar säden till floden, och han blev aldrig mer sedd där.", "sv"),
+        ("zork blip frob gnarf quux", None),
+    ],
+)
+def test_a_language_is_told_from_a_few_sentences(text, code):
+    assert guess_language(list(tokenise(f"{text} " * 4).forms)) == code
+
+
 def test_built_in_lists_hold_no_content_words():
     assert not {"state", "world", "right", "man", "free"} & set(languages()["en"].function_words)
 
 
 @pytest.mark.parametrize(
-    "listed", ["καὶ\nthe\n", "\ufeff# my list\r\nΚΑΊ\r\n\r\n The ", "κα\u1f77, the", '"καί";"the"']
+    "listed",
+    ["καὶ\nthe\n", "\ufeff# my list\r\nΚΑΊ\r\n\r\n The ", "κα\u1f77, the", '"καί";"the"', " | a list\nκαί | list\nthe"],
 )
 def test_a_stop_list_passes_through_the_same_normalisation(count, write, listed):
     stop_list = write({"stop.txt": listed}, "lists") / "stop.txt"

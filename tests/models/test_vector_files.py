@@ -193,3 +193,26 @@ def test_a_warning_when_periods_share_too_few_words_to_be_lined_up(project, writ
     lines = {year: (f"w{n} " + " ".join(map(str, rng.normal(size=8))) for n in each) for year, each in words.items()}
     project.import_vectors(write({f"v_{year}.txt": "\n".join(each) for year, each in lines.items()}))
     assert "share only 5 words for 8 dimensions" in project.rank("procr").notes[-1]
+
+
+def histwords(folder, vocabulary):
+    folder.mkdir()
+    for year in (1900, 1950):
+        np.save(folder / f"{year}-w.npy", np.array([[1.0, year], [0, 0], [2, 1]]))
+        (folder / f"{year}-vocab.pkl").write_bytes(vocabulary)
+    return folder
+
+
+@pytest.mark.parametrize(
+    "vocabulary",
+    [pickle.dumps(["café", "absent", "mill"], 2), b"(lp0\nS'caf\\xc3\\xa9'\np1\naS'absent'\np2\naVmill\np3\na."],
+)
+def test_histwords(project, tmp_path, vocabulary):
+    model = project.import_vectors(histwords(tmp_path / "sgns", vocabulary))
+    assert model.periods().column("period") == ["1900", "1950"]
+    assert model.data.spaces[1].words == ["café", "mill"] and model.data.spaces[1].matrix[0].tolist() == [1, 1950]
+
+
+def test_a_list_of_words_that_would_run_a_function_is_refused(project, tmp_path):
+    with pytest.raises(WordtideError, match=r"asks to run builtins\.len"):
+        project.import_vectors(histwords(tmp_path / "sgns", pickle.dumps([len])))

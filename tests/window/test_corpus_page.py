@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication
 
 from samples import WRATH, agdt, agdt_sentence, words, years, zipped
 from window.user import LEFT, cells
+from wordtide import Project
+from wordtide.example import EXAMPLE_NAME
 
 
 def test_from_an_archive_of_treebanks_to_a_dated_and_mended_corpus(user, write):
@@ -125,3 +127,40 @@ def test_a_table_inside_the_archive_is_offered_and_nothing_stays_unpacked(user, 
         user.press(button)
     corpus = user.window.browser.project.corpus()
     assert years(corpus) == {"a.txt": 1850} and not corpus.report() and not unpacked.exists()
+
+
+def test_dates_are_mended_a_language_is_proposed_and_the_example_is_left_alone(user, write, tmp_path):
+    example = Project.create(tmp_path / EXAMPLE_NAME)
+    example.import_texts(write({"a_1790.txt": "union"}, "example"), name=EXAMPLE_NAME)
+    user.window.open_project(example.path)
+    text = "It was the miller who carried the barley to the river and he was not seen again"
+    table = "year,title,text\n" + "".join(f"{year},Tale {year},{text}\n" for year in (1950, 1960, 1970, 68))
+    user.press("Import texts")
+    with user.answering(write({"tales.csv": table})):
+        user.press("Choose a folder")
+    user.press("Next")
+    assert cells(user.front.dates.preview.findings, 1) == ["Tale 68"]
+    user.press("Mend 1 doubtful date")
+    user.press("Next")
+    assert "seem to be in English" in user.reads()
+    user.press("Next")
+    user.press("Import")
+    corpus = user.window.browser.project.corpus()
+    assert corpus.documents().column("year") == [1950, 1960, 1970, 1968] and "carry" in words(corpus)
+    assert len(example.corpora()) == 1 and cells(user.page.documents, 0)[0] == "Tale 1950"
+
+
+def test_adding_texts_and_mending_what_the_health_report_then_finds(user, project, write):
+    notice = "Copies may be made for private study only\n"
+    project.import_texts(write({f"a_{year}.txt": f"{notice}co-operation" for year in (1970, 1980)}))
+    user.window.open_project(project.path)
+    user.wait()
+    user.window.menus.commands["add_texts"].trigger()
+    with user.answering(write({"a_1990.txt": f"{notice}cooperation"}, "more")):
+        user.press("Choose a folder")
+    for button in ("Next", "Next", "Add"):
+        user.press(button)
+    user.open_tab("Health report")
+    user.press("Leave out 1 recurring line")
+    user.press("Merge 1 spelling")
+    assert words(project.corpus()) == {"cooperation": 3}

@@ -173,7 +173,9 @@ def _read_file(path: Path) -> Gold:
         notes=[f"In “{path.name}”, these have no score, and were passed over: {some_of(unscored)}."] if unscored else ()
     )
     for column in chosen:
-        values = _column(path, body, word_column, column)
+        # Under a heading, an empty cell is a score that nobody gave. Without one, the row may be cut short.
+        rows = [row for row in body if row[1][column] or not header[column]]
+        values = _column(path, rows, word_column, column)
         if set(values.values()) <= {0, 1} and not gold.changed:
             gold.changed.update({word: bool(value) for word, value in values.items()})
         else:
@@ -206,10 +208,8 @@ def _column(path: Path, body: Sequence[NumberedRow], word_column: int, column: i
     values: dict[str, float] = {}
     for line, cells in body:
         word, value = normalise(cells[word_column]), _value(cells[column])
-        if not cells[column]:
-            continue
         if not word or value is None:
-            fault = f"“{cells[column]}” is no score or label" if word else "a cell is empty"
+            fault = f"“{cells[column]}” is no score or label" if cells[column] and word else "a cell is empty"
             raise WordtideError(f"“{path.name}”, line {line}: {fault}. {_ADVICE}")
         if values.setdefault(word, value) != value:
             raise WordtideError(f"“{path.name}”, line {line}, lists “{word}” again with another value. Keep one.")

@@ -98,7 +98,7 @@ def propose_date_columns(columns: list[str], rows: list[Record], by_content: boo
             )
     if len(plain) == 1:  # Zotero's “Publication Year” says the same as its “Date”, and can always be read
         years = [each for each in partly if each not in plain and "year" in plain_heading(each).split()]
-        candidates = plain + [each for each in years if readable(plain[0]) and not disagreement(plain[0], each)]
+        candidates = plain + [each for each in years if not disagreement(plain[0], each)]
     return sorted(candidates, key=readable, reverse=True)[:1] if len(candidates) > 1 else candidates
 
 

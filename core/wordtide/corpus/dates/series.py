@@ -10,6 +10,7 @@ from wordtide.corpus.dates.in_names import YEAR_AND_NUMBER, dates_in_name, has_e
 from wordtide.corpus.dates.years import YearRange
 
 _NUMBER = re.compile(r"((?<![^ _(])[-−+])?(\d+)")
+_SIGN = re.compile(r"[-−+]\d{4}")
 _WORDS = re.compile(r"[^\W\d_]+(?:[ _,.'’-]+[^\W\d_]+)*")
 _PLACEHOLDERS = (0, 9999)
 _SHARE_OF_OTHERS = 0.2
@@ -33,6 +34,8 @@ class NameSeries:
         return not self.dates(name) and bool(dates_in_name(name, self._early_years))
 
     def _without_other_numbers(self, name: str) -> str:
+        if not self._running and not _SIGN.search(name):
+            return name
         pieces, end = [], 0
         for number, places in zip(_NUMBER.finditer(name), _places(name), strict=True):
             pieces.append(name[end : number.start()])

@@ -43,7 +43,7 @@ def recurring_lines(corpus: Corpus) -> list[Recurring]:
     chosen = np.flatnonzero(is_widespread | is_dense)
     chosen = chosen[np.argsort(-times[chosen] * np.diff(lines.bounds)[firsts[chosen]], kind="stable")[:_MOST_LINES]]
     chosen = chosen[np.argsort(firsts[chosen])]
-    apart = (np.diff(firsts[chosen]) != 1) | (np.diff(times[chosen]) != 0)
+    apart = (np.diff(firsts[chosen]) != 1) | (np.diff(times[chosen]) != 0) | ~is_widespread[chosen[1:]]
     found, left_out = [], set(corpus.rules.left_out_lines)
     for block in np.split(chosen, np.flatnonzero(apart) + 1) if len(chosen) else ():
         group, words = block[0], [lines.words(line) for line in firsts[block].tolist()]
@@ -52,8 +52,9 @@ def recurring_lines(corpus: Corpus) -> list[Recurring]:
         is_common = documents[group] >= max(_LEAST_DOCUMENTS, _SHARE_IF_SHORT * len(corpus.documents))
         is_notice = is_widespread[group] and length >= (_SHORT if is_common else _LONG)
         is_head = (is_common or is_dense[group]) and _is_like_a_head(written, words[0])
+        words = words if is_notice else words[:1]
         if (is_notice or is_head) and not left_out.issuperset(words):
-            more = f" and the {counted(len(words) - 1, 'line')} after it" if len(words) > 1 else ""
+            more = f" and {counted(len(words) - 1, 'more line')}" if len(words) > 1 else ""
             where = f"{times[group]:,} times, in {counted(int(documents[group]), 'document')}"
             finding = Finding(RECURRING, "", f"“{written[:120]}”{more}: {where}.")
             found.append((length * times[group], Recurring(words, finding)))

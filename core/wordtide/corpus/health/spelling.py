@@ -22,6 +22,7 @@ _OLD_LETTERS = (
 )
 _MAY_BE_OLD = re.compile(rf"vv|^v[^aeiouy]|(?:^|[aeiouydlnr])u[aeiouy]|(?:^|[aeoubdnr])i[aeou]|{_STROKE}")
 _SURELY_OLD = re.compile(r"^(?:vv|v[mnpst]|u[aeio])|[aeio]u[aeio]")
+_FIRST_GREEK_LETTER = "\u0370"  # all before it are Latin
 _LAST_OLD_YEAR, _OLD_SHARE, _IN_OLD_TEXTS = 1750, 1 / 2000, 0.9
 
 _HYPHEN = ("-", "")
@@ -73,7 +74,8 @@ def _early_modern(corpus: Corpus) -> Iterator[Merge]:
     is_early = (corpus.sorting_years <= _LAST_OLD_YEAR) | (corpus.sorting_years > LATEST_YEAR)
     if not is_early.any() or corpus.rules.same_letters or not corpus.rules.lowercase:
         return
-    forms = {corpus.rules.spell(form) for form, lemma, _ in corpus.store.entries if not lemma}
+    written = (form for form, lemma, _ in corpus.store.entries if not lemma and form < _FIRST_GREEK_LETTER)
+    forms = set(map(corpus.rules.spell, written))
     candidates = (word for word in corpus.lexicon.words if word in forms and _MAY_BE_OLD.search(word))
     pairs = {word: modern for word in candidates if (modern := _modern(corpus, word, forms))}
     sure = [word for word in pairs if _SURELY_OLD.search(word)]

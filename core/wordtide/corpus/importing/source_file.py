@@ -23,7 +23,10 @@ class SourceFile:
     @cached_property
     def size(self) -> int:
         """In bytes. A file that has gone is reported when it is read."""
-        return sum(path.stat().st_size for path in self.pages or [self.path] if path.is_file())
+        try:
+            return sum(path.stat().st_size for path in self.pages or [self.path])
+        except OSError:
+            return 0
 
     @property
     def lemmatised(self) -> bool:

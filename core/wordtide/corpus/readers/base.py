@@ -44,7 +44,7 @@ class Sample:
         except OSError as error:
             raise WordtideError(f"“{path.name}” could not be read: {error.strerror}.") from error
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return self.path.suffix.lower()
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 import regex
@@ -69,14 +70,12 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
     if not rules.lemmatise or not raw:
         return []
     unknown: Counter[str] = Counter()
+    in_dictionary = cache(rules.is_in_dictionary)
     for form, count in raw:
         whole = form if form.isalpha() else rules.without_clitics(_LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form)))
-        if (
-            LOST_LETTER not in whole
-            and not rules.is_in_dictionary(whole)
-            and not rules.is_stop_word(rules.spell(whole))
-        ):
-            unknown[rules.spell(whole)] += count
+        spelled = rules.spell(whole)
+        if not (in_dictionary(spelled) or in_dictionary(whole) or rules.is_stop_word(spelled) or LOST_LETTER in whole):
+            unknown[spelled] += count
     share = unknown.total() / sum(count for _, count in raw)
     examples = some_of(word for word, _ in unknown.most_common(5))
     sentence = f"The lemmatiser did not know {share:.1%} of the words that it was given, such as {examples}."

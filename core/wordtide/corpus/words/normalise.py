@@ -1,6 +1,7 @@
 """The one normalisation that texts, stop lists and searches all pass through."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -25,8 +26,11 @@ _SIGMA_INSIDE = regex.compile(r"ς(?=[\p{L}'])")
 
 def normalise(word: str) -> str:
     """Give one spelling to what is the same word on the page. Letter case is left as it is."""
-    if word.isascii():
-        return word
+    return word if word.isascii() else _normalise_letters(word)
+
+
+@lru_cache(maxsize=2**17)  # an import asks for each form several times
+def _normalise_letters(word: str) -> str:
     # NFKC also folds long s and ligatures. It comes second because it would take the koronis apart.
     word = word.translate(_MARKS)
     word = _SUPERSCRIPT_E.sub("\u0308", word) if "\u0364" in word else word

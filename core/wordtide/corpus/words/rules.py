@@ -44,7 +44,7 @@ class WordRules:
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""
         word = lower(normalise(form)) if self.lowercase else normalise(form)
-        return word.translate(self._letter_table)
+        return word.translate(self._letter_table) if self.same_letters else word
 
     def spell_lemma(self, lemma: str) -> str:
         """A lemma keeps its case. Its first homograph always meets the unnumbered one."""

@@ -56,6 +56,7 @@ _ABBREVIATIONS = frozenset(
     | {"Cn", "Sex", "Ti", "Sp", "Ser"}  # Roman first names; the others are single letters
 )
 _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
+_LONGEST_IN_LOWER_CASE = max(len(each) for each in _ABBREVIATIONS if each.islower())
 
 
 class Forms(Sequence[str]):
@@ -86,7 +87,8 @@ class Tokens:
 
 def tokenise(text: str, *, tokenised: bool = False, numbers: bool = False) -> Tokens:
     """Split running text, or with `tokenised` text that has a sentence a line and spaces between tokens."""
-    classes = _classify(text)
+    codes = _codes(text)
+    classes = _classify(codes)
     starts, ends = _runs(classes != _SPACE, []) if tokenised else _words(text, classes)
     substantial = np.append(classes >= (_DIGIT if tokenised or numbers else _LETTER), False)
     kept = np.logical_or.reduceat(substantial, np.column_stack([starts, ends]).ravel())[::2]
@@ -95,7 +97,7 @@ def tokenise(text: str, *, tokenised: bool = False, numbers: bool = False) -> To
     if tokenised:
         breaks = [match.start() for match in _LINE_END.finditer(text)]
     else:
-        breaks = _sentence_breaks(text, classes, starts, ends)
+        breaks = _sentence_breaks(text, codes, classes, starts, ends)
     sentence_starts = np.unique(np.searchsorted(starts, [0, *breaks]))
     return Tokens(Forms(text, starts, ends), starts, ends, sentence_starts[sentence_starts < len(starts)])
 
@@ -112,8 +114,7 @@ def _codes(text: str) -> np.ndarray:
     return np.frombuffer(text.encode(), np.uint8) if text.isascii() else np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
-def _classify(text: str) -> np.ndarray:
-    codes = _codes(text)
+def _classify(codes: np.ndarray) -> np.ndarray:
     classes = _CLASS_OF.take(codes)
     if classes.all():
         return classes
@@ -128,11 +129,11 @@ def _words(text: str, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     for position in np.flatnonzero(classes == _JOINER).tolist():
         if not (match := _PART_OF_WORD.match(text, position)):
             continue
-        if match["spaced"]:
+        if match.lastgroup == "spaced":
             spaced.append(match.span())
         else:
             in_word[position : match.end()] = True
-        if match["elision"]:  # ends its word even where no space follows
+        if match.lastgroup == "elision":  # ends its word even where no space follows
             cuts.append(match.end())
     for start, end in _broken_words(text, spaced) if spaced else ():
         in_word[start:end] = True
@@ -177,13 +178,17 @@ def _runs(inside: np.ndarray, cuts: list[int]) -> tuple[np.ndarray, np.ndarray]:
     return edges[::2], edges[1::2]
 
 
-def _sentence_breaks(text: str, classes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[int]:
+def _sentence_breaks(
+    text: str, codes: np.ndarray, classes: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> list[int]:
     breaks = [match.start() for blank in (_BLANK_LINE, _OLD_MAC_BLANK_LINE) for match in blank.finditer(text)]
     stops = np.flatnonzero(classes == _STOP)
     words = np.searchsorted(ends, stops)
     # Most stops follow a word too long to be an abbreviation, and have a space after them.
     word_starts = np.where(np.append(ends, -1)[words] == stops, np.append(starts, 0)[words], stops)
-    plain = (stops - word_starts > _LONGEST_ABBREVIATION) & (classes.take(stops + 1, mode="clip") == _SPACE)
+    initials = codes[word_starts]
+    longest = np.where((initials >= ord("a")) & (initials <= ord("z")), _LONGEST_IN_LOWER_CASE, _LONGEST_ABBREVIATION)
+    plain = (stops - word_starts > longest) & (classes.take(stops + 1, mode="clip") == _SPACE)
     breaks += stops[plain].tolist()
     for start, stop in zip(word_starts[~plain].tolist(), stops[~plain].tolist(), strict=True):
         before = text[start:stop]
