@@ -275,7 +275,7 @@ def test_a_bad_row_costs_that_row(load):
 def test_a_guessed_encoding_is_listed_for_every_kind_of_file(load):
     text = "Die Bürger wählten früh den König und die Händler grüßten höflich"
     files = {"a.csv": f"year,text\n1850,{text}", "a.jsonl": f'{{"text": "{text}"}}', "a.html": as_html(text)}
-    stray = f"year,text\n1850,{text}\n".encode() + "1860,im Café".encode("cp1252")
+    stray = f"year,text\n1850,{text}\n".encode() + "1860,im Café.".encode("cp1252")
     found = reported(load({name: each.encode("cp1252") for name, each in files.items()} | {"stray.csv": stray}))
     assert {name for kind, name in found if kind == "Encoding guessed"} == {*files, "stray.csv"}
     assert "line 3 is not" in found["Encoding guessed", "stray.csv"]

@@ -26,6 +26,7 @@ from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.documents import confirm_leaving_out
 from wordtide_app.widgets.basics import Notice, button, column, row
+from wordtide_app.widgets.dialogs import confirm
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column
 
@@ -116,6 +117,10 @@ class HealthView(QWidget):
 
     def _mend_dates(self) -> None:
         mended = mended_dates(self._chosen(DOUBTFUL_DATE, FAR_DATE))
+        unknown = sum(years is None for years in mended.values())
+        question = f"No year can be suggested for {counted(unknown, 'document')}. Take away the doubtful date?"
+        if unknown and not confirm(self, question, "Take away", "Cancel"):
+            return
         self._edit("Mending the dates", values={name: {DATE: str(years or "")} for name, years in mended.items()})
 
     def _drop_lines(self) -> None:
