@@ -34,8 +34,9 @@ _WORD_AFTER_NUMBER = re.compile(r"\d[ _(-]*(?:[^\W\d_]{1,3}[. ]|[ad]C|[ej]Kr|a[n
 _NO_YEAR = re.compile(
     r"(?<![^\W\d_])(?:pg|e-?book|e-?text|img|dscn?|image|page|pp?|no|nr|mss?|cod|fol|inv|id|isbn|isic|tm)"
     r"[ ._-]{0,2}\d{4}(?![-_.]\d\d[-_.]\d)|^\d{4}-[08h]$|(?<!\d)2015\.\d{4,}"
-    r"|20\d\d-\d\d-\d\d[ _t]\d\d[-_.]\d\d(?:[-_.]\d\d)?(?!\d)"
+    r"|(?<=[^\W\d_])20\d\d-\d\d-\d\d[ _t]\d\d[-_.]\d\d(?:[-_.]\d\d)?(?!\d)"
 )
+_CODE = re.compile(r"(?<![A-Za-z])(?:NO|NR|MS|ID|TM|PP?|PG|COD)(?=[ _-]\d)")  # of a country or a party: NO_1970
 
 
 def has_era(name: str) -> bool:
@@ -52,7 +53,7 @@ def dates_in_name(name: str, early_years: bool = False, numbered: Container[str]
 
     Bare numbers below 1000 are far more often serial numbers than years, so they count only on request.
     """
-    name = _NO_YEAR.sub("_", _in_english(name))
+    name = _NO_YEAR.sub("_", _in_english(_CODE.sub("x", name)))
     name = YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name)
     plain = _WITH_ERA.sub("_", name)
     early = _matches(_EARLY, name) if early_years else []

@@ -15,12 +15,12 @@ from wordtide.corpus.importing.source_file import SourceFile
 from wordtide.corpus.importing.survey import Survey
 from wordtide.corpus.metadata import Entry
 from wordtide.corpus.readers.base import Header
-from wordtide.corpus.report_lines import DATES_DISAGREE, DOUBTFUL_DATE, UNDATED, Finding
+from wordtide.corpus.report_lines import DATE_COLUMN, DATES_DISAGREE, DOUBTFUL_DATE, UNDATED, Finding
 from wordtide.corpus.store.documents import Document
 from wordtide.corpus.values import ImportValues
 
 ELEMENT_COLUMN = "header element"
-_FIRST_RELEASES = 1995
+_AGE_OF_REPRINTS, _FIRST_RELEASES = 1900, 1995
 _FEW_TEXTS_BEFORE = -1500
 
 
@@ -65,7 +65,11 @@ class OwnDates:
         yields = dating.is_printing and years and len(in_name) == 1 and not years.overlaps(in_name[0])
         if years and not yields:
             findings = disagreement(name, "header", years, source, others) + typed_year_doubts(name, entry)
-            findings += [doubt(DOUBTFUL_DATE, name, dating.doubt)] if dating.doubt else []
+            if dating.doubt:
+                findings.append(doubt(DOUBTFUL_DATE, name, dating.doubt))
+            elif dating.is_printing and years.first >= _AGE_OF_REPRINTS and not in_name:
+                detail = f"It is dated by its printed source, of {years}. If that is a reprint, give the work's date."
+                findings.append(Finding(DATE_COLUMN, name, detail))
             return replace(document, years=years, dated_by="header"), findings
         if len(candidates) == 1 and not fault:
             [found] = candidates

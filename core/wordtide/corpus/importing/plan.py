@@ -105,7 +105,7 @@ def _mend(plan: ImportPlan) -> None:
     for place, document in enumerate(plan.documents):
         if document.name in mended:
             years, was = mended[document.name], f"Its doubtful date, {document.years},"
-            plan.documents[place] = replace(document, years=years, dated_by=BY_HAND if years else "")
+            plan.documents[place] = replace(document, years=years, dated_by="mending" if years else "")
             kind, detail = (REPAIRED, f"{was} became {years}.") if years else (UNDATED, f"{was} was taken away.")
             plan.findings.append(Finding(kind, document.name, detail))
 

@@ -14,7 +14,7 @@ from wordtide.corpus.importing.sources import MAX_FILES, find_files
 from wordtide.corpus.readers import READERS, reader_for
 from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.prose.plain_text import PLAIN_TEXT, looks_split
-from wordtide.corpus.readers.tables import NoTextColumnError
+from wordtide.corpus.readers.tables import TABLE, NoTextColumnError
 from wordtide.corpus.report_lines import PART_SKIPPED, SKIPPED, Finding
 from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, explain, some_of
@@ -114,7 +114,8 @@ def _outline(survey: Survey, name: str, sample: Sample, settings: ImportValues) 
         reader = reader_for(sample)
         headers = reader.outline(sample, settings)
     except NoTextColumnError as fault:
-        survey.tables[name] = sample.path
+        if reader is TABLE:
+            survey.tables[name] = sample.path
         survey.findings.append(Finding(SKIPPED, name, str(fault)))
         return
     except Exception as error:  # one bad file must never stop the rest

@@ -12,7 +12,7 @@ from wordtide.corpus.readers.common.running_text import running_text
 from wordtide.corpus.values import ImportValues
 
 # Each text starts with its number. Newer lists have two columns of numbers before the word.
-_NUMBER = re.compile(r"(?<![^\r\n])(?:\d+\t\d+\t)?(?:@@|##)(\d+)(?!\S)")
+_NUMBER = re.compile(r"(?<![^\r\n])(?:\d+\t\d+\t)?(?:@@|##(?=\d{4}))(\d+)(?!\S)")
 _LISTED_WORD = re.compile(r"(?:\d+\t\d+\t)?[^\t]+\t[^\t]*\t[^\t]+")
 # Ten words in every two hundred are blotted out with @. Paragraphs, headings and speakers are marked too.
 _BLOTTED, _MARKUP = re.compile(r"(?<!\S)@(?: @)+(?!\S)"), re.compile(r"</?[ph]>|(?<!\S)@[!(]\S+")

@@ -29,8 +29,8 @@ _MARK = re.compile(
 )
 # Italics that end or start inside a word. Others part no word, and snake_case is left alone.
 _ITALICS_IN_A_WORD = re.compile(r"(?<!\w)(_)[^\W\d_]{1,30}(_)(?=[^\W\d_])|(?<=[^\W\d_])(_)[^\W\d_]{1,30}(_)(?!\w)")
-_FIELD = re.compile(r"^\s*(Title|Author|Language|Original publication)[ \t]*:[ \t]*(\S[^\r\n]*)", re.MULTILINE)
-_NUMBER = re.compile(r"\[e-?(?:book|text) #(\d+)\]", re.IGNORECASE)
+_FIELD = re.compile(r"^[ \t]*(Title|Author|Language|Original publication)[ \t]*:[ \t]*(\S[^\r\n]*)", re.MULTILINE)
+_NUMBER = re.compile(r"(?:\[e-?(?:book|text) #|GUTENBERG EBOOK )(\d+)(?:\]| ?\*)", re.IGNORECASE)
 
 
 def is_named_in(text: str) -> bool:
@@ -42,7 +42,7 @@ def describe(text: str) -> tuple[dict[str, str], Dating] | None:
     head = text[:_HEAD_LENGTH]
     if not is_named_in(head) or not (start := _START.search(head)):
         return None
-    head = head[: start.start()].replace("\r", "\n")
+    head = head[: start.end()].replace("\r", "\n")
     fields = {name.lower(): value.strip() for name, value in reversed(_FIELD.findall(head))}
     number = found[1] if (found := _NUMBER.search(head)) else ""
     if years := year_in_imprint(fields.pop("original publication", "")):
@@ -56,6 +56,8 @@ def frame(text: str) -> Iterator[Span]:
     if not is_named_in(text[:_TOP_LENGTH] + text[-_TOP_LENGTH:]):
         return
     first = start.end() if (start := _START.search(text, 0, _HEAD_LENGTH)) else 0
+    if _END.search(text, 0, first):  # some early books have their small print at the end
+        first = 0
     while first and (credits := _CREDITS.match(text, first)):
         first = credits.end()
     end = _END.search(text, max(first, len(text) - 2 * _HEAD_LENGTH))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.decoding import read_text
@@ -71,13 +72,18 @@ def _page_xml_pages(root: Element) -> Iterator[str]:
         yield "\n\n".join(map(_transcribed, regions))
 
 
+def _is_innermost(line: Any) -> bool:
+    return all(each.mem_id == line.mem_id for each in line.css(_HOCR_LINES))
+
+
 def _hocr_pages(markup: str) -> Iterator[str]:
     document = parse_html(markup)
     for each in document.css(".ocr_pageno, .ocr_footer"):
         each.remove()
     for page in document.css(".ocr_page") or [document.body]:
         pieces, paragraph = [], None
-        for line in page.css(_HOCR_LINES) or [page]:
+        # Tesseract's headers and captions are lines, and those of other programs hold lines.
+        for line in [each for each in page.css(_HOCR_LINES) if _is_innermost(each)] or [page]:
             # Words may be split into their characters, a line of the file for each.
             words = [word.text(strip=True) for word in line.css(".ocrx_word, .ocr_word")] or line.text().split()
             pieces += ["\n" if line.parent.mem_id == paragraph else "\n\n", " ".join(words)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from wordtide.corpus.dates.parsing import try_date, year_in_imprint
-from wordtide.corpus.dates.years import YearRange, from_line
+from wordtide.corpus.dates.years import LATEST_YEAR, YearRange, from_line
 from wordtide.corpus.readers.base import Dating
 from wordtide.corpus.readers.common.xml_tree import text_at
 
@@ -19,7 +19,8 @@ _NOT_THE_TEXTS = re.compile(
 )
 _DEATH = re.compile(r"(?:\b1\d{3}\?? ?[-–] ?|\bd\. ?)(1\d{3})\b")
 _CLASSICAL = re.compile(r"grc|greek|lat?|latin", re.IGNORECASE)
-_MODERN_EDITIONS, _DIGITAL_AGE = 1800, 1990
+_NO_IMPRINT = ("author", "editor", "title", "p", "note", "listPerson", "msDesc", "respStmt")
+_MODERN_EDITIONS, _BEFORE_ANY_FILE, _DIGITAL_AGE = 1800, 1900, 1990
 _YEARS_TO_PRINT = 10
 
 
@@ -40,10 +41,9 @@ def read_dates(tei: Element, header: Element, ancient: bool) -> tuple[dict[str, 
         return found[0]
     if not readable:
         return found[0] if found and not found[0].dating.is_printing else ({}, Dating())
-    # Some projects give the day on which they made the file as its creation.
-    best = next((each for each in readable if each.years and each.years.first < _DIGITAL_AGE), readable[0])
-    is_creation = readable[0].dating.element.startswith("creation")
-    best = best if is_creation else readable[0]
+    best = readable[0]
+    if best.dating.element.startswith("creation"):  # some projects give the day on which they made the file
+        best = next((each for each in readable if each.years and each.years.first < _DIGITAL_AGE), best)
     return _checked(best, tei, header, ancient) if best.dating.is_printing else best
 
 
@@ -74,8 +74,10 @@ def _of_the_work(tei: Element, header: Element) -> Iterator[_Found]:
         kind = source.get("type", "")
         if source.tag == "date" and (_FIRST.search(kind) or _WRITTEN.search(kind)):
             yield _at(source, "sourceDesc//date", is_imprint=True)
-        elif source.tag.startswith("bibl") and _FIRST.search(kind):
-            yield from (_at(each, f"sourceDesc/bibl[@type='{kind}']//date", True) for each in source.iter("date"))
+        elif source.tag.startswith(("bibl", "relatedItem")) and _FIRST.search(kind):
+            yield from (
+                _at(each, f"sourceDesc/{source.tag}[@type='{kind}']//date", True) for each in source.iter("date")
+            )
     if (
         header.find("fileDesc/titleStmt/meeting") is not None or tei.find("text//u") is not None
     ):  # not a story's setting
@@ -90,29 +92,34 @@ def _of_a_play(tei: Element, header: Element) -> Iterator[_Found]:
     """As DraCor does it: the first printing or the premiere, unless the play was written long before both."""
     events = [*tei.iterfind("standOff//event"), *header.iterfind("fileDesc/sourceDesc//event")]
     events += header.iterfind("fileDesc/sourceDesc//bibl[@type='originalSource']/date")
-    dated = {each.get("type"): (found.years, found) for each in events if (found := _at(each, each.tag)).years}
-    public = [dated[kind] for kind in ("print", "premiere") if kind in dated]
-    first, written = min(public, key=lambda each: each[0] or (), default=None), dated.get("written")
-    if first and written and first[0] and written[0] and first[0].first - written[0].last <= _YEARS_TO_PRINT:
-        written = None
-    if chosen := written or first:
-        yield chosen[1]
+    found = {each.get("type", ""): _at(each, each.tag) for each in events}
+    years = {kind: years for kind, each in found.items() if (years := each.years)}
+    public = min(years.keys() & {"print", "premiere"}, key=lambda kind: (years[kind], kind != "print"), default="")
+    if "written" in years and (not public or years[public].first - years["written"].last > _YEARS_TO_PRINT):
+        yield found["written"]
+    elif public:
+        yield found[public]
 
 
 def _of_the_printing(header: Element) -> Iterator[_Found]:
-    def walk(element: Element, path: str) -> Iterator[_Found]:
-        for child in element:
-            if child.tag == "date" and not _is_of_the_file(child):
-                found = _at(child, f"{path}/date", is_imprint=True)
-                yield _Found(found.fields, found.dating._replace(is_printing=True))
-            elif child.tag not in ("author", "editor", "title", "p", "note", "listPerson", "msDesc", "respStmt"):
-                # A digital source may describe its own printed one.
-                is_digital = _is_of_the_file(child)
-                inner = (each for each in walk(child, f"{path}/{child.tag}"))
-                yield from (each for each in inner if not is_digital or "/bibl" in each.dating.element[len(path) + 5 :])
+    """The earliest first. The TCP repeats its source's year as that of its edition, where no file can be so old."""
+    found = [each for source in header.iterfind("fileDesc/sourceDesc") for each in _imprints(source, "sourceDesc")]
+    editions = (_at(date, "editionStmt/edition/date", True) for date in header.iterfind("fileDesc/editionStmt//date"))
+    if not any(each.years for each in found):
+        found += [each for each in editions if each.years and each.years.last < _BEFORE_ANY_FILE]
+    for each in sorted(found, key=lambda each: each.years or (LATEST_YEAR, 0)):
+        yield _Found(each.fields, each.dating._replace(is_printing=True))
 
-    for source in header.iterfind("fileDesc/sourceDesc"):
-        yield from sorted(walk(source, "sourceDesc"), key=lambda each: each.years or (9999, 0))
+
+def _imprints(element: Element, path: str, is_digital: bool = False) -> Iterator[_Found]:
+    """A digital source may describe its own printed one."""
+    for child in element:
+        if child.tag == "date":
+            if not is_digital and not _is_of_the_file(child):
+                yield _at(child, f"{path}/date", is_imprint=True)
+        elif child.tag not in _NO_IMPRINT:
+            still_digital = is_digital and not child.tag.startswith("bibl")
+            yield from _imprints(child, f"{path}/{child.tag}", still_digital or _is_of_the_file(child))
 
 
 def _is_of_the_file(element: Element) -> bool:
