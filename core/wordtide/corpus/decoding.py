@@ -38,19 +38,16 @@ def guessed_encodings() -> Iterator[dict[str, str]]:
         _guesses.reset(token)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_text(path: Path, encoding: str = "auto") -> tuple[str, str]:
+    """Return a file's text and the encoding it was read in. No byte is dropped or replaced."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             limit = MAX_FILE_BYTES // 2**20
             raise WordtideError(f"“{path.name}” is larger than {limit} MB. Split it into several files.")
-        return path.read_bytes()
+        data = path.read_bytes()
     except OSError as error:
         raise WordtideError(f"“{path}” could not be read: {error.strerror}.") from error
-
-
-def read_text(path: Path, encoding: str = "auto") -> tuple[str, str]:
-    """Return a file's text and the encoding it was read in. No byte is dropped or replaced."""
-    return decode(path.name, read_bytes(path), encoding)
+    return decode(path.name, data, encoding)
 
 
 def decode(name: str, data: bytes, encoding: str = "auto") -> tuple[str, str]:

@@ -25,7 +25,7 @@ _AFTER_THE_STEM = re.compile(r"(?:\.ana|_djvu|_hocr|_text)?\.\w+$")
 
 
 def is_side_file(name: str, sample: Sample) -> bool:
-    is_table = _TABLE.fullmatch(name) and "ID" in sample.text.partition("\n")[0].split()
+    is_table = _TABLE.fullmatch(name) and re.search(r"\bid\b", sample.text[:1000], re.IGNORECASE)
     return bool(is_table or sample.root == "mets" or (_RECORD.fullmatch(name) and sample.root == "metadata"))
 
 
@@ -68,7 +68,7 @@ class SideFiles:
         bad_rows: list[str] = []
         rows = [row for sheet in read_sheets(path, bad_rows=bad_rows) for _, row in split_header(sheet, bad_rows)[1]]
         self._findings += [Finding(TABLE_ROW, name, fault) for fault in bad_rows]
-        by_id = {row.get("ID", ""): _about_a_speech(row) for row in rows}
+        by_id = {_id_of(row): _about_a_speech(row) for row in rows}
         if len(by_id) == 1:  # a file's only document has no name of its own
             by_id[""] = next(iter(by_id.values()))
         for file in files:
@@ -105,8 +105,14 @@ class SideFiles:
         return next(iter(exact or (around if len(around) == 1 else [])), None)
 
 
+def _id_of(row: dict[str, str]) -> str:
+    return next((value for column, value in row.items() if column.lower() == "id"), "")
+
+
 def _about_a_speech(row: dict[str, str]) -> dict[str, str]:
-    fields = {column: value for column, value in row.items() if value != "-" and column not in ("ID", "Text_ID")}
+    fields = {
+        column: value for column, value in row.items() if value != "-" and column.lower() not in ("id", "text_id")
+    }
     return fields | {"author": fields["Speaker_name"]} if "Speaker_name" in fields else fields
 
 

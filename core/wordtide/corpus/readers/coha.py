@@ -11,12 +11,12 @@ from wordtide.corpus.readers.common.parts_of_speech import claws_part
 from wordtide.corpus.readers.common.running_text import running_text
 from wordtide.corpus.values import ImportValues
 
-# Each text starts with its number. Newer lists have two columns of numbers before the word.
-_NUMBER = re.compile(r"(?<![^\r\n])(?:\d+\t\d+\t)?(?:@@|##(?=\d{4}))(\d+)(?!\S)")
-_LISTED_WORD = re.compile(r"(?:\d+\t\d+\t)?[^\t]+\t[^\t]*\t[^\t]+")
+# Each text starts with its number. Newer lists have columns of numbers before the word.
+_NUMBER = re.compile(r"(?<![^\r\n])(?:\d+\t){0,2}(?:@@|##(?=\d{4}))(\d+)(?!\S)")
+_LISTED_WORD = re.compile(r"(?:[^\t]*\t){2,}[^\t]+")
 # Ten words in every two hundred are blotted out with @. Paragraphs, headings and speakers are marked too.
 _BLOTTED, _MARKUP = re.compile(r"(?<!\S)@(?: @)+(?!\S)"), re.compile(r"</?[ph]>|(?<!\S)@[!(]\S+")
-_BEFORE_A_CLITIC = re.compile(r" (?=(?:n't|'(?:s|m|d|ll|re|ve))(?!\S))", re.IGNORECASE)
+_BEFORE_A_CLITIC = re.compile(r" (?=(?:n['’]t|['’](?:s|m|d|ll|re|ve))(?!\S))", re.IGNORECASE)
 _STOPS = frozenset(".!?")
 
 
@@ -52,12 +52,14 @@ def _read_text(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadTe
 
 def _read_list(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadText]]:
     text = read_text(path, settings["encoding"])[0]
+    first = _NUMBER.search(text)
+    numbers_before = first[0].count("\t") if first else 0
     parts, part = iter(distinct_parts(_NUMBER.findall(text))), None
     document = AnnotatedText(settings, has_trees=False)
     nodes: list[Node] = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         cells = line.replace("\0", "").split("\t")
-        form, lemma, tag = [*(cells[2:] if len(cells) > 4 else cells), "", ""][:3]
+        form, lemma, tag = [*cells[numbers_before:], "", ""][:3]
         starts_a_text = _NUMBER.match(line) is not None
         is_word = form.strip() and form != "@" and not starts_a_text and not _MARKUP.fullmatch(form)
         if is_word:

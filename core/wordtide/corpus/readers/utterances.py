@@ -9,16 +9,15 @@ from wordtide.corpus.readers.base import Header, Reader, ReadText, Sample, disti
 from wordtide.corpus.readers.common.running_text import running_text
 from wordtide.corpus.values import ImportValues
 
-_SPEECH = re.compile(r"(ParlaMint-\S+|\S*[.\-_]u\d+)\t")
+_SPEECH = re.compile(r"(?<![^\r\n]) *(?:ParlaMint-\S+|\S*[.\-_]u\d+) *\t", re.IGNORECASE)
 _NOTE = re.compile(r"\[\[(?:[^][]|\[[^][]*+\])*+\]\]")
 
 
 def _recognises(sample: Sample) -> bool:
-    if sample.suffix != ".txt" or "\t" not in sample.text[:200]:
+    start = sample.text[:300]
+    if sample.suffix != ".txt" or "\t" not in start:
         return False
-    first = sample.text.lstrip().partition("\n")[0]
-    is_named = sample.path.name.startswith("ParlaMint-") and re.match(r"\S+\t", first)
-    return first.count("\t") == 1 and bool(is_named or _SPEECH.match(first))
+    return bool(_SPEECH.search(start) or (sample.path.name.startswith("ParlaMint-") and re.match(r"\S+\t", start)))
 
 
 def _speeches(path: Path, settings: ImportValues) -> dict[str, str]:
@@ -26,11 +25,11 @@ def _speeches(path: Path, settings: ImportValues) -> dict[str, str]:
     texts: list[str] = []
     for _, line in numbered_lines(read_text(path, settings["encoding"])[0]):
         name, _, text = line.partition("\t")
-        if " " in name and names:  # a speech that an editor has wrapped
-            texts[-1] += f"\n{line}"
-        elif name:
-            names.append(name)
+        if text:
+            names.append(name.strip())
             texts.append(text)
+        elif " " in line and texts:  # a speech that an editor has wrapped
+            texts[-1] += f"\n{line}"
     return dict(zip(distinct_parts(names), texts, strict=True))
 
 

@@ -3,14 +3,13 @@
 import re
 from pathlib import Path
 
-from wordtide.corpus.decoding import read_bytes
+from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError
 
-_RAW_BYTE = re.compile(r"[\x80-\xff]")
 # The library would add a link's address to its text, and read a picture's megabytes one digit at a time.
 _LINK, _PICTURE_DATA = re.compile(r"\bHYPERLINK\b"), re.compile(r"(?:[0-9a-fA-F]{64,}+\s*+)++")
 
@@ -22,9 +21,7 @@ def _recognises(sample: Sample) -> bool:
 def _load(path: Path, settings: ImportValues) -> Prose:
     from striprtf.striprtf import rtf_to_text
 
-    # The file names its own code page, which holds for raw bytes as for escaped ones.
-    source = read_bytes(path).removeprefix(b"\xef\xbb\xbf").decode("latin-1")
-    source = _RAW_BYTE.sub(lambda byte: f"\\'{ord(byte[0]):x}", _PICTURE_DATA.sub("", _LINK.sub("", source)))
+    source = _PICTURE_DATA.sub("", _LINK.sub("", read_text(path, settings["encoding"])[0]))
     try:
         text = rtf_to_text(source).encode("utf-16", "surrogatepass").decode("utf-16")  # it leaves pairs in halves
     except (ValueError, LookupError, TypeError) as error:
