@@ -59,7 +59,7 @@ def _read_list(path: Path, settings: ImportValues) -> Iterator[tuple[str, ReadTe
     nodes: list[Node] = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         cells = line.replace("\0", "").split("\t")
-        form, lemma, tag = [*cells[numbers_before:], "", ""][:3]
+        form, lemma, tag = [*cells[numbers_before:], "", "", ""][:3]
         starts_a_text = _NUMBER.match(line) is not None
         is_word = form.strip() and form != "@" and not starts_a_text and not _MARKUP.fullmatch(form)
         if is_word:
