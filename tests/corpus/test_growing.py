@@ -102,6 +102,11 @@ def test_a_look_up_table_joins_on_any_column_and_dates_nothing(speeches, table):
     assert documents.column("bloc") == ["East", "East", "West"] and documents.column("year") == [1970, 1971, 1970]
 
 
+def test_a_table_of_sources_dates_texts_by_their_ids(project, write):
+    folder = write({"text_fic.txt": "@@7001 one\n@@7002 two", "sources.csv": "textID,year\n7001,1850\n7002,1860"})
+    assert list(years(project.import_texts(folder, metadata=folder / "sources.csv")).values()) == [1850, 1860]
+
+
 def test_a_column_is_overwritten_only_on_request(speeches):
     table = "file,country\nALB_1970,AL\nBEL_1970,BE"
     documents = speeches(table).documents()

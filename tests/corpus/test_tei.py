@@ -55,6 +55,7 @@ DATED = {
         150,
         "creation",
     ),
+    "vague": (headed(printed("<date>1750</date>"), "<creation><date>Roman times</date></creation>"), None, "creation"),
     "iso": (headed(profile='<creation><date when-iso="-0430"/></creation>'), -431, "creation"),
     "typed": (
         headed(profile='<creation><date type="printed" when="1900"/><date type="written" when="1850"/></creation>'),

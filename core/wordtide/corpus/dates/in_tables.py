@@ -36,13 +36,17 @@ _BARE_CENTURY = re.compile(
 
 
 def plain_heading(heading: str) -> str:
-    """In lower case, with a space between its words, even those of `datePublished`."""
-    return " ".join(re.split(r"[\W_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", heading).lower())).strip()
+    return " ".join(re.split(r"[\W_]+", heading.lower())).strip()
+
+
+def heading_in_words(heading: str) -> str:
+    """Also parts those of `datePublished`."""
+    return plain_heading(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", heading))
 
 
 def _headed(columns: list[str], pattern: re.Pattern[str]) -> list[str]:
     """Never the day on which a record was made, or its author born."""
-    headings = {column: plain_heading(column) for column in columns}
+    headings = {column: heading_in_words(column) for column in columns}
     return [
         column for column, plain in headings.items() if pattern.fullmatch(plain) and not _OF_THE_RECORD.search(plain)
     ]
@@ -97,7 +101,7 @@ def propose_date_columns(columns: list[str], rows: list[Record], by_content: boo
                 "Choose the date column (the setting date_column)."
             )
     if len(plain) == 1:  # Zotero's “Publication Year” says the same as its “Date”, and can always be read
-        years = [each for each in partly if each not in plain and "year" in plain_heading(each).split()]
+        years = [each for each in partly if each not in plain and "year" in heading_in_words(each).split()]
         candidates = plain + [each for each in years if not disagreement(plain[0], each)]
     return sorted(candidates, key=readable, reverse=True)[:1] if len(candidates) > 1 else candidates
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import combinations, permutations, starmap
 from pathlib import PurePosixPath
 
-from wordtide.corpus.dates.in_tables import Record, is_date_heading, plain_heading
+from wordtide.corpus.dates.in_tables import Record, heading_in_words, is_date_heading, plain_heading
 from wordtide.corpus.metadata.headings import KEY_HEADING
 from wordtide.corpus.store.documents import Document
 from wordtide.corpus.tlg import find_tlg, tlg_of_parts
@@ -128,7 +128,7 @@ def propose_look_up(
         are_numbers = all(map(str.isdecimal, cells))  # any two columns of small numbers have some in common
         for other in known:
             reached = len(set().union(*(other.files_of(cell)[0] for cell in set(cells))))
-            headings = plain_heading(column), plain_heading(other.column)
+            headings = heading_in_words(column), heading_in_words(other.column)
             same = headings[0] == headings[1] or all(each.split()[-1:] == ["id"] for each in headings)
             if reached and (same or (2 * reached >= len(documents) and not are_numbers)):
                 found.append(((same, reached, -place), column, other))

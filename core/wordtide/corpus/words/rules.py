@@ -79,7 +79,8 @@ class WordRules:
         return word in self._stop_set or (word[-1:].isdigit() and _HOMOGRAPH.sub("", word) in self._function_words)
 
     def without_clitics(self, form: str) -> str:
-        return form if form.isalpha() or not self.clitics else self._clitics.sub("", normalise(form)) or form
+        bare = form if form.isalpha() or not self.clitics else self._clitics.sub("", normalise(form))
+        return bare if any(map(str.isalpha, bare)) else form  # the 1960's
 
     def is_in_dictionary(self, form: str) -> bool:
         import simplemma

@@ -37,10 +37,11 @@ def read_dates(tei: Element, header: Element, ancient: bool) -> tuple[dict[str, 
     """The fields that date it, and where they stood."""
     found = [each for each in (*_of_the_work(tei, header), *_of_the_printing(header)) if each.fields]
     readable = [each for each in found if each.years]
-    if found and "terminus" in found[0].fields and all(each.dating.is_printing for each in readable):
+    # A date of the work that cannot be read is explained, and no printing takes its place.
+    if found and not found[0].dating.is_printing and all(each.dating.is_printing for each in readable):
         return found[0]
     if not readable:
-        return found[0] if found and not found[0].dating.is_printing else ({}, Dating())
+        return {}, Dating()
     best = readable[0]
     if best.dating.element.startswith("creation"):  # some projects give the day on which they made the file
         best = next((each for each in readable if each.years and each.years.first < _DIGITAL_AGE), best)
