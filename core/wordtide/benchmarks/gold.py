@@ -92,6 +92,7 @@ def read_gold(path: Path) -> Gold:
     gold = Gold(
         {word: label for part in parts for word, label in part.changed.items()},
         {word: grade for part in parts for word, grade in part.graded.items()},
+        tuple(note for part in parts for note in part.notes),
     )
     if not any(gold.changed.values()) and not gold.graded:
         raise WordtideError(f"“{path.name}” marks no word as changed, so there is nothing to look for.")
@@ -167,9 +168,14 @@ def _read_file(path: Path) -> Gold:
     chosen = _value_columns(path, header, others, word_column)
     if not chosen:
         return Gold(dict.fromkeys((normalise(word) for word in columns[word_column] if word), True))
-    gold = Gold()
+    unscored = [cells[word_column] for _, cells in body if not any(cells[column] for column in chosen)]
+    gold = Gold(
+        notes=[f"In “{path.name}”, these have no score, and were passed over: {some_of(unscored)}."] if unscored else ()
+    )
     for column in chosen:
-        values = _column(path, body, word_column, column)
+        # Under a heading, an empty cell is a score that nobody gave. Without one, the row may be cut short.
+        rows = [row for row in body if row[1][column] or not header[column]]
+        values = _column(path, rows, word_column, column)
         if set(values.values()) <= {0, 1} and not gold.changed:
             gold.changed.update({word: bool(value) for word, value in values.items()})
         else:

@@ -86,16 +86,16 @@ def _witnesses(corpus: Corpus, side_of: np.ndarray) -> tuple[np.ndarray, str]:
     chosen = np.flatnonzero(side_of >= 0)
     best, name = np.arange(len(chosen)), "document"
     for column in metadata_columns(corpus.documents):
+        written = [corpus.documents[n].metadata.get(column, "").lower() for n in chosen.tolist()]
         numbers: dict[object, int] = {}
-        values = [
-            numbers.setdefault(corpus.documents[n].metadata.get(column, "").lower() or n, len(numbers))
-            for n in chosen.tolist()
-        ]
+        values = [numbers.setdefault(text or n, len(numbers)) for n, text in enumerate(written)]
+        named = np.flatnonzero(list(map(bool, written)))
         # A country that changed sides is a witness on each.
         units = np.unique(np.array(values) * 2 + side_of[chosen], return_inverse=True)[1]
         on_each_side = min(len(np.unique(units[side_of[chosen] == side])) for side in (0, 1))
         if (
-            len(numbers) >= _NEARLY_ALL * (units.max() + 1)
+            len(named) > len(chosen) / 2
+            and len(set(written) - {""}) >= _NEARLY_ALL * len(np.unique(units[named]))
             and units.max() < best.max()
             and on_each_side >= _FEWEST_UNITS / 3
             and len(numbers) >= _FEWEST_UNITS

@@ -1,20 +1,29 @@
 """All that the window may use of this package. It is no part of the public API."""
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.doubts import mended_dates
 from wordtide.corpus.dates.parsing import read_date, try_date
 from wordtide.corpus.dates.years import YearRange, add_years, from_line, to_line, year_label
 from wordtide.corpus.editing import DATE, DocumentEdit
-from wordtide.corpus.importing.batches import Preview, estimate_import_seconds, preview_file
+from wordtide.corpus.health.recurring import recurring_lines
+from wordtide.corpus.health.spelling import spelling_merges
+from wordtide.corpus.importing.batches import Preview, estimate_import_seconds, preview_file, propose_language
 from wordtide.corpus.importing.plan import ImportPlan, plan_import
 from wordtide.corpus.importing.settings import (
     DATE_SETTINGS,
+    JOIN_SETTINGS,
+    MEND_DATES,
     READING_SETTINGS,
+    REPLACE_COLUMNS,
     TABLE_SETTINGS,
     TEXT_COLUMN,
     ImportRequest,
+    lasting_settings,
 )
-from wordtide.corpus.importing.survey import SourceFile, Survey, survey_files
-from wordtide.corpus.metadata import JoinedTable, table_columns
+from wordtide.corpus.importing.source_file import SourceFile
+from wordtide.corpus.importing.survey import Survey, survey_files
+from wordtide.corpus.metadata import JoinedTable
+from wordtide.corpus.metadata.headings import table_columns
 from wordtide.corpus.periods import (
     MAX_PERIODS,
     PERIOD_COLUMNS,
@@ -24,10 +33,19 @@ from wordtide.corpus.periods import (
     cut_periods,
     thin_periods,
 )
-from wordtide.corpus.readers import READERS
 from wordtide.corpus.readers.common.beta_code import to_greek
 from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
-from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, LOOK_ALIKE, Finding
+from wordtide.corpus.report_lines import (
+    ABOUT_DATES,
+    ABOUT_THE_TABLE,
+    DOUBTFUL_DATE,
+    FAR_DATE,
+    LOOK_ALIKE,
+    RECURRING,
+    SPELLING,
+    Finding,
+    by_harm,
+)
 from wordtide.corpus.search.concordance import Concordance, uses_of
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.sheets import TABLE_ENDINGS

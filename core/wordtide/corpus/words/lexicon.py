@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 import regex
 
+from wordtide.corpus.words.normalise import LOST_LETTER
 from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import some_of
 
@@ -17,7 +19,7 @@ Entries = Sequence[tuple[str, str, str]]
 """Forms, each with any lemma and part of speech that its file gave it."""
 
 _TIMES_COMMONER = 30
-_LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬]\s+")
+_LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬=]\s+")
 _BRACKETS_INSIDE = regex.compile(r"(?<=\w)[\[\]⟦⟧⟨⟩]+(?=\w)")
 
 
@@ -29,7 +31,10 @@ class Lexicon:
     word_of_form: np.ndarray
     """For each form id, a word id or LEFT_OUT."""
     phrases: np.ndarray = field(default_factory=lambda: np.empty((2, 0), np.int64))
-    """The tokens inside joined phrases, in order; beneath them the phrase's word id, and then LEFT_OUT."""
+    """The tokens inside joined phrases, in order; beneath them the phrase's word id, and then LEFT_OUT.
+
+    The tokens of lines that are left out are among them, as LEFT_OUT.
+    """
 
 
 def analyse_entries(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[tuple[str, bool]]:
@@ -65,17 +70,22 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
     if not rules.lemmatise or not raw:
         return []
     unknown: Counter[str] = Counter()
+    in_dictionary = cache(rules.is_in_dictionary)
     for form, count in raw:
-        whole = form if form.isalpha() else _LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form))
-        if not rules.is_in_dictionary(whole) and not rules.is_stop_word(rules.spell(whole)):
-            unknown[rules.spell(whole)] += count
+        whole = form if form.isalpha() else rules.without_clitics(_LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form)))
+        spelled = rules.spell(whole)
+        if not (in_dictionary(spelled) or in_dictionary(whole) or rules.is_stop_word(spelled) or LOST_LETTER in whole):
+            unknown[spelled] += count
     share = unknown.total() / sum(count for _, count in raw)
-    examples = f", such as {some_of(word for word, _ in unknown.most_common(5))}" if unknown else ""
-    return [f"The lemmatiser did not know {share:.1%} of the words that it was given{examples}. They stay as written."]
+    examples = some_of(word for word, _ in unknown.most_common(5))
+    sentence = f"The lemmatiser did not know {share:.1%} of the words that it was given, such as {examples}."
+    return [f"{sentence} They stay as written."] if unknown else []
 
 
 def _analyse(form: str, lemma: str, part: str, rules: WordRules, spelled: Counter[str]) -> tuple[str, bool]:
     if not form.isalpha():
+        if LOST_LETTER in form and not lemma:
+            return rules.spell(form), False
         form = _mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)
     word, studied = rules.analyse(form, lemma, part)
     # The dictionary makes “mixe” of “mixed” and “unite” of “United”. A much-used form knows better.
@@ -98,5 +108,6 @@ def _mend_line_break(form: str, spelled: Counter[str]) -> str:
     as_solid, as_hyphenated = spelled[solid.lower()], spelled[hyphenated.lower()]
     if as_solid or as_hyphenated:
         return hyphenated if as_hyphenated > as_solid else solid
-    within_a_line = len(form.splitlines()) == 1
-    return hyphenated if within_a_line or all(spelled[part.lower()] for part in parts) else solid
+    is_compound_name = all(part[:1].isupper() and not part.isupper() for part in parts)  # Anglo-Saxon
+    is_two_words = len(form.splitlines()) == 1 and all(spelled[part.lower()] for part in parts)
+    return hyphenated if is_compound_name or is_two_words else solid

@@ -36,11 +36,15 @@ class WordRules:
     """Those to keep; all if empty."""
     corrections: dict[str, str] = field(default_factory=dict)
     phrases: Sequence[str] = ()
+    clitics: Sequence[str] = ()
+    """Function words that are written onto another: l' before it, or 's and -il after it."""
+    left_out_lines: Sequence[str] = ()
+    """Lines of the text whose words are not counted, such as running heads."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""
         word = lower(normalise(form)) if self.lowercase else normalise(form)
-        return word.translate(self._letter_table)
+        return word.translate(self._letter_table) if self.same_letters else word
 
     def spell_lemma(self, lemma: str) -> str:
         """A lemma keeps its case. Its first homograph always meets the unnumbered one."""
@@ -70,12 +74,18 @@ class WordRules:
         return word if studied else None
 
     def is_stop_word(self, word: str) -> bool:
-        return word.lower() in self._stop_set
+        """Also the homographs of the language's function words, such as quis#2."""
+        word = word.lower()
+        return word in self._stop_set or (word[-1:].isdigit() and _HOMOGRAPH.sub("", word) in self._function_words)
+
+    def without_clitics(self, form: str) -> str:
+        bare = form if form.isalpha() or not self.clitics else self._clitics.sub("", normalise(form))
+        return bare if any(map(str.isalpha, bare)) else form  # the 1960's
 
     def is_in_dictionary(self, form: str) -> bool:
         import simplemma
 
-        spellings = chain([normalise(form)], self._spellings(self.spell(form)))
+        spellings = dict.fromkeys(chain([normalise(form)], self._spellings(self.spell(form))))
         return any(simplemma.is_known(each, lang=str(self.language)) for each in spellings if each)
 
     def _from_form(self, form: str) -> tuple[str, bool]:
@@ -84,6 +94,8 @@ class WordRules:
             spelled = self.spell_lemma(form)
         if not (self.lemmatise and self.language and spelled):
             return spelled, False
+        if not self.is_stop_word(spelled) and (bare := self.without_clitics(form)) != form:
+            form, spelled = bare, self.spell(bare)
         lemma = self._look_up(form, spelled, self.language)
         is_noun = self.capital_nouns and lemma.istitle()  # “Waren” is not “waren”
         return self.spell(lemma), self.is_stop_word(spelled) and not is_noun
@@ -109,8 +121,19 @@ class WordRules:
         return map("".join, islice(product(*options), 32))
 
     @cached_property
+    def _clitics(self) -> regex.Pattern:
+        before = "|".join(regex.escape(each) for each in self.clitics if each.endswith("'")) or "(?!)"
+        after = "|".join(regex.escape(each) for each in self.clitics if not each.endswith("'")) or "(?!)"
+        return regex.compile(rf"^(?:{before})+|(?:{after})+$", regex.IGNORECASE)
+
+    @cached_property
     def _letter_table(self) -> dict[int, str]:
         return str.maketrans(self.same_letters)
+
+    @cached_property
+    def _function_words(self) -> frozenset[str]:
+        own = self.stopwords if self.own_stopwords is None else self.own_stopwords
+        return frozenset(self.spell(each).lower() for each in set(self.stopwords).difference(own))
 
     @cached_property
     def _stop_set(self) -> frozenset[str]:

@@ -7,16 +7,19 @@ from functools import cached_property
 
 from wordtide.concepts import axes, collocates, differences, frequency, keywords
 from wordtide.concepts.contrasts import contrast
+from wordtide.concepts.phrases import suggested_phrases
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.health import check_health
 from wordtide.corpus.health.look_alikes import look_alikes
-from wordtide.corpus.importing.batches import TOKEN_FOLDER
+from wordtide.corpus.health.recurring import recurring_lines
+from wordtide.corpus.health.spelling import spelling_merges
 from wordtide.corpus.partition import FINE, Where, select
-from wordtide.corpus.report_lines import Finding
+from wordtide.corpus.report_lines import Finding, by_harm
 from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
 from wordtide.corpus.search.concordance import Concordance, uses_of
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.store.documents import documents_table
+from wordtide.corpus.store.tokens import TOKEN_FOLDER
 from wordtide.files import load_json
 from wordtide.progress import Progress
 from wordtide.project.result import Recipe, Result
@@ -37,21 +40,23 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     kind = "corpus"
 
-    @property
-    def _first(self) -> StoredCorpus:
-        first = self
-        while first.source_id:
-            first = first.required_source()
-        return first
+    def _revisions(self) -> list[StoredCorpus]:
+        """From the first to this one."""
+        found = [self]
+        while found[0].source_id:
+            found.insert(0, found[0].required_source())
+        return found
 
     @cached_property
     def data(self) -> Corpus:
-        return Corpus(self._folder, self._first._folder / TOKEN_FOLDER)
+        # Asking for a folder checks its files, and any revision that added texts may hold the tokens.
+        folders = [each._folder for each in self._revisions()]
+        return Corpus(folders[-1], folders[0] / TOKEN_FOLDER)
 
     @property
     def text_id(self) -> str:
         """The same for all its revisions, and for the same files imported again."""
-        return str(self._first._record["recipe"]["inputs"]["texts"]["hash"])
+        return str(self._revisions()[0]._record["recipe"]["inputs"]["texts"]["hash"])
 
     @cached_property
     def definitions(self) -> Definitions:
@@ -156,11 +161,23 @@ class StoredCorpus(Result[CorpusRecipe]):
         """Words with a letter of another script or a stray mark, each with the word that it looks like."""
         return look_alikes(self.data)
 
+    def spellings(self) -> dict[str, str]:
+        """Old or replaced spellings, each with the word to count it as. They serve as `corrections`."""
+        return {each.word: each.into for each in spelling_merges(self.data)}
+
+    def recurring_lines(self) -> list[str]:
+        """Running heads, licences and the like. They serve as `left_out_lines`."""
+        return [line for each in recurring_lines(self.data) for line in each.lines]
+
+    def phrases(self) -> Table:
+        """Pairs of words that keep together. Their first column serves as `phrases`."""
+        return suggested_phrases(self.data)
+
     def health(self) -> Table:
-        """The import's report, and then what looks wrong in the corpus as it is now."""
+        """The import's report and what looks wrong in the corpus as it is now, the most harmful first."""
         path = self._folder / HEALTH_FILE
         checked = [Finding(*row) for row in load_json(path)] if path.exists() else check_health(self.data)  # format 1
-        return Table(Finding._fields, self.findings() + checked)
+        return Table(Finding._fields, by_harm(self.findings() + checked))
 
     def report(self) -> Table:
         """What the import skipped, could not date, or had to decide."""

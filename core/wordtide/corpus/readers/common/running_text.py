@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from wordtide.corpus.readers.base import ReadText
-from wordtide.corpus.report_lines import ENCODING, MARKUP
+from wordtide.corpus.report_lines import MARKUP
 from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.tokenise import line_starts, tokenise
 from wordtide.errors import WordtideError
@@ -19,7 +19,7 @@ _HEADING = re.compile(
     r"|(##+ +\S.*|(?:Chapter|CHAPTER|Act|ACT|Canto|CANTO|Letter|LETTER|Caput|CAPUT|Chapitre|CHAPITRE|Kapitel|KAPITEL"
     rf"|Capitolo|CAPITOLO|Capítulo|CAPÍTULO){_NUMBERED})"
 )
-_MARKUP = re.compile(r"</[a-z]\w*>|<br ?/?>|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
+_MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|p) ?/?>|\{\\rtf|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
 _HEADING_STARTS = frozenset("# \tABCKLPΒ")
 _LONGEST_HEADING = 80
 # The mean length above which tokens are phrases and not words.
@@ -28,6 +28,7 @@ _UNSPACED = {
     regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"): 12.0,
 }
 _ANY_SCRIPT_UNSPACED = 30
+_FAR_EAST = re.compile("[\u0e00-\u17ff\u2e80-\ud7ff\uf900-\U0003ffff]")  # a quick look for those scripts
 
 
 class Heading(NamedTuple):
@@ -45,12 +46,6 @@ def top_level(headings: Sequence[Heading]) -> list[Heading]:
     return []
 
 
-def encoding_remarks(encoding: str, settings: ImportValues) -> list[tuple[str, str]]:
-    if settings["encoding"] != "auto" or encoding.startswith(("utf", "ascii")):
-        return []
-    return [(ENCODING, f"It was read as {encoding}. If its letters look wrong, choose the encoding.")]
-
-
 def running_text(
     text: str,
     settings: ImportValues,
@@ -60,7 +55,11 @@ def running_text(
 ) -> ReadText:
     """`marks` say from which character each citation holds. Without any, sentences are cited by their line."""
     tokens = tokenise(text, tokenised=settings["tokenised"], numbers=settings["numbers"])
-    _refuse_unspaced(tokens.forms[:300])
+    lengths = tokens.ends[:300] - tokens.starts[:300]
+    if len(lengths) and (
+        lengths.mean() > _ANY_SCRIPT_UNSPACED or _FAR_EAST.search(text, 0, tokens.ends[len(lengths) - 1])
+    ):
+        _refuse_unspaced(tokens.forms[:300])
     lines = line_starts(text)
     if marks:
         # Of several marks before one token, the last holds.

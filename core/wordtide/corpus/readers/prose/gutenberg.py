@@ -1,0 +1,79 @@
+"""Project Gutenberg's books: the licence around them, and the transcribers' marks within them."""
+
+import re
+from collections.abc import Iterator
+
+from wordtide.corpus.dates.parsing import year_in_imprint
+from wordtide.corpus.readers.base import Dating
+from wordtide.corpus.readers.prose.text import Span
+
+_TOP_LENGTH, _HEAD_LENGTH = 3000, 30_000
+
+_BLOCK = r"(?:[^\r\n]++(?:\r\n?|\n)?)"  # a line that is not empty
+_START = re.compile(
+    r"\*{3} ?START OF (?:THE|THIS) (?:COPYRIGHTED )?PROJECT GUTENBERG(?:[^*]{0,300}\*{3}|[^\r\n]*)"
+    r"|\*END\* ?THE SMALL PRINT[^\r\n]*|\*END THE SMALL PRINT[^\r\n]*",
+    re.IGNORECASE,
+)
+_END = re.compile(r"(?:\*{3} ?|(?<![^\r\n]))End of (?:the |this )?(?:COPYRIGHTED )?Project Gutenberg", re.IGNORECASE)
+_CREDITS = re.compile(
+    r"\s*+(?:Produced by|(?:This )?e-?(?:text|book|-book) (?:was )?(?:prepared|produced)|Transcribed (?:from|by)"
+    rf"|Scanned (?:by|and)|Note: Project Gutenberg|Credits:){_BLOCK}{{1,12}}",
+    re.IGNORECASE,
+)
+_TRANSCRIBERS_NOTE = re.compile(rf"(?<![^\r\n])[ \t]*Transcriber['’]s Notes?\b[:.]?\s*{_BLOCK}{{0,30}}", re.IGNORECASE)
+_MARK = re.compile(
+    r"\[(?:(?:Illustration|Footnote|Sidenote|Transcriber['’]s [Nn]ote|Blank [Pp]age)\b"
+    r"(?:[^][]|\[[^][]{0,200}\]){0,5000}+"
+    r"|(?:Pg|Page) ?[\divxlc]{1,8})\]"
+)
+# Italics that end or start inside a word. Others part no word, and snake_case is left alone.
+_ITALICS_IN_A_WORD = re.compile(r"(?<!\w)(_)[^\W\d_]{1,30}(_)(?=[^\W\d_])|(?<=[^\W\d_])(_)[^\W\d_]{1,30}(_)(?!\w)")
+_FIELD = re.compile(r"^[ \t]*(Title|Author|Language|Original publication)[ \t]*:[ \t]*(\S[^\r\n]*)", re.MULTILINE)
+_NUMBER = re.compile(r"(?:\[e-?(?:book|text) #|GUTENBERG EBOOK )(\d+)(?:\]| ?\*)", re.IGNORECASE)
+
+
+def is_named_in(text: str) -> bool:
+    return "Gutenberg" in text or "GUTENBERG" in text
+
+
+def describe(text: str) -> tuple[dict[str, str], Dating] | None:
+    """Its release date is that of the e-book, and is never used."""
+    head = text[:_HEAD_LENGTH]
+    if not is_named_in(head) or not (start := _START.search(head)):
+        return None
+    head = head[: start.end()].replace("\r", "\n")
+    fields = {name.lower(): value.strip() for name, value in reversed(_FIELD.findall(head))}
+    number = found[1] if (found := _NUMBER.search(head)) else ""
+    if years := year_in_imprint(fields.pop("original publication", "")):
+        return fields | {"date": str(years)}, Dating("Original publication", is_printing=True, own_number=number)
+    why = "Project Gutenberg gives only the number and the date of its e-book. Give the work's date in a table."
+    return fields, Dating(doubt=why, own_number=number)
+
+
+def frame(text: str) -> Iterator[Span]:
+    """All before the book and after it."""
+    if not is_named_in(text[:_TOP_LENGTH] + text[-_TOP_LENGTH:]):
+        return
+    first = start.end() if (start := _START.search(text, 0, _HEAD_LENGTH)) else 0
+    if _END.search(text, 0, first):  # some early books have their small print at the end
+        first = 0
+    while first and (credits := _CREDITS.match(text, first)):
+        first = credits.end()
+    end = _END.search(text, max(first, len(text) - 2 * _HEAD_LENGTH))
+    if first:
+        yield 0, first
+    if end:
+        yield end.start(), len(text)
+    if (first or end) and ("ranscriber" in text or "RANSCRIBER" in text):
+        yield from (note.span() for note in _TRANSCRIBERS_NOTE.finditer(text))
+
+
+def marks(text: str) -> Iterator[Span]:
+    if "[" in text:
+        yield from (mark.span() for mark in _MARK.finditer(text))
+
+
+def italics(text: str) -> Iterator[Span]:
+    for match in _ITALICS_IN_A_WORD.finditer(text) if "_" in text else ():
+        yield from (match.span(group) for group in range(1, 5) if match[group])
