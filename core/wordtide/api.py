@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from wordtide.files import PathLike
-from wordtide.project import repeating, updating
+from wordtide.project import repeating, updating, word_sets
 from wordtide.project.folder import ProjectFolder, find_marker, missing_folders
 from wordtide.project.recipe_files import write_recipe
 from wordtide.project.result import Result
@@ -67,6 +67,13 @@ class Project(Store):
     def export_recipe(self, path: PathLike, *, result: str | Result | None = None) -> None:
         """Write all steps from the source files to a result: by default, to the newest ranking."""
         write_recipe(self.ranking() if result is None else self.given(Result, result), Path(path), self.operations)
+
+    def save_word_set(self, name: str, words: str | Sequence[str] | None) -> None:
+        """It then serves in any query as `set:name`. None takes the set away."""
+        word_sets.save_word_set(self.journal, name, words)
+
+    def word_sets(self) -> dict[str, list[str]]:
+        return {each.name: list(each.words) for each in word_sets.word_sets(self.journal)}
 
     def corpus(self, name: str | None = None) -> StoredCorpus:
         """The corpus of that name, or else the newest."""

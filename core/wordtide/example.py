@@ -9,8 +9,11 @@ from wordtide.api import Project, opened_or_created
 from wordtide.change.methods.meaning import MEANING
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike
+from wordtide.models.training import plan_training
 from wordtide.progress import Progress
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.model.naming import default_model_name
+from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.table import Table
 
@@ -28,10 +31,15 @@ def build_example(path: PathLike, *, progress: Progress | None = None) -> Stored
         corpus = corpora[0] if corpora else _import_addresses(project, importing)
         importing.update(1)
         models = [model for model in project.models() if model.corpus is corpus and model.recipe["periods"]]
-        model = models[0] if models else project.train(corpus=corpus, periods="auto", progress=training)
+        model = models[0] if models else _train(project, corpus, training)
         training.update(1)
         rankings = [each for each in project.rankings() if each.model is model and each.recipe["method"] == MEANING.key]
         return rankings[0] if rankings else project.rank(model=model, progress=ranking)
+
+
+def _train(project: Project, corpus: StoredCorpus, progress: Progress) -> StoredModel:
+    name = default_model_name(plan_training(corpus.data, "auto", "auto", {}, {}), spelled_out=True)
+    return project.train(name=project.free_name(None, name), corpus=corpus, periods="auto", progress=progress)
 
 
 def is_only_the_example(project: Project) -> bool:

@@ -51,7 +51,9 @@ def test_usages_are_the_words_senses_in_the_rankings_periods(witnessed):
     table = witnessed.ranking().usages("anchor", number=2)
     by_topic = {topic_of(name.partition(",")[0]): name for name in table.column("usage")}
     assert [row["share"] for row in table if row["usage"] == by_topic["sea"]] == [1, 1, 0, 0]
-    assert {topic_of(word) for row in table if row["usage"] == by_topic["law"] for word in row["contexts"].split(", ")} == {"law"}
+    assert {
+        topic_of(word) for row in table if row["usage"] == by_topic["law"] for word in row["contexts"].split(", ")
+    } == {"law"}
     senses = witnessed.corpus().senses("anchor")
     senses.rename(senses.names()[0], " ship's  anchor")
     table = witnessed.rank("overlap").usages("anchor")

@@ -86,7 +86,12 @@ def test_groups_dealt_by_chance_differ_only_by_chance(blocs):
 
 
 def test_a_word_set_is_suggested_for_and_goes_wherever_a_word_does(blocs, cli):
-    assert cli("word-set", blocs.path, "Ships", "seaa,seab", "seac").stdout.split() == ["set,word", "Ships,seaa", "Ships,seab", "Ships,seac"]
+    assert cli("word-set", blocs.path, "Ships", "seaa,seab", "seac").stdout.split() == [
+        "set,word",
+        "Ships,seaa",
+        "Ships,seab",
+        "Ships,seac",
+    ]
     save_word_set(blocs.journal, "courts", LAW)
     corpus = blocs.corpus()
     own, cells = corpus.definitions, corpus.definitions.partition("cuts:1960", None, {"bloc": "East"})

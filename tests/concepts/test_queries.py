@@ -35,12 +35,21 @@ def library(tmp_path_factory):
     (folder / "a_1850.txt").write_text(ENGLISH)
     (folder / "b.conllu").write_text(TREES, encoding="utf-8")
     (folder / "fasti.txt").write_text("ciuitas magnus sum\nciuitas Roma\n")
-    (folder / "table.csv").write_text("file,author,title,date,Name of Speaker\nfasti.txt,Ovid,Fasti,5th century BC,\n")
+    (folder / "nux.txt").write_text("nux\n")
+    (folder / "table.csv").write_text(
+        "file,author,title,date,Name of Speaker\nfasti.txt,Ovid,Fasti,5th century BC,\nnux.txt,,,,Tree\n"
+    )
     project = Project.create(folder / "project")
     project.import_texts(folder / "a_1850.txt", name="en", language="en")
     project.prepare_words(corrections={"co-operation": "cooperation"})
     project.import_texts(folder / "b.conllu", name="grc", language="grc")
-    project.import_texts(folder / "fasti.txt", name="la", language="la", metadata=folder / "table.csv", settings={"tokenised": True})
+    project.import_texts(
+        [folder / "fasti.txt", folder / "nux.txt"],
+        name="la",
+        language="la",
+        metadata=folder / "table.csv",
+        settings={"tokenised": True},
+    )
     save_word_set(project.journal, "Small craft", 'boat, "cold war"')
     save_word_set(project.journal, "loop", "set:loop")
     return project
@@ -113,7 +122,29 @@ def test_a_bad_query_is_pointed_at(library, query, message):
     assert message in str(fault.value)
 
 
-PIECES = ["ship", "*", "?", " ", " OR ", " NEAR/2 ", "NEAR/", "(", ")", '"', "set:", "form:", "noun:", "a)/", "|", ",", "ς", "\\", "\0", "\n", "loop"]
+PIECES = [
+    "ship",
+    "*",
+    "?",
+    " ",
+    " OR ",
+    " NEAR/2 ",
+    "NEAR/",
+    "(",
+    ")",
+    '"',
+    "set:",
+    "form:",
+    "noun:",
+    "a)/",
+    "|",
+    ",",
+    "ς",
+    "\\",
+    "\0",
+    "\n",
+    "loop",
+]
 
 
 @settings(max_examples=300, deadline=None)
@@ -128,7 +159,13 @@ def test_any_query_gives_passages_or_a_message(library, query):
 
 @pytest.mark.parametrize(
     ("corpus", "typed", "subject"),
-    [("en", "Ships", "ship"), ("en", '"Cold War"', "cold war"), ("grc", "yuxh/", "ψυχή"), ("la", "civitas", "ciuitas"), ("en", "cold*", "cold*")],
+    [
+        ("en", "Ships", "ship"),
+        ("en", '"Cold War"', "cold war"),
+        ("grc", "yuxh/", "ψυχή"),
+        ("la", "civitas", "ciuitas"),
+        ("en", "cold*", "cold*"),
+    ],
 )
 def test_what_the_look_up_box_opens(library, corpus, typed, subject):
     assert subject_of(library.corpus(corpus).data, typed)[0] == subject
@@ -142,10 +179,16 @@ def test_a_filter_keeps_the_phrase_or_else_the_sentence(library):
 
 def test_passages_are_whole_and_cited_as_what_they_are(library):
     english, greek, latin = map(library.corpus, ("en", "grc", "la"))
-    assert quote(english.data, int(english.find("boat").starts[0])).text == "A ship, he said, is no boat; the cold war was colder."
+    whole = "Two ships sailed to the East/West line for world peace or for peace."
+    assert quote(english.data, int(english.find("line").starts[0])).text == whole
+    assert quote(english.data, 1).text.startswith("The ship sailed. A ship, he said,")  # too short to stand alone
     assert greek.search("ψύχω").column("before") == ["ψυχὴ κἂν ψυχῆς οὐδὲ"]
     assert quote(latin.data, 3).source == "5th century BCE  ·  Ovid, Fasti, line 2 of the file of lemmas"
-    assert [date_label(YearRange(*each)) for each in ((1, 100), (1801, 1900), (-450, -420))] == ["1st century CE", "19th century", "450–420 BCE"]
+    assert [date_label(YearRange(*each)) for each in ((1, 100), (1801, 1900), (-450, -420))] == [
+        "1st century CE",
+        "19th century",
+        "450–420 BCE",
+    ]
 
 
 def test_a_citation_follows_the_scholars_pattern(library):

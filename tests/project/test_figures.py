@@ -30,7 +30,9 @@ MARKS = [
     curve([1900, 1920, 1950], [6, np.nan, 9], 1, "a curve"),
     labels([1925], [8], ["a label"]),
 ]
-FIGURE = Figure(TITLE, "Year", "Uses", MARKS, Table(("a", "b"), [(np.int64(1), "=x")]), (1900, 1950), (0, 10), is_dated=True)
+FIGURE = Figure(
+    TITLE, "Year", "Uses", MARKS, Table(("a", "b"), [(np.int64(1), "=x")]), (1900, 1950), (0, 10), is_dated=True
+)
 
 
 @pytest.mark.parametrize(("ending", "kind"), [("png", "PNG"), ("tif", "TIFF")])
@@ -52,10 +54,13 @@ def test_drawings_keep_their_text_and_their_size():
 
 
 def test_five_fills_stay_apart_in_greyscale():
-    plain = Figure("", "", "", [bars(np.array([[n, n + 1]]), 0, 1, n) for n in range(5)], FIGURE.table, (0, 5), (0, 1), [], [])
+    plain = Figure(
+        "", "", "", [bars(np.array([[n, n + 1]]), 0, 1, n) for n in range(5)], FIGURE.table, (0, 5), (0, 1), [], []
+    )
     image = Image.open(io.BytesIO(render(plain, Style(greyscale=True))))
     patches = [part[300:-300, 80:-80] for part in np.array_split(np.array(image, float), 5, axis=1)]
-    looks = np.array([(each.mean(), each.std()) for each in patches])
+    # How dark each is, how patterned, and how much it changes along a rising diagonal.
+    looks = np.array([(each.mean(), each.std(), np.abs(each[3:, :-3] - each[:-3, 3:]).mean()) for each in patches])
     assert image.mode == "L" and min(np.abs(a - b).max() for n, a in enumerate(looks) for b in looks[:n]) > 10
 
 
@@ -87,9 +92,23 @@ def test_the_report_covers_every_kind_in_prose_and_comes_as_word(full, tmp_path)
     senses.define("of <ships>", gloss="seaa seaf")
     senses.define("of courts", near="lawc")
     years = dict(zip(*map(senses.uses().column, ("use", "year")), strict=True))
-    senses.check({use: "of courts" if years[use] >= 1930 else "of <ships>" for use in senses.to_check(12, periods="cuts:1930")}, periods="cuts:1930")
+    senses.check(
+        {use: "of courts" if years[use] >= 1930 else "of <ships>" for use in senses.to_check(12, periods="cuts:1930")},
+        periods="cuts:1930",
+    )
     save_word_set(full.journal, "ships", "seaa, seac")
-    save_view(full.journal, "Ada's words", {"view": "keywords", "corpus": corpus.id, "text": "", "first": {"author": ["Ada"]}, "second": {}, "fixed": None})
+    save_view(
+        full.journal,
+        "Ada's words",
+        {
+            "view": "keywords",
+            "corpus": corpus.id,
+            "text": "",
+            "first": {"author": ["Ada"]},
+            "second": {},
+            "fixed": None,
+        },
+    )
     full.notebook.write("anchor", "Two\nlines")
     full.notebook.pin("anchor", FIGURE, "My figure", style=Style(width_mm=90))
     full.export_report(path := tmp_path / "report.docx")
@@ -113,7 +132,13 @@ def test_the_report_covers_every_kind_in_prose_and_comes_as_word(full, tmp_path)
         assert expected in text
     assert not re.search(r"\w = \w|straddling|min_count", text)
     assert document.inline_shapes[0].width.mm == pytest.approx(90)
-    assert [cell.text for cell in document.tables[1].rows[0].cells] == ["Period", "Uses", "Checked", "of <ships>", "of courts"]
+    assert [cell.text for cell in document.tables[1].rows[0].cells] == [
+        "Period",
+        "Uses",
+        "Checked",
+        "of <ships>",
+        "of courts",
+    ]
 
 
 def test_the_works_to_cite_and_an_old_pin(tmp_path):

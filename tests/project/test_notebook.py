@@ -7,8 +7,8 @@ from html.parser import HTMLParser
 import pytest
 
 from wordtide import Project, Table, WordtideError
-from wordtide.figures.figure import Figure
 from wordtide.corpus.search.quotation import Quotation
+from wordtide.figures.figure import Figure
 from wordtide.project.recipe_files import RecipeFile, fingerprint
 
 HOSTILE = '<script>alert("x")</script> & <b>ναῦς'

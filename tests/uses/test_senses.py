@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import shutil
 import sqlite3
 import subprocess
@@ -38,15 +39,21 @@ def test_the_number_of_groups_comes_from_the_data(study):
     corpus = study.corpus()
     rows = list(corpus.senses("anchor").uses())
     assert len({(row["sense"], truth(row)) for row in rows}) == len({row["sense"] for row in rows}) == 2
-    assert [{topic_of(word) for word in name.split(", ")} for name in sorted(corpus.senses("anchor").names())] == [{"law"}, {"sea"}]
+    assert [{topic_of(word) for word in name.split(", ")} for name in sorted(corpus.senses("anchor").names())] == [
+        {"law"},
+        {"sea"},
+    ]
     assert corpus.senses("anchor").are_suggested and not study.journal.path.exists()
 
 
 def test_a_word_with_one_use_has_one_group_and_a_set_phrase_stands_apart(witnessed, project, write):
     assert witnessed.corpus().senses("rome").names() == ["all uses"]
-    lines = [f"{a} {b} bank {c} {d}." for a in ("mud", "reed", "fish") for b in ("wet", "low", "green") for c in ("water", "flow", "tide") for d in ("boat", "swan")]
-    corpus = project.import_texts(write({f"{n}.txt": " ".join([*lines, *["The World Bank lent it."] * 9]) for n in "ab"}))
-    assert Counter(corpus.senses("bank").uses().column("sense"))["“world bank”"] == 18
+    river, chance = ["mud", "reed", "fish", "wet", "low", "green", "water", "flow", "tide", "swan"], random.Random(0)
+    lines = ["{} {} {} bank {} {} {}.".format(*chance.sample(river, 6)) for _ in range(54)]
+    corpus = project.import_texts(
+        write({f"{n}.txt": " ".join([*lines, *["The World Bank lent it."] * 15]) for n in "ab"})
+    )
+    assert Counter(corpus.senses("bank").uses().column("sense"))["“world bank”"] == 30
 
 
 def test_a_few_examples_sort_the_rest(study):
@@ -55,7 +62,11 @@ def test_a_few_examples_sort_the_rest(study):
     assert senses.names() == ["sea", "law"] and all(row["sense"] == truth(row) for row in rows)
     assert {row["use"] for row in rows if row["set_by"] == "person"} == set(given)
     assert all(0.5 < row["confidence"] < 1 for row in rows if row["set_by"] == "wordtide")
-    assert (rows[0]["document"], rows[0]["author"], len(rows)) == ("ada_1900.txt", "Ada", len(study.corpus().passages("anchor")))
+    assert (rows[0]["document"], rows[0]["author"], len(rows)) == (
+        "ada_1900.txt",
+        "Ada",
+        len(study.corpus().passages("anchor")),
+    )
 
 
 def test_glosses_and_queries_define_senses(study, planted_texts):
@@ -66,9 +77,17 @@ def test_glosses_and_queries_define_senses(study, planted_texts):
     rows = list(senses.uses())
     in_files = sum(file.read_text().lower().count("anchor lawc") for file in planted_texts.iterdir())
     assert sum(row["sense"] == "a phrase" for row in rows) == in_files > 0
-    right = [row["sense"] == {"sea": "of ships", "law": "of courts"}[truth(row)] for row in rows if row["sense"] != "a phrase"]
+    right = [
+        row["sense"] == {"sea": "of ships", "law": "of courts"}[truth(row)]
+        for row in rows
+        if row["sense"] != "a phrase"
+    ]
     assert sum(right) > 0.95 * len(right)
-    assert len(study.corpus().search('sense:"a phrase"')) == len(study.corpus().search('sense:"anchor/a phrase"')) == in_files
+    assert (
+        len(study.corpus().search('sense:"a phrase"'))
+        == len(study.corpus().search('sense:"anchor/a phrase"'))
+        == in_files
+    )
     with pytest.raises(WordtideError, match="No use of “anchor” is followed by “kraken”"):
         senses.define("none", followed_by="kraken")
     with pytest.raises(WordtideError, match="is taken"):
@@ -95,7 +114,12 @@ def test_merge_split_rename_remove_undo_and_redo(study):
     assert len({(row["sense"], truth(row)) for row in sorted_rows}) == 2 and senses.names() == ["both", new]
     senses.remove("both")
     assert labelled(study) == {}
-    assert [senses.undo() for _ in range(4)] == ["removing “both”", "splitting “both”", "changing “both”", "merging into “sea”"]
+    assert [senses.undo() for _ in range(4)] == [
+        "removing “both”",
+        "splitting “both”",
+        "changing “both”",
+        "merging into “sea”",
+    ]
     assert labelled(study) == given
     assert senses.redo() == "merging into “sea”" and senses.undo() and senses.redo() and senses.redo()
     assert senses.names() == ["both"]
@@ -240,12 +264,26 @@ def test_the_command(study, cli, tmp_path):
     (path := tmp_path / "labels.csv").write_text("document,sense\nada_1900.txt,sea\nben_1950.txt,law\n")
     done = cli("senses", study.path, "Anchor", "--examples", path, "--where", "author=ben")
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
-    assert {"use", "document", "citation", "year", "before", "word", "after", "sense", "confidence", "set_by"} <= set(rows[0])
+    assert {"use", "document", "citation", "year", "before", "word", "after", "sense", "confidence", "set_by"} <= set(
+        rows[0]
+    )
     assert {(row["author"], row["set_by"]) for row in rows} == {("Ben", "wordtide"), ("Ben", "script")}
     done = cli("senses", study.path, "anchor", "--shares", "--periods", "cuts:1930", "--by", "author")
     rows = [row for row in csv.DictReader(io.StringIO(done.stdout)) if row["sense"] == "law"]
     assert [(row["group"], row["year"], row["share"], row["status"]) for row in rows] == [
-        (author, year, share, "unchecked") for author in ("Ada", "Ben") for year, share in (("1900", "0"), ("1930", "1"))
+        (author, year, share, "unchecked")
+        for author in ("Ada", "Ben")
+        for year, share in (("1900", "0"), ("1930", "1"))
     ]
     assert "was not checked on a random sample" in done.stderr
     assert "does not occur" in cli("senses", study.path, "kraken", status=1).stderr
+
+
+def test_labels_and_notes_stay_when_texts_are_added(study, write):
+    given = teach(senses := study.corpus().senses("anchor"))
+    before = len(senses.uses())
+    study.notebook.set_note("anchor", "Mine")
+    study.add_texts(write({"0_first_1890.txt": "Aardvark seaa seab anchor seac sead. Lawa lawb anchor lawc lawd."}))
+    rows = list(study.corpus().senses("anchor").uses())
+    assert labelled(study) == given and len(rows) == before + 2 and study.notebook.entries()[0][2] == "Mine"
+    assert [row["sense"] for row in rows if row["year"] == 1890] == ["sea", "law"]

@@ -26,15 +26,16 @@ def test_an_estimate_by_hand():
     assert estimates.checks_to_halve(10, 10**9) == 30 and estimates.checks_to_halve(50, 100) == 30
 
 
-@pytest.mark.parametrize("right", [0.95, 0.5, 0.1])
-def test_intervals_hold_however_the_sorting_errs(right):
+@pytest.mark.parametrize(("right", "most"), [(0.95, 1), (0.5, 0.98), (0.1, 0.98)])
+def test_intervals_hold_however_the_sorting_errs(right, most):
+    """Thirty checks without an error cannot show that there are few, so a near-perfect sorter gets room to spare."""
     chance, holds = np.random.default_rng(0), []
     for _ in range(700):
         senses = chance.choice(3, 300, p=chance.dirichlet([2, 2, 2]))
         guesses = np.where(chance.random(300) < right, senses, 0)
         found, true = estimates.estimate(guesses, senses[:30], 3), np.bincount(senses, minlength=3) / 300
         holds += ((found.low <= true) & (true <= found.high)).tolist()
-    assert 0.92 <= np.mean(holds) <= 0.98
+    assert 0.92 <= np.mean(holds) <= most
 
 
 def test_the_random_order_never_changes():
@@ -51,7 +52,9 @@ def test_an_example_is_judged_as_if_it_had_not_been_given():
 
 def check(senses, number, **scope):
     truths = {row["use"]: truth(row) for row in senses.uses()}
-    senses.check({use: truths[use] for use in senses.to_check(number, **scope)}, made_by="person", periods=scope.get("periods"))
+    senses.check(
+        {use: truths[use] for use in senses.to_check(number, **scope)}, made_by="person", periods=scope.get("periods")
+    )
 
 
 def test_checks_overrule_a_sorting_that_is_wrong(study):
@@ -61,7 +64,9 @@ def test_checks_overrule_a_sorting_that_is_wrong(study):
     assert (before["share"], before["status"]) == (0, "unchecked")
     check(senses, 40, periods="cuts:1930")
     after = next(row for row in senses.shares() if row["sense"] == "sea")
-    assert (after["share"], after["high"], after["status"], after["checked"]) == (1, 1, "checked", 20) and 0.8 < after["low"] < 0.9
+    assert (after["share"], after["high"], after["status"], after["checked"]) == (1, 1, "checked", 20) and 0.8 < after[
+        "low"
+    ] < 0.9
     assert "40 uses were drawn at random" in senses.methods() and "had 0 of the 40 right" in senses.methods()
     assert "labelled by a model" in senses.methods()
 
@@ -101,7 +106,10 @@ def test_colleagues_name_senses_and_their_answers_become_checks(study, tmp_path)
     campaign.send("B", sheet := tmp_path / "b.csv")
     assert campaign.outcome().annotators().rows[-1] == ("B", "colleague who has not replied", 0, 0, 12)
     numbers = {"sea": 1, "law": 2, "unclear": 0}
-    sheet.write_text("item,answer,annotator\n" + "".join(f"{item},{numbers[name]},B\n" for item, name in zip(items, second, strict=True)))
+    sheet.write_text(
+        "item,answer,annotator\n"
+        + "".join(f"{item},{numbers[name]},B\n" for item, name in zip(items, second, strict=True))
+    )
     assert campaign.merge(sheet) == 12
     coded = [[numbers[name] for name in own] for own in (first, second)]
     assert campaign.alpha() == pytest.approx(krippendorff.alpha(coded, level_of_measurement="nominal"))

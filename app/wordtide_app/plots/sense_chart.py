@@ -10,11 +10,16 @@ from wordtide_app.plots.chart import Chart
 
 MOST_GROUPS = 4
 _ROW, _FULL_WIDTH_FROM, _THINNEST = 135, 100, 0.12
+_LETTERS = 80  # about as many as fit across the plot
 _UNCHECKED = "Dashed bars are unchecked."
 
 
 def sense_ink(sorting: Sorting, sense: int) -> Ink:
     return sense if sense < sorting.unclear else QUIET if sense == sorting.unclear else FAINT
+
+
+def _size(uses: int) -> str:
+    return f"n = {uses:,}" if uses < 10_000 else f"n = {short_number(uses)}"
 
 
 def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
@@ -72,8 +77,10 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
         ceiling = floor + 100
     else:
         heads = np.where(whiskered, high, top)
+        # Among many narrow bars, a long number would lie across its neighbours' intervals.
+        roomy = ~whiskered | (len(senses) * len(partition.periods) * len(short_number(uses.max(initial=0))) <= _LETTERS)
         marks.append(
-            labels(middle.ravel(), heads.ravel(), [short_number(each) for each in uses.ravel()], QUIET, placing="above")
+            labels(middle[roomy], heads[roomy], [short_number(each) for each in uses[roomy]], QUIET, placing="above")
         )
         ceiling = floor + (100 if len(groups) > 1 else heads.max(initial=1))
     if whiskered.any():
@@ -89,7 +96,7 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
             )
         )
     ticks = [
-        (place, each.name if partition.by else f"{each.name}\nn = {totals[0, place]:,}")
+        (place, each.name if partition.by else f"{each.name}\n{_size(totals[0, place])}")
         for place, each in enumerate(partition.periods)
     ]
     y_ticks = None
@@ -98,7 +105,7 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
             labels(
                 period,
                 ceiling + (0 if stacked else 12),
-                [f"n = {n:,}" for n in shares.totals[cells]],
+                [_size(n) for n in shares.totals[cells]],
                 QUIET,
                 placing="above",
             )
@@ -109,7 +116,7 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
             for height, text in ((0, "0"), (50, partition.groups[group]), (100, "100"))
         ]
     notes = [_UNCHECKED] if (status == UNCHECKED).any() else []
-    notes += ["The numbers are estimates from the checked sample."] if (status == CHECKED).any() else []
+    notes += [f"Estimated from {counted(len(shares.sample), 'checked use')}."] if (status == CHECKED).any() else []
     notes += [f"The {MOST_GROUPS} groups with most uses are shown."] if len(partition.groups) > MOST_GROUPS else []
     y_range = (
         -_ROW * (len(groups) - 1.0),

@@ -88,3 +88,10 @@ def wordtide(context: click.Context) -> None:
     """Study what words meant and how that changed. Without a command, open the window."""
     if context.invoked_subcommand is None:
         run_app("main", [])
+
+
+def conditions(items: Sequence[str], option: str = "--where") -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for column, value in assignments(items, option):
+        where.setdefault(column.lower(), []).append(value)
+    return where

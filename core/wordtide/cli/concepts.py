@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from wordtide.api import Project
-from wordtide.cli.base import PATH, assignments, corpus_option, print_table, progress_bar, project_argument, wordtide
+from wordtide.cli.base import PATH, conditions, corpus_option, print_table, progress_bar, project_argument, wordtide
 from wordtide.concepts.axes import axis, similarity
 from wordtide.concepts.collocates import SIDES, USUAL_WINDOW, collocates
 from wordtide.concepts.contrasts import Contrast, contrast
@@ -28,13 +28,6 @@ where_option = click.option(
 )
 by_option = click.option("--by", metavar="COLUMN", help="Split by the values of a metadata column.")
 periods_option = click.option("--periods", metavar="SPEC", help="As for train: every:10, cuts:1914,1945 and so on.")
-
-
-def conditions(items: Sequence[str], option: str = "--where") -> dict[str, list[str]]:
-    where: dict[str, list[str]] = {}
-    for column, value in assignments(items, option):
-        where.setdefault(column.lower(), []).append(value)
-    return where
 
 
 def say(notes: Sequence[str]) -> None:

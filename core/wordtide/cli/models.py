@@ -9,7 +9,7 @@ import click
 from wordtide.api import Project, opened_or_created
 from wordtide.cli.base import (
     PATH,
-    assignments,
+    conditions,
     corpus_option,
     given_settings,
     listed,
@@ -57,13 +57,6 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _conditions(where: Sequence[str]) -> dict[str, list[str]]:
-    conditions: dict[str, list[str]] = {}
-    for column, value in assignments(where, "--where"):
-        conditions.setdefault(column.lower(), []).append(value)
-    return conditions
-
-
 def _tell_of_model(model: StoredModel) -> None:
     tell(model, f"{model.recipe['kind']}, {counted(len(model.data.periods), 'period')}")
 
@@ -73,7 +66,7 @@ def _tell_of_model(model: StoredModel) -> None:
 @click.argument("kind")
 @_training_options
 def train(project: Path, kind: str, where: Sequence[str], settings: Sequence[str], **options: Any) -> None:
-    options |= {"where": _conditions(where), "settings": given_settings(settings)}
+    options |= {"where": conditions(where), "settings": given_settings(settings)}
     with progress_bar() as progress:
         model = Project(project).train(kind, progress=progress, **options)
     _tell_of_model(model)
@@ -87,7 +80,7 @@ def train(project: Path, kind: str, where: Sequence[str], settings: Sequence[str
 @_training_options
 def train_grid(project: Path, kinds: Sequence[str], window: Sequence[str], **options: Any) -> None:
     """Train several models in one go. Default: every kind that suits the corpus, with windows of 5 and 10."""
-    options |= {"where": _conditions(options["where"]), "settings": given_settings(options["settings"])}
+    options |= {"where": conditions(options["where"]), "settings": given_settings(options["settings"])}
     with progress_bar() as progress:
         models = Project(project).train_grid(listed(kinds), windows=listed(window), progress=progress, **options)
     for model in models:

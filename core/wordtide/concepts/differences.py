@@ -206,10 +206,24 @@ def _read_uses(contrast: Contrast, totals: np.ndarray, progress: Progress) -> di
     heard = sums.any(axis=1)
     (words, documents), weights = np.divmod(keys[heard], size), np.sqrt(counts[heard], dtype=np.float32)
     means = sums[heard] / counts[heard, None].astype(np.float32)
-    # What sets a group's style apart in a period is common to all its words, and says nothing of any.
+    present, firsts, of_word = np.unique(words, return_index=True, return_inverse=True)
     cell = contrast.strata.cell_of[documents] * 2 + contrast.side_of[documents]
-    cells = summing(cell, 2 * contrast.strata.size)
-    means -= (cells @ (means * weights[:, None]) / np.maximum(cells @ weights, 1)[:, None])[cell]
-    present, firsts = np.unique(words, return_index=True)
+    means -= _styles(means, weights, of_word, cell)[cell]
     parts = zip(*(np.split(each, firsts[1:]) for each in (documents, weights, means)), strict=True)
     return {word: _Uses(*own) for word, own in zip(present.tolist(), parts, strict=False)}
+
+
+def _styles(means: np.ndarray, weights: np.ndarray, of_word: np.ndarray, cell: np.ndarray) -> np.ndarray:
+    """What sets a group apart in a period, for all its words alike. That says nothing of any one word.
+
+    Each word is measured from its own mean, or a group's choice of words would pass for its style. Steady words count
+    most, or one word's drift would be laid on all the others.
+    """
+
+    def average(values: np.ndarray, owner: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        owned = summing(owner, int(owner.max(initial=0)) + 1)
+        return np.asarray(owned @ (values * weights[:, None]) / np.maximum(owned @ weights, 1e-9)[:, None])
+
+    departures = means - average(means, of_word, weights)[of_word]
+    unrest = average((departures**2).sum(axis=1, keepdims=True), of_word, weights)[of_word, 0]
+    return average(departures, cell, weights / (unrest + 1e-4))

@@ -43,7 +43,7 @@ def suggest(members: Mapping[str, Hits], partition: Partition, refused: Collecti
             corpus.lexicon.words[word],
             float(nearness[cells, word].max()),
             int(counts[:, word].sum()),
-            "all" if len(cells) == partition.size else ", ".join(map(partition.name, cells)),
+            "all" if len(cells) == partition.size else "; ".join(map(partition.name, cells)),
         )
         for word, cells in found.items()
     ]

@@ -13,6 +13,7 @@ from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.documents import DocumentTable
 from wordtide_app.features.corpus.frequency_list import FrequencyList
 from wordtide_app.features.corpus.health import HealthView, findings_in_brief
+from wordtide_app.features.corpus.phrases import PhrasesAndSpellings
 from wordtide_app.jobs import revision_job
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
 from wordtide_app.pages.reading.reader import Reader
@@ -45,9 +46,12 @@ class CorpusPage(Page):
         add_tab(self.tabs, self.words, "Words")
         add_tab(self.tabs, self.concordance, "Concordance")
         add_tab(self.tabs, self.health, "Health report")
+        self.suggestions = PhrasesAndSpellings(corpus, prepare)
+        add_tab(self.tabs, self.suggestions, "Phrases and spellings")
         add_tab(self.tabs, recipe_table(corpus), "How it was made")
         self.train_button = ActionButton("Next: train a model…", commands["train"])
-        self.setLayout(column(heading(corpus, summary, self.train_button), self.tabs, grow=self.tabs, margin=MARGIN))
+        top = heading(corpus, summary, ActionButton("Add texts…", commands["add_texts"], role=""), self.train_button)
+        self.setLayout(column(top, self.tabs, grow=self.tabs, margin=MARGIN))
 
     def _overview(self) -> QWidget:
         self._brief = Notice(button("Show", lambda: self.tabs.setCurrentIndex(3)))
