@@ -17,6 +17,7 @@ from wordtide.corpus.dates.years import YearRange
     ("names", "expected"),
     [
         ("letter_998 letter_999 letter_1000 letter_1001", [None] * 4),
+        ("0002-001 0540-002 1342-001 pg1342-001", [None] * 4),
         ("84 345 1342 2701", [None] * 4),
         ("345-dracula 2701-moby-dick 1342-pride 1661-holmes", [None] * 4),
         (" ".join(f"charter{n}" for n in range(1200, 1212)), [None] * 12),

@@ -53,7 +53,7 @@ def dates_in_name(name: str, early_years: bool = False, numbered: Container[str]
 
     Bare numbers below 1000 are far more often serial numbers than years, so they count only on request.
     """
-    name = _NO_YEAR.sub("_", _in_english(_CODE.sub("x", name)))
+    name = _NO_YEAR.sub("#", _in_english(_CODE.sub("x", name)))
     name = YEAR_AND_NUMBER.sub(lambda match: match[1] if match[1] in numbered else match[0], name)
     plain = _WITH_ERA.sub("_", name)
     early = _matches(_EARLY, name) if early_years else []

@@ -41,7 +41,7 @@ class NameSeries:
             pieces.append(name[end : number.start()])
             end = number.end()
             if len(number[2]) == 4 and not self._running.isdisjoint(places) and not has_era(name):
-                pieces.append("_")
+                pieces.append("#")  # after a space, the dash of 0002-001 would be a minus
             elif number[1] and int(number[2][:5]) >= 1000 and not self._has_signs:  # Austen -1815
                 pieces.append(f" {number[2]}")
             else:
