@@ -44,16 +44,20 @@ class RankingPage(Page):
         self.stability = StabilityView(check or ranking.stability, commands["check_stability"])
         for view in (self.words, self.heat_map, self.comparison, self.diagnostics, self.stability):
             view.word_chosen.connect(self.word.show_word)
+        checks = QTabWidget()  # under one tab, or their row would not fit beside the word
         if ranking.model.corpus:
-            add_tab(self.tabs, self.stability, "Stability")
-            add_tab(self.tabs, self.diagnostics, "Diagnostics")
+            add_tab(checks, self.stability, "Stability")
+            add_tab(checks, self.diagnostics, "Diagnostics")
+        if ranking.data.log.events:
+            add_tab(checks, TrainingView(ranking.data.log, live=False), "Training")
+        if checks.count():
+            add_tab(self.tabs, checks, "Checks")
         add_tab(self.tabs, self.heat_map, "Heat map")
         add_tab(self.tabs, self.comparison, "Compare")
-        if ranking.data.log.events:
-            add_tab(self.tabs, TrainingView(ranking.data.log, live=False), "Training")
         add_tab(self.tabs, recipe_table(ranking), "How it was made")
         if check:
-            show_tab(self.tabs, self.stability if check.data.runs else self.diagnostics)
+            show_tab(self.tabs, checks)
+            show_tab(checks, self.stability if check.data.runs else self.diagnostics)
 
         listing = panel(column(heading(check or ranking, summary, notes=ranking.notes), self.tabs, grow=self.tabs))
         splitter = divider("ranking", listing, self.word, 0.54)
