@@ -15,7 +15,6 @@ EVALUATION = Feature(
         "&Score rankings…",
         lambda here: EvaluationWizard(here.window, here.project, here.shown),
         given("ranking"),
-        keys="Ctrl+E",
         tool="Score rankings",
     ),
 )
