@@ -12,6 +12,7 @@ from wordtide.table import Row
 from wordtide_app.widgets.table_model import Column
 
 _AT_ONCE = 5000  # few enough that the window's thread soon gets its turn
+_AS_IN_LATIN = str.maketrans("vj", "ui")
 
 
 def _each(convert: Callable[[str], str], texts: Sequence[str]) -> list[str]:
@@ -20,6 +21,15 @@ def _each(convert: Callable[[str], str], texts: Sequence[str]) -> list[str]:
     for start in range(0, len(texts), _AT_ONCE):
         converted += convert("\n".join(text.replace("\n", " ") for text in texts[start : start + _AT_ONCE])).split("\n")
     return converted
+
+
+def _matcher(wanted: str) -> Callable[[str, str], bool]:
+    """Takes a cell, and its rough spelling unless it is ASCII."""
+    rough, latin = search_key(wanted) or "\n", " " + wanted.translate(_AS_IN_LATIN)
+    if latin[1:] == wanted:
+        return lambda cell, roughly: wanted in cell or rough in roughly
+    # Only from a word's start: “civitas” finds “ciuitas”, but “vat” must not find “situation”.
+    return lambda cell, roughly: wanted in cell or rough in roughly or latin in f" {cell}"
 
 
 class Arranger:
@@ -43,20 +53,19 @@ class Arranger:
         return list(rows[np.argsort(keys, kind="stable")].tolist())
 
     def _streamed_matches(self, order: Sequence[int], wanted: str) -> list[int]:
-        rough = search_key(wanted)
+        holds = _matcher(wanted)
 
         def matches(row: Row) -> bool:
             cells = [show(row[place]).lower() for place, show in self._searched if row[place] is not None]
-            return any(wanted in cell or (rough and not cell.isascii() and rough in search_key(cell)) for cell in cells)
+            return any(holds(cell, "" if cell.isascii() else search_key(cell)) for cell in cells)
 
         return [number for number in order if matches(self._table.rows[number])]
 
     def _stored_matches(self, order: Sequence[int], wanted: str) -> list[int]:
-        rough, found = search_key(wanted) or "\n", np.zeros(len(self._table), bool)
+        holds, found = _matcher(wanted), np.zeros(len(self._table), bool)
         for searched in range(len(self._searched)):
             of_row, cells, rough_cells = self._texts(searched)
-            hits = [wanted in cell or rough in other for cell, other in zip(cells, rough_cells, strict=True)]
-            found |= np.array(hits, bool)[of_row]
+            found |= np.fromiter(map(holds, cells, rough_cells), bool)[of_row]
         return list(np.intersect1d(order, np.flatnonzero(found), assume_unique=True).tolist())
 
     def _read_texts(self, searched: int) -> tuple[np.ndarray, list[str], list[str]]:
