@@ -5,20 +5,25 @@ import os
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer, qInstallMessageHandler
 
-from wordtide import WordtideError
+from wordtide import Project, WordtideError
 from wordtide.errors import explain
+from wordtide.figures.surface import Figure, Style, save_figure
 from wordtide_app import preferences
 from wordtide_app.application import Application
 from wordtide_app.background import Lookup
 from wordtide_app.jobs import project_job
 from wordtide_app.main import prepare
+from wordtide_app.pages.base import Place
+from wordtide_app.pages.word.page import FREQUENCY, SENSES, WordView
 from wordtide_app.self_test.checks import Check, checks, require
+from wordtide_app.self_test.sample import MOVER, YEARS
 from wordtide_app.shell.window import MainWindow
 
 _PATIENCE_SECONDS = 300
@@ -70,6 +75,10 @@ class SelfTest:
         return {
             "window, icon and manual": self._open_window,
             **{name: partial(self._run_job, name, check) for name, check in jobs.items()},
+            "senses of a word": self._sort_senses,
+            "frequency of a concept (SciPy)": self._count_uses,
+            "figure as PDF (matplotlib)": self._print_figure,
+            "report for Word (Jinja, python-docx)": self._write_report,
             "closing, with no heavy library in the window": self._close,
         }
 
@@ -83,9 +92,48 @@ class SelfTest:
 
     def _run_job(self, name: str, check: Check) -> None:
         self._window.jobs.start(project_job(name, self._project, 1, check))
+        self._wait()
+        if self._window.show_button.isVisible():
+            self._window.show_button.click()
         self._settle()
         browser = self._window.browser
         require(browser and browser.result, "The result was not shown.")
+
+    def _open_word(self, tab: str) -> WordView:
+        if browser := self._window.browser:
+            browser.go_to(Place(browser.project.corpus().id, MOVER, tab))
+            self._settle()
+            if isinstance(browser.page, WordView):
+                return browser.page
+        raise WordtideError(f"The page of “{MOVER}” was not shown.")
+
+    def _sort_senses(self) -> None:
+        state = self._open_word(SENSES).senses.state
+        require(state and len(state.senses.names()) == 2, f"The two senses of “{MOVER}” were not told apart.")
+
+    def _frequency(self) -> Figure:
+        if chart := self._open_word(FREQUENCY).frequency.plot.chart:
+            return chart.figure
+        raise WordtideError(f"The frequency of “{MOVER}” was not drawn.")
+
+    def _count_uses(self) -> None:
+        counts = self._frequency().table.column("count")
+        require(sum(map(bool, counts)) == len(YEARS), f"“{MOVER}” was not found in each of its years.")
+
+    def _print_figure(self) -> None:
+        import pypdfium2
+
+        save_figure(self._frequency(), Style(), path := self._project.with_name("figure.pdf"))
+        with pypdfium2.PdfDocument(path.read_bytes()) as document:
+            require(MOVER in document[0].get_textpage().get_text_range(), "The figure's title is not in it as text.")
+
+    def _write_report(self) -> None:
+        project, path = Project(self._project), self._project.with_name("report.docx")
+        project.notebook.pin(MOVER, self._frequency(), "Frequency", project.corpus().id)
+        project.export_report(path)
+        with zipfile.ZipFile(path) as report:
+            require(MOVER in report.read("word/document.xml").decode(), f"The report lacks “{MOVER}”.")
+            require(any(name.startswith("word/media/") for name in report.namelist()), "The report lacks its figure.")
 
     def _close(self) -> None:
         self._window.close_project()
@@ -95,8 +143,7 @@ class SelfTest:
         loaded = [name for name in _WORKERS_LIBRARIES if name in sys.modules]
         require(not loaded, f"The window's process loaded {', '.join(loaded)}.")
 
-    def _settle(self) -> None:
-        """Wait for the job and for its page, paint that, and raise whatever went wrong meanwhile."""
+    def _wait(self) -> None:
         window, deadline, loop = self._window, time.monotonic() + _PATIENCE_SECONDS, QEventLoop()
         while window.jobs.job or any(lookup.busy for lookup in window.findChildren(Lookup)):
             if time.monotonic() > deadline:
@@ -105,6 +152,11 @@ class SelfTest:
                 break
             QTimer.singleShot(20, loop.quit)
             loop.exec()
+
+    def _settle(self) -> None:
+        """Wait for the job and for its page, paint that, and raise whatever went wrong meanwhile."""
+        self._wait()
+        window = self._window
         window.grab()
         if window.notice.isVisible() and not self.faults:  # a page that could not be shown
             self.faults.append(window.notice.text())
