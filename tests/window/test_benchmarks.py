@@ -46,7 +46,7 @@ def test_from_a_spreadsheet_to_a_verdict_and_on_to_the_unjudged(user, study, wri
     user.type(source.form.fields["related_from"], "5")
     user.press("Next")
     assert cells(user.window.wizard.choice.missing, 3) == ["seab"]
-    user.press("Compare")
+    user.make("Compare")
     assert "cannot be told apart" in user.reads()
     user.open_tab("Breakdown")
     user.choose(user.page.breakdown.by, "By seed word")
@@ -62,7 +62,7 @@ def test_from_a_spreadsheet_to_a_verdict_and_on_to_the_unjudged(user, study, wri
     assert hits and hits <= {f"{seed[:-1]}{letter}" for letter in "bcd"} and f"Precision {len(hits)}/15" in user.reads()
     user.press("Judge the unjudged")
     user.press("Next")
-    user.press("Start")
+    user.make("Start")
     assert user.window.browser.result.task == "rate" and "Who is annotating?" in user.reads()
 
 
@@ -74,7 +74,7 @@ def test_proposing_with_completion_undo_and_resuming(launch, study):
     user.press("Propose related")
     user.press("Next")
     user.type(user.window.wizard.items.words, "seaa, lawa")
-    user.press("Start")
+    user.make("Start")
     for text in ("Ada", "seab", "kraken", "seac"):
         keys(user, text)
     keys(user, key=Qt.Key.Key_Z, modifier=CONTROL)

@@ -9,13 +9,17 @@ from PySide6.QtGui import QImage
 
 from spaces import MOVERS
 from window.user import LEFT, cells
-from wordtide_app.plots.panel import save_chart
+from wordtide.figures.surface import Style, render
 
 
 def click_at(user, panel, x, y):
     position = panel.plot.mapFromScene(panel.plot.getViewBox().mapViewToScene(QPointF(x, y)))
     user.qtbot.mouseClick(panel.plot.viewport(), LEFT, pos=position)
     user.wait()
+
+
+def names(ticks):
+    return [text for _, text in ticks]
 
 
 def choose_from_menu(user, action):
@@ -43,22 +47,26 @@ def test_from_vectors_to_a_network_and_its_scores(user, web_archive):
     user.type(user.front.method.form.fields["epochs"], "12")
     user.press("Find changes", wait=False)
     live = user.window.training
+    user.qtbot.waitUntil(live.switch.isVisible, timeout=120_000)
+    assert not live.isVisible()
+    user.press("Show the training", wait=False)
     user.qtbot.waitUntil(lambda: live.isVisible() and len(live.view.losses.chart.table) > 0, timeout=120_000)
     assert user.window.jobs.job is not None
     user.wait()
+    user.press("Show it")
 
     page = user.page
     assert page.isVisible() and set(cells(page.table, 1)[:6]) == set(MOVERS)
-    predicted = page.word.prediction.chart.table
+    predicted = page.word.similar.prediction.chart.table
     assert predicted.column("role") == ["recalled"] * 3 + ["predicted"] * 3
     assert predicted.column("similarity")[-1] < 0 < predicted.column("band_low")[-1]
-    assert page.word.passages is None
-    user.open_tab("Training")
+    assert list(page.word.views) == ["Similar words", "Notes"]
+    user.open_tab("Checks")
     assert "Error on unseen words" in user.reads()
 
     choose_from_menu(user, user.window.menus.commands["evaluate"])
     assert "The labels that came with the vectors" in user.reads()
-    user.press("Score")
+    user.make("Score")
     assert [cells(user.page.scores[None].table, column)[0] for column in (1, 2)] == ["0.8 (0–1)", "1 (1–1)"]
 
 
@@ -75,30 +83,33 @@ def test_a_method_that_does_not_suit_is_greyed_out_with_the_reason(reader, study
     assert "forest. It needs dense vectors" in reader.reads()
 
 
-def test_the_heat_map_shows_the_top_or_a_list_and_leads_to_a_word(reader, study, tmp_path):
+def test_the_heat_map_shows_the_top_or_a_list_and_leads_to_a_word(reader, study):
     reader.open_tab("Heat map")
     view, ranking = reader.page.heat_map, study.ranking().data
-    assert view.plot.chart.y_names == ranking.words[:20]
+    assert names(view.plot.chart.figure.y_ticks) == ranking.words[:20]
+    reader.qtbot.mouseClick(view.listed, LEFT)
     reader.type(view.listed, "LAWA, anchor kraken")
-    assert view.plot.chart.y_names == ["lawa", "anchor"] and "Not in this ranking: kraken." in reader.reads()
+    assert (
+        names(view.plot.chart.figure.y_ticks) == ["lawa", "anchor"] and "Not in this ranking: kraken." in reader.reads()
+    )
     anchor = [row["similarity"] for row in view.plot.chart.table if row["word"] == "anchor"]
     assert anchor == pytest.approx(ranking.trend[ranking.row_of["anchor"]])
     click_at(reader, view.plot, 1925, 0)
     assert reader.page.word.word == "lawa"
-    save_chart(view.plot.chart, tmp_path / "map.png", "png")
-    picture = QImage(str(tmp_path / "map.png"))
+    picture = QImage.fromData(render(view.plot.chart.figure, Style(), dpi=60))
     before, after = (picture.pixelColor(int(picture.width() * x), int(picture.height() * 0.65)) for x in (0.35, 0.9))
     assert after.lightness() > before.lightness() + 40
 
 
 def test_the_path_runs_from_the_old_neighbours_to_the_new(reader):
     reader.type(reader.window.menus.search, "anchor", enter=True)
-    reader.open_tab("Path")
-    rows = list(reader.page.path.chart.table)
+    reader.open_tab("Similar words")
+    reader.choose(reader.page.similar.which, "Path")
+    rows = list(reader.page.similar.path.chart.table)
     stops = [row["x"] for row in rows if row["word"] == "anchor"]
     sea, law = (np.mean([row["x"] for row in rows if row["word"].startswith(topic)]) for topic in ("sea", "law"))
     assert stops == pytest.approx([sea] * 3 + [law] * 3, abs=(law - sea) / 4)
-    click_at(reader, reader.page.path, rows[-1]["x"], rows[-1]["y"])
+    click_at(reader, reader.page.similar.path, rows[-1]["x"], rows[-1]["y"])
     assert reader.page.word[:3] == rows[-1]["word"][:3]
 
 
@@ -121,10 +132,10 @@ def test_scores_by_interval_export_with_their_intervals(reader, write, tmp_path)
     with reader.answering(write({"known.txt": "anchor\nradio"}) / "known.txt"):
         reader.press("Choose a file")
     reader.press("From the first period")
-    reader.press("Score")
+    reader.make("Score")
     reader.open_tab("By interval")
     view = reader.page.scores["intervals"]
-    assert view.plot.chart.x_names == [f"19{n}0–{n}9" for n in range(1, 5)] + ["1950"]
+    assert names(view.plot.chart.figure.x_ticks) == [f"19{n}0–{n}9" for n in range(1, 5)] + ["1950"]
     with reader.answering(tmp_path / "scores.csv"):
         reader.press("Export")
     rows = list(csv.DictReader((tmp_path / "scores.csv").read_text("utf-8-sig").splitlines()))
@@ -138,7 +149,7 @@ def test_which_method_works(user, imported):
     for method in ("First against last, on stable", "First against last, on ever", "Steadiness", "Mean distance"):
         user.press(method)
     assert "60 of them are set aside" in user.reads() and "Testing 6 methods" in user.reads()
-    user.press("Run the test")
+    user.make("Run the test")
     page = user.page
     assert len(cells(page.table, 0)) == 6 and cells(page.table, 0)[-1] == "random"
     page.duration.setCurrentIndex(3)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from samples import WRATH, agdt, agdt_sentence, words, years, zipped
-from window.user import LEFT, cells
+from window.user import LEFT, cells, passages
 from wordtide import Project
 from wordtide.example import EXAMPLE_NAME
 
@@ -38,8 +38,8 @@ def test_from_an_archive_of_treebanks_to_a_dated_and_mended_corpus(user, write):
     assert words(user.window.browser.project.corpus()) == {"θεά": 2, "μῆνις": 1}
     assert user.page.health.isVisible() and "Look-alike word" not in cells(user.page.health.table, 0)
     user.open_tab("Concordance")
-    user.type(user.page.concordance.query, "the*", enter=True)
-    assert cells(user.page.concordance, 5) == ["Homer 1.1", "Hesiod, sentence"]
+    user.type(user.page.concordance.query.box, "the*", enter=True)
+    assert [each.citation for each in passages(user.page.concordance.list)] == ["Homer 1.1", "Hesiod, sentence"]
 
 
 def test_typing_in_the_documents_table(reader, study):
@@ -90,11 +90,14 @@ def test_the_concordance_sorts_by_context(user, project, write):
     user.window.open_project(project.path)
     user.open_tab("Concordance")
     view = user.page.concordance
-    user.type(view.query, "cat*", enter=True)
-    for order, expected in ((0, "saw fed hid"), (1, "fed hid saw"), (3, "fed saw hid")):
-        view.order.setCurrentIndex(order)
-        user.wait()
-        assert " ".join(before.split()[-1] for before in cells(view, 1)) == expected
+    user.type(view.query.box, "cat*", enter=True)
+    for order, expected in (
+        ("By date", "saw fed hid"),
+        ("By the words before", "fed hid saw"),
+        ("By the words after", "fed saw hid"),
+    ):
+        user.choose(view.list.order, order)
+        assert " ".join(each.before.split()[-1] for each in passages(view.list)) == expected
 
 
 def test_a_subcorpus_and_a_column_in_the_place_of_time(user, project, write):

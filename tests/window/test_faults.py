@@ -22,7 +22,6 @@ from wordtide_app.crash_log import CrashLog
 from wordtide_app.features.registry import COMMANDS, FEATURES
 from wordtide_app.jobs import project_job
 from wordtide_app.main import report_faults
-from wordtide_app.pages.base import NOTEBOOK
 from wordtide_app.shell.deleting import DeletionDialog
 
 
@@ -34,7 +33,7 @@ def owner(user, full):
 
 
 def listed(user):
-    return {item.text(0) for key, item in user.window.browser.sidebar.entries.items() if key != NOTEBOOK}
+    return {item.text(0) for item in user.window.browser.sidebar.entries.values()} - {"★ Notebook", "Explore"}
 
 
 def come_back(user):
@@ -208,7 +207,7 @@ def test_an_outdated_result_is_updated_by_its_button(owner, full):
     full.redate({"ada_1900.txt": 1901})
     come_back(owner)
     owner.open_in_sidebar("changes (outdated)")
-    owner.press("Update")
+    owner.make("Update")
     assert {"changes", "changes (earlier) (outdated)", "decades", "scores (outdated)"} <= listed(owner)
     assert owner.window.browser.result.name == "changes" and "Outdated" not in owner.reads()
     owner.open_in_sidebar("changes (earlier) (outdated)")

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QTextCursor
+from PySide6.QtGui import QImage, QTextDocument
 
 from planted import topic_of
 from window.user import LEFT, cells
@@ -15,6 +15,12 @@ def scholar(user, witnessed):
     return user
 
 
+def lost_and_gained(word_page):
+    contexts = word_page.summary.contexts
+    rows = list(zip(cells(contexts, 0), cells(contexts, 1), strict=True))
+    return [[word for word, change in rows if change == side] for side in ("Lost", "Gained")]
+
+
 def test_verdicts_lines_and_hiding(scholar):
     page = scholar.page
     assert (cells(page.table, 1)[0], cells(page.table, 3)[0], cells(page.table, 4)[0]) == (
@@ -24,7 +30,9 @@ def test_verdicts_lines_and_hiding(scholar):
     )
     assert "of 124 words stand" in scholar.reads() and "Hidden: names (1)" in scholar.reads()
     lost, gained = page.table.record(0)["what_changed"].split(" → ")
-    assert [", ".join(cells(page.word.shift.contexts, n)[:3]) for n in (0, 2)] == [lost, gained]
+    scholar.press("Enlarge")
+    assert [", ".join(side[:3]) for side in lost_and_gained(scholar.page)] == [lost, gained]
+    scholar.press("‹ Back")
     assert "rome" not in cells(page.table, 1)
     scholar.type(page.table.filter, "rome")
     assert cells(page.table, 1) == ["rome"] and "mostly a name" in scholar.reads()
@@ -52,7 +60,9 @@ def test_a_word_that_arrives_leads_to_its_frequency(user, study):
     table = user.page.arrivals.table
     assert [cells(table, n) for n in range(4)] == [["radio"], ["arrives"], ["1920–29"], ["0"]]
     user.click_cell(table, 0, 0)
-    assert user.page.word.frequency.isVisible() and "arrives in 1920–29" in user.reads()
+    assert "arrives in 1920–29" in user.reads()
+    user.click_cell(table, 0, 0, twice=True)
+    assert user.page.frequency.isVisible() and user.page.frequency.plot.chart.title == "Frequency of “radio”"
 
 
 def test_the_page_says_when_nothing_passes(user, witnessed):
@@ -63,41 +73,38 @@ def test_the_page_says_when_nothing_passes(user, witnessed):
 
 
 def test_from_what_changed_to_the_report(scholar, witnessed, qtbot, tmp_path):
-    word = scholar.page.word
     scholar.press("☆ Star")
-    scholar.press("Note", scholar.page.word)
-    scholar.type(word.notes.editor, "From <ships> to courts")
-    scholar.open_tab("What changed")
-    assert [{topic_of(each) for each in cells(word.shift.contexts, n)} for n in (0, 2)] == [{"sea"}, {"law"}]
-    after = word.shift.sides[1]
-    link = QTextCursor(after.document())
-    link.setPosition(1)
+    scholar.press("Enlarge")
+    word = scholar.page
+    assert [set(map(topic_of, side)) for side in lost_and_gained(word)] == [{"sea"}, {"law"}]
+    after = word.summary.sides[1]
+    link = after.document().find("Pin", 0, QTextDocument.FindFlag.FindCaseSensitively)
+    link.setPosition(link.selectionStart() + 1)
+    after.setTextCursor(link)
     qtbot.mouseClick(after.viewport(), LEFT, pos=after.cursorRect(link).center())
-    scholar.open_tab("Usages")
-    with scholar.answering("pledge"):
-        scholar.press("Rename")
-    before = word.usages.list.count()
-    qtbot.keyClick(word.usages.list, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
-    scholar.press("Merge")
-    assert word.usages.list.count() == before - 1 and word.usages.list.item(0).text().startswith("pledge")
-    scholar.press("Pin", word.usages.plot)
+    scholar.open_tab("Notes")
+    scholar.type(word.notes.editor, "From <ships> to courts")
+    senses = witnessed.corpus().senses("anchor")
+    senses.rename(senses.names()[0], "pledge")
+    scholar.open_tab("Senses")
+    scholar.press("Pin", word.senses.plot)
 
-    curve, passage, usages = witnessed.notebook.pins("anchor")
-    assert passage.passage == word.shift.shift.after[0] and usages.caption.startswith("Usages of “anchor”")
-    assert QImage.fromData(curve.picture).width() > 2000
+    passage, shares = witnessed.notebook.pins("anchor")
+    assert passage.passage.text == word.summary.found.shift.after[0].text and "“anchor”" in shares.caption
+    assert QImage.fromData(shares.as_png(300)).width() > 1000
     scholar.open_in_sidebar("★ Notebook")
     qtbot.keyClick(scholar.page.words, Qt.Key.Key_Down)
     assert scholar.page.editor.toPlainText() == "From <ships> to courts"
     with scholar.answering(tmp_path / "report.html"):
-        scholar.press("Export the report")
+        scholar.choose_from(scholar.page.export_button, "As a web page")
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert report.count("<img") == 2 and "From &lt;ships&gt; to courts" in report and "<td>pledge</td>" in report
+    assert report.count("<img") == 1 and "From &lt;ships&gt; to courts" in report and "<td>pledge</td>" in report
     scholar.press("Open its page")
     assert scholar.page.word == "anchor" and scholar.page.notes.star.isChecked()
 
 
 def test_a_note_stays_with_its_word(scholar, witnessed):
-    scholar.press("Note", scholar.page.word)
+    scholar.open_tab("Notes")
     scholar.type(scholar.page.word.notes.editor, "first")
     scholar.click_cell(scholar.page.table, 1, 1)
     assert scholar.page.word.notes.editor.toPlainText() == ""
@@ -108,14 +115,15 @@ def test_checking_stability_adds_ranges_bands_and_the_control(user, witnessed):
     witnessed.delete(witnessed.ranking().stability)
     user.window.open_project(witnessed.path)
     user.wait()
-    user.open_tab("Stability")
+    user.open_tab("Checks")
     user.press("Check stability")
     user.type(user.window.wizard.runs.form.fields["runs"], "2")
-    user.press("Check")
+    user.make("Check")
     page = user.page
     assert cells(page.stability.table, 1)[0] == "anchor" and "in 2 resampled runs: rank 1" in user.reads()
-    assert "resampled_low" in page.word.drift.chart.table.columns
-    assert any(cell.startswith("2/2") for cell in cells(page.word.neighbours, 0))
+    user.open_tab("Similar words")
+    assert "resampled_low" in page.word.similar.drift.chart.table.columns
+    assert any(cell.startswith("2/2") for cell in cells(page.word.similar.neighbours, 0))
     user.open_tab("Diagnostics")
     assert page.diagnostics.plot.chart.table.columns == ("word", "count", "shuffled_dates", "true_dates")
 
@@ -128,5 +136,5 @@ def test_a_recipe_is_saved_and_run(scholar, tmp_path):
         scholar.window.menus.run_recipe.trigger()
     assert "has the corpus already" in scholar.reads()
     scholar.press("Run")
-    assert scholar.window.notice.text() == "The numbers are the same as those of the recipe."
+    assert scholar.window.notice.text().endswith("is ready. The numbers are the same as those of the recipe.")
     assert len(scholar.window.browser.project.rankings()) == 2

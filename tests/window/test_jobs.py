@@ -46,7 +46,7 @@ def test_the_window_outlives_its_worker(reader, study):
     assert sorted(study.path.rglob("*")) == before
     reader.press("Find changes")
     reader.press("First against last (Procrustes)")
-    reader.press("Find changes")
+    reader.make("Find changes")
     assert set(cells(reader.page.table, 1)[:2]) == {"anchor", "radio"}
 
 

@@ -33,7 +33,7 @@ def test_without_trees_the_syntactic_models_are_disabled_with_the_reason(reader)
     disabled = [key for key, button in step.kinds.buttons.items() if not button.isEnabled()]
     assert disabled == ["dep-ppmi", "dep-sgns", "supergraph"] and "no syntax trees" in reader.reads()
     reader.choose(step.preset, "Stopponi")
-    assert step.kinds.chosen() == ["ppmi", "svd", "sgns", "cbow"] and "“ppmi, Stopponi”" in reader.reads()
+    assert step.kinds.chosen() == ["ppmi", "svd", "sgns", "cbow"] and "“Weighted counts, Stopponi”" in reader.reads()
     reader.choose(step.preset, "Published SuperGraph")
     assert not reader.window.wizard.next_button.isEnabled()
     reader.choose(step.preset, "Every model")
@@ -51,8 +51,9 @@ def test_a_grid_is_queued_in_one_go(user, treebank):
     user.type(step.windows, "2, 3")
     user.qtbot.mouseClick(user.window.wizard.next_button, LEFT)
     user.wait()
-    names = ["ppmi, window 2", "ppmi, window 3", "dep-ppmi"]
-    assert [item.text(0) for item in user.window.browser.sidebar.entries.values()] == ["★ Notebook", "trees", *names]
+    names = ["Weighted counts, window 2", "Weighted counts, window 3", "Weighted counts on syntax"]
+    listed = [item.text(0) for item in user.window.browser.sidebar.entries.values()]
+    assert listed == ["★ Notebook", "trees", "Explore", *names]
     assert treebank.model(names[1]).recipe["settings"]["window"] == 3
 
 

@@ -1,16 +1,19 @@
 """The ranking, the word's page, and what can be exported from them."""
 
 import csv
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication, QLabel
-from wordtide_app.pages.passages import FullText
 
 from planted import topic_of
-from window.user import cells
+from window.user import cells, passages
+from wordtide.figures.surface import FORMATS
+from wordtide_app.pages.reading.document import DocumentDialog
+from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.theme import DARK, LIGHT
 
 
@@ -20,13 +23,11 @@ def read_csv(path):
 
 def test_a_row_shows_its_word_and_the_periods_it_lacks(reader):
     reader.click_cell(reader.page.table, cells(reader.page.table, 1).index("radio"), 1)
-    assert "largest shift: 1940–49" in reader.reads() and "too rare for its curve in 1900–09, 1910–19" in reader.reads()
-    assert [column.title for column in reader.page.word.neighbours.model.columns] == [
-        "1920–29",
-        "1930–39",
-        "1940–49",
-        "1950",
-    ]
+    assert "largest shift: 1940–49" in reader.reads()
+    reader.open_tab("Similar words")
+    assert "too rare for its curve in 1900–09, 1910–19" in reader.reads()
+    columns = reader.page.word.similar.neighbours.model.columns
+    assert [column.title for column in columns] == ["1920–29", "1930–39", "1940–49", "1950"]
 
 
 def test_sort_filter_copy_and_export_agree(reader, tmp_path):
@@ -44,27 +45,38 @@ def test_sort_filter_copy_and_export_agree(reader, tmp_path):
     assert [line.split("\t")[1] for line in QApplication.clipboard().text().splitlines()] == ["word", *cells(table, 1)]
 
 
-def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, planted_texts):
-    word = reader.page.word
-    reader.press("All passages")
-    assert word.passages.isVisible()
+def test_a_filter_finds_latin_spellings(user, project, write):
+    project.import_texts(write({"a.txt": "ciuitas iustitia situation vat"}), settings={"tokenised": True})
+    user.window.open_project(project.path)
+    user.open_tab("Words")
+    for typed, found in (("civitas", "ciuitas"), ("Just", "iustitia"), ("vat", "vat")):
+        user.type(user.page.words.filter, typed)
+        assert cells(user.page.words, 0) == [found]
+
+
+def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, study, planted_texts):
+    ranking = reader.page
+    reader.press("Passages")
+    listing = reader.page.passages.list
+    assert listing.isVisible() and listing.model.rowCount() == len(study.corpus().passages("anchor"))
+    reader.press("‹ Back")
     reader.open_tab("Similar words")
-    reader.click_period(word.drift, 3)
-    assert word.passages.isVisible()
-    assert set(cells(word.passages, 0)) == {"1930"}
-    source = (planted_texts / "ada_1930.txt").read_text()
-    assert len(cells(word.passages, 0)) == (source + (planted_texts / "ben_1930.txt").read_text()).lower().count(
-        "anchor"
-    )
-    reader.click_cell(word.passages, 0, 2, twice=True)
-    text = reader.window.findChild(FullText).text
-    assert text.toPlainText() == source
-    assert text.textCursor().position() == source.lower().index("anchor")
+    reader.click_period(ranking.word.similar.drift, study.model().data.periods, 3)
+    assert listing.isVisible()
+    sources = {name: (planted_texts / name).read_text() for name in ("ada_1930.txt", "ben_1930.txt")}
+    assert Counter(each.document for each in passages(listing)) == {
+        name: text.lower().count("anchor") for name, text in sources.items()
+    }
+    reader.qtbot.keyClick(listing.view, Qt.Key.Key_Return)
+    reader.wait()
+    for pane in (reader.page.passages.document, reader.window.findChild(DocumentDialog).pane):
+        assert pane.text.toPlainText() == sources["ada_1930.txt"]
+        assert pane.text.textCursor().position() == sources["ada_1930.txt"].lower().index("anchor")
 
 
 def test_neighbours_lead_on_and_back_returns(reader, tmp_path):
-    reader.open_tab("Earlier self")
-    neighbours = reader.page.word.neighbours
+    reader.open_tab("Similar words")
+    neighbours = reader.page.word.similar.neighbours
     assert cells(neighbours, 2)[0].startswith("▼ sea")
     assert cells(neighbours, 3)[0].startswith("▲ law")
     with reader.answering(tmp_path / "near.csv"):
@@ -84,27 +96,30 @@ def test_looking_up_and_comparing_words(reader):
     reader.type(reader.window.menus.search, "nonesuch", enter=True)
     assert "“nonesuch” does not occur" in reader.reads()
     reader.type(reader.window.menus.search, "ANCHOR", enter=True)
-    reader.open_tab("Other words")
+    reader.open_tab("Similar words")
+    similar = reader.page.similar
+    reader.choose(similar.which, "Similarity to other")
     reader.press("Clear")
-    reader.type(reader.page.other_word, "lawa", enter=True)
-    rows = list(reader.page.pairs.chart.table)
+    reader.type(similar.other_word, "lawa", enter=True)
+    rows = list(similar.pairs.chart.table)
     assert {row["other_word"] for row in rows} == {"lawa"}
     assert max(row["similarity"] for row in rows[:3]) + 0.3 < min(row["similarity"] for row in rows[3:])
-    assert f"lawa: {rows[4]['similarity']:.2f}" in reader.page.pairs.chart.describe(4)
+    assert f"lawa: {rows[4]['similarity']:.2f}" in similar.pairs.chart.describe(4)
 
 
-@pytest.mark.parametrize(
-    ("tab", "name"), [("Earlier self", "drift"), ("Other words", "pairs"), ("Frequency", "frequency")]
-)
-def test_every_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, tab, name):
+@pytest.mark.parametrize("plot", ["Similarity to itself", "Similarity to other words", "Frequency"])
+def test_every_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, plot):
     reader.window.set_theme("dark")
-    reader.wait()
-    reader.open_tab(tab)
-    panel = getattr(reader.page.word, name)
+    reader.type(reader.window.menus.search, "anchor", enter=True)
+    reader.open_tab("Frequency" if plot == "Frequency" else "Similar words")
+    if plot != "Frequency":
+        reader.choose(reader.page.similar.which, plot)
+    [panel] = [each for each in reader.page.findChildren(PlotPanel) if each.isVisible()]
     assert panel.plot.backgroundBrush().color() == QColor(DARK.page)
-    for action in panel.save_button.menu().actions():
+    reader.press("Figure…", panel)
+    for ending in ("png", "svg", "csv"):
         with reader.answering(tmp_path / "plot"):
-            action.trigger()
+            reader.choose_from(panel.dialog.save_button, FORMATS[ending])
     image = QImage(str(tmp_path / "plot.png"))
     assert image.pixelColor(1, 1) == QColor(LIGHT.page)
     pixels = (image.pixelColor(x, y) for x in range(0, image.width(), 7) for y in range(0, image.height(), 7))
@@ -138,10 +153,13 @@ def test_every_page_copes_with_any_model_and_a_word_it_lacks(user, study, kind, 
     user.open_tab("Words")
     first = cells(user.page.words, 0)[0]
     user.click_cell(user.page.words, 0, 0, twice=True)
-    assert (user.page.word, len(cells(user.page.neighbours, 0))) == (first, 15)
+    user.open_tab("Similar words")
+    assert (user.page.word, len(cells(user.page.similar.neighbours, 0))) == (first, 15)
     user.type(user.window.menus.search, "radio", enter=True)
-    assert cells(user.page.passages, 2)[0].lower() == "radio"
-    assert user.page.grab().width() > 0
+    for tab in user.page.views:
+        user.open_tab(tab)
+        assert user.page.grab().width() > 0
+    assert passages(user.page.passages.list)[0].word.lower() == "radio"
 
 
 def test_markup_stays_text_and_a_corpus_needs_no_model(user, project, write):
@@ -149,8 +167,11 @@ def test_markup_stays_text_and_a_corpus_needs_no_model(user, project, write):
     project.import_texts(write({"undated.txt": f"{markup} λόγος"}), name=markup, settings={"tokenised": True})
     user.window.open_project(project.path)
     user.type(user.window.menus.search, "logos", enter=True)
-    assert cells(user.page.passages, 1) == [markup]
-    assert "&lt;b&gt;" in user.page.passages.model.index(0, 1).data(Qt.ItemDataRole.ToolTipRole)
+    user.open_tab("Passages")
+    listing = user.page.passages.list
+    assert [each.before.strip() for each in passages(listing)] == [markup]
+    assert "&lt;b&gt;" in listing.model.index(0).data(Qt.ItemDataRole.ToolTipRole)
+    assert user.page.passages.document.text.toPlainText().startswith(markup)
     labels = [each for each in user.window.findChildren(QLabel) if markup in each.text()]
     assert labels
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in labels)

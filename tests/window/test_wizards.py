@@ -38,10 +38,10 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     user.press("Skip-gram (word2vec)")
     user.press("Advanced")
     user.type(user.window.wizard.model.form.fields["dimensions"], "16")
-    user.press("Train")
+    user.make("Train")
     user.press("Next: find changes")
     assert "122 words will be ranked" in user.reads()
-    user.press("Find changes")
+    user.make("Find changes")
     assert cells(user.page.table, 1)[:2] == ["anchor", "radio"]
     assert cells(user.page.table, 4)[:2] == ["1930–39", "1940–49"]
     with user.answering(tmp_path / "ranking"):
@@ -127,7 +127,7 @@ def test_named_periods_and_dragging_a_cut(reader):
     step.named.table.item(1, 1).setText("1921")
     reader.wait()
     reader.press("Next")
-    reader.press("Train")
+    reader.make("Train")
     assert cells(reader.page.periods, 0) == ["Early", "1921–50"]
 
 
@@ -164,7 +164,7 @@ for act in (window.show, *wizards, lambda: window.wizard.next_button.click()):
     while any(lookup.busy for lookup in window.findChildren(Lookup)):
         application.processEvents()
 heavy = {"numba", "gensim", "torch", "sklearn", "scipy.stats"}
-print(window.browser.page.word.facts.word, sorted(heavy & set(sys.modules)))
+print(window.browser.page.word.summary.found.sides[0][0].word.lower(), sorted(heavy & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script, study.path, tmp_path], capture_output=True, text=True)
     assert done.stdout == "anchor []\n", done.stderr

@@ -3,10 +3,10 @@
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QTabBar
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog, QLabel, QLineEdit, QTabBar
 
+from wordtide.figures.surface import spans
 from wordtide_app.background import Lookup
-from wordtide_app.plots.chart import spans
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -24,13 +24,12 @@ class User:
         wizard = self.window.wizard
         return wizard if wizard and wizard.isVisible() else self.window
 
+    def has_answers(self):
+        return not any(each.busy for each in self.window.findChildren(Lookup))
+
     def wait(self):
         """Until no job and no look-up is running."""
-
-        def idle():
-            return self.window.jobs.job is None and not any(each.busy for each in self.window.findChildren(Lookup))
-
-        self.qtbot.waitUntil(idle, timeout=180_000)
+        self.qtbot.waitUntil(lambda: self.window.jobs.job is None and self.has_answers(), timeout=180_000)
 
     def find(self, text, within=None):
         buttons = (within or self.front).findChildren(QAbstractButton)
@@ -45,6 +44,11 @@ class User:
         self.qtbot.mouseClick(button, LEFT, pos=corner)
         if wait:
             self.wait()
+
+    def make(self, text):
+        """Start a job with this button, and take up the offer to show its result."""
+        self.press(text)
+        self.press("Show it")
 
     def type(self, widget, text, enter=False):
         self.qtbot.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
@@ -93,18 +97,17 @@ class User:
         view = panel.plot.getViewBox()
         return panel.plot.mapFromScene(view.mapViewToScene(QPointF(x, view.viewRect().center().y())))
 
-    def click_period(self, panel, period):
-        position = self.point(panel, spans(panel.chart.periods)[period].mean())
+    def click_period(self, panel, periods, period):
+        position = self.point(panel, spans(periods)[period].mean())
         self.qtbot.mouseClick(panel.plot.viewport(), LEFT, pos=position)
         self.wait()
 
     @contextmanager
-    def answering(self, text):
+    def answering(self, text, wait=True):
         """Type into the next file or text dialog that opens, and accept it."""
 
         def answer():
-            dialog = QApplication.activeModalWidget()
-            if dialog is not None and dialog is not self.window.wizard:
+            if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog | QInputDialog):
                 timer.stop()
                 (dialog.findChild(QLineEdit, "fileNameEdit") or dialog.findChild(QLineEdit)).setText(str(text))
                 dialog.accept()
@@ -114,11 +117,22 @@ class User:
         timer.start()
         yield
         assert not timer.isActive(), "no dialog opened"
+        if wait:
+            self.wait()
+
+    def choose_from(self, button, text):
+        """In a button's menu."""
+        [action] = [each for each in button.menu().actions() if each.text().startswith(text)]
+        action.trigger()
         self.wait()
 
     def reads(self):
         shown = (label.text() for label in self.front.findChildren(QLabel) if label.isVisible())
         return "\n".join(shown).replace("\N{WORD JOINER}", "")
+
+
+def passages(listing):
+    return [listing.model.shown(row).quotation for row in range(listing.model.rowCount())]
 
 
 def cells(table, column):
