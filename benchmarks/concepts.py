@@ -1,12 +1,13 @@
 """Is a drift in one group found, there and then? Is nothing found between groups that were dealt by chance?
 
-    python benchmarks/concepts.py PROJECT [--part planted|shuffled|speed]
+    python benchmarks/concepts.py PROJECT [--part planted|shuffled|speed] [--seed N]
 
 PROJECT holds the UN General Debate corpus, with its workbook. Nothing is written to it.
 """
 
 import argparse
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -36,9 +37,9 @@ def deal(corpus, by_country, chance):
     return contrast(corpus, {"group": "A"}, {"group": "B"}, MEDIUM)
 
 
-def planted(project):
+def planted(project, seed):
     """From some year on, half of a word's uses in group A are really those of another word."""
-    corpus, chance = project.corpus().data, np.random.default_rng(0)
+    corpus, chance = project.corpus().data, np.random.default_rng(seed)
     shared_space(corpus)
     parts, forms, years = deal(corpus, True, chance), np.array(corpus.store.forms), {}
     for target, donor in chance.choice(np.arange(200, 900), (_PLANTED, 2), replace=False):
@@ -140,9 +141,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("project", type=Path)
     parser.add_argument("--part", action="append", choices=["planted", "shuffled", "speed"])
+    parser.add_argument("--seed", type=int, default=1, help="for the planting; 0 served the design")
     arguments = parser.parse_args()
     for name in arguments.part or ("planted", "shuffled", "speed"):
-        {"planted": planted, "shuffled": shuffled, "speed": speed}[name](Project(arguments.project))
+        {"planted": partial(planted, seed=arguments.seed), "shuffled": shuffled, "speed": speed}[name](
+            Project(arguments.project)
+        )
 
 
 if __name__ == "__main__":

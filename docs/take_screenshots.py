@@ -1,6 +1,8 @@
 """Retake the manual's pictures from the real window, on the example.
 
-xvfb-run -s "-screen 0 1400x900x24" python docs/take_screenshots.py [EXAMPLE_PROJECT]
+xvfb-run -s "-screen 0 1400x900x24" python docs/take_screenshots.py [EXAMPLE_PROJECT [UN_PROJECT]]
+
+UN_PROJECT is that of the manual's page on the three blocs. Without it, that page keeps its picture.
 """
 
 import shutil
@@ -12,11 +14,13 @@ import platformdirs
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from wordtide import build_example
+from wordtide import Project, build_example
 from wordtide.example import EXAMPLE_NAME
 from wordtide_app.background import Lookup
 from wordtide_app.main import prepare
 from wordtide_app.manual import resource
+from wordtide_app.pages.base import CONCEPTS, Place
+from wordtide_app.plots.figure_dialog import FigureDialog
 from wordtide_app.shell.window import MainWindow
 from wordtide_app.theme import apply_theme
 
@@ -36,6 +40,13 @@ def show_tab(tabs, title):
     tabs.setCurrentIndex([tabs.tabText(n) for n in range(tabs.count())].index(title))
 
 
+def show_concept(window, corpus, tab, **state):
+    window.browser.go_to(Place(corpus.id, tab=CONCEPTS))
+    take(window, None)
+    show_tab(window.browser.page.tabs, tab)
+    window.browser.page.view.restore(state)
+
+
 def main(scratch):
     platformdirs.user_documents_path = platformdirs.user_config_path = lambda *_, **__: scratch
     if sys.argv[1:]:
@@ -50,10 +61,25 @@ def main(scratch):
     page = window.browser.page
     page.table.view.setCurrentIndex(page.table.model.index(page.table.model.order.index(ranking.data.row_of[WORD]), 1))
     take(window, "ranking")
-    page.word.enlarge_button.click()
-    for title in ("What changed", "Usages"):
-        show_tab(window.browser.page.plots, title)
-        take(window, title.lower().replace(" ", "-"))
+    window.browser.go_to(Place(ranking.id, WORD))
+    for title in ("Passages", "Senses"):
+        show_tab(window.browser.page.tabs, title)
+        take(window, title.lower())
+    window.browser.page.senses.plot.save_button.click()
+    dialog = window.findChild(FigureDialog)
+    dialog.colour.setCurrentIndex(1)
+    take(dialog, "figure")
+    dialog.close()
+    show_concept(window, ranking.model.corpus, "Frequency", queries="tariff, tax, deficit")
+    take(window, "concepts")
+    if sys.argv[2:]:
+        window.open_project(Path(sys.argv[2]))
+        poles = {
+            "start": "colonial, independence, struggle, liberation",
+            "end": "individual, speech, expression, religion",
+        }
+        show_concept(window, Project(sys.argv[2]).corpus(), "Axis", queries="freedom", by="bloc", **poles)
+        take(window, "blocs")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from wordtide.corpus.search.query import subject_of
 from wordtide.project.word_sets import save_word_set
 
 ENGLISH = """The ship sailed. A ship, he said, is no boat; the cold war was colder.
-Two ships sailed to the East/West line for world peace or for peace. "We want co-operation now!" they cried aloud to all.
+Two ships sailed to the East/West line for world peace or for peace. "We want co-operation now!" they cried aloud .
 """
 TREES = """# sent_id = 1
 1	ψυχὴ	ψυχή	NOUN	_	_	0	root	_	_

@@ -8,6 +8,7 @@ import pytest
 
 from wordtide import Project
 from wordtide.project.folder import FORMAT_VERSION
+from wordtide.project.word_sets import saved_views
 
 
 def test_format_1(tmp_path):
@@ -138,6 +139,22 @@ def test_format_4(tmp_path):
     assert 0 < first["low"] < first["change"] < first["high"] and len(ranking.arrivals()) == 0
     assert set(ranking.data.changes.lines[0].gained) <= set(ranking.contexts("ἄγκυρα").column("context"))
     assert ranking.usages("ἄγκυρα").column("usage")[0] == "of ships"
+
+
+def test_format_5(tmp_path):
+    """Two texts with five uses of “bank”, which were given senses; then a third was added, and a line left out."""
+    shutil.unpack_archive(Path(__file__).with_name("format-5.zip"), tmp_path)
+    project = Project(tmp_path)
+    corpus = project.corpus()
+    rows = sorted(corpus.senses("bank").uses(), key=lambda row: row["use"])
+    assert [row["year"] for row in rows] == [1800, 1800, 1800, 1900, 1900, 1750]
+    assert [row["sense"] for row in rows[:4]] == ["shore", "shore", "shore", "money"]
+    assert [row["set_by"] for row in rows[2:4]] == ["script", "model"]
+    assert "post" not in corpus.words().column("word") and len(corpus.search("set:wealth")) == 2
+    assert saved_views(project.journal)["Banks"]["queries"] == "bank"
+    plot, passage = sorted(project.notebook.pins("bank"))
+    assert plot.style.greyscale and plot.figure.table.rows == [(1800, 3), (1900, 2)] and plot.as_png(50)
+    assert passage.passage.source == "b_1900.txt (1900)"
 
 
 def test_a_corpus_of_format_1_can_be_searched_checked_and_revised(tmp_path):

@@ -282,7 +282,7 @@ def test_the_command(study, cli, tmp_path):
 def test_labels_and_notes_stay_when_texts_are_added(study, write):
     given = teach(senses := study.corpus().senses("anchor"))
     before = len(senses.uses())
-    study.notebook.set_note("anchor", "Mine")
+    study.notebook.write("anchor", "Mine")
     study.add_texts(write({"0_first_1890.txt": "Aardvark seaa seab anchor seac sead. Lawa lawb anchor lawc lawd."}))
     rows = list(study.corpus().senses("anchor").uses())
     assert labelled(study) == given and len(rows) == before + 2 and study.notebook.entries()[0][2] == "Mine"

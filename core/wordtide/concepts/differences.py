@@ -22,9 +22,11 @@ from wordtide.uses.senses.groups import company
 from wordtide.uses.space import shared_space
 from wordtide.uses.surroundings import nearby_words
 
-MOST_WORDS, FEWEST_USES, _MOST_USES = 2000, 20, 600
+MOST_WORDS, FEWEST_USES, _MOST_USES = 2000, 20, 1200
 """The uses are those of each side."""
-_DIMENSIONS, _SHUFFLES, _FEWEST_WITNESSES, _CLEARER = 32, 200, 3, 1.15
+_DIMENSIONS, _SHUFFLES, _FEWEST_WITNESSES, _CLEARER = 48, 200, 3, 1.15
+_RIDGE, _SPANS = 0.3, ((0, 1), (0, 0.5), (0, 0.25), (0.5, 1), (0.75, 1))
+"""The spans are parts of a word's uses, from the earliest to the latest."""
 THROUGHOUT, PARTED, MET = "throughout", "parted", "met"
 
 
@@ -100,6 +102,30 @@ class _Test:
         evidence = np.maximum((first * (whole - first) / whole).sum(axis=0), 1e-3)
         return np.asarray(((dealt.T @ departures) ** 2).sum(axis=1) / evidence / evidence[0])
 
+    def evened(self, uses: _Uses) -> _Uses:
+        """The directions in which documents differ anyway must not drown the others."""
+        departures = self.contributions(uses)[0].astype(float)
+        scatter = departures.T @ departures
+        scatter += (_RIDGE * np.trace(scatter) / len(scatter) + 1e-12) * np.eye(len(scatter))
+        return uses._replace(means=uses.means @ np.linalg.cholesky(np.linalg.inv(scatter)).astype(np.float32))
+
+    def p_value(self, uses: _Uses) -> float:
+        """That they differ throughout, or only early or late: Liu and Xie's Cauchy combination of those tests."""
+        from scipy.special import gammaincc
+
+        (departures, weighted), dealt = self.contributions(uses), self._dealt[self._contrast.unit_of[uses.documents]]
+        first, whole = weighted @ dealt, weighted.sum(axis=1, keepdims=True)
+        sums = np.array([dealt[own].T @ departures[own] for own in weighted > 0])
+        passed = (whole.cumsum() - whole[:, 0] / 2) / whole.sum()
+        spans = np.unique([(low <= passed) & (passed <= high) for low, high in _SPANS], axis=0).astype(np.float32)
+        spans = spans[spans.any(axis=1)]
+        evidence = np.maximum(spans @ (first * (whole - first) / whole), 1e-3)
+        found = ((np.tensordot(spans, sums, 1) ** 2).sum(axis=2) / evidence).astype(float)
+        mean, spread = found[:, 1:].mean(axis=1) + 1e-12, found[:, 1:].std(axis=1) + 1e-12
+        # A gamma curve through the shuffles gives p-values below one in their number.
+        p = gammaincc((mean / spread) ** 2, found[:, 0] * mean / spread**2).clip(1e-300, 0.99)
+        return float(np.arctan2(1, np.mean(1 / np.tan(np.pi * p))) / np.pi)
+
     def timing(self, uses: _Uses) -> tuple[str, int | None, int | None]:
         """Whether they differ throughout, or only from or until some year; that year; and the side that moved."""
         contrast = self._contrast
@@ -133,8 +159,6 @@ class _Test:
 
 def differences(contrast: Contrast, progress: Progress | None = None) -> Differences:
     """The largest difference first, after what chance would give is taken off."""
-    from scipy.special import gammaincc
-
     reading, testing = (progress or Progress()).split(1, 1)
     totals = (summing(contrast.side_of, 2, np.int64) @ document_words(contrast.corpus)).toarray()
     test, rows, kept = _Test(contrast), [], {}
@@ -146,8 +170,7 @@ def differences(contrast: Contrast, progress: Progress | None = None) -> Differe
             continue
         found = test.squared_distances(uses).astype(float)
         mean, spread = found[1:].mean() + 1e-12, found[1:].std() + 1e-12
-        # A gamma curve through the shuffles gives p-values below one in their number.
-        p = float(gammaincc((mean / spread) ** 2, found[0] * mean / spread**2))
+        p = test.p_value(test.evened(uses))
         kept[name := contrast.corpus.lexicon.words[word]] = uses
         rows.append((found[0] - mean - 2 * spread, name, float(np.sqrt(max(found[0] - mean, 0))), p, word))
     if not rows:
@@ -160,7 +183,7 @@ def differences(contrast: Contrast, progress: Progress | None = None) -> Differe
     for (_, name, size, p, word), q in zip(
         rows, false_discovery(np.array([row[3] for row in rows])).tolist(), strict=True
     ):
-        course, year, moved = test.timing(kept[name]) if q < SOME_Q else (None, None, None)
+        course, year, moved = test.timing(test.evened(kept[name])) if q < SOME_Q else (None, None, None)
         ranked.append(
             (
                 len(ranked) + 1,

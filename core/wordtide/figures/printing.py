@@ -22,12 +22,12 @@ SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a
 """The first six are Okabe and Ito's, which stay apart under the common kinds of colour blindness."""
 _ROLES = {"text": "#000000", "quiet": "#666666", "caution": "#a84a00", "page": "#ffffff", "line": "#cccccc"}
 _FILLS = (
-    ("0.2", ""),
+    ("0.4", ""),  # light enough for an interval to show on it
     ("1", "////"),
-    ("0.65", ""),
+    ("0.75", ""),
     ("1", "...."),
     ("1", "xxxx"),
-    ("0.9", ""),
+    ("0.6", "oo"),
     ("0.8", "\\\\\\\\"),
     ("1", "----"),
     ("0.8", "||||"),
@@ -218,8 +218,8 @@ class _Drawing:
         outline = colour if mark.dashed else "white" if mark.width else "none"
         if mark.shades is not None:
             fills = colormaps["gray_r" if grey else "viridis"](mark.shades)
-        elif grey and isinstance(mark.ink, int) and mark.width:
-            fill, hatch = _FILLS[mark.ink % len(_FILLS)]
+        elif grey and mark.width and (isinstance(mark.ink, int) or mark.name):
+            fill, hatch = _FILLS[mark.ink % len(_FILLS)] if isinstance(mark.ink, int) else ("1", "")
             fills, outline = [fill], "black"
         look: dict[str, Any] = {
             "edgecolor": outline,

@@ -40,17 +40,28 @@ class Sorting:
         self._supplied, self.settled = self._spread(inventory.supplied), self._spread(inventory.settled)
         self.labelled = np.where(self.settled >= 0, self.settled, self._supplied)
         self.is_checked = np.isin(uses.starts, np.fromiter(inventory.checked, np.int64))
-        self._by_rule, teaching = np.full(len(uses), _NONE), np.full(len(uses), _NONE)
-        rules = [(rule, number) for number, sense in enumerate(self.senses) for rule in sense.rules]
-        # Where several match, a set phrase wins, and then the earlier sense.
-        for rule, number in sorted(rules, key=lambda pair: (not pair[0].teaches, -pair[1])):
-            self._by_rule[matches(rule)], teaching[matches(rule)] = number, number if rule.teaches else _NONE
+        self._by_rule, teaching = self._apply_rules(matches)
         self._sorted, self.confidence = self._sort(teaching)
         self.guess = np.select([self._supplied >= 0, self._by_rule >= 0], [self._supplied, self._by_rule], self._sorted)
         """What would be said of each use without its settled label."""
         self.sense = np.where(self.settled >= 0, self.settled, self.guess)
         self.confidence[(self.labelled >= 0) | (self._by_rule >= 0)] = 1
         self.counts = np.bincount(self.sense, minlength=len(self.names))
+
+    def _apply_rules(self, matches: Callable[[Rule], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """Each use's sense by the queries, and the same for the uses that teach.
+
+        A set phrase wins, and of two the earlier. A use that other queries give to several senses is left to be sorted.
+        """
+        phrase, taught = np.full(len(self.uses), _NONE), np.zeros((len(self.senses) + 1, len(self.uses)), bool)
+        for number, sense in reversed(list(enumerate(self.senses))):
+            for rule in sense.rules:
+                if rule.teaches:
+                    taught[number] |= matches(rule)
+                else:
+                    phrase[matches(rule)] = number
+        teaching = np.where((taught.sum(axis=0) == 1) & (phrase < 0), taught.argmax(axis=0), _NONE)
+        return np.maximum(phrase, teaching), teaching
 
     def _spread(self, labels: Mapping[int, Label]) -> np.ndarray:
         rows, senses = self.uses.rows_of(np.fromiter(labels, np.int64)), np.full(len(self.uses), _NONE)

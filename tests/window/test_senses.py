@@ -1,0 +1,82 @@
+"""A word's senses, from the suggestions to a printed figure, by mouse and keyboard."""
+
+import csv
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import Qt
+
+from window.user import LEFT, passages
+from wordtide import Project
+from wordtide_app.plots.figure_dialog import FigureDialog
+
+
+@pytest.fixture
+def view(reader):
+    reader.type(reader.window.menus.search, "anchor", enter=True)
+    reader.open_tab("Senses")
+    return reader.page.senses
+
+
+def define(user, view, name, near):
+    user.press("New sense")
+    user.type(view.dialog.name, name)
+    user.choose(view.dialog.rules[0].relation, "within")
+    user.type(view.dialog.rules[0].query, near)
+    user.press("Save", view.dialog)
+
+
+def stored(study):
+    return {
+        row["use"]: row["sense"]
+        for row in Project(study.path).corpus().senses("anchor").uses()
+        if row["set_by"] == "person"
+    }
+
+
+def test_a_key_moves_a_passage_and_undo_takes_that_back(reader, view, study):
+    assert "unchecked suggestions" in reader.reads() and not stored(study)
+    listing = view.passages.view
+    first = listing.model().index(0, 0)
+    reader.qtbot.mouseClick(listing.viewport(), LEFT, pos=listing.visualRect(first).center())
+    reader.qtbot.keyClick(listing, Qt.Key.Key_0)
+    reader.wait()
+    assert stored(study) == {int(study.corpus().find("anchor").starts[0]): "unclear"}
+    reader.press("Undo")
+    assert not stored(study)
+
+
+def test_a_click_on_a_bar_lists_its_passages(reader, view):
+    reader.qtbot.mouseClick(view.plot.plot.viewport(), LEFT, pos=reader.point(view.plot, 0))
+    reader.wait()
+    listed = passages(view.passages)
+    assert {each.year for each in listed} == {1900} and all(" sea" in f" {each.text.lower()}" for each in listed)
+
+
+def test_own_senses_are_checked_exported_and_printed(reader, view, study, tmp_path):
+    define(reader, view, "of ships", "sea*")
+    define(reader, view, "of <b>courts</b>", "law*")
+    assert "Unchecked" in reader.reads()
+    reader.press("Check a sample")
+    for _ in range(30):
+        is_early = re.search(r"anchor sea|sea\w+ anchor", view.dialog.passage.toPlainText().lower())
+        reader.press("1 " if is_early else "2 ", view.dialog)
+    reader.press("Done", view.dialog)
+    assert "30 of the 30 right" in reader.reads() and len(stored(study)) == 30
+    with reader.answering(tmp_path / "shares.csv"):
+        reader.choose_from(view.exchange.menu_button, "Export the shares")
+    rows = list(csv.DictReader((tmp_path / "shares.csv").open(encoding="utf-8-sig")))
+    assert [float(row["share"]) for row in rows if row["sense"] == "of ships"] == [1, 1, 1, 0, 0, 0]
+
+    reader.press("Figure")
+    dialog = reader.window.findChild(FigureDialog)
+    reader.choose(dialog.colour, "Greyscale")
+    reader.type(dialog.texts["title"], "Figure 1")
+    with reader.answering(tmp_path / "figure.svg"):
+        reader.choose_from(dialog.save_button, "SVG")
+    texts = {each.text for each in ElementTree.parse(tmp_path / "figure.svg").iterfind(".//{*}text")}
+    assert {"Figure 1", "of ships", "of <b>courts</b>"} <= texts
+    reader.press("Pin it like this", dialog)
+    [pin] = study.notebook.pins("anchor")
+    assert (pin.style.title, pin.style.greyscale) == ("Figure 1", True)
