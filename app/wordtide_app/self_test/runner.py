@@ -109,7 +109,9 @@ class SelfTest:
 
     def _sort_senses(self) -> None:
         state = self._open_word(SENSES).senses.state
-        require(state and len(state.senses.names()) == 2, f"The two senses of “{MOVER}” were not told apart.")
+        uses = list(state.senses.uses()) if state else []
+        early, late = ({use["sense"] for use in uses if use["year"] in years} for years in (YEARS[:2], YEARS[2:]))
+        require(early and late and not early & late, f"The old and the new uses of “{MOVER}” were not told apart.")
 
     def _frequency(self) -> Figure:
         if chart := self._open_word(FREQUENCY).frequency.plot.chart:
