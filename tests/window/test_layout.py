@@ -1,12 +1,11 @@
 """Every screen on a small laptop, with a warning above it and a job running below."""
 
-import time
-
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QTabBar, QTabWidget, QToolButton, QWidget
 
 from every_kind import NAMES
+from window.endless import work_forever
 from wordtide.project.surface import write_recipe
 from wordtide.results.surface import OPERATIONS
 from wordtide_app.features.registry import COMMANDS
@@ -16,11 +15,6 @@ from wordtide_app.pages.base import CONCEPTS, NOTEBOOK, Place
 
 SCREEN = QSize(1280, 720)
 WARNING = "This warning is long enough to take all the lines that a banner may have. " * 12
-
-
-def work_forever(project, *, progress):
-    progress.update(0.3, "Learning the words of a period whose name is as long as the bar allows")
-    time.sleep(600)
 
 
 def outside_scroll_areas(widget):
