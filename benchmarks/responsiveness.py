@@ -63,6 +63,11 @@ def report(window, title, *actions):
     print(f"| {title} | {first:.0f} | {f'{median(later):.0f}' if later else ''} | {max(blocks):.0f} |", flush=True)
 
 
+def report_tabs(window, tabs, owner):
+    for n in range(1, tabs.count()):
+        report(window, f"The {owner}'s tab “{tabs.tabText(n)}”", lambda n=n: tabs.setCurrentIndex(n))
+
+
 def walk(window, path):
     def each(action):
         return [lambda n=n: action(n) for n in range(REPEATS + 1)]
@@ -73,14 +78,14 @@ def walk(window, path):
     page, words = window.browser.page, ranking.data.words
     table, header, orders = page.table, page.table.view.horizontalHeader(), list(Qt.SortOrder)
     report(window, "Open a word", *each(lambda n: table.view.setCurrentIndex(table.model.index(n + 1, 1))))
-    table.arranged.disconnect(page._select_first)  # which would open a word as well
+    table.arranged.disconnect(page.words._select_first)  # which would open a word as well
     report(window, "Sort by word", *each(lambda n: header.setSortIndicator(1, orders[n % 2])))
     report(window, "Sort by score", *each(lambda n: header.setSortIndicator(2, orders[n % 2])))
     report(window, "Filter", *each(lambda n: table.filter.setText(words[n][:3])))
     measure(window, table.filter.clear)
-    for tabs, side in ((page.word.plots, "word"), (page.tabs, "ranking")):
-        for n in filter(tabs.isTabVisible, range(1, tabs.count())):
-            report(window, f"The {side}'s tab “{tabs.tabText(n)}”", lambda tabs=tabs, n=n: tabs.setCurrentIndex(n))
+    report_tabs(window, page.tabs, "ranking")
+    report(window, "Open a word's own page", *each(lambda n: window.browser.go_to(Place(ranking.id, words[n]))))
+    report_tabs(window, window.browser.page.tabs, "word")
     for result in filter(None, (ranking.model.corpus, ranking.model)):
         report(window, f"Open the {result.kind}", lambda result=result: window.browser.go_to(Place(result.id)))
     explorer = window.browser.page.explore
