@@ -89,7 +89,8 @@ def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart
         ]
     y_range = reach(0 if from_zero else np.nan, *ends, margin=0.08)
     y_range = (0, y_range[1]) if from_zero else y_range
-    pooled = f" Each point pools {2 * curves.smoothing + 1} periods." if curves.smoothing and over_time else ""
+    unit = "years" if all(each.years and each.years.length == 1 for each in partition.periods) else "periods"
+    pooled = f" Each point pools {2 * curves.smoothing + 1} {unit}." if curves.smoothing and over_time else ""
     note = f"{'Bands' if over_time else 'Lines'} are 95% intervals.{pooled} {note}".strip()
     title, table = titled(title, partition), curves.table()
     if over_time:

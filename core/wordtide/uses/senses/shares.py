@@ -170,7 +170,8 @@ class Shares:
         unchecked, cells = self.cells_that_are(UNCHECKED), "period and group" if partition.by else "period"
         if self.cells_that_are(CHECKED):
             parts.append(
-                f"Then {counted(len(self.sample), 'use')} were drawn at random within each {cells} and labelled "
+                f"Then {counted(len(self.sample), 'use')} in all were drawn, at random within each {cells}, "
+                "and labelled "
                 f"{by_whom(self.sample)}, without sight of the program's guess. The sorting had "
                 f"{self.accuracy()}, each "
                 "judged without its own label. The shares were estimated from this sample, stratified by the program's "
