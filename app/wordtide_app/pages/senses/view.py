@@ -1,28 +1,27 @@
 """A word's senses: their shares over time, their list, and the passages to read and correct."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from wordtide import Project, Senses, StoredCorpus, WordtideError
+from wordtide import Project, StoredCorpus, WordtideError
 from wordtide.errors import counted, some_of
-from wordtide.uses.surface import BROAD, CHECKED, PERSON, UNCHECKED, UNCLEAR, Hits, Partition, Sense, Shares, Sorting
+from wordtide.uses.surface import BROAD, CHECKED, PERSON, UNCHECKED, UNCLEAR, Sense, Sorting
 from wordtide_app.background import Lookup
 from wordtide_app.pages.reading.passage_list import PassageList
-from wordtide_app.pages.reading.rows import Passages, Tag
 from wordtide_app.pages.senses.asking import ATTEST, CHECK, TEACH, AskingDialog
 from wordtide_app.pages.senses.editing import SenseDialog
 from wordtide_app.pages.senses.exchange import Exchange
-from wordtide_app.pages.senses.sense_list import ALL, ELSEWHERE, SenseList, SenseRow, sense_rows
-from wordtide_app.plots.painting import colour_of
+from wordtide_app.pages.senses.sense_list import ALL, SenseList
+from wordtide_app.pages.senses.state import State, passages_of, read_state
 from wordtide_app.plots.panel import PlotPanel
-from wordtide_app.plots.sense_chart import sense_chart, sense_ink
-from wordtide_app.theme import SMALL, colours
+from wordtide_app.plots.sense_chart import sense_chart
+from wordtide_app.theme import SMALL
 from wordtide_app.widgets.basics import (
     Notice,
     button,
@@ -47,74 +46,13 @@ _SUGGESTED = (
 _READING = "Reading the uses… The first time in a large corpus, this takes several seconds."
 
 
-class _State(NamedTuple):
-    senses: Senses
-    shares: Shares
-    rows: list[SenseRow]
-    are_suggested: bool
-    undo_and_redo: list[str]
-
-
-def _read(corpus: StoredCorpus, word: str, cutting: Callable[[], Partition]) -> _State:
-    senses = corpus.senses(word)
-    sorting = senses.sorting()
-    return _State(
-        senses,
-        Shares(sorting, cutting()),
-        sense_rows(sorting),
-        senses.are_suggested,
-        senses.record.next_undo_and_redo(),
-    )
-
-
-def _tag(sorting: Sorting, row: int) -> Tag:
-    _, confidence, who, how, _ = sorting.cells(row)
-    sure = {
-        "sorted": "" if confidence is None else f"{confidence:.0%} sure",
-        "rule": "by query",
-        "checked": "✓ checked",
-    }
-    status = sure.get(how, "✓ labelled" if who == PERSON else f"labelled by a {who}")
-    sense = int(sorting.sense[row])
-    return Tag(
-        "  ·  ".join(filter(None, (sorting.names[sense], status))), colour_of(sense_ink(sorting, sense), colours())
-    )
-
-
-def _passages(word: str, shares: Shares, senses: Sequence[int], cell: int | None) -> Passages:
-    sorting = shares.sorting
-    if ELSEWHERE in senses:
-        labels = dict(sorted(sorting.elsewhere.items()))
-        names = [sorting.name_of(each) for each in labels.values()]
-        reason = "They are in documents that are left out of the corpus now. They come back with those documents."
-        return Passages(
-            f"Earlier uses of {word}", Hits.at(np.array(list(labels))), None, reason, lambda row: Tag(names[row])
-        )
-    chosen = (shares.cell_of >= 0 if cell is None else shares.cell_of == cell) & (
-        ALL in senses or np.isin(sorting.sense, senses)
-    )
-    return Passages(
-        f"Senses of {word}",
-        sorting.uses,
-        chosen,
-        "No passage has this sense here. Choose All uses, select some examples, and move them to it.",
-        partial(_tag, sorting),
-        {
-            "Least sure first": sorting.confidence,
-            "Surest first": -sorting.confidence,
-            "Labelled first": sorting.labelled < 0,
-        },
-        lambda rows: sorting.table(rows=rows),
-    )
-
-
 class SensesView(Working):
     run = Signal(object)  # a Job
 
     def __init__(self, project: Project, corpus: StoredCorpus) -> None:
         super().__init__()
         self._corpus, self._word, self._is_new = corpus, "", False
-        self.state: _State | None = None
+        self.state: State | None = None
         self._cell: int | None = None
         self.scope, self.notice, self.verdict = (
             ScopeBar(corpus, BROAD),
@@ -198,9 +136,9 @@ class SensesView(Working):
             self._sort_again()
 
     def question(self) -> Callable[[], Any]:
-        return partial(_read, self._corpus, self._word, self.scope.cutting())
+        return partial(read_state, self._corpus, self._word, self.scope.cutting())
 
-    def _now(self) -> _State:
+    def _now(self) -> State:
         assert self.state, "the tools should have been disabled"
         return self.state
 
@@ -218,7 +156,7 @@ class SensesView(Working):
         for part in (self._tools, self._sense_tools, self.move_button, self.confirm_button):
             part.setEnabled(self.state is not None)
 
-    def show_answer(self, answer: _State, stay: bool = False) -> None:
+    def show_answer(self, answer: State, stay: bool = False) -> None:
         was_new, self._is_new = self._is_new, False
         if was_new and (checked := answer.senses.record.periods_checked()) not in (None, answer.shares.partition.spec):
             self.scope.periods.set_value(checked)  # under other periods, only a part of its checks would count
@@ -287,7 +225,7 @@ class SensesView(Working):
             )
             self.cell_button.setVisible(self._cell is not None)
             self.passages.show_passages(
-                partial(_passages, self._word, shares, self.senses.chosen(), self._cell), stay=stay
+                partial(passages_of, self._word, shares, self.senses.chosen(), self._cell), stay=stay
             )
 
     def _pick(self, index: int) -> None:

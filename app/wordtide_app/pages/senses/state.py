@@ -1,0 +1,76 @@
+"""What the Senses tab shows, worked out off the window's thread."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide import Senses, StoredCorpus
+from wordtide.uses.surface import PERSON, Hits, Partition, Shares, Sorting
+from wordtide_app.pages.reading.rows import Passages, Tag
+from wordtide_app.pages.senses.sense_list import ALL, ELSEWHERE, SenseRow, sense_rows
+from wordtide_app.plots.painting import colour_of
+from wordtide_app.plots.sense_chart import sense_ink
+from wordtide_app.theme import colours
+
+
+class State(NamedTuple):
+    senses: Senses
+    shares: Shares
+    rows: list[SenseRow]
+    are_suggested: bool
+    undo_and_redo: list[str]
+
+
+def read_state(corpus: StoredCorpus, word: str, cutting: Callable[[], Partition]) -> State:
+    senses = corpus.senses(word)
+    sorting = senses.sorting()
+    return State(
+        senses,
+        Shares(sorting, cutting()),
+        sense_rows(sorting),
+        senses.are_suggested,
+        senses.record.next_undo_and_redo(),
+    )
+
+
+def _tag(sorting: Sorting, row: int) -> Tag:
+    _, confidence, who, how, _ = sorting.cells(row)
+    sure = {
+        "sorted": "" if confidence is None else f"{confidence:.0%} sure",
+        "rule": "by query",
+        "checked": "✓ checked",
+    }
+    status = sure.get(how, "✓ labelled" if who == PERSON else f"labelled by a {who}")
+    sense = int(sorting.sense[row])
+    return Tag(
+        "  ·  ".join(filter(None, (sorting.names[sense], status))), colour_of(sense_ink(sorting, sense), colours())
+    )
+
+
+def passages_of(word: str, shares: Shares, senses: Sequence[int], cell: int | None) -> Passages:
+    sorting = shares.sorting
+    if ELSEWHERE in senses:
+        labels = dict(sorted(sorting.elsewhere.items()))
+        names = [sorting.name_of(each) for each in labels.values()]
+        reason = "They are in documents that are left out of the corpus now. They come back with those documents."
+        return Passages(
+            f"Earlier uses of {word}", Hits.at(np.array(list(labels))), None, reason, lambda row: Tag(names[row])
+        )
+    chosen = (shares.cell_of >= 0 if cell is None else shares.cell_of == cell) & (
+        ALL in senses or np.isin(sorting.sense, senses)
+    )
+    return Passages(
+        f"Senses of {word}",
+        sorting.uses,
+        chosen,
+        "No passage has this sense here. Choose All uses, select some examples, and move them to it.",
+        partial(_tag, sorting),
+        {
+            "Least sure first": sorting.confidence,
+            "Surest first": -sorting.confidence,
+            "Labelled first": sorting.labelled < 0,
+        },
+        lambda rows: sorting.table(rows=rows),
+    )
