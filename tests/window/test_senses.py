@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from window.user import LEFT, passages
 from wordtide import Project
@@ -80,3 +81,9 @@ def test_own_senses_are_checked_exported_and_printed(reader, view, study, tmp_pa
     reader.press("Pin it like this", dialog)
     [pin] = study.notebook.pins("anchor")
     assert (pin.style.title, pin.style.greyscale) == ("Figure 1", True)
+    reader.press("Close", dialog)
+    reader.press("Notebook")
+    reader.page.words.setCurrentRow(1)
+    reader.wait()
+    [picture] = [each for each in reader.page.findChildren(QLabel) if not each.pixmap().isNull()]
+    reader.qtbot.waitUntil(lambda: picture.visibleRegion().boundingRect().height() > 200)

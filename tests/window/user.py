@@ -122,6 +122,7 @@ class User:
 
     def choose_from(self, button, text):
         """In a button's menu."""
+        button.menu().aboutToShow.emit()
         [action] = [each for each in button.menu().actions() if each.text().startswith(text)]
         action.trigger()
         self.wait()

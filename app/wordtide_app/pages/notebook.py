@@ -34,7 +34,9 @@ def _show_picture(frame: QLabel, png: bytes | None) -> None:
     picture.loadFromData(png or b"")
     picture = picture.scaledToWidth(round(_PLOT_WIDTH * scale), Qt.TransformationMode.SmoothTransformation)
     picture.setDevicePixelRatio(scale)
+    frame.setWordWrap(False)  # a wrapping label takes its height from its text
     frame.setPixmap(picture)
+    frame.setMinimumHeight(round(picture.height() / scale))
 
 
 class NotebookPage(Page):

@@ -111,7 +111,10 @@ class SelfTest:
         state = self._open_word(SENSES).senses.state
         uses = list(state.senses.uses()) if state else []
         early, late = ({use["sense"] for use in uses if use["year"] in years} for years in (YEARS[:2], YEARS[2:]))
-        require(early and late and not early & late, f"The old and the new uses of “{MOVER}” were not told apart.")
+        require(
+            len(early) == len(late) == 1 and early != late,
+            f"The old and the new uses of “{MOVER}” were not told apart.",
+        )
 
     def _frequency(self) -> Figure:
         if chart := self._open_word(FREQUENCY).frequency.plot.chart:

@@ -94,6 +94,9 @@ class SubcorpusButton(QPushButton):
 
 
 def columns_by_variety(documents: Sequence[Document], most: float = float("inf")) -> list[str]:
-    """Genre or author before titles and catalogue numbers, which are different for every document."""
-    variety = {name: len({each.metadata.get(name, "") for each in documents}) for name in metadata_columns(documents)}
-    return sorted((name for name in variety if 1 < variety[name] <= most), key=variety.__getitem__)
+    """Genre or author before titles, which differ for every document, and before columns that are all but empty."""
+    values = {name: Counter(each.metadata.get(name, "") for each in documents) for name in metadata_columns(documents)}
+    return sorted(
+        (name for name, own in values.items() if 1 < len(own) <= most),
+        key=lambda name: (values[name][""] > 0.95 * len(documents), len(values[name])),
+    )

@@ -214,7 +214,7 @@ class DifferencesView(_ContrastView):
         super().show_nothing(reason)
         self.found = None
         self.table.show_nothing(
-            "Comparing the passages of each word… In a large corpus this takes about 15 seconds."
+            "Comparing the passages of each word… In a large corpus this takes half a minute."
             if reason == WORKING
             else reason
         )

@@ -58,9 +58,9 @@ def find_groups(clues: Clues, rows: np.ndarray, number: int | None = None) -> li
         sizes = [np.bincount(owner) for owner, _ in tried]
         tried = [each for each, size in zip(tried, sizes, strict=True) if size.min() >= _FEWEST_IN_A_GROUP / 2]
         widths = [_silhouette(points, owner) for owner, _ in tried]
-        # More groups are easier to merge than fewer are to split, so the most that are nearly as clear are taken.
-        tried = [each for each, width in zip(tried, widths, strict=True) if width >= _NEARLY * max(widths)][-1:]
-        if not tried or _halves_agree(clues, rows, len(np.unique(tried[0][0]))) < _LEAST_AGREEMENT:
+        tried = [each for each, width in zip(tried, widths, strict=True) if width >= _NEARLY * max(widths)]
+        tried = _real_groups(clues, rows, tried)
+        if not tried:
             return [evenly(rows, _SEEDS)]
     owner, centres = tried[0]
     fit = (points @ centres.T).max(axis=1)
@@ -121,21 +121,36 @@ def _silhouette(points: np.ndarray, owner: np.ndarray) -> float:
     return float(np.mean((own - other) / (1 + 1e-9 - np.minimum(own, other))))
 
 
-def _halves_agree(clues: Clues, rows: np.ndarray, number: int) -> float:
-    """Cohen's kappa between the groups that each use falls in by one half of its context words, and by the other.
+def _real_groups(
+    clues: Clues, rows: np.ndarray, tried: list[tuple[np.ndarray, np.ndarray]]
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """At most one of the equally clear groupings, which come with the fewest groups first.
 
-    Any cloud of points can be cut up. Only if the groups are real does one half of a context foretell the other.
+    Any cloud of points can be cut up. Only if the groups are real does one half of a use's context words foretell
+    the group that the other half falls in.
     """
+    if not tried:
+        return []
     words, damping = clues.nearby[rows], clues.space.damping(1e-3)
     turn = (words >= 0).cumsum(axis=1) % 2
     sums = (
         weighted_sums(np.where(turn == half, words, -1), damping, np.ones(1), clues.space.vectors) for half in (0, 1)
     )
     first, second = (unit_rows(unit_rows(each) - unit_rows(each).mean(axis=0)) for each in sums)
-    owner, centres = _k_means(first, number)
-    again = (second @ centres.T).argmax(axis=1)
-    by_chance = np.bincount(owner, minlength=number) @ np.bincount(again, minlength=number) / len(rows) ** 2
-    return float((np.mean(owner == again) - by_chance) / (1 + 1e-9 - by_chance))
+
+    def agreement(grouping: tuple[np.ndarray, np.ndarray]) -> tuple[float, float]:
+        """Cohen's kappa, and how many times as often as by chance the halves agree."""
+        owner, centres = _k_means(first, number := len(np.unique(grouping[0])))
+        again = (second @ centres.T).argmax(axis=1)
+        agreed = float(np.mean(owner == again))
+        by_chance = float(np.bincount(owner, minlength=number) @ np.bincount(again, minlength=number)) / len(rows) ** 2
+        return (agreed - by_chance) / (1 + 1e-9 - by_chance), agreed / (by_chance + 1e-9)
+
+    # More groups are easier to merge than fewer are to split, so the most are taken, unless they foretell no more.
+    kappa, lift = agreement(tried[-1])
+    if len(tried) > 1 and (fewest := agreement(tried[0]))[1] >= _NEARLY * lift:
+        kappa, tried = fewest[0], tried[:1]
+    return tried[-1:] if kappa >= _LEAST_AGREEMENT else []
 
 
 def company(corpus: Corpus, hits: Hits, nearby: np.ndarray, inside: np.ndarray, number: int) -> list[str]:
