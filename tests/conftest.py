@@ -1,8 +1,10 @@
+import io
 import os
 import shutil
 import subprocess
 import sys
 import tarfile
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ import every_kind
 import planted
 import spaces
 from wordtide import Project
+from wordtide.cli import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -117,14 +120,27 @@ def imported(project, web_archive):
 
 
 @pytest.fixture
-def cli():
+def cli(monkeypatch):
+    """A command gets a process of its own if it is given an environment. That takes seconds to start."""
+
+    def in_this_process(arguments):
+        out, errors, status = io.StringIO(newline=None), io.StringIO(newline=None), 0
+        monkeypatch.setattr(sys, "argv", ["wordtide", *arguments])
+        with redirect_stdout(out), redirect_stderr(errors):
+            try:
+                main()
+            except SystemExit as ended:
+                status = 1 if isinstance(ended.code, str) else ended.code or 0
+                errors.write(f"{ended.code}\n" if isinstance(ended.code, str) else "")
+        return subprocess.CompletedProcess(arguments, status, out.getvalue(), errors.getvalue())
+
     def run(*arguments, status=0, **environment):
-        done = subprocess.run(
-            [sys.executable, "-m", "wordtide", *map(str, arguments)],
-            capture_output=True,
-            encoding="utf-8",
-            env=os.environ | environment,
-        )
+        arguments = list(map(str, arguments))
+        if environment:
+            command = [sys.executable, "-m", "wordtide", *arguments]
+            done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | environment)
+        else:
+            done = in_this_process(arguments)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done

@@ -82,7 +82,7 @@ def test_groups_dealt_by_chance_differ_only_by_chance(blocs):
             document.metadata["lot"] = chance.choice("AB")
         tables = corpus.differences({"lot": "A"}, periods="every:20"), corpus.keywords({"lot": "A"})
         found.append([np.mean(np.array(table.column("p")) < 0.05) for table in tables])
-    assert all(0.03 <= share <= 0.07 for share in np.mean(found, axis=0))
+    assert np.mean(found, axis=0) == pytest.approx([0.05, 0.05], abs=0.02)
 
 
 def test_a_word_set_is_suggested_for_and_goes_wherever_a_word_does(blocs, cli):

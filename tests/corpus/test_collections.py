@@ -47,7 +47,7 @@ def as_rtf(text):
 def test_a_gutenberg_book_has_its_own_words_and_not_its_numbers_year(load, end):
     corpus = load({"1850.txt": BOOK.replace("\n", end)})
     assert words(corpus) == WORDS and years(corpus) == {"1850.txt": None}
-    assert cited(corpus, "meadow") == ["Ann Lee, Geese, line 13"]
+    assert cited(corpus, "meadow") == ["Ann Lee, Geese, line 13 of the file"]
 
 
 def test_a_scan_loses_its_stamps_and_is_dated_by_its_record(load):

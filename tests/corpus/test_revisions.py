@@ -175,7 +175,7 @@ def test_searching(load, query, hits):
 def test_greek_is_found_without_its_accents_or_its_letters(load):
     corpus = load({"a.xml": agdt()})
     assert cited(corpus, "μηνι*") == cited(corpus, "menis") == cited(corpus, "ΜΗ͂ΝΙΝ") == ["1.1"]
-    with pytest.raises(WordtideError, match="Type from one"):
+    with pytest.raises(WordtideError, match="would find every word"):
         corpus.search("*")
 
 

@@ -5,7 +5,6 @@ import pytest
 
 from planted import topic_of
 from samples import agdt, agdt_sentence
-from wordtide import Project
 
 
 def rows(done):
@@ -45,8 +44,12 @@ def test_from_a_folder_to_a_csv_file(cli, planted_texts, tmp_path):
 def test_the_same_bytes_in_two_processes_with_different_cores(cli, study, kind):
     for cores in "12":
         cli("train", study.path, kind, "--periods", "every:10", "--set", f"threads={cores}", OMP_NUM_THREADS=cores)
-        cli("rank", study.path, OMP_NUM_THREADS=cores)
     assert len({model.content_hash for model in study.models()[-2:]}) == 1
+
+
+def test_the_same_ranking_in_two_processes_with_different_cores(cli, study):
+    for cores in "12":
+        cli("rank", study.path, OMP_NUM_THREADS=cores)
     assert len({ranking.content_hash for ranking in study.rankings()[-2:]}) == 1
 
 
@@ -80,21 +83,6 @@ def test_a_failed_first_import_leaves_no_project(cli, write, tmp_path):
     assert "holds no words" in cli("import", tmp_path / "a" / "p", write({"a.txt": "..."}), status=1).stderr
     assert not (tmp_path / "a").exists()
     assert "not a Wordtide project" in cli("words", tmp_path / "p", status=1).stderr
-
-
-def test_the_example(cli, tmp_path):
-    ranked = rows(cli("demo", tmp_path / "example"))
-    # Changes that a dictionary records: to include → to welcome; alike → a soldier's dress; assent → a penalty.
-    assert {"embrace", "uniform", "sanction"} <= {*[row["word"] for row in ranked if not row["kind"]][:20]}
-    kinds = {row["word"]: row["kind"] for row in ranked}
-    assert (kinds["mr"], kinds["berlin"], kinds["economy"]) == ("formula", "name", "")
-    events = {row["word"]: row["event"] for row in rows(cli("arrivals", tmp_path / "example"))}
-    assert (events["nuclear"], events["intercourse"]) == ("arrives", "vanishes")
-    project = Project(tmp_path / "example")
-    assert (len(project.corpus().documents()), len(project.corpus().report())) == (249, 0)
-    assert "oil" in project.model().neighbours("energy").column("word")
-    assert rows(cli("demo", tmp_path / "example")) == ranked
-    assert len(project.results()) == 3
 
 
 def test_vectors_to_scores(cli, web_archive, tmp_path):

@@ -67,7 +67,7 @@ def test_checks_overrule_a_sorting_that_is_wrong(study):
     assert (after["share"], after["high"], after["status"], after["checked"]) == (1, 1, "checked", 20) and 0.8 < after[
         "low"
     ] < 0.9
-    assert "40 uses were drawn at random" in senses.methods() and "had 0 of the 40 right" in senses.methods()
+    assert "40 uses in all were drawn, at random" in senses.methods() and "had 0 of the 40 right" in senses.methods()
     assert "labelled by a model" in senses.methods()
 
 

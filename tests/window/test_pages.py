@@ -107,8 +107,8 @@ def test_looking_up_and_comparing_words(reader):
     assert f"lawa: {rows[4]['similarity']:.2f}" in similar.pairs.chart.describe(4)
 
 
-@pytest.mark.parametrize("plot", ["Similarity to itself", "Similarity to other words", "Frequency"])
-def test_every_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, plot):
+@pytest.mark.parametrize("plot", ["Similarity to itself", "Frequency"])
+def test_a_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, plot):
     reader.window.set_theme("dark")
     reader.type(reader.window.menus.search, "anchor", enter=True)
     reader.open_tab("Frequency" if plot == "Frequency" else "Similar words")

@@ -58,6 +58,7 @@ def test_a_click_on_a_bar_lists_its_passages(reader, view):
 def test_own_senses_are_checked_exported_and_printed(reader, view, study, tmp_path):
     define(reader, view, "of ships", "sea*")
     define(reader, view, "of <b>courts</b>", "law*")
+    reader.choose(view.scope.periods, "Every 10 years")
     assert "Unchecked" in reader.reads()
     reader.press("Check a sample")
     for _ in range(30):

@@ -59,12 +59,6 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     assert (recipe["kind"], recipe["periods"], recipe["settings"]["dimensions"]) == ("sgns", "every:10", 16)
 
 
-def test_the_example(user):
-    user.press("Open the example")
-    assert "sanction" in cells(user.page.table, 1)[:20]
-    assert user.page.word.title.text() == cells(user.page.table, 1)[0]
-
-
 def drop(user, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])

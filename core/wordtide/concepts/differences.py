@@ -27,6 +27,7 @@ MOST_WORDS, FEWEST_USES, _MOST_USES = 2000, 20, 1200
 _DIMENSIONS, _SHUFFLES, _FEWEST_WITNESSES, _CLEARER = 48, 200, 3, 1.15
 _RIDGE, _SPANS = 0.3, ((0, 1), (0, 0.5), (0, 0.25), (0.5, 1), (0.75, 1))
 """The spans are parts of a word's uses, from the earliest to the latest."""
+_BEYOND_CHANCE = 10  # the words of a sentence share their contexts, so chance gives more than it seems to
 THROUGHOUT, PARTED, MET = "throughout", "parted", "met"
 
 
@@ -249,4 +250,9 @@ def _styles(means: np.ndarray, weights: np.ndarray, of_word: np.ndarray, cell: n
 
     departures = means - average(means, of_word, weights)[of_word]
     unrest = average((departures**2).sum(axis=1, keepdims=True), of_word, weights)[of_word, 0]
-    return average(departures, cell, weights / (unrest + 1e-4))
+    weights = weights / (unrest + 1e-4)
+    styles = average(departures, cell, weights)
+    # The shuffles do not take a style off again, so one that chance could give must not be taken off at all.
+    by_chance = np.bincount(cell, weights**2 * unrest) / np.maximum(np.bincount(cell, weights), 1e-9) ** 2
+    kept = 1 - _BEYOND_CHANCE * by_chance / np.maximum((styles**2).sum(axis=1), 1e-12)
+    return np.asarray(styles * kept.clip(0)[:, None], np.float32)

@@ -1,0 +1,31 @@
+"""The example takes long to build, so one test takes it from the window to the command line."""
+
+import csv
+import io
+
+from window.user import cells
+from wordtide import Project
+
+
+def rows(done):
+    return list(csv.DictReader(io.StringIO(done.stdout)))
+
+
+def test_the_example(user, cli):
+    user.press("Open the example")
+    assert "sanction" in cells(user.page.table, 1)[:20]
+    assert user.page.word.title.text() == cells(user.page.table, 1)[0]
+
+    path = user.window.browser.project.path
+    ranked = rows(cli("demo", path))
+    # Changes that a dictionary records: to include → to welcome; alike → a soldier's dress; assent → a penalty.
+    assert {"embrace", "uniform", "sanction"} <= {*[row["word"] for row in ranked if not row["kind"]][:20]}
+    kinds = {row["word"]: row["kind"] for row in ranked}
+    assert (kinds["mr"], kinds["berlin"], kinds["economy"]) == ("formula", "name", "")
+    events = {row["word"]: row["event"] for row in rows(cli("arrivals", path))}
+    assert (events["nuclear"], events["intercourse"]) == ("arrives", "vanishes")
+    project = Project(path)
+    assert (len(project.corpus().documents()), len(project.corpus().report())) == (249, 0)
+    assert "oil" in project.model().neighbours("energy").column("word")
+    assert rows(cli("demo", path)) == ranked
+    assert len(project.results()) == 3
