@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, QUrl
@@ -16,8 +16,7 @@ from wordtide.benchmarks.surface import TASK_ENDING
 from wordtide.errors import READ_ONLY, explain, moved_away
 from wordtide.example import EXAMPLE_NAME
 from wordtide.project.surface import ENDING, find_marker, plan_update
-from wordtide.results.surface import Lineage, lineage
-from wordtide_app.features.base import Command, Situation
+from wordtide_app.features.base import Command
 from wordtide_app.features.campaign.page import CampaignPage, TaskPage
 from wordtide_app.features.corpus.import_wizard import ImportWizard
 from wordtide_app.features.model.vectors_wizard import VectorsWizard
@@ -27,10 +26,10 @@ from wordtide_app.pages.base import CONCEPTS, NOTEBOOK, Place
 from wordtide_app.preferences import note_recent, projects_folder, recall, remember
 from wordtide_app.shell.browser import ProjectBrowser
 from wordtide_app.shell.deleting import confirm_deletion
-from wordtide_app.shell.fault_page import FaultPage
 from wordtide_app.shell.menus import Menus
 from wordtide_app.shell.presence import Presence
 from wordtide_app.shell.recipe_wizard import RecipeWizard
+from wordtide_app.shell.situation import situation
 from wordtide_app.shell.start_page import StartPage
 from wordtide_app.shell.training_page import TrainingPage
 from wordtide_app.theme import apply_theme
@@ -233,26 +232,16 @@ class MainWindow(QMainWindow):
 
     def open_concepts(self) -> None:
         if self.browser:
-            corpus = self._situation().behind.corpus or self.browser.project.corpus()
+            corpus = situation(self, self.browser).behind.corpus or self.browser.project.corpus()
             self.browser.go_to(Place(corpus.newest.id, tab=CONCEPTS))
 
     def start(self, command: Command) -> None:
         with self._telling_faults():
-            work = command.start(self._situation())
+            work = command.start(situation(self, self.browser))
             if isinstance(work, Wizard):
                 self._open_wizard(work)
             elif work:
                 self.run(work)
-
-    def _situation(self) -> Situation:
-        browser, behind = self.browser, Lineage()
-        project = browser.project if browser else None
-        shown = browser.result if browser and not isinstance(browser.page, FaultPage) else None
-        with suppress(WordtideError):  # the page says what is damaged, and the menus must go on working
-            behind = lineage(shown)
-        return Situation(
-            self, project, shown, behind, frozenset(each.kind for each in project.results()) if project else frozenset()
-        )
 
     def run(self, job: Job, from_wizard: bool = False) -> None:
         try:
@@ -352,7 +341,9 @@ class MainWindow(QMainWindow):
     def _update(self) -> None:
         opened = self.browser.project if self.browser else self.task
         self.setWindowTitle(f"{opened.name} – Wordtide" if opened else "Wordtide")
-        self.menus.enable(self._situation(), self.browser, idle=self.jobs.job is None, can_close=opened is not None)
+        self.menus.enable(
+            situation(self, self.browser), self.browser, idle=self.jobs.job is None, can_close=opened is not None
+        )
 
     def _may_interrupt(self) -> bool:
         job = self.jobs.job
