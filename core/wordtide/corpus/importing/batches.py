@@ -1,11 +1,12 @@
 """Carrying out an import: the files, and the pieces of large ones, are read in batches on all cores."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -16,8 +17,9 @@ from wordtide.corpus.importing.losses import Loss, refuse_if_mostly_lost
 from wordtide.corpus.importing.plan import ImportPlan
 from wordtide.corpus.importing.source_file import SourceFile
 from wordtide.corpus.importing.storing.assembling import Assembler, changed_meanwhile
+from wordtide.corpus.importing.storing.handover import SavedBatch, read_and_save
 from wordtide.corpus.importing.storing.kept_batches import kept_bytes, read_or_recall
-from wordtide.corpus.importing.storing.packing import Task
+from wordtide.corpus.importing.storing.packing import Batch, Task
 from wordtide.corpus.importing.storing.token_writer import writing_tokens
 from wordtide.corpus.readers import READERS
 from wordtide.corpus.readers.base import Piece, Spread, Texts
@@ -89,7 +91,8 @@ def _fail(fault: str, settings: ImportValues) -> NoReturn:
 
 def _jobs(file: SourceFile, settings: ImportValues, spread: Spread, failed: dict[str, str]) -> Iterator[_Job]:
     if not file.is_in_pieces:
-        yield _Job(file, replace(file, headers=file.headers[:1]), file.size)
+        task = replace(file, headers=file.headers[:1]) if len(file.headers) > 1 else file
+        yield _Job(file, task, file.size)
         return
     state, pieces = file.state(), file.pieces(settings, spread)
     try:
@@ -127,6 +130,17 @@ def _watching_processes() -> Iterator[None]:
         raise MemoryError from error
 
 
+def _read_batches(
+    calls: Iterator[tuple[list[Task], ImportValues, Path | None]], processes: int, folder: Path
+) -> Generator[Batch, None, None]:
+    """The batches in order. Other processes hand theirs over in `folder`."""
+    if processes == 1:
+        yield from starmap(read_or_recall, calls)
+        return
+    with closing(map_in_processes(partial(read_and_save, folder), calls, processes)) as saved:
+        yield from map(SavedBatch.load, saved)
+
+
 def read_files(
     folder: Path,
     plan: ImportPlan,
@@ -141,7 +155,8 @@ def read_files(
     Batches are saved in `kept`, and those that are there already are not read again.
     """
     planned = {document.name: document for document in plan.documents}
-    spread, sent = partial(map_in_processes, processes=_processes(plan.files)), deque[list[_Job]]()
+    processes = _processes(plan.files)
+    spread, sent = partial(map_in_processes, processes=processes), deque[list[_Job]]()
     progress.update(0, "Reading the files")
     with writing_tokens(folder / TOKEN_FOLDER) as writer:
         if earlier:
@@ -153,7 +168,7 @@ def read_files(
                 sent.append(jobs)
                 yield [job.task for job in jobs], settings, kept
 
-        with _watching_processes(), closing(spread(read_or_recall, calls())) as read:
+        with _watching_processes(), closing(_read_batches(calls(), processes, folder)) as read:
             for batch in read:
                 jobs, first = sent.popleft(), 0
                 for job, outcome in zip(jobs, batch.outcomes, strict=True):

@@ -1,0 +1,42 @@
+"""A batch's way from the process that reads it to the one that stores it.
+
+Its arrays go through a file, since a pipe takes five times as long and holds up the reader meanwhile.
+"""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.corpus.importing.storing.kept_batches import read_or_recall
+from wordtide.corpus.importing.storing.packing import Batch, Task
+from wordtide.corpus.values import ImportValues
+from wordtide.disk import AT_LENGTH, patiently
+
+
+class SavedBatch(NamedTuple):
+    """A batch without its layers, the type and the length of each, and the file that holds them in that order."""
+
+    batch: Batch
+    layers: dict[str, tuple[np.dtype, int]]
+    path: Path
+
+    def load(self) -> Batch:
+        """The whole batch. Its file is deleted."""
+        with self.path.open("rb") as stream:
+            layers = {name: np.fromfile(stream, dtype, length) for name, (dtype, length) in self.layers.items()}
+        patiently(self.path.unlink, AT_LENGTH)
+        return replace(self.batch, layers=layers)
+
+
+def read_and_save(folder: Path, tasks: Sequence[Task], settings: ImportValues, kept: Path | None) -> SavedBatch:
+    """The batch of these tasks, with its layers in a new file in `folder`."""
+    batch = read_or_recall(tasks, settings, kept)
+    path = folder / uuid.uuid4().hex
+    with path.open("wb") as stream:
+        stream.writelines(layer.data for layer in batch.layers.values())
+    layers = {name: (layer.dtype, len(layer)) for name, layer in batch.layers.items()}
+    return SavedBatch(replace(batch, layers={}), layers, path)
