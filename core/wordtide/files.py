@@ -88,8 +88,8 @@ class ArrayWriter:
         self._write_header()
 
     def append(self, values: Any) -> None:
-        array = np.asarray(values, self._dtype)
-        self._stream.write(array.tobytes())
+        array = np.ascontiguousarray(values, self._dtype)
+        self._stream.write(array.data)
         self.length += array.size
 
     def close(self) -> None:

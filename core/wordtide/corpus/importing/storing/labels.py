@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 _KEY_PARTS = 3  # of eight bytes each
-_SLOT_BITS = 17
+_SLOT_BITS = 18
 _FEWEST_AT_ONCE, _MOST_AT_ONCE = 2**11, 2**15
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _ALL_ONES = 2**64 - 1
@@ -31,9 +31,10 @@ class Labels:
         return np.fromiter(map(self._ids.__getitem__, labels), np.int32, len(labels))
 
     def ids_in_text(self, text: bytes, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-        """The same, for stretches of UTF-8. Most are found in a table of recent ones, and never become strings.
+        """The same, for stretches of UTF-8. Most are found in a hash table, and never become strings.
 
-        The table holds a form's very bytes, so a clash of hashes only sends it the slow way.
+        The table holds a form's very bytes, so a clash of hashes only sends it the slow way. A slot keeps the first
+        form that comes, which tends to be the commoner.
         """
         from_each_byte = np.ndarray(len(text) + 8 * _KEY_PARTS - 7, "<u8", text + bytes(8 * _KEY_PARTS), strides=(1,))
         ids, done = np.empty(len(starts), np.int32), 0
@@ -43,7 +44,7 @@ class Labels:
         return ids
 
     def _look_up(self, text: bytes, from_each_byte: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-        known_keys, known_ids = self._recent
+        known_keys, known_ids = self._table
         lengths = ends - starts
 
         def key(part: int, tokens: np.ndarray | slice) -> np.ndarray:
@@ -65,7 +66,7 @@ class Labels:
         ids, new = known_ids.take(slots), np.flatnonzero(differs)
         stretches = zip(starts[new].tolist(), ends[new].tolist(), strict=True)
         ids[new] = self.ids([text[start:end].decode() for start, end in stretches])
-        new = new[lengths[new] <= 8 * _KEY_PARTS]
+        new = new[(lengths[new] <= 8 * _KEY_PARTS) & (known_keys[0].take(slots[new]) == _ALL_ONES)]
         taken, firsts = np.unique(slots[new], return_index=True)
         known_keys[:, taken], known_ids[taken] = (
             [key(part, new[firsts]) for part in range(_KEY_PARTS)],
@@ -86,6 +87,6 @@ class Labels:
         self._ids.default_factory = count(number).__next__
 
     @cached_property
-    def _recent(self) -> tuple[np.ndarray, np.ndarray]:
+    def _table(self) -> tuple[np.ndarray, np.ndarray]:
         """At first every slot holds the empty form, which no text has."""
         return np.full((_KEY_PARTS, 2**_SLOT_BITS), _ALL_ONES, np.uint64), np.zeros(2**_SLOT_BITS, np.int32)

@@ -174,6 +174,8 @@ class TokenWriter:
 
     def _mapped(self, batch: Batch, name: str, ids: np.ndarray) -> np.ndarray:
         """From a batch's ids to the store's, which has only labels that it uses, in order of first appearance."""
+        if len(ids) == len(batch.layers[name]):  # the whole batch, which lists its labels in that order too
+            return np.asarray(self._labels[name].ids(batch.labels[name]).take(ids))
         if batch is not self._batch:
             self._batch, self._id_maps = batch, {}
         if name not in self._id_maps:
