@@ -196,10 +196,11 @@ def _sentence_breaks(
     breaks = [match.start() for blank in blanks for match in blank.finditer(text)]
     stops = np.flatnonzero(classes == _STOP)
     words = np.searchsorted(ends, stops)
-    # Most stops follow a word that can be no abbreviation, and have a space after them.
+    # Most stops follow no word, or one that can be no abbreviation, and have a space after them.
     word_starts = np.where(np.append(ends, -1)[words] == stops, np.append(starts, 0)[words], stops)
     longest = _LONGEST_BY_INITIAL.take(codes[word_starts], mode="clip")
-    plain = (stops - word_starts > longest) & (classes.take(stops + 1, mode="clip") == _SPACE)
+    plain = (stops == word_starts) | (stops - word_starts > longest)
+    plain &= classes.take(stops + 1, mode="clip") == _SPACE
     plain |= codes[stops] != ord(".")
     for start, stop in zip(word_starts[~plain].tolist(), stops[~plain].tolist(), strict=True):
         before = text[start:stop]

@@ -29,7 +29,8 @@ _OPEN_MARK = re.compile(
 )
 _MARK = re.compile(rf"{_OPEN_MARK.pattern}\]")
 # Italics that end or start inside a word. Others part no word, and snake_case is left alone.
-_ITALICS_IN_A_WORD = re.compile(r"(?<!\w)(_)[^\W\d_]{1,30}(_)(?=[^\W\d_])|(?<=[^\W\d_])(_)[^\W\d_]{1,30}(_)(?!\w)")
+# The underscore comes before the look-behinds, since a pattern that opens with a literal is found much sooner.
+_ITALICS_IN_A_WORD = re.compile(r"_(?:(?<!\w_)[^\W\d_]{1,30}_(?=[^\W\d_])|(?<=[^\W\d_]_)[^\W\d_]{1,30}_(?!\w))")
 _FIELD = re.compile(r"^[ \t]*(Title|Author|Language|Original publication)[ \t]*:[ \t]*(\S[^\r\n]*)", re.MULTILINE)
 _NUMBER = re.compile(r"(?:\[e-?(?:book|text) #|GUTENBERG EBOOK )(\d+)(?:\]| ?\*)", re.IGNORECASE)
 
@@ -83,4 +84,5 @@ def marks(text: str) -> Iterator[Span]:
 
 def italics(text: str) -> Iterator[Span]:
     for match in _ITALICS_IN_A_WORD.finditer(text) if "_" in text else ():
-        yield from (match.span(group) for group in range(1, 5) if match[group])
+        yield match.start(), match.start() + 1
+        yield match.end() - 1, match.end()
