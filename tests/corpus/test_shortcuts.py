@@ -13,7 +13,7 @@ from wordtide.corpus.importing.storing import labels
 from wordtide.corpus.words.tokenise import tokenise
 
 
-@pytest.mark.parametrize("slot_bits", [2, 17])
+@pytest.mark.parametrize("slot_bits", [2, 18])
 def test_forms_get_the_same_numbers_from_their_bytes_as_from_strings(monkeypatch, slot_bits):
     monkeypatch.setattr(labels, "_SLOT_BITS", slot_bits)  # in four slots nearly all hashes clash
     rng = random.Random(0)
@@ -42,4 +42,7 @@ def test_shared_runs_are_counted_alike_in_groups_of_documents(monkeypatch):
     shared = Counter({(a, b): len({*documents[a]} & {*documents[b]}) for a, b in combinations(range(18), 2)})
     expected = [[*pair, n] for pair, n in shared.items() if n >= max(4, min(len(documents[d]) for d in pair) / 2)]
     assert expected
-    assert list(repeats._shared_runs(np.concatenate(documents), np.array(list(map(len, documents))))) == expected
+    sizes = np.array(list(map(len, documents)))
+    numbers, owners = np.concatenate(documents), np.repeat(np.arange(18, dtype=np.int32), sizes)
+    by_run = repeats._owners_by_run(np.tile(numbers, 2), np.tile(owners, 2))  # a run counts once in a document
+    assert list(repeats._shared_runs(*by_run, sizes)) == expected

@@ -15,12 +15,13 @@ _THINNED_FROM = 2_000_000  # tokens
 _MOST_RUNS = 4_000_000  # a larger corpus is thinned further, so only longer documents are compared
 _ENOUGH_SHARE, _ENOUGH_RUNS = 0.5, 4
 _MOST_COPIES = 20  # each is compared with this many others that have the same run
-_RUNS_AT_ONCE = 500_000  # each may meet all those others
+_RUNS_AT_ONCE = 100_000  # each may meet all those others
+_OWNER_BITS = 32
 _MULTIPLIER, _OWNER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 
 def _fingerprints(corpus: Corpus, spelling: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each run of five words, document after document, and how many each has.
+    """A number for each run of five words, and its document. A document may have a number more than once.
 
     The same runs are kept in whichever document they stand.
     """
@@ -40,27 +41,43 @@ def _fingerprints(corpus: Corpus, spelling: np.ndarray) -> tuple[np.ndarray, np.
         numbers, own = _distinct(numbers[kept[is_inside]], own[is_inside].astype(np.int32))
         prints.append(numbers)
         owners.append(own)
-    every, own = np.concatenate(prints), np.concatenate(owners)
-    del prints, owners
-    every, own = _distinct(every, own)
-    return every, np.bincount(own, minlength=len(corpus.documents))
+    return np.concatenate(prints), np.concatenate(owners)
 
 
 def _distinct(numbers: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each document's numbers once, in the order in which they come."""
     keys = numbers + owners.astype(np.uint64) * _OWNER
     order = np.argsort(keys)
-    is_new = np.ones(len(keys), bool)
-    is_new[order[1:][np.diff(keys[order]) == 0]] = False
+    is_new = np.empty(len(keys), bool)
+    is_new[order] = _differs_from_last(keys[order])
     return numbers[is_new], owners[is_new]
 
 
-def _shared_runs(every: np.ndarray, sizes: np.ndarray) -> Iterator[list[int]]:
-    """Two documents that share enough runs, and how many. `every` holds each document's `sizes` in turn."""
-    order = np.argsort(every, kind="stable")
-    owners, every = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[order], every[order]
+def _owners_by_run(numbers: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Run after run, the documents that have it, each once and in order; and whether the next is of the same run.
+
+    Two plain sorts take a fraction of the time of a stable one.
+    """
+    order = np.argsort(numbers)
+    keys = _differs_from_last(numbers.take(order)).astype(np.int64)
+    keys.cumsum(out=keys)
+    keys <<= _OWNER_BITS
+    keys |= owners.take(order)
     del order
-    goes_on = np.append(every[1:] == every[:-1], False)
+    keys.sort()
+    keys = keys[_differs_from_last(keys)]
+    return keys.astype(np.int32), ~np.roll(_differs_from_last(keys >> _OWNER_BITS), -1)
+
+
+def _differs_from_last(values: np.ndarray) -> np.ndarray:
+    """For each value, whether it differs from the one before. The first does."""
+    differs = np.ones(len(values), bool)
+    differs[1:] = values[1:] != values[:-1]
+    return differs
+
+
+def _shared_runs(owners: np.ndarray, goes_on: np.ndarray, sizes: np.ndarray) -> Iterator[list[int]]:
+    """Two documents that share enough runs, and how many. `sizes` says how many runs each document has."""
     repeated = np.flatnonzero(goes_on)
     group_of = (np.cumsum(sizes) // _RUNS_AT_ONCE).astype(np.int32)
     groups = group_of[owners[repeated]]
@@ -72,7 +89,7 @@ def _shared_runs(every: np.ndarray, sizes: np.ndarray) -> Iterator[list[int]]:
         pairs, times = np.unique(np.concatenate(meetings), return_counts=True)
         earlier, later = np.divmod(pairs, len(sizes))
         enough = times >= np.maximum(_ENOUGH_SHARE * np.minimum(sizes[earlier], sizes[later]), _ENOUGH_RUNS)
-        yield from np.column_stack([earlier, later, times])[enough].tolist()
+        yield from np.column_stack([earlier[enough], later[enough], times[enough]]).tolist()
 
 
 def repeated_documents(corpus: Corpus) -> list[Finding]:
@@ -85,9 +102,10 @@ def repeated_documents(corpus: Corpus) -> list[Finding]:
     )
     spelling = np.array([ids.setdefault(form, len(ids) + 1) for form in plain], np.uint64)
     ids.clear()
-    every, sizes = _fingerprints(corpus, spelling)
+    owners, goes_on = _owners_by_run(*_fingerprints(corpus, spelling))
+    sizes = np.bincount(owners, minlength=len(corpus.documents))
     best: dict[int, tuple[float, int]] = {}
-    for earlier, later, shared in _shared_runs(every, sizes):
+    for earlier, later, shared in _shared_runs(owners, goes_on, sizes):
         copy, original = (earlier, later) if sizes[earlier] < sizes[later] else (later, earlier)
         share = shared / sizes[copy]
         if (share, -original) > best.get(copy, (0, 0)):
