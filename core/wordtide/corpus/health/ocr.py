@@ -1,7 +1,6 @@
 """Documents that look like poor text recognition: full of misshapen words, or of words found nowhere else."""
 
 import re
-from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -10,6 +9,7 @@ import regex
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.report_lines import POOR_OCR, Finding
 from wordtide.corpus.store.passing import steps
+from wordtide.corpus.words.lexicon import counts_in_lower_case
 from wordtide.errors import some_of
 
 # A digit between letters, a capital after a small letter, a letter three times, or a long run without a vowel.
@@ -23,14 +23,13 @@ _RARE_SHARE, _TIMES_THE_USUAL = 0.15, 5
 
 
 def poor_ocr(corpus: Corpus, form_counts: np.ndarray) -> list[Finding]:
-    store, totals = corpus.store, Counter[str]()
-    for (form, _, _), count in zip(store.entries, form_counts.tolist(), strict=True):
-        totals[form.lower()] += count
+    store = corpus.store
+    totals = counts_in_lower_case(store.entries, form_counts.tolist())
     raw = np.array([not lemma for _, lemma, _ in store.entries])
     misshapen = raw & np.array(
         [not _PLAINLY_SOUND.fullmatch(form) and bool(_MISSHAPEN.search(form)) for form, _, _ in store.entries]
     )
-    rare = raw & np.array([totals[form.lower()] <= 2 and form.islower() for form, _, _ in store.entries])
+    rare = raw & np.array([form.islower() and totals[form.lower()] <= 2 for form, _, _ in store.entries])
     tallies = np.zeros(
         (2, len(corpus.documents) + 1), np.int64
     )  # tokens that were left out land in the spare last place

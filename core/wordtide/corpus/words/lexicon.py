@@ -1,7 +1,7 @@
 """A corpus's words: which form counts as which, and how often each occurs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -37,20 +37,31 @@ class Lexicon:
     """
 
 
+def counts_in_lower_case(entries: Entries, counts: Sequence[int]) -> Counter[str]:
+    """How often each form occurs, whatever its letter case."""
+    return _summed(zip((form.lower() for form, _, _ in entries), counts, strict=True))
+
+
+def _summed(counts: Iterable[tuple[str, int]]) -> Counter[str]:
+    """The total for each string. A Counter's own `+=` calls Python code for every new key."""
+    totals: dict[str, int] = {}
+    for key, count in counts:
+        totals[key] = totals.get(key, 0) + count
+    return Counter(totals)
+
+
 def analyse_entries(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[tuple[str, bool]]:
     """For each, the word that it counts as, and whether that is studied."""
-    spelled: Counter[str] = Counter()
-    for (form, _, _), count in zip(entries, counts, strict=True):
-        spelled[form.lower()] += count
+    spelled = counts_in_lower_case(entries, counts)
     return [_analyse(form, lemma, part, rules, spelled) for form, lemma, part in entries]
 
 
 def listed(analyses: Sequence[tuple[str, bool]], counts: Sequence[int], phrases: Counter[str]) -> Lexicon:
-    totals = Counter(phrases)
-    for (word, studied), count in zip(analyses, counts, strict=True):
-        if studied and count:
-            totals[word] += count
-    words = sorted(totals, key=lambda word: (-totals[word], word))
+    totals = _summed(
+        (word, count) for (word, studied), count in zip(analyses, counts, strict=True) if studied and count
+    )
+    totals.update(phrases)
+    words = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
     ids = {word: index for index, word in enumerate(words)}
     return Lexicon(
         words,
