@@ -25,6 +25,7 @@ _SEPARATOR_LINE = re.compile(r'\A"?sep=([,;\t|])"?[,;\t|]*(?=[\r\n])', re.IGNORE
 _OPEN_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?:[^"]++|"")*+\Z')
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>""")
 _DIALECT_LENGTH, _DIALECT_LINES = 2**20, 50
+_OTHER_DELIMITERS = ";\t|"
 _LONGEST_CELL = 2**26
 _ANY_CELLS, _EMPTY_FOR_A_FILLED = 3_000_000, 50
 
@@ -103,8 +104,6 @@ def _refuse_far_cell(path: Path) -> None:
 
 def _delimiter(path: Path, encoding: str) -> str:
     """By the last lines of its opening, since the very first may be a title."""
-    from clevercsv import Sniffer
-
     length, lines, is_whole = _DIALECT_LENGTH, list[str](), False
     while not is_whole and len(lines) < _DIALECT_LINES and length < MAX_WHOLE_BYTES:
         text = opening(path, encoding, length)
@@ -115,7 +114,12 @@ def _delimiter(path: Path, encoding: str) -> str:
         lines = [line for line in lines[: None if is_whole else -1] if line.strip()][-_DIALECT_LINES:]
     if len(lines) > 1 and all("\t" in line.strip() for line in lines):
         return "\t"
-    dialect = Sniffer().sniff("\n".join(lines)[-50_000:], delimiters=[",", ";", "\t", "|"]) if lines else None
+    sample = "\n".join(lines)[-50_000:]
+    if not any(delimiter in sample for delimiter in _OTHER_DELIMITERS):
+        return ","
+    from clevercsv import Sniffer  # which takes a tenth of a second
+
+    dialect = Sniffer().sniff(sample, delimiters=[",", *_OTHER_DELIMITERS])
     return (dialect and dialect.delimiter) or ","
 
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
 
-import chardet
-
 from wordtide.corpus.words.normalise import lower
 from wordtide.settings import unknown
 
@@ -54,6 +52,7 @@ def find_language(code_or_name: str) -> Language:
 
 def guess_language(forms: Sequence[str]) -> str | None:
     """By its function words; or else by its letters, if the lemmatiser then knows most of the words."""
+    import chardet
     import simplemma
 
     if len(forms) < _LEAST_WORDS:
