@@ -24,10 +24,11 @@ def find_files(paths: Sequence[Path]) -> dict[str, Path]:
         base = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in absolute]))
     except ValueError as error:
         raise WordtideError("The texts are on different drives. Copy them to one drive first.") from error
-    found = {}
+    found: dict[str, Path] = {}
     for path in absolute:
-        for file in _walk(path) if path.is_dir() else [path]:
-            found[printable(file.relative_to(base).as_posix())] = file
+        for folder, names in _walk(path) if path.is_dir() else [(path.parent, [path.name])]:
+            prefix = "".join(f"{part}/" for part in folder.relative_to(base).parts)
+            found |= {printable(prefix + name): folder / name for name in names}
             if len(found) > MAX_FILES:
                 raise WordtideError(f"“{path}” holds more than {MAX_FILES:,} files, which is the limit.")
     return dict(sorted(found.items()))
@@ -41,7 +42,9 @@ def printable(name: str) -> str:
     return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "backslashreplace"))
 
 
-def _walk(top: Path) -> Iterator[Path]:
+def _walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder, with the names of its files."""
+
     def refuse(error: OSError) -> None:
         raise WordtideError(f"A folder could not be read. {describe(error)}") from error
 
@@ -59,4 +62,4 @@ def _walk(top: Path) -> Iterator[Path]:
                 "In Finder, right-click the folder of texts and choose Download Now."
             )
         subfolders[:] = sorted(name for name in subfolders if not is_system_file(name))
-        yield from (Path(folder, name) for name in files if not is_system_file(name))
+        yield Path(folder), [name for name in files if not is_system_file(name)]

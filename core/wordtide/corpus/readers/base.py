@@ -64,7 +64,7 @@ class Sample:
     def lines(self) -> list[str]:
         """The first whole lines that hold anything."""
         lines = self.text[:6000].replace("\r", "\n").split("\n")
-        return [line for line in lines[: len(lines) - (len(self.text) > 6000)] if line.strip()]
+        return list(filter(str.strip, lines[: len(lines) - (len(self.text) > 6000)]))
 
     @cached_property
     def root(self) -> str:
