@@ -11,6 +11,8 @@ import pytest
 from samples import cited, docx, pdf, reported, tei, words, years, zipped
 from wordtide import WordtideError
 from wordtide.corpus.importing import archives, batches
+from wordtide.corpus.report_lines import RECURRING, REPEATED
+from wordtide.results.corpus import revisions
 
 
 def test_tei_gives_the_authors_text_alone(load):
@@ -251,8 +253,19 @@ def test_bad_archives_are_reported_and_stop_nothing(load, monkeypatch):
 def test_several_processes_give_the_same_corpus_as_one(project, planted_texts, monkeypatch):
     alone = project.import_texts(planted_texts)
     monkeypatch.setattr(batches, "_SECONDS_A_BATCH", 0.01)
-    monkeypatch.setattr(batches, "_processes", lambda files: 2)
+    monkeypatch.setattr(revisions, "reading_processes", lambda files: 2)
     assert project.import_texts(planted_texts).content_hash == alone.content_hash
+
+
+def test_a_reading_process_finds_the_same_repetitions(project, write, planted_texts, monkeypatch):
+    texts = {path.name: path.read_text() for path in sorted(planted_texts.iterdir())[:4]}
+    texts["copy_1900.txt"] = next(iter(texts.values()))
+    notice = "Printed for the society and sold at its own rooms\n"
+    folder = write({name: notice + text for name, text in texts.items()})
+    alone = project.import_texts(folder)
+    assert {RECURRING, REPEATED} <= set(alone.health().column("kind"))
+    monkeypatch.setattr(revisions, "reading_processes", lambda files: 2)
+    assert project.import_texts(folder).content_hash == alone.content_hash
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
 """Writing a revision of a corpus. The files are never read again: it shares the tokens of the one before."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from wordtide.corpus.corpus import GROWN_FILE, Corpus
-from wordtide.corpus.health import check_health
+from wordtide.corpus.health import check_health, other_faults, repetitions
 from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.store.documents import Document, save_documents
 from wordtide.corpus.words.lexicon import Lexicon
@@ -16,8 +17,10 @@ from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
 from wordtide.files import save_array, save_json
 from wordtide.progress import Progress
+from wordtide.tasks import map_in_processes
 
 REPORT_FILE, HEALTH_FILE = "report.json", "health.json"
+_MOST_TO_LOAD_TWICE = 250_000  # forms and documents, of which another process needs its own copy
 
 
 def write_revision(
@@ -30,10 +33,12 @@ def write_revision(
     progress: Progress,
     lexicon: Lexicon | None = None,
     grown_hash: str | None = None,
+    processes: int = 1,
 ) -> list[Finding]:
     """Returns what the health check found. Without ranges, the documents are the files' own.
 
     A `lexicon` is given where the rules and the text are those of the revision before.
+    If several `processes` have just read the files, one of them looks for repetitions while the words are listed.
     """
     progress.update(0, "Listing the words")
     corpus = Corpus(folder, token_folder)
@@ -45,10 +50,38 @@ def write_revision(
     save_documents(folder / "documents.sqlite", documents)
     if sentence_ranges is not None:
         save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
-    lexicon = lexicon or lexicon_with_phrases(corpus.store, corpus.token_ranges, rules)
+    save_json(folder / "word_rules.json", asdict(rules))
+    with ThreadPoolExecutor(1) as waiter:
+        elsewhere = None
+        if processes > 1 and _has_memory_to_spare(corpus):
+            elsewhere = waiter.submit(_repetitions_elsewhere, folder, token_folder, processes)
+        _save_lexicon(folder, lexicon or lexicon_with_phrases(corpus.store, corpus.token_ranges, rules))
+        progress.update(0.5, "Checking the corpus's health")
+        # On Windows a folder cannot be renamed while a file in it is mapped, so `corpus` must not outlive this.
+        if elsewhere:
+            others = other_faults(corpus)
+            health = elsewhere.result() + others
+        else:
+            health = check_health(corpus)
+    save_json(folder / REPORT_FILE, findings)
+    save_json(folder / HEALTH_FILE, health)
+    return health
+
+
+def _has_memory_to_spare(corpus: Corpus) -> bool:
+    """Whether two processes can work on it in no more memory than the reading took. A lemmatiser takes too much."""
+    return not corpus.rules.lemmatise and len(corpus.store.entries) + len(corpus.documents) <= _MOST_TO_LOAD_TWICE
+
+
+def _repetitions_elsewhere(folder: Path, token_folder: Path, processes: int) -> list[Finding]:
+    """The repetitions, as another process finds them. A thread would queue on Python's lock."""
+    [found] = map_in_processes(repetitions, [(Corpus(folder, token_folder),)], processes)
+    return found
+
+
+def _save_lexicon(folder: Path, lexicon: Lexicon) -> None:
     if not lexicon.words:
         raise WordtideError("Every word of the texts is left out. Use a shorter stop list, or more parts of speech.")
-    save_json(folder / "word_rules.json", asdict(rules))
     save_json(folder / "words.json", lexicon.words)
     for name, array in (
         ("word_counts", lexicon.counts),
@@ -56,9 +89,3 @@ def write_revision(
         ("phrases", lexicon.phrases),
     ):
         save_array(folder / f"{name}.npy", array)
-    progress.update(0.5, "Checking the corpus's health")
-    # On Windows a folder cannot be renamed while a file in it is mapped, so `corpus` must not outlive this.
-    health = check_health(corpus)
-    save_json(folder / REPORT_FILE, findings)
-    save_json(folder / HEALTH_FILE, health)
-    return health

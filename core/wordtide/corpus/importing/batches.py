@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import starmap
@@ -42,7 +42,7 @@ def _seconds(files: Sequence[SourceFile]) -> float:
     return sum(file.size / READERS[file.reader].bytes_a_second for file in files)
 
 
-def _processes(files: Sequence[SourceFile]) -> int:
+def reading_processes(files: Sequence[SourceFile]) -> int:
     """All cores, as far as they can be kept busy."""
     seconds, size = _seconds(files), sum(file.size * (1 + file.is_in_pieces) for file in files)
     if seconds <= _SECONDS_WORTH_PROCESSES or (len(files) == 1 and not files[0].is_in_pieces):
@@ -53,7 +53,7 @@ def _processes(files: Sequence[SourceFile]) -> int:
 
 def estimate_import_seconds(plan: ImportPlan) -> float:
     reading = _seconds(plan.files)
-    return 3 + reading / _processes(plan.files) + reading / 2 + len(plan.documents) * _SECONDS_A_DOCUMENT
+    return 3 + reading / reading_processes(plan.files) + reading / 2 + len(plan.documents) * _SECONDS_A_DOCUMENT
 
 
 def _stored_bytes(plan: ImportPlan) -> float:
@@ -121,15 +121,6 @@ def _batches(jobs: Iterator[_Job]) -> Iterator[list[_Job]]:
         yield batch
 
 
-@contextmanager
-def _watching_processes() -> Iterator[None]:
-    """When memory runs out, the system often ends a process, and says nothing."""
-    try:
-        yield
-    except BrokenExecutor as error:
-        raise MemoryError from error
-
-
 def _read_batches(
     calls: Iterator[tuple[list[Task], ImportValues, Path | None]], processes: int, folder: Path
 ) -> Generator[Batch, None, None]:
@@ -145,6 +136,7 @@ def read_files(
     folder: Path,
     plan: ImportPlan,
     settings: ImportValues,
+    processes: int,
     progress: Progress,
     earlier: Earlier | None = None,
     kept: Path | None = None,
@@ -155,7 +147,6 @@ def read_files(
     Batches are saved in `kept`, and those that are there already are not read again.
     """
     planned = {document.name: document for document in plan.documents}
-    processes = _processes(plan.files)
     spread, sent = partial(map_in_processes, processes=processes), deque[list[_Job]]()
     progress.update(0, "Reading the files")
     with writing_tokens(folder / TOKEN_FOLDER) as writer:
@@ -168,7 +159,7 @@ def read_files(
                 sent.append(jobs)
                 yield [job.task for job in jobs], settings, kept
 
-        with _watching_processes(), closing(_read_batches(calls(), processes, folder)) as read:
+        with closing(_read_batches(calls(), processes, folder)) as read:
             for batch in read:
                 jobs, first = sent.popleft(), 0
                 for job, outcome in zip(jobs, batch.outcomes, strict=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -15,7 +16,13 @@ import numpy as np
 from wordtide.corpus.editing import DocumentEdit
 from wordtide.corpus.health import ABOUT_PERIODS
 from wordtide.corpus.importing.adding import Earlier
-from wordtide.corpus.importing.batches import has_room_to_keep, is_long, read_files, refuse_import_that_cannot_fit
+from wordtide.corpus.importing.batches import (
+    has_room_to_keep,
+    is_long,
+    read_files,
+    reading_processes,
+    refuse_import_that_cannot_fit,
+)
 from wordtide.corpus.importing.plan import plan_import
 from wordtide.corpus.importing.settings import ADD_SETTINGS, ImportRequest, lasting_settings
 from wordtide.corpus.importing.storing.packing import collecting_rarely
@@ -56,6 +63,8 @@ class _Read:
     formats: dict[str, int]
     texts: dict[str, Any]
     """The recipe's entry for them."""
+    processes: int
+    """How many read them."""
 
 
 @dataclass
@@ -80,6 +89,8 @@ def importing(project: ProjectFolder) -> Iterator[Kept]:
     try:
         with collecting_rarely():
             yield kept
+    except BrokenExecutor as error:  # when memory runs out, the system often ends a process, and says nothing
+        raise MemoryError from error
     except WordtideError:
         clear()
         raise
@@ -100,7 +111,8 @@ def _read_into(
         if kept.is_used and not keeps:
             shutil.rmtree(kept.folder, ignore_errors=True)
         refuse_import_that_cannot_fit(plan, draft, copied)
-        documents, findings = read_files(draft, plan, used, reading, earlier, kept.folder if keeps else None)
+        processes = reading_processes(plan.files)
+        documents, findings = read_files(draft, plan, used, processes, reading, earlier, kept.folder if keeps else None)
     finally:
         survey.discard_unpacked()
     if plan.table:
@@ -108,13 +120,15 @@ def _read_into(
         used["date_column"] = "+".join(plan.table.date_columns) or None
     first, *others = (path.resolve().name for path in request.paths)
     texts = {"name": first, "hash": content_hash(draft / TOKEN_FOLDER), **({"others": others} if others else {})}
-    return _Read(documents, findings, dict(used), dict(survey.formats), texts)
+    return _Read(documents, findings, dict(used), dict(survey.formats), texts, processes)
 
 
 def import_into(draft: Path, kept: Kept, request: ImportRequest, progress: Progress) -> Made:
     rules, (reading, listing) = request.word_choices().rules(), progress.split(7, 3)
     read = _read_into(draft, kept, request, reading)
-    health = write_revision(draft, draft / TOKEN_FOLDER, read.documents, None, rules, read.findings, listing)
+    health = write_revision(
+        draft, draft / TOKEN_FOLDER, read.documents, None, rules, read.findings, listing, processes=read.processes
+    )
     inputs = {
         "texts": read.texts,
         **{name: file_input(getattr(request, name)) for name in ("metadata", "stopwords", "phrases")},
