@@ -1,106 +1,129 @@
-"""Does the test keep its promises, and does the default ranking find change that was planted in the text?
+"""Does the default ranking keep its promises: few false alarms, true dates, and plots that show what it says?
 
-    python benchmarks/significance.py shuffled PROJECT
-    python benchmarks/significance.py planted PROJECT --shares 0.5 0.3 0.2 0.1
+    python benchmarks/significance.py shuffled PROJECT [--seeds 1 2 3]
+    python benchmarks/significance.py planted PROJECT [--seeds 1 2 3] [--shares .5 .3 .1] [--shapes step episode]
     python benchmarks/significance.py frequency PROJECT
+    python benchmarks/significance.py band PROJECT
 
-Each uses the corpus and the periods of the project's first model. Nothing is stored in the project.
+The first three rank the project's newest corpus, and store nothing. `planted` deals a third of the documents into 80
+years, unless --part says otherwise. `band` reads the project's newest ranking.
 """
 
 import argparse
-import tempfile
-from itertools import pairwise
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 from scipy import stats
 
-from altered_corpus import GRADUAL, PAIRS, STEP, Altered, unrelated_neighbours_in_frequency
+from altered_corpus import EPISODE, EPISODE_YEARS, GRADUAL, PAIRS, SHAPES, STEP, Altered
 from wordtide import Progress, Project
-from wordtide.change.meaning.estimates import VERDICTS
 from wordtide.change.plan import plan_ranking
-from wordtide.change.ranking import rank_words
-from wordtide.change.stability.runs import train_afresh
-from wordtide.models.training import plan_training
+from wordtide.change.scoring import rank_words
+from wordtide.corpus.partition import usual_periods
+from wordtide.corpus.periods import divide
+from wordtide.uses.timeline import Timeline
 
-BANDS = (300, 1000, 3000, np.inf)
-
-
-def ranked(corpus, stored, seed):
-    """The default ranking reads only a model's periods and words, so the cheapest kind of model will do."""
-    recipe = stored.recipe
-    settings = {"window": 1, "min_count": recipe["settings"]["min_count"]}
-    training = plan_training(corpus, "count", recipe["periods"], recipe["where"], settings)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        model = train_afresh(Path(scratch, "model"), corpus, training, Progress())
-        plan = plan_ranking(model, "auto", {"seed": seed}, corpus)
-        totals = corpus.lexicon.counts[[corpus.word_ids[word] for word in plan.words]]
-        return model, rank_words(plan, totals, None, Progress())[0]
+FIRST_YEAR, YEARS, TOP_WORDS = 1941, 80, 30
 
 
-def shuffled(stored, arguments):
-    shares, flagged, standing = [], [], []
-    for seed in range(1, arguments.seeds + 1):
-        ranking = ranked(Altered(stored.corpus.data, seed), stored, seed)[1]
-        evidence = ranking.evidence
-        shares.append(np.sum(evidence.p < 0.05) / evidence.tested)
-        flagged.append(evidence.passed)
-        standing.append(ranking.changes.standing_out)
+def ranked(corpus, seed):
+    periods = divide(corpus, range(len(corpus.documents)), usual_periods(corpus))[0]
+    plan = plan_ranking(None, "auto", {"seed": seed}, Timeline(corpus, periods, is_limited=False))
+    return list(rank_words(plan, None, Progress())[0].table())
+
+
+def shuffled(project, arguments):
+    shares = []
+    for seed in arguments.seeds:
+        tested = [row for row in ranked(Altered(project.corpus().data, seed), seed) if row["p"] is not None]
+        shares.append(np.mean([row["p"] < 0.05 for row in tested]))
         print(
-            f"Seed {seed}: {evidence.tested} tested, {shares[-1]:.2%} with p < .05, {flagged[-1]} flagged", flush=True
+            f"Seed {seed}: {len(tested)} tested, {shares[-1]:.1%} with p < .05, "
+            f"{sum(row['q'] < 0.05 for row in tested)} with q < .05, "
+            f"{sum(row['verdict'] == 'stands out' for row in tested)} stand out",
+            flush=True,
         )
-    print(f"Mean {np.mean(shares):.2%}; no word flagged in {flagged.count(0)} of {len(flagged)} runs")
-    print(f"Words that stand out: {standing}")
+    print(f"Mean {np.mean(shares):.1%}")
 
 
-def planted(stored, arguments):
-    corpus = stored.corpus.data
-    pairs = unrelated_neighbours_in_frequency(corpus)
-    for share in arguments.shares:
-        rows, false, flagged, gradual = [], 0, 0, 0
-        for seed in range(1, arguments.seeds + 1):
-            altered = Altered(corpus, seed)
-            chosen = [pairs[n] for n in altered.chance.choice(len(pairs), PAIRS, replace=False)]
-            years = altered.plant(chosen, share, [GRADUAL if arguments.gradual else STEP] * PAIRS)
-            model, ranking = ranked(altered, stored, seed)
-            passed = ranking.evidence.q < 0.05
-            for word, year in years.items():
-                row, uses = ranking.row_of.get(word), corpus.lexicon.counts[corpus.word_ids[word]]
-                found = (False,) * 3
-                if row is not None:
-                    dated = abs(ranking.onset[row] - model.find_period(year)) <= 1
-                    found = passed[row], row < 0.02 * len(ranking.words), dated
-                    gradual += np.ptp(ranking.span(row)) > 1
-                rows.append((uses, *found, all(found)))
-            flagged += passed.sum()
-            false += sum(ranking.words[row] not in years for row in np.flatnonzero(passed))
-        uses, *found = np.array(rows).T
-        print(f"Share {share}: q < .05, top 2%, dated, all three: {np.round(np.mean(found, axis=1), 3)}")
-        print(f"  {false} of {flagged} flagged words are false; {gradual} of {len(rows)} span three periods or more")
-        for low, high in pairwise(BANDS):
-            inside = (low <= uses) & (uses < high)
-            print(
-                f"  from {low} uses, {inside.sum()} words: {np.array(found)[:, inside].mean(axis=1).round(2)}",
-                flush=True,
-            )
+def outcomes(row, year, shape, words):
+    """What was got right about one planted word."""
+    passes, is_top = (row["q"] or 1) < 0.05, row["rank"] <= 0.02 * words
+    found = {"q < .05": passes, "top 2%": is_top, "ordinary": row["verdict"] == "ordinary"}
+    if shape == GRADUAL:
+        is_spread = row["course"] == "lasting" and row["start_year"] < row["end_year"]
+        return found | {"called gradual": is_spread, "start within 10 years": abs(row["start_year"] - year) <= 10}
+    found["in the 95% range"] = row["year_low"] <= year <= row["year_high"]
+    if shape == EPISODE:
+        errors = row["year"] - year, row["end_year"] - (year + EPISODE_YEARS - 1)
+        return found | {"both ends within 2 years": row["course"] == "passing" and max(map(abs, errors)) <= 2}
+    # Six years are a period of the whole corpus.
+    found["all of q < .05, top 2% and within 6 years"] = passes and is_top and abs(row["year"] - year) <= 6
+    return found | {
+        "within a year": row["course"] == "lasting" and abs(row["year"] - year) <= 1,
+        "called gradual": row["course"] == "lasting" and row["start_year"] < row["end_year"],
+        "given a second date": row["second_year"] is not None,
+    }
 
 
-def frequency(stored, arguments):
-    ranking = ranked(stored.corpus.data, stored, 1)[1]
-    print(ranking.evidence.summary("unit"))
-    for code, verdict in enumerate(VERDICTS):
-        print(f"{verdict}: {np.mean(ranking.changes.verdict == code):.1%} of {len(ranking.words)} words")
-    for name in ("change", "raw"):
-        print(f"{name} with frequency: {stats.spearmanr(getattr(ranking, name), ranking.count).statistic:+.3f}")
+def planted(project, arguments):
+    for shape in arguments.shapes:
+        for share in arguments.shares:
+            found, words, flagged, false = Counter(), 0, 0, 0
+            for seed in arguments.seeds:
+                altered = Altered(project.corpus().data, seed, shuffle=False)
+                altered.deal(arguments.part, FIRST_YEAR, YEARS)
+                altered, years = altered.plant(altered.unrelated_pairs(PAIRS), share, [shape] * PAIRS)
+                rows = ranked(altered, seed)
+                for row in rows:
+                    if row["word"] in years:
+                        found.update(outcomes(row, years[row["word"]], shape, len(rows)))
+                words += len(years)
+                flagged += sum((row["q"] or 1) < 0.05 for row in rows)
+                false += sum((row["q"] or 1) < 0.05 and row["word"] not in years for row in rows)
+            figures = "; ".join(f"{name}: {count / words:.0%}" for name, count in found.items())
+            print(f"{shape}, {share:.0%} traded, {words} words. {figures}; {false} of {flagged} flagged are false", flush=True)
+
+
+def frequency(project, arguments):
+    rows = ranked(project.corpus().data, 1)
+    print(f"{np.mean([row['q'] < 0.05 for row in rows if row['q'] is not None]):.0%} of the tested words have q < .05")
+    for verdict, count in Counter(row["verdict"] for row in rows).most_common():
+        print(f"{verdict}: {count / len(rows):.1%} of {len(rows)} words")
+    for name in ("change", "raw_change"):
+        print(f"{name} with frequency: {stats.spearmanr([(row[name], row['count']) for row in rows]).statistic:+.3f}")
+
+
+def leaves_the_band(ranking, row):
+    """Whether the curve is below the band in most of the later side's years, and lower there than on the earlier side."""
+    points = [each for each in ranking.history(f'"{row["word"]}"') if None not in (each["similarity"], each["band_low"])]
+    last = row["end_year"] if row["course"] == "passing" else np.inf
+    before = [each["similarity"] for each in points if each["year"] < row["year"]]
+    after = [each for each in points if row["year"] <= each["year"] <= last]
+    below = [each["similarity"] < each["band_low"] for each in after]
+    return bool(before and after) and np.mean(below) > 0.5 and np.mean([each["similarity"] for each in after]) < np.mean(before)
+
+
+def band(project, arguments):
+    ranking = project.ranking()
+    shown = [row for row in ranking.table() if not row["kind"]]
+    missed = [row["word"] for row in shown[:TOP_WORDS] if not leaves_the_band(ranking, row)]
+    print(f"Of the first {TOP_WORDS} words, {TOP_WORDS - len(missed)} leave the band. Not: {', '.join(missed) or 'none'}")
+    for verdict in ("stands out", "ordinary"):
+        rows = [row for row in shown if row["verdict"] == verdict]
+        some = rows[:: 1 + len(rows) // 100]
+        print(f"{verdict}: {np.mean([leaves_the_band(ranking, row) for row in some]):.0%} of {len(some)} words leave it")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    figures = {each.__name__: each for each in (shuffled, planted, frequency)}
+    figures = {each.__name__: each for each in (shuffled, planted, frequency, band)}
     parser.add_argument("figure", choices=figures)
     parser.add_argument("project", type=Path)
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--shares", type=float, nargs="+", default=[0.5])
-    parser.add_argument("--gradual", action="store_true")
+    parser.add_argument("--shapes", choices=SHAPES, nargs="+", default=[STEP])
+    parser.add_argument("--part", type=float, default=1 / 3)
     given = parser.parse_args()
-    figures[given.figure](Project(given.project).models()[0], given)
+    figures[given.figure](Project(given.project), given)

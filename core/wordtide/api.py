@@ -26,6 +26,7 @@ from wordtide.results.experiment.stored import StoredExperiment
 from wordtide.results.kinds import RESULT_KINDS
 from wordtide.results.model import operations as model_operations
 from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking import history as ranking_history
 from wordtide.results.ranking import operations as ranking_operations
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.results.report import writing
@@ -57,6 +58,7 @@ class Project(Store):
     train = model_operations.train
     train_grid = model_operations.train_grid
     rank = ranking_operations.rank
+    history = ranking_history.history
     check_stability = stability_operations.check_stability
     rescore = rescoring_operations.rescore
     evaluate = evaluation_operations.evaluate

@@ -6,14 +6,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from wordtide.api import Project, opened_or_created
-from wordtide.change.methods.meaning import MEANING
+from wordtide.change.from_uses.method import MEANING
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike
-from wordtide.models.training import plan_training
 from wordtide.progress import Progress
 from wordtide.results.corpus.stored import StoredCorpus
-from wordtide.results.model.naming import default_model_name
-from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.table import Table
 
@@ -21,25 +18,19 @@ EXAMPLE_NAME = "State of the Union"
 
 
 def build_example(path: PathLike, *, progress: Progress | None = None) -> StoredRanking:
-    """Build the example's corpus, model and ranking in the project at `path`, which is created if need be.
+    """Build the example's corpus and ranking in the project at `path`, which is created if need be.
 
     Steps that the project already holds are not repeated.
     """
-    importing, training, ranking = (progress or Progress()).split(2, 3, 5)
+    importing, ranking = (progress or Progress()).split(2, 5)
     with opened_or_created(Path(path)) as project:
         corpora = [corpus for corpus in project.corpora() if corpus.name == EXAMPLE_NAME]
         corpus = corpora[0] if corpora else _import_addresses(project, importing)
         importing.update(1)
-        models = [model for model in project.models() if model.corpus is corpus and model.recipe["periods"]]
-        model = models[0] if models else _train(project, corpus, training)
-        training.update(1)
-        rankings = [each for each in project.rankings() if each.model is model and each.recipe["method"] == MEANING.key]
-        return rankings[0] if rankings else project.rank(model=model, progress=ranking)
-
-
-def _train(project: Project, corpus: StoredCorpus, progress: Progress) -> StoredModel:
-    name = default_model_name(plan_training(corpus.data, "auto", "auto", {}, {}), spelled_out=True)
-    return project.train(name=project.free_name(None, name), corpus=corpus, periods="auto", progress=progress)
+        rankings = [
+            each for each in project.rankings() if each.corpus is corpus and each.recipe["method"] == MEANING.key
+        ]
+        return rankings[0] if rankings else project.rank(corpus=corpus, progress=ranking)
 
 
 def is_only_the_example(project: Project) -> bool:
@@ -63,7 +54,7 @@ def speeches_folder() -> Path:
 
 def _metadata(data: Path) -> Table:
     columns = {"file": "fileid", "date": "date", "president": "president_full", "party": "party", "form": "sotu_type"}
-    columns["author"] = columns["president"]  # so that a president's addresses count as one witness
+    columns["author"] = columns["president"]  # so that a president's addresses count as one source
     with (data / "metadata.csv").open(encoding="utf-8", newline="") as stream:
         rows = [tuple(row[source] for source in columns.values()) for row in csv.DictReader(stream)]
     return Table(tuple(columns), rows)

@@ -77,6 +77,11 @@ def from_columns(columns: Mapping[str, Iterable[Any]]) -> Table:
     return Table(tuple(columns), list(zip(*columns.values(), strict=True)))
 
 
+def known(values: Any) -> list[float | None]:
+    """An array's numbers as cells, with an empty one for each NaN."""
+    return [None if math.isnan(each) else each for each in values.tolist()]
+
+
 def write_csv(table: Table, stream: TextIO, *, for_spreadsheet: bool, delimiter: str = ",") -> None:
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\r\n" if for_spreadsheet else "\n")
     writer.writerow(_cell(name, for_spreadsheet) for name in table.columns)

@@ -14,15 +14,17 @@ from wordtide.benchmarks.gold import Gold
 from wordtide.benchmarks.rank_metrics import Samples, Truth, measure
 from wordtide.benchmarks.resampling import interval
 from wordtide.benchmarks.sweeps import SWEEPS, Rerun, reruns
-from wordtide.change.ranking import Ranking, on_scale, score_words
+from wordtide.change.plan import METHODS
+from wordtide.change.ranking import Ranking
+from wordtide.change.scoring import on_scale, score_words
 from wordtide.change.training_log import labelled
-from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.models.model import Model
 from wordtide.progress import Progress
 from wordtide.settings import Values, unknown
 from wordtide.tasks import repeatable_arithmetic
+from wordtide.uses.timeline import Timeline
 
 _PART_OF_SPEECH = re.compile(r"_(nn|vb|jj|rb)$")  # as in SemEval's English words
 _FEW_WORDS = 50
@@ -51,11 +53,11 @@ class Entrant:
 
     name: str
     ranking: Ranking
-    model: Model
+    model: Model | None
     finder: WordFinder
     method: str
     settings: Values
-    corpus: Corpus | None = None
+    timeline: Timeline | None = None
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,14 @@ def plan_evaluation(gold: Gold, entrants: Sequence[Entrant], sweeps: Sequence[st
             raise unknown("way to break the scores down", sweep, SWEEPS)
     notes: list[str] = []
     matches = [_match(gold, entrant, notes) for entrant in entrants]
+    for entrant in entrants if sweeps else ():
+        if entrant.method not in METHODS:
+            raise WordtideError(
+                f"The method of “{entrant.name}” is no longer part of Wordtide. Update the ranking first."
+            )
     again = [
-        [each for sweep in sweeps for each in reruns(e.model, e.method, e.settings, sweep, e.corpus)] for e in entrants
+        [each for sweep in sweeps for each in reruns(e.model, e.timeline, e.method, e.settings, sweep)]
+        for e in entrants
     ]
     for sweep in sweeps:
         if not any(each.sweep == sweep for listed in again for each in listed):
@@ -156,8 +164,7 @@ def _measure_again(
     if rerun.plan is None:
         return None
     with repeatable_arithmetic():
-        candidates = rerun.plan.candidates(rerun.plan.read(Progress()))
-        scores, _ = score_words(rerun.plan, candidates, trial_folder, progress)
+        scores, _ = score_words(rerun.plan, rerun.plan.estimate(Progress()), trial_folder, progress)
     rows = _rows({word: row for row, word in enumerate(rerun.plan.words)}, matches)
     return measure(on_scale(rerun.plan, scores.change)[0], rows, truth)
 

@@ -14,7 +14,7 @@ from wordtide.benchmarks.resampling import RESAMPLES, interval, rank_correlation
 from wordtide.change.base import Assignment, Candidates
 from wordtide.change.learned.crossfit import HELD_OUT_SHARE
 from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS, RankingPlan, find_method, plan_ranking
-from wordtide.change.ranking import on_scale
+from wordtide.change.scoring import on_scale
 from wordtide.change.synthetic import DURATIONS, PLANTED_SHARE, Pairs, choose_pairs, plant
 from wordtide.change.tied_ranks import places
 from wordtide.change.training_log import labelled
@@ -77,7 +77,7 @@ class ExperimentPlan:
 
     @property
     def words(self) -> int:
-        return len(next(iter(self.rankings.values())).ids)
+        return len(next(iter(self.rankings.values())).words)
 
     @property
     def held_out(self) -> int:
@@ -97,8 +97,8 @@ class ExperimentPlan:
 
 def usual_methods(model: Model) -> list[str]:
     """`auto`, and all that suit the model and need neither training nor text."""
-    quick = (each for each in METHODS.values() if not each.learns and not each.needs_text)
-    return ["auto", *(each.key for each in quick if not each.obstacle(model))]
+    quick = (each for each in METHODS.values() if not each.learns and each.needs_model)
+    return ["auto", *(each.key for each in quick if not each.obstacle(model.periods, model))]
 
 
 def plan_experiment(model: Model, methods: Sequence[str] | None, given: Values) -> ExperimentPlan:
@@ -121,7 +121,7 @@ def plan_experiment(model: Model, methods: Sequence[str] | None, given: Values) 
         )
         rankings[name] = plan_ranking(model, name, own | common)
     first = rankings[names[0]]
-    each_time = int(PLANTED_SHARE * int(HELD_OUT_SHARE * len(first.ids)))
+    each_time = int(PLANTED_SHARE * int(HELD_OUT_SHARE * len(first.words)))
     repeats = values["repeats"] or min(-(-_ENOUGH_PLANTED // each_time), 5)
     settings = values | {"repeats": repeats, "min_count": first.settings["min_count"]}
     notes = list(dict.fromkeys(note for ranking in rankings.values() for note in ranking.notes))
@@ -170,6 +170,7 @@ def run_experiment(
         name, ranking = names[index], plan.rankings[names[index]]
         preparing, scoring = labelled(progress, name).split(*plan.weights(ranking))
         assignment = Assignment(candidates, ranking.settings, held_out, trial_folder / name)
+        assert ranking.method.prepare
         prepared = ranking.method.prepare(assignment, preparing)
         preparing.update(1)
         chosen[name] = prepared.chosen

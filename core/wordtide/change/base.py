@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from wordtide.change.alignment import Alignment
-from wordtide.change.meaning.series import UseSeries
-from wordtide.change.passages import Reading
+from wordtide.change.from_uses.period_means import UseSeries
 from wordtide.change.values import RankingValues
+from wordtide.corpus.periods import Period
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
@@ -30,8 +30,6 @@ class Candidates:
     """Their places in the model's words."""
     present: np.ndarray
     """words × periods: where a word is frequent enough to be judged."""
-    reading: Reading | None = None
-    """What the passages say, for the methods that need text."""
     series: UseSeries | None = None
     """Their mean uses, for the networks that read those."""
 
@@ -130,7 +128,8 @@ class Method:
     key: str
     label: str
     description: str
-    prepare: Prepare
+    prepare: Prepare | None
+    """None for `meaning`, which scores the uses themselves."""
     settings: tuple[Setting, ...] = ()
     question: str = ""
     """What a scholar would ask of it. Only the few methods that are offered first have one."""
@@ -142,10 +141,6 @@ class Method:
     needs_dense: bool = False
     needs_time: bool = False
     """Whether the order of the periods must be that of time."""
-    encoder: str = ""
-    """That by which it reads the passages, if it does."""
-    allows_for_chance: bool = False
-    """Whether it discounts rare words by itself, with the test's help. Its scale then only needs a zero."""
     grid: tuple[str, Sequence[Any]] | None = None
     """A setting, and the values of it that the source paper tries."""
     complete: Callable[[RankingValues, int], RankingValues] = field(default=lambda settings, periods: settings)
@@ -155,19 +150,21 @@ class Method:
     preparation_seconds: Callable[[Workload, RankingValues], float] = field(default=lambda load, settings: 0.0)
 
     @property
-    def needs_text(self) -> bool:
-        return bool(self.encoder)
+    def needs_model(self) -> bool:
+        return self.prepare is not None
 
-    def obstacle(self, model: Model) -> str:
-        """Why the method does not suit the model; empty if it does."""
-        if len(model.periods) < self.least_periods:
-            return f"It needs {self.least_periods} periods or more, and this model has {len(model.periods)}."
-        if self.needs_text and not model.counted:
+    def obstacle(self, periods: Sequence[Period], model: Model | None = None) -> str:
+        """Why the method does not suit these periods, or their model if there is one yet; empty if it does."""
+        if len(periods) < self.least_periods:
+            return f"It needs {self.least_periods} periods or more, and there are only {len(periods)}."
+        if self.needs_time and periods[0].years is None:
+            return "It follows words through time, and these groups are not periods of time."
+        if model is None:
+            return ""
+        if not self.needs_model and not model.counted:
             return "It reads the passages, and imported vectors have none."
         if self.needs_dense and is_sparse(model.spaces[0].matrix):
             return "It needs dense vectors, such as svd's or sgns's, and this model holds counts."
-        if self.needs_time and model.periods[0].years is None:
-            return "It follows words through time, and this model's groups are not periods of time."
         if len(model.words) < self.least_words:
             return f"It needs {self.least_words} words or more to learn from, and this model has {len(model.words)}."
         return ""

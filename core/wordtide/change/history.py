@@ -14,7 +14,7 @@ from wordtide.change.path import WordPath, trace_path
 from wordtide.change.peers import BAND_PERCENTILES, FEWEST_PEERS, nearest_in_frequency
 from wordtide.corpus.corpus import Corpus
 from wordtide.models.model import Model
-from wordtide.table import Table, from_columns
+from wordtide.table import Table, from_columns, known
 from wordtide.tasks import repeatable_arithmetic
 
 Reference = Literal["first", "previous", "last"]
@@ -178,9 +178,6 @@ class WordHistories:
         drift = drift or self.drift(word)
         periods, counts = self.model.periods, self.counts(word)
 
-        def cells(values: np.ndarray) -> list[float | None]:
-            return [None if np.isnan(value) else value for value in values.tolist()]
-
         columns: dict[str, Iterable[object]] = {
             "period": [period.name for period in periods],
             "year": [period.year for period in periods],
@@ -188,9 +185,9 @@ class WordHistories:
             "count": counts,
             "per_million": [None if n is None else n * 1e6 / p.tokens for n, p in zip(counts, periods, strict=True)],
             "compared_with": drift.reference,
-            "similarity": cells(drift.similarity),
-            "band_low": cells(drift.low),
-            "typical": cells(drift.typical),
-            "band_high": cells(drift.high),
+            "similarity": known(drift.similarity),
+            "band_low": known(drift.low),
+            "typical": known(drift.typical),
+            "band_high": known(drift.high),
         }
         return from_columns(columns)

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wordtide.change.alignment import Alignment
 from wordtide.change.base import Candidates, Method, Workload
+from wordtide.change.from_uses.estimator import ChangeEstimator, Estimates
+from wordtide.change.from_uses.method import MEANING
+from wordtide.change.from_uses.search import ENOUGH_SOURCES
 from wordtide.change.learned import seq2seq
 from wordtide.change.learned.forest import FOREST
-from wordtide.change.methods.context import COMBINED, CONTEXT
-from wordtide.change.methods.meaning import MEANING
 from wordtide.change.methods.overlap import OVERLAP
 from wordtide.change.methods.procrustes import PROCRUSTES, PROCRUSTES_K, PROCRUSTES_KT
 from wordtide.change.methods.random_order import RANDOM
 from wordtide.change.methods.split import SPLIT
 from wordtide.change.methods.trends import PROCRUSTES_MEAN, TREND_CORRELATION, TREND_SLOPE
-from wordtide.change.passages import Reading, read_passages
-from wordtide.change.significance.trial import ENOUGH_UNITS
-from wordtide.change.significance.units import DOCUMENT, TEST_SETTINGS, Units, choose_units, unit_noun
 from wordtide.change.values import RankingValues
-from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period, thin_periods, typical_tokens
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.models.base import SEED
@@ -31,16 +29,15 @@ from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values, changed, resolve, unknown
 from wordtide.tasks import available_cores
-from wordtide.uses.encoders import COMPANY, ENCODER
+from wordtide.uses.sources import DOCUMENT, TEST_SETTINGS, Sources, choose_sources, source_noun
+from wordtide.uses.timeline import Timeline
 
 METHODS = {
     method.key: method
     for method in (
         MEANING,
         seq2seq.RECOMMENDED,
-        COMBINED,
         SPLIT,
-        CONTEXT,
         OVERLAP,
         PROCRUSTES,
         PROCRUSTES_K,
@@ -59,13 +56,15 @@ METHODS = {
     )
 }
 
+_LEAST_COUNT_OF_USES = 5
+"""In a period, unless the scholar asks for less. It is also what a model asks of a word."""
 RANKING_SETTINGS = (
     Setting(
         "min_count",
         int,
         None,
         "Least count in a period",
-        "A word is judged only on the periods in which it occurs this often. Rare words move by chance, so a "
+        "A word is ranked only if it occurs this often in enough periods. Rare words move by chance, so a "
         "higher number gives a shorter and safer list. Automatic grows with the periods' size, up to 20.",
         bounds=(1, 1_000_000),
         advanced=False,
@@ -94,7 +93,7 @@ RANKING_SETTINGS = (
         bounds=(2, 500),
     ),
 )
-TEXT_SETTINGS = (*TEST_SETTINGS, ENCODER, SEED)
+TEXT_SETTINGS = (*TEST_SETTINGS, SEED)
 ALL_RANKING_SETTINGS = tuple(
     {
         setting.key: setting
@@ -106,25 +105,29 @@ ALL_RANKING_SETTINGS = tuple(
 
 @dataclass(frozen=True)
 class RankingPlan:
-    model: Model
+    """It has a model, a timeline or both."""
+
     method: Method
     reason: str
     settings: RankingValues
-    ids: np.ndarray
-    """The words to rank, as places in the model's words."""
+    words: list[str]
+    counts: np.ndarray
+    """words × periods. For a method that scores vectors, it is 0 where the model lacks the word."""
     notes: list[str]
-    corpus: Corpus | None = None
-    units: Units | None = None
+    model: Model | None
+    timeline: Timeline | None
+    sources: Sources | None
     """What the test shuffles, if the passages are read at all."""
 
     @property
-    def words(self) -> list[str]:
-        return [self.model.words[index] for index in self.ids.tolist()]
+    def periods(self) -> Sequence[Period]:
+        return _periods(self.model, self.timeline)
 
-    @property
-    def counts(self) -> np.ndarray:
-        """words × periods; 0 where the model lacks the word."""
-        return self.model.counts[self.ids]
+    @cached_property
+    def word_ids(self) -> np.ndarray:
+        """The corpus's ids for the words."""
+        assert self.timeline
+        return np.array([self.timeline.corpus.word_ids[word] for word in self.words])
 
     @property
     def present(self) -> np.ndarray:
@@ -138,11 +141,12 @@ class RankingPlan:
     @property
     def workload(self) -> Workload:
         cores = min(self.settings.get("threads") or available_cores(), available_cores())
-        return Workload(len(self.ids), len(self.model.periods), self.model.spaces[0].matrix.shape[1], cores)
+        dimensions = self.model.spaces[0].matrix.shape[1] if self.model else 0
+        return Workload(len(self.words), len(self.periods), dimensions, cores)
 
     @property
     def scoring_seconds(self) -> float:
-        return len(self.ids) * len(self.model.periods) / 50_000
+        return len(self.words) * len(self.periods) / 50_000
 
     @property
     def preparation_seconds(self) -> float:
@@ -158,26 +162,43 @@ class RankingPlan:
 
     @property
     def tests(self) -> bool:
-        return self.units is not None and self.settings["test"]
+        return self.sources is not None and self.settings["test"]
 
     @property
     def reading_seconds(self) -> float:
-        tokens = sum(period.tokens for period in self.model.periods)
-        per_word = len(self.ids) * (2e-3 if self.tests else 1.2e-3)
-        return 0 if self.units is None else 2 + tokens / 1e7 + (tokens / 3e6 + per_word) / self.workload.cores
+        tokens = sum(period.tokens for period in self.periods)
+        per_word = len(self.words) * (2.5e-3 if self.tests else 2e-3)
+        return 0 if self.sources is None else 2 + tokens / 2e7 + (tokens / 4e6 + per_word) / self.workload.cores
 
-    def read(self, progress: Progress) -> Reading | None:
-        if self.corpus is None or self.units is None:
+    def estimate(self, progress: Progress) -> Estimates | None:
+        """Read the words' uses, if the method or the test needs them."""
+        if self.timeline is None or self.sources is None:
             return None
-        return read_passages(self.corpus, self.model.periods, self.units, self.words, self.settings, progress)
+        learning, reading = progress.split(1, 3)
+        estimator = ChangeEstimator(self.timeline, self.sources, self.word_ids, self.settings["seed"], learning)
+        return estimator.run(self.settings["test"], self.settings.get("reads") == "uses", reading)
 
-    def candidates(self, reading: Reading | None = None) -> Candidates:
-        series = reading.survey.series if reading and reading.survey else None
-        return Candidates(Alignment(self.model), self.ids, self.present, reading, series)
+    def candidates(self, estimates: Estimates | None = None) -> Candidates:
+        """For a method that scores vectors."""
+        alignment = self._alignment
+        return Candidates(
+            alignment, alignment.model.ids(self.words), self.present, estimates.period_means if estimates else None
+        )
+
+    @cached_property
+    def _alignment(self) -> Alignment:
+        assert self.model
+        return Alignment(self.model)
+
+
+def _periods(model: Model | None, timeline: Timeline | None) -> Sequence[Period]:
+    owner = timeline or model
+    assert owner
+    return owner.periods
 
 
 def _reads_uses(method: Method, settings: RankingValues) -> bool:
-    return method.needs_text or settings.get("reads") == "uses"
+    return not method.needs_model or settings.get("reads") == "uses"
 
 
 def recommend(has_text: bool) -> tuple[str, str]:
@@ -189,7 +210,7 @@ def recommend(has_text: bool) -> tuple[str, str]:
 
 def for_scores_alone(method: str, settings: Values) -> Values:
     """A ranking's settings, without the test unless the scores depend on it."""
-    return settings if find_method(method)[0].allows_for_chance else settings | {"test": False}
+    return settings | {"test": False} if find_method(method)[0].needs_model else settings
 
 
 def suggested_min_count(periods: Sequence[Period]) -> int:
@@ -206,68 +227,89 @@ def find_method(name: str, has_text: bool = False) -> tuple[Method, str]:
     return METHODS[key], reason
 
 
-def plan_ranking(model: Model, method_name: str, given: Values, corpus: Corpus | None = None) -> RankingPlan:
-    """Without the model's corpus, only its vectors are used."""
-    find_method(method_name)
+def plan_ranking(model: Model | None, method_name: str, given: Values, timeline: Timeline | None = None) -> RankingPlan:
+    """Without a timeline only the model's vectors are used, and without a model only `meaning` can be planned."""
+    method, reason = find_method(method_name, timeline is not None)
     values = resolve(ALL_RANKING_SETTINGS, given)
-    if len(model.periods) < 2:
-        raise WordtideError("This model has a single period, so nothing can change in it. Train one with periods.")
-    units = choose_units(corpus, model.periods, values) if corpus else None
-    method, reason = find_method(method_name, corpus is not None)
-    if obstacle := method.obstacle(model):
-        raise WordtideError(f"The method {method.key} does not suit this model. {obstacle}")
-    if method.needs_text and corpus is None:
-        raise WordtideError(f"{method.key} reads the passages, so it cannot see a change that is planted in vectors.")
-    in_use = (*RANKING_SETTINGS, *(TEXT_SETTINGS if corpus else ()), *method.settings)
+    periods = _periods(model, timeline)
+    _refuse_what_cannot_be(method, model, timeline)
+
+    in_use = (*RANKING_SETTINGS, *(TEXT_SETTINGS if timeline else ()), *method.settings)
     settings = changed(RankingValues(), {setting.key: values[setting.key] for setting in in_use})
-    notes = _cautions(model)
-    if unused := [key for key in given if key not in settings or (key == "min_count" and not model.counted)]:
-        notes.append(f"Not used by {method.key} on this model, and ignored: {', '.join(unused)}.")
-    settings["min_count"] = (model.counted and settings["min_count"]) or suggested_min_count(model.periods)
-    if settings.get("encoder") == "auto":
-        settings["encoder"] = method.encoder or COMPANY
-    if method.encoder and settings["encoder"] != method.encoder:
-        raise WordtideError(f"{method.key} is defined by the encoder {method.encoder}. Leave “encoder” at auto.")
-    settings = method.complete(settings, len(model.periods))
-    if settings.get("reads") == "spaces" and is_sparse(model.spaces[0].matrix):
-        raise WordtideError(f"This model holds counts, and {method.key} can read only dense vectors, such as svd's.")
+    has_counts = model is None or model.counted
+    notes = _cautions(model) if model else []
+    if unused := [key for key in given if key not in settings or (key == "min_count" and not has_counts)]:
+        notes.append(f"Not used by {method.key}{' on this model' if model else ''}, and ignored: {', '.join(unused)}.")
+    if not has_counts or not settings["min_count"]:
+        settings["min_count"] = max(suggested_min_count(periods), 1 if model else _LEAST_COUNT_OF_USES)
+    settings = method.complete(settings, len(periods))
     if settings["scale"] == "auto":
-        is_fair = method.allows_for_chance or settings.get("score") == "anomaly"
+        is_fair = not method.needs_model or settings.get("score") == "anomaly"
         settings["scale"] = "relative" if reason or is_fair else "raw"
-    if method is not MEANING and settings.get("reads") != "uses":
+    if model and not _reads_uses(method, settings):
+        if settings.get("reads") == "spaces" and is_sparse(model.spaces[0].matrix):
+            raise WordtideError(
+                f"This model holds counts, and {method.key} can read only dense vectors, such as svd's."
+            )
         notes += _cautions_on_vectors(model)
     if settings.get("vectors") == "raw":
         notes.append("On raw vectors, the ranking tends to follow frequency. Compare it with the Quick preset.")
-    if units and values["test"] and units.on_the_smaller_side < ENOUGH_UNITS:
-        noun = unit_noun(units.describe())
+
+    sources = choose_sources(timeline, values["shuffle"], values["within"]) if timeline else None
+    if sources and values["test"] and sources.on_the_smaller_side < ENOUGH_SOURCES:
+        noun = source_noun(sources.describe())
         advice = "Split long documents on the corpus's page" if noun == DOCUMENT else "Set “shuffle” to document"
-        notes.append(f"Chance cannot be ruled out with fewer than {ENOUGH_UNITS} {noun}s on each side. {advice}.")
-    ids = _choose_words(model, method, settings, notes)
+        notes.append(f"Chance cannot be ruled out with fewer than {ENOUGH_SOURCES} {noun}s on each side. {advice}.")
+    words, counts = _choose_words(model, timeline, method, settings, notes)
     reads = values["test"] or _reads_uses(method, settings)
-    return RankingPlan(model, method, reason, settings, ids, notes, corpus, units if reads else None)
+    return RankingPlan(method, reason, settings, words, counts, notes, model, timeline, sources if reads else None)
 
 
-def _choose_words(model: Model, method: Method, settings: RankingValues, notes: list[str]) -> np.ndarray:
-    present = model.counts >= settings["min_count"]
+def _refuse_what_cannot_be(method: Method, model: Model | None, timeline: Timeline | None) -> None:
+    periods = _periods(model, timeline)
+    if len(periods) < 2 and model:
+        raise WordtideError("This model has a single period, so nothing can change in it. Train one with periods.")
+    if len(periods) < 2:
+        raise WordtideError(
+            f"All of these texts lie in {periods[0].name}, so there is nothing to compare them with. Change needs "
+            "texts of two dates, or of two groups."
+        )
+    if obstacle := method.obstacle(periods, model):
+        raise WordtideError(f"The method {method.key} does not suit this model. {obstacle}")
+    if not method.needs_model and timeline is None:
+        raise WordtideError(f"{method.key} reads the passages, so it cannot see a change that is planted in vectors.")
+
+
+def _choose_words(
+    model: Model | None, timeline: Timeline | None, method: Method, settings: RankingValues, notes: list[str]
+) -> tuple[list[str], np.ndarray]:
+    """The words that are frequent enough in enough periods, and their counts in each."""
+    if model:
+        vocabulary, counts = model.words, model.counts
+    else:
+        assert timeline
+        vocabulary, counts = timeline.corpus.lexicon.words, timeline.counts
+    has_counts = model is None or model.counted
+    present = counts >= settings["min_count"]
     periods = present.sum(axis=1)
     ids = np.flatnonzero(periods >= settings["min_periods"])
-    if not len(ids) and not model.counted:
+    if not len(ids) and not has_counts:
         raise WordtideError(f"No word is in {settings['min_periods']} periods. Check that the files belong together.")
     if not len(ids):
         raise WordtideError(
             f"No word occurs {settings['min_count']:,} times in each of {settings['min_periods']} periods. "
-            "Lower the least count (min_count), or train with longer periods."
+            f"Lower the least count (min_count), or {'train with longer periods' if model else 'add more texts'}."
         )
     fit = method.can_score(present[ids], settings) if method.can_score else periods[ids] >= method.least_periods
     if fit.sum() < method.least_words:
         raise WordtideError(
             f"{method.key} needs {counted(method.least_words, 'word')} with enough periods, and finds {fit.sum()}. "
-            f"Choose another method{', or lower the least count (min_count)' * model.counted}."
+            f"Choose another method{', or lower the least count (min_count)' if has_counts else ''}."
         )
     if not fit.all():
         need = "the periods that it reads or predicts" if method.can_score else f"{method.least_periods} periods"
         notes.append(f"Left out, because {method.key} needs {need}: {counted(int((~fit).sum()), 'word')}.")
-    return np.asarray(ids[fit])
+    return [vocabulary[each] for each in ids[fit].tolist()], counts[ids[fit]]
 
 
 def _cautions(model: Model) -> list[str]:

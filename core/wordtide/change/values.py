@@ -10,7 +10,6 @@ class RankingValues(TypedDict, total=False):
     test: bool
     shuffle: str | None
     within: str | None
-    encoder: str
     seed: int
     neighbours: int
     preset: str

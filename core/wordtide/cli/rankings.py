@@ -11,8 +11,9 @@ from wordtide.change.plan import ALL_RANKING_SETTINGS, METHODS
 from wordtide.change.stability.runs import STABILITY_SETTINGS
 from wordtide.cli.base import (
     PATH,
+    conditions,
+    corpus_option,
     given_settings,
-    model_option,
     name_option,
     print_table,
     progress_bar,
@@ -31,17 +32,50 @@ ranking_option = click.option("--ranking", metavar="N", help="The ranking to use
 @wordtide.command()
 @project_argument
 @name_option
-@model_option
+@corpus_option
+@click.option(
+    "--periods",
+    metavar="SPEC",
+    help="Let the score cut only between these: cuts:1, every:10, Early=1800..1849,Late=1850..1899; or compare groups: "
+    "by:genre. Default: at any year.",
+)
+@click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Use only these documents.")
+@click.option("--model", metavar="N", help="Take this model's texts and periods. Default: the newest, if there is one.")
 @click.option("--method", metavar="M", default="auto", help=f"auto, {', '.join(METHODS)}.")
 @set_option(ALL_RANKING_SETTINGS)
-def rank(project: Path, method: str, settings: Sequence[str], **options: Any) -> None:
-    """Rank the words by change of meaning, and test each against chance."""
+def rank(project: Path, method: str, where: Sequence[str], settings: Sequence[str], **options: Any) -> None:
+    """Rank the words by change of meaning, date each change, and test it against chance."""
+    options["where"] = conditions(where)
     with progress_bar() as progress:
         ranking = Project(project).rank(method, settings=given_settings(settings), progress=progress, **options)
     tell(ranking, f"{ranking.recipe['method']}, {counted(len(ranking.data.words), 'word')}")
     if ranking.summary:
         click.echo(ranking.summary, err=True)
     print_table(ranking.table())
+
+
+@wordtide.command()
+@project_argument
+@click.argument("query")
+@ranking_option
+@click.option("--corpus", metavar="N", help="Use all dated texts of this corpus, and no ranking.")
+@click.option("--against", metavar="YEARS", default="earliest", help="earliest, latest, or years such as 1950..1960.")
+@click.option("--by", metavar="COLUMN", help="Give a curve for each value of this column.")
+def history(project: Path, query: str, **options: Any) -> None:
+    """List a word's or a query's similarity to its earliest uses, year by year."""
+    print_table(Project(project).history(query, **options))
+
+
+@wordtide.command()
+@project_argument
+@click.argument("spec", required=False)
+@corpus_option
+def periods(project: Path, spec: str | None, corpus: str | None) -> None:
+    """List the corpus's own periods, after setting them to SPEC if that is given."""
+    chosen = Project(project).corpus(corpus)
+    if spec is not None:
+        chosen.name_periods(spec)
+    print_table(chosen.periods())
 
 
 @wordtide.command()
@@ -58,7 +92,7 @@ def arrivals(project: Path, ranking: str | None) -> None:
 @ranking_option
 @set_option(STABILITY_SETTINGS)
 def stability(project: Path, settings: Sequence[str], **options: Any) -> None:
-    """Train and rank again on resampled documents, for the spread of each rank and date."""
+    """Rank again on resampled documents, for the spread of each rank and date."""
     with progress_bar() as progress:
         check = Project(project).check_stability(settings=given_settings(settings), progress=progress, **options)
     tell(check, counted(check.data.runs, "run"))
@@ -69,9 +103,9 @@ def stability(project: Path, settings: Sequence[str], **options: Any) -> None:
 @project_argument
 @click.argument("word")
 @ranking_option
-@click.option("--show", type=click.Choice(["contexts", "passages", "usages"], case_sensitive=False), default="contexts")
+@click.option("--show", type=click.Choice(["contexts", "passages"], case_sensitive=False), default="contexts")
 def explain(project: Path, word: str, ranking: str | None, show: str) -> None:
-    """What changed about a word: contexts lost and gained, typical passages, or usages."""
+    """What changed about a word: contexts lost and gained, or typical passages."""
     chosen = Project(project).ranking(ranking)
     table = getattr(chosen, show)(word)
     for warning in chosen.warnings(word):

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from wordtide.concepts.counts import cell_words, log_likelihood
+from wordtide.concepts.counts import cell_words
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import CELL_COLUMNS, Partition
 from wordtide.corpus.search.hits import Hits
 from wordtide.errors import WordtideError
+from wordtide.stats.likelihood_ratio import log_likelihood
 from wordtide.table import Table
 
 USUAL_WINDOW, WIDEST_WINDOW = 5, 25

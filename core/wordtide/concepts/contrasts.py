@@ -38,6 +38,12 @@ class Contrast:
         sides[self.unit_of[self.side_of >= 0]] = self.side_of[self.side_of >= 0]
         return sides
 
+    @cached_property
+    def sources_keep_to_a_period(self) -> bool:
+        chosen = self.side_of >= 0
+        pairs = np.unique([self.unit_of[chosen], self.strata.cell_of[chosen]], axis=1)
+        return bool(pairs.shape[1] == len(np.unique(pairs[0])))
+
     def describe(self) -> str:
         sizes = (
             f"{name} ({counted(int((self.side_of == side).sum()), 'document')})" for side, name in enumerate(self.names)

@@ -53,12 +53,3 @@ def pooling(partition: Partition, smoothing: int) -> np.ndarray:
         raise WordtideError(f"Smoothing may take from 0 to {MOST_SMOOTHING} periods on either side.")
     places = np.arange(len(partition.periods))
     return np.asarray(np.abs(places[:, None] - places) <= (smoothing if partition.is_dated else 0))
-
-
-def log_likelihood(count: Any, size: Any, other_count: Any, other_size: Any) -> np.ndarray:
-    """Dunning's G², over all four cells of the table."""
-    rate = (count + other_count) / (size + other_size)
-    observed = np.array([count, size - count, other_count, other_size - other_count], float)
-    expected = np.array([size * rate, size * (1 - rate), other_size * rate, other_size * (1 - rate)], float)
-    ratios = np.divide(observed, expected, out=np.ones_like(observed), where=observed > 0)
-    return np.asarray(2 * (observed * np.log(ratios)).sum(axis=0))

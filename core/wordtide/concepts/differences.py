@@ -2,61 +2,110 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from wordtide.change.significance.evidence import SOME_Q, false_discovery
 from wordtide.concepts.contrasts import Contrast
-from wordtide.concepts.counts import document_words, summing
 from wordtide.corpus.dates.years import LATEST_YEAR
+from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.query import word_hits
 from wordtide.errors import WordtideError
 from wordtide.models.space import unit_rows
 from wordtide.progress import Progress
+from wordtide.stats.false_discovery import SOME_Q, false_discovery
+from wordtide.stats.permutation import MOST_DIMENSIONS, Comparison, Design, PermutationTest, pack
 from wordtide.table import Row, Table
-from wordtide.uses.encoders.a_la_carte import REACH, company_means
+from wordtide.tasks import repeatable_arithmetic
+from wordtide.uses.contexts import gather_many, weighted_sums
+from wordtide.uses.encoders.company import has_company
+from wordtide.uses.encoders.departures import whitening
+from wordtide.uses.index import UseIndex, evenly
+from wordtide.uses.sample import Sample, sample_uses
 from wordtide.uses.senses.groups import company
-from wordtide.uses.space import shared_space
-from wordtide.uses.surroundings import nearby_words
+from wordtide.uses.space import COMPANY_SMOOTHING, shared_space
+from wordtide.uses.sums import Cells, centred, pool, sum_by
+from wordtide.uses.timeline import Timeline
 
-MOST_WORDS, FEWEST_USES, _MOST_USES = 2000, 20, 1200
-"""The uses are those of each side."""
-_DIMENSIONS, _SHUFFLES, _FEWEST_WITNESSES, _CLEARER = 48, 200, 3, 1.15
-_RIDGE, _SPANS = 0.3, ((0, 1), (0, 0.5), (0, 0.25), (0.5, 1), (0.75, 1))
-"""The spans are parts of a word's uses, from the earliest to the latest."""
-_BEYOND_CHANCE = 10  # the words of a sentence share their contexts, so chance gives more than it seems to
+Result = TypeVar("Result")
+MOST_WORDS = 2000
+FEWEST_USES = 20
+"""On each side."""
 THROUGHOUT, PARTED, MET = "throughout", "parted", "met"
+_MOST_USES_A_SIDE = 1200
+_FEWEST_SOURCES = 3
+_STYLE_WORDS = 300
+_SPANS = ((0, 1), (0, 0.5), (0, 0.25), (0.5, 1), (0.75, 1))
+"""The parts of a word's uses, from the earliest to the latest, in which the test looks for a difference."""
+_CLEARER = 1.15
+_BEYOND_CHANCE = 10  # the words of a sentence share their contexts, so chance gives more than it seems to
+_NORMAL_95TH_PERCENTILE = 1.645
+_COLUMNS = ("rank", "word", "difference", "p", "q", "course", "year", "moved", "count", "count_against")
 
 
-class _Uses(NamedTuple):
-    """Of one word, summed by document. A document counts as the root of its uses."""
+class _Distance(NamedTuple):
+    squared: float
+    """Between the two sides' mean uses."""
+    by_chance: float
+    """Its mean, if the sources were dealt to the sides at random."""
+    freedom: float
+    """The degrees of freedom of the χ² distribution that it would then follow."""
 
-    documents: np.ndarray
-    weights: np.ndarray
-    means: np.ndarray
+    @property
+    def beyond_chance(self) -> float:
+        """What is left above two standard deviations of chance."""
+        return float(self.squared - self.by_chance * (1 + 2 * np.sqrt(2 / self.freedom)))
+
+    @property
+    def chance_limit(self) -> float:
+        """What chance stays under 95 times in 100, by Wilson and Hilferty's approximation."""
+        variance = 2 / (9 * self.freedom)
+        return float(self.by_chance * (1 - variance + _NORMAL_95TH_PERCENTILE * np.sqrt(variance)) ** 3)
+
+
+class _Reader:
+    """Gives a word's uses as `Cells` whose sources are documents, and whose steps are the periods held fixed."""
+
+    def __init__(self, contrast: Contrast) -> None:
+        space = shared_space(contrast.corpus)
+        self._contrast = contrast
+        self._vectors = np.ascontiguousarray(space.vectors[:, :MOST_DIMENSIONS])
+        self._damping = space.damping(COMPANY_SMOOTHING)
+
+    def cells(self, sample: Sample, styles: np.ndarray | None = None) -> Cells:
+        """With the `styles` taken off."""
+        vectors = unit_rows(weighted_sums(sample.contexts.words, self._damping, np.ones(1), self._vectors))
+        period = self._contrast.strata.cell_of[sample.document]
+        [cells] = pool(sample.words, sample.word, sample.document, period, has_company(vectors), vectors)
+        return cells if styles is None else replace(cells, means=cells.means - styles[_style_of(self._contrast, cells)])
 
 
 @dataclass(frozen=True, eq=False)
 class Differences:
     contrast: Contrast
     table: Table
-    _uses: dict[str, _Uses]
-    _test: _Test
+    styles: np.ndarray
+    """What sets each side apart in each period, for all its words alike."""
 
     def over_time(self, word: str) -> Table:
-        """The distance between the two groups' mean uses in each period, and what 95% of shuffles stay under."""
-        uses, strata, rows = self._uses[word], self.contrast.strata, []
-        for number, period in enumerate(strata.periods):
-            own = _Uses(*(each[strata.cell_of[uses.documents] == number] for each in uses))
-            sides = [int((self.contrast.side_of[own.documents] == side).sum()) for side in (0, 1)]
-            distances = np.sqrt(self._test.squared_distances(own)) if min(sides) else None
-            found = (
-                (None, None) if distances is None else (float(distances[0]), float(np.quantile(distances[1:], 0.95)))
-            )
-            rows.append((word, period.name, period.year, *sides, *found))
+        """The distance between the two groups' mean uses in each period, and what chance stays under."""
+        contrast, corpus = self.contrast, self.contrast.corpus
+        hits = word_hits(corpus, word)
+        side = contrast.side_of[corpus.document_of(hits.starts)]
+        sides = (np.flatnonzero(side == each) for each in (0, 1))
+        hits = hits[np.sort(np.concatenate([each[:: 1 + len(each) // _MOST_USES_A_SIDE] for each in sides]))]
+        cells = _Reader(contrast).cells(sample_uses(corpus, hits), self.styles)
+        rows: list[Row] = []
+        for number, period in enumerate(contrast.strata.periods):
+            own = cells.take(cells.step == number)
+            documents = np.bincount(contrast.side_of[own.source], minlength=2).tolist()
+            found = _distance(contrast, own) if min(documents) else None
+            figures = (found.squared**0.5, found.chance_limit**0.5) if found else (None, None)
+            rows.append((word, period.name, period.year, *documents, *figures))
         return Table(("word", "period", "year", "documents", "documents_against", "distance", "by_chance"), rows)
 
     def company(self, hits: Hits, number: int = 5) -> list[list[str]]:
@@ -64,195 +113,192 @@ class Differences:
         corpus = self.contrast.corpus
         side = self.contrast.side_of[corpus.document_of(hits.starts)]
         hits, side = hits[side >= 0], side[side >= 0]
-        nearby = nearby_words(corpus, hits, REACH)
+        nearby = gather_many(corpus, hits).words
         return [company(corpus, hits, nearby, side == own, number) for own in (0, 1)]
 
 
-class _Test:
-    def __init__(self, contrast: Contrast) -> None:
-        self._contrast = contrast
-
-    @cached_property
-    def _dealt(self) -> np.ndarray:
-        """shuffles × witnesses, 1 for the first side. The first row is as things are."""
-        contrast, chance = self._contrast, np.random.default_rng(0)
-        chosen, is_first = contrast.side_of >= 0, (contrast.side_of_unit == 0).astype(np.float32)
-        # Witnesses that each lie in one period are shuffled within it.
-        stratum = np.zeros(len(is_first), np.int64)
-        stratum[contrast.unit_of[chosen]] = contrast.strata.cell_of[chosen]
-        stratum *= (stratum[contrast.unit_of[chosen]] == contrast.strata.cell_of[chosen]).all()
-        dealt, order = np.tile(is_first, (_SHUFFLES + 1, 1)), np.argsort(stratum, kind="stable")
-        for row in dealt[1:]:
-            row[order] = is_first[np.lexsort((chance.random(len(stratum)), stratum))]
-        return np.ascontiguousarray(dealt.T)
-
-    def contributions(self, uses: _Uses) -> tuple[np.ndarray, np.ndarray]:
-        """Each document's weighted departure from its period's mean, and its period among those present."""
-        stratum = np.unique(self._contrast.strata.cell_of[uses.documents], return_inverse=True)[1]
-        weighted = (stratum == np.arange(stratum.max() + 1)[:, None]) * uses.weights
-        usual = weighted @ uses.means / weighted.sum(axis=1, keepdims=True)
-        return (uses.means - usual[stratum]) * uses.weights[:, None], weighted
-
-    def squared_distances(self, uses: _Uses) -> np.ndarray:
-        """Between the sides' means, as they are and after each shuffle.
-
-        Each is scaled to the same amount of evidence.
-        """
-        (departures, weighted), dealt = self.contributions(uses), self._dealt[self._contrast.unit_of[uses.documents]]
-        first, whole = weighted @ dealt, weighted.sum(axis=1, keepdims=True)
-        evidence = np.maximum((first * (whole - first) / whole).sum(axis=0), 1e-3)
-        return np.asarray(((dealt.T @ departures) ** 2).sum(axis=1) / evidence / evidence[0])
-
-    def evened(self, uses: _Uses) -> _Uses:
-        """The directions in which documents differ anyway must not drown the others."""
-        departures = self.contributions(uses)[0].astype(float)
-        scatter = departures.T @ departures
-        scatter += (_RIDGE * np.trace(scatter) / len(scatter) + 1e-12) * np.eye(len(scatter))
-        return uses._replace(means=uses.means @ np.linalg.cholesky(np.linalg.inv(scatter)).astype(np.float32))
-
-    def p_value(self, uses: _Uses) -> float:
-        """That they differ throughout, or only early or late: Liu and Xie's Cauchy combination of those tests."""
-        from scipy.special import gammaincc
-
-        (departures, weighted), dealt = self.contributions(uses), self._dealt[self._contrast.unit_of[uses.documents]]
-        first, whole = weighted @ dealt, weighted.sum(axis=1, keepdims=True)
-        sums = np.array([dealt[own].T @ departures[own] for own in weighted > 0])
-        passed = (whole.cumsum() - whole[:, 0] / 2) / whole.sum()
-        spans = np.unique([(low <= passed) & (passed <= high) for low, high in _SPANS], axis=0).astype(np.float32)
-        spans = spans[spans.any(axis=1)]
-        evidence = np.maximum(spans @ (first * (whole - first) / whole), 1e-3)
-        found = ((np.tensordot(spans, sums, 1) ** 2).sum(axis=2) / evidence).astype(float)
-        mean, spread = found[:, 1:].mean(axis=1) + 1e-12, found[:, 1:].std(axis=1) + 1e-12
-        # A gamma curve through the shuffles gives p-values below one in their number.
-        p = gammaincc((mean / spread) ** 2, found[:, 0] * mean / spread**2).clip(1e-300, 0.99)
-        return float(np.arctan2(1, np.mean(1 / np.tan(np.pi * p))) / np.pi)
-
-    def timing(self, uses: _Uses) -> tuple[str, int | None, int | None]:
-        """Whether they differ throughout, or only from or until some year; that year; and the side that moved."""
-        contrast = self._contrast
-        years, is_first = contrast.corpus.sorting_years[uses.documents], contrast.side_of[uses.documents] == 0
-        departures, weighted = self.contributions(uses)
-        lean = is_first - (weighted @ is_first / weighted.sum(axis=1)) @ (weighted > 0)
-        order = np.argsort(years, kind="stable")
-        cuts = np.flatnonzero(np.diff(years[order])) + 1
-        if not len(cuts) or years.max() > LATEST_YEAR:
-            return THROUGHOUT, None, None
-        sums, evidence = (departures * lean[:, None])[order].cumsum(axis=0), (uses.weights * lean**2)[order].cumsum()
-        before, after = (
-            (sums[cuts - 1], evidence[cuts - 1]),
-            (sums[-1] - sums[cuts - 1], evidence[-1] - evidence[cuts - 1]),
-        )
-        fits = np.array([(total**2).sum(axis=1) / (size + 1) for total, size in (after, before)])
-        kind, place = np.unravel_index(fits.argmax(), fits.shape)
-        if fits.max() < _CLEARER * (sums[-1] ** 2).sum() / (evidence[-1] + 1):
-            return THROUGHOUT, None, None
-        year = int(years[order][cuts[place]])
-        parts = [
-            [(is_first == first) & ((years >= year) == later) for later in (False, True)] for first in (True, False)
-        ]
-        moved = None
-        if all(each.any() for side in parts for each in side):
-            means = np.array([[np.average(uses.means[each], 0, uses.weights[each]) for each in side] for side in parts])
-            along = np.abs(np.diff(means, axis=1)[:, 0] @ np.diff(means[0] - means[1], axis=0)[0])
-            moved = int(along.argmax()) if along.max() > 2 * along.min() else None
-        return (PARTED, MET)[kind], year, moved
-
-
 def differences(contrast: Contrast, progress: Progress | None = None) -> Differences:
-    """The largest difference first, after what chance would give is taken off."""
-    reading, testing = (progress or Progress()).split(1, 1)
-    totals = (summing(contrast.side_of, 2, np.int64) @ document_words(contrast.corpus)).toarray()
-    test, rows, kept = _Test(contrast), [], {}
-    by_word = _read_uses(contrast, totals, reading)
-    for done, (word, uses) in enumerate(by_word.items()):
-        testing.update(done / len(by_word), "Comparing the groups")
-        witnesses = contrast.side_of_unit[np.unique(contrast.unit_of[uses.documents])]
-        if np.bincount(witnesses, minlength=2).min() < _FEWEST_WITNESSES:
-            continue
-        found = test.squared_distances(uses).astype(float)
-        mean, spread = found[1:].mean() + 1e-12, found[1:].std() + 1e-12
-        p = test.p_value(test.evened(uses))
-        kept[name := contrast.corpus.lexicon.words[word]] = uses
-        rows.append((found[0] - mean - 2 * spread, name, float(np.sqrt(max(found[0] - mean, 0))), p, word))
-    if not rows:
-        raise WordtideError(
-            f"No word has {FEWEST_USES} uses, in {_FEWEST_WITNESSES} documents or more, on both sides. "
-            "Compare larger parts."
+    """The largest difference first, after what chance would give is taken off. It runs compiled code."""
+    styling, comparing, shuffling, dating = (progress or Progress()).split(2, 6, 2, 1)
+    corpus = contrast.corpus
+    parts = [
+        Period(name, None, np.flatnonzero(contrast.side_of == n).tolist(), 0) for n, name in enumerate(contrast.names)
+    ]
+    sides = Timeline(corpus, parts, is_limited=True)
+    word_ids = np.flatnonzero(sides.counts.min(axis=1) >= FEWEST_USES)[:MOST_WORDS]
+    too_few = (
+        f"No word has {FEWEST_USES} uses, in {_FEWEST_SOURCES} documents or more, on both sides. Compare larger parts."
+    )
+    if not len(word_ids):
+        raise WordtideError(too_few)
+    index = UseIndex(sides, word_ids, _MOST_USES_A_SIDE)
+    reader = _Reader(contrast)
+    test = PermutationTest(word_ids, seed=0)
+
+    def for_each_word(
+        work: Callable[[int, Cells], Result], rows: Sequence[int], message: str, progress: Progress
+    ) -> list[Result]:
+        def in_batch(own: list[int], sample: Sample) -> list[Result]:
+            return list(map(work, own, reader.cells(sample, styles).split()))
+
+        return [each for batch in index.map(in_batch, rows, message, progress) for each in batch]
+
+    def add_to_test(row: int, cells: Cells) -> None:
+        test.add_word(row, _comparison(contrast, cells))
+
+    def compare(row: int, cells: Cells) -> _Distance | None:
+        sources = np.flatnonzero(np.bincount(contrast.unit_of[cells.source]))
+        if np.bincount(contrast.side_of_unit[sources], minlength=2).min() < _FEWEST_SOURCES:
+            return None
+        add_to_test(row, cells)
+        return _distance(contrast, cells)
+
+    with repeatable_arithmetic():
+        some = evenly(word_ids, _STYLE_WORDS)
+        styles = _styles(
+            contrast, index.map(lambda _, sample: reader.cells(sample), some, "Reading the passages", styling)
         )
-    rows.sort(reverse=True)
-    ranked: list[Row] = []
-    for (_, name, size, p, word), q in zip(
-        rows, false_discovery(np.array([row[3] for row in rows])).tolist(), strict=True
-    ):
-        course, year, moved = test.timing(test.evened(kept[name])) if q < SOME_Q else (None, None, None)
-        ranked.append(
+        found = for_each_word(compare, range(len(word_ids)), "Comparing the groups", comparing)
+        p = test.finish(partial(for_each_word, add_to_test), shuffling)
+        q = false_discovery(p)
+        passing = np.flatnonzero(q < SOME_Q).tolist()
+        timings = for_each_word(lambda _, cells: _timing(contrast, cells), passing, "Dating the differences", dating)
+    timing_of = dict(zip(passing, timings, strict=True))
+
+    measured = [(row, distance) for row, distance in enumerate(found) if distance]
+    if not measured:
+        raise WordtideError(too_few)
+    rows: list[Row] = []
+    for rank, (row, distance) in enumerate(sorted(measured, key=lambda each: -each[1].beyond_chance), 1):
+        word = word_ids[row]
+        size = max(distance.squared - distance.by_chance, 0) ** 0.5
+        timing = timing_of.get(row, (None, None, None))
+        rows.append(
             (
-                len(ranked) + 1,
-                name,
+                rank,
+                corpus.lexicon.words[word],
                 size,
-                p,
-                q,
-                course,
-                year,
-                None if moved is None else contrast.names[moved],
-                *totals[:, word].tolist(),
+                float(p[row]),
+                float(q[row]),
+                *timing,
+                *sides.counts[word].tolist(),
             )
         )
-    columns = ("rank", "word", "difference", "p", "q", "course", "year", "moved", "count", "count_against")
-    return Differences(contrast, Table(columns, ranked), kept, test)
+    return Differences(contrast, Table(_COLUMNS, rows), styles)
 
 
-def _read_uses(contrast: Contrast, totals: np.ndarray, progress: Progress) -> dict[int, _Uses]:
-    corpus, space, chance = contrast.corpus, shared_space(contrast.corpus), np.random.default_rng(0)
-    wanted = np.flatnonzero(totals.min(axis=0) >= FEWEST_USES)[:MOST_WORDS]
-    rate = np.zeros((2, totals.shape[1] + 1))  # stop words land in the spare last place
-    rate[:, wanted] = _MOST_USES / totals[:, wanted]
-    drawn = [np.empty(0, np.int64)]
-    for document in np.flatnonzero(contrast.side_of >= 0).tolist():
-        words = corpus.words_in(document)
-        drawn.append(
-            corpus.token_ranges[document, 0]
-            + np.flatnonzero(chance.random(len(words)) < rate[contrast.side_of[document], words])
-        )
-    tokens, size = np.concatenate(drawn).astype(np.int64), len(corpus.documents)
-    keys, of_use, counts = np.unique(
-        corpus.words_at(tokens).astype(np.int64) * size + corpus.document_of(tokens),
-        return_inverse=True,
-        return_counts=True,
+def _lean(contrast: Contrast, cells: Cells, weights: np.ndarray) -> np.ndarray:
+    """For each document, 1 if it is on the first side, less that side's share of its period."""
+    is_first = contrast.side_of[cells.source] == 0
+    shares = np.bincount(cells.step, weights * is_first) / np.maximum(np.bincount(cells.step, weights), 1e-9)
+    return np.asarray(is_first - shares[cells.step])
+
+
+def _distance(contrast: Contrast, cells: Cells) -> _Distance:
+    """Between the sides' means, within periods. A document weighs as the root of its uses."""
+    weights = np.sqrt(cells.uses)
+    lean = _lean(contrast, cells, weights)
+    evidence = max(float(weights @ lean**2), 1e-3)
+    departures = centred(cells.means, weights, cells.step)
+    sources, source = np.unique(contrast.unit_of[cells.source], return_inverse=True)
+    by_source = sum_by(departures, weights, source, len(sources))
+    is_first = contrast.side_of_unit[sources] == 0
+    difference = is_first.astype(np.float32) @ by_source / evidence
+    # The variance of a sum that is drawn without replacement.
+    drawn = is_first.sum() * (~is_first).sum() / (len(sources) * (len(sources) - 1))
+    scatter = (by_source.T @ by_source).astype(float)
+    freedom = scatter.trace() ** 2 / (np.square(scatter).sum() + 1e-30)
+    return _Distance(float(difference @ difference), float(drawn * scatter.trace()) / evidence**2, max(freedom, 1))
+
+
+def _evened(cells: Cells) -> np.ndarray:
+    """Each document's departure from its period's mean, whitened.
+
+    The directions in which documents differ anyway must not drown the others.
+    """
+    weights = np.sqrt(cells.uses)
+    departures = centred(cells.means, weights, cells.step)
+    return np.asarray(departures @ whitening(departures * weights[:, None]))
+
+
+def _comparison(contrast: Contrast, cells: Cells) -> Comparison:
+    """For the test that the sides differ throughout, or only early or late.
+
+    The first side has a label for each period, and the second side as many after those. Sources that each lie in one
+    period are shuffled within it.
+    """
+    weights = np.sqrt(cells.uses)
+    periods = len(contrast.strata.periods)
+    unit = contrast.unit_of[cells.source]
+    stratum = cells.step if contrast.sources_keep_to_a_period else np.zeros(len(cells), np.int64)
+    _, first_cell, source = np.unique(
+        stratum * len(contrast.side_of_unit) + unit, return_index=True, return_inverse=True
     )
-    sums = np.zeros((len(keys), _DIMENSIONS), np.float32)
-    for start in range(0, len(tokens), 2**17):
-        progress.update(start / len(tokens), "Reading the passages")
-        part = slice(start, start + 2**17)
-        vectors = unit_rows(company_means(corpus, Hits.at(tokens[part]), space, space.vectors[:, :_DIMENSIONS])[0])
-        present, own = np.unique(of_use[part], return_inverse=True)
-        sums[present] += summing(own, len(present)) @ vectors
-    heard = sums.any(axis=1)
-    (words, documents), weights = np.divmod(keys[heard], size), np.sqrt(counts[heard], dtype=np.float32)
-    means = sums[heard] / counts[heard, None].astype(np.float32)
-    present, firsts, of_word = np.unique(words, return_index=True, return_inverse=True)
-    cell = contrast.strata.cell_of[documents] * 2 + contrast.side_of[documents]
-    means -= _styles(means, weights, of_word, cell)[cell]
-    parts = zip(*(np.split(each, firsts[1:]) for each in (documents, weights, means)), strict=True)
-    return {word: _Uses(*own) for word, own in zip(present.tolist(), parts, strict=False)}
+    side = contrast.side_of_unit[unit[first_cell]]
+
+    mass = np.bincount(cells.step, weights, periods) / weights.sum()
+    middles = mass.cumsum() - mass / 2
+    spans = {(int(middles.searchsorted(low)), int(middles.searchsorted(high, "right"))) for low, high in _SPANS}
+    intervals = np.array([(first, end) for first, end in sorted(spans) if mass[first:end].any()])
+    # The test sets an interval against all the rest. Here only the rest of its own span could have gone into it.
+    first_share = np.mean(side == 0)
+    scale = (1 - first_share * np.array([mass[first:end].sum() for first, end in intervals])) / (1 - first_share)
+    design = Design(side * periods, stratum[first_cell], intervals, scale)
+    return Comparison(design, pack(_evened(cells), weights, cells.word), source, cells.step)
 
 
-def _styles(means: np.ndarray, weights: np.ndarray, of_word: np.ndarray, cell: np.ndarray) -> np.ndarray:
-    """What sets a group apart in a period, for all its words alike. That says nothing of any one word.
+def _timing(contrast: Contrast, cells: Cells) -> tuple[str, int | None, str | None]:
+    """Whether the sides differ throughout, or only from or until some year; that year; and the side that moved."""
+    weights = np.sqrt(cells.uses)
+    years = contrast.corpus.sorting_years[cells.source]
+    order = np.argsort(years, kind="stable")
+    cuts = np.flatnonzero(np.diff(years[order]))
+    if not len(cuts) or years.max() > LATEST_YEAR:
+        return THROUGHOUT, None, None
+    lean = _lean(contrast, cells, weights)
+    sums = (_evened(cells) * (weights * lean)[:, None])[order].cumsum(axis=0)
+    evidence = (weights * lean**2)[order].cumsum()
+    before = np.square(sums[cuts]).sum(axis=1) / (evidence[cuts] + 1)
+    after = np.square(sums[-1] - sums[cuts]).sum(axis=1) / (evidence[-1] - evidence[cuts] + 1)
+    if max(before.max(), after.max()) < _CLEARER * np.square(sums[-1]).sum() / (evidence[-1] + 1):
+        return THROUGHOUT, None, None
+    course, fits = (PARTED, after) if after.max() >= before.max() else (MET, before)
+    year = int(years[order][cuts[fits.argmax()] + 1])
 
-    Each word is measured from its own mean, or a group's choice of words would pass for its style. Steady words count
+    quarter = 2 * contrast.side_of[cells.source] + (years >= year)
+    mass = np.bincount(quarter, weights, 4)
+    if not mass.all():
+        return course, year, None
+    evening = whitening(centred(cells.means, weights, cells.step) * weights[:, None])
+    means = (sum_by(cells.means, weights / mass[quarter], quarter, 4) @ evening).reshape(2, 2, -1)
+    moves = means[:, 1] - means[:, 0]
+    along = np.abs(moves @ (moves[0] - moves[1]))
+    return course, year, contrast.names[int(along.argmax())] if along.max() > 2 * along.min() else None
+
+
+def _style_of(contrast: Contrast, cells: Cells) -> np.ndarray:
+    return np.asarray(2 * cells.step + contrast.side_of[cells.source])
+
+
+def _styles(contrast: Contrast, batches: list[Cells]) -> np.ndarray:
+    """What sets a side apart in a period, for all its words alike. That says nothing of any one word.
+
+    Each word is measured from its own mean, or a side's choice of words would pass for its style. Steady words count
     most, or one word's drift would be laid on all the others.
     """
-
-    def average(values: np.ndarray, owner: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        owned = summing(owner, int(owner.max(initial=0)) + 1)
-        return np.asarray(owned @ (values * weights[:, None]) / np.maximum(owned @ weights, 1e-9)[:, None])
-
-    departures = means - average(means, of_word, weights)[of_word]
-    unrest = average((departures**2).sum(axis=1, keepdims=True), of_word, weights)[of_word, 0]
-    weights = weights / (unrest + 1e-4)
-    styles = average(departures, cell, weights)
+    size = 2 * len(contrast.strata.periods)
+    sums = np.zeros((size, MOST_DIMENSIONS))
+    mass = np.full(size, 1e-9)
+    variance = np.zeros(size)
+    for cells in filter(len, batches):
+        style, weights = _style_of(contrast, cells), np.sqrt(cells.uses)
+        departures = centred(cells.means, weights, cells.word)
+        squares = np.bincount(cells.word, weights * np.einsum("ij,ij->i", departures, departures))
+        unrest = squares[cells.word] / np.bincount(cells.word, weights)[cells.word]
+        weights = weights / (unrest + 1e-4)
+        sums += sum_by(departures, weights, style, size)
+        mass += np.bincount(style, weights, size)
+        variance += np.bincount(style, weights**2 * unrest, size)
     # The shuffles do not take a style off again, so one that chance could give must not be taken off at all.
-    by_chance = np.bincount(cell, weights**2 * unrest) / np.maximum(np.bincount(cell, weights), 1e-9) ** 2
-    kept = 1 - _BEYOND_CHANCE * by_chance / np.maximum((styles**2).sum(axis=1), 1e-12)
-    return np.asarray(styles * kept.clip(0)[:, None], np.float32)
+    kept = 1 - _BEYOND_CHANCE * variance / np.maximum(np.square(sums).sum(axis=1), 1e-12)
+    return np.asarray(sums * (kept.clip(0) / mass)[:, None], np.float32)

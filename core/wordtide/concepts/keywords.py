@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from wordtide.change.significance.evidence import false_discovery
 from wordtide.concepts.contrasts import Contrast
-from wordtide.concepts.counts import document_words, log_likelihood, summing
+from wordtide.concepts.counts import document_words, summing
 from wordtide.models.space import Matrix
+from wordtide.stats.false_discovery import false_discovery
+from wordtide.stats.likelihood_ratio import log_likelihood
 from wordtide.table import Table, from_columns
 
 _IF_ABSENT = 0.5  # Hardie's count for a word that one part lacks

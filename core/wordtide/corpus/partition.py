@@ -20,6 +20,9 @@ Where = Mapping[str, str | Sequence[str]]
 CELL_COLUMNS = ("group", "period", "year")
 FINE, MEDIUM, BROAD = "fine", "medium", "broad"
 """Ways to leave the periods to Wordtide: single years where the dates allow, a dozen round periods, or a few."""
+NAMED = "named"
+"""Stands for the corpus's own periods, which the project knows."""
+_FEWEST_PERIODS = 4
 _STEPS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500)
 _MOST = {FINE: 250, MEDIUM: 16, BROAD: 6}
 YEARS = "years"
@@ -116,7 +119,7 @@ def partition(
 ) -> Partition:
     chosen = select(corpus, where)
     cut, notes = divide(
-        corpus, chosen, _usual_periods(corpus, chosen, periods) if periods in (FINE, MEDIUM, BROAD) else periods
+        corpus, chosen, _periods_of_kind(corpus, chosen, periods) if periods in (FINE, MEDIUM, BROAD) else periods
     )
     notes = [note for note in notes if not note.startswith(SKIPPED)]  # a plot shows its own gaps
     groups, more = divide(corpus, chosen, f"by:{by}" if by else None)
@@ -135,7 +138,13 @@ def partition(
     )
 
 
-def _usual_periods(corpus: Corpus, chosen: Sequence[int], kind: str | None) -> str | None:
+def usual_periods(corpus: Corpus, chosen: Sequence[int] | None = None) -> str:
+    """Periods of equal size, as many as the amount of text allows. By default they are for the whole corpus."""
+    documents = corpus.documents if chosen is None else [corpus.documents[number] for number in chosen]
+    return f"auto:{max(suggested_period_count(sum(each.tokens for each in documents if each.years)), _FEWEST_PERIODS)}"
+
+
+def _periods_of_kind(corpus: Corpus, chosen: Sequence[int], kind: str | None) -> str | None:
     documents = [corpus.documents[number] for number in chosen]
     if (span := span_of(documents)) is None:
         return None

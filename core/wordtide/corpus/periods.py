@@ -7,20 +7,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
+from typing import Any
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.dates.parsing import read_date
+from wordtide.corpus.dates.parsing import read_date, try_date
 from wordtide.corpus.dates.years import YearRange, add_years, from_line, to_line, year_label
 from wordtide.corpus.store.documents import Document, span_of
 from wordtide.errors import WordtideError, counted, some_of
-from wordtide.settings import Setting
+from wordtide.settings import Setting, unknown
 
 MAX_PERIODS = 500
 THIN_TOKENS = 100_000
 THIN_SHARE = 0.2
 SKIPPED = "Skipped, with no text"
+UNDATED = "Left out, with no date"
 _APART = 0.25
 """The most by which two groups may differ in the share of their text that is older than any one year."""
 PERIOD_COLUMNS = ("period", "year_from", "year_to", "documents", "tokens")
@@ -60,6 +62,34 @@ class Periodisation:
     periods: list[Period]
     notes: list[str]
     """What was left out or moved, and which periods are thin."""
+
+
+def as_entries(periods: Sequence[Period]) -> list[dict[str, Any]]:
+    """The periods as they are stored in JSON."""
+    return [vars(period) for period in periods]
+
+
+def from_entries(entries: Sequence[Mapping[str, Any]]) -> list[Period]:
+    return [
+        Period(entry["name"], entry["years"] and YearRange(*entry["years"]), entry["documents"], entry["tokens"])
+        for entry in entries
+    ]
+
+
+def find_period(periods: Sequence[Period], typed: str | int) -> int:
+    """A period's index, by its name or by a year that it holds."""
+
+    def plain(name: str) -> str:
+        return re.sub("[–—]", "-", name.strip().lower())
+
+    for index, period in enumerate(periods):
+        if plain(period.name) == plain(str(typed)):
+            return index
+    years = try_date(str(typed))
+    for index, period in enumerate(periods):
+        if years and period.years and period.years.holds(years.first) and period.years.holds(years.last):
+            return index
+    raise unknown("period", str(typed), (period.name for period in periods))
 
 
 def typical_tokens(periods: Sequence[Period]) -> int:
@@ -186,7 +216,7 @@ def _by_years(documents: dict[int, Document], spec: str, straddling: str) -> tup
 
     crossing = "Placed by their middle year" if straddling == "midpoint" else "Left out"
     affected = {
-        "Left out, with no date": [number for number in documents if number not in dates],
+        UNDATED: [number for number in documents if number not in dates],
         "Left out, outside every period": outside,
         f"{crossing}, with dates that cross a cut": straddlers,
     }

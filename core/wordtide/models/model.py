@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,12 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.capacity import allow_many_open_files
-from wordtide.corpus.dates.parsing import try_date
-from wordtide.corpus.dates.years import YearRange
-from wordtide.corpus.periods import Period
+from wordtide.corpus.periods import Period, as_entries, find_period, from_entries
 from wordtide.files import load_json, save_json
 from wordtide.models.space import Matrix, Space
-from wordtide.settings import unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,27 +75,12 @@ class Model:
         return model
 
     def find_period(self, typed: str | int) -> int:
-        """A period by its name, or by a year that it holds."""
-
-        def plain(name: str) -> str:
-            return re.sub("[–—]", "-", name.strip().lower())
-
-        for index, period in enumerate(self.periods):
-            if plain(period.name) == plain(str(typed)):
-                return index
-        years = try_date(str(typed))
-        for index, period in enumerate(self.periods):
-            if years and period.years and period.years.holds(years.first) and period.years.holds(years.last):
-                return index
-        raise unknown("period", str(typed), (period.name for period in self.periods))
+        return find_period(self.periods, typed)
 
     @staticmethod
     def load(folder: Path) -> Model:
         description = load_json(folder / "model.json")
-        periods = [
-            Period(entry["name"], entry["years"] and YearRange(*entry["years"]), entry["documents"], entry["tokens"])
-            for entry in description["periods"]
-        ]
+        periods = from_entries(description["periods"])
         allow_many_open_files()
         spaces = [Space.load(space_folder(folder, index)) for index in range(len(periods))]
         return Model(periods, spaces, description["same_axes"])
@@ -110,4 +91,4 @@ def space_folder(folder: Path, period: int) -> Path:
 
 
 def save_description(folder: Path, periods: Sequence[Period], same_axes: bool) -> None:
-    save_json(folder / "model.json", {"same_axes": same_axes, "periods": [vars(period) for period in periods]})
+    save_json(folder / "model.json", {"same_axes": same_axes, "periods": as_entries(periods)})

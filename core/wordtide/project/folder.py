@@ -23,7 +23,7 @@ from wordtide.errors import DISK_FULL, READ_ONLY, WordtideError, describe, moved
 from wordtide.files import IF_SYNCED, load_json, save_json
 from wordtide.project.manifest import RECORD_FILE, copies_of, joint_hash, list_files
 
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 ENDING = ".wordtide"
 RESULTS = "results"
 _DELETED_FILE = "deleted.json"

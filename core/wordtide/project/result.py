@@ -175,6 +175,11 @@ class Result(Generic[Made]):
         """Whether it, or anything that it was made from, has been revised since."""
         return self.is_revised or any(each.outdated for each in self.inputs if not self.revises(each))
 
+    @property
+    def is_retired(self) -> bool:
+        """Whether the method that made it is gone, so that an update would use another."""
+        return False
+
     def listed_bytes(self, endings: tuple[str, ...]) -> int:
         return sum(size for name, (size, _) in self.files.items() if name.endswith(endings))
 

@@ -11,7 +11,7 @@ from wordtide.project.store import Store
 
 def can_be_updated(result: Result) -> bool:
     """Once it has an update, a result stays as it is."""
-    return result.outdated and result.newest is result
+    return (result.outdated or result.is_retired) and result.newest is result
 
 
 def plan_update(store: Store, result: str | Result | None) -> list[Result]:

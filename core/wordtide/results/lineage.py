@@ -23,7 +23,7 @@ class Lineage(NamedTuple):
 
     @property
     def names(self) -> str:
-        where = self.model.recipe.get("where") if self.model else None
+        where = self.ranking.where if self.ranking else self.model.recipe.get("where") if self.model else None
         part = f" (only {in_words(where, brief=True)})" if where else ""
         return "  ·  ".join(each.name + (part if each is self.corpus else "") for each in self if each)
 

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.corpus.words.lexicon import LEFT_OUT
-from wordtide.uses.sample import Sample
+from wordtide.corpus.corpus import Corpus
+from wordtide.stats.likelihood_ratio import log_likelihood
+from wordtide.uses.sums import opens_run, run_numbers, run_starts
 
-LEAST_LIFT = 2 - 1e-9  # exactly twice must count, however the sums are rounded
-LEAST_LIKELIHOOD_RATIO = 2.0  # a floor against trivia, not a test
+_LEAST_LIFT = 2 - 1e-9  # exactly twice must count, however the sums are rounded
+_LEAST_LIKELIHOOD_RATIO = 2.0  # a floor against trivia, not a test
 
 
 class Context(NamedTuple):
@@ -25,27 +26,90 @@ class Context(NamedTuple):
         return (" → " if dated else " | ").join(format(share, ".1%" if 0 < share < 0.0095 else ".0%") for share in pair)
 
 
-def telling_contexts(sample: Sample, inside: np.ndarray, number: int) -> list[Context]:
-    """By Dunning's log-likelihood ratio, on damped counts, so that one repetitive document cannot fill the list."""
-    rows, columns = np.nonzero(sample.nearby != LEFT_OUT)
-    if inside.all() or not inside.any() or not len(rows):
-        return []
-    ids, context = np.unique(sample.nearby[rows, columns], return_inverse=True)
+class TypicalContexts(NamedTuple):
+    """A row for each context that is typical of a side, by side and from the strongest down. See `Context`."""
 
-    def tally(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        sides = weights * inside, weights * ~inside
-        return np.array([np.bincount(context, side[rows]) for side in sides]), np.sum(sides, axis=1, keepdims=True)
+    side: np.ndarray
+    word_id: np.ndarray
+    inside: np.ndarray
+    outside: np.ndarray
+    documents: np.ndarray
+    strength: np.ndarray
 
-    near, totals = tally(sample.damped)
-    observed = np.array([near, np.maximum(totals - near, 0)])
-    expected = observed.sum(axis=1, keepdims=True) * totals / totals.sum()
-    strength = 2 * (observed * np.log((observed + 1e-12) / (expected + 1e-12))).sum(axis=(0, 1))
-    shares, damped_shares = np.divide(*tally(sample.weight)), near / totals
-    pairs = np.unique(context[inside[rows]] * len(sample.corpus.documents) + sample.document[rows][inside[rows]])
-    documents = np.bincount(pairs // len(sample.corpus.documents), minlength=len(ids))
-    wanted = (damped_shares[0] >= LEAST_LIFT * damped_shares[1]) & (shares[0] > shares[1])
-    wanted &= strength >= LEAST_LIKELIHOOD_RATIO
-    wanted &= documents >= (2 if len(np.unique(sample.document[inside])) > 2 else 1)
-    best = np.flatnonzero(wanted)[np.argsort(-strength[wanted], kind="stable")[:number]]
-    words, (own, other) = sample.corpus.lexicon.words, shares.tolist()
-    return [Context(words[ids[n]], own[n], other[n], int(documents[n]), float(strength[n])) for n in best]
+
+def telling_contexts(
+    corpus: Corpus, words: np.ndarray, document: np.ndarray, marked: np.ndarray, number: int
+) -> tuple[list[Context], list[Context]]:
+    """Of one word: the contexts that are typical of its unmarked uses, and those of its marked ones."""
+    sides: tuple[list[Context], list[Context]] = [], []
+    found = typical_contexts(words, document, marked.astype(np.int64), number)
+    for side, word_id, *figures in zip(*(each.tolist() for each in found), strict=True):
+        sides[side].append(Context(corpus.lexicon.words[word_id], *figures))
+    return sides
+
+
+def typical_contexts(words: np.ndarray, document: np.ndarray, side: np.ndarray, number: int) -> TypicalContexts:
+    """The strongest contexts of each side, by Dunning's G². The sides 2n and 2n + 1 are those of one word.
+
+    `words` has each use's context. A document counts as the square root of its uses, so that a repetitive one cannot
+    fill the list.
+    """
+    order = np.lexsort((document, side))
+    side = side[order]
+    part = run_numbers(side, document[order])
+    damped = np.bincount(part)[part] ** -0.5
+    sides = int(side.max(initial=0) | 1) + 1
+    side_uses = np.bincount(side, minlength=sides)
+    side_size = np.bincount(side, damped, sides)
+    side_documents = np.bincount(side[run_starts(part)], minlength=sides)
+
+    # A context must be in two documents, unless its side has hardly more. Most occur just once.
+    use, context = _occurrences(
+        words[order], side // 2, keeps_single=bool(((side_documents > 0) & (side_documents <= 2)).any())
+    )
+    own_side = side.take(use)
+    slot = run_numbers(own_side >> 1, context)
+    firsts = run_starts(slot)
+    cell = 2 * slot + (own_side & 1)
+    uses = np.bincount(cell, minlength=2 * len(firsts))
+    near = np.bincount(cell, damped[use], len(uses))
+    documents = np.bincount(cell, opens_run(slot, part.take(use)), len(uses)).astype(np.int64)
+
+    of_cell = ((own_side[firsts] & ~1)[:, None] + np.arange(2)).ravel()
+    own = np.flatnonzero(documents >= np.where(side_documents > 2, 2, 1).take(of_cell))
+    of_cell = of_cell[own]
+    is_commoner = near[own] * side_size[of_cell ^ 1] >= _LEAST_LIFT * near[own ^ 1] * side_size[of_cell]
+    is_commoner &= uses[own] * side_uses[of_cell ^ 1] > uses[own ^ 1] * side_uses[of_cell]
+    own, of_cell = own[is_commoner], of_cell[is_commoner]
+    strength = log_likelihood(near[own], side_size[of_cell], near[own ^ 1], side_size[of_cell ^ 1])
+
+    best = strongest(of_cell, strength, number, _LEAST_LIKELIHOOD_RATIO)
+    own, of_cell = own[best], of_cell[best]
+    shares = uses[own] / side_uses[of_cell], uses[own ^ 1] / side_uses[of_cell ^ 1]
+    return TypicalContexts(of_cell, context[firsts[own // 2]], *shares, documents[own], strength[best])
+
+
+def strongest(group: np.ndarray, strength: np.ndarray, number: int, least: float) -> np.ndarray:
+    """The rows of each group's `number` largest strengths that reach `least`, by group and from the largest down."""
+    rows = np.flatnonzero(strength >= least)
+    rows = rows[np.lexsort((-strength[rows].astype(np.float32), group[rows]))]
+    return np.asarray(rows[np.arange(len(rows)) - group[rows].searchsorted(group[rows]) < number])
+
+
+def _occurrences(words: np.ndarray, owner: np.ndarray, keeps_single: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The different pairs of a use and a context word, in the order of the uses' owners, the words and the uses."""
+    use_bits = len(words).bit_length()
+    word_bits = int(words.max(initial=0)).bit_length()
+    keys = words.astype(np.int64) << use_bits
+    keys |= (owner << (use_bits + word_bits) | np.arange(len(words)))[:, None]
+    keys = keys.ravel()
+    keys.sort()
+    keys = keys[keys.searchsorted(0) :]  # LEFT_OUT is negative
+    is_kept = np.ones(len(keys), bool)
+    is_kept[1:] = keys[1:] != keys[:-1]
+    if not keeps_single:
+        pairs = keys >> use_bits
+        recurs = np.pad(pairs[1:] == pairs[:-1], 1)
+        is_kept &= (recurs[1:] | recurs[:-1])[: len(keys)]
+    keys = keys[np.flatnonzero(is_kept)]
+    return keys & (2**use_bits - 1), keys >> use_bits & (2**word_bits - 1)

@@ -1,4 +1,4 @@
-"""The text of all periods, indexed so that the uses of thousands of words can be read in turn."""
+"""The places of many words' uses, found in one pass through the text."""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -6,95 +6,128 @@ from typing import TypeVar
 
 import numpy as np
 
-from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import Period
+from wordtide.corpus.search.hits import Hits
 from wordtide.progress import Progress
 from wordtide.tasks import run_for_each
-from wordtide.uses import excerpts
-from wordtide.uses.sample import REACH, Sample, period_by_document
+from wordtide.uses import contexts, sample
+from wordtide.uses.contexts import REACH, contexts_within, gather_many
+from wordtide.uses.sample import Sample, evenly_taken
+from wordtide.uses.timeline import Timeline
 
 Result = TypeVar("Result")
-SIDE = 4
-"""So many tokens on either side of a use are at hand, whatever they are."""
-_MOST_TOKENS_HELD, _USES_AT_ONCE = 100_000_000, 2_500_000
+_BATCH_USES = 25_000
+_USES_A_WORD_COSTS = 300
+"""A word also needs arrays of its own, so a batch of rare words has fewer uses."""
+_BAND_BATCHES = 100
+
+
+def evenly(word_ids: np.ndarray, most: int) -> list[int]:
+    """Rows of the word ids, at even steps from the commonest to the rarest."""
+    return list(np.argsort(word_ids)[:: 1 + len(word_ids) // most].tolist())
 
 
 class UseIndex:
-    """It runs compiled code, so the window cannot make one.
+    """Gives the samples of some words, a batch at a time. A word is known by its row in `word_ids`."""
 
-    A long text is not held. It is passed through for each band of words, so their uses are read inside `for_each`.
-    """
+    def __init__(self, timeline: Timeline, word_ids: np.ndarray, most_a_period: int | None = None) -> None:
+        """With `most_a_period`, each period is sampled by itself, so that a small one is not crowded out."""
+        self.corpus = corpus = timeline.corpus
+        self.word_ids = word_ids
+        self.totals = timeline.counts[word_ids].sum(axis=1)
+        """The words' uses in the timeline's documents. One that is listed twice counts twice."""
+        # A lemma may have a space in it and still be one token.
+        phrases = set(np.unique(corpus.lexicon.phrases[1]).tolist())
+        lengths = [corpus.lexicon.words[word].count(" ") + 1 if word in phrases else 1 for word in word_ids.tolist()]
+        self._lengths = np.array(lengths, np.int16)
 
-    def __init__(self, corpus: Corpus, periods: Sequence[Period], words: Sequence[str], most_uses: int) -> None:
-        from wordtide.uses.kernels import index_uses
+        parts = (
+            [timeline.documents] if most_a_period is None else [np.sort(each.documents) for each in timeline.periods]
+        )
+        counts = self.totals[:, None] if most_a_period is None else timeline.counts[word_ids]
+        wanted = np.minimum(counts, most_a_period or sample.MOST_USES)
+        starts = np.append(0, np.cumsum(wanted))
+        self._starts = starts[:: len(parts)]
+        token_type = np.uint32 if len(corpus.store.forms) < 2**32 else np.int64
+        fields = [("token", token_type), ("document", np.int32), ("before", np.int8), ("after", np.int8)]
+        self._uses = np.empty(starts[-1], fields)
+        """`before` and `after` count the tokens of the sentence, as far as a context reaches."""
+        for number, documents in enumerate(parts):
+            self._fill(documents, np.maximum(counts[:, number], 1), wanted[:, number], starts[number : -1 : len(parts)])
 
-        self.corpus, self.periods, self.words = corpus, periods, words
-        self.word_ids = np.array([corpus.word_ids[word] for word in words])
-        self.period_of = period_by_document(corpus, periods)
-        self.totals = np.stack([corpus.count_words(each.documents)[self.word_ids] for each in periods], axis=1)
-        """words × periods."""
-        self.runs = list(corpus.runs(np.flatnonzero(self.period_of >= 0)))
-        self._is_held = len(corpus.store.forms) <= _MOST_TOKENS_HELD
-        self.text = excerpts.whole_text(corpus, self.runs) if self._is_held else excerpts.of_run(corpus, self.runs[0])
-        self._places: dict[int, tuple[np.ndarray, np.ndarray]] = {}
-
-        uses = np.zeros(len(corpus.lexicon.words), np.int64)
-        uses[self.word_ids] = self.totals.sum(axis=1)
-        steps = 1 + uses // most_uses
-        self._starts = np.append(0, np.cumsum(-(-uses // steps)))
-        self._ids = np.empty(self._starts[-1], np.uint32 if len(corpus.store.forms) < 2**32 else np.int64)
-        self._document = np.empty(self._starts[-1], np.int32)
-        # A resample lists some documents twice, and their uses then come twice.
-        documents = np.sort(np.concatenate([period.documents for period in periods]))
-        runs, state = corpus.runs(documents), (steps, self._starts[1:], self._starts[:-1].copy(), np.zeros_like(steps))
-        for run in runs:
-            pieces = runs.ranges[run.pieces], documents[runs.owner[run.pieces]]
-            index_uses(self.words_between(run.start, run.end), *pieces, *state, self._ids, self._document)
-
-    def words_between(self, start: int, end: int) -> np.ndarray:
-        return self.text.words[start:end] if self._is_held else self.corpus.words_between(start, end)
-
-    def for_each(
-        self,
-        work: Callable[[int], Result],
-        rows: Sequence[int],
-        message: str,
-        progress: Progress,
-        threads: int | None = None,
+    def map(
+        self, work: Callable[[list[int], Sample], Result], rows: Sequence[int], message: str, progress: Progress
     ) -> list[Result]:
-        """As `run_for_each`, for work that takes the `sample` of its row."""
-        if self._is_held or not rows:
-            return run_for_each(work, rows, message, progress, threads)
-        passed = np.diff(self._starts)[self.word_ids[rows]].cumsum() // _USES_AT_ONCE
-        bands = [rows[a:b] for a, b in pairwise([0, *(np.flatnonzero(np.diff(passed)) + 1).tolist(), len(rows)])]
+        """Call `work` with each batch of the rows and its sample, on all cores. The results come in order.
+
+        A long text is passed through once for each band of batches.
+        """
+        passed = (np.diff(self._starts)[list(rows)] + _USES_A_WORD_COSTS).cumsum() // _BATCH_USES
+        edges = [*np.flatnonzero(np.diff(passed, prepend=-1)).tolist(), len(rows)]
+        batches = [list(rows[start:end]) for start, end in pairwise(edges)]
+        if len(self.corpus.store.forms) <= contexts.MOST_MAPPED_TOKENS:
+            return run_for_each(
+                lambda n: work(batches[n], self._sample(batches[n])), range(len(batches)), message, progress
+            )
+        bands = [batches[start : start + _BAND_BATCHES] for start in range(0, len(batches), _BAND_BATCHES)]
         results = []
-        for band, part in zip(bands, progress.split(*[1] * len(bands)), strict=True):
-            part.update(0, message)
-            self._read(self.word_ids[band].tolist())
-            results += run_for_each(work, band, message, part, threads)
+        for band, part in zip(bands, progress.split(*map(len, bands)), strict=True):
+            results += self._map_band(work, band, message, part)
         return results
 
-    def _read(self, words: list[int]) -> None:
-        self.text, self._places = excerpts.of_run(self.corpus, self.runs[0]), {}  # makes room
-        ids = [np.sort(self._ids[self._starts[word] : self._starts[word + 1]]) for word in words]
-        longest = max(self.corpus.lexicon.words[word].count(" ") for word in words)
-        self.text, places = excerpts.around(self.corpus, self.runs, np.concatenate(ids), SIDE + longest)
-        by_word = np.split(places, np.cumsum([len(each) for each in ids[:-1]], dtype=np.int64))
-        self._places = dict(zip(words, zip(ids, by_word, strict=True), strict=True))
+    def _sample(self, rows: list[int], in_one_pass: bool = False) -> Sample:
+        """The uses of these words, one word after another."""
+        uses = np.concatenate([self._uses[self._starts[row] : self._starts[row + 1]] for row in rows])
+        sizes = np.diff(self._starts)[rows]
+        word = np.repeat(np.arange(len(rows)), sizes)
+        hits = Hits(uses["token"].astype(np.int64), self._lengths[rows][word])
+        if in_one_pass:
+            around = gather_many(self.corpus, hits)
+        else:
+            around = contexts_within(self.corpus, hits, REACH, uses["before"], uses["after"])
+        return Sample(self.corpus, word, hits, uses["document"].astype(np.int64), around, self.totals[rows] / sizes)
 
-    def places(self, word: str, ids: np.ndarray) -> np.ndarray:
-        """Where some of a word's sampled uses lie in `text`."""
-        if self._is_held:
-            return ids
-        known, places = self._places[self.corpus.word_ids[word]]
-        return places[known.searchsorted(ids.astype(known.dtype))]
+    def _map_band(
+        self, work: Callable[[list[int], Sample], Result], batches: list[list[int]], message: str, progress: Progress
+    ) -> list[Result]:
+        progress.update(0, message)
+        whole = self._sample([row for batch in batches for row in batch], in_one_pass=True)
+        firsts = np.cumsum([0, *map(len, batches)]).tolist()
+        return run_for_each(
+            lambda n: work(batches[n], whole.of_words(firsts[n], firsts[n + 1])), range(len(batches)), message, progress
+        )
 
-    def sample(self, row: int, encode: Callable[[Sample], np.ndarray]) -> Sample:
-        from wordtide.uses.kernels import contexts_of
+    def _fill(self, documents: np.ndarray, counts: np.ndarray, wanted: np.ndarray, starts: np.ndarray) -> None:
+        """List the `wanted` number of each word's `counts` uses in the documents, from its place in `starts` on."""
+        from scipy.sparse import csr_array
 
-        word, number = self.words[row], self.word_ids[row]
-        own = slice(self._starts[number], self._starts[number + 1])
-        ids, document = self._ids[own].astype(np.int64), self._document[own]
-        contexts = contexts_of(self.text.words, self.text.opens_sentence, self.places(word, ids), REACH)
-        period = self.period_of[document]
-        return Sample(self.corpus, self.periods, word, ids, document, period, self.totals[row], contexts, encode)
+        size = len(self.word_ids)
+        row_of = np.full(len(self.corpus.lexicon.words) + 1, size, np.int32)  # stop words land in the spare last place
+        row_of[self.word_ids] = np.arange(size)
+        seen = np.zeros(size, np.int64)
+        filled = np.zeros(size, np.int64)
+        runs = self.corpus.runs(documents)
+        for run in runs:
+            rows = row_of.take(self.corpus.words_between(run.start, run.end))
+            # Transposing a matrix with one entry for each token is a counting sort.
+            entries = np.ones(len(rows), bool), rows, np.arange(len(rows) + 1, dtype=np.int32)
+            by_word = csr_array(entries, shape=(len(rows), size + 1)).tocsc()
+            found = np.diff(by_word.indptr)[:size]
+            taken = -(-(seen + found) * wanted // counts) - filled
+            owner = np.repeat(np.arange(size), taken)
+            nth = np.arange(len(owner)) + (filled + taken - taken.cumsum())[owner]
+            chosen = evenly_taken(nth, counts[owner], wanted[owner]) + (by_word.indptr[:size] - seen)[owner]
+            places = by_word.indices[chosen].astype(np.int64)
+
+            edges = run.sentence_edges(self.corpus.store)
+            sentence = np.repeat(np.arange(len(edges) - 1), np.diff(edges))[places]
+            uses = np.empty(len(places), self._uses.dtype)
+            uses["token"] = places + run.start
+            uses["document"] = np.repeat(documents[runs.owner[run.pieces]], np.diff(runs.ranges[run.pieces]).ravel())[
+                places
+            ]
+            uses["before"] = np.minimum(places - edges[sentence], REACH)
+            uses["after"] = np.minimum(edges[sentence + 1] - places - self._lengths[owner], REACH)
+            as_bytes = f"V{uses.itemsize}"  # which NumPy copies several times as fast as fields
+            self._uses.view(as_bytes)[starts[owner] + nth] = uses.view(as_bytes)
+            filled += taken
+            seen += found

@@ -1,53 +1,112 @@
-"""A word's uses, summed for each source in each period. A source is an author, or a document."""
+"""Words' uses, averaged for each source at each date.
 
-from dataclasses import dataclass
+Several words are worked on at once, as rows of the same arrays. One at a time, their many small steps would queue the
+threads on Python's lock.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from wordtide.uses.sample import Sample
+
+def sum_by(rows: np.ndarray, weights: np.ndarray, groups: np.ndarray, number: int) -> np.ndarray:
+    """The weighted sum of each group's rows, for the groups 0 to `number` − 1."""
+    from scipy.sparse import csc_array
+
+    entries = np.asarray(weights, np.float32), groups.astype(np.int32), np.arange(len(rows) + 1, dtype=np.int32)
+    return np.asarray(csc_array(entries, shape=(number, len(rows))) @ rows)
+
+
+def centred(rows: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The rows, less the weighted mean of their group."""
+    totals = np.bincount(groups, weights)
+    means = sum_by(rows, weights / totals[groups], groups, len(totals)).take(groups, axis=0)
+    return np.asarray(np.subtract(rows, means, out=means))
+
+
+def opens_run(*keys: np.ndarray) -> np.ndarray:
+    """Marks the rows that differ from the row before in any key, and the first."""
+    opens = np.zeros(len(keys[0]), bool)
+    opens[:1] = True
+    for key in keys:
+        opens[1:] |= key[1:] != key[:-1]
+    return opens
+
+
+def run_numbers(*keys: np.ndarray) -> np.ndarray:
+    """For each row, the number of its run of rows that are equal in all keys."""
+    return np.asarray(opens_run(*keys).cumsum() - 1)
+
+
+def run_starts(*keys: np.ndarray) -> np.ndarray:
+    """The first row of each such run."""
+    return np.flatnonzero(opens_run(*keys))
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """The pairs of a source and a period in which a word has a use with a context, in the order of the sources."""
+    """A row for each word, source and step that occur together, in that order."""
 
+    words: int
+    word: np.ndarray
+    """From 0 to `words` − 1."""
     source: np.ndarray
-    period: np.ndarray
+    step: np.ndarray
     uses: np.ndarray
-    of_use: np.ndarray
-    """For each of the sample's uses its cell, or −1 if it has no context."""
+    means: np.ndarray
 
     def __len__(self) -> int:
         return len(self.source)
 
-    def means(self, vectors: np.ndarray) -> np.ndarray:
-        """`vectors` has a row for each of the sample's uses."""
-        return sum_by(vectors, np.ones(len(vectors), np.float32), self.of_use, len(self)) / self.uses[:, None]
+    def take(self, rows: np.ndarray | slice) -> Cells:
+        return Cells(self.words, self.word[rows], self.source[rows], self.step[rows], self.uses[rows], self.means[rows])
+
+    def split(self) -> list[Cells]:
+        """The cells of each word by itself."""
+        parts = (self.take(slice(*ends)) for ends in pairwise(self.word.searchsorted(np.arange(self.words + 1))))
+        return [replace(each, words=1, word=np.zeros(len(each), np.int64)) for each in parts]
+
+    def without(self, by_step: np.ndarray) -> Cells:
+        """With each step's row of `by_step` subtracted from its means."""
+        means = by_step.take(self.step, axis=0)
+        return replace(self, means=np.subtract(self.means, means, out=means))
+
+    def source_weights(self) -> np.ndarray:
+        """Weights by which each source counts as the root of its uses, however many steps they are spread over."""
+        source = run_numbers(self.word, self.source)
+        return np.asarray(self.uses / np.sqrt(np.bincount(source, self.uses))[source])
+
+    def by_step(self, values: np.ndarray, steps: int) -> np.ndarray:
+        """words × steps: the sum of a value for each cell."""
+        return np.bincount(self.word * steps + self.step, values, self.words * steps).reshape(self.words, steps)
+
+    def by_source(self) -> Cells:
+        """One cell for each of a word's sources, at the step in which that has most uses."""
+        source = run_numbers(self.word, self.source)
+        if not len(self) or source[-1] == len(self) - 1:
+            return self
+        largest = np.lexsort((-self.uses, source))[run_starts(source)]
+        totals = np.bincount(source, self.uses).astype(np.float32)
+        means = sum_by(self.means, self.uses / totals[source], source, len(totals))
+        return Cells(self.words, self.word[largest], self.source[largest], self.step[largest], totals, means)
 
 
-class Sources:
-    def __init__(self, source: np.ndarray, period: np.ndarray) -> None:
-        """Both are by document."""
-        (self._source, self._period), self._cell = np.unique([source, period], axis=1, return_inverse=True)
-
-    def cells(self, sample: Sample) -> Cells:
-        from wordtide.uses.kernels import number_groups
-
-        present, of_use, uses = number_groups(self._cell[sample.document], sample.vectors, len(self._source))
-        return Cells(self._source[present], self._period[present], uses, of_use)
-
-
-def single_uses(sample: Sample) -> Cells:
-    """Each use as a source of its own."""
-    heard = sample.vectors.any(axis=1)
-    rows = np.flatnonzero(heard)
-    return Cells(rows, sample.period[rows], np.ones(len(rows), np.float32), np.where(heard, heard.cumsum() - 1, -1))
-
-
-def sum_by(rows: np.ndarray, weights: np.ndarray, groups: np.ndarray, number: int) -> np.ndarray:
-    """Each group's weighted sum. Compiled, so not for the window; the rows must be padded to whole lanes."""
-    from wordtide.models.kernels.rows import lanes_of, sum_rows
-
-    sums, rows = np.zeros((number, rows.shape[1]), np.float32), np.ascontiguousarray(rows, np.float32)
-    sum_rows(rows, np.asarray(weights, np.float32), np.asarray(groups, np.int64), sums, lanes_of(rows))
-    return sums
+def pool(
+    words: int, word: np.ndarray, source: np.ndarray, step: np.ndarray, uses: np.ndarray, *matrices: np.ndarray
+) -> list[Cells]:
+    """The cells of each matrix, whose rows each stand for so many `uses`. A row of no uses is passed over."""
+    keys = (word * (source.max(initial=0) + 1) + source) * (step.max(initial=0) + 1) + step
+    order = np.flatnonzero(uses)
+    order = order[np.argsort(keys[order], kind="stable")]
+    numbers = run_numbers(keys[order])
+    firsts = order[run_starts(numbers)]
+    cell = np.zeros(len(keys), np.int64)
+    cell[order] = numbers
+    size = max(len(firsts), 1)
+    totals = np.bincount(cell, uses, size).astype(np.float32)
+    shares = uses / np.maximum(totals, 1e-9)[cell]
+    labels = word[firsts], source[firsts], step[firsts], totals[: len(firsts)]
+    return [Cells(words, *labels, sum_by(each, shares, cell, size)[: len(firsts)]) for each in matrices]

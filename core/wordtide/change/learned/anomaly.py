@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.meaning.series import Series
-from wordtide.change.meaning.size import distance
+from wordtide.change.from_uses.period_means import Series
+from wordtide.change.from_uses.size import distance
 
 _WOBBLE = 0.005
 """A squared distance by which any period strays, however much text it has."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.change.base import Assignment, Candidates, Prepared, Scores, Workload
+from wordtide.change.from_uses.period_means import Series
 from wordtide.change.learned.anomaly import find_anomalies
 from wordtide.change.learned.sequences import Layout, Sequences
 from wordtide.change.learned.usual import usual_errors
-from wordtide.change.meaning.series import Series
 from wordtide.change.presets import PRESET, SEARCH
 from wordtide.change.training_log import FOLD
 from wordtide.change.values import RankingValues

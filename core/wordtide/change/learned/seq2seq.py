@@ -17,7 +17,6 @@ from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values, changed
 from wordtide.tasks import run_tasks, task_seed
-from wordtide.uses.encoders import COMPANY
 
 INPUT_LENGTH = Setting(
     "input_length",
@@ -123,16 +122,12 @@ def _complete(layout: Layout, learner: str, settings: RankingValues, periods: in
     settings = with_preset(settings, periods)
     if layout.ends_only:
         return settings
-    # A plan has an encoder only if it has texts.
-    has_uses, is_plain = settings.get("encoder") == COMPANY, learner == "plain"
+    has_uses = "test" in settings  # a plan has the test's settings only if it has texts
+    is_plain = learner == "plain"
     usual = {"reads": "spaces" if is_plain or not has_uses else "uses", "score": "cosine" if is_plain else "anomaly"}
     settings = changed(settings, {key: value for key, value in usual.items() if settings.get(key) == "auto"})
     if settings["reads"] == "uses" and not has_uses:
-        raise WordtideError(
-            "Mean uses are read with the encoder company. Leave “encoder” at auto."
-            if "encoder" in settings
-            else "Only vectors are at hand here, so the network cannot read uses. Leave “reads” at auto."
-        )
+        raise WordtideError("Only vectors are at hand here, so the network cannot read uses. Leave “reads” at auto.")
     more = {"vectors": "prepared"} if settings["reads"] == "uses" and "vectors" in settings else {}
     return changed(settings, more | {"input_length": layout.input_length(settings["input_length"], periods)})
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordtide.change.base import Candidates
+from wordtide.change.from_uses.period_means import UseSeries
 from wordtide.change.learned.usual import noise_of_vectors
-from wordtide.change.meaning.series import UseSeries
 from wordtide.change.values import RankingValues
 from wordtide.errors import WordtideError
 from wordtide.models.space import unit_rows

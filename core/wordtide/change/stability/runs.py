@@ -1,16 +1,14 @@
 """The whole way from text to ranking again: on resampled documents with other seeds, and with shuffled dates."""
 
 import shutil
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from wordtide.change.methods.split import best_split
 from wordtide.change.plan import RankingPlan, plan_ranking
-from wordtide.change.ranking import Ranking, on_scale, score_words
-from wordtide.change.significance.units import Units, choose_units
+from wordtide.change.ranking import Ranking
+from wordtide.change.scoring import on_scale, score_words
 from wordtide.change.stability.summary import Stability, run_folder
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import Period
@@ -22,13 +20,15 @@ from wordtide.models.training import TrainingPlan, train_model
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values, resolve
 from wordtide.tasks import repeatable_arithmetic, task_seed
+from wordtide.uses.sources import choose_sources
+from wordtide.uses.timeline import Timeline
 
 RUNS = Setting(
     "runs",
     int,
     10,
     "Runs on resampled documents",
-    "Each run draws every period's documents anew, some twice and some not at all, and trains and ranks with another "
+    "Each run draws every period's documents anew, some twice and some not at all, and ranks with another "
     "seed. With 0, only the control with shuffled dates is made.",
     bounds=(0, 100),
     advanced=False,
@@ -39,31 +39,38 @@ _FEW_DOCUMENTS, _FEW_RUNS = 5, 5
 
 @dataclass(frozen=True)
 class StabilityPlan:
-    corpus: Corpus
-    training: TrainingPlan
+    timeline: Timeline
+    training: TrainingPlan | None
+    """If the ranking has a model, which is then trained again for each run."""
     ranking: RankingPlan
     settings: Values
     notes: list[str]
 
     @property
+    def training_seconds(self) -> float:
+        return self.training.seconds - 2 if self.training else 0
+
+    @property
     def seconds(self) -> float:
-        return (self.settings["runs"] + 1) * (self.training.seconds + self.ranking.seconds - 4) + 4
+        return (self.settings["runs"] + 1) * (self.training_seconds + self.ranking.seconds - 2) + 4
 
     @property
     def disk(self) -> float:
-        return (self.settings["runs"] + 1) * self.training.estimate.disk
+        return (self.settings["runs"] + 1) * self.training.estimate.disk if self.training else 0
 
 
-def plan_stability(corpus: Corpus, training: TrainingPlan, ranking: RankingPlan, given: Values) -> StabilityPlan:
+def plan_stability(training: TrainingPlan | None, ranking: RankingPlan, given: Values) -> StabilityPlan:
+    if ranking.timeline is None:
+        raise WordtideError("Imported vectors have no documents to draw from, so their stability cannot be checked.")
     settings, notes = resolve(STABILITY_SETTINGS, given), []
     if 0 < settings["runs"] < _FEW_RUNS:
         notes.append("So few runs give only a rough idea of the spread.")
-    if settings["runs"] and (few := [f"“{p.name}”" for p in training.periods if len(p.documents) < _FEW_DOCUMENTS]):
+    if settings["runs"] and (few := [f"“{p.name}”" for p in ranking.periods if len(p.documents) < _FEW_DOCUMENTS]):
         notes.append(
             f"There are fewer than {_FEW_DOCUMENTS} documents to draw from in {some_of(few)}, so the spread there says "
             "little. Split long documents on the corpus's page."
         )
-    return StabilityPlan(corpus, training, ranking, settings, notes)
+    return StabilityPlan(ranking.timeline, training, ranking, settings, notes)
 
 
 def train_afresh(folder: Path, corpus: Corpus, plan: TrainingPlan, progress: Progress) -> Model:
@@ -78,14 +85,23 @@ def train_afresh(folder: Path, corpus: Corpus, plan: TrainingPlan, progress: Pro
     return Model.load(folder)
 
 
-def resampled(corpus: Corpus, periods: Sequence[Period], chance: np.random.Generator) -> list[Period]:
-    return [_holding(corpus, each, chance.choice(each.documents, len(each.documents))) for each in periods]
+def resampled(timeline: Timeline, chance: np.random.Generator) -> Timeline:
+    """The same periods, each with its documents drawn with replacement."""
+    drawn = [
+        _holding(timeline.corpus, each, chance.choice(each.documents, len(each.documents))) for each in timeline.periods
+    ]
+    return Timeline(timeline.corpus, drawn, timeline.is_limited)
 
 
-def shuffled(corpus: Corpus, periods: Sequence[Period], units: Units, chance: np.random.Generator) -> list[Period]:
-    """A period that the shuffle leaves empty is dropped."""
-    dealt = units.shuffled_periods(chance)
-    return [_holding(corpus, periods[n], units.documents[dealt == n]) for n in np.unique(dealt).tolist()]
+def shuffled(timeline: Timeline, steps: np.ndarray) -> Timeline:
+    """The same documents, each at its new step. A period that is left empty is dropped."""
+    period_of = np.where(steps >= 0, timeline.period_of_step[steps], -1)
+    periods = [
+        _holding(timeline.corpus, period, np.flatnonzero(period_of == number))
+        for number, period in enumerate(timeline.periods)
+        if number in period_of
+    ]
+    return Timeline(timeline.corpus, periods, timeline.is_limited, timeline.years[steps] if timeline.is_dated else None)
 
 
 def _holding(corpus: Corpus, period: Period, documents: np.ndarray) -> Period:
@@ -101,40 +117,41 @@ class _Outcome:
     onset: np.ndarray
 
 
-def _run(folder: Path, plan: StabilityPlan, periods: list[Period], seed: int, progress: Progress) -> _Outcome:
-    training, ranking = progress.split(plan.training.seconds, plan.ranking.seconds)
-    reading, scoring = ranking.split(1 + plan.ranking.reading_seconds, 1 + plan.ranking.scoring_seconds)
-    again = replace(plan.training, periods=periods, settings=plan.training.settings | {"seed": seed})
-    model = train_afresh(folder, plan.corpus, again, training)
-    scored = plan_ranking(model, plan.ranking.method.key, {**plan.ranking.settings, "seed": seed}, plan.corpus)
+def _run(folder: Path, plan: StabilityPlan, timeline: Timeline, seed: int, progress: Progress) -> _Outcome:
+    training, reading, scoring = progress.split(
+        max(plan.training_seconds, 0), 1 + plan.ranking.reading_seconds, plan.ranking.scoring_seconds
+    )
+    model = None
+    if plan.training:
+        again = replace(plan.training, periods=list(timeline.periods), settings=plan.training.settings | {"seed": seed})
+        model = train_afresh(folder, timeline.corpus, again, training)
+    scored = plan_ranking(model, plan.ranking.method.key, {**plan.ranking.settings, "seed": seed}, timeline)
     with repeatable_arithmetic():
-        candidates = scored.candidates(scored.read(reading))
-        scores, _ = score_words(scored, candidates, None, scoring)
-        onset = best_split(candidates, {}, Progress()).onset if scores.onset is None else scores.onset
-    assert onset is not None
-    return _Outcome(scored.words, on_scale(scored, scores.change)[0], scores.change, onset)
+        scores, _ = score_words(scored, scored.estimate(reading), None, scoring)
+    assert scores.onset is not None
+    return _Outcome(scored.words, on_scale(scored, scores.change)[0], scores.change, scores.onset)
 
 
 def check_stability(folder: Path, plan: StabilityPlan, ranking: Ranking, progress: Progress) -> list[str]:
-    """Writes the runs' models and the outcome into `folder`, and returns the notes."""
+    """Writes the outcome, and any models of the runs, into `folder`, and returns the notes."""
     runs, seed, notes = plan.settings["runs"], plan.settings["seed"], list(plan.notes)
     ranks, onsets = np.full((2, len(ranking.words), runs), -1, np.int32)
-    control, periods = np.full(len(ranking.words), np.nan), plan.training.periods
+    control = np.full(len(ranking.words), np.nan)
     *parts, last = progress.split(*[1] * (runs + 1))
 
     def rows_of(outcome: _Outcome) -> np.ndarray:
         return np.array([ranking.row_of.get(word, -1) for word in outcome.words])
 
     for run, part in enumerate(parts):
-        drawn = resampled(plan.corpus, periods, np.random.default_rng([seed, run + 1]))
+        drawn = resampled(plan.timeline, np.random.default_rng([seed, run + 1]))
         own_seed = task_seed(seed, run + 1) >> 1  # within the bounds of the setting
         outcome = _run(run_folder(folder, run), plan, drawn, own_seed, part.within(f"Run {run + 1} of {runs}"))
         rows, order = rows_of(outcome), np.argsort(-outcome.change, kind="stable")
         order = order[rows[order] >= 0]
         ranks[rows[order], run], onsets[rows[order], run] = np.arange(1, len(order) + 1), outcome.onset[order]
     try:
-        units = choose_units(plan.corpus, periods, plan.ranking.settings)
-        dealt = shuffled(plan.corpus, periods, units, np.random.default_rng([seed, 0]))
+        sources = choose_sources(plan.timeline, plan.ranking.settings["shuffle"], plan.ranking.settings["within"])
+        dealt = shuffled(plan.timeline, sources.shuffled_steps(np.random.default_rng([seed, 0])))
         outcome = _run(folder / "control", plan, dealt, seed, last.within("With shuffled dates"))
         rows = rows_of(outcome)
         control[rows[rows >= 0]] = outcome.raw[rows >= 0]

@@ -11,6 +11,7 @@ import numpy as np
 from wordtide.benchmarks.campaigns import designs
 from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, SENSE, TASKS, Design
 from wordtide.benchmarks.values import CampaignValues
+from wordtide.change.from_uses.shift import whole_sides
 from wordtide.errors import WordtideError
 from wordtide.project.recipes import result_input
 from wordtide.results.campaign.stored import StoredCampaign
@@ -19,6 +20,7 @@ from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.settings import resolve, unknown
+from wordtide.uses.timeline import marks
 
 
 @dataclass(frozen=True)
@@ -88,9 +90,9 @@ def _rating(sources: Sources, corpus: StoredCorpus | None, settings: CampaignVal
 def _checked_words(
     ranking: StoredRanking, typed: Sequence[str], settings: CampaignValues
 ) -> tuple[dict[str, designs.Sides], dict[str, str]]:
-    data, model = ranking.data, ranking.model.data
+    data, timeline = ranking.data, ranking.timeline
     origins = {data.words[row]: "top of the ranking" for row in data.plain_rows()[: settings["top"]]}
-    for word in map(ranking.model.finder.find, typed):
+    for word in map(ranking.finder.find, typed):
         if word not in data.row_of:
             raise WordtideError(f"“{word}” is not in the ranking: it is frequent enough in fewer than two periods.")
         origins.setdefault(word, "chosen")
@@ -103,11 +105,14 @@ def _checked_words(
     sides: dict[str, designs.Sides] = {}
     for word in origins:
         if settings["cut"] == "onset":
-            cut = data.cut(data.row_of[word])
-            halves = model.periods[:cut], model.periods[cut:]
+            halves = whole_sides(timeline, ranking.histories.scored(word))
+            steps = timeline.step_of[timeline.documents]
+            later = marks(steps, halves.after)
+            sides[word] = (
+                timeline.documents[marks(steps, halves.before) & ~later].tolist(),
+                timeline.documents[later].tolist(),
+            )
         else:
-            having = [period for period, space in zip(model.periods, model.spaces, strict=True) if word in space]
-            halves = having[:1], having[-1:]
-        earlier, later = ([number for period in half for number in period.documents] for half in halves)
-        sides[word] = earlier, later
+            having = np.flatnonzero(np.isfinite(data.trend[data.row_of[word]]))
+            sides[word] = ranking.periods[having[0]].documents, ranking.periods[having[-1]].documents
     return sides, origins

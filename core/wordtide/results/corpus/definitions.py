@@ -5,17 +5,19 @@ from __future__ import annotations
 import json
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from wordtide.concepts.counts import document_words
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.partition import BROAD, FINE, Partition, Where, partition
+from wordtide.corpus.partition import FINE, NAMED, Partition, Where, partition, usual_periods
+from wordtide.corpus.periods import divide
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.index import build_index
 from wordtide.corpus.search.query import find, subject_of
 from wordtide.corpus.search.quotation import checked_pattern
 from wordtide.corpus.search.syntax import SET, Term, parse, quoted, split_list
-from wordtide.corpus.store.documents import metadata_columns
+from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.errors import WordtideError, some_of
 from wordtide.project.journal import Entry, standing
 from wordtide.project.result import Siblings
@@ -28,6 +30,7 @@ from wordtide.uses.senses.study import Senses
 from wordtide.uses.space import shared_space
 
 CITING = "citing"
+PERIODS = "periods"
 _KEPT_OPEN, _MOST_QUERIES = 3, 50
 
 
@@ -44,13 +47,45 @@ class Definitions:
         corpus = self._corpus
         build_index(corpus.store)
         self.find(quoted(corpus.lexicon.words[-1]))
-        for periods in (BROAD, FINE):
+        for periods in (NAMED, FINE):
             self.partition(periods)
         for work in (shared_space, spellings_of_forms, document_words):
             work(corpus)
 
     def partition(self, periods: str | None = None, by: str | None = None, where: Where | None = None) -> Partition:
-        return self._partition(periods, by, json.dumps(where or {}))
+        return self._partition(self.resolved(periods), by, json.dumps(where or {}))
+
+    def resolved(self, periods: str | None) -> str | None:
+        """The same periods, but with the corpus's own spelled out where NAMED stands for them."""
+        if periods != NAMED:
+            return periods
+        return self.periods if span_of(self._corpus.documents) else None
+
+    @property
+    def has_named_periods(self) -> bool:
+        return bool(self._project.journal.latest(PERIODS).get(self._text))
+
+    @property
+    def periods(self) -> str:
+        """The corpus's own periods, which every view starts from. Until the scholar names some, they are of equal size."""
+        return str(self._project.journal.latest(PERIODS).get(self._text) or usual_periods(self._corpus))
+
+    def name_periods(self, periods: str) -> None:
+        """An empty text goes back to those of equal size."""
+        periods = periods.strip()
+        if periods and divide(self._corpus, range(len(self._corpus.documents)), periods)[0][0].years is None:
+            raise WordtideError("A corpus's periods must be stretches of time, like Early=1800..1849,Late=1850..1899.")
+        self._project.journal.add(Entry(PERIODS, "", self._text, "naming the periods", periods))
+
+    def periods_holding(self, documents: Sequence[int]) -> str:
+        """The corpus's periods if they divide all of these documents that have a date, and else ones of equal size."""
+        if self.has_named_periods:
+            with suppress(WordtideError):
+                divided = divide(self._corpus, documents, self.periods)[0]
+                dated = sum(self._corpus.documents[each].years is not None for each in documents)
+                if len(divided) > 1 and sum(len(each.documents) for each in divided) == dated:
+                    return self.periods
+        return usual_periods(self._corpus, documents)
 
     @property
     def citation_pattern(self) -> str:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from wordtide.change.from_uses.baseline import Baseline
+from wordtide.change.from_uses.histories import UseHistories
+from wordtide.change.plan import plan_ranking
 from wordtide.concepts import axes, collocates, differences, frequency, keywords
 from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.phrases import suggested_phrases
@@ -13,7 +16,8 @@ from wordtide.corpus.health import check_health
 from wordtide.corpus.health.look_alikes import look_alikes
 from wordtide.corpus.health.recurring import recurring_lines
 from wordtide.corpus.health.spelling import spelling_merges
-from wordtide.corpus.partition import FINE, Where, select
+from wordtide.corpus.partition import FINE, NAMED, Where, select, usual_periods
+from wordtide.corpus.periods import PERIOD_COLUMNS, divide
 from wordtide.corpus.report_lines import Finding, by_harm
 from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
 from wordtide.corpus.search.concordance import Concordance, uses_of
@@ -26,6 +30,7 @@ from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.definitions import Definitions
 from wordtide.table import Table
 from wordtide.uses.senses.study import Senses
+from wordtide.uses.timeline import Timeline
 
 Queries = str | Sequence[str]
 """A list, or one text with commas between them."""
@@ -61,6 +66,21 @@ class StoredCorpus(Result[CorpusRecipe]):
     @cached_property
     def definitions(self) -> Definitions:
         return Definitions(self._project, self.data, self.text_id)
+
+    @cached_property
+    def histories(self) -> UseHistories:
+        """The history of any word or query in all of its dated texts, without a ranking."""
+        data = self.data
+        timeline = Timeline(data, divide(data, range(len(data.documents)), usual_periods(data))[0], is_limited=False)
+        return UseHistories(Baseline(timeline, plan_ranking(None, "auto", {}, timeline).word_ids), self.definitions)
+
+    def periods(self) -> Table:
+        """Its own periods, which every view starts from."""
+        return Table(PERIOD_COLUMNS, [period.row for period in self.definitions.partition(NAMED).periods])
+
+    def name_periods(self, periods: str) -> None:
+        """Set its own periods, such as “Early=1800..1849,Late=1850..1899”. An empty text gives ones of equal size."""
+        self.definitions.name_periods(periods)
 
     def find(self, query: str) -> Hits:
         return self.definitions.find(query)
@@ -115,7 +135,7 @@ class StoredCorpus(Result[CorpusRecipe]):
         self, where: Where, *, against: Where | None = None, periods: str | None = None, min_count: int = 1
     ) -> Table:
         """Of some documents against others, or against the rest. `periods` holds time fixed."""
-        return keywords.keywords(contrast(self.data, where, against, periods), min_count)
+        return keywords.keywords(contrast(self.data, where, against, self.definitions.resolved(periods)), min_count)
 
     def differences(
         self,
@@ -126,7 +146,9 @@ class StoredCorpus(Result[CorpusRecipe]):
         progress: Progress | None = None,
     ) -> Table:
         """The words that two parts use most differently, and when they parted. `periods` holds time fixed."""
-        return differences.differences(contrast(self.data, where, against, periods), progress).table
+        return differences.differences(
+            contrast(self.data, where, against, self.definitions.resolved(periods)), progress
+        ).table
 
     def axis(
         self,

@@ -13,6 +13,7 @@ from wordtide.errors import WordtideError
 from wordtide.files import PathLike, save_json
 from wordtide.progress import Progress
 from wordtide.project.kinds import Operation, Redo, ResultKind
+from wordtide.project.legacy.rankings import current_request
 from wordtide.project.recipes import recipe
 from wordtide.project.store import Store
 from wordtide.results.campaign.as_benchmark import benchmark_input, benchmark_name, find_benchmark
@@ -80,17 +81,17 @@ def entrants(rankings: Sequence[StoredRanking]) -> list[Entrant]:
         Entrant(
             each.name,
             each.data,
-            each.model.data,
-            each.model.finder,
+            each.model.data if each.model else None,
+            each.finder,
             each.recipe["method"],
-            each.recipe["settings"],
-            each.model.corpus.data if each.model.corpus else None,
+            current_request(each.recipe)[1],
+            each.timeline if each.corpus else None,
         )
         for each in dict.fromkeys(rankings)
     ]
 
 
-def gold_for(benchmark: Path | StoredCampaign | None, model: StoredModel) -> Gold:
+def gold_for(benchmark: Path | StoredCampaign | None, model: StoredModel | None) -> Gold:
     """Without a file, the labels that were imported with the model's vectors."""
     if isinstance(benchmark, StoredCampaign):
         if benchmark.task != DUREL:
@@ -99,7 +100,7 @@ def gold_for(benchmark: Path | StoredCampaign | None, model: StoredModel) -> Gol
         return durel_gold(benchmark.name, outcome.table, outcome.notes)
     if benchmark:
         return read_gold(benchmark)
-    if model.labels is None:
+    if model is None or model.labels is None:
         raise WordtideError("Choose a benchmark: a file that lists words known to have changed, or their scores.")
     return model.labels
 

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from wordtide.benchmarks.gold import read_gold
+from wordtide.corpus.partition import Where, select
+from wordtide.corpus.periods import divide
+from wordtide.errors import WordtideError
 from wordtide.files import PathLike, as_paths, save_json
+from wordtide.models.space import is_sparse
 from wordtide.models.training import TrainingPlan, plan_training
 from wordtide.models.vector_files.importing import plan_vectors, read_vectors_into
 from wordtide.models.vector_files.reading import VECTOR_ENCODING
@@ -65,6 +70,37 @@ def train(
     name = store.free_name(name, default_model_name(plan))
     refuse_what_cannot_fit(store.folder, source, [plan])
     return _train(store, source, plan, name, progress or Progress())
+
+
+def model_of(store: Store, corpus: StoredCorpus, periods: str, where: Where | None = None) -> StoredModel | None:
+    """The newest model of these very texts and periods, of a kind that every method can read."""
+    wanted = divide(corpus.data, select(corpus.data, where), periods)[0]
+    for model in reversed(store.all(StoredModel)):
+        with suppress(WordtideError):  # a damaged one must not stand in the way of a new one
+            if (
+                model.source_id == corpus.id
+                and model.data.periods == wanted
+                and not is_sparse(model.data.spaces[0].matrix)
+            ):
+                return model
+    return None
+
+
+def recommended_model(
+    store: Store,
+    corpus: StoredCorpus,
+    periods: str | None = None,
+    where: Where | None = None,
+    progress: Progress | None = None,
+) -> StoredModel:
+    """A model of these texts and periods, which is trained unless there is one. By default, of the corpus's periods."""
+    periods = periods or corpus.definitions.periods
+    if model := model_of(store, corpus, periods, where):
+        return model
+    name = default_model_name(plan_training(corpus.data, "auto", periods, where or {}, {}), spelled_out=True)
+    return train(
+        store, name=store.free_name(None, name), corpus=corpus, periods=periods, where=where, progress=progress
+    )
 
 
 def train_grid(

@@ -37,6 +37,7 @@ from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.settings import changed
 from wordtide.table import Table
+from wordtide.uses.timeline import Timeline
 
 LABELS_FILE = "labels.json"
 
@@ -110,7 +111,8 @@ class StoredModel(Result[ModelRecipe]):
         return [Sketches(self.corpus.data, period.documents) for period in self.data.periods]
 
     def plan_ranking(self, method: str, settings: Mapping[str, Any]) -> RankingPlan:
-        return plan_ranking(self.data, method, dict(settings), self.corpus.data if self.corpus else None)
+        timeline = Timeline(self.corpus.data, self.data.periods, is_limited=True) if self.corpus else None
+        return plan_ranking(self.data, method, dict(settings), timeline)
 
     def plan_training(self) -> TrainingPlan:
         """The plan that made it."""

@@ -1,47 +1,85 @@
 """What a ranking says of one word, in plain words: what changed, when, and how sure that is."""
 
-from wordtide.change.meaning import estimates
-from wordtide.change.ranking import GRADUAL, PASSING, SUDDEN
-from wordtide.change.significance.evidence import SOME_Q
-from wordtide.change.significance.units import unit_noun
+from wordtide.change.from_uses import verdicts
+from wordtide.change.from_uses.change_points import GRADUAL, PASSING, SUDDEN, ChangePoint
+from wordtide.change.peers import NO_CHANGE
+from wordtide.change.ranking import Ranking
+from wordtide.corpus.dates.years import YearRange, year_label
 from wordtide.errors import counted, in_prose
 from wordtide.results.ranking.stored import StoredRanking
+from wordtide.stats.false_discovery import SOME_Q
+from wordtide.uses.sources import source_noun
 
 _HOW_SURE = {
-    estimates.STANDS_OUT: "That is more than chance, and clearly more than most words of its frequency changed.",
-    estimates.MAY_STAND_OUT: "That is more than chance, but it may be no more than the drift that most words show.",
-    estimates.ORDINARY: "That is no more than the drift that most words show: a large change is ruled out.",
-    estimates.UNKNOWN: "There is too little evidence to say whether that is a real change.",
-    estimates.PASSING: "The test against shuffled dates looks for lasting change, and cannot judge such an episode.",
+    verdicts.STANDS_OUT: "That stands out among words of its frequency.",
+    verdicts.MAY_STAND_OUT: "That is more than chance, but it may be no more than the drift that most words show.",
+    verdicts.ORDINARY: "Its uses as a whole moved no further than is ordinary, though a rare sense may still have grown.",
 }
-_MOVED = {SUDDEN: "shifted most in", GRADUAL: "shifted gradually over", PASSING: "shifted for a while, in"}
+_UNSURE = "The evidence does not show whether it changed more than most words."
+_AT = {SUDDEN: "in", GRADUAL: "gradually over", PASSING: "for a while, in"}
 
 
 def answer(ranking: StoredRanking, word: str) -> str:
-    data, periods = ranking.data, ranking.model.data.periods
-    parts = "periods" if periods[0].years else "groups"
+    """The word's history in a sentence, and the verdict on it."""
+    data = ranking.data
     if (row := data.row_of.get(word)) is None:
-        return f"“{word}” is frequent enough in too few {parts} to be ranked."
-    when = data.when(row, periods)
+        return f"“{word}” is not ranked: it is frequent enough in too few {'periods' if data.is_dated else 'groups'}."
+    verdict = data.changes.verdict[row] if data.changes and data.evidence else None
+    is_finding = verdict in (verdicts.STANDS_OUT, verdicts.MAY_STAND_OUT)
     lost, gained = (
-        (in_prose(f"“{each}”" for each in side) for side in data.changes.lines[row][:2]) if data.changes else ("", "")
+        in_prose(f"“{each}”" for each in side) for side in (data.changes.lines[row] if data.changes else ([], []))
     )
-    if periods[0].years:
-        moved = f"{_MOVED[data.course(row)]} {when}"
-        company = [f"away from {lost}" if lost else "", f"towards {gained}" if gained else ""]
+    if data.is_dated:
+        moved = f"{'changed' if is_finding and data.is_from_uses else 'shifted most'} {_when(data, row)}"
+        company = [lost and f"away from {lost}", gained and f"towards {gained}"]
     else:
-        moved = f"differs most in {when}"
-        company = [f"where it stands more with {gained}" if gained else "", f"less with {lost}" if lost else ""]
-    sentences = [", ".join(filter(None, [f"The use of “{word}” {moved}", *company])) + "."]
+        moved = f"differs most in {data.when(row)}"
+        company = [gained and f"where it stands more with {gained}", lost and f"less with {lost}"]
+    story = ", ".join(filter(None, [f"The use of “{word}” {moved}", *company]))
+    if others := sorted(data.points(row)[1:]):
+        story += f"; it also changed {' and '.join(map(dated, others))}"
+    return f"{story}. {_judgment(data, row, verdict)}"
+
+
+def dated(point: ChangePoint) -> str:
+    """Like “in 1989”, “around 1989 (1985–91)” or “gradually over 1975–90”."""
+    if point.course == SUDDEN and point.low < point.high:
+        return f"around {year_label(point.year)} ({YearRange(point.low, point.high)})"
+    return f"{_AT[point.course]} {point.when()}"
+
+
+def _when(data: Ranking, row: int) -> str:
+    return dated(data.points(row)[0]) if data.dates_by_year else f"{_AT[data.course(row)]} {data.when(row)}"
+
+
+def _judgment(data: Ranking, row: int, verdict: int | None) -> str:
     if data.evidence is None:
-        sentences.append("That was not tested against chance.")
-    elif data.changes:
-        sentences.append(_HOW_SURE[data.changes.verdict[row]])
+        return "That was not tested against chance."
+    if not data.is_from_uses or verdict is None:
+        # The verdict belongs to another score than this ranking's, and could disagree with the word's place in it.
+        return f"Its passages differ by {'more than' if data.evidence.q[row] < SOME_Q else 'no more than'} chance could give."
+    return _HOW_SURE.get(verdict, _UNSURE)
+
+
+def measurements(ranking: StoredRanking, word: str) -> list[str]:
+    """The figures behind a ranked word's answer, as phrases."""
+    data = ranking.data
+    row = data.row_of[word]
+    parts = [f"rank {row + 1:,} of {len(data.words):,}"]
+    if data.typical[row] > NO_CHANGE and not data.is_from_uses:
+        parts.append(f"{data.raw[row] / data.typical[row]:.1f}× the usual change")
+    if data.range is not None and data.range[0, row] <= data.range[1, row]:
+        parts.append("score {:z.2f} (95% range {:z.2f} to {:z.2f})".format(data.change[row], *data.range[:, row]))
+    if data.dates_by_year:
+        ranges = (f"{year_label(each.year)} (95% range {YearRange(each.low, each.high)})" for each in data.points(row))
+        parts.append(f"dated {in_prose(ranges)}")
     else:
-        sentences.append(f"That {'is more than' if data.evidence.q[row] < SOME_Q else 'cannot be told from'} chance.")
-    basis = (
-        f", on the evidence of {counted(int(data.evidence.units[row]), unit_noun(ranking.recipe['test']))}"
-        if data.evidence
-        else ""
-    )
-    return " ".join([*sentences, f"It ranks {row + 1:,} of {len(data.words):,}{basis}."])
+        parts.append(f"{'dated' if data.is_dated else 'differs most in'} {data.when(row)}")
+    if data.evidence:
+        sources = counted(int(data.evidence.units[row]), source_noun(ranking.recipe["test"]))
+        parts.append(f"{data.evidence.describe(row)} from {sources}")
+    if arrival := data.changes and data.changes.arrival_of.get(word):
+        parts.append(arrival.describe(data.periods))
+    if (check := ranking.stability) and check.data.runs:
+        parts.append(check.data.describe(row, data.periods))
+    return parts

@@ -1,27 +1,63 @@
-"""Ranking a model's words."""
+"""Ranking the words of a corpus, or of a model."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from wordtide.change.passages import Reading, returns_to_uses
-from wordtide.change.plan import RankingPlan, recommend
-from wordtide.change.ranking import rank_words
+from wordtide.change.from_uses.analysis import UseAnalysis
+from wordtide.change.plan import ALL_RANKING_SETTINGS, RankingPlan, find_method, plan_ranking, recommend
+from wordtide.change.scoring import rank_words
+from wordtide.corpus.partition import Where, select
+from wordtide.corpus.periods import UNDATED, as_entries, cut_periods, divide
 from wordtide.errors import WordtideError
+from wordtide.files import save_json
 from wordtide.progress import Progress
 from wordtide.project.kinds import Operation, Redo, ResultKind
+from wordtide.project.legacy.rankings import current_request
 from wordtide.project.recipes import recipe, result_input
 from wordtide.project.result import Recipe
 from wordtide.project.store import Store
+from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.naming import scope
+from wordtide.results.model.operations import recommended_model
 from wordtide.results.model.stored import StoredModel
-from wordtide.results.ranking.stored import StoredRanking
-from wordtide.settings import changed
-from wordtide.uses.encoders import WIDE
+from wordtide.results.ranking.stored import PERIODS_FILE, StoredRanking
+from wordtide.settings import Values, changed, resolve
+from wordtide.uses.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class RankingJob:
+    """A plan, with the result that it reads."""
+
+    parent: StoredCorpus | StoredModel
+    plan: RankingPlan
+    details: Values
+    """For a corpus: the `periods` that limit the score, the `named_periods` that otherwise label it, and `where`."""
+    notes: list[str]
+
+    @property
+    def recipe(self) -> Recipe:
+        plan = self.plan
+        details = {"method": plan.method.key, "chosen_because": plan.reason, "settings": plan.recorded_settings}
+        test = {"test": plan.sources.describe()} if plan.sources else {}
+        action = "rank" if isinstance(self.parent, StoredModel) else "find-changes"
+        return recipe(action, inputs=result_input(self.parent), **details, **self.details, **test)
+
+    def default_names(self, spelled_out: bool = False) -> list[str]:
+        """Each says more than the one before, and is for when that is taken."""
+        plan = self.plan
+        made: Mapping[str, Any] = self.details or self.parent.recipe
+        method = f"“{plan.method.label.partition(' (')[0]}”" if spelled_out else plan.method.key
+        title = "Changes" if plan.method.key == recommend(plan.timeline is not None)[0] else f"Changes by {method}"
+        is_free = plan.timeline is not None and not plan.timeline.is_limited
+        limits = scope(made.get("where", {}), made.get("periods"), 0 if is_free else len(plan.periods))
+        return [", ".join(filter(None, [title, limits])), f"{title} in {self.parent.name}"]
 
 
 def rank(
@@ -29,60 +65,111 @@ def rank(
     method: str = "auto",
     *,
     name: str | None = None,
+    corpus: str | StoredCorpus | None = None,
+    periods: str | None = None,
+    where: Mapping[str, str | Sequence[str]] | None = None,
     model: str | StoredModel | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredRanking:
-    """Rank a model's words by how much they changed."""
-    source = store.given(StoredModel, model)
-    plan = source.plan_ranking(method, settings or {})
-    name = store.free_name(name, *default_ranking_names(source, plan))
-    made = ranking_recipe(source, plan)
+    """Rank words by how much they changed, and date each change.
+
+    `corpus` and `where` choose the texts, and `periods` limits where the score may cut. Without any of them, a model
+    gives its texts and periods: the one that is named, or else the newest, if the project has any. A method that scores
+    vectors trains the recommended model, unless it has one.
+    """
+    progress, settings = progress or Progress(), dict(settings or {})
+    needs_model = find_method(method, has_text=True)[0].needs_model
+    chooses_texts = corpus is not None or periods is not None or bool(where)
+    if model is not None and chooses_texts:
+        raise WordtideError("A model has its own texts and periods. Name either a model, or a corpus and periods.")
+    if name is not None:
+        store.free_name(name)
+
+    if model is not None or (not chooses_texts and store.all(StoredModel)):
+        chosen = store.given(StoredModel, model)
+        if needs_model or chosen.corpus is None or len(chosen.data.periods) > 1:
+            return run(store, job_for_model(chosen, method, settings), name, progress)
+        corpus, where = chosen.corpus, chosen.recipe["where"]
+
+    texts = store.given(StoredCorpus, corpus)
+    if not needs_model:
+        return run(store, job_for_corpus(texts, method, settings, periods, where), name, progress)
+    resolve(ALL_RANKING_SETTINGS, settings)  # a mistyped one must not cost a training
+    training, ranking = progress.split(1, 1)
+    trained = recommended_model(store, texts, periods, where, training)
+    return run(store, job_for_model(trained, method, settings), name, ranking)
+
+
+def job_for_model(model: StoredModel, method: str, settings: Mapping[str, Any]) -> RankingJob:
+    return RankingJob(model, model.plan_ranking(method, settings), {}, [])
+
+
+def job_for_corpus(
+    corpus: StoredCorpus,
+    method: str,
+    settings: Mapping[str, Any],
+    periods: str | None = None,
+    where: Where | None = None,
+    named_periods: str | None = None,
+) -> RankingJob:
+    """Without `periods`, a change may lie at any year. The corpus's own periods then only label it and choose words."""
+    data, where = corpus.data, dict(where or {})
+    chosen = select(data, where)
+    if periods:
+        division = cut_periods(data, chosen, periods, "midpoint")
+        divided, notes = division.periods, division.notes
+    else:
+        named_periods = named_periods or corpus.definitions.periods_holding(chosen)
+        divided, notes = divide(data, chosen, named_periods)
+        notes = [note for note in notes if note.startswith(UNDATED)]
+    plan = plan_ranking(None, method, dict(settings), Timeline(data, divided, is_limited=bool(periods)))
+    return RankingJob(corpus, plan, {"periods": periods, "named_periods": named_periods, "where": where}, notes)
+
+
+def run(store: Store, job: RankingJob, name: str | None, progress: Progress) -> StoredRanking:
+    """Carry out a job, and store its ranking."""
+    name, made = store.free_name(name, *job.default_names()), job.recipe
     with store.folder.drafting() as draft, store.folder.searching(made) as trials:
-        totals, known = source.histories.totals(plan.ids), _known_reading(store, source, plan)
-        ranking, chosen = rank_words(plan, totals, trials, progress or Progress(), known)
+        ranking, chosen = rank_words(job.plan, trials, progress, _known_analysis(store, job))
         ranking.save(draft)
-        return store.publish(StoredRanking, draft, name, [source], changed(made, {"chosen": chosen}), plan.notes)
+        if job.plan.model is None:
+            save_json(draft / PERIODS_FILE, as_entries(job.plan.periods))
+        notes = [*job.notes, *job.plan.notes]
+        return store.publish(StoredRanking, draft, name, [job.parent], changed(made, {"chosen": chosen}), notes)
 
 
-def ranking_recipe(model: StoredModel, plan: RankingPlan) -> Recipe:
-    details = {"method": plan.method.key, "chosen_because": plan.reason, "settings": plan.recorded_settings}
-    test = {"test": plan.units.describe()} if plan.units else {}
-    return recipe("rank", inputs=result_input(model), **details, **test)
-
-
-def default_ranking_names(model: StoredModel, plan: RankingPlan, spelled_out: bool = False) -> list[str]:
-    """Each says more than the one before, and is for when that is taken."""
-    made, usual = model.recipe, recommend(model.corpus is not None)[0]
-    method = f"“{plan.method.label.partition(' (')[0]}”" if spelled_out else plan.method.key
-    title = "Changes" if plan.method.key == usual else f"Changes by {method}"
-    name = f"{title}, {scope(made.get('where', {}), made.get('periods'), len(model.data.periods))}"
-    return [name, f"{title} in {model.name}"]
-
-
-def _known_reading(store: Store, model: StoredModel, plan: RankingPlan) -> Reading | None:
-    """The reading does not depend on the method, so a second ranking of a model need not wait for it again."""
+def _known_analysis(store: Store, job: RankingJob) -> UseAnalysis | None:
+    """That of an earlier ranking of the same model, so that a method that scores vectors need not wait for it again."""
 
     def test_of(recipe: Mapping[str, Any]) -> tuple[Any, ...]:
-        # `min_count` also decides which cuts have enough uses.
-        return recipe.get("test"), *map(recipe["settings"].get, ("seed", "encoder", "min_count")), recipe["versions"]
+        return recipe.get("test"), recipe["settings"].get("seed"), recipe["versions"]
 
-    wanted, words = test_of(ranking_recipe(model, plan)), plan.words
-    for other in store.all(StoredRanking) if plan.tests and not returns_to_uses(plan.settings) else ():
-        with suppress(WordtideError):  # a damaged ranking must not stand in the way of a new one
-            # A ranking with dates of its own has rewritten the reading to fit them.
-            if other.source_id != model.id or test_of(other.recipe) != wanted or other.data.last is not None:
-                continue
-            if other.data.reading and other.data.evidence and other.data.row_of.keys() == set(words):
-                return other.data.reading.reordered(np.array([other.data.row_of[word] for word in words]))
+    plan = job.plan
+    if not plan.tests or plan.reads_uses:
+        return None
+    for other in store.all(StoredRanking):
+        if other.source_id == job.parent.id and test_of(other.recipe) == test_of(job.recipe):
+            with suppress(WordtideError):  # a damaged ranking must not stand in the way of a new one
+                if other.data.evidence and other.data.row_of.keys() == set(plan.words):
+                    return other.data.analysis.reordered(np.array([other.data.row_of[word] for word in plan.words]))
     return None
 
 
 def _rank_again(store: Store, redo: Redo) -> StoredRanking:
-    settings = redo.recipe["settings"]
-    if "test" in settings:  # until version 0.4 there was one encoder, and a recipe did not name it
-        settings = {"encoder": WIDE} | settings
-    return rank(store, model=redo.inputs[0], settings=settings, **redo.arguments("name", "method"))
+    method, settings, notes = current_request(redo.recipe)
+    model = redo.inputs[0]
+    return run(store, RankingJob(model, model.plan_ranking(method, settings), {}, notes), redo.name, redo.progress)
 
 
-RANKING = ResultKind(StoredRanking, "Rank the words", Operation("rank", _rank_again, "model", weight=3))
+def _find_again(store: Store, redo: Redo) -> StoredRanking:
+    details = {key: redo.recipe[key] for key in ("method", "settings", "periods", "where", "named_periods")}
+    return run(store, job_for_corpus(redo.inputs[0], **details), redo.name, redo.progress)
+
+
+RANKING = ResultKind(
+    StoredRanking,
+    "Rank the words",
+    Operation("rank", _rank_again, "model", weight=3),
+    Operation("find-changes", _find_again, "corpus", weight=3),
+)

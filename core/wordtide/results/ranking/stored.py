@@ -2,34 +2,41 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache, partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NotRequired
 
 import numpy as np
 
-from wordtide.change.meaning import kinds
-from wordtide.change.meaning.arrivals import arrivals_table
-from wordtide.change.meaning.estimates import VERDICT_PHRASES
-from wordtide.change.meaning.kinds import Kind
-from wordtide.change.peers import NO_CHANGE
+from wordtide.change.from_uses import kinds
+from wordtide.change.from_uses.arrivals import arrivals_table
+from wordtide.change.from_uses.baseline import Baseline
+from wordtide.change.from_uses.histories import UseHistories
+from wordtide.change.from_uses.kinds import Kind
+from wordtide.change.from_uses.method import MEANING
+from wordtide.change.from_uses.shift import Shift
+from wordtide.change.plan import METHODS, RankingPlan, for_scores_alone, plan_ranking
 from wordtide.change.ranking import Ranking
-from wordtide.change.reading.named_usages import read_named_usages
-from wordtide.change.reading.shift import Shift, read_shift, source_warnings
-from wordtide.change.significance.units import unit_noun
+from wordtide.corpus.periods import Period, find_period, from_entries
 from wordtide.corpus.word_classes import NAME
+from wordtide.corpus.words.finder import WordFinder
 from wordtide.errors import WordtideError, counted
+from wordtide.files import load_json
+from wordtide.project.legacy import named_usages
+from wordtide.project.legacy.rankings import RETIRED_METHODS, current_request, with_change_points
 from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.sense_records import carried_over
+from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
 from wordtide.settings import Values
 from wordtide.table import Table
-from wordtide.uses.sample import Sample, period_by_document, sample_uses
+from wordtide.uses.sources import source_noun
+from wordtide.uses.timeline import Timeline
 
 if TYPE_CHECKING:
     from wordtide.results.stability.stored import StoredStability
 
+PERIODS_FILE = "periods.json"
 _GO_BY_THE_SCORE = " When so many do, go by the score for which changed most."
 
 
@@ -38,18 +45,69 @@ class RankingRecipe(Recipe):
     chosen_because: str
     chosen: NotRequired[Values]
     test: NotRequired[Values]
+    periods: NotRequired[str | None]
+    named_periods: NotRequired[str | None]
+    where: NotRequired[dict[str, str | list[str]]]
 
 
 class StoredRanking(Result[RankingRecipe]):
     kind = "ranking"
 
     @property
-    def model(self) -> StoredModel:
-        return self.required_source()
+    def model(self) -> StoredModel | None:
+        """The model that gave its vectors, or its texts and periods. None if it was made from a corpus alone."""
+        return self.required_source() if self._record["recipe"]["action"] == "rank" else None
+
+    @property
+    def corpus(self) -> StoredCorpus | None:
+        """None for imported vectors."""
+        return self.model.corpus if self.model else self.required_source()
+
+    @property
+    def finder(self) -> WordFinder:
+        return self.model.finder if self.model else self._texts.data.finder
+
+    @property
+    def where(self) -> Mapping[str, str | list[str]]:
+        """The conditions that its documents meet."""
+        return self.model.recipe.get("where", {}) if self.model else self.recipe["where"]
+
+    @property
+    def method_label(self) -> str:
+        key = self.recipe["method"]
+        return RETIRED_METHODS.get(key) or METHODS[key].label.partition(" (")[0]
+
+    @property
+    def is_retired(self) -> bool:
+        return self._record["recipe"].get("method") in RETIRED_METHODS
+
+    @cached_property
+    def periods(self) -> Sequence[Period]:
+        return self.model.data.periods if self.model else from_entries(load_json(self._folder / PERIODS_FILE))
 
     @cached_property
     def data(self) -> Ranking:
-        return Ranking.load(self._folder)
+        ranking = Ranking.load(self._folder, self.periods, self.recipe["method"] == MEANING.key)
+        return with_change_points(ranking, self._folder)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self._texts.data, self.periods, is_limited=bool(self.model or self.recipe["periods"]))
+
+    @cached_property
+    def histories(self) -> UseHistories:
+        """The history of any word or query in its texts."""
+        settings, data = self.recipe["settings"], self.data
+        word_ids = np.array([self._texts.data.word_ids[word] for word in data.words])
+        baseline = Baseline(
+            self.timeline,
+            word_ids,
+            settings.get("shuffle"),
+            settings.get("within"),
+            data.analysis.encoder,
+            data.analysis.panel,
+        )
+        return UseHistories(baseline, self._texts.definitions, data)
 
     @property
     def stability(self) -> StoredStability | None:
@@ -63,12 +121,25 @@ class StoredRanking(Result[RankingRecipe]):
         return int(self.recipe.get("chosen", {}).get("periods_read", 0))
 
     def table(self) -> Table:
-        return self.data.table(self.model.data.periods)
+        return self.data.table()
 
     @cached_property
     def listing(self) -> Table:
         """The table, kept for the window."""
         return self.table()
+
+    def history(self, query: str, *, against: str = "earliest", by: str | None = None) -> Table:
+        """For each year that has text, how like the uses of a word or query are to those of some reference years.
+
+        `against` is “earliest”, “latest”, or years such as “1950..1960”. `by` gives a curve for each value of a column.
+        """
+        return self.histories.table(query, against, by)
+
+    def change_points(self, word: str) -> Table:
+        """Up to three dates at which a word's use changed. The one that was scored comes first."""
+        row = self.data.row_of.get(self.finder.find(word))
+        points = [] if row is None else self.data.points(row)
+        return Table(("year", "year_low", "year_high", "shape", "start_year", "end_year"), list(map(tuple, points)))
 
     def contexts(self, word: str, *, period: str | int | None = None) -> Table:
         """The contexts that a word lost and gained, at its largest shift or at the start of `period`."""
@@ -82,73 +153,18 @@ class StoredRanking(Result[RankingRecipe]):
         """The words that arrive or vanish, the clearest first."""
         if self.data.changes is None:
             raise WordtideError(f"“{self.name}” has no list of words that arrive or vanish. A ranking by meaning has.")
-        return arrivals_table(self.data.changes.arrivals, self.model.data.periods)
+        return arrivals_table(self.data.changes.arrivals, self.periods)
 
     def warnings(self, word: str) -> list[str]:
         """Reasons for caution: a shift that rests on one source, or on a name, a phrase, a formula or a spelling."""
-        word, data = self.model.finder.find(word), self.data
+        word, data = self.finder.find(word), self.data
         if (row := data.row_of.get(word)) is None:
             return []
         is_name = data.classes is not None and data.classes[row] == NAME
         kind = data.changes.kinds[row] if data.changes else Kind(kinds.NAME if is_name else "")
-        sources = source_warnings(self.sample(word), data.cut(row), data.episode_end(row)) if data.reading else []
+        sources = self.histories.source_warnings(word) if self.corpus else []
         # The warnings on sources say the same about an author, with figures.
         return [kind.caution, *sources] if kind.key and not (kind.key == kinds.AUTHOR and sources) else sources
-
-    def usages(self, word: str, *, number: int | None = None) -> Table:
-        """The counts of a word's senses in the model's periods, unless `number` groups its uses anew."""
-        if (corpus := self.model.corpus) is None:
-            raise WordtideError("Imported vectors have no passages to read.")
-        senses, periods = corpus.senses(self.model.finder.find(word)), self.model.data.periods
-        sorting = senses.sorting() if number is None else senses.grouped(number)
-        period = period_by_document(corpus.data, periods)[corpus.data.document_of(sorting.uses.starts)]
-        counts = np.zeros((len(sorting.names), len(periods) + 1), np.int64)  # −1, for no period, lands in the last
-        np.add.at(counts, (sorting.sense, period), 1)
-        totals = np.maximum(counts.sum(axis=0), 1).tolist()
-        rows = [
-            (name, contexts, each.name, each.year, uses, uses / total)
-            for sense, name in enumerate(sorting.names)
-            if sense < sorting.unclear or sorting.counts[sense]
-            for contexts in [", ".join(sorting.company(sense))]
-            for each, uses, total in zip(periods, counts[sense].tolist(), totals, strict=False)
-        ]
-        return Table(("usage", "contexts", "period", "year", "uses", "share"), rows)
-
-    def findings(self, word: str) -> list[str]:
-        """A ranked word's place, date, verdict and spread, as phrases."""
-        data, periods, row = self.data, self.model.data.periods, self.data.row_of[word]
-        parts = [f"rank {row + 1:,} of {len(data.words):,}"]
-        if data.typical[row] > NO_CHANGE and not data.own_changes:
-            parts.append(f"{data.raw[row] / data.typical[row]:.1f}× the usual change")
-        if data.changes and data.evidence:
-            parts.append(VERDICT_PHRASES[data.changes.verdict[row]])
-        if data.range is not None and np.isfinite(data.range[0, row]):
-            parts.append("score {:z.2f} ({:z.2f} to {:z.2f})".format(data.change[row], *data.range[:, row]))
-        parts.append(f"{data.course(row)}: {data.when(row, periods)}")
-        parts += [data.evidence.describe(row)] if data.evidence and not data.episode_end(row) else []
-        if arrival := data.changes and data.changes.arrival_of.get(word):
-            parts.append(arrival.describe(periods))
-        return parts + ([check.data.describe(row, periods)] if (check := self.stability) and check.data.runs else [])
-
-    def shift(self, word: str, onset: int | None = None) -> Shift:
-        """A word that is not ranked is cut in the middle."""
-        row = self.data.row_of.get(word)
-        if onset is None and row is not None:
-            return read_shift(self.sample(word), self.data.cut(row), self.data.episode_end(row))
-        return read_shift(self.sample(word), len(self.model.data.periods) // 2 if onset is None else onset)
-
-    def named_usages(
-        self, space: str, word: str, sorting: Mapping[str, Any]
-    ) -> tuple[str, list[str], list[np.ndarray]] | None:
-        """If they were named in this ranking's vectors: the text that they are about, their names and their uses."""
-        corpus = self.model.corpus
-        if corpus is None or space != self.space_key or word not in corpus.data.word_ids:
-            return None
-        return corpus.text_id, *read_named_usages(self.sample(word), sorting)
-
-    def before_deletion(self) -> None:
-        if entries := carried_over(self._project):
-            self._project.journal.add(*entries)
 
     @cached_property
     def summary(self) -> str:
@@ -156,29 +172,48 @@ class StoredRanking(Result[RankingRecipe]):
         evidence, changes = self.data.evidence, self.data.changes
         if evidence is None:
             return ""
-        tested = evidence.summary(unit_noun(self.recipe["test"]))
+        tested = evidence.summary(source_noun(self.recipe["test"]))
         if changes is None or not evidence.passed:
             return tested + _GO_BY_THE_SCORE if evidence.passed > evidence.tested / 2 else tested
         verb = "stands" if changes.standing_out == 1 else "stand"
         return f"{changes.standing_out:,} of {counted(len(self.data.words), 'word')} {verb} out from the general drift."
 
-    @cached_property
-    def space_key(self) -> str:
-        """Names its context vectors, as the notebook of formats 3 and 4 does."""
-        reading = self.data.reading
-        return hashlib.sha256(reading.encoder.table.tobytes()).hexdigest()[:16] if reading else ""
+    def plan_again(self) -> RankingPlan:
+        """The plan that made its scores, for a check that runs it on other documents."""
+        method, settings, _ = current_request(self.recipe)
+        if self.is_retired:
+            raise WordtideError(f"The method of “{self.name}” is no longer part of Wordtide. Update the ranking first.")
+        return plan_ranking(
+            self.model.data if self.model else None,
+            method,
+            for_scores_alone(method, settings),
+            self.timeline if self.corpus else None,
+        )
 
-    @cached_property
-    def sample(self) -> Callable[[str], Sample]:
-        corpus, reading = self.model.corpus, self.data.reading
-        if corpus is None:
+    def named_usages(
+        self, space: str, word: str, sorting: Mapping[str, Any]
+    ) -> tuple[str, list[str], list[np.ndarray]] | None:
+        """If they were named in this ranking's vectors: the text that they are about, their names and their uses."""
+        corpus = self.corpus
+        if corpus is None or space != named_usages.space_key(self._folder) or word not in corpus.data.word_ids:
+            return None
+        return corpus.text_id, *named_usages.read_named_usages(self._folder, self.histories.sample(word), sorting)
+
+    def before_deletion(self) -> None:
+        if entries := carried_over(self._project):
+            self._project.journal.add(*entries)
+
+    @property
+    def _texts(self) -> StoredCorpus:
+        if self.corpus is None:
             raise WordtideError("Imported vectors have no passages to read.")
-        if reading is None:
-            raise WordtideError("This ranking was made without the test, which reads the passages. Find changes again.")
-        return lru_cache(2)(partial(sample_uses, corpus.data, self.model.data.periods, encode=reading.encoder.encode))
+        return self.corpus
 
     def _shift_at(self, word: str, period: str | int | None) -> Shift:
-        onset = None if period is None else self.model.data.find_period(period)
-        if onset == 0 and self.model.data.periods[0].years:
+        histories, word = self.histories, self.finder.find(word)
+        if period is None:
+            return histories.shift(word)
+        onset = find_period(self.periods, period)
+        if onset == 0 and self.data.is_dated:
             raise WordtideError("Nothing lies before the first period. Name a later one.")
-        return self.shift(self.model.finder.find(word), onset)
+        return histories.shift(word, histories.sides_of_period(onset))

@@ -13,6 +13,7 @@ from wordtide.change.prediction import Prediction, prediction_for
 from wordtide.change.stability.summary import band_around, neighbour_votes
 from wordtide.errors import counted, some_of
 from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.answer import measurements
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.results.stability.stored import StoredStability
 from wordtide.table import Table
@@ -90,7 +91,7 @@ def _summary(model: StoredModel, ranking: StoredRanking | None, row: int | None,
     lacking = "too rare for its curve" if model.corpus else "missing"
     having = histories.periods_with(word, judged_from)
     if ranking and row is not None:
-        parts += [] if model.corpus else ranking.findings(word)  # with texts, the summary has them
+        parts += [] if model.corpus else measurements(ranking, word)  # with texts, the summary has them
     elif ranking:
         parts.append("in too few periods to be ranked")
     if not having:

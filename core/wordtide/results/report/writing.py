@@ -7,12 +7,11 @@ from itertools import zip_longest
 from pathlib import Path
 
 from wordtide.benchmarks.campaigns.reliability import LEVELS
-from wordtide.change.meaning.estimates import BAR, VERDICTS
-from wordtide.change.meaning.size import RESAMPLES
+from wordtide.change.from_uses.evidence import LIMITS
+from wordtide.change.from_uses.shift import Shift
+from wordtide.change.from_uses.size import RESAMPLES
+from wordtide.change.from_uses.verdicts import BAR, VERDICTS
 from wordtide.change.plan import METHODS
-from wordtide.change.reading.shift import Shift
-from wordtide.change.significance.evidence import LIMITS, SOME_Q, STRONG_Q
-from wordtide.change.significance.units import unit_noun, what_is_shuffled
 from wordtide.corpus.partition import in_words
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.store.documents import span_of
@@ -22,12 +21,13 @@ from wordtide.errors import WordtideError, counted, in_prose, some_of
 from wordtide.files import PathLike
 from wordtide.models.kinds import KINDS
 from wordtide.models.space import is_sparse
+from wordtide.project.legacy.rankings import current_request
 from wordtide.project.notebook import GENERAL, Pin
 from wordtide.project.result import Result
 from wordtide.project.store import Store
 from wordtide.project.word_sets import word_sets
 from wordtide.results.corpus.stored import StoredCorpus
-from wordtide.results.ranking.answer import answer
+from wordtide.results.ranking.answer import answer, measurements
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.results.report import own_work
 from wordtide.results.report.bibliography import Bibliography
@@ -42,11 +42,12 @@ from wordtide.results.report.wording import (
     rows_of,
     settings_in_prose,
 )
+from wordtide.stats.false_discovery import SOME_Q, STRONG_Q
 from wordtide.table import Table, from_columns
+from wordtide.uses.contexts import REACH
 from wordtide.uses.contextual.checkpoint import PIECES_A_SIDE
 from wordtide.uses.contrast import Context
-from wordtide.uses.encoders.company import DIMENSIONS
-from wordtide.uses.sample import REACH
+from wordtide.uses.sources import source_noun, what_is_shuffled
 
 _TOP_WORDS, _CONTEXTS = 20, 8
 SECTIONS = {
@@ -120,7 +121,7 @@ def _render(project: Store, works: Bibliography) -> str:
 
 
 def _ranking_behind(rankings: Mapping[str, StoredRanking], source: str | None) -> StoredRanking | None:
-    """The ranking on whose page a word was noted; or, from a model's page, that model's newest."""
+    """The ranking on whose page a word was noted; or, from a model's or a corpus's page, the newest of that."""
     of_model = (each for each in reversed(list(rankings.values())) if source and each.source_id == source)
     return rankings.get(source or "") or next(of_model, None)
 
@@ -153,17 +154,17 @@ def context_rows(shift: Shift) -> list[tuple[str, ...]]:
 
 def top_words(ranking: StoredRanking) -> Table:
     """As the window shows them."""
-    data, periods, changes = ranking.data, ranking.model.data.periods, ranking.data.changes
+    data, changes = ranking.data, ranking.data.changes
     rows = data.plain_rows()[:_TOP_WORDS]
     columns: dict[str, Sequence[object]] = {
         "Rank": [row + 1 for row in rows],
         "Word": [data.words[row] for row in rows],
         "Change": [f"{data.change[row]:.2f}" for row in rows],
-        "When": [data.when(row, periods) for row in rows],
+        "When": [data.when(row) for row in rows],
     }
     if changes:
-        columns["What changed"] = [changes.lines[row].text(periods[0].years is not None) for row in rows]
-    if changes and data.evidence:
+        columns["What changed"] = [changes.lines[row].text(data.is_dated) for row in rows]
+    if changes and data.evidence and data.is_from_uses:
         columns["Verdict"] = [VERDICTS[changes.verdict[row]] for row in rows]
     if data.evidence:
         columns["Evidence"] = [data.evidence.describe(row) for row in rows]
@@ -192,7 +193,9 @@ _FUNCTIONS = (
     some_of,
     languages,
     is_sparse,
-    unit_noun,
+    source_noun,
+    measurements,
+    current_request,
     what_is_shuffled,
 )
 _FOR_TEMPLATES = {each.__name__: each for each in _FUNCTIONS} | {
@@ -204,7 +207,6 @@ _FOR_TEMPLATES = {each.__name__: each for each in _FUNCTIONS} | {
     "LIMITS": LIMITS,
     "BAR": BAR,
     "RESAMPLES": RESAMPLES,
-    "DIMENSIONS": DIMENSIONS,
     "PIECES_A_SIDE": PIECES_A_SIDE,
     "REACH": REACH,
     "SOME_Q": SOME_Q,

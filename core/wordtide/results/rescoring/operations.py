@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from wordtide.corpus.periods import find_period
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import PathLike, save_json
 from wordtide.progress import Progress
@@ -41,7 +42,7 @@ def rescore(
     source, checkpoint = store.given(StoredRanking, ranking), find_encoder(encoder)
     plan = plan_rescoring(source, words, period, settings or {})
     notes, name = check_plan(plan), store.free_name(name, default_rescoring_name(source, checkpoint.name))
-    cache, periods = VectorCache(store.path / CACHE_FOLDER, checkpoint.fingerprint), source.model.data
+    cache, periods = VectorCache(store.path / CACHE_FOLDER, checkpoint.fingerprint), source.periods
     with store.folder.drafting() as draft:
         read(checkpoint, cache, plan.passages, progress or Progress())
         with repeatable_arithmetic():
@@ -57,7 +58,7 @@ def rescore(
             encoder={key: getattr(checkpoint, key) for key in ("name", "fingerprint", "marks_target")}
             | {"bits": cache.about()["bits"]},
             words=plan.words,
-            period=None if period is None else periods.periods[periods.find_period(period)].name,
+            period=None if period is None else periods[find_period(periods, period)].name,
             sources=plan.source_noun,
         )
         return store.publish(StoredRescoring, draft, name, [source], made, notes + cautions(plan.corpus, cache))

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordtide.change.ranking import Ranking
-from wordtide.change.significance.units import choose_units
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.periods import find_period
 from wordtide.corpus.search.passage import Parts
 from wordtide.corpus.search.query import word_hits
 from wordtide.corpus.search.syntax import split_list
@@ -20,7 +20,8 @@ from wordtide.results.ranking.stored import StoredRanking
 from wordtide.settings import Setting, Values, resolve
 from wordtide.uses.contextual.distance import draw
 from wordtide.uses.contextual.reading import passages_of
-from wordtide.uses.sample import after_cut, period_by_document
+from wordtide.uses.sources import choose_sources
+from wordtide.uses.timeline import marks
 
 MOST_WORDS, _MOST_PASSAGES, _PEERS = 500, 100_000, 20
 TOP = Setting(
@@ -84,11 +85,11 @@ class RescoringPlan:
 def plan_rescoring(
     ranking: StoredRanking, words: str | Sequence[str] | None, period: str | int | None, given: Mapping[str, Any]
 ) -> RescoringPlan:
-    settings, model, data = resolve(RESCORING_SETTINGS, given), ranking.model, ranking.data
-    if model.corpus is None:
+    settings, data = resolve(RESCORING_SETTINGS, given), ranking.data
+    if ranking.corpus is None:
         raise WordtideError(f"“{ranking.name}” ranks imported vectors, which have no passages for an encoder to read.")
-    corpus, periods = model.corpus.data, model.data.periods
-    cut = None if period is None else model.data.find_period(period)
+    corpus, periods, timeline = ranking.corpus.data, ranking.periods, ranking.timeline
+    cut = None if period is None else find_period(periods, period)
     if cut == 0 and periods[0].years:
         raise WordtideError("Nothing lies before the first period. Name a later one.")
     listed = None if words is None else _listed(corpus, words)
@@ -96,22 +97,24 @@ def plan_rescoring(
     controls = _controls(corpus, data, chosen, settings)
     if (len(chosen) + len(controls)) * 2 * settings["uses"] > _MOST_PASSAGES:
         raise WordtideError(f"That would be more than {_MOST_PASSAGES:,} passages. Ask for fewer words or fewer uses.")
-    units = choose_units(corpus, periods, {"shuffle": ranking.recipe["settings"].get("shuffle"), "within": None})
-    period_of = period_by_document(corpus, periods)
+    all_sources = choose_sources(timeline, ranking.recipe["settings"].get("shuffle"))
 
     def sample(word: str) -> WordSample:
-        own_cut = cut if cut is not None else data.cut(data.row_of[word]) if word in data.row_of else len(periods) // 2
-        uses = word_hits(corpus, word)
+        own_cut = (
+            cut if cut is not None else int(data.onset[data.row_of[word]]) if word in data.row_of else len(periods) // 2
+        )
+        is_as_ranked = cut is None and word in data.row_of
+        scored = ranking.histories.scored(word) if is_as_ranked else ranking.histories.sides_of_period(own_cut).after
+        uses = timeline.within(word_hits(corpus, word))
         documents = corpus.document_of(uses.starts)
-        inside = np.flatnonzero((documents >= 0) & (period_of[documents] >= 0))
-        sources, later = units.of_document(documents[inside]), after_cut(periods, period_of[documents[inside]], own_cut)
+        sources, later = all_sources.of_document[documents], marks(timeline.step_of[documents], scored)
         chance = np.random.default_rng([settings["seed"], zlib.crc32(word.encode())])
         sides = map(np.flatnonzero, (~later, later))
         rows = np.concatenate([side[draw(sources[side], settings["uses"], chance)] for side in sides])
-        passages = passages_of(corpus, uses[inside[rows]])
+        passages = passages_of(corpus, uses[rows])
         return WordSample(word, word in controls, own_cut, passages, sources[rows], later[rows])
 
-    return RescoringPlan(corpus, settings, listed, units.shuffle, list(map(sample, [*chosen, *controls])))
+    return RescoringPlan(corpus, settings, listed, all_sources.shuffle, list(map(sample, [*chosen, *controls])))
 
 
 def _listed(corpus: Corpus, words: str | Sequence[str]) -> list[str]:

@@ -58,15 +58,16 @@ class StoredRescoring(Result[RescoringRecipe]):
 
     def table(self) -> Table:
         """The chosen words, the most changed first, and then those drawn for comparison."""
-        first, periods, ordinary, rows = self.ranking.data, self.ranking.model.data.periods, self.ordinary, []
+        first, periods, ordinary, rows = self.ranking.data, self.ranking.periods, self.ordinary, []
         for place, each in enumerate(sorted(self.scores, key=lambda each: each.is_control), 1):
             row = first.row_of.get(each.word)
+            points = first.points(row) if row is not None and first.dates_by_year and not self.recipe["period"] else []
             rows.append(
                 (
                     None if each.is_control or each.change is None else place,
                     *(each.word, each.change, each.low, each.high),
                     None if each.is_control else verdict(each, ordinary),
-                    *(periods[each.cut].name, periods[each.cut].year),
+                    *(periods[each.cut].name, points[0].year if points else periods[each.cut].year),
                     *((None, None) if row is None else (row + 1, float(first.change[row]))),
                     each.forms or None,
                     "control" if each.is_control else "chosen",

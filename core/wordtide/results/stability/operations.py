@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from wordtide.capacity import require_disk
-from wordtide.change.plan import for_scores_alone
 from wordtide.change.stability.runs import StabilityPlan, plan_stability
 from wordtide.change.stability.runs import check_stability as run_check
 from wordtide.progress import Progress
@@ -25,7 +24,7 @@ def check_stability(
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredStability:
-    """Train and rank again on resampled documents with other seeds, and once with shuffled dates."""
+    """Rank again on resampled documents with other seeds, and once with shuffled dates."""
     source = store.given(StoredRanking, ranking)
     plan, name = plan_check(store, source, settings or {}), store.free_name(name, f"Stability of {source.name}")
     made = recipe("check-stability", inputs=result_input(source), settings=plan.settings)
@@ -35,10 +34,8 @@ def check_stability(
 
 
 def plan_check(store: Store, ranking: StoredRanking, settings: Mapping[str, Any]) -> StabilityPlan:
-    training, made = ranking.model.plan_training(), ranking.recipe
-    again = ranking.model.plan_ranking(made["method"], for_scores_alone(made["method"], made["settings"]))
-    assert again.corpus is not None
-    plan = plan_stability(again.corpus, training, again, dict(settings))
+    training = ranking.model.plan_training() if ranking.model else None
+    plan = plan_stability(training, ranking.plan_again(), dict(settings))
     require_disk(store.path, plan.disk, "The runs' models", "Ask for fewer runs.")
     return plan
 

@@ -33,8 +33,9 @@ class StoredStability(Result[Recipe]):
 
     @cached_property
     def runs(self) -> list[WordHistories]:
-        models = (Model.load(run_folder(self._folder, run)) for run in range(self.data.runs))
+        """Their models, if the ranking has one."""
+        models = (Model.load(run_folder(self._folder, run)) for run in range(self.data.runs) if self.ranking.model)
         return [WordHistories(None, model) for model in models]
 
     def table(self) -> Table:
-        return self.data.table(self.ranking.data, self.ranking.model.data.periods)
+        return self.data.table(self.ranking.data, self.ranking.periods)

@@ -4,9 +4,8 @@ import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
-from wordtide.corpus.words.lexicon import LEFT_OUT
+from wordtide.uses.contexts import for_each_portion, gather_contexts, weighted_sums
 from wordtide.uses.space import COMPANY_SMOOTHING, SharedSpace
-from wordtide.uses.surroundings import Surroundings, read_surroundings, weighted_sums
 
 REACH = 8
 """In tokens, which is about as far as the five studied words that the space was learnt from."""
@@ -17,10 +16,10 @@ def company_means(corpus: Corpus, hits: Hits, space: SharedSpace, vectors: np.nd
     table = np.column_stack([vectors, space.vectors.any(axis=1)]).astype(np.float32)
     sums, damping = np.empty((len(hits), table.shape[1]), np.float32), space.damping(COMPANY_SMOOTHING)
 
-    def read(part: Surroundings) -> None:
-        sums[part.rows] = weighted_sums(np.where(part.in_sentence, part.words, LEFT_OUT), damping, np.ones(1), table)
+    def read(rows: slice) -> None:
+        sums[rows] = weighted_sums(gather_contexts(corpus, hits[rows], REACH).words, damping, np.ones(1), table)
 
-    read_surroundings(corpus, hits, REACH, read)
+    for_each_portion(hits, read)
     return sums[:, :-1] / np.maximum(sums[:, -1:], 1e-9), sums[:, -1] > 0
 
 

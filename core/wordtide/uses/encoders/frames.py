@@ -6,45 +6,54 @@ make the test and the dating keener. They stay out of the size of a change, wher
 
 import numpy as np
 
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.lexicon import LEFT_OUT
-from wordtide.models.families.ppmi import weigh
-from wordtide.models.space import unit_rows
-from wordtide.uses.encoders.word_table import ALPHA, main_axes
-from wordtide.uses.excerpts import of_run
-from wordtide.uses.index import UseIndex
-from wordtide.uses.sample import Sample
+from wordtide.uses.contexts import Contexts, gather_many
+from wordtide.uses.space import centred_units, decompose, ppmi
 
-DIMENSIONS = 16
-_LEARNT_FROM, _WORD_SLOTS, _STOP_SLOTS = 3000, 1500, 500
-_HALF = _WORD_SLOTS + _STOP_SLOTS + 1
+DIMENSIONS = 14
+_LEARNT_FROM_WORDS = 3000
+_LEARNT_FROM_TOKENS = 1_000_000
+_WORD_SLOTS = 1500
+_STOP_SLOTS = 500
+_EDGE = _WORD_SLOTS + _STOP_SLOTS
+_RARE = _EDGE + 1
+SLOTS = _RARE + 1
 
 
 class FrameEncoder:
-    """Two tokens are alike if the same words come next to them. Only the commonest have a slot."""
+    """Each common word and stop word has a slot, as has a sentence's edge. Slots are alike if the same words adjoin."""
 
-    def __init__(self, index: UseIndex) -> None:
+    def __init__(self, corpus: Corpus) -> None:
         from scipy.sparse import csr_array
 
-        from wordtide.uses.kernels import count_frames
+        word_of_form = corpus.lexicon.word_of_form
+        stop_counts = corpus.form_counts * (word_of_form == LEFT_OUT)
+        stop_forms = np.argsort(-stop_counts, kind="stable")[: min(_STOP_SLOTS, np.count_nonzero(stop_counts))]
+        self._slot_of_form = np.where((word_of_form >= 0) & (word_of_form < _WORD_SLOTS), word_of_form, _RARE)
+        self._slot_of_form[stop_forms] = _WORD_SLOTS + np.arange(len(stop_forms))
 
-        corpus = index.corpus
-        stop_counts = corpus.form_counts * (corpus.lexicon.word_of_form == LEFT_OUT)
-        commonest = np.argsort(-stop_counts, kind="stable")[: min(_STOP_SLOTS, np.count_nonzero(stop_counts))]
-        stop_slots = np.full(len(stop_counts), -1, np.int32)
-        stop_slots[commonest] = _WORD_SLOTS + np.arange(len(commonest))
-        self._index, self._slots = index, (stop_slots, _WORD_SLOTS)
-        counts = np.zeros((min(_LEARNT_FROM, len(corpus.lexicon.words)), 2 * _HALF), np.int32)
-        for run in index.runs:
-            count_frames(*of_run(corpus, run), *self._slots, counts)
-        slots = main_axes(weigh(csr_array(counts), ALPHA, shift=1), DIMENSIONS, power=0.5)
-        known = slots.any(axis=1)
-        self._table = np.zeros((2 * _HALF, DIMENSIONS), np.float32)
-        if known.any():
-            own = unit_rows(slots[known])
-            self._table[known] = unit_rows(own - own.mean(axis=0)) / 2**0.5
+        tokens = np.arange(0, len(corpus.store.forms), 1 + len(corpus.store.forms) // _LEARNT_FROM_TOKENS)
+        contexts = gather_many(corpus, Hits.at(tokens[corpus.document_of(tokens) >= 0]), reach=1)
+        slots = self.slots(contexts, np.array([-1, 1]))
+        smoothed = np.bincount(slots.ravel(), minlength=SLOTS) + 1
+        self.background = (smoothed / smoothed.sum()).astype(np.float32)
+        """Each slot's share of the tokens that adjoin any word."""
 
-    def encode(self, sample: Sample) -> np.ndarray:
-        from wordtide.uses.kernels import frame_vectors
+        words = np.broadcast_to(word_of_form[contexts.forms[:, 1, None]], slots.shape)
+        counted = (words >= 0) & (words < _LEARNT_FROM_WORDS) & (slots != _RARE)
+        places = words[counted], (slots + np.array([0, SLOTS]))[counted]
+        counts = csr_array((np.ones(len(places[0]), np.float32), places), shape=(_LEARNT_FROM_WORDS, 2 * SLOTS))
+        axes, strengths = decompose(ppmi(counts), DIMENSIONS)
+        self._table = centred_units(axes * np.sqrt(strengths)) / np.float32(2**0.5)
 
-        places = self._index.places(sample.word, sample.ids)
-        return np.asarray(frame_vectors(*self._index.text, *self._slots, places, sample.length, self._table))
+    def slots(self, contexts: Contexts, offsets: np.ndarray) -> np.ndarray:
+        """uses × offsets: the slot of the token so far from each use."""
+        columns = contexts.reach + offsets
+        slots = self._slot_of_form.take(contexts.forms.take(columns, axis=1))
+        return np.where(contexts.inside.take(columns, axis=1), slots, _EDGE)
+
+    def encode(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """A vector for each use, from the slots on either side of it."""
+        return np.asarray(self._table.take(before, axis=0) + self._table.take(SLOTS + after, axis=0))

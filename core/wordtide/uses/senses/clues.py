@@ -12,8 +12,8 @@ from wordtide.corpus.keeping import kept_with_corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.models.space import unit_rows
+from wordtide.uses.contexts import distances, for_each_portion, gather_contexts, weighted_sums
 from wordtide.uses.space import DIMENSIONS, SharedSpace
-from wordtide.uses.surroundings import Surroundings, distances, nearby_words, read_surroundings, weighted_sums
 
 NEAR, FAR, _FAR_FOR_MANY, _MANY = 10, 100, 24, 20_000
 _FAR_DIMENSIONS, _CLOSE = 48, 3
@@ -52,29 +52,24 @@ def read_clues(corpus: Corpus, hits: Hits, space: SharedSpace) -> Clues:
     # What is usual for the word is learnt from some thousand uses, so that all can then be read in one pass.
     some = hits[:: 1 + len(hits) // _ENOUGH]
     reach = FAR if len(hits) <= _MANY else _FAR_FOR_MANY  # so that a common word opens as quickly
-    reader = _Reader(corpus, space, reach, _telling(nearby_words(corpus, some, NEAR), space))
-    parts: list[tuple[int, list[np.ndarray]]] = []
-    read_surroundings(corpus, some, reach, lambda part: parts.append((part.rows.start, reader.read(some, part))))
-    near, far, *codes = map(
-        np.concatenate, zip(*(own for _, own in sorted(parts, key=lambda each: each[0])), strict=True)
-    )
+    reader = _Reader(corpus, space, reach, _telling(gather_contexts(corpus, some, NEAR).words, space))
+    _, near, far, *codes = reader.read(some)
     centres = [each.sum(axis=0) / max(np.count_nonzero(each.any(axis=1)), 1) for each in (near, far)]
     marks = [_Marks(each, most, WEIGHTS[kind]) for each, (kind, most) in zip(codes, _MARKED, strict=True)]
     matrix = np.empty((len(hits), TOPIC.stop + sum(each.width for each in marks) + 1), np.float32)
-    nearby = np.empty((len(hits), 2 * NEAR), np.int32)
+    nearby = np.empty((len(hits), 2 * NEAR + 1), np.int32)
 
-    def fill(part: Surroundings) -> None:
-        near, far, *codes = reader.read(hits, part)
+    def fill(rows: slice) -> None:
+        nearby[rows], near, far, *codes = reader.read(hits[rows])
         topic = (_centred(*each) for each in zip((near, far), centres, ("near", "far"), strict=True))
         constant = np.full((len(near), 1), WEIGHTS["constant"] ** 0.5, np.float32)
         np.concatenate(
             [*topic, *(own.of(each) for own, each in zip(marks, codes, strict=True)), constant],
             axis=1,
-            out=matrix[part.rows],
+            out=matrix[rows],
         )
-        nearby[part.rows] = reader.nearby(part)
 
-    read_surroundings(corpus, hits, reach, fill)
+    for_each_portion(hits, fill)
     return Clues(matrix, nearby, space, centres)
 
 
@@ -98,19 +93,17 @@ class _Reader:
         words, self._edge = corpus.lexicon.word_of_form, len(corpus.lexicon.words)
         self._codes = np.where(words == LEFT_OUT, self._edge + 1 + self._spellings, words)
 
-    def nearby(self, part: Surroundings) -> np.ndarray:
-        middle = slice(self._reach - NEAR, self._reach + NEAR)
-        return np.where(part.in_sentence[:, middle], part.words[:, middle], LEFT_OUT)
-
-    def read(self, hits: Hits, part: Surroundings) -> list[np.ndarray]:
-        """The near and the far company at unit length, and then the codes for each of _MARKED."""
-        near = weighted_sums(self.nearby(part), self._telling, distances(NEAR) ** -0.5, self._space.vectors)
-        far = weighted_sums(part.words, self._damping, distances(self._reach) ** -0.25, self._leading)
-        forms, inner = self._corpus.store.forms, slice(self._reach - _CLOSE, self._reach + _CLOSE)
-        close = np.where(part.in_sentence[:, inner], self._codes[forms[part.places[:, inner]]], self._edge)
-        own = forms[hits.starts[part.rows]][:, None]
+    def read(self, hits: Hits) -> list[np.ndarray]:
+        """The nearby words, the near and the far company at unit length, and then the codes for each of _MARKED."""
+        forms, in_sentence, nearby = gather_contexts(self._corpus, hits, NEAR)
+        distant = gather_contexts(self._corpus, hits, self._reach, across_sentences=True).words
+        near = weighted_sums(nearby, self._telling, distances(NEAR) ** -0.5, self._space.vectors)
+        far = weighted_sums(distant, self._damping, distances(self._reach) ** -0.25, self._leading)
+        inner = NEAR + np.setdiff1d(np.arange(-_CLOSE, _CLOSE + 1), 0)
+        close = np.where(in_sentence[:, inner], self._codes[forms[:, inner]], self._edge)
+        own = forms[:, [NEAR]]
         frame = close[:, [_CLOSE - 1]], close[:, [_CLOSE]], np.where(close >= self._edge, close, _NOTHING)
-        return [unit_rows(near), unit_rows(far), *frame, self._spellings[own], self._capitals[own]]
+        return [nearby, unit_rows(near), unit_rows(far), *frame, self._spellings[own], self._capitals[own]]
 
 
 def _telling(nearby: np.ndarray, space: SharedSpace) -> np.ndarray:

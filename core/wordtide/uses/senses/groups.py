@@ -9,11 +9,10 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.syntax import quoted
 from wordtide.models.space import unit_rows
+from wordtide.uses.contexts import weighted_sums
 from wordtide.uses.contrast import telling_contexts
-from wordtide.uses.sample import Sample
 from wordtide.uses.senses.clues import TOPIC, Clues
 from wordtide.uses.senses.rules import FOLLOWED_BY, PRECEDED_BY, Rule
-from wordtide.uses.surroundings import weighted_sums
 
 MOST_GROUPS = 6
 _LEARNT_FROM, _STARTS, _ROUNDS, _SEEDS = 1000, 3, 10, 60
@@ -156,7 +155,5 @@ def _real_groups(
 def company(corpus: Corpus, hits: Hits, nearby: np.ndarray, inside: np.ndarray, number: int) -> list[str]:
     """The context words that set the marked uses apart from the others."""
     rows = np.concatenate([evenly(np.flatnonzero(side), _LEARNT_FROM) for side in (inside, ~inside)])
-    ids, one_period = hits.starts[rows], np.zeros(len(rows), np.int64)
-    totals = np.array([len(rows)])
-    sample = Sample(corpus, (), "", ids, corpus.document_of(ids), one_period, totals, nearby[rows], lambda _: ids)
-    return [each.word for each in telling_contexts(sample, inside[rows], number)]
+    documents = corpus.document_of(hits.starts[rows])
+    return [each.word for each in telling_contexts(corpus, nearby[rows], documents, inside[rows], number)[1]]

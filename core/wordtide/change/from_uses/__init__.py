@@ -1,0 +1,1 @@
+"""The default method: whether, when and how far a word changed, estimated from its uses and their dates."""

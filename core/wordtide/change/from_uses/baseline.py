@@ -1,0 +1,127 @@
+"""What any word's history is measured with and against: the encoder, the general drift, and a panel of words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wordtide.change.from_uses import drift
+from wordtide.change.from_uses.similarity import running, step_sums
+from wordtide.files import map_array, save_array
+from wordtide.progress import Progress
+from wordtide.uses.encoders.company import CompanyEncoder, has_company
+from wordtide.uses.index import UseIndex, evenly
+from wordtide.uses.sample import Sample
+from wordtide.uses.sources import Sources, choose_sources
+from wordtide.uses.sums import Cells, pool
+from wordtide.uses.timeline import Timeline
+
+PANEL_WORDS = 600
+PEERS = 80
+"""So many of the panel's words, the nearest in frequency, give a word its band."""
+_FOLDER = "panel"
+
+
+def cells_of(
+    sample: Sample, timeline: Timeline, sources: Sources, subjects: np.ndarray, *others: np.ndarray
+) -> list[Cells]:
+    """The cells of the uses' company vectors, and of any other vectors for them.
+
+    Uses without a known context are passed over. In a corpus of very few sources, each use stands in for one.
+    """
+    source = sources.of_document[sample.document] if sources.are_enough else np.arange(len(sample))
+    step = timeline.step_of[sample.document]
+    return pool(sample.words, sample.word, source, step, has_company(subjects), subjects, *others)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """The `step_sums` of some hundred words of all frequencies, without their empty steps."""
+
+    word_ids: np.ndarray
+    counts: np.ndarray
+    starts: np.ndarray
+    """Where each word's rows of `steps` and `sums` start, with one more for the end."""
+    steps: np.ndarray
+    sums: np.ndarray
+    drift: np.ndarray
+    """The general drift at each step, which has been taken out of the sums."""
+
+    @staticmethod
+    def of(index: UseIndex, rows: Sequence[int], sums: Sequence[np.ndarray], general_drift: np.ndarray) -> Panel:
+        steps = [np.flatnonzero(each.any(axis=1)) for each in sums]
+        starts = np.cumsum([0, *map(len, steps)])
+        kept = np.concatenate([each[own] for each, own in zip(sums, steps, strict=True)])
+        return Panel(index.word_ids[rows], index.totals[rows], starts, np.concatenate(steps), kept, general_drift)
+
+    def peers(self, count: int, word_id: int | None) -> np.ndarray:
+        """The running totals of the words that are nearest to a count. The word itself is not among them."""
+        others = np.flatnonzero(self.word_ids != word_id)
+        nearest = others[np.argsort(np.abs(np.log(self.counts[others] / count)), kind="stable")[:PEERS]]
+        sums = np.zeros((len(nearest), len(self.drift), self.sums.shape[1]), np.float32)
+        for peer, row in enumerate(nearest.tolist()):
+            own = slice(self.starts[row], self.starts[row + 1])
+            sums[peer, self.steps[own]] = self.sums[own]
+        return running(sums)
+
+    def save(self, ranking_folder: Path) -> None:
+        (ranking_folder / _FOLDER).mkdir()
+        for each in fields(self):
+            save_array(ranking_folder / _FOLDER / f"{each.name}.npy", getattr(self, each.name))
+
+    @staticmethod
+    def load(ranking_folder: Path) -> Panel | None:
+        if not (folder := ranking_folder / _FOLDER).exists():
+            return None
+        return Panel(**{each.name: map_array(folder / f"{each.name}.npy") for each in fields(Panel)})
+
+
+class Baseline:
+    """A ranking stores the encoder and the panel. Where there is none, they are worked out when first needed."""
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        word_ids: np.ndarray,
+        shuffle: str | None = None,
+        within: str | None = None,
+        encoder: CompanyEncoder | None = None,
+        panel: Panel | None = None,
+    ) -> None:
+        """The panel is drawn from `word_ids`. `shuffle` and `within` choose the sources."""
+        self.timeline = timeline
+        self._word_ids = word_ids
+        self._source_settings = shuffle, within
+        self._stored_encoder = encoder
+        self._stored_panel = panel
+
+    @cached_property
+    def sources(self) -> Sources:
+        return choose_sources(self.timeline, *self._source_settings)
+
+    @cached_property
+    def encoder(self) -> CompanyEncoder:
+        return self._stored_encoder or CompanyEncoder.of(self.timeline.corpus)
+
+    @cached_property
+    def panel(self) -> Panel:
+        return self._stored_panel or self._measure_panel()
+
+    def cells(self, sample: Sample, vectors: np.ndarray) -> Cells:
+        """Of a sample's company vectors, with the general drift taken out."""
+        return cells_of(sample, self.timeline, self.sources, vectors)[0].without(self.panel.drift)
+
+    def _measure_panel(self) -> Panel:
+        timeline, sources, encoder = self.timeline, self.sources, self.encoder
+        index = UseIndex(timeline, self._word_ids[evenly(self._word_ids, PANEL_WORDS)])
+        rows = list(range(len(index.word_ids)))
+        batches = index.map(
+            lambda _, sample: cells_of(sample, timeline, sources, encoder.encode(sample))[0], rows, "", Progress()
+        )
+        general_drift = drift.general_drift(batches, timeline)
+        sums = [own for cells in batches for own in step_sums(cells.without(general_drift), len(timeline))]
+        return Panel.of(index, rows, sums, general_drift)

@@ -1,0 +1,186 @@
+"""Dating a change to the year, once the search has found roughly where it lies."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.change.from_uses.search import ENOUGH_SOURCES, Stretches
+from wordtide.corpus.dates.years import YearRange, year_label
+from wordtide.uses.sums import Cells, centred, run_numbers, sum_by
+from wordtide.uses.timeline import Timeline
+
+SUDDEN = "sudden"
+GRADUAL = "gradual"
+PASSING = "passing"
+MOST_CHANGE_POINTS = 3
+_QUANTILES = np.array([0.02, 0.5, 0.98])
+"""A little wider than 95%, because the direction of the change is itself estimated."""
+_LEAST_SIDE_SHARE = 0.025
+_KNOTS = 24
+_PRIOR_ODDS_OF_GRADUAL = 0.1
+"""A change is called gradual only if the uses show that it was."""
+
+
+class ChangePoint(NamedTuple):
+    """All are years that have text."""
+
+    year: int
+    """The first in which the word is used in the later way. For a gradual change, that which parts the uses best."""
+    low: int
+    """With `high`, the 95% range of `year`."""
+    high: int
+    course: str
+    start: int
+    """With `end`, the span of a gradual change or of a passing episode. For a sudden change both are `year`."""
+    end: int
+
+    def when(self) -> str:
+        """Like “1989”, or “1975–90” for a span."""
+        return year_label(self.year) if self.course == SUDDEN else str(YearRange(self.start, self.end))
+
+    def stretch(self, timeline: Timeline) -> range:
+        """The steps that lie on its later side, or inside the episode."""
+        return timeline.steps_in(YearRange(self.year, self.end if self.course == PASSING else timeline.years[-1]))
+
+
+class _Profiles(NamedTuple):
+    """Words' uses along the direction of their change. The totals run over the steps, from a first column of zeros."""
+
+    sums: np.ndarray
+    mass: np.ndarray
+    sources: np.ndarray
+    noise: np.ndarray
+    """words × 1: the variance of a mean that has unit mass."""
+
+
+def date_changes(timeline: Timeline, cells: Cells, found: Stretches) -> list[ChangePoint]:
+    """For each word, the change point near the steps that the search `found`. The cells are without the general drift.
+
+    It is the median of the posterior over all years. Where the score may cut only between periods, the date may lie in
+    the period on either side of the cut.
+    """
+    steps = len(timeline)
+    profiles = _profiles(cells, found, steps)
+    is_used = np.diff(profiles.mass, axis=1) > 0
+    words = np.arange(cells.words)
+    # The first step with a use from each step on, and the last one up to it.
+    next_use = np.minimum.accumulate(np.where(is_used, np.arange(steps), steps - 1)[:, ::-1], axis=1)[:, ::-1]
+    last_use = np.maximum.accumulate(np.where(is_used, np.arange(steps), 0), axis=1)
+
+    is_passing = found.stop < steps
+    until_its_end = Stretches(np.zeros(cells.words, np.int64), found.stop)
+    (low, median, high), step_evidence = _posterior(profiles, until_its_end, _near(timeline, found.start), rises=True)
+    step = next_use[words, median]
+    ramp_start, ramp_end, ramp_evidence = _gradual_spans(profiles, step)
+    from_its_start = Stretches(step, np.full(cells.words, steps))
+    (_, back, _), _ = _posterior(profiles, from_its_start, _near(timeline, found.stop), rises=False)
+
+    is_gradual = ~is_passing & (ramp_evidence > step_evidence)
+    start = np.where(is_gradual, np.minimum(next_use[words, ramp_start], step), step)
+    end = np.maximum(last_use[words, np.select([is_passing, is_gradual], [back - 1, ramp_end], step)], step)
+    courses = np.select([is_passing, start < end], [PASSING, GRADUAL], SUDDEN).tolist()
+    follows_a_gap = np.diff(timeline.positions, prepend=timeline.positions[0])[low] > 1
+    low = low - follows_a_gap  # it may have come about in the years without text
+    years = [timeline.years[each].tolist() for each in (step, low, np.maximum(high, step), start, end)]
+    return list(map(ChangePoint, years[0], years[1], years[2], courses, years[3], years[4]))
+
+
+def _profiles(cells: Cells, found: Stretches, steps: int) -> _Profiles:
+    """A source is projected on the direction that the other sources give, or its own noise would pass for change."""
+    word = cells.word
+    source = run_numbers(word, cells.source)
+    source_uses = np.bincount(source, cells.uses)[source]
+    weights = cells.uses / np.sqrt(source_uses)
+    side = 2 * word + found.hold(word, cells.step)
+    shares = weights / np.bincount(side, weights)[side]
+    signed = np.where(side % 2, shares, -shares)
+    vectors = centred(cells.means, weights, word)
+    along = np.einsum("ij,ij->i", vectors, sum_by(vectors, signed, word, cells.words).take(word, axis=0))
+    if source.max(initial=0) < len(cells) - 1:
+        along -= np.einsum("ij,ij->i", vectors, sum_by(vectors, signed, source, len(cells)).take(source, axis=0))
+    else:
+        along -= signed * np.einsum("ij,ij->i", vectors, vectors)  # the same, where each source has one cell
+
+    residuals = weights * (along - np.bincount(side, shares * along)[side])
+    scatter = np.bincount(word, residuals * np.bincount(source, residuals)[source], cells.words)
+    floor = 1e-4 * np.bincount(word, weights * along**2, cells.words) + 1e-20
+    noise = np.maximum(scatter, floor) / np.maximum(np.bincount(word, weights, cells.words), 1)
+    totals = (
+        np.pad(cells.by_step(each, steps).cumsum(axis=1), ((0, 0), (1, 0)))
+        for each in (weights * along, weights, cells.uses / source_uses)
+    )
+    sums, mass, sources = totals
+    return _Profiles(sums, mass, sources, noise[:, None])
+
+
+def _near(timeline: Timeline, step: np.ndarray) -> Stretches:
+    """The steps that may open the later side, given the one that the search chose."""
+    if not timeline.is_limited:
+        return Stretches(np.zeros_like(step), np.full_like(step, len(timeline)))
+    periods = timeline.period_of_step
+    period = periods.take(step, mode="clip")
+    return Stretches(periods.searchsorted(period - 1) + 1, periods.searchsorted(period, "right"))
+
+
+def _posterior(profiles: _Profiles, among: Stretches, cuts: Stretches, rises: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The low, median and high first step of the later side; and the log evidence for a sudden change.
+
+    Only the uses in `among` count, and only the steps in `cuts` are candidates.
+    """
+    words = np.arange(len(among.start))[:, None]
+
+    def before_and_whole(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        base = totals[words, among.start[:, None]]
+        return totals[:, :-1] - base, totals[words, among.stop[:, None]] - base
+
+    sums, whole_sum = before_and_whole(profiles.sums)
+    mass, whole_mass = before_and_whole(profiles.mass)
+    sources, all_sources = before_and_whole(profiles.sources)
+    share = mass / np.maximum(whole_mass, 1e-9)
+    rise = share * whole_sum - sums
+    explained = np.maximum(rise if rises else -rise, 0) ** 2 / np.maximum(share * (1 - share) * whole_mass, 1e-9)
+
+    # A few odd sources at either end must not draw the date to themselves.
+    steps = np.arange(share.shape[1])
+    smaller_side = np.where(cuts.hold(words, steps) & (steps > 0), np.minimum(sources, all_sources - sources), -1)
+    least = np.minimum(
+        np.maximum(ENOUGH_SOURCES, _LEAST_SIDE_SHARE * all_sources), smaller_side.max(axis=1, keepdims=True)
+    )
+    is_candidate = smaller_side >= least - 1e-6
+    log_odds = np.where(is_candidate, explained / (2 * profiles.noise), -np.inf)
+    peak = log_odds.max(axis=1, keepdims=True)
+    passed = np.exp(log_odds - peak).cumsum(axis=1)
+    quantiles = (passed < _QUANTILES[:, None, None] * passed[:, -1:]).sum(axis=2)
+    return quantiles, peak[:, 0] + np.log(passed[:, -1] / is_candidate.sum(axis=1))
+
+
+def _gradual_spans(profiles: _Profiles, cut: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The first and last step of the even rise across each cut that fits best, and the log evidence for such a rise."""
+    sums, mass = np.diff(profiles.sums, axis=1), np.diff(profiles.mass, axis=1)
+    starts, ends, levels = _ramps(mass.shape[1])
+    if not len(starts):
+        return cut, cut, np.full(len(cut), -np.inf)
+    whole_mass = np.maximum(profiles.mass[:, -1:], 1e-9)
+    mean = mass @ levels.T / whole_mass
+    rise = sums @ levels.T - mean * profiles.sums[:, -1:]
+    spread = np.maximum(mass @ (levels**2).T - mean**2 * whole_mass, 1e-9)
+    fits = (starts < cut[:, None]) & (ends > cut[:, None])
+    log_odds = np.where(fits, np.maximum(rise, 0) ** 2 / spread / (2 * profiles.noise), -1e300)
+    peak = log_odds.max(axis=1)
+    odds = np.exp(log_odds - peak[:, None])
+
+    def median(steps: np.ndarray) -> np.ndarray:
+        order = np.argsort(steps)
+        passed = odds[:, order].cumsum(axis=1)
+        return np.asarray(steps[order][(passed < passed[:, -1:] / 2).sum(axis=1)])
+
+    return median(starts) + 1, median(ends), peak + np.log(_PRIOR_ODDS_OF_GRADUAL * odds.sum(axis=1) / len(starts))
+
+
+@cache
+def _ramps(steps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Even rises from 0 to 1: the last step at 0, the first at 1, and the level at each step."""
+    knots = np.unique(np.linspace(0, steps - 1, _KNOTS).round().astype(np.int64)).tolist()
+    starts, ends = np.array([(a, b) for a in knots for b in knots if b > a + 1], np.int64).reshape(-1, 2).T
+    return starts, ends, np.clip((np.arange(steps) - starts[:, None]) / (ends - starts)[:, None], 0, 1)

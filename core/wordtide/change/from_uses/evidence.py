@@ -1,0 +1,81 @@
+"""What the test found for each word, and its verdict in plain words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wordtide.errors import counted
+from wordtide.files import map_array, save_array
+from wordtide.stats.false_discovery import SOME_Q, STRONG_Q, false_discovery
+
+VERDICTS = ("strong evidence", "some evidence", "could be chance", "too few documents")
+LIMITS = (
+    "The test finds change in usage: the word keeps different company, by more than shuffled dates would give. It "
+    "cannot tell a new meaning from a new topic, genre or spelling, and in a large corpus even a slight shift passes."
+)
+_FOLDER = "evidence"
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A row for each word."""
+
+    units: np.ndarray
+    """The number of sources that were shuffled."""
+    statistic: np.ndarray
+    """NaN where there are too few sources."""
+    shuffles: np.ndarray
+    reached: np.ndarray
+    """The shuffles that did as well as the true dates."""
+    p: np.ndarray
+
+    @cached_property
+    def q(self) -> np.ndarray:
+        return false_discovery(self.p)
+
+    @cached_property
+    def verdicts(self) -> list[str]:
+        levels = np.select([self.q < STRONG_Q, self.q < SOME_Q, self.q >= SOME_Q], [0, 1, 2], 3)
+        return [VERDICTS[level] for level in levels.tolist()]
+
+    @property
+    def tested(self) -> int:
+        return int(np.isfinite(self.p).sum())
+
+    @property
+    def passed(self) -> int:
+        return int((self.q < SOME_Q).sum())
+
+    def describe(self, row: int) -> str:
+        """Like “strong evidence (p = 0.002, q = 0.004)”. If no shuffle did as well, p is only an upper limit."""
+        if np.isnan(self.p[row]):
+            return self.verdicts[row]
+        sign = "=" if self.reached[row] else "≤"
+        p, q = (np.format_float_positional(each[row], 2, fractional=False, trim="-") for each in (self.p, self.q))
+        return f"{self.verdicts[row]} (p {sign} {p}, q {sign} {q})"
+
+    def summary(self, noun: str) -> str:
+        """For the ranking as a whole. `noun` is what was shuffled."""
+        if not self.tested:
+            return f"No word could be tested: none is in enough {noun}s. Any of these scores could be chance."
+        if not self.passed:
+            return f"No word passes the test: of the {self.tested:,} tested, any could be chance, even the first."
+        return f"{self.passed:,} of {counted(self.tested, 'tested word')} changed by more than chance."
+
+    def reordered(self, rows: np.ndarray) -> Evidence:
+        return replace(self, **{f.name: getattr(self, f.name)[rows] for f in fields(self)})
+
+    def save(self, ranking_folder: Path) -> None:
+        (ranking_folder / _FOLDER).mkdir(exist_ok=True)
+        for each in fields(self):
+            save_array(ranking_folder / _FOLDER / f"{each.name}.npy", getattr(self, each.name))
+
+    @staticmethod
+    def load(ranking_folder: Path) -> Evidence | None:
+        if not (folder := ranking_folder / _FOLDER).exists():
+            return None
+        return Evidence(**{each.name: map_array(folder / f"{each.name}.npy") for each in fields(Evidence)})

@@ -1,0 +1,130 @@
+"""The history of any word or query in some texts: its curve, and what differs on the two sides of a change."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+
+from wordtide.change.from_uses.analysis import sides_of_periods
+from wordtide.change.from_uses.baseline import Baseline
+from wordtide.change.from_uses.change_points import ChangePoint
+from wordtide.change.from_uses.series import EARLIEST, LATEST, Curve, Reference, WordSeries
+from wordtide.change.from_uses.shift import Shift, Sides, nearest_sides, read_shift, source_warnings, whole_sides
+from wordtide.corpus.dates.parsing import read_date
+from wordtide.corpus.periods import divide
+from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.query import Saved, subject_of, word_hits
+from wordtide.errors import WordtideError
+from wordtide.table import Table
+from wordtide.uses.sample import Sample, sample_uses
+
+_KEPT_SUBJECTS = 8
+
+
+class Dates(Protocol):
+    """What a ranking says of when its words changed."""
+
+    @property
+    def row_of(self) -> dict[str, int]: ...
+
+    @property
+    def onset(self) -> np.ndarray: ...
+
+    def points(self, row: int) -> list[ChangePoint]: ...
+
+    def episode_end(self, row: int) -> int | None: ...
+
+
+class UseHistories:
+    """A subject is one of the corpus's words as it is spelled there, or else a query."""
+
+    def __init__(self, baseline: Baseline, saved: Saved | None, dates: Dates | None = None) -> None:
+        self.timeline = baseline.timeline
+        self._baseline = baseline
+        self._corpus = baseline.timeline.corpus
+        self._saved = saved
+        self._dates = dates
+        self._word_hits = lru_cache(_KEPT_SUBJECTS)(lambda word: word_hits(self._corpus, word))
+
+    def hits(self, subject: str) -> Hits:
+        """Those in the timeline's documents. A query is run anew each time, since a word set or a sense may change."""
+        is_word = subject in self._corpus.word_ids
+        hits = self.timeline.within(
+            self._word_hits(subject) if is_word else subject_of(self._corpus, subject, self._saved)[1]
+        )
+        if not len(hits):
+            raise WordtideError(f"“{subject}” does not occur in the texts of these periods.")
+        return hits
+
+    def sample(self, subject: str) -> Sample:
+        return sample_uses(self._corpus, self.hits(subject))
+
+    def points(self, subject: str) -> list[ChangePoint]:
+        """Its change points, if it was ranked by its uses."""
+        row = self._dates.row_of.get(subject) if self._dates else None
+        return self._dates.points(row) if self._dates and row is not None else []
+
+    def series(self, subject: str, against: Reference = EARLIEST) -> WordSeries:
+        word_id = self._corpus.word_ids.get(subject)
+        return WordSeries(self._baseline, self.hits(subject), self.points(subject), against, word_id)
+
+    def curves_by(self, series: WordSeries, column: str, most: int | None = None) -> dict[str, Curve]:
+        """A curve for each value of a column that has any of the uses, from the one that has most."""
+        uses = np.bincount(self._corpus.document_of(series.hits.starts), minlength=len(self._corpus.documents))
+        groups = divide(self._corpus, self.timeline.documents.tolist(), f"by:{column}")[0]
+        groups = sorted(
+            (each for each in groups if uses[each.documents].any()), key=lambda each: -uses[each.documents].sum()
+        )
+        return {each.name: series.of_group(np.isin(np.arange(len(uses)), each.documents)) for each in groups[:most]}
+
+    def table(self, typed: str, against: str = EARLIEST, by: str | None = None) -> Table:
+        """The curve of what was typed. With `by`, a first column names the group."""
+        named = against.strip().lower()
+        reference: Reference = EARLIEST if named == EARLIEST else LATEST if named == LATEST else read_date(against)
+        series = self.series(subject_of(self._corpus, typed, self._saved)[0], reference)
+        if by is None:
+            return series.table()
+        rows = [(name, *row) for name, curve in self.curves_by(series, by).items() for row in series.table(curve).rows]
+        return Table(("group", *series.table().columns), rows)
+
+    def sides(self, subject: str, point: ChangePoint | None = None) -> Sides:
+        """The years on either side of one of its change points: by default, where the ranking dates its change.
+
+        What is not ranked is parted at the middle of its uses.
+        """
+        sample, timeline = self.sample(subject), self.timeline
+        if points := self.points(subject):
+            return nearest_sides(
+                sample, timeline, [sorted(points, key=lambda each: each != point) if point else points]
+            )[0]
+        if self._dates and (row := self._dates.row_of.get(subject)) is not None:
+            return sides_of_periods(sample, timeline, [self._dates.onset[row]], [self._dates.episode_end(row) or -1])[0]
+        middle = min(max(int(np.median(timeline.step_of[sample.document]) + 0.5), 1), len(timeline) - 1)
+        return whole_sides(timeline, range(middle, len(timeline) if timeline.is_dated else middle + 1))
+
+    def sides_of_period(self, period: int) -> Sides:
+        """All the time before a period against all from then on, or a group against the rest."""
+        steps = self.timeline.steps_of_period(period)
+        return whole_sides(self.timeline, range(steps.start, len(self.timeline)) if self.timeline.is_dated else steps)
+
+    def shift(self, subject: str, sides: Sides | None = None) -> Shift:
+        sample = self.sample(subject)
+        vectors = self._baseline.encoder.encode(sample)
+        return read_shift(sample, vectors, self.timeline, sides or self.sides(subject))
+
+    def source_warnings(self, subject: str) -> list[str]:
+        """Whether the change that was scored rests on one document, author or genre."""
+        sample = self.sample(subject)
+        vectors = self._baseline.encoder.encode(sample)
+        return source_warnings(sample, vectors, self.timeline, whole_sides(self.timeline, self.scored(subject)))
+
+    def scored(self, subject: str) -> range:
+        """The steps that a score sets against the rest: all after the change, the episode, or the group."""
+        if points := self.points(subject):
+            return points[0].stretch(self.timeline)
+        after = self.sides(subject).after
+        row = self._dates.row_of.get(subject) if self._dates else None
+        is_passing = self._dates and row is not None and self._dates.episode_end(row)
+        return range(after.start, len(self.timeline)) if self.timeline.is_dated and not is_passing else after

@@ -1,0 +1,1 @@
+"""Reading what earlier formats of the project folder stored."""

@@ -1,0 +1,84 @@
+"""The permutation test's hot loop. Import this only inside the functions that test: the window must not load numba."""
+
+from typing import Any
+
+import numpy as np
+
+from wordtide.models.kernels import compiled
+from wordtide.models.kernels.draws import advance, below
+from wordtide.models.kernels.lanes import LANES, add, load, multiply_add, spread, store
+
+_TIE = 1 - 1e-4
+"""A shuffle that only reorders the sums must count as reaching the observed statistic."""
+
+
+@compiled
+def permute(
+    rows: Any,
+    source: Any,
+    offset: Any,
+    labels: Any,
+    stratum_start: Any,
+    intervals: Any,
+    scale: Any,
+    most_shuffles: int,
+    enough_reached: int,
+    state: Any,
+    sums: Any,
+    scratch: Any,
+    observed: Any,
+    lanes: Any,
+) -> Any:
+    """Write each interval's statistic to `observed`, then shuffle `labels` in place until either limit is met.
+
+    Returns the number of shuffles, and of those whose largest statistic reached the largest observed one. `Comparison`
+    describes the arrays. `sums` has room for one row more than there are labels, and `scratch` for one lane.
+    """
+    width = len(lanes) * LANES
+    largest_observed = 0.0
+    shuffles = -1
+    reached = 0
+    while shuffles < most_shuffles and reached < enough_reached:
+        for place in range(0, sums.size, LANES):
+            store(sums, place, spread(np.float32(0)))
+        for row in range(len(rows)):
+            target = (labels[source[row]] + offset[row] + 1) * width
+            for lane in range(0, width, LANES):
+                store(sums, target + lane, add(load(sums, target + lane), load(rows, row * width + lane)))
+        for place in range(width, sums.size, LANES):
+            store(sums, place, add(load(sums, place), load(sums, place - width)))
+
+        largest = 0.0
+        for interval in range(len(intervals)):
+            start = intervals[interval, 0]
+            end = intervals[interval, 1]
+            squares = spread(np.float32(0))
+            for lane in range(0, width, LANES):
+                before = load(sums, start * width + lane)
+                inside = multiply_add(spread(np.float32(-1)), before, load(sums, end * width + lane))
+                squares = multiply_add(inside, inside, squares)
+            store(scratch, 0, squares)
+            share = sums[end, width - 2] - sums[start, width - 2]
+            scatter = sums[end, width - 1] - sums[start, width - 1]
+            squared_length = -share * share - scatter * scatter
+            for lane in range(LANES):
+                squared_length += scratch[lane]
+            variance = (1 - share) * (1 - share) * scatter + share * share * (1 - scatter)
+            statistic = scale[interval] * squared_length / (variance + 1e-6)
+            if shuffles < 0:
+                observed[interval] = statistic
+            if statistic > largest:
+                largest = statistic
+        if shuffles < 0:
+            largest_observed = largest
+        elif largest >= largest_observed * _TIE - 1e-4:
+            reached += 1
+        shuffles += 1
+
+        for one in range(len(labels)):
+            state = advance(state)
+            other = stratum_start[one] + below(state, one - stratum_start[one] + 1)
+            label = labels[one]
+            labels[one] = labels[other]
+            labels[other] = label
+    return shuffles, reached

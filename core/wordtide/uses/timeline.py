@@ -1,0 +1,75 @@
+"""The documents that a ranking reads, in order of their dates."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.years import YearRange, to_line
+from wordtide.corpus.periods import Period
+from wordtide.corpus.search.hits import Hits
+
+
+class Timeline:
+    """A step is a year that has text. Where the periods are groups without dates, a step is one of those groups."""
+
+    def __init__(
+        self, corpus: Corpus, periods: Sequence[Period], is_limited: bool, years: np.ndarray | None = None
+    ) -> None:
+        """`is_limited` lets the score cut only between periods. `years`, by document, replace the corpus's own."""
+        self.corpus = corpus
+        self.periods = periods
+        self.is_dated = periods[0].years is not None
+        self.is_limited = is_limited or not self.is_dated
+        self.documents = np.sort(np.concatenate([period.documents for period in periods]))
+        """In ascending order. A resample lists some twice."""
+        self.period_of = np.full(len(corpus.documents), -1)
+        """By document, like `step_of`. Both are −1 for one that is not read."""
+        for number, period in enumerate(periods):
+            self.period_of[period.documents] = number
+
+        self.step_of = self.period_of.copy()
+        self.years = np.empty(0, np.int64)
+        """Of each step, if they are dated."""
+        if self.is_dated:
+            dates = (corpus.sorting_years if years is None else years)[self.documents]
+            self.years, self.step_of[self.documents] = np.unique(dates.astype(np.int64), return_inverse=True)
+        self._year_list = self.years.tolist()
+        self.period_of_step = np.zeros(self.step_of.max() + 1, np.int64)
+        self.period_of_step[self.step_of[self.documents]] = self.period_of[self.documents]
+
+    def __len__(self) -> int:
+        return len(self.period_of_step)
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        """Each step's place on a number line that has no gap at the year 0."""
+        return np.array([to_line(year) for year in self.years.tolist()]) if self.is_dated else np.arange(len(self))
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The corpus's word ids × periods: their uses."""
+        return np.column_stack([self.corpus.count_words(each.documents).astype(np.int32) for each in self.periods])
+
+    def steps_in(self, years: YearRange) -> range:
+        return range(bisect_left(self._year_list, years.first), bisect_right(self._year_list, years.last))
+
+    def years_of(self, steps: range) -> YearRange:
+        return YearRange(int(self.years[steps[0]]), int(self.years[steps[-1]]))
+
+    def steps_of_period(self, period: int) -> range:
+        return range(*self.period_of_step.searchsorted([period, period + 1]).tolist())
+
+    def within(self, hits: Hits) -> Hits:
+        """Those of the hits that lie in its documents."""
+        documents = self.corpus.document_of(hits.starts)
+        return hits[(documents >= 0) & (self.step_of[documents] >= 0)]
+
+
+def marks(steps: np.ndarray, stretch: range) -> np.ndarray:
+    """Marks the steps that lie in a stretch."""
+    return np.asarray((steps >= stretch.start) & (steps < stretch.stop))
