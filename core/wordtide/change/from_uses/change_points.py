@@ -91,7 +91,7 @@ def _profiles(cells: Cells, found: Stretches, steps: int) -> _Profiles:
     word = cells.word
     source = run_numbers(word, cells.source)
     source_uses = np.bincount(source, cells.uses)[source]
-    weights = cells.uses / np.sqrt(source_uses)
+    weights = cells.source_weights()
     side = 2 * word + found.hold(word, cells.step)
     shares = weights / np.bincount(side, weights)[side]
     signed = np.where(side % 2, shares, -shares)

@@ -7,7 +7,7 @@ import numpy as np
 from wordtide.uses.sums import Cells, sum_by
 from wordtide.uses.timeline import Timeline
 
-MOST_WORDS = 300
+MOST_WORDS = 600
 """So many words, at even steps through the list, settle it well enough."""
 SMOOTHING_SHARE = 1 / 7
 """The drift at a date is that of this share of the text around it.
@@ -27,10 +27,11 @@ def general_drift(batches: Sequence[Cells], timeline: Timeline) -> np.ndarray:
     for cells in batches:
         weights = cells.source_weights()
         mass = np.bincount(cells.word, weights, cells.words)
-        own = sum_by(cells.means, weights / mass[cells.word], cells.word, cells.words)
+        shares = weights / mass[cells.word]
+        own = sum_by(cells.means, shares, cells.word, cells.words)
         own_means.append(own[mass > 0])
         departures = np.column_stack([cells.means - own[cells.word], np.ones(len(cells), np.float32)])
-        totals += sum_by(departures, weights / np.sqrt(mass[cells.word]), cells.step, len(timeline))
+        totals += sum_by(departures, shares, cells.step, len(timeline))
 
     passed = np.vstack([np.zeros(totals.shape[1]), totals.cumsum(axis=0)])
     first, end = _smoothing_windows(totals[:, -1], timeline)
