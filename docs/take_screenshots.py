@@ -62,7 +62,7 @@ def main(scratch):
     page.table.view.setCurrentIndex(page.table.model.index(page.table.model.order.index(ranking.data.row_of[WORD]), 1))
     take(window, "ranking")
     window.browser.go_to(Place(ranking.id, WORD))
-    for title in ("Passages", "Senses"):
+    for title in ("History", "Passages", "Senses"):
         show_tab(window.browser.page.tabs, title)
         take(window, title.lower())
     window.browser.page.senses.plot.save_button.click()
@@ -70,7 +70,7 @@ def main(scratch):
     dialog.colour.setCurrentIndex(1)
     take(dialog, "figure")
     dialog.close()
-    show_concept(window, ranking.model.corpus, "Frequency", queries="tariff, tax, deficit")
+    show_concept(window, ranking.corpus, "Frequency", queries="tariff, tax, deficit")
     take(window, "concepts")
     if sys.argv[2:]:
         window.open_project(Path(sys.argv[2]))

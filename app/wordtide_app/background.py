@@ -1,22 +1,31 @@
 """Short look-ups off the window's thread, so that typing and scrolling stay live."""
 
+import multiprocessing
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from wordtide.errors import FORESEEN, explain
+from wordtide_app.worker import end_with_the_window
 
+Answer = TypeVar("Answer")
 _pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="lookup")
 
 
 def warm_up(work: Callable[[], object]) -> None:
     """Start on what is likely to be asked for soon. If it fails, it will fail again then, and be reported."""
     threading.Thread(target=_quietly, args=(work,), daemon=True).start()
+
+
+def in_a_process(work: Callable[[], Answer]) -> Answer:
+    """The answer of work that loads compiled code, which the window's own process must not. Call it in a `Lookup`."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), end_with_the_window) as pool:
+        return pool.submit(work).result()
 
 
 def _quietly(work: Callable[[], object]) -> None:

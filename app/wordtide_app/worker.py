@@ -33,7 +33,7 @@ def call_project(method: Work, arguments: dict[str, Any], path: Path, *, progres
 def serve(work: Work, path: Path, pipe: Connection, log: CrashLog | None) -> None:
     if log:
         log.watch_this_process()
-    threading.Thread(target=_die_with_the_window, daemon=True).start()
+    end_with_the_window()
     last_time, last_message = 0.0, ""
     lock = threading.Lock()
 
@@ -59,7 +59,12 @@ def serve(work: Work, path: Path, pipe: Connection, log: CrashLog | None) -> Non
         send("failed" if isinstance(error, FORESEEN) else "crashed", explain(error), traceback.format_exc())
 
 
-def _die_with_the_window() -> None:
-    if window := multiprocessing.parent_process():
-        window.join()
-        os._exit(1)
+def end_with_the_window() -> None:
+    """Make this process end when the one that started it does."""
+
+    def wait() -> None:
+        if window := multiprocessing.parent_process():
+            window.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from wordtide import Project
+from wordtide import Project, StoredCorpus
 from wordtide.project.surface import Result
 from wordtide.results.surface import Lineage
 from wordtide_app.jobs import Job
@@ -30,6 +30,11 @@ class Situation:
     def project(self) -> Project:
         assert self.open_project, "the command should not have been possible"
         return self.open_project
+
+    @property
+    def newest_corpus(self) -> StoredCorpus:
+        """The corpus behind what is on show, as it is now. A model's may be an earlier revision."""
+        return self.project.corpus(self.behind.corpus.name if self.behind.corpus else None)
 
 
 def given(*kinds: str) -> Callable[[Situation], bool]:

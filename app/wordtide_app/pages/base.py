@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
 
 from wordtide import Table
+from wordtide.corpus.surface import Period
 from wordtide.project.surface import Result, can_be_updated, fits_a_file, write_recipe
 from wordtide.results.surface import OPERATIONS
 from wordtide_app.background import Lookup
@@ -24,6 +25,11 @@ NOTEBOOK = "notebook"
 """Stands in a `Place` for the one page that is no result."""
 CONCEPTS = "concepts"
 _MOST_NOTES = 5
+_OUTDATED = "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
+_RETIRED = (
+    "The method that made this is no longer part of Wordtide. Its numbers are as they were. Update ranks the same "
+    "texts by change of meaning."
+)
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,8 @@ class Place:
     word: str | None = None
     tab: str = ""
     """On a word's page, the tab to show. CONCEPTS leads from a corpus to its page of concepts."""
-    period: int | None = None
-    """Among the model's, the one whose passages are wanted."""
+    period: Period | None = None
+    """The period, the year or the group whose passages are wanted."""
     view: str = ""
     """The name of a saved view."""
 
@@ -48,6 +54,7 @@ class Page(QWidget):
     go_to = Signal(object)  # a Place
     run = Signal(object)  # a Job
     update_wanted = Signal(str)  # a result's id
+    others_outdated = Signal()  # by something that was saved on this page
     manual_page = "index"
     needs_keyboard = False  # or else a click in the sidebar leaves it there, so that Delete means what was clicked
     pinboard: Callable[..., None] | None = None
@@ -55,15 +62,23 @@ class Page(QWidget):
     def show_place(self, place: Place) -> None:
         """For a page that serves more than one."""
 
+    def as_left(self, place: Place) -> Place:
+        """Where Back should lead, for a user who came to this place and is now leaving the page."""
+        return place
+
+    def take_in(self, result: Result) -> bool:
+        """Show a new result that was asked for on this page, and say whether it is now on show."""
+        return False
+
 
 def heading(result: Result, summary: str, *buttons: QWidget, notes: Sequence[str] = ()) -> QBoxLayout:
     titles = column(label(result.name, "title"), label(summary, "quiet"), spacing=SMALL // 2)
     layout = column(row(titles, *buttons, grow=titles))
-    outdated = "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
+    outdated = _RETIRED if result.is_retired else _OUTDATED
     if result.newest is not result:
         outdated += f" Its update is “{result.newest.name}”."
     more = [f"{len(notes) - _MOST_NOTES} more notes are under “How it was made”."] if notes[_MOST_NOTES:] else []
-    if lines := [outdated] * result.outdated + list(notes[:_MOST_NOTES]) + more:
+    if lines := [outdated] * (result.outdated or result.is_retired) + list(notes[:_MOST_NOTES]) + more:
         notice = Notice(*[_update_button(result)] if can_be_updated(result) else [], most_lines=2)
         layout.addWidget(notice)
         notice.say(lines)

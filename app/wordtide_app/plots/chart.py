@@ -42,6 +42,8 @@ class Chart:
     locate: Locate
     is_map: bool = False
     """A map can be zoomed and dragged."""
+    has_stretches: bool = False
+    """Whether a drag chooses a stretch of the x axis."""
 
     @property
     def title(self) -> str:

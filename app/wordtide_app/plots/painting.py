@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFontMetrics
 
 from wordtide.figures.surface import BAND, BARS, LABELS, LINE, Figure, Ink, Mark, Ticks, short_number, year_ticks
@@ -54,8 +54,25 @@ class _Axis(pg.AxisItem):
         return [short_number(round(value, 6) + 0.0) for value in values]
 
 
+class _View(pg.ViewBox):
+    stretch_chosen = Signal(float, float)  # its left and right end
+    has_stretches = False
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if not self.has_stretches or event.button() != Qt.MouseButton.LeftButton:
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        corners = QPointF(event.buttonDownPos().x(), 0), QPointF(event.pos().x(), self.height())
+        self.updateScaleBox(*corners)
+        if event.isFinish():
+            self.rbScaleBox.hide()
+            self.stretch_chosen.emit(*sorted(self.mapToView(each).x() for each in corners))
+
+
 def new_plot() -> pg.PlotWidget:
-    widget = pg.PlotWidget(axisItems={side: _Axis(side) for side in ("bottom", "left")}, enableMenu=False)
+    axes = {side: _Axis(side) for side in ("bottom", "left")}
+    widget = pg.PlotWidget(viewBox=_View(enableMenu=False), axisItems=axes, enableMenu=False)
     widget.setAntialiasing(True)
     widget.setViewportUpdateMode(widget.ViewportUpdateMode.FullViewportUpdate)  # or moved axes leave specks
     plot = widget.getPlotItem()

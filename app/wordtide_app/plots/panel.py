@@ -21,6 +21,7 @@ from wordtide_app.widgets.pinning import pin, pinboard_of
 
 class PlotPanel(QWidget):
     picked = Signal(int)  # whatever the chart locates
+    stretch_chosen = Signal(float, float)  # by a drag, if the chart has stretches
 
     def __init__(self, name: str, tools: Sequence[Item] = (None,), with_key: bool = True) -> None:
         super().__init__()
@@ -47,6 +48,7 @@ class PlotPanel(QWidget):
         plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # it would ask for 480
         plot.scene().sigMouseMoved.connect(self._hover)
         plot.scene().sigMouseClicked.connect(self._click)
+        plot.getViewBox().stretch_chosen.connect(self.stretch_chosen)
         plot.reason = Reason(plot.viewport())
         self._room.addWidget(plot)
         plot.show()
@@ -80,6 +82,7 @@ class PlotPanel(QWidget):
             self._is_drawn = True
             self.plot.setAccessibleDescription(self.chart.title)
             self.plot.setMouseEnabled(self.chart.is_map, self.chart.is_map)
+            self.plot.getViewBox().has_stretches = self.chart.has_stretches
             paint(self.plot, self.chart.figure, colours(), self._with_key)
 
     def zoom(self, factor: float | None) -> None:

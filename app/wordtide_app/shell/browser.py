@@ -1,7 +1,6 @@
 """The pages of an open project, and the way back through them."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -12,6 +11,7 @@ from wordtide import (
     Project,
     StoredCorpus,
     StoredModel,
+    StoredRanking,
     StoredStability,
     WordtideError,
 )
@@ -19,7 +19,6 @@ from wordtide.corpus.surface import Quotation
 from wordtide.figures.surface import Figure, Style
 from wordtide.project.surface import GENERAL, Result, UnreadableResult
 from wordtide.results.surface import lineage
-from wordtide.uses.surface import subject_of
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.page import CorpusPage
 from wordtide_app.features.registry import FEATURES
@@ -33,22 +32,9 @@ from wordtide_app.shell.opening import is_large, read_ahead
 from wordtide_app.shell.sidebar import Sidebar
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import ActionButton, column, label, row
-from wordtide_app.widgets.word_box import Finder
+from wordtide_app.widgets.word_box import Finder, QueryFinder
 
 _WORD = "word"
-
-
-class _Queries:
-    """Lets the look-up box take any query."""
-
-    def __init__(self, corpus: StoredCorpus) -> None:
-        self._data, self._definitions = corpus.data, corpus.definitions
-
-    def find(self, typed: str) -> str:
-        return subject_of(self._data, typed, self._definitions)[0]
-
-    def suggest(self, typed: str, limit: int) -> list[str]:
-        return self._data.finder.suggest(typed, limit)
 
 
 class ProjectBrowser(QSplitter):
@@ -110,25 +96,33 @@ class ProjectBrowser(QSplitter):
 
     def finder(self) -> Finder | None:
         behind = lineage(self.subject())
-        return _Queries(behind.corpus) if behind.corpus else behind.finder
+        return QueryFinder(behind.corpus) if behind.corpus else behind.finder
 
     def can_step(self, steps: int) -> bool:
         return 0 <= self._step + steps < len(self._trail)
 
     def step(self, steps: int) -> None:
         """Back for −1, forward for 1."""
+        self._note_where_left()
         if self.can_step(steps) and self._display(self._trail[self._step + steps]):
             self._step += steps
             self.moved.emit()
 
     def go_to(self, place: Place) -> None:
-        place = self._with_a_model(place)
+        here = self._trail[self._step : self._step + 1]
+        self._note_where_left()
         if not self._display(place):
             return
-        if self._trail[self._step : self._step + 1] != [place]:
+        if here == [place]:
+            self._trail[self._step] = place
+        else:
             self._step += 1
             self._trail[self._step :] = [place]
         self.moved.emit()
+
+    def _note_where_left(self) -> None:
+        if self._trail:
+            self._trail[self._step] = self.page.as_left(self._trail[self._step])
 
     def refresh(self) -> None:
         """Catch up with what has been added or deleted, here or by another window."""
@@ -178,8 +172,9 @@ class ProjectBrowser(QSplitter):
         if not self._trail:
             self.go_to(Place(result_id))
             return True
-        self._stale |= is_revision or isinstance(result, StoredStability)  # a ranking's pages gain bands
-        return False
+        # A word's page borrows from the newest model and ranking, and a ranking's pages gain bands from a check.
+        self._stale |= is_revision or isinstance(result, StoredModel | StoredRanking | StoredStability)
+        return page.take_in(result)
 
     def redraw(self) -> None:
         """Make the pages anew, when the colours have changed or a damaged file may have been restored."""
@@ -192,18 +187,14 @@ class ProjectBrowser(QSplitter):
         if not self.page.needs_keyboard:
             self.sidebar.setFocus()
 
+    def _outdate_pages(self) -> None:
+        self._stale = True
+
     def _forget_pages(self) -> None:
         for page in self._pages.values():
             self._stack.removeWidget(page)
             page.deleteLater()
         self._pages, self._stale = {}, False
-
-    def _with_a_model(self, place: Place) -> Place:
-        """A word opened from a corpus has more to show in that corpus's newest model."""
-        result = self.project.find(place.result_id)
-        made = result.dependents if result else []
-        models = [result for result in made if isinstance(result, StoredModel)]
-        return replace(place, result_id=models[-1].id) if place.word and models else place
 
     def _display(self, place: Place) -> bool:
         key, result = (place.result_id, _WORD if place.word else place.tab), self.project.find(place.result_id)
@@ -221,6 +212,7 @@ class ProjectBrowser(QSplitter):
                 page.run.connect(self.run)
                 page.pinboard = page.pinboard or partial(self._pin, place.result_id)
                 page.update_wanted.connect(self.sidebar.update_wanted)
+                page.others_outdated.connect(self._outdate_pages)
                 self._stack.addWidget(page)
             page = self._pages[key]
             page.show_place(place)

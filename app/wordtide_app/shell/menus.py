@@ -108,7 +108,7 @@ class Menus:
         # The scholar's path. The methodologist's tools are in the menus.
         self.notebook.setIconText("Notebook and report")
         importing, training, ranking = (self.commands[name] for name in ("import_texts", "train", "rank"))
-        self.tool_bar.addActions([importing, self.concepts, training, ranking, self.notebook])
+        self.tool_bar.addActions([importing, ranking, self.concepts, training, self.notebook])
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.tool_bar.addWidget(gap)

@@ -29,4 +29,4 @@ def read_ahead(result: Result) -> None:
         if model:
             _ = model.data
         if ranking:
-            _ = ranking.listing, ranking.data.row_of, ranking.stability
+            _ = ranking.listing, ranking.data.row_of, ranking.stability, corpus and ranking.timeline

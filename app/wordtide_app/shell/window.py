@@ -37,7 +37,7 @@ from wordtide_app.widgets.dialogs import ask_file, confirm
 from wordtide_app.widgets.job_bar import JobBar
 from wordtide_app.wizards.base import Wizard, dropped_paths
 
-_EXAMPLE_SECONDS = 30
+_EXAMPLE_SECONDS = 12
 _OPEN_TWICE = "This project is also open in another window. That is safe: each catches up when you return to it."
 
 

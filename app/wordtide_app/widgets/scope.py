@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from wordtide import StoredCorpus
 from wordtide.corpus.surface import MAX_PERIODS, Corpus, YearRange, span_of
-from wordtide.uses.surface import Partition, kept_with_corpus, round_periods
+from wordtide.uses.surface import FINE, NAMED, Partition, kept_with_corpus, round_periods
 from wordtide_app.widgets.basics import choice, row
 from wordtide_app.widgets.dialogs import ask_text
 from wordtide_app.widgets.subcorpus import SubcorpusButton, columns_by_variety
@@ -26,6 +26,18 @@ def _offered(corpus: Corpus) -> tuple[YearRange | None, list[str]]:
     return span_of(corpus.documents), columns_by_variety(corpus.documents, MAX_PERIODS)
 
 
+def grouping_columns(corpus: Corpus) -> list[str]:
+    """The columns by which its documents can be grouped, those with the fewest values first."""
+    return _offered(corpus)[1]
+
+
+def split_choice(corpus: Corpus) -> QComboBox:
+    columns = grouping_columns(corpus)
+    box = choice("Split by", {"Split by: nothing": None} | {f"Split by {name}": name for name in columns})
+    box.setEnabled(bool(columns))
+    return _narrow(box, 22)
+
+
 def _narrow(box: QComboBox, letters: int) -> QComboBox:
     """Its list is as wide as it needs to be, and the box no wider than this."""
     box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
@@ -40,9 +52,12 @@ class PeriodChoice(QComboBox):
         super().__init__()
         self.setAccessibleName("Periods")
         span = _offered(corpus)[0]
-        if usual and span:
-            self.addItem("Periods: automatic", usual)
-        self.addItem(none, None)
+        if usual == FINE and span:
+            self.addItem("As fine as the dates", FINE)
+        if span:
+            self.addItem("The corpus's periods", NAMED)
+        self.insertItem(self.count() if usual else 0, none, None)
+        self.setCurrentIndex(0)
         for step in (1, 5, 10, 20, 25, 50, 100, 200, 500) if span else ():
             if span and 1 < span.length / step <= MAX_PERIODS / 2:
                 self.addItem("Each year" if step == 1 else f"Every {step} years", round_periods(span, step))
@@ -75,15 +90,12 @@ class ScopeBar(QWidget):
 
     def __init__(self, corpus: StoredCorpus, usual_periods: str | None) -> None:
         super().__init__()
-        self._corpus, columns = corpus, _offered(corpus.data)[1]
+        self._corpus = corpus
         self.periods = PeriodChoice(corpus.data, usual_periods)
-        self.by = _narrow(
-            choice("Split by", {"Split by: nothing": None} | {f"Split by {name}": name for name in columns}), 22
-        )
+        self.by = split_choice(corpus.data)
         self.only = SubcorpusButton("Only where…", with_years=True)
         self.only.offer(corpus.data.documents)
         self.setLayout(row(self.periods, self.by, self.only))
-        self.by.setEnabled(bool(columns))
         for signal in (self.periods.changed, self.by.activated, self.only.changed):
             signal.connect(self.changed)
 

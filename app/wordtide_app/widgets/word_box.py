@@ -7,6 +7,8 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
+from wordtide import StoredCorpus
+from wordtide.uses.surface import subject_of
 from wordtide_app.background import Lookup
 
 
@@ -14,6 +16,19 @@ class Finder(Protocol):
     def find(self, typed: str) -> str: ...
 
     def suggest(self, typed: str, limit: int) -> list[str]: ...
+
+
+class QueryFinder:
+    """Lets a box take any query."""
+
+    def __init__(self, corpus: StoredCorpus) -> None:
+        self._corpus = corpus
+
+    def find(self, typed: str) -> str:
+        return subject_of(self._corpus.data, typed, self._corpus.definitions)[0]
+
+    def suggest(self, typed: str, limit: int) -> list[str]:
+        return self._corpus.data.finder.suggest(typed, limit)
 
 
 class WordBox(QLineEdit):

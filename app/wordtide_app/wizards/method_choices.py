@@ -37,11 +37,9 @@ class MethodList(QWidget):
         }
         sections: dict[str, list[QAbstractButton]] = {"": [self.buttons["auto"]], PUBLISHED: [], OTHER: []}
         for key, method in METHODS.items():
-            if key == usual or (several and method.needs_text):  # change planted in vectors leaves the passages alone
+            if key == usual or (several and not method.needs_model):  # planted change leaves the passages alone
                 continue
-            self.buttons[key] = kind(
-                text=f"{method.question} ({key})" if method.question and not several else method.label
-            )
+            self.buttons[key] = kind(text=method.question if method.question and not several else method.label)
             sections["" if method.question else PUBLISHED if method.is_published else OTHER].append(self.buttons[key])
         group = QButtonGroup(self, exclusive=not several)
         for each in self.buttons.values():
@@ -56,11 +54,12 @@ class MethodList(QWidget):
         self.obstacles = label(role="quiet")
         self.setLayout(column(layout, None))
 
-    def offer_for(self, model: Model) -> None:
+    def offer_for(self, model: Model | None) -> None:
+        """Without a model, all are offered, since one will be trained for them."""
         unsuited: dict[str, list[str]] = {}
         for key, choice in self.buttons.items():
-            method = find_method(key, model.counted)[0]
-            obstacle = "" if key == "auto" else method.obstacle(model)
+            method = find_method(key, model is None or model.counted)[0]
+            obstacle = method.obstacle(model.periods, model) if model and key != "auto" else ""
             choice.setEnabled(not obstacle)
             choice.setToolTip(tooltip(obstacle or method.description))
             if obstacle:
@@ -68,7 +67,7 @@ class MethodList(QWidget):
         if not self.chosen() and isinstance(self.buttons["auto"], QRadioButton):
             self.buttons["auto"].setChecked(True)
         lines = [f"Greyed out: {', '.join(keys)}. {obstacle}" for obstacle, keys in unsuited.items()]
-        self.obstacles.setText("\n".join(lines) if len(model.periods) > 1 else "")
+        self.obstacles.setText("\n".join(lines) if model and len(model.periods) > 1 else "")
         self.obstacles.setVisible(bool(self.obstacles.text()))
 
     def chosen(self) -> list[str]:

@@ -1,10 +1,10 @@
-"""What Find changes and the test of methods share: a model, the methods beside their settings, and a name."""
+"""What Find changes and the test of methods share: what they read, the methods beside their settings, and a name."""
 
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from wordtide import Project, StoredModel
+from wordtide import Project, StoredCorpus, StoredModel
 from wordtide.change.surface import PRESET
 from wordtide.settings import Setting, Values
 from wordtide_app.theme import MARGIN
@@ -16,36 +16,44 @@ from wordtide_app.wizards.method_choices import MethodList, PresetChoice
 
 class MethodsStep(Step):
     def __init__(
-        self, project: Project, preferred: StoredModel | None, settings: Sequence[Setting], several: bool
+        self,
+        project: Project,
+        parents: Sequence[StoredCorpus | StoredModel],
+        preferred: StoredCorpus | StoredModel | None,
+        settings: Sequence[Setting],
+        several: bool,
     ) -> None:
         super().__init__()
-        self.project, self._models = project, project.models()
+        self.project = project
+        self._parents = parents
         self.seconds = 0.0
-        self.model_box = QComboBox()
-        self.model_box.addItems([model.name for model in self._models])
-        self.model_box.setCurrentText((preferred or self._models[-1]).name)
+        self.parent_box = QComboBox()
+        self.parent_box.addItems([f"{each.name} ({each.kind})" for each in parents])
+        self.parent_box.setCurrentIndex(parents.index(preferred or parents[-1]))
         self.methods, self.preset, self.name = MethodList(several), PresetChoice(), QLineEdit()
         self.form = SettingsForm([setting for setting in settings if setting is not PRESET])
         self.description = label()
         self._has_presets = False
         for part in (self.methods, self.preset, self.form):
             part.changed.connect(self.refresh)
-        self.model_box.currentIndexChanged.connect(self.refresh)
+        self.parent_box.currentIndexChanged.connect(self.refresh)
         self.name.textChanged.connect(self.refresh)
-        naming = form_layout()
-        naming.addRow("Model", self.model_box)
-        naming.addRow("Name", self.name)
-        details = column(naming, self.description, self.preset, self.form, None, self.methods.obstacles)
+        self.naming = form_layout()
+        self.naming.addRow("Read", self.parent_box)
+        self.naming.addRow("Name", self.name)
+        details = column(self.naming, self.description, self.preset, self.form, None, self.methods.obstacles)
         self.setLayout(row(self.methods, details, grow=details, spacing=2 * MARGIN))
 
     @property
-    def model(self) -> StoredModel:
-        return self._models[self.model_box.currentIndex()]
+    def parent_result(self) -> StoredCorpus | StoredModel:
+        return self._parents[self.parent_box.currentIndex()]
 
     def offer_only(self, settings: Sequence[Setting]) -> None:
         self._has_presets = PRESET in settings
         self.preset.setVisible(self._has_presets)
-        self.form.offer_only([each for each in settings if each.key != "min_count" or self.model.data.counted])
+        parent = self.parent_result
+        has_counts = isinstance(parent, StoredCorpus) or parent.data.counted
+        self.form.offer_only([each for each in settings if each.key != "min_count" or has_counts])
 
     def settings(self) -> Values:
         return self.form.values() | ({PRESET.key: self.preset.chosen()} if self._has_presets else {})

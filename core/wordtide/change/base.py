@@ -150,6 +150,11 @@ class Method:
     preparation_seconds: Callable[[Workload, RankingValues], float] = field(default=lambda load, settings: 0.0)
 
     @property
+    def title(self) -> str:
+        """Its label, without its key."""
+        return self.label.partition(" (")[0]
+
+    @property
     def needs_model(self) -> bool:
         return self.prepare is not None
 

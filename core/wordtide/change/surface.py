@@ -29,3 +29,4 @@ from wordtide.change.training_log import TrainingLog
 from wordtide.stats.false_discovery import SOME_Q
 from wordtide.uses.contrast import Context
 from wordtide.uses.sources import source_noun, what_is_shuffled
+from wordtide.uses.timeline import Timeline

@@ -9,6 +9,6 @@ from wordtide.models.query.shared_contexts import COLUMNS
 from wordtide.models.query.side_by_side import SideBySide, side_by_side
 from wordtide.models.query.word_map import MOST_WORDS, WordMap, word_map
 from wordtide.models.space import is_sparse
-from wordtide.models.training import MODEL_SETTINGS, TrainingPlan, missing_trees
+from wordtide.models.training import MODEL_SETTINGS, TrainingPlan, missing_trees, plan_training
 from wordtide.models.vector_files.importing import VectorPlan, plan_vectors
 from wordtide.models.vector_files.reading import VECTOR_ENCODING, first_words

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from wordtide.change.from_uses.method import MEANING
 from wordtide.corpus.partition import in_words
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.project.result import Result
@@ -33,3 +34,26 @@ def lineage(result: Result | None) -> Lineage:
     while result and StoredCorpus.kind not in found:
         found[result.kind], result = result, None if isinstance(result, StoredCorpus) else result.basis
     return Lineage(*map(found.get, Lineage._fields))
+
+
+def for_a_word(result: Result) -> Lineage:
+    """What a word's page draws on, as seen from a result. It borrows a ranking or a model that the result lacks."""
+    corpus, model, ranking = lineage(result)
+    ranking = ranking or _newest_ranking(model or corpus) or _newest_ranking(corpus)
+    if ranking and ranking.model:
+        model = model or ranking.model
+    elif corpus and not model:
+        where = ranking.where if ranking else {}
+        models = [each for each in corpus.dependents if isinstance(each, StoredModel) and each.recipe["where"] == where]
+        model = max(reversed(models), key=lambda each: bool(each.recipe["periods"]), default=None)
+    return Lineage(corpus, model, ranking)
+
+
+def _newest_ranking(parent: Result | None) -> StoredRanking | None:
+    """Of those made from a model, or from a corpus and its models. One by meaning, of all texts, goes before others."""
+    made = parent.dependents if parent else []
+    made += [each for model in made if isinstance(model, StoredModel) for each in model.dependents]
+    rankings = [each for each in made if isinstance(each, StoredRanking)]
+    return max(
+        rankings, key=lambda each: (each.recipe["method"] == MEANING.key, not each.where, each.number), default=None
+    )

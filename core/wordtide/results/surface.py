@@ -9,12 +9,21 @@ from wordtide.results.corpus.revisions import revised_rules
 from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for
 from wordtide.results.experiment.operations import EXPERIMENT_NAME
 from wordtide.results.kinds import OPERATIONS
-from wordtide.results.lineage import Lineage, lineage
+from wordtide.results.lineage import Lineage, for_a_word, lineage
 from wordtide.results.model.grids import GridRequest, plan_grid
+from wordtide.results.model.operations import model_of, recommended_model
 from wordtide.results.model.training_runs import finished_periods
-from wordtide.results.ranking.answer import answer
-from wordtide.results.ranking.operations import default_ranking_names, ranking_recipe
-from wordtide.results.ranking.word_facts import Spread, WordFacts, gather, gather_spread
+from wordtide.results.ranking.answer import answer, dated, measurements
+from wordtide.results.ranking.operations import job_for_corpus, job_for_model
+from wordtide.results.ranking.vector_views import (
+    Neighbourhood,
+    ResampledNeighbours,
+    VectorHistory,
+    neighbourhood,
+    resampled_drift,
+    resampled_neighbours,
+    vector_history,
+)
 from wordtide.results.report.own_work import corpus_of
 from wordtide.results.rescoring import scores as rescored
 from wordtide.results.rescoring.operations import check_plan

@@ -15,7 +15,7 @@ from wordtide.corpus.store.passing import picked
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.tasks import available_cores
 
-REACH = 10
+REACH = 12
 """A use's context is this many tokens on either side, inside its sentence."""
 MOST_MAPPED_TOKENS = 100_000_000
 """A longer text is read from its file in stretches, because every mapped page that is touched counts as memory."""
@@ -72,7 +72,7 @@ def contexts_within(corpus: Corpus, hits: Hits, reach: int, before: np.ndarray, 
 
 
 def for_each_portion(hits: Hits, read: Callable[[slice], object]) -> None:
-    """Call `read` with some thousand rows at a time, on all cores and in any order, so that their contexts stay small."""
+    """Call `read` with some thousand rows at a time, on all cores and in any order, to keep contexts small."""
     portions = [slice(start, start + _USES_AT_ONCE) for start in range(0, len(hits), _USES_AT_ONCE)]
     with ThreadPoolExecutor(available_cores()) as pool:
         list(pool.map(read, portions))

@@ -1,7 +1,7 @@
 """All that the window may use of this package. It is no part of the public API."""
 
 from wordtide.corpus.keeping import kept_with_corpus
-from wordtide.corpus.partition import BROAD, FINE, MEDIUM, YEARS, Partition, Where, in_words, round_periods, select
+from wordtide.corpus.partition import FINE, NAMED, YEARS, Partition, Where, in_words, round_periods, select
 from wordtide.corpus.search import passage
 from wordtide.corpus.search.concordance import Concordance, quote, with_quotations
 from wordtide.corpus.search.hits import Hits, union
@@ -9,6 +9,7 @@ from wordtide.corpus.search.narrowing import ORDERS, narrow, ordered
 from wordtide.corpus.search.query import subject_of
 from wordtide.corpus.search.quotation import checked_pattern, citation_fields
 from wordtide.corpus.search.syntax import QueryError, parse, quoted, split_list
+from wordtide.uses.contexts import REACH
 from wordtide.uses.contextual import hub, shelf
 from wordtide.uses.contextual.cache import CACHE_FOLDER, VectorCache
 from wordtide.uses.contextual.checkpoint import Checkpoint

@@ -33,7 +33,7 @@ class TaskStep(Step):
 
     def __init__(self, project: Project, current: Result | None) -> None:
         super().__init__()
-        self._has_ranking = any(each.model.corpus for each in project.rankings())
+        self._has_ranking = any(each.corpus for each in project.rankings())
         self.buttons, layout = {key: QRadioButton(task.label) for key, task in TASKS.items()}, column(spacing=SMALL)
         for key, button in self.buttons.items():
             button.clicked.connect(self.refresh)
@@ -73,7 +73,7 @@ class ItemsStep(Step):
         proposals = [each for each in project.campaigns() if each.task == PROPOSE]
         comparisons = [each for each in project.comparisons() if each.model.corpus or each is current]
         self.corpus = result_choice("Corpus", project.corpora(), line.corpus)
-        self.ranking = result_choice("Ranking", [r for r in project.rankings() if r.model.corpus], line.ranking)
+        self.ranking = result_choice("Ranking", [r for r in project.rankings() if r.corpus], line.ranking)
         self.proposals = result_choice("Proposed pairs from", proposals, current, "None")
         self.comparison = result_choice("Unjudged neighbours from", comparisons, current, "None")
         self.models: TickList[StoredModel] = TickList("Add the seeds' neighbours in", project.models(), [])

@@ -1,18 +1,12 @@
 """The window's side of a corpus."""
 
 from wordtide import StoredCorpus
-from wordtide_app.features.base import Command, Feature, Situation
+from wordtide_app.features.base import Command, Feature
 from wordtide_app.features.corpus.add_wizard import AddWizard
 from wordtide_app.features.corpus.import_wizard import ImportWizard
 from wordtide_app.features.corpus.metadata_wizard import MetadataWizard
 from wordtide_app.features.corpus.page import CorpusPage
 from wordtide_app.features.corpus.words_wizard import PreparingWizard
-
-
-def _newest(here: Situation) -> StoredCorpus:
-    """A model's corpus may be an earlier revision, and only the newest can be revised."""
-    return here.project.corpus(here.behind.corpus.name if here.behind.corpus else None)
-
 
 CORPUS = Feature(
     StoredCorpus,
@@ -30,21 +24,21 @@ CORPUS = Feature(
         "add_texts",
         "Corpus",
         "&Add texts…",
-        lambda here: AddWizard(here.window, here.project, _newest(here)),
+        lambda here: AddWizard(here.window, here.project, here.newest_corpus),
         lambda here: here.behind.corpus,
     ),
     Command(
         "prepare_words",
         "Corpus",
         "&Prepare words…",
-        lambda here: PreparingWizard(here.window, here.project, _newest(here)),
+        lambda here: PreparingWizard(here.window, here.project, here.newest_corpus),
         lambda here: here.behind.corpus,
     ),
     Command(
         "join_table",
         "Corpus",
         "&Dates from a table…",
-        lambda here: MetadataWizard(here.window, here.project, _newest(here)),
+        lambda here: MetadataWizard(here.window, here.project, here.newest_corpus),
         lambda here: here.behind.corpus,
     ),
 )

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from wordtide import Project
 from wordtide.corpus.surface import ImportPlan, ImportRequest, estimate_import_seconds, span_of
 from wordtide.errors import counted
-from wordtide.project.surface import default_source_name
+from wordtide.project.surface import Result, default_source_name
 from wordtide_app.features.corpus.dates_step import DatesStep
 from wordtide_app.features.corpus.files_step import FilesStep
 from wordtide_app.features.corpus.words_step import WordsStep
@@ -72,6 +72,9 @@ class ImportWizard(Wizard):
         self.words = WordsStep(self.files, self.dates)
         self.naming = NameStep(project, self.files, self.dates, self.words)
         super().__init__(parent, "Import texts", "Import", [self.files, self.dates, self.words, self.naming])
+
+    def remark(self, result: Result) -> tuple[str, str]:
+        return "The texts are in. On their page, Find changes shows which words changed, and when.", "info"
 
     def release(self) -> None:
         self.files.discard_unpacked()

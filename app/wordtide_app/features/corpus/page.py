@@ -4,15 +4,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QTabWidget, QWidget
 
-from wordtide import Project, StoredCorpus
+from wordtide import Project, StoredCorpus, StoredRanking
 from wordtide.corpus.surface import MAX_PERIODS, Finding, cut_periods, metadata_columns, span_of
 from wordtide.errors import counted
+from wordtide.project.surface import Result
+from wordtide.results.surface import for_a_word
 from wordtide_app.background import Lookup
 from wordtide_app.features.corpus.documents import DocumentTable
 from wordtide_app.features.corpus.frequency_list import FrequencyList
 from wordtide_app.features.corpus.health import HealthView, findings_in_brief
+from wordtide_app.features.corpus.periods import PeriodsView
 from wordtide_app.features.corpus.phrases import PhrasesAndSpellings
 from wordtide_app.jobs import revision_job
 from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
@@ -48,10 +51,33 @@ class CorpusPage(Page):
         add_tab(self.tabs, self.health, "Health report")
         self.suggestions = PhrasesAndSpellings(corpus, prepare)
         add_tab(self.tabs, self.suggestions, "Phrases and spellings")
+        if span_of(documents):
+            self.periods = PeriodsView(corpus)
+            self.periods.saved.connect(self.others_outdated)
+            add_tab(self.tabs, self.periods, "Periods")
         add_tab(self.tabs, recipe_table(corpus), "How it was made")
-        self.train_button = ActionButton("Next: train a model…", commands["train"])
-        top = heading(corpus, summary, ActionButton("Add texts…", commands["add_texts"], role=""), self.train_button)
+        self._tab_while_ranking: int | None = None
+        self.next_button = self._next_step(commands)
+        top = heading(corpus, summary, ActionButton("Add texts…", commands["add_texts"], role=""), self.next_button)
         self.setLayout(column(top, self.tabs, grow=self.tabs, margin=MARGIN))
+
+    def take_in(self, result: Result) -> bool:
+        """The ranking that was asked for here opens by itself, unless the user has turned to another tab meanwhile."""
+        if not isinstance(result, StoredRanking) or self._tab_while_ranking != self.tabs.currentIndex():
+            return False
+        self.go_to.emit(Place(result.id))
+        return True
+
+    def _next_step(self, commands: Commands) -> QPushButton:
+        if ranking := for_a_word(self._corpus).ranking:
+            return button("Show its changes", partial(self.go_to.emit, Place(ranking.id)), "primary")
+        start = ActionButton("Find changes", commands["rank_at_once"])
+        start.setToolTip("Rank the words by how much their use changed, and date each change")
+        start.clicked.connect(self._await_ranking)
+        return start
+
+    def _await_ranking(self) -> None:
+        self._tab_while_ranking = self.tabs.currentIndex()
 
     def _overview(self) -> QWidget:
         self._brief = Notice(button("Show", lambda: self.tabs.setCurrentIndex(3)))
@@ -64,7 +90,6 @@ class CorpusPage(Page):
             # Finer bars than most dates would show only the ranges' midpoints.
             for step in [step for step in steps if step >= min(widest[len(widest) // 2], 100)][:3]:
                 self.grouping.addItem("year" if step == 1 else f"{step} years", f"every:{step}")
-            self.grouping.addItem("period that Wordtide would choose", "auto")
         for name in metadata_columns(documents):
             if 1 < len({each.metadata.get(name) for each in documents}) <= MAX_PERIODS:
                 self.grouping.addItem(name, f"by:{name}")
@@ -83,7 +108,7 @@ class CorpusPage(Page):
         data, spec = self._corpus.data, self.grouping.currentData()
         title = f"{self._corpus.name}: text per {self.grouping.currentText()}"
         cut = partial(cut_periods, data, range(len(data.documents)), spec, "midpoint")
-        self._cutting.ask(lambda: timeline(title, cut().periods, mark_thin=spec == "auto"))
+        self._cutting.ask(lambda: timeline(title, cut().periods, mark_thin=False))
 
     def _summarise(self, findings: list[Finding]) -> None:
         self.tabs.setTabText(3, f"Health report ({len(findings):,})")

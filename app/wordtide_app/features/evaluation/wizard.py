@@ -56,7 +56,7 @@ class BenchmarkStep(Step):
         rankings, source = self.rankings.ticked(), self.chooser.source
         for key, box in self.sweeps.items():
             box.setEnabled(any(applies(key, each.recipe["method"]) for each in rankings))
-        has_labels = bool(rankings) and rankings[0].model.labels is not None
+        has_labels = any(each.model and each.model.labels is not None for each in rankings[:1])
         otherwise = "The labels that came with the vectors" if has_labels else "No benchmark chosen yet"
         self.chooser.show_name(otherwise)
         if rankings and not source and not has_labels:

@@ -29,13 +29,18 @@ class ExperimentStep(MethodsStep):
     title = "Which method works on my corpus?"
 
     def __init__(self, project: Project, preferred: StoredModel | None) -> None:
-        super().__init__(project, preferred, EXPERIMENT_SETTINGS, several=True)
+        super().__init__(project, project.models(), preferred, EXPERIMENT_SETTINGS, several=True)
         self.description.setText(
             "In a copy of your vectors, Wordtide makes a few words drift towards others: strongly or subtly, "
             "quickly or slowly. A good method puts those words at the top. Your model is not altered."
         )
         for key in usual_methods(self.model.data):
             self.methods.buttons[key].setChecked(True)
+
+    @property
+    def model(self) -> StoredModel:
+        assert isinstance(self.parent_result, StoredModel)
+        return self.parent_result
 
     def question(self) -> Callable[[], Any]:
         self.methods.offer_for(self.model.data)

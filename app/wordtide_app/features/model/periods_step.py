@@ -21,12 +21,13 @@ from wordtide.corpus.surface import (
 )
 from wordtide.errors import counted
 from wordtide.figures.surface import spans
-from wordtide_app.features.model.named_periods import Cells, NamedPeriods, named_spec
+from wordtide.uses.surface import NAMED
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.timeline import timeline
 from wordtide_app.theme import GAP, SMALL, colours
 from wordtide_app.widgets.basics import column, label, row
 from wordtide_app.widgets.form import SettingsForm
+from wordtide_app.widgets.named_periods import Cells, NamedPeriods, named_spec
 from wordtide_app.widgets.subcorpus import SubcorpusButton
 from wordtide_app.wizards.base import Step
 
@@ -114,6 +115,9 @@ class PeriodsStep(Step):
         self.form.setVisible(any(document.years and document.years.length > 1 for document in documents))
         self.schemes["auto"].setChecked(True)
         self.named.start_from([])
+        if self.corpus.definitions.has_named_periods:
+            self.schemes["named"].setChecked(True)
+            self.named.start_from(self.corpus.definitions.partition(NAMED).periods)
         if span := span_of(documents):
             with QSignalBlocker(self.years):
                 self.years.setValue(next(n for n in (1, 2, 5, 10, 25, 50, 100, 250, 1000) if span.length / n <= 16))

@@ -8,11 +8,13 @@ from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from wordtide.change.surface import UNKNOWN, Ranking
+from wordtide.change.surface import Ranking, Timeline, sparkline_steps, verdicts
+from wordtide.corpus.surface import to_line
 from wordtide_app.theme import GAP, SMALL, colours, faded
 from wordtide_app.widgets.table_model import SOURCE_ROW, Index
 
 _BAR = 9  # pixels high
+_ROWS_THAT_SET_THE_SCALE = 100
 
 
 class _DrawnCell(QStyledItemDelegate):
@@ -104,23 +106,29 @@ class ScoreCell(_DrawnCell):
 
     def _tone(self, row: int) -> QColor:
         """Thin evidence looks thin."""
-        changes = self.ranking.changes if self.ranking.evidence else None
-        return faded(
-            colours().series[0], 70 if changes and changes.verdict[row] == UNKNOWN else 170 if changes else 255
-        )
+        changes = self.ranking.changes if self.ranking.evidence and self.ranking.is_from_uses else None
+        if changes is None:
+            return faded(colours().series[0], 255)
+        return faded(colours().series[0], 70 if changes.verdict[row] == verdicts.UNKNOWN else 170)
 
 
-class TrendCell(_DrawnCell):
-    """Similarity to the word's earliest self, on one scale for all rows. A missing period leaves a gap."""
+class SparklineCell(_DrawnCell):
+    """The curve of the word's own page, on one scale for all rows. A dot marks each change."""
 
-    def __init__(self, parent: QObject, ranking: Ranking) -> None:
+    def __init__(self, parent: QObject, ranking: Ranking, timeline: Timeline | None) -> None:
+        """With the `timeline` of a ranking that dates to the year, it goes by years, and otherwise by periods."""
         super().__init__(parent, ranking)
-        self._lowest = min(float(np.nanmin(ranking.trend)), 0.9)
+        self._curves, self._places = ranking.trend, np.arange(len(ranking.periods))
+        if timeline is not None and ranking.sparklines is not None:
+            self._curves, self._places = ranking.sparklines, timeline.positions[sparkline_steps(timeline)]
+        leading = self._curves[:_ROWS_THAT_SET_THE_SCALE]
+        self._lowest = min(float(np.nanmin(leading, initial=1)), 0.9)
 
     def draw(self, painter: QPainter, area: QRectF, row: int) -> None:
-        trend = self.ranking.trend[row]
-        xs = np.linspace(area.left(), area.right(), len(trend))
-        ys = area.top() + (1 - trend) / (1 - self._lowest) * area.height()
+        area = area.adjusted(0, -2, 0, 2)
+        ends = self._places[[0, -1]], (area.left(), area.right())
+        xs = np.interp(self._places, *ends)
+        ys = area.top() + np.minimum((1 - self._curves[row]) / (1 - self._lowest), 1) * area.height()
         painter.setPen(QPen(QColor(colours().series[0]), 1.4, c=Qt.PenCapStyle.RoundCap))
         previous = None
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
@@ -128,8 +136,13 @@ class TrendCell(_DrawnCell):
             if point is not None:
                 painter.drawLine(point + QPointF(0.1, 0) if previous is None else previous, point)
             previous = point
-        onset = int(self.ranking.onset[row])
+
+        if not (known := np.isfinite(ys)).any():
+            return
         painter.setBrush(QColor(colours().series[1]))
         painter.setPen(Qt.PenStyle.NoPen)
-        if not np.isnan(ys[onset]):
-            painter.drawEllipse(QPointF(xs[onset], ys[onset]), 2.4, 2.4)
+        changes = [self.ranking.onset[row]]
+        if self.ranking.dates_by_year:
+            changes = [to_line(each.year) for each in self.ranking.points(row)]
+        for x in np.interp(changes, *ends).tolist():
+            painter.drawEllipse(QPointF(x, float(np.interp(x, xs[known], ys[known]))), 2.2, 2.2)

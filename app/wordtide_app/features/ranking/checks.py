@@ -19,8 +19,8 @@ from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column, number_column
 
 _OFFER = (
-    "Would this ranking hold with other documents, or another random seed? A check trains and ranks again, ten times. "
-    "It gives a range for each rank and date, bands on the curves, and a count of runs beside each neighbour."
+    "Would this ranking hold with other documents, or another random seed? A check ranks again, ten times, and "
+    "gives a range for each rank and date. If the ranking has a model, that is trained again too."
 )
 _MEASURES = {"Raw score": "raw", "Score in this ranking": "change", "Test statistic": "statistic"}
 
@@ -53,7 +53,7 @@ class StabilityView(QWidget):
 
     def _show(self, table: Table) -> None:
         assert self._check is not None
-        order: dict[Any, int] = {each.name: n for n, each in enumerate(self._check.ranking.model.data.periods)}
+        order: dict[Any, int] = {each.name: n for n, each in enumerate(self._check.ranking.periods)}
 
         def dates(key: str, title: str) -> Column:
             return Column(key, title, 80, sort_key=lambda cells: order.get(cells[table.columns.index(key)]))
@@ -78,7 +78,7 @@ class DiagnosticsView(QWidget):
         self._ranking, self._check = ranking, check
         tested = bool(ranking.data.evidence and ranking.data.evidence.tested)
         self.measure = choice("What to plot", {k: v for k, v in _MEASURES.items() if tested or v != "statistic"})
-        self.measure.setCurrentIndex(0 if check else self.measure.count() - 1)
+        self.measure.setCurrentIndex(0 if check else 1)
         self.measure.currentIndexChanged.connect(self._ask)
         self.plot = PlotPanel("Change against frequency", [self.measure, None])
         self.plot.picked.connect(lambda place: self.word_chosen.emit(ranking.data.words[place]))
@@ -105,7 +105,6 @@ def _diagnose(ranking: StoredRanking, check: StoredStability | None, measure: st
     data, key = ranking.data, _MEASURES[measure]
     values = getattr(data.evidence if key == "statistic" else data, key)
     control = check.data.control if check and key == "raw" else None
-    control = data.evidence.control if data.evidence and key == "statistic" else control
     reading = f"Rank correlation with frequency: {short_decimal(frequency_bias(values, data.count))}. "
     if control is not None:
         reading += (

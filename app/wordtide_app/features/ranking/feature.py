@@ -1,9 +1,15 @@
 """The window's side of a ranking."""
 
-from wordtide import StoredRanking
-from wordtide_app.features.base import Command, Feature, given
+from wordtide import StoredCorpus, StoredModel, StoredRanking
+from wordtide_app.features.base import Command, Feature, Situation, given
 from wordtide_app.features.ranking.page import RankingPage
-from wordtide_app.features.ranking.wizard import RankingWizard
+from wordtide_app.features.ranking.wizard import RankingWizard, at_one_press
+
+
+def _texts(here: Situation) -> StoredCorpus | StoredModel | None:
+    """The model on show or behind it, or else the corpus as it is now."""
+    return here.behind.model or (here.newest_corpus if here.behind.corpus else None)
+
 
 RANKING = Feature(
     StoredRanking,
@@ -13,9 +19,16 @@ RANKING = Feature(
         "rank",
         "Analyse",
         "Find &changes…",
-        lambda here: RankingWizard(here.window, here.project, here.behind.model),
-        given("model"),
+        lambda here: RankingWizard(here.window, here.project, _texts(here)),
+        given("corpus", "model"),
         keys="Ctrl+R",
         tool="Find changes",
+    ),
+    Command(
+        "rank_at_once",
+        "Analyse",
+        "Find changes in this corpus &now",
+        lambda here: at_one_press(here.window, here.project, here.newest_corpus),
+        lambda here: here.behind.corpus,
     ),
 )

@@ -66,11 +66,11 @@ class HeatMapView(QWidget):
 
     def _choose(self, cell: int) -> None:
         if self.plot.chart and (rows := self.plot.chart.figure.y_ticks):
-            self.word_chosen.emit(rows[cell // len(self._ranking.model.data.periods)][1])
+            self.word_chosen.emit(rows[cell // len(self._ranking.periods)][1])
 
 
 def _chart(ranking: StoredRanking, measure: str, typed: str, number: int) -> tuple[Chart | None, list[str]]:
-    data, finder = ranking.data, ranking.model.finder
+    data, finder = ranking.data, ranking.finder
     phrases = [part.strip() for part in re.split(r"[,;\t\r\n]", typed)]
     asked = [word for phrase in phrases for word in ([phrase] if finder.match(phrase) else phrase.split())]
     found = {word: data.row_of.get(finder.match(word) or "") for word in asked}
@@ -82,5 +82,5 @@ def _chart(ranking: StoredRanking, measure: str, typed: str, number: int) -> tup
     if not rows:
         return None, notes
     words, values = [data.words[row] for row in rows], getattr(data, measure)[rows]
-    periods, read = ranking.model.data.periods, 0 if measure == "trend" else ranking.periods_read
+    periods, read = ranking.periods, 0 if measure == "trend" else ranking.periods_read
     return heat_map(ranking.name, _MEASURES[measure], words, periods, values, measure == "surprise", read), notes

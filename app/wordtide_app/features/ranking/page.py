@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Project, StoredRanking, StoredStability
-from wordtide.change.surface import METHODS
 from wordtide.results.surface import lineage
 from wordtide_app.features.ranking.checks import DiagnosticsView, StabilityView
 from wordtide_app.features.ranking.heat_map import HeatMapView
@@ -24,9 +23,8 @@ class RankingPage(Page):
         self, ranking: StoredRanking, project: Project, commands: Commands, check: StoredStability | None = None
     ) -> None:
         super().__init__()
-        method, scale = ranking.recipe["method"], ranking.recipe["settings"]["scale"]
-        behind = lineage(ranking if check else ranking.model).names
-        summary = f"{behind}\n{METHODS[method].label if method in METHODS else method}, {scale}"
+        behind = lineage(ranking if check else ranking.source).names
+        summary = f"{behind}  ·  {ranking.method_label}"
         self.word, self.tabs = WordView(ranking, project), QTabWidget()
         self.word.go_to.connect(self.go_to)
 
@@ -38,7 +36,7 @@ class RankingPage(Page):
             self.arrivals = ArrivingWords(ranking)
             self.arrivals.word_chosen.connect(self.word.show_word)
             self.arrivals.word_opened.connect(lambda word: self.go_to.emit(Place(ranking.id, word, FREQUENCY)))
-            add_tab(self.tabs, self.arrivals, "New and lost" if ranking.model.data.periods[0].years else "Own words")
+            add_tab(self.tabs, self.arrivals, "New and lost" if ranking.data.is_dated else "Own words")
 
         self.heat_map, self.comparison = HeatMapView(ranking), ComparisonView(ranking, project)
         self.diagnostics = DiagnosticsView(ranking, check or ranking.stability, commands["check_stability"])
@@ -46,7 +44,7 @@ class RankingPage(Page):
         for view in (self.words, self.heat_map, self.comparison, self.diagnostics, self.stability):
             view.word_chosen.connect(self.word.show_word)
         checks = QTabWidget()  # under one tab, or their row would not fit beside the word
-        if ranking.model.corpus:
+        if ranking.corpus:
             add_tab(checks, self.stability, "Stability")
             add_tab(checks, self.diagnostics, "Diagnostics")
             add_tab(checks, second := SecondOpinions(ranking, commands["rescore"]), "Second opinion")

@@ -1,4 +1,4 @@
-"""The Find changes wizard."""
+"""Find changes: at one press, or with a choice of texts and method."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from wordtide import Project, StoredModel
+from wordtide import Project, StoredCorpus, StoredModel, WordtideError
 from wordtide.change.surface import (
     ALL_RANKING_SETTINGS,
     PRESET,
@@ -17,87 +17,183 @@ from wordtide.change.surface import (
     finished_trials,
     what_is_shuffled,
 )
+from wordtide.corpus.surface import span_of
 from wordtide.errors import counted
-from wordtide.results.surface import default_ranking_names, ranking_recipe
+from wordtide.models.surface import plan_training
+from wordtide.results.surface import job_for_corpus, job_for_model, model_of
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
-from wordtide_app.widgets.basics import duration
+from wordtide_app.widgets.basics import choice, duration
+from wordtide_app.widgets.scope import grouping_columns
+from wordtide_app.widgets.subcorpus import SubcorpusButton
 from wordtide_app.wizards.base import Wizard
 from wordtide_app.wizards.method_choices import preset_times
 from wordtide_app.wizards.method_step import MethodsStep
 
+_TOKENS_RANKED_A_SECOND = 1.5e6
+
+
+class _Request(NamedTuple):
+    parent: StoredCorpus | StoredModel
+    method: str
+    settings: Values
+    name: str | None
+    periods: str | None
+    """With `where`, for a corpus."""
+    where: dict[str, list[str]]
+
 
 class _Preview(NamedTuple):
-    plan: RankingPlan
     name: str
-    times: dict[str, float]
-    finished_trials: int
+    seconds: float
+    lines: list[str]
+    """What will be done."""
+    cautions: list[str]
+    preset_seconds: dict[str, float]
 
 
 class MethodStep(MethodsStep):
-    title = "How should change be measured?"
+    title = "Find changes"
 
-    def __init__(self, project: Project, preferred: StoredModel | None) -> None:
-        super().__init__(project, preferred, ALL_RANKING_SETTINGS, several=False)
+    def __init__(self, project: Project, preferred: StoredCorpus | StoredModel | None) -> None:
+        corpora = project.corpora()
+        parents: list[StoredCorpus | StoredModel] = [*corpora, *project.models()]
+        preferred = preferred if preferred in parents else corpora[-1] if corpora else None
+        super().__init__(project, parents, preferred, ALL_RANKING_SETTINGS, several=False)
+        self.compare = choice("Compare", {})
+        self.compare.activated.connect(self.refresh)
+        self.subcorpus = SubcorpusButton(with_years=True)
+        self.subcorpus.changed.connect(self.refresh)
+        self.naming.insertRow(1, "Documents", self.subcorpus)
+        self.naming.insertRow(2, "Compare", self.compare)
+        self._offered_for: StoredCorpus | StoredModel | None = None
+
+    def request(self) -> _Request:
+        parent, [method] = self.parent_result, self.methods.chosen()
+        scope = (self.compare.currentData(), self.subcorpus.where) if isinstance(parent, StoredCorpus) else (None, {})
+        return _Request(parent, method, self.settings(), self.asked_name(), *scope)
 
     def question(self) -> Callable[[], Any]:
-        self.methods.offer_for(self.model.data)
-        [chosen] = self.methods.chosen()
-        text_settings = TEXT_SETTINGS if self.model.corpus else ()
-        self.offer_only((*RANKING_SETTINGS, *text_settings, *find_method(chosen)[0].settings))
-        return partial(_preview, self.project, self.model, chosen, self.settings(), self.asked_name())
+        parent = self.parent_result
+        if parent is not self._offered_for:
+            self._offer_scope(parent)
+        model = parent.data if isinstance(parent, StoredModel) else None
+        self.methods.offer_for(model)
+        has_text = model is None or model.counted
+        method = find_method(self.methods.chosen()[0], has_text)[0]
+        self.description.setText(method.description)
+        self.offer_only((*RANKING_SETTINGS, *(TEXT_SETTINGS if has_text else ()), *method.settings))
+        return partial(_preview, self.project, self.request())
 
     def show_preview(self, answer: _Preview) -> None:
-        plan = answer.plan
-        peers = " Each word is set against words of like frequency." * plan.model.counted
-        self.description.setText(plan.reason + peers if plan.reason else plan.method.description)
-        self.seconds = plan.seconds
+        self.seconds = answer.seconds
         self.name.setPlaceholderText(answer.name)
-        self.preset.show_times(answer.times)
-        settings, everywhere = plan.settings, int(plan.present.all(axis=1).sum())
-        uses = f"with {counted(settings['min_count'], 'use')} or more " if plan.model.counted else ""
-        lines = [
-            f"{counted(len(plan.ids), 'word')} will be ranked: those {uses}in at least {settings['min_periods']} "
-            f"periods. {everywhere:,} of them have every period; the others are judged on those they have. It will "
-            f"take {duration(plan.seconds)}."
-        ]
-        if plan.units and plan.tests:
-            lines.append(f"To tell change from chance, the test shuffles {what_is_shuffled(plan.units.describe())}.")
-        if answer.finished_trials:
-            lines.append(
-                f"The search resumes after its {counted(answer.finished_trials, 'finished trial')}, and will take less."
-            )
-        self.notice.say([*lines, *plan.notes], "caution" if plan.notes else "info")
+        self.preset.show_times(answer.preset_seconds)
+        self.notice.say([*answer.lines, *answer.cautions], "caution" if answer.cautions else "info")
+
+    def _offer_scope(self, parent: StoredCorpus | StoredModel) -> None:
+        """A model has its own texts and periods."""
+        self._offered_for = parent
+        for part in (self.subcorpus, self.compare):
+            self.naming.setRowVisible(part, isinstance(parent, StoredCorpus))
+        if isinstance(parent, StoredModel):
+            return
+        self.subcorpus.offer(parent.data.documents)
+        self.compare.clear()
+        columns = grouping_columns(parent.data)
+        if span_of(parent.data.documents) or not columns:
+            self.compare.addItem("Earlier with later texts", None)
+            self.compare.addItem("The corpus's periods, with no finer cut", parent.definitions.periods)
+        for name in columns:
+            self.compare.addItem(f"Groups, by {name}", f"by:{name}")
 
 
-def _preview(project: Project, model: StoredModel, method: str, settings: Values, name: str | None) -> _Preview:
-    plan = model.plan_ranking(method, settings)
+def _preview(project: Project, request: _Request) -> _Preview:
+    parent = request.parent
+    method = find_method(request.method, has_text=True)[0]
+    if isinstance(parent, StoredCorpus) and method.needs_model:
+        periods = request.periods or parent.definitions.periods
+        if (model := model_of(project, parent, periods, request.where)) is None:
+            return _preview_with_training(project, parent, periods, request)
+        parent = model
+    if isinstance(parent, StoredCorpus):
+        job = job_for_corpus(parent, request.method, request.settings, request.periods, request.where)
+    else:
+        job = job_for_model(parent, request.method, request.settings)
+
+    def seconds_with(preset: str) -> float:
+        assert isinstance(parent, StoredModel)
+        return parent.plan_ranking(request.method, request.settings | {PRESET.key: preset}).seconds
+
+    lines = _what_will_be_done(job.plan)
+    if trials := finished_trials(project.folder.trial_folder(job.recipe)):
+        lines.append(f"The search resumes after its {counted(trials, 'finished trial')}, and will take less.")
     return _Preview(
-        plan,
-        project.free_name(name, *default_ranking_names(model, plan, spelled_out=True)),
-        preset_times(lambda preset: model.plan_ranking(method, settings | {"preset": preset}).seconds)
-        if PRESET in plan.method.settings
-        else {},
-        finished_trials(project.folder.trial_folder(ranking_recipe(model, plan))),
+        project.free_name(request.name, *job.default_names(spelled_out=True)),
+        job.plan.seconds,
+        lines,
+        [*job.notes, *job.plan.notes],
+        preset_times(seconds_with) if PRESET in job.plan.method.settings else {},
     )
 
 
-class RankingWizard(Wizard):
-    manual_page = "methods"
+def _preview_with_training(project: Project, corpus: StoredCorpus, periods: str, request: _Request) -> _Preview:
+    method = find_method(request.method)[0]
+    training = plan_training(corpus.data, "auto", periods, request.where, {})
+    if obstacle := method.obstacle(training.periods):
+        raise WordtideError(f"This method does not suit these texts. {obstacle}")
+    line = (
+        f"This method reads a model, so the recommended one is trained first, on {len(training.periods)} periods. "
+        f"The training will take {duration(training.seconds)}, and the ranking comes after it."
+    )
+    name = project.free_name(request.name, f"Changes by “{method.title}”")
+    return _Preview(name, 2 * training.seconds + _ranking_seconds(corpus), [line], training.notes, {})
 
-    def __init__(self, parent: QWidget, project: Project, model: StoredModel | None) -> None:
-        self.method = MethodStep(project, model)
+
+def _what_will_be_done(plan: RankingPlan) -> list[str]:
+    settings = plan.settings
+    has_counts = plan.model is None or plan.model.counted
+    uses = f"with {counted(settings['min_count'], 'use')} or more " if has_counts else ""
+    parts = f"{settings['min_periods']} of {len(plan.periods)} {'periods' if plan.periods[0].years else 'groups'}"
+    lines = [
+        f"{counted(len(plan.words), 'word')} will be ranked: those {uses}in at least {parts}. It will take "
+        f"{duration(plan.seconds)}."
+    ]
+    if plan.sources and plan.tests:
+        lines.append(f"To tell change from chance, the test shuffles {what_is_shuffled(plan.sources.describe())}.")
+    return lines
+
+
+def _ranking_seconds(corpus: StoredCorpus) -> float:
+    return 4 + sum(each.tokens for each in corpus.data.documents) / _TOKENS_RANKED_A_SECOND
+
+
+class RankingWizard(Wizard):
+    manual_page = "results"
+
+    def __init__(self, parent: QWidget, project: Project, preferred: StoredCorpus | StoredModel | None) -> None:
+        self.method = MethodStep(project, preferred)
         super().__init__(parent, "Find changes", "Find changes", [self.method], width=1040)
 
     def job(self) -> Job:
-        step = self.method
+        step, request = self.method, self.method.request()
+        texts: dict[str, Any] = {"model": request.parent.name}
+        if isinstance(request.parent, StoredCorpus):
+            texts = {"corpus": request.parent.name, "periods": request.periods, "where": request.where}
         return project_job(
             "New ranking",
             step.project.path,
             step.seconds,
             Project.rank,
-            method=step.methods.chosen()[0],
-            name=step.asked_name() or step.name.placeholderText(),
-            model=step.model.name,
-            settings=step.settings(),
+            method=request.method,
+            name=request.name or step.name.placeholderText(),
+            settings=request.settings,
+            **texts,
         )
+
+
+def at_one_press(parent: QWidget, project: Project, corpus: StoredCorpus) -> Job | Wizard:
+    """The default ranking of a corpus. Texts of a single date, or of none, need the wizard to choose groups."""
+    if len({each.years for each in corpus.data.documents if each.years}) < 2:
+        return RankingWizard(parent, project, corpus)
+    return project_job("Finding changes", project.path, _ranking_seconds(corpus), Project.rank, corpus=corpus.name)

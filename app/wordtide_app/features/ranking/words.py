@@ -10,12 +10,13 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from wordtide import StoredRanking, Table
-from wordtide.change.surface import KINDS, TIMES_RARER, estimates, evidence, unit_noun
+from wordtide.change.surface import KINDS, SOME_Q, TIMES_RARER, evidence, source_noun, verdicts
 from wordtide.corpus.surface import FUNCTION_WORD, NAME
-from wordtide.errors import counted, some_of
+from wordtide.errors import counted, in_prose, some_of
 from wordtide.figures.surface import short_number
+from wordtide.results.surface import dated
 from wordtide.table import Row
-from wordtide_app.features.ranking.cells import OverItsLine, ScoreCell, TrendCell, WordCell
+from wordtide_app.features.ranking.cells import OverItsLine, ScoreCell, SparklineCell, WordCell
 from wordtide_app.theme import SMALL, colours
 from wordtide_app.widgets.basics import Notice, column, label, tooltip
 from wordtide_app.widgets.hiding_table import HidingTable
@@ -25,13 +26,20 @@ _UNTESTED = (
     "These are leads to check in the passages, not proof: every word moves a little by chance, and a new topic "
     "moves a word as a new meaning does."
 )
+_ROWS_THAT_SET_THE_WIDTH = 200
 _TESTED = "A new topic moves a word as a new sense does."
 _SCALES = {"relative": "A score of 0 is usual for {}.", "raw": "The grey part of a bar is usual for {}."}
 _VERDICT_HELP = (
     "A word stands out if it passes the test against shuffled dates, and changed clearly more than most words of its "
-    "frequency. Ordinary: a large change is ruled out. Unknown: there is too little evidence to say either. Passing: "
-    "a network found that it went back to its old use, which this test cannot judge."
+    "frequency. Ordinary: its uses as a whole moved no further than most words' do. Unknown: the evidence does not "
+    "show either."
 )
+_TEST_HELP = f"Whether its passages differ by more than chance could give, whatever its score. {evidence.LIMITS}"
+
+
+def _passes(grade: str) -> str:
+    """The test's grade in two words. Nearly every word of a large corpus passes, so how well is left to a tooltip."""
+    return "beyond chance" if grade.endswith("evidence") else grade.replace("documents", "texts")
 
 
 def _kind_groups(kinds: Sequence[str]) -> dict[str, np.ndarray]:
@@ -44,14 +52,14 @@ class RankedWords(QWidget):
 
     def __init__(self, ranking: StoredRanking) -> None:
         super().__init__()
-        self._ranking, self._periods, data = ranking, ranking.model.data.periods, ranking.data
+        self._ranking, self._periods, data = ranking, ranking.periods, ranking.data
         self.table = HidingTable(ranking.name, self._hidable(), KINDS.values() if data.changes else ())
         self.table.model.decorate = self._explain
         self.table.show_table(ranking.listing, columns := self._columns())
         scale, keys, view = ranking.recipe["settings"]["scale"], [each.key for each in columns], self.table.view
         view.setItemDelegateForColumn(keys.index("change"), ScoreCell(self, data, scale == "relative"))
-        if "periods" in keys:
-            view.setItemDelegateForColumn(keys.index("periods"), TrendCell(self, data))
+        timeline = ranking.timeline if data.dates_by_year else None
+        view.setItemDelegateForColumn(keys.index("periods"), SparklineCell(self, data, timeline))
         if data.changes:
             view.setItemDelegateForColumn(keys.index("word"), WordCell(self, data))
             view.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + SMALL)
@@ -64,7 +72,7 @@ class RankedWords(QWidget):
         self.table.arranged.connect(self._select_first)
 
         self.verdict, passed = Notice(), bool(data.evidence and data.evidence.passed)
-        zero = _SCALES[scale].format("words of like frequency" if ranking.model.corpus else "these words")
+        zero = _SCALES[scale].format("words of like frequency" if ranking.corpus else "these words")
         caveat = label(" ".join([ranking.summary] * passed + [_TESTED if data.evidence else _UNTESTED, zero]), "quiet")
         foot = column(self.table.hidden_label, caveat, spacing=SMALL // 2)
         self.setLayout(column(self.verdict, self.table, foot, grow=self.table))
@@ -78,95 +86,72 @@ class RankedWords(QWidget):
             _kind_groups([kind.key for kind in data.changes.kinds]) if data.changes else {"Names": data.classes == NAME}
         )
         groups["Function words"] = data.classes == FUNCTION_WORD
-        if data.changes and data.evidence:
-            groups["Words that do not stand out"] = data.changes.verdict != estimates.STANDS_OUT
+        if self._has_verdicts and data.changes:
+            groups["Words that do not stand out"] = data.changes.verdict != verdicts.STANDS_OUT
         elif data.evidence:
-            groups["Words without evidence"] = ~(data.evidence.q < evidence.SOME_Q)
+            groups["Words that could be chance"] = ~(data.evidence.q < SOME_Q)
         return groups
 
+    @property
+    def _has_verdicts(self) -> bool:
+        """A verdict belongs to the score of the uses, and could disagree with a word's place by any other."""
+        return self._ranking.data.is_from_uses and "verdict" in self._ranking.listing.columns
+
     def _columns(self) -> list[Column]:
-        data, dated = self._ranking.data, self._periods[0].years is not None
-        widest = max(self.fontMetrics().horizontalAdvance(period.name) for period in self._periods)
-        when_width = int(
-            np.clip(
-                14 + widest * 15 / self.fontMetrics().height(),
-                76 if "end_period" in self._ranking.listing.columns else 60,
-                110,
-            )
-        )
+        data = self._ranking.data
+        score = "A line on the bar is its 95% range." if data.is_from_uses else "It is the method's own score."
+        curve = "The curve of the word's own page. A dot marks a change, and a gap is a time in which it is too rare."
+        if data.fit is not None:
+            curve = "Similarity to the word's earliest self in the model. A dot marks the change."
         columns = [
             number_column("rank", "#", 38),
             Column("word", "Word"),
-            Column(
-                "change",
-                "Change",
-                84,
-                searched=False,
-                help="Higher is more change. A line on the bar is its 95% range."
-                if data.own_changes
-                else "Higher is more change in the word's company.",
-            ),
+            Column("change", "Change", 80, searched=False, help=f"Higher is more change. {score}"),
             *self._verdict_column(),
-            Column(
-                "period",
-                "When" if dated else "Where",
-                when_width,
-                help=(
-                    "The period in which the change set in or, if it was gradual or passing, all the years that "
-                    "it took."
-                )
-                if dated
-                else "The group that differs most from the rest.",
-                sort_key=lambda row: int(data.onset[row[0] - 1]),
-            ),
+            self._date_column(),
+            Column("periods", "History", 62, searched=False, help=curve),
         ]
-        if not data.own_changes:
-            about = (
-                "Similarity to the word's earliest self. The dot marks the change; gaps are periods in which the word "
-                "is too rare. Sorts by the number of periods."
-            )
-            columns.append(Column("periods", "Trend", 48, searched=False, help=about))
-        if self._ranking.model.corpus:
-            columns.append(replace(number_column("count", "Uses", 52), show=short_number))
+        if self._ranking.corpus:
+            columns.append(replace(number_column("count", "Uses", 48), show=short_number))
         return columns
+
+    def _date_column(self) -> Column:
+        data, font = self._ranking.data, self.fontMetrics()
+        some = range(min(len(data.words), _ROWS_THAT_SET_THE_WIDTH))
+        widest = max(font.horizontalAdvance(data.when(row)) for row in some)
+        width = int(np.clip(14 + widest * 15 / font.height(), 60, 110))
+
+        def order(row: Row) -> int:
+            place = row[0] - 1
+            return int(data.points(place)[0].year if data.dates_by_year else data.onset[place])
+
+        if not data.is_dated:
+            return Column("period", "Where", width, help="The group that differs most from the rest.", sort_key=order)
+        about = "When the change set in or, if it was gradual or passing, all the years that it took."
+        return Column("period", "When", width, help=about, sort_key=order)
 
     def _verdict_column(self) -> list[Column]:
         names = self._ranking.listing.columns
-        if "verdict" in names:
+        if self._has_verdicts:
             place = names.index("verdict")
-            return [
-                Column(
-                    "verdict",
-                    "Verdict",
-                    92,
-                    help=_VERDICT_HELP,
-                    searched=False,
-                    sort_key=lambda row: estimates.VERDICTS.index(row[place]),
-                )
-            ]
+
+            def order(row: Row) -> int:
+                return verdicts.VERDICTS.index(row[place])
+
+            return [Column("verdict", "Verdict", 88, help=_VERDICT_HELP, searched=False, sort_key=order)]
         if "evidence" not in names:
             return []
-        place = names.index("evidence")
-        return [
-            Column(
-                "evidence",
-                "Evidence",
-                104,
-                show=lambda verdict: verdict.removesuffix(" evidence").replace("documents", "texts"),
-                help=f"The verdict of a test against shuffled dates, apart from the score. {evidence.LIMITS}",
-                sort_key=lambda row: evidence.VERDICTS.index(row[place]),
-            )
-        ]
+        return [Column("evidence", "Test", 104, show=_passes, help=_TEST_HELP, searched=False)]
 
     def _explain(self, row: int, key: str, role: int) -> Any:
         data = self._ranking.data
         if role == Qt.ItemDataRole.DisplayRole and key == "period":
-            return data.when(row, self._periods)
+            return data.when(row)
         if role == Qt.ItemDataRole.ForegroundRole and key == "verdict" and data.changes:
-            tones = {estimates.STANDS_OUT: colours().text, estimates.UNKNOWN: colours().caution}
+            tones = {verdicts.STANDS_OUT: colours().text, verdicts.UNKNOWN: colours().caution}
             return QColor(tones.get(data.changes.verdict[row], colours().quiet))
         if role == Qt.ItemDataRole.ForegroundRole and key == "evidence" and data.evidence:
-            return None if data.evidence.q[row] < evidence.SOME_Q else QColor(colours().caution)
+            return None if data.evidence.q[row] < SOME_Q else QColor(colours().caution)
         return tooltip(self._tip(row, key)) or None if role == Qt.ItemDataRole.ToolTipRole else None
 
     def _tip(self, row: int, key: str) -> str:
@@ -176,9 +161,11 @@ class RankedWords(QWidget):
         if key == "change":
             return f"Raw score {data.raw[row]:z.3f}. Usual at its frequency: {data.typical[row]:z.3f}."
         if key in ("verdict", "evidence") and data.evidence:
-            witnesses = counted(int(data.evidence.units[row]), unit_noun(self._ranking.recipe["test"]))
-            return f"Against shuffled dates: {data.evidence.describe(row)}, from {witnesses}"
-        if key == "periods":
+            sources = counted(int(data.evidence.units[row]), source_noun(self._ranking.recipe["test"]))
+            return f"Against shuffled dates: {data.evidence.describe(row)}, from {sources}"
+        if key == "period" and data.dates_by_year:
+            return f"It changed {in_prose(map(dated, sorted(data.points(row))))}."
+        if key == "periods" and not data.dates_by_year:
             missing = [self._periods[index].name for index in np.flatnonzero(np.isnan(data.trend[row])).tolist()]
             return f"Too rare to be judged in {some_of(missing, 8)}." if missing else "Judged on all periods."
         return ""
@@ -195,7 +182,7 @@ class ArrivingWords(QWidget):
         super().__init__()
         assert ranking.data.changes
         self._ranking, self._arrivals = ranking, ranking.data.changes.arrivals
-        self._dated = ranking.model.data.periods[0].years is not None
+        self._dated = ranking.data.is_dated
         groups = {
             title: marks for title, marks in _kind_groups([a.kind for a in self._arrivals]).items() if marks.any()
         }
@@ -228,7 +215,7 @@ class ArrivingWords(QWidget):
         def by_period(row: Row) -> int:
             return order[row[table.columns.index("period")]]
 
-        order = {period.name: place for place, period in enumerate(self._ranking.model.data.periods)}
+        order = {period.name: place for place, period in enumerate(self._ranking.periods)}
         columns = [
             Column("word", "Word"),
             Column("event", "Event", 76),

@@ -67,7 +67,7 @@ class RescoringPage(Page):
     def __init__(self, rescoring: StoredRescoring, project: Project) -> None:
         super().__init__()
         ranking, listing = rescoring.ranking, rescoring.table()
-        periods = {each.name: place for place, each in enumerate(ranking.model.data.periods)}
+        periods = {each.name: place for place, each in enumerate(ranking.periods)}
         self.word, self.table, self.tabs = WordView(ranking, project), DataTable(rescoring.name, "word"), QTabWidget()
         self.word.go_to.connect(self.go_to)
         columns = [
@@ -77,7 +77,7 @@ class RescoringPage(Page):
             Column("verdict", "Verdict", 96, help=_VERDICT),
             Column(
                 "period",
-                "From" if ranking.model.data.periods[0].years else "Where",
+                "From" if ranking.periods[0].years else "Where",
                 76,
                 help="The uses of this period, and of any later ones, were set against the others.",
                 sort_key=lambda row: periods[row[listing.columns.index("period")]],

@@ -56,8 +56,8 @@ def _plan(
     ranking: StoredRanking, words: str | None, period: str | None, settings: Values
 ) -> tuple[StoredCorpus, list[passage.Parts], list[str]]:
     plan = plan_rescoring(ranking, words, period, settings)
-    assert ranking.model.corpus
-    return ranking.model.corpus, plan.passages, check_plan(plan)
+    assert ranking.corpus
+    return ranking.corpus, plan.passages, check_plan(plan)
 
 
 class RescoringWizard(EncoderWizard):

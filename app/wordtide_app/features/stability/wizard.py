@@ -16,7 +16,7 @@ from wordtide_app.widgets.form import SettingsForm, form_layout
 from wordtide_app.wizards.base import Step, Wizard
 
 _ABOUT = (
-    "Each run draws the documents of every period anew, and trains and ranks with another random seed. A finding that "
+    "Each run draws the documents of every period anew, and ranks them with another random seed. A finding that "
     "comes back in most runs does not hang on a few documents or on luck. One more run shuffles the dates, as the "
     "control under Diagnostics; with 0 runs, only that is made."
 )

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTableView
 from wordtide import StoredCorpus, Table
 from wordtide.concepts.surface import SIDES, USUAL_WINDOW, WIDEST_WINDOW, Collocates, collocates
 from wordtide.errors import counted
-from wordtide.uses.surface import BROAD, union
+from wordtide.uses.surface import NAMED, union
 from wordtide_app.pages.concepts.view import QueryView
 from wordtide_app.plots.concept_charts import collocates_chart
 from wordtide_app.plots.panel import PlotPanel
@@ -46,7 +46,7 @@ class CollocatesView(QueryView):
     title = "Collocates"
 
     def __init__(self, corpus: StoredCorpus, with_box: bool = True) -> None:
-        super().__init__(corpus, BROAD, "A word or a query")
+        super().__init__(corpus, NAMED, "A word or a query")
         self.found: Collocates | None = None
         self.window_size = QSpinBox(
             minimum=1, maximum=WIDEST_WINDOW, value=USUAL_WINDOW, prefix="Within ", suffix=" words"

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from wordtide import StoredCorpus, Table
+from wordtide import Project, StoredCorpus, Table
 from wordtide.concepts.surface import MET, PARTED, Contrast, Differences, contrast, differences, keywords
 from wordtide.corpus.surface import year_label
 from wordtide.errors import in_prose
-from wordtide.uses.surface import MEDIUM
-from wordtide_app.background import Lookup
+from wordtide.uses.surface import NAMED, Where
+from wordtide_app.background import Lookup, in_a_process
 from wordtide_app.pages.concepts.view import ConceptView
 from wordtide_app.pages.reading.rows import Passages, Tag
 from wordtide_app.plots.concept_charts import parting_chart
@@ -44,7 +46,7 @@ class _ContrastView(ConceptView):
             "Compare the two parts only within periods, so that a change over time cannot pass for a difference"
         )
         if self.fixed.isEnabled():
-            self.fixed.insertItem(1, "Hold time fixed", MEDIUM)
+            self.fixed.setItemText(self.fixed.findData(NAMED), "Hold time fixed")
         for each in (self.first, self.second):
             each.offer(corpus.data.documents)
         self.about = label(role="quiet")
@@ -58,8 +60,11 @@ class _ContrastView(ConceptView):
         self.lay_out([top], whole, first=self.first, second=self.second, fixed=self.fixed, **more)
 
     def contrasting(self) -> Callable[[], Contrast] | None:
-        own = self.corpus.data, self.first.where, self.second.where, self.fixed.currentData()
-        return partial(contrast, *own) if self.first.where else None
+        return partial(contrast, self.corpus.data, *self.request()) if self.first.where else None
+
+    def request(self) -> tuple[Where, Where, str | None]:
+        """The two parts, and the periods that hold time fixed."""
+        return self.first.where, self.second.where, self.corpus.definitions.resolved(self.fixed.currentData())
 
     def show_parts(self, parts: Contrast) -> None:
         self.parts = parts
@@ -167,11 +172,20 @@ class KeywordsView(_ContrastView):
         self.table.show_table(Table(self._found.columns, rows), columns)
 
 
+def _compare(project: Path, corpus_id: str, *request: Any) -> tuple[Table, np.ndarray]:
+    """The table and the styles of `Differences`. It runs compiled code, and so in a process of its own."""
+    corpus = Project(project).by_id(corpus_id)
+    assert isinstance(corpus, StoredCorpus)
+    found = differences(contrast(corpus.data, *request))
+    return found.table, found.styles
+
+
 class DifferencesView(_ContrastView):
     title = "Different uses"
 
-    def __init__(self, corpus: StoredCorpus) -> None:
+    def __init__(self, project: Project, corpus: StoredCorpus) -> None:
         super().__init__(corpus)
+        self._project = project.folder.marker
         self.fixed.setCurrentIndex(int(self.fixed.isEnabled()))
         self.found: Differences | None = None
         self._word, self._asked = "", dict[str, Any]()
@@ -208,13 +222,14 @@ class DifferencesView(_ContrastView):
                 "Choose two parts, and press Compare them. This ranks the words that they use most differently, "
                 "and says when they parted."
             )
-        return lambda: differences(contrasting())
+        compare = partial(_compare, self._project, self.corpus.id, *self.request())
+        return lambda: Differences(contrasting(), *in_a_process(compare))
 
     def show_nothing(self, reason: str) -> None:
         super().show_nothing(reason)
         self.found = None
         self.table.show_nothing(
-            "Comparing the passages of each word… In a large corpus this takes half a minute."
+            "Comparing the passages of each word… In a large corpus this takes some seconds."
             if reason == WORKING
             else reason
         )

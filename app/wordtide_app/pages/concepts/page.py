@@ -36,7 +36,7 @@ class ConceptsPage(Page):
             "axis": AxisView(corpus),
             "likeness": LikenessView(corpus),
             "keywords": KeywordsView(corpus),
-            "differences": DifferencesView(corpus),
+            "differences": DifferencesView(project, corpus),
             "word sets": WordSetsView(project, corpus),
         }
         self.title, self.notice, self.tabs = label("Concepts", "title"), Notice(), QTabWidget()

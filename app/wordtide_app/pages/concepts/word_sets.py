@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget
 from wordtide import Project, StoredCorpus, Table, WordtideError
 from wordtide.concepts.surface import suggest, turnover
 from wordtide.project.surface import WordSet, save_word_set, word_sets
-from wordtide.uses.surface import BROAD, Hits, Partition, quoted, split_list
+from wordtide.uses.surface import NAMED, Hits, Partition, quoted, split_list
 from wordtide_app.pages.concepts.view import ConceptView
 from wordtide_app.plots.concept_charts import turnover_chart
 from wordtide_app.plots.panel import PlotPanel
@@ -39,7 +39,7 @@ class WordSetsView(ConceptView):
     def __init__(self, project: Project, corpus: StoredCorpus) -> None:
         super().__init__(corpus)
         self._journal, self._members = project.journal, dict[str, Hits]()
-        self.chooser, self.scope = choice("Word set", {}), ScopeBar(corpus, BROAD)
+        self.chooser, self.scope = choice("Word set", {}), ScopeBar(corpus, NAMED)
         self.box, self.words = QLineEdit(placeholderText="Add words, with commas between them"), QListWidget()
         self.box.setAccessibleName("Add words")
         self.box.returnPressed.connect(self._add_typed)

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordtide import StoredCorpus
 from wordtide.corpus.surface import Period
-from wordtide.uses.surface import Hits, Partition
+from wordtide.uses.surface import NAMED, Hits, Partition
 from wordtide_app.background import warm_up
 from wordtide_app.pages.reading.document import DocumentPane
 from wordtide_app.pages.reading.passage_list import PassageList
@@ -48,13 +48,13 @@ def _passages(
 
 
 class Reader(Working):
-    """On a corpus's page it has a box for the query. On a word's page it is given the word, and any model's periods."""
+    """On a corpus's page it has a box for the query. On a word's page it is given the word, and offers periods."""
 
-    def __init__(self, corpus: StoredCorpus, periods: Sequence[Period] | None = None) -> None:
+    def __init__(self, corpus: StoredCorpus, with_box: bool = True) -> None:
         super().__init__()
         self._corpus, self._word = corpus, ""
-        self.query = QueryBox(corpus, "Search the corpus") if periods is None else None
-        self.period = choice("Period", {"All periods": None, **{each.name: each for each in periods or ()}})
+        self.query = QueryBox(corpus, "Search the corpus") if with_box else None
+        self.period = choice("Period", {"All periods": None})
         self.scope, self.list, self.document = ScopeBar(corpus, None), PassageList(corpus), DocumentPane(corpus)
         self.scope.periods.hide()
         self.list.current_changed.connect(self.document.show_passage)
@@ -65,14 +65,17 @@ class Reader(Working):
         top = row(self.query, self.scope, grow=self.query) if self.query else row(self.period, self.scope, None)
         body = divider("reader", self.list, self.document, 0.62)
         self.setLayout(column(top, body, grow=body, spacing=SMALL + 2))
-        if not self.query:
-            self.period.setVisible(self.period.count() > 2)
         self.setFocusProxy(self.query or self.list)
 
-    def show_word(self, word: str, period: int | None = None) -> None:
+    def show_word(self, word: str, period: Period | None = None) -> None:
+        """`period` may be any set of documents, such as those of a year."""
         self._word = word
         self.list.filter.clear()
-        self.period.setCurrentIndex(0 if period is None else period + 1)
+        while self.period.count() > 1:
+            self.period.removeItem(1)
+        if period:
+            self.period.addItem(period.name, period)
+            self.period.setCurrentIndex(1)
         self.refresh()
 
     def question(self) -> Callable[[], Any] | str:
@@ -81,10 +84,15 @@ class Reader(Working):
             warm_up(corpus.definitions.get_ready)  # while the user is still typing
             return f"Type, and press Enter: {HINT}. Or click Build."
         finding = partial(corpus.find if self.query else corpus.definitions.uses, query)
-        return partial(_passages, corpus, query, finding, self.scope.cutting(), self.period.currentData())
+        passages = partial(_passages, corpus, query, finding, self.scope.cutting(), self.period.currentData())
+        return lambda: (passages(), corpus.definitions.partition(NAMED).periods)
 
-    def show_answer(self, answer: Passages) -> None:
-        self.list.show_passages(lambda: answer, next(iter(answer.orders), ""))
+    def show_answer(self, answer: tuple[Passages, Sequence[Period]]) -> None:
+        passages, periods = answer
+        for each in periods:
+            if each.years and self.period.findText(each.name) < 0:
+                self.period.addItem(each.name, each)
+        self.list.show_passages(lambda: passages, next(iter(passages.orders), ""))
 
     def show_nothing(self, reason: str) -> None:
         self.list.show_nothing(reason)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from wordtide import Project, StoredCorpus, WordtideError
 from wordtide.errors import counted, some_of
-from wordtide.uses.surface import BROAD, CHECKED, PERSON, UNCHECKED, UNCLEAR, Sense, Sorting
+from wordtide.uses.surface import CHECKED, NAMED, PERSON, UNCHECKED, UNCLEAR, Sense, Sorting
 from wordtide_app.background import Lookup
 from wordtide_app.pages.reading.passage_list import PassageList
 from wordtide_app.pages.senses.asking import ATTEST, CHECK, TEACH, AskingDialog
@@ -56,7 +56,7 @@ class SensesView(Working):
         self.state: State | None = None
         self._cell: int | None = None
         self.scope, self.notice, self.verdict = (
-            ScopeBar(corpus, BROAD),
+            ScopeBar(corpus, NAMED),
             Notice(button("Dismiss", lambda: self.notice.clear())),
             Notice(most_lines=2),
         )

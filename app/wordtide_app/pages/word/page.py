@@ -1,91 +1,74 @@
-"""A word's page. It opens on an answer, and the rest is one tab away. Beside a ranking it shows only what has room."""
+"""A word's page. It opens on its history, and the rest is one tab away. Beside a ranking it shows what has room."""
 
 import textwrap
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
-from wordtide import Project, StoredModel, StoredRanking
+from wordtide import Project, StoredModel
+from wordtide.corpus.surface import Period
 from wordtide.project.surface import Result
-from wordtide.results.surface import lineage
+from wordtide.results.surface import for_a_word, lineage
 from wordtide_app.background import warm_up
 from wordtide_app.pages.base import Page, Place, add_tab
-from wordtide_app.pages.concepts.collocates import CollocatesView
 from wordtide_app.pages.concepts.curves import FrequencyView
 from wordtide_app.pages.reading.reader import Reader
 from wordtide_app.pages.senses.view import SensesView
+from wordtide_app.pages.word.company import CompanyView
+from wordtide_app.pages.word.history import HistoryView
 from wordtide_app.pages.word.notes import WordNotes
-from wordtide_app.pages.word.similar import SimilarView
-from wordtide_app.pages.word.summary import SummaryView
 from wordtide_app.theme import MARGIN, SMALL
 from wordtide_app.widgets.basics import Notice, button, column, label, row
 
-SUMMARY, SENSES, PASSAGES, FREQUENCY, COLLOCATES, SIMILAR, NOTES = (
-    "Summary",
-    "Senses",
-    "Passages",
-    "Frequency",
-    "Collocates",
-    "Similar words",
-    "Notes",
-)
-_MANUAL_PAGES = {
-    SENSES: "senses",
-    PASSAGES: "queries",
-    FREQUENCY: "concepts",
-    COLLOCATES: "concepts",
-    NOTES: "notebook",
-}
-
-
-def _newest_with_evidence(model: StoredModel | None) -> StoredRanking | None:
-    made = model.dependents if model else []
-    tested = (each for each in reversed(made) if isinstance(each, StoredRanking) and "test" in each.recipe)
-    return next((each for each in tested if each.recipe["settings"]["test"]), None)
+HISTORY = "History"
+SENSES = "Senses"
+PASSAGES = "Passages"
+FREQUENCY = "Frequency"
+COMPANY = "Company"
+NOTES = "Notes"
+_MANUAL_PAGES = {SENSES: "senses", PASSAGES: "queries", FREQUENCY: "concepts", COMPANY: "concepts", NOTES: "notebook"}
 
 
 class WordView(Page):
     def __init__(self, source: Result, project: Project, wide: bool = False) -> None:
         super().__init__()
-        self._source, (corpus, model, ranking) = source, lineage(source)
-        self._corpus, self.word, names = corpus, "", lineage(source).names
+        behind = for_a_word(source)
+        corpus = behind.corpus
+        names = lineage(source).names
+        self._source = source
+        self._corpus = corpus
+        self.word = ""
         self.title, self.notice, self.tabs = label(role="title"), Notice(), QTabWidget()
         self.notes = WordNotes(project.notebook, source.id, names)
         self.notes.failed.connect(self.notice.fault)
         self.pinboard = self.notes.pin
-        self.views: dict[str, Any] = {}
-        if corpus:
-            # A model's own word pages borrow the answer from its newest ranking.
-            self.views[SUMMARY] = self.summary = SummaryView(corpus, ranking or _newest_with_evidence(model), wide)
-            self.summary.word_chosen.connect(self._open)
+
+        self.history = HistoryView(behind, wide)
+        self.views: dict[str, Any] = {HISTORY: self.history}
         if corpus and wide:
             self.views[SENSES] = self.senses = SensesView(project, corpus)
-            self.views[PASSAGES] = self.passages = Reader(corpus, model.data.periods if model else [])
+            self.views[PASSAGES] = self.passages = Reader(corpus, with_box=False)
             self.views[FREQUENCY] = self.frequency = FrequencyView(corpus, "Compare with other words or queries")
-            self.views[COLLOCATES] = self.collocates = CollocatesView(corpus, with_box=False)
             self.senses.run.connect(self.run)
-            self.collocates.word_opened.connect(self._open)
             warm_up(corpus.definitions.get_ready)
-        if model:
-            self.views[SIMILAR] = self.similar = SimilarView(model, ranking)
-            self.similar.word_chosen.connect(self._open)
-            self.similar.period_chosen.connect(
-                lambda period: self._open(self.word, PASSAGES, period) if corpus else None
-            )
+        if wide or behind.model:
+            self.views[COMPANY] = self.company = CompanyView(project, behind, wide)
+            self.company.run.connect(self.run)
+        for title in self.views.keys() & {HISTORY, COMPANY}:
+            self.views[title].word_chosen.connect(self._open)
+            self.views[title].period_chosen.connect(self._open_passages)
         self.views[NOTES] = self.notes
         for title, view in self.views.items():
             add_tab(self.tabs, view, title)
         self.notes.retitled.connect(partial(self.tabs.setTabText, self.tabs.count() - 1))
-        if ranking and ranking.data.fit is not None and ranking.data.last is None:  # the summary has no date of its own
-            self._show_tab(SIMILAR)
-        further = [button(title, partial(self._enlarge, title)) for title in (SENSES, PASSAGES) if corpus]
-        beside = (
-            [label(names, "quiet", wrap=False)]
-            if wide
-            else [*further, button("Enlarge", lambda: self._enlarge(self.tab))]
-        )
+
+        beside: list[Any] = [label(names, "quiet", wrap=False)]
+        if not wide:
+            beside = [button(title, partial(self._enlarge, title)) for title in (SENSES, PASSAGES) if corpus]
+            beside.append(button("Enlarge", lambda: self._enlarge(self.tab)))
         top = row(self.title, *beside, self.notes.star, grow=self.title, spacing=SMALL + 2)
         self.setLayout(column(top, self.notice, self.tabs, grow=self.tabs, spacing=SMALL // 2))
         if wide:
@@ -99,15 +82,14 @@ class WordView(Page):
     def manual_page(self) -> str:  # type: ignore[override]
         return _MANUAL_PAGES.get(self.tab, "results")
 
-    def _show_tab(self, title: str) -> None:
-        if title in self.views:
-            self.tabs.setCurrentIndex(list(self.views).index(title))
-
     def show_place(self, place: Place) -> None:
         self.show_word(place.word or "")
         if place.period is not None and PASSAGES in self.views:
             self.passages.show_word(self.word, place.period)
-        self._show_tab(place.tab)
+        self.tabs.setCurrentIndex(list(self.views).index(place.tab) if place.tab in self.views else 0)
+
+    def as_left(self, place: Place) -> Place:
+        return replace(place, tab=self.tab)
 
     def show_word(self, word: str) -> None:
         if word == self.word:
@@ -120,6 +102,12 @@ class WordView(Page):
         for view in self.views.values():
             view.show_word(word)
 
+    def take_in(self, result: Result) -> bool:
+        if not isinstance(result, StoredModel) or result.corpus is not self._corpus or self.company.similar:
+            return False
+        self.company.show_model(result)
+        return self.tab == COMPANY
+
     def showEvent(self, event: QShowEvent) -> None:
         self.notes.catch_up()
         super().showEvent(event)
@@ -127,6 +115,10 @@ class WordView(Page):
     def _enlarge(self, tab: str) -> None:
         self._open(self.word, tab)
 
-    def _open(self, word: str, tab: str = "", period: int | None = None) -> None:
+    def _open_passages(self, period: Period) -> None:
+        if self._corpus:
+            self._open(self.word, PASSAGES, period)
+
+    def _open(self, word: str, tab: str = "", period: Period | None = None) -> None:
         if word:
             self.go_to.emit(Place(self._source.id, word, tab, period))

@@ -7,7 +7,7 @@ import numpy as np
 from wordtide.uses.sums import Cells, sum_by
 from wordtide.uses.timeline import Timeline
 
-MOST_WORDS = 600
+MOST_WORDS = 900
 """So many words, at even steps through the list, settle it well enough."""
 SMOOTHING_SHARE = 1 / 7
 """The drift at a date is that of this share of the text around it.

@@ -10,10 +10,10 @@ import numpy as np
 from wordtide.change.from_uses.analysis import sides_of_periods
 from wordtide.change.from_uses.baseline import Baseline
 from wordtide.change.from_uses.change_points import ChangePoint
-from wordtide.change.from_uses.series import EARLIEST, LATEST, Curve, Reference, WordSeries
+from wordtide.change.from_uses.series import EARLIEST, LATEST, Reference, WordSeries
 from wordtide.change.from_uses.shift import Shift, Sides, nearest_sides, read_shift, source_warnings, whole_sides
-from wordtide.corpus.dates.parsing import read_date
-from wordtide.corpus.periods import divide
+from wordtide.corpus.dates.parsing import try_date
+from wordtide.corpus.periods import Period, divide
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import Saved, subject_of, word_hits
 from wordtide.errors import WordtideError
@@ -70,23 +70,21 @@ class UseHistories:
         word_id = self._corpus.word_ids.get(subject)
         return WordSeries(self._baseline, self.hits(subject), self.points(subject), against, word_id)
 
-    def curves_by(self, series: WordSeries, column: str, most: int | None = None) -> dict[str, Curve]:
-        """A curve for each value of a column that has any of the uses, from the one that has most."""
-        uses = np.bincount(self._corpus.document_of(series.hits.starts), minlength=len(self._corpus.documents))
+    def groups_with(self, hits: Hits, column: str) -> list[Period]:
+        """The documents of each value of a column that has any of the hits, from the one that has most."""
+        uses = np.bincount(self._corpus.document_of(hits.starts), minlength=len(self._corpus.documents))
         groups = divide(self._corpus, self.timeline.documents.tolist(), f"by:{column}")[0]
-        groups = sorted(
+        return sorted(
             (each for each in groups if uses[each.documents].any()), key=lambda each: -uses[each.documents].sum()
         )
-        return {each.name: series.of_group(np.isin(np.arange(len(uses)), each.documents)) for each in groups[:most]}
 
     def table(self, typed: str, against: str = EARLIEST, by: str | None = None) -> Table:
         """The curve of what was typed. With `by`, a first column names the group."""
-        named = against.strip().lower()
-        reference: Reference = EARLIEST if named == EARLIEST else LATEST if named == LATEST else read_date(against)
-        series = self.series(subject_of(self._corpus, typed, self._saved)[0], reference)
+        series = self.series(subject_of(self._corpus, typed, self._saved)[0], self._reference(against))
         if by is None:
             return series.table()
-        rows = [(name, *row) for name, curve in self.curves_by(series, by).items() for row in series.table(curve).rows]
+        groups = self.groups_with(series.hits, by)
+        rows = [(each.name, *row) for each in groups for row in series.table(series.of_group(each.documents)).rows]
         return Table(("group", *series.table().columns), rows)
 
     def sides(self, subject: str, point: ChangePoint | None = None) -> Sides:
@@ -128,3 +126,15 @@ class UseHistories:
         row = self._dates.row_of.get(subject) if self._dates else None
         is_passing = self._dates and row is not None and self._dates.episode_end(row)
         return range(after.start, len(self.timeline)) if self.timeline.is_dated and not is_passing else after
+
+    def _reference(self, typed: str) -> Reference:
+        named = typed.strip().lower()
+        if named == EARLIEST:
+            return EARLIEST
+        if not self.timeline.is_dated:
+            raise WordtideError("These groups have no dates, so each can only be compared with the rest.")
+        if named == LATEST:
+            return LATEST
+        if years := try_date(typed):
+            return years
+        raise WordtideError(f"“{typed}” names no years to compare with. Write earliest, latest, or like 1950..1960.")

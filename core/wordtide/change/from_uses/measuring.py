@@ -55,11 +55,13 @@ class ChangeFinder:
         """The search for each word."""
         sources = departures.by_source()
         if self._sources.are_enough:
-            return Search.plan(self._timeline, sources, self._sources.stratum[sources.source], self._sources.lots[sources.source])
+            return Search.plan(
+                self._timeline, sources, self._sources.stratum[sources.source], self._sources.lots[sources.source]
+            )
         return Search.plan(self._timeline, sources, np.zeros(len(sources), np.int64), np.zeros(len(sources)))
 
     def measure(self, cells: Vectors, search: Search) -> Measured:
-        """Each word's best change. One with too few sources is parted in the middle, so that its passages can be read."""
+        """Each word's best change. One with too few sources is parted in the middle, to give it passages."""
         timeline, subjects = self._timeline, cells.subjects
         middle = self._middles(subjects)
         fallback = Stretches(middle, np.full_like(middle, len(timeline)) if timeline.is_dated else middle + 1)
@@ -109,8 +111,14 @@ class ChangeFinder:
                         searched.append(word)
 
     def _middles(self, cells: Cells) -> np.ndarray:
-        """The step of each word's middle use, but never the first of the timeline."""
+        """The step of each word's middle use, but never the first of the timeline.
+
+        Where the score may cut only between periods, it opens the period that parts the uses most evenly.
+        """
         passed = cells.by_step(cells.uses, len(self._timeline)).cumsum(axis=1)
+        if self._timeline.is_limited and self._timeline.is_dated:
+            cuts = run_starts(self._timeline.period_of_step)[1:]
+            return np.asarray(cuts[np.abs(passed[:, cuts - 1] - passed[:, -1:] / 2).argmin(axis=1)])
         return np.asarray((passed <= passed[:, -1:] / 2).sum(axis=1).clip(1, len(self._timeline) - 1))
 
     def _between(self, points: list[ChangePoint]) -> list[range]:

@@ -63,7 +63,9 @@ class Search:
         dates = timeline.period_of_step if timeline.is_limited else np.arange(len(timeline))
         if stratum.any():
             is_mixed = _in_mixed_strata(dates[sources.step], run_numbers(sources.word, stratum))
-            sources, stratum = sources.take(is_mixed), stratum[is_mixed]
+            sources = sources.take(is_mixed)
+            stratum = stratum[is_mixed]
+            lots = lots[is_mixed]
         per_step = sources.by_step(np.ones(len(sources)), len(timeline))
         if timeline.is_limited or len(timeline) <= BINS:
             labels = int(dates[-1]) + 1
@@ -104,7 +106,7 @@ class Search:
         return found
 
     def best(self, drift: np.ndarray) -> Stretches:
-        """Each word's candidate with the largest statistic, once the general drift is taken off. Empty if it has none."""
+        """Each word's candidate with the largest statistic, without the general drift. Empty if it has none."""
         chosen = np.zeros((self.sources.words, 2), np.int64)
         last_label = self.intervals[:, 1].max(initial=0)
         for word, comparison in self.comparisons(drift).items():

@@ -49,7 +49,7 @@ class Curve:
 
 
 class WordSeries:
-    """The history of some hits in the timeline's documents. For a ranked word, it comes from the very uses that gave its score."""
+    """The history of some hits. For a ranked word, it comes from the very uses that gave its score."""
 
     def __init__(
         self,
@@ -75,10 +75,11 @@ class WordSeries:
         self.band = self._band(word_id)
         """The low and the high similarity of words of like frequency, over the same years."""
 
-    def of_group(self, documents: np.ndarray) -> Curve:
-        """The curve of the uses in the marked documents, against the reference of all."""
-        cells = self._baseline.cells(self._sample, self._vectors * documents[self._sample.document, None])
-        return self._curve(cells, self.hits[documents[self.timeline.corpus.document_of(self.hits.starts)]])
+    def of_group(self, documents: Sequence[int]) -> Curve:
+        """The curve of the uses in some documents, against the reference of all."""
+        is_in_group = np.isin(self._sample.document, documents)
+        cells = self._baseline.cells(self._sample, self._vectors * is_in_group[:, None])
+        return self._curve(cells, self.hits[np.isin(self.timeline.corpus.document_of(self.hits.starts), documents)])
 
     def table(self, curve: Curve | None = None) -> Table:
         """A row for each year that has text, or for each group."""

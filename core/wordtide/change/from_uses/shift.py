@@ -56,7 +56,7 @@ def whole_sides(timeline: Timeline, stretch: range) -> Sides:
 
 
 def nearest_sides(sample: Sample, timeline: Timeline, points: Sequence[Sequence[ChangePoint]]) -> list[Sides]:
-    """For each word, the years on either side of its first change point. They take in its span, and stop at its others."""
+    """For each word, the years on either side of its first change point. They hold its span, and stop at others."""
     steps = len(timeline)
     keys = sample.word * (steps + 1) + timeline.step_of[sample.document] + 1
     opens_document = run_starts(sample.word, sample.document)

@@ -91,7 +91,7 @@ def earliest(timeline: Timeline, totals: np.ndarray, points: Sequence[Sequence[C
 
 
 def latest(timeline: Timeline, totals: np.ndarray, points: Sequence[Sequence[ChangePoint]]) -> Stretches:
-    """The steps that hold the last fifth of each word's evidence, or as many of them as follow the first of its `points`."""
+    """The steps that hold the last fifth of each word's evidence, as far as they follow its first change point."""
     evidence, cells = totals[..., _EVIDENCE], totals[..., _CELLS]
     start = (evidence <= (1 - REFERENCE_SHARE) * evidence[:, -1:]).sum(axis=1) - 1
     for word, own in enumerate(points):

@@ -1,4 +1,4 @@
-"""How far a word's uses moved across a change point, and how far that depends on the sources that happen to be there."""
+"""How far a word's uses moved across a change point, and how far that depends on which sources are there."""
 
 from functools import cache
 

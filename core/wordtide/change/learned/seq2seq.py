@@ -163,7 +163,7 @@ RECOMMENDED = replace(
         Layout(reconstructs=True, predicts=True),
         "anchored",
     ),
-    question="Which words changed, even if only for a while?",
+    question="Which words surprise a neural network (seq2seq)?",
 )
 VARIATIONAL = _method(
     "seq2seq-v",

@@ -36,5 +36,5 @@ SPLIT = Method(
     description="Tries every cut between periods, and finds the one at which the word's company differs most "
     "between before and after. It uses all periods, so one odd period counts for little.",
     prepare=untrained(best_split),
-    question="Which words moved furthest in this model?",
+    question="Which words moved furthest in a model?",
 )

@@ -38,7 +38,7 @@ def current_request(recipe: Mapping[str, Any]) -> tuple[str, dict[str, Any], lis
     if recipe["method"] not in RETIRED_METHODS:
         return recipe["method"], settings, []
     note = (
-        f"The method {recipe['method']} is no longer part of Wordtide, so this ranking was made again by {MEANING.key}. "
+        f"The method {recipe['method']} is no longer part of Wordtide, so this was ranked again by {MEANING.key}. "
         "Its scores cannot be compared with the earlier ones."
     )
     return MEANING.key, settings | {"scale": "auto"}, [note]

@@ -67,7 +67,7 @@ class Definitions:
 
     @property
     def periods(self) -> str:
-        """The corpus's own periods, which every view starts from. Until the scholar names some, they are of equal size."""
+        """The corpus's own periods, which every view starts from. Until some are named, they are of equal size."""
         return str(self._project.journal.latest(PERIODS).get(self._text) or usual_periods(self._corpus))
 
     def name_periods(self, periods: str) -> None:
@@ -77,14 +77,18 @@ class Definitions:
             raise WordtideError("A corpus's periods must be stretches of time, like Early=1800..1849,Late=1850..1899.")
         self._project.journal.add(Entry(PERIODS, "", self._text, "naming the periods", periods))
 
-    def periods_holding(self, documents: Sequence[int]) -> str:
-        """The corpus's periods if they divide all of these documents that have a date, and else ones of equal size."""
-        if self.has_named_periods:
+    def periods_holding(self, documents: Sequence[int], periods: str | None = None) -> str:
+        """`periods` if they divide all of these documents that have a date, and else ones of equal size.
+
+        By default the corpus's own are tried.
+        """
+        if periods or self.has_named_periods:
+            periods = periods or self.periods
             with suppress(WordtideError):
-                divided = divide(self._corpus, documents, self.periods)[0]
+                divided = divide(self._corpus, documents, periods)[0]
                 dated = sum(self._corpus.documents[each].years is not None for each in documents)
                 if len(divided) > 1 and sum(len(each.documents) for each in divided) == dated:
-                    return self.periods
+                    return periods
         return usual_periods(self._corpus, documents)
 
     @property
@@ -107,7 +111,8 @@ class Definitions:
         word, uses = subject_of(self._corpus, typed, self)
         if word != typed and subject_of(self._corpus, word, self)[0] == word:
             return self._open(word)
-        return Senses(self._corpus, word, uses, SenseRecord(self._project, self._corpus, self._text, word, uses), self)
+        record = SenseRecord(self._project, self._corpus, self._text, word, uses)
+        return Senses(self._corpus, word, uses, record, self, lambda: self.resolved(NAMED))
 
     def inventories(self) -> dict[str, Inventory]:
         """The words that have senses, as they were filed. No use is sorted for this."""

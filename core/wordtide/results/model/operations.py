@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from wordtide.benchmarks.gold import read_gold
-from wordtide.corpus.partition import Where, select
+from wordtide.corpus.partition import NAMED, Where, select
 from wordtide.corpus.periods import divide
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike, as_paths, save_json
@@ -72,7 +72,7 @@ def train(
     return _train(store, source, plan, name, progress or Progress())
 
 
-def model_of(store: Store, corpus: StoredCorpus, periods: str, where: Where | None = None) -> StoredModel | None:
+def model_of(store: Store, corpus: StoredCorpus, periods: str | None, where: Where | None = None) -> StoredModel | None:
     """The newest model of these very texts and periods, of a kind that every method can read."""
     wanted = divide(corpus.data, select(corpus.data, where), periods)[0]
     for model in reversed(store.all(StoredModel)):
@@ -94,7 +94,7 @@ def recommended_model(
     progress: Progress | None = None,
 ) -> StoredModel:
     """A model of these texts and periods, which is trained unless there is one. By default, of the corpus's periods."""
-    periods = periods or corpus.definitions.periods
+    periods = periods or corpus.definitions.resolved(NAMED)
     if model := model_of(store, corpus, periods, where):
         return model
     name = default_model_name(plan_training(corpus.data, "auto", periods, where or {}, {}), spelled_out=True)

@@ -13,7 +13,7 @@ from wordtide.uses.sources import source_noun
 _HOW_SURE = {
     verdicts.STANDS_OUT: "That stands out among words of its frequency.",
     verdicts.MAY_STAND_OUT: "That is more than chance, but it may be no more than the drift that most words show.",
-    verdicts.ORDINARY: "Its uses as a whole moved no further than is ordinary, though a rare sense may still have grown.",
+    verdicts.ORDINARY: "Its uses as a whole moved no further than is ordinary, though a rare sense may have grown.",
 }
 _UNSURE = "The evidence does not show whether it changed more than most words."
 _AT = {SUDDEN: "in", GRADUAL: "gradually over", PASSING: "for a while, in"}
@@ -57,7 +57,7 @@ def _judgment(data: Ranking, row: int, verdict: int | None) -> str:
         return "That was not tested against chance."
     if not data.is_from_uses or verdict is None:
         # The verdict belongs to another score than this ranking's, and could disagree with the word's place in it.
-        return f"Its passages differ by {'more than' if data.evidence.q[row] < SOME_Q else 'no more than'} chance could give."
+        return f"Its passages differ by {'more' if data.evidence.q[row] < SOME_Q else 'no more'} than chance gives."
     return _HOW_SURE.get(verdict, _UNSURE)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from wordtide.errors import WordtideError
 from wordtide.project.store import Store
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.ranking.stored import StoredRanking
@@ -23,6 +24,8 @@ def history(
     are dated. `against` is “earliest”, “latest”, or years such as “1950..1960”. `by` gives a curve for each value of a
     column.
     """
+    if ranking is not None and corpus is not None:
+        raise WordtideError("A ranking has its own texts. Name either a ranking or a corpus.")
     if ranking is not None or (corpus is None and store.all(StoredRanking)):
         return store.given(StoredRanking, ranking).history(query, against=against, by=by)
     return store.given(StoredCorpus, corpus).histories.table(query, against, by)

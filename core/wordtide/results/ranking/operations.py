@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wordtide.change.from_uses.analysis import UseAnalysis
-from wordtide.change.plan import ALL_RANKING_SETTINGS, RankingPlan, find_method, plan_ranking, recommend
+from wordtide.change.plan import ALL_RANKING_SETTINGS, RankingPlan, check_periods, find_method, plan_ranking, recommend
 from wordtide.change.scoring import rank_words
 from wordtide.corpus.partition import Where, select
 from wordtide.corpus.periods import UNDATED, as_entries, cut_periods, divide
@@ -53,7 +53,7 @@ class RankingJob:
         """Each says more than the one before, and is for when that is taken."""
         plan = self.plan
         made: Mapping[str, Any] = self.details or self.parent.recipe
-        method = f"“{plan.method.label.partition(' (')[0]}”" if spelled_out else plan.method.key
+        method = f"“{plan.method.title}”" if spelled_out else plan.method.key
         title = "Changes" if plan.method.key == recommend(plan.timeline is not None)[0] else f"Changes by {method}"
         is_free = plan.timeline is not None and not plan.timeline.is_limited
         limits = scope(made.get("where", {}), made.get("periods"), 0 if is_free else len(plan.periods))
@@ -79,7 +79,7 @@ def rank(
     vectors trains the recommended model, unless it has one.
     """
     progress, settings = progress or Progress(), dict(settings or {})
-    needs_model = find_method(method, has_text=True)[0].needs_model
+    asked = find_method(method, has_text=True)[0]
     chooses_texts = corpus is not None or periods is not None or bool(where)
     if model is not None and chooses_texts:
         raise WordtideError("A model has its own texts and periods. Name either a model, or a corpus and periods.")
@@ -88,14 +88,18 @@ def rank(
 
     if model is not None or (not chooses_texts and store.all(StoredModel)):
         chosen = store.given(StoredModel, model)
-        if needs_model or chosen.corpus is None or len(chosen.data.periods) > 1:
+        if asked.needs_model or chosen.corpus is None or len(chosen.data.periods) > 1:
             return run(store, job_for_model(chosen, method, settings), name, progress)
         corpus, where = chosen.corpus, chosen.recipe["where"]
 
     texts = store.given(StoredCorpus, corpus)
-    if not needs_model:
+    periods = texts.definitions.resolved(periods)
+    if not asked.needs_model:
         return run(store, job_for_corpus(texts, method, settings, periods, where), name, progress)
-    resolve(ALL_RANKING_SETTINGS, settings)  # a mistyped one must not cost a training
+    # A request that cannot work must not cost a training.
+    resolve(ALL_RANKING_SETTINGS, settings)
+    periods = periods or texts.definitions.periods
+    check_periods(asked, divide(texts.data, select(texts.data, where), periods)[0])
     training, ranking = progress.split(1, 1)
     trained = recommended_model(store, texts, periods, where, training)
     return run(store, job_for_model(trained, method, settings), name, ranking)
@@ -120,7 +124,7 @@ def job_for_corpus(
         division = cut_periods(data, chosen, periods, "midpoint")
         divided, notes = division.periods, division.notes
     else:
-        named_periods = named_periods or corpus.definitions.periods_holding(chosen)
+        named_periods = corpus.definitions.periods_holding(chosen, named_periods)
         divided, notes = divide(data, chosen, named_periods)
         notes = [note for note in notes if note.startswith(UNDATED)]
     plan = plan_ranking(None, method, dict(settings), Timeline(data, divided, is_limited=bool(periods)))

@@ -75,7 +75,7 @@ class StoredRanking(Result[RankingRecipe]):
     @property
     def method_label(self) -> str:
         key = self.recipe["method"]
-        return RETIRED_METHODS.get(key) or METHODS[key].label.partition(" (")[0]
+        return RETIRED_METHODS.get(key) or METHODS[key].title
 
     @property
     def is_retired(self) -> bool:

@@ -17,7 +17,7 @@ from wordtide.uses.space import ALPHA, COMPANY_SMOOTHING, shared_space
 
 DIMENSIONS = 32
 """Few, so that near-synonyms fall together: with 200, a new favourite phrase looks like a new sense."""
-_POWER = 0.25
+_POWER = 0.5
 _LEAST_WEIGHT = 0.1
 _FOLDER = "encoder"
 

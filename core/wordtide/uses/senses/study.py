@@ -69,7 +69,17 @@ class Record(Protocol):
 class Senses:
     """Until any are defined, they are the program's suggestions. Every change is on the disk when it returns."""
 
-    def __init__(self, corpus: Corpus, word: str, uses: Hits, record: Record, saved: Saved | None = None) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        word: str,
+        uses: Hits,
+        record: Record,
+        saved: Saved | None = None,
+        own_periods: Callable[[], str | None] = lambda: BROAD,
+    ) -> None:
+        """`own_periods` gives the corpus's periods as they are at the moment."""
+        self._own_periods = own_periods
         if len(uses) > MOST_USES:
             raise WordtideError(
                 f"“{word}” has {len(uses):,} uses, and senses can be sorted for up to {MOST_USES:,}. Ask for a phrase "
@@ -89,8 +99,9 @@ class Senses:
         return not self.record.steps()
 
     @property
-    def usual_periods(self) -> str:
-        return self.record.periods_checked() or BROAD
+    def usual_periods(self) -> str | None:
+        """Those by which its uses were last checked, or else the corpus's own."""
+        return self.record.periods_checked() or self._own_periods()
 
     def sorting(self) -> Sorting:
         with self._lock:

@@ -1,0 +1,77 @@
+"""A corpus's own periods, which every view starts from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from wordtide import StoredCorpus, WordtideError
+from wordtide.uses.surface import NAMED, Partition
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.timeline import timeline
+from wordtide_app.widgets.basics import Notice, button, column, divider, label, panel, row
+from wordtide_app.widgets.named_periods import Cells, NamedPeriods, named_spec
+from wordtide_app.widgets.working import Working
+
+_ABOUT = (
+    "Senses, collocates and passages are shown by these periods, and new models learn from them. Find changes still "
+    "dates each change to the year. Type over a name or a year, and save."
+)
+
+
+def _divide(corpus: StoredCorpus, typed: Sequence[Cells] | None) -> Partition:
+    return corpus.definitions.partition(NAMED if typed is None else named_spec(typed))
+
+
+class PeriodsView(Working):
+    saved = Signal()
+
+    def __init__(self, corpus: StoredCorpus) -> None:
+        super().__init__()
+        self._corpus = corpus
+        self._is_edited = False
+        self.editor = NamedPeriods()
+        self.editor.changed.connect(self._edit)
+        self.plot = PlotPanel("Text per period", [label("Text per period", "heading")])
+        self.notice = Notice()
+        self.save_button = button("Save these periods", self._save_typed, "primary")
+        self.reset_button = button("Equal amounts of text", partial(self._save, ""))
+        buttons = row(self.save_button, self.reset_button, None)
+        body = divider("periods", panel(column(self.editor, buttons, grow=self.editor)), self.plot, 0.42)
+        self.setLayout(column(label(_ABOUT), self.notice, body, grow=body))
+
+    def question(self) -> Callable[[], Any]:
+        return partial(_divide, self._corpus, self.editor.rows() if self._is_edited else None)
+
+    def show_nothing(self, reason: str) -> None:
+        self.save_button.setEnabled(False)
+        self.plot.show_nothing(reason)
+
+    def show_answer(self, answer: Partition) -> None:
+        if not self._is_edited:
+            self.editor.start_from(answer.periods)
+        self.save_button.setEnabled(self._is_edited)
+        self.reset_button.setEnabled(self._is_edited or self._corpus.definitions.has_named_periods)
+        self.plot.show_chart(timeline(f"{self._corpus.name}: text per period", answer.periods))
+        self.plot.notice.say(answer.notes)
+
+    def _edit(self) -> None:
+        self._is_edited = True
+        self.reset_button.setEnabled(True)
+        self.notice.say("These periods are not saved yet.", "info")
+        self.refresh()
+
+    def _save_typed(self) -> None:
+        self._save(named_spec(self.editor.rows()))
+
+    def _save(self, periods: str) -> None:
+        try:
+            self._corpus.name_periods(periods)
+        except WordtideError as error:
+            self.notice.fault(str(error))
+            return
+        self._is_edited = False
+        self.notice.say("Saved. Every view of this corpus now starts from these periods.", "info")
+        self.saved.emit()
+        self.refresh()

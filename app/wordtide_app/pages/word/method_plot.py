@@ -1,0 +1,98 @@
+"""A word's curve by period, as a method that scores a model's vectors sees it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from wordtide import StoredModel, StoredRanking
+from wordtide.results.surface import VectorHistory, resampled_drift, vector_history
+from wordtide_app.background import Lookup
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.prediction_charts import prediction_chart, surprise_chart
+from wordtide_app.plots.word_charts import drift_chart
+from wordtide_app.widgets.basics import choice, column
+from wordtide_app.widgets.working import Working
+
+_PREDICTION = "prediction"
+_SURPRISE = "surprise"
+
+
+def _curves(model: StoredModel, ranking: StoredRanking | None) -> dict[str, str]:
+    """Those on offer, by their titles. The first is what the score was made from."""
+    periods = model.data.periods
+    curves = {}
+    if ranking and ranking.data.last is not None:
+        curves["Surprise"] = _SURPRISE
+    if ranking and ranking.data.fit is not None:
+        curves["Predicted against actual"] = _PREDICTION
+    if ranking and ranking.data.surprise is not None:
+        curves["Surprise"] = _SURPRISE
+    if not periods[0].years:
+        return curves | {
+            f"Against its use in {periods[0].name}": "first",
+            f"Against its use in {periods[-1].name}": "last",
+        }
+    return curves | {
+        "Against its earliest self": "first",
+        "Against the period before": "previous",
+        "Against its latest self": "last",
+    }
+
+
+class MethodPlot(Working):
+    period_chosen = Signal(object)  # a Period
+
+    def __init__(self, model: StoredModel, ranking: StoredRanking | None) -> None:
+        super().__init__()
+        self._model = model
+        self._ranking = ranking
+        self._word = ""
+        self.found: VectorHistory | None = None
+        self.which = choice("Curve", _curves(model, ranking))
+        self.which.activated.connect(self.refresh)
+        self.plot = PlotPanel("Similarity by period", [self.which, None])
+        self.plot.picked.connect(lambda period: self.period_chosen.emit(model.data.periods[period]))
+        self._resampling = Lookup(self, self._draw)
+        self._resampling.failed.connect(self.plot.notice.fault)
+        self.setLayout(column(self.plot))
+
+    def show_word(self, word: str) -> None:
+        self._word = word
+        self.refresh()
+
+    def question(self) -> Callable[[], Any] | str:
+        if not self._word:
+            return "Choose a word."
+        if len(self._model.data.periods) < 2:
+            return "This model has a single period, so nothing can change in it."
+        which = self.which.currentData()
+        against: Any = "first" if which in (_PREDICTION, _SURPRISE) else which
+        return partial(vector_history, self._model, self._ranking, self._word, against)
+
+    def show_nothing(self, reason: str) -> None:
+        self.found = None
+        self._resampling.drop()
+        self.plot.show_nothing(reason)
+
+    def show_answer(self, answer: VectorHistory) -> None:
+        self.found = answer
+        self._draw()
+        check = self._ranking.stability if self._ranking else None
+        if check and check.data.runs and self.which.currentData() not in (_PREDICTION, _SURPRISE):
+            self._resampling.ask(partial(resampled_drift, check, answer))
+
+    def _draw(self, spread: np.ndarray | None = None) -> None:
+        assert self.found
+        found, periods, which = self.found, self._model.data.periods, self.which.currentData()
+        if which not in (_PREDICTION, _SURPRISE):
+            self.plot.show_chart(drift_chart(found.word, periods, found.drift, found.span, found.table, spread))
+        elif found.prediction is None:
+            self.plot.show_nothing("This word was not ranked, so nothing was predicted for it.")
+        elif which == _PREDICTION:
+            self.plot.show_chart(prediction_chart(found.word, periods, found.prediction))
+        else:
+            self.plot.show_chart(surprise_chart(found.word, periods, found.prediction, found.span))
+        self.plot.notice.say(found.gaps, "info")

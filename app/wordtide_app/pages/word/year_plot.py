@@ -1,0 +1,161 @@
+"""A word's curve year by year, with the choices of what it is compared with."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from wordtide import StoredCorpus, StoredRanking, Table
+from wordtide.change.surface import EARLIEST, LATEST, Reference, WordSeries
+from wordtide.corpus.surface import Period, YearRange, from_line, read_date
+from wordtide.errors import WordtideError, counted
+from wordtide_app.plots.chart import Chart
+from wordtide_app.plots.history_chart import MOST_CURVES, history_chart
+from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.widgets.basics import button, choice, column
+from wordtide_app.widgets.dialogs import ask_text
+from wordtide_app.widgets.scope import split_choice
+from wordtide_app.widgets.word_box import QueryFinder, WordBox
+from wordtide_app.widgets.working import Working
+
+_OTHER_YEARS = "Against other years…"
+_ASK = "The years to compare with, such as 1950..1960. You can also drag across the plot."
+_OWN_PLACE = 2
+"""Where the years that the user chose stand among the references."""
+
+
+class _Drawn(NamedTuple):
+    series: WordSeries
+    chart: Chart
+    note: str = ""
+
+
+def _draw(
+    owner: StoredRanking | StoredCorpus, subject: str, against: Reference, others: Sequence[str], by: str | None
+) -> _Drawn:
+    histories = owner.histories
+    series = histories.series(subject, against)
+    if by:
+        groups = histories.groups_with(series.hits, by)
+        curves = {each.name: series.of_group(each.documents) for each in groups[:MOST_CURVES]}
+        tables = {name: series.table(curve) for name, curve in curves.items()}
+        left_out = len(groups) - len(curves)
+        note = f"These groups use it most. {counted(left_out, 'other')} not shown." if left_out else ""
+        return _Drawn(series, history_chart(subject, series, curves, _stacked("group", tables)), note)
+    # One reference for all, so that the title holds for every curve.
+    shared = series.timeline.years_of(series.reference) if series.reference else against
+    every = {subject: series} | {each: histories.series(each, shared) for each in others}
+    table = _stacked("query", {name: each.table() for name, each in every.items()}) if others else series.table()
+    return _Drawn(series, history_chart(subject, series, {name: each.curve for name, each in every.items()}, table))
+
+
+def _stacked(column_name: str, tables: dict[str, Table]) -> Table:
+    rows = [(name, *row) for name, table in tables.items() for row in table.rows]
+    return Table((column_name, *next(iter(tables.values())).columns), rows)
+
+
+class YearPlot(Working):
+    period_chosen = Signal(object)  # a Period
+
+    def __init__(self, corpus: StoredCorpus, ranking: StoredRanking | None, wide: bool) -> None:
+        """Its texts are the ranking's, or else all of the corpus. Only a `wide` one has room for all its choices."""
+        super().__init__()
+        self._owner = ranking or corpus
+        self._subject = ""
+        self._others: list[str] = []
+        self._place = 0
+        self.series: WordSeries | None = None
+        references = {"Against its earliest years": EARLIEST, "Against its latest years": LATEST, _OTHER_YEARS: None}
+        self.reference = choice("Compare with", references)
+        self.reference.setToolTip("Or drag across the plot, to compare with those years")
+        self.reference.activated.connect(self._choose_reference)
+        self.by = split_choice(corpus.data)
+        self.by.activated.connect(self._clear)
+        self.other_word = WordBox("Add a word")
+        self.other_word.finder = QueryFinder(corpus)
+        self.other_word.chosen.connect(self._add)
+        self.clear_button = button("Clear", self._clear)
+        more = [self.by, self.other_word, self.clear_button] if wide else []
+        self.plot = PlotPanel("Similarity year by year", [self.reference, *more, None])
+        self.plot.picked.connect(self._open_step)
+        self.plot.stretch_chosen.connect(self._compare_with_stretch)
+        self.other_word.failed.connect(self.plot.notice.fault)
+        self.setLayout(column(self.plot))
+        if ranking and not ranking.data.is_dated:
+            self.reference.hide()
+
+    def show_word(self, subject: str) -> None:
+        self._subject = subject
+        self._others = []
+        self.refresh()
+
+    def question(self) -> Callable[[], Any] | str:
+        self.clear_button.setEnabled(bool(self._others))
+        if not self._subject:
+            return "Choose a word."
+        against = self.reference.currentData()
+        against = against if against in (EARLIEST, LATEST) else read_date(against)
+        return partial(_draw, self._owner, self._subject, against, self._others, self.by.currentData())
+
+    def show_nothing(self, reason: str) -> None:
+        self.series = None
+        self.plot.show_nothing(reason)
+
+    def show_answer(self, answer: _Drawn) -> None:
+        self.series = answer.series
+        self.plot.show_chart(answer.chart)
+        self.plot.notice.say(answer.note, "info")
+
+    def _choose_reference(self) -> None:
+        if self.reference.currentText() != _OTHER_YEARS:
+            self._place = self.reference.currentIndex()
+            self.refresh()
+            return
+        self.reference.setCurrentIndex(self._place)
+        if typed := (ask_text(self, "Compare with", _ASK) or "").strip():
+            try:
+                self._compare_with(read_date(typed))
+            except WordtideError as error:
+                self.plot.notice.fault(str(error))
+
+    def _compare_with_stretch(self, left: float, right: float) -> None:
+        if self.series:
+            first, last = (from_line(round(each)) for each in (left, right))
+            self._compare_with(YearRange(first, last))
+
+    def _compare_with(self, years: YearRange) -> None:
+        if self.series and not self.series.timeline.steps_in(years):
+            self.plot.notice.fault(f"No text is dated {years}. Compare with other years.")
+            return
+        if self.reference.itemText(_OWN_PLACE) != _OTHER_YEARS:
+            self.reference.removeItem(_OWN_PLACE)
+        self.reference.insertItem(_OWN_PLACE, f"Against {years}", f"{years.first}..{years.last}")
+        self._place = _OWN_PLACE
+        self.reference.setCurrentIndex(_OWN_PLACE)
+        self.refresh()
+
+    def _add(self, other: str) -> None:
+        """The oldest curve makes room when the colours run out."""
+        kept = [each for each in (*self._others, other) if each != self._subject]
+        self._others = list(dict.fromkeys(kept))[1 - MOST_CURVES :]
+        self.by.setCurrentIndex(0)
+        self.refresh()
+
+    def _clear(self) -> None:
+        self._others = []
+        self.refresh()
+
+    def _open_step(self, step: int) -> None:
+        """A year in which the word is not used opens the nearest one in which it is."""
+        if self.series is None:
+            return
+        timeline = self.series.timeline
+        if not timeline.is_dated:
+            self.period_chosen.emit(timeline.periods[step])
+            return
+        used = np.flatnonzero(self.series.curve.uses)
+        step = int(used[np.abs(timeline.positions[used] - timeline.positions[step]).argmin()])
+        years = timeline.years_of(range(step, step + 1))
+        self.period_chosen.emit(Period(str(years), years, np.flatnonzero(timeline.step_of == step).tolist(), 0))

@@ -1,0 +1,134 @@
+"""The per-year plot of a word's history."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from wordtide import Table
+from wordtide.change.surface import SUDDEN, ChangePoint, Curve, Timeline, WordSeries
+from wordtide.corpus.surface import to_line, year_label
+from wordtide.errors import counted
+from wordtide.figures.surface import QUIET, Figure, Mark, band, bars, labels, line, reach, strokes
+from wordtide_app.plots.chart import Chart
+
+_PEERS = "4 in 5 words as frequent"
+_CHANGE_INK = 1
+_CURVE_INKS = (0, 2, 3, 4, 5)
+MOST_CURVES = len(_CURVE_INKS)
+_MOST_INTERVALS = 3
+_STRIP_SHARE = 0.13
+"""Of the curves' height. The uses stand in a strip below them, and the dates in one above."""
+
+
+def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve], table: Table) -> Chart:
+    """The `curves` by their names, over the band, the change points and the uses of the `series`.
+
+    A click gives a step of the timeline.
+    """
+    timeline = series.timeline
+    x = timeline.positions.astype(float)
+    has_intervals = len(curves) <= _MOST_INTERVALS
+    lows = [each.similarity for each in curves.values()] + [series.band[0], [0.9]]
+    lows += [_without_extremes(each.low) for each in curves.values() if has_intervals]
+    lowest = float(np.nanmin(np.concatenate(lows)))
+    strip = _STRIP_SHARE * (1 - lowest)
+    floor = lowest - 1.3 * strip
+    top = 1 + strip
+
+    marks = [_peers_mark(timeline, series.band)]
+    for ink, (name, curve) in zip(_CURVE_INKS, curves.items(), strict=False):
+        marks += _curve_marks(timeline, curve, ink, name, lowest if has_intervals else None)
+    heights = floor + strip * np.sqrt(series.curve.uses / series.curve.uses.max())
+    is_used = series.curve.uses > 0
+    marks.append(strokes(x[is_used], floor, x[is_used], heights[is_used], QUIET, "uses", width=2, strength=0.6))
+    marks += _change_marks(series.points, floor, 1 + 0.1 * strip)
+    against = "the other groups"
+    if series.reference is not None:
+        against = str(timeline.years_of(series.reference))
+        edges = np.array([[x[series.reference[0]] - 0.5, x[series.reference[-1]] + 0.5]])
+        marks.append(
+            bars(edges, 1 + 0.1 * strip, 1 + 0.35 * strip, 0, f"compared with {against}", strength=0.5, width=0)
+        )
+
+    figure = Figure(
+        f"Similarity of “{subject}” to its use in {against}",
+        "Year" if timeline.is_dated else "Group",
+        "Similarity",
+        marks,
+        table,
+        reach(x[0] - 0.5, x[-1] + 0.5, margin=0.015),
+        (floor, top),
+        None if timeline.is_dated else [(place, period.name) for place, period in enumerate(timeline.periods)],
+        is_dated=timeline.is_dated,
+        method="history",
+    )
+    return Chart(
+        figure,
+        lambda step: _describe(series, curves, step),
+        lambda place, _: int(np.abs(x - place.x()).argmin()),
+        has_stretches=timeline.is_dated,
+    )
+
+
+def _without_extremes(lows: np.ndarray) -> np.ndarray:
+    """The lower ends, less the lowest tenth. One thin year's interval must not flatten the whole plot."""
+    known = np.sort(lows[np.isfinite(lows)])
+    return known[len(known) // 10 :]
+
+
+def _peers_mark(timeline: Timeline, peers: np.ndarray) -> Mark:
+    x = timeline.positions
+    if timeline.is_dated:
+        return band(x, peers[0], peers[1], QUIET, _PEERS)
+    known = np.isfinite(peers[0])
+    edges = np.column_stack([x - 0.4, x + 0.4])[known]
+    return bars(edges, peers[0, known], peers[1, known], QUIET, _PEERS, strength=0.2, width=0)
+
+
+def _curve_marks(timeline: Timeline, curve: Curve, ink: int, name: str, interval_floor: float | None) -> list[Mark]:
+    """A curve, and with `interval_floor` its interval, cut off there."""
+    x = timeline.positions
+    if not np.isfinite(curve.similarity).any():
+        name += " (too rare)"
+    look = {"width": 2, "size": 4} if timeline.is_dated else {"width": 0, "size": 8}
+    points = line(x, curve.similarity, ink, name, **look)
+    if interval_floor is None:
+        return [points]
+    low = np.maximum(curve.low, interval_floor)
+    if timeline.is_dated:
+        return [band(x, low, curve.high, ink), points]
+    return [strokes(x, low, x, curve.high, ink, strength=0.5), points]
+
+
+def _change_marks(points: Sequence[ChangePoint], floor: float, top: float) -> list[Mark]:
+    """A line in its 95% range for a sudden change, and a bracket over the span of any other."""
+    marks = []
+    for number, point in enumerate(points):
+        name = "" if number else "change"
+        if point.course == SUDDEN:
+            middle = to_line(point.year) - 0.5
+            edges = np.array([[to_line(point.low) - 0.5, to_line(point.high) - 0.5]])
+            marks.append(bars(edges, floor, top, _CHANGE_INK, strength=0.12, width=0))
+            marks.append(line([middle, middle], [floor, top], _CHANGE_INK, name, width=1.5))
+        else:
+            start, end = to_line(point.start) - 0.5, to_line(point.end) + 0.5
+            middle = (start + end) / 2
+            marks.append(line([start, start, end, end], [floor, top, top, floor], _CHANGE_INK, name, width=1.5))
+        marks.append(labels([middle], [top], [point.when()], _CHANGE_INK, placing="above"))
+    return marks
+
+
+def _describe(series: WordSeries, curves: Mapping[str, Curve], step: int) -> str:
+    timeline = series.timeline
+    place = year_label(int(timeline.years[step])) if timeline.is_dated else timeline.periods[step].name
+    lines = [f"{place}: {counted(int(series.curve.uses[step]), 'use')}"]
+    for name, curve in curves.items():
+        if np.isnan(curve.similarity[step]):
+            lines.append(f"{name}: too rare here")
+            continue
+        pooled = f", from the uses of {timeline.years_of(curve.pooled[step])}" if len(curve.pooled[step]) > 1 else ""
+        interval = f" (95%: {curve.low[step]:.2f} to {curve.high[step]:.2f})" if np.isfinite(curve.low[step]) else ""
+        lines.append(f"{name}: {curve.similarity[step]:.2f}{interval}{pooled}")
+    if np.isfinite(series.band[0, step]):
+        lines.append("{}: {:.2f} to {:.2f}".format(_PEERS, *series.band[:, step]))
+    return "\n".join([*lines, "Click to read the passages."])

@@ -1,0 +1,112 @@
+"""What a word's page shows of a model's vectors. It gathers these off the window's thread."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordtide.change.history import Drift, Neighbour, Reference
+from wordtide.change.path import WordPath
+from wordtide.change.plan import suggested_min_count
+from wordtide.change.prediction import Prediction, prediction_for
+from wordtide.change.stability.summary import band_around, neighbour_votes
+from wordtide.errors import some_of
+from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.stored import StoredRanking
+from wordtide.results.stability.stored import StoredStability
+from wordtide.table import Table
+
+NEIGHBOURS = 15
+
+
+@dataclass(frozen=True)
+class VectorHistory:
+    """A word's curves by period."""
+
+    word: str
+    drift: Drift
+    table: Table
+    span: tuple[int, int, str] | None
+    """The periods in which its change began and ended, and what to call its course."""
+    prediction: Prediction | None
+    judged: list[int]
+    """The periods that the curves rest on."""
+    gaps: str
+    """A sentence on the other periods, if there are any."""
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """A word's neighbours in each period, and its similarity to some other words."""
+
+    word: str
+    neighbours: list[list[Neighbour]]
+    others: dict[str, np.ndarray]
+    path: WordPath | None
+    gaps: str
+
+
+@dataclass(frozen=True)
+class ResampledNeighbours:
+    """What the runs of a stability check add to a `Neighbourhood`."""
+
+    runs: int
+    others: dict[str, np.ndarray]
+    votes: list[Counter[str]]
+
+
+def vector_history(model: StoredModel, ranking: StoredRanking | None, word: str, against: Reference) -> VectorHistory:
+    histories = model.histories
+    least = _least_count(model, ranking, word)
+    drift = histories.drift(word, against, least)
+    span = prediction = None
+    if ranking and (row := ranking.data.row_of.get(word)) is not None:
+        span = *ranking.data.span(row), ranking.data.course(row)
+        prediction = prediction_for(ranking.data, row, ranking.periods_read)
+    judged = histories.periods_with(word, least)
+    return VectorHistory(word, drift, histories.table(word, drift), span, prediction, judged, _gaps(model, judged))
+
+
+def neighbourhood(
+    model: StoredModel, ranking: StoredRanking | None, word: str, others: Sequence[str] | None
+) -> Neighbourhood:
+    """Without `others`, the word is compared with its nearest neighbour at the start and at the end."""
+    histories = model.histories
+    least = _least_count(model, ranking, word)
+    near = histories.neighbours(word, NEIGHBOURS, suggested_min_count(model.data.periods))
+    if others is None:
+        listed = [near[period] for period in histories.periods_with(word, least) if near[period]]
+        others = list(dict.fromkeys(each[0].word for each in listed[:1] + listed[-1:]))
+    similarities = {other: histories.similarity_to(word, other) for other in others}
+    gaps = _gaps(model, histories.periods_with(word, 0))
+    return Neighbourhood(word, near, similarities, histories.path(word, least, near), gaps)
+
+
+def resampled_drift(check: StoredStability, found: VectorHistory) -> np.ndarray:
+    """The low and the high end of the curve in the check's runs. It reads every run's model."""
+    curves = [run.curve(found.word, found.drift.against, found.judged) for run in check.runs]
+    return band_around(found.drift.similarity, curves)
+
+
+def resampled_neighbours(check: StoredStability, found: Neighbourhood) -> ResampledNeighbours:
+    others = {
+        other: band_around(curve, [run.similarity_to(found.word, other) for run in check.runs])
+        for other, curve in found.others.items()
+    }
+    models = [run.model for run in check.runs]
+    votes = neighbour_votes(models, found.word, NEIGHBOURS, suggested_min_count(models[0].periods))
+    return ResampledNeighbours(len(models), others, votes)
+
+
+def _least_count(model: StoredModel, ranking: StoredRanking | None, word: str) -> int:
+    """The count that a period needs: that of the score, unless the word is too rare for a curve then."""
+    least = ranking.recipe["settings"]["min_count"] if ranking else suggested_min_count(model.data.periods)
+    return int(least) if len(model.histories.periods_with(word, least)) > 1 else 0
+
+
+def _gaps(model: StoredModel, having: Sequence[int]) -> str:
+    if not having:
+        return "It is too rare for this model to learn."
+    missing = [period.name for number, period in enumerate(model.data.periods) if number not in having]
+    return f"It is {'too rare' if model.corpus else 'missing'} in {some_of(missing, 2)}." if missing else ""
