@@ -33,7 +33,7 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
     lowest = float(np.nanmin(np.concatenate(lows)))
     strip = _STRIP_SHARE * (1 - lowest)
     floor = lowest - 1.3 * strip
-    top = 1 + strip
+    top = 1 + 1.7 * strip
 
     marks = [_peers_mark(timeline, series.band)]
     for ink, (name, curve) in zip(_CURVE_INKS, curves.items(), strict=False):
@@ -41,7 +41,7 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
     heights = floor + strip * np.sqrt(series.curve.uses / series.curve.uses.max())
     is_used = series.curve.uses > 0
     marks.append(strokes(x[is_used], floor, x[is_used], heights[is_used], QUIET, "uses", width=2, strength=0.6))
-    marks += _change_marks(series.points, floor, 1 + 0.1 * strip)
+    marks += _change_marks(series.points, floor, 1 + 0.45 * strip)
     against = "the other groups"
     if series.reference is not None:
         against = str(timeline.years_of(series.reference))

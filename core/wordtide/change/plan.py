@@ -11,10 +11,10 @@ import numpy as np
 from wordtide.change.alignment import Alignment
 from wordtide.change.base import Candidates, Method, Workload
 from wordtide.change.from_uses.estimator import ChangeEstimator, Estimates
-from wordtide.change.from_uses.method import MEANING
 from wordtide.change.from_uses.search import ENOUGH_SOURCES
 from wordtide.change.learned import seq2seq
 from wordtide.change.learned.forest import FOREST
+from wordtide.change.methods.meaning import MEANING
 from wordtide.change.methods.overlap import OVERLAP
 from wordtide.change.methods.procrustes import PROCRUSTES, PROCRUSTES_K, PROCRUSTES_KT
 from wordtide.change.methods.random_order import RANDOM
@@ -232,7 +232,9 @@ def plan_ranking(model: Model | None, method_name: str, given: Values, timeline:
     method, reason = find_method(method_name, timeline is not None)
     values = resolve(ALL_RANKING_SETTINGS, given)
     periods = _periods(model, timeline)
-    _refuse_what_cannot_be(method, model, timeline)
+    check_periods(method, periods, model)
+    if not method.needs_model and timeline is None:
+        raise WordtideError(f"{method.key} reads the passages, so it cannot see a change that is planted in vectors.")
 
     in_use = (*RANKING_SETTINGS, *(TEXT_SETTINGS if timeline else ()), *method.settings)
     settings = changed(RankingValues(), {setting.key: values[setting.key] for setting in in_use})
@@ -265,8 +267,8 @@ def plan_ranking(model: Model | None, method_name: str, given: Values, timeline:
     return RankingPlan(method, reason, settings, words, counts, notes, model, timeline, sources if reads else None)
 
 
-def _refuse_what_cannot_be(method: Method, model: Model | None, timeline: Timeline | None) -> None:
-    periods = _periods(model, timeline)
+def check_periods(method: Method, periods: Sequence[Period], model: Model | None = None) -> None:
+    """Raise an error if the method does not suit these periods, or their model if there is one yet."""
     if len(periods) < 2 and model:
         raise WordtideError("This model has a single period, so nothing can change in it. Train one with periods.")
     if len(periods) < 2:
@@ -275,9 +277,9 @@ def _refuse_what_cannot_be(method: Method, model: Model | None, timeline: Timeli
             "texts of two dates, or of two groups."
         )
     if obstacle := method.obstacle(periods, model):
-        raise WordtideError(f"The method {method.key} does not suit this model. {obstacle}")
-    if not method.needs_model and timeline is None:
-        raise WordtideError(f"{method.key} reads the passages, so it cannot see a change that is planted in vectors.")
+        raise WordtideError(
+            f"The method {method.key} does not suit {'this model' if model else 'these periods'}. {obstacle}"
+        )
 
 
 def _choose_words(

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wordtide.change.from_uses.method import MEANING
+from wordtide.change.methods.meaning import MEANING
 from wordtide.corpus.partition import in_words
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.project.result import Result

@@ -112,7 +112,7 @@ class RankedWords(QWidget):
             Column("periods", "History", 62, searched=False, help=curve),
         ]
         if self._ranking.corpus:
-            columns.append(replace(number_column("count", "Uses", 48), show=short_number))
+            columns.append(replace(number_column("count", "Uses", 52), show=short_number))
         return columns
 
     def _date_column(self) -> Column:

@@ -8,12 +8,14 @@ import numpy as np
 from wordtide.change.from_uses.search import Stretches
 from wordtide.change.from_uses.shift import CONTEXTS, Sides
 from wordtide.corpus.words.lexicon import LEFT_OUT
-from wordtide.uses.contrast import strongest, typical_contexts
+from wordtide.uses.contexts import known_ids
+from wordtide.uses.contrast import TypicalContexts, strongest, typical_contexts
 from wordtide.uses.sample import Sample
 from wordtide.uses.timeline import Timeline
 
 _WORDS = 3
 _MOST_LIFT = 20
+_NEAR_SHARE = 0.4
 
 
 class Line(NamedTuple):
@@ -29,6 +31,7 @@ class LineWriter:
     """Chooses the most characteristic of the contexts that a word's page lists as lost and gained.
 
     One that is hardly commoner near the word than anywhere else in its time says more of the time, and counts less.
+    One that occurs only far from the change point is not named, or it would be dated with the change.
     """
 
     def __init__(self, timeline: Timeline, is_function_word: np.ndarray) -> None:
@@ -55,9 +58,29 @@ class LineWriter:
         )
         expected = (counts + 1) * context_words[found.side] / (self._sizes_before[end] - self._sizes_before[first])
         merit = found.strength * np.log(np.clip(found.inside / expected, 1.01, _MOST_LIFT)) ** 2
-        best = strongest(found.side, np.where(self._is_function_word[found.word_id], -1, merit), _WORDS, 0)
+        can_be_named = ~self._is_function_word[found.word_id]
+        if timeline.is_dated:
+            is_near = _near_the_change(side[rows], step[rows], len(timeline))
+            can_be_named &= _occur_in(found, words[is_near], side[rows][is_near])
+        best = strongest(found.side, np.where(can_be_named, merit, -1), _WORDS, 0)
 
         lines = [Line([], []) for _ in sides]
         for own_side, word_id in zip(found.side[best].tolist(), found.word_id[best].tolist(), strict=True):
             lines[own_side // 2][own_side % 2].append(timeline.corpus.lexicon.words[word_id])
         return lines
+
+
+def _near_the_change(side: np.ndarray, step: np.ndarray, steps: int) -> np.ndarray:
+    """Marks the uses in the steps that hold the latest of an earlier side's uses, or the earliest of a later side's."""
+    keys = side * steps + np.where(side % 2, step, steps - 1 - step)
+    ordered = np.sort(keys)
+    nearer = ordered.searchsorted(keys) - ordered.searchsorted(side * steps)
+    return np.asarray(nearer < _NEAR_SHARE * np.bincount(side)[side])
+
+
+def _occur_in(found: TypicalContexts, words: np.ndarray, side: np.ndarray) -> np.ndarray:
+    """Marks the contexts that are among the `words` of a use on their own side."""
+    columns = int(found.word_id.max(initial=0)) + 2
+    occurs = np.zeros((int(side.max(initial=0) | 1) + 1, columns), bool)
+    occurs[side[:, None], known_ids(words, columns - 1)] = True
+    return np.asarray(occurs[found.side, found.word_id])

@@ -13,8 +13,8 @@ from wordtide.change.from_uses.arrivals import arrivals_table
 from wordtide.change.from_uses.baseline import Baseline
 from wordtide.change.from_uses.histories import UseHistories
 from wordtide.change.from_uses.kinds import Kind
-from wordtide.change.from_uses.method import MEANING
 from wordtide.change.from_uses.shift import Shift
+from wordtide.change.methods.meaning import MEANING
 from wordtide.change.plan import METHODS, RankingPlan, for_scores_alone, plan_ranking
 from wordtide.change.ranking import Ranking
 from wordtide.corpus.periods import Period, find_period, from_entries
