@@ -9,11 +9,12 @@ from wordtide.uses.timeline import Timeline
 
 MOST_WORDS = 900
 """So many words, at even steps through the list, settle it well enough."""
-SMOOTHING_SHARE = 1 / 7
+SMOOTHING_SHARE = 1 / 25
 """The drift at a date is that of this share of the text around it.
 
 The drift of a single year is largely the subject of a single author. Taking that out would take with it the change of
-the very words that belong to the subject.
+the very words that belong to the subject. With a much wider share, the style of a corpus's last few authors stays in,
+and every word that they use seems to change with them.
 """
 
 

@@ -15,7 +15,7 @@ from wordtide.change.from_uses.baseline import Panel, cells_of
 from wordtide.change.from_uses.change_points import ChangePoint
 from wordtide.change.from_uses.changes import WordChanges
 from wordtide.change.from_uses.evidence import Evidence
-from wordtide.change.from_uses.kinds import KindFinder, kind_at_sight
+from wordtide.change.from_uses.kinds import AUTHOR, KindFinder, kind_at_sight
 from wordtide.change.from_uses.lines import Line, LineWriter
 from wordtide.change.from_uses.measuring import ChangeFinder, Vectors
 from wordtide.change.from_uses.orthography import Orthography
@@ -138,7 +138,8 @@ class ChangeEstimator:
         evidence = Evidence(self._tested_sources, test.statistic, test.shuffles, test.reached, p)
 
         can_pass = self._sources.on_the_smaller_side >= _SOURCES_FOR_A_KEEN_TEST
-        scored = verdicts.scores(self._distances, evidence.q if can_pass else np.zeros(1))
+        chosen_sources = None if timeline.is_limited else self._sources_a_side
+        scored = verdicts.scores(self._distances, evidence.q if can_pass else np.zeros(1), chosen_sources)
         size, low, high, _ = scored
         is_sure = (self._sources_a_side >= ENOUGH_SOURCES) & self._sources.are_enough
         passes = evidence.q < SOME_Q
@@ -148,6 +149,8 @@ class ChangeEstimator:
         measured = self._distances[:, 0]
         moved = np.isnan(measured) | (size > bar) & (measured > _TOO_SLIGHT_TO_EXPLAIN)
         self._examine(moved, np.where(moved & passes & timeline.is_dated, bar, np.inf), examining)
+        rests_on_one_source = np.array([kind.key == AUTHOR for kind in self._kinds])
+        verdict[rests_on_one_source & (verdict == verdicts.MAY_STAND_OUT)] = verdicts.UNKNOWN
 
         arrivals = find_arrivals(self._source_counts, timeline, self._orthography, self._spellings)
         changes = WordChanges(size, low, high, verdict, self._points, self._kinds, self._lines, arrivals)

@@ -99,7 +99,9 @@ class ChangeFinder:
             within = self._within(cells, parts)
             search = self.plan(within.departures)
             found = self.measure(within, search)
-            size, low, *_ = verdicts.scores(found.distances, np.zeros(1))
+            size, low, *_ = verdicts.scores(
+                found.distances, np.zeros(1), None if self._timeline.is_limited else found.sources
+            )
             comparisons = search.comparisons()
             searched = []
             for part in np.argsort(-size, kind="stable").tolist():

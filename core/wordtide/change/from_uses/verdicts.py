@@ -16,6 +16,7 @@ BAR = 0.8
 _HIGH_BAR = 0.9
 _SLIGHT = 0.05
 _HALVING_ERROR = 0.1
+_HALVING_SOURCES = 10
 _LEAST_TRUST = 0.01
 
 
@@ -26,11 +27,17 @@ class Scored(NamedTuple):
     undiscounted_high: np.ndarray
 
 
-def scores(distances: np.ndarray, q: np.ndarray) -> Scored:
-    """Each word's score and its 95% range, from a row with its measured distance and then the resampled ones."""
+def scores(distances: np.ndarray, q: np.ndarray, chosen_sources: np.ndarray | None = None) -> Scored:
+    """Each word's score and its 95% range, from a row with its measured distance and then the resampled ones.
+
+    `chosen_sources` counts those on the smaller side, if the search was free to choose the sides. Of all the cuts that
+    leave a few sources on one side, some will set them far apart.
+    """
     measured = distances[:, 0]
     least, most = np.percentile(distances[:, 1:], [2.5, 97.5], axis=1)
     share = trust(distances[:, 1:].std(axis=1), q)
+    if chosen_sources is not None:
+        share = share * chosen_sources / (chosen_sources + _HALVING_SOURCES)
     size = measured * share
     is_unknown = np.isnan(size)
     size[is_unknown] = 0 if is_unknown.all() else np.nanmedian(size)  # nothing is known, so it is put at the usual
