@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import annals
 import authors
 import every_kind
 import planted
@@ -102,6 +103,21 @@ def authors_folder(tmp_path_factory):
 @pytest.fixture
 def witnessed(authors_folder, tmp_path):
     return Project(shutil.copytree(authors_folder / "project", tmp_path / "witnessed"))
+
+
+@pytest.fixture(scope="session")
+def _ranked_annals(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("annals")
+    project = Project.create(folder / "project")
+    project.import_texts(folder / "annals", metadata=annals.write_corpus(folder / "annals"))
+    project.rank(name="changes")
+    return project.path
+
+
+@pytest.fixture
+def yearly(_ranked_annals, tmp_path):
+    """A copy of a project with the texts of `annals`, the ranking “changes”, and no model."""
+    return Project(shutil.copytree(_ranked_annals, tmp_path / "yearly"))
 
 
 @pytest.fixture(scope="session")

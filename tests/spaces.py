@@ -5,7 +5,7 @@ from scipy.stats import ortho_group
 
 from wordtide import Progress
 from wordtide.change.plan import plan_ranking
-from wordtide.change.ranking import rank_words
+from wordtide.change.scoring import rank_words
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.periods import Period
 from wordtide.models.model import Model
@@ -26,11 +26,11 @@ def model_of(spaces):
 
 def ranking_of(spaces, method, **settings):
     plan = plan_ranking(model_of(spaces), method, settings)
-    return rank_words(plan, plan.counts.sum(axis=1), None, Progress())[0]
+    return rank_words(plan, None, Progress())[0]
 
 
 def rank(spaces, method, **settings):
-    return {row["word"]: row for row in ranking_of(spaces, method, **settings).table(model_of(spaces).periods)}
+    return {row["word"]: row for row in ranking_of(spaces, method, **settings).table()}
 
 
 def unit(matrix):

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from wordtide import Progress
+from wordtide.corpus.search.query import word_hits
 from wordtide.corpus.store import passing, runs
 from wordtide.models import text
 from wordtide.models.families import prediction
-from wordtide.uses import index
-from wordtide.uses.encoders.word_table import pooled_text
+from wordtide.uses import contexts, index, space
 from wordtide.uses.sample import sample_uses
+from wordtide.uses.timeline import Timeline
 
 
 @pytest.fixture
@@ -18,8 +19,8 @@ def shrink_the_memory(monkeypatch):
         monkeypatch.setattr(passing, "_MAPPED_BYTES", 0)
         monkeypatch.setattr(runs, "RUN_TOKENS", 700)
         monkeypatch.setattr(text, "PART_TOKENS", 5000)
-        monkeypatch.setattr(index, "_MOST_TOKENS_HELD", 0)
-        monkeypatch.setattr(index, "_USES_AT_ONCE", 20_000)
+        monkeypatch.setattr(contexts, "MOST_MAPPED_TOKENS", 0)
+        monkeypatch.setattr(index, "_BAND_BATCHES", 2)
 
     return shrink
 
@@ -66,35 +67,40 @@ def test_skip_gram_sees_every_word_once_an_epoch_from_parts(study, shrink_the_me
     assert seen == 2 * words[words >= 0].tolist()
 
 
-@pytest.mark.parametrize(("method", "settings"), [("meaning", {}), ("split", {"encoder": "wide"})])
-def test_a_ranking_has_the_same_bytes_from_excerpts(witnessed, shrink_the_memory, method, settings):
-    whole = witnessed.rank(method, settings=settings).content_hash
+@pytest.mark.parametrize("method", ["meaning", "split"])
+def test_a_ranking_has_the_same_bytes_from_parts(witnessed, shrink_the_memory, method):
+    whole = witnessed.rank(method).content_hash
     for each in witnessed.rankings():  # or their reading would be shared
         witnessed.delete(each, dependents=True)
     shrink_the_memory()
-    assert witnessed.rank(method, settings=settings).content_hash == whole
+    assert witnessed.rank(method).content_hash == whole
 
 
-def test_contexts_in_an_excerpt_reach_past_stop_words_and_a_phrase(project, write, shrink_the_memory):
-    far = "oar " + "the " * 90 + "high seas " + "of " * 70 + "mast. "
+def test_contexts_from_parts_reach_past_stop_words_and_a_phrase(project, write, shrink_the_memory):
+    between = contexts.REACH - 1
+    far = "Rudder oar " + "the " * between + "high seas " + "of " * between + "mast sails. "
     files = {
-        f"{year}.txt": "High seas roar. " + (far + "ropes and sails creak aloft. " * 60) * 4 + "The high seas"
+        f"{year}.txt": "High seas roar. " + (far + "Ropes and sails creak aloft. " * 60) * 4 + "The high seas"
         for year in (1800, 1900)
     }
     project.import_texts(write(files), language="en")
     project.prepare_words(phrases=["high seas"])
     model = project.train("count", periods="every:100", settings={"min_count": 1})
-    corpus, periods = model.corpus.data, model.data.periods
+    corpus = model.corpus.data
+    held_whole = sample_uses(corpus, word_hits(corpus, "high seas"))
     shrink_the_memory()
-    uses, nothing = index.UseIndex(corpus, periods, ["high seas"], 4000), lambda _: np.empty(0)
-    [found] = uses.for_each(lambda row: uses.sample(row, nothing), [0], "", Progress())
-    assert len(uses.text.words) < len(corpus.store.forms) / 2
-    assert [corpus.lexicon.words[n] for n in found.contexts[1] if n >= 0] == ["oar", "mast"]
-    assert found.contexts.tolist() == sample_uses(corpus, periods, "high seas", nothing).contexts.tolist()
+    uses = index.UseIndex(Timeline(corpus, model.data.periods, True), np.array([corpus.word_ids["high seas"]]))
+    [found] = uses.map(lambda rows, sample: sample, [0], "", Progress())
+    assert [corpus.lexicon.words[n] for n in found.contexts.words[1] if n >= 0] == ["oar", "mast"]
+    assert found.contexts.words.tolist() == held_whole.contexts.words.tolist()
 
 
-def test_the_contexts_of_a_few_huge_documents_are_learnt_from_a_sample(study, shrink_the_memory):
-    shrink_the_memory()
-    model = study.model()
-    everything, some = (pooled_text(model.corpus.data, model.data.periods, most) for most in (np.inf, 3000))
-    assert some.total_counts.sum() < 1.3 * 3 * 3000 < everything.total_counts.sum() / 2
+def test_the_space_of_a_few_huge_documents_is_learnt_from_a_sample(study, monkeypatch):
+    corpus = study.corpus().data
+    words = len(corpus.lexicon.words)
+    everything = space._count_pairs(corpus, words)
+    monkeypatch.setattr(space, "_BLOCK_TOKENS", 200)
+    monkeypatch.setattr(space, "_MOST_TOKENS", len(corpus.store.forms) // 4)
+    some = space._count_pairs(corpus, words)
+    assert some.sum() == pytest.approx(everything.sum() / 4, rel=0.05)
+    assert some.sum(axis=1).all()  # also “radio”, which the earliest documents lack

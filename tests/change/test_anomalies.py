@@ -10,6 +10,7 @@ from planted import topic_of
 from spaces import WORDS, model_of, ranking_of, space, with_movers
 from wordtide import Progress, WordtideError
 from wordtide.change.base import Assignment
+from wordtide.change.from_uses.period_means import Series, UseSeries, period_means, series_of
 from wordtide.change.learned.anomaly import find_anomalies
 from wordtide.change.learned.crossfit import deal_folds
 from wordtide.change.learned.design import fixed_design
@@ -17,7 +18,6 @@ from wordtide.change.learned.fitting import Fitted, choose_device
 from wordtide.change.learned.network import Seq2Seq
 from wordtide.change.learned.sequences import Layout
 from wordtide.change.learned.usual import usual_errors
-from wordtide.change.meaning.series import Series, UseSeries, gather, trace
 from wordtide.change.plan import plan_ranking
 from wordtide.models.space import Space
 from wordtide.uses.sums import Cells
@@ -61,9 +61,10 @@ def test_the_score_and_the_stretch_are_those_of_the_formula_written_out():
 def test_the_noise_of_a_mean_use_is_its_squared_distance_from_the_truth():
     rng = np.random.default_rng(0)
     period, uses = np.array([0, 0, 0, 0, 0, 0, 1, 3, 3]), np.array([1, 4, 9, 2, 50, 1, 3, 100, 1], np.float32)
-    cells = Cells(np.arange(9), period, uses, np.empty(0))
     drawn = rng.normal(size=(800, 9, 8)) * np.sqrt(0.1 + 1 / uses)[:, None]
-    series = gather([trace(cells, each, 4) for each in drawn], 8)
+    by_source = (np.tile(each, 800) for each in (np.arange(9), period, uses))
+    cells = Cells(800, np.repeat(np.arange(800), 9), *by_source, drawn.reshape(-1, 8).astype(np.float32))
+    series = series_of([period_means(cells, np.arange(4))])
     assert series.noise.mean(axis=0)[[0, 1, 3]] == pytest.approx(
         np.square(series.vectors).sum(2).mean(0)[[0, 1, 3]], rel=0.06
     )
@@ -98,7 +99,7 @@ def test_a_lasting_and_a_passing_change_are_found_and_dated_and_a_thin_period_is
     lasting, passing = ranking.row_of["w0"], ranking.row_of["w1"]
     assert {lasting, passing} == {0, 1}
     assert (ranking.span(lasting), ranking.episode_end(lasting)) == ((4, 4), None)
-    assert (ranking.span(passing), ranking.course(passing)) == ((2, 3), "passing episode")
+    assert (ranking.span(passing), ranking.course(passing)) == ((2, 3), "passing")
     thin = [ranking.row_of[word] for word in WORDS[200:]]
     assert np.median(ranking.fit[thin, 6]) < 0.7
     assert np.median(ranking.surprise[thin], axis=0) == pytest.approx(1, abs=0.2)
@@ -113,7 +114,7 @@ def test_on_text_an_episode_has_its_own_dates_line_and_passages(episodes):
         "radio": ("lasting", 1940, 1949),
         "shell": ("passing", 1920, 1939),
     }
-    assert rows["shell"]["verdict"] == "passing"
+    assert rows["shell"]["verdict"] == "unknown"  # the test needs five sources in an episode, and this has four
     by_chance = [row["verdict"] for row in list(ranking.table())[30:] if row["course"] == "passing"]
     assert by_chance and set(by_chance) <= {"ordinary", "unknown"}
     lost, gained = (
@@ -121,9 +122,12 @@ def test_on_text_an_episode_has_its_own_dates_line_and_passages(episodes):
     )
     assert (lost, gained) == ({"farm"}, {"coin"})
     assert {(row["side"], row["year"] // 20) for row in ranking.passages("shell")} == {("before", 95), ("after", 96)}
-    assert ranking.shift("shell").sides == ("Before 1920", "In 1920–39")
-    # Its reading is not handed on to a method with other dates.
-    assert "passing" not in episodes.rank().table().column("verdict")
+    assert ranking.histories.shift("shell").names == ("In 1900–10", "In 1920–30")
+    # Its lines are not handed on to a method with other dates.
+    after_it = episodes.rank("split").table()
+    for each in episodes.rankings():
+        episodes.delete(each)
+    assert episodes.rank("split").table() == after_it
 
 
 def test_what_is_read_does_not_give_the_future_away():

@@ -10,7 +10,7 @@ from spaces import MOVERS, WORDS, drifting, model_of, rank, ranking_of, space, w
 from wordtide import WordtideError
 from wordtide.change.plan import METHODS, plan_ranking
 
-ON_VECTORS = [key for key, method in METHODS.items() if not method.needs_text]
+ON_VECTORS = [key for key, method in METHODS.items() if method.needs_model]
 # `gt-c` asks how steady a drift is, and not how large, so a step among few periods is beyond it. It has its own test.
 BY_SIZE = [key for key in ON_VECTORS if key not in ("random", "gt-c")]
 UNTRAINED = [key for key in ON_VECTORS if not METHODS[key].learns and key != "random"]
@@ -115,7 +115,7 @@ def test_on_sparse_counts_a_method_works_or_says_why_not(study, method):
 @pytest.mark.parametrize(
     ("method", "periods", "settings", "reason"),
     [
-        ("gt-c", 3, {}, "needs 4 periods or more, and this model has 3"),
+        ("gt-c", 3, {}, "needs 4 periods or more, and there are only 3"),
         ("seq2seq-rf", 2, {}, "needs 3 periods or more"),
         ("seq2seq-f", 5, {"input_length": 5}, "at most 4, so that one is left to predict"),
         ("seq2seq-r", 5, {"input_length": 6}, "at most 5"),

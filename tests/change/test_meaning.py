@@ -1,104 +1,13 @@
-"""The method `meaning`: its parts against formulas written out, and the whole on texts with known change."""
+"""The method `meaning`: on texts with known kinds of change."""
 
 import random
-from itertools import combinations, product
 
 import numpy as np
 import pytest
 
 from planted import TOPICS, topic_of
 from wordtide import Project, WordtideError
-from wordtide.change.meaning import estimates
-from wordtide.change.meaning.drift import general_drift
-from wordtide.change.meaning.size import measure
-from wordtide.change.meaning.timing import find_timing
-from wordtide.uses.sums import Cells
-
-
-def cells_of(period, uses=None):
-    uses = np.ones(len(period)) if uses is None else uses
-    return Cells(np.arange(len(period)), np.asarray(period), uses.astype(np.float32), np.arange(len(period)))
-
-
-def distance(before, after, across):
-    return (before + after - 2 * across) / (before + after + 0.1) * (1 - across) ** 2
-
-
-def test_the_size_is_made_of_pairs_of_different_sources():
-    rng, period = np.random.default_rng(0), np.repeat([0, 1], [4, 7])
-    means, uses = (0.1 + 0.1 * rng.normal(size=(11, 32))).astype(np.float32), rng.integers(1, 50, 11)
-
-    def likeness(pairs):
-        pairs = list(pairs)
-        return np.average(
-            [means[a] @ means[b] for a, b in pairs], weights=[(uses[a] * uses[b]) ** 0.5 for a, b in pairs]
-        )
-
-    early, late = range(4), range(4, 11)
-    expected = distance(
-        likeness(combinations(early, 2)), likeness(combinations(late, 2)), likeness(product(early, late))
-    )
-    assert measure(cells_of(period, uses), means, period == 1, 1)[0] == pytest.approx(expected, abs=1e-5)
-    assert np.isnan(measure(cells_of(period, uses), means, np.arange(11) == 0, 1)).all()
-
-
-@pytest.mark.parametrize("sources", [15, 300])
-def test_the_size_is_fair_to_small_samples_and_its_range_holds_the_truth(sources):
-    rng, period = np.random.default_rng(0), np.repeat([0, 1], sources)
-    centres = np.zeros((2, 32))
-    centres[:, 0], centres[1, 1] = 0.5, 0.3
-    truth = distance(0.25, 0.34, 0.25)
-    draws = (centres[period] + 0.12 * rng.normal(size=(200, 2 * sources, 32))).astype(np.float32)
-    sizes = np.array([measure(cells_of(period), means, period == 1, 1) for means in draws])
-    low, high = np.percentile(sizes[:, 1:], [2.5, 97.5], axis=1)
-    assert sizes[:, 0].mean() == pytest.approx(truth, rel=0.1)
-    assert np.mean((low <= truth) & (truth <= high)) > 0.9
-
-
-@pytest.mark.parametrize(
-    ("levels", "span"),
-    [
-        ([0, 0, 0, 1, 1, 1, 1, 1], (3, 3)),
-        ([0, 0, 1, 3, 5, 7, 7, 7], (2, 5)),
-        ([0, 0, 0, 0, 1, 3, 5, 7], (4, 7)),
-        ([0, None, 0, None, 1, 1, None, 1], (4, 4)),
-    ],
-)
-def test_sudden_and_gradual_changes_are_dated(levels, span):
-    rng = np.random.default_rng(0)
-    period = np.repeat([n for n, level in enumerate(levels) if level is not None], 60)
-    means = (0.1 * rng.normal(size=(len(period), 48))).astype(np.float32)
-    means[:, 0] += np.array([levels[n] for n in period]) / levels[-1]
-    cut, *found = find_timing(cells_of(period), means, 8, True, 10)
-    assert tuple(found) == span and span[0] <= cut <= span[1]
-
-
-def test_a_few_odd_uses_do_not_draw_the_cut_and_one_source_gives_none():
-    rng, period = np.random.default_rng(0), np.repeat([0, 1, 2, 3], [3, 40, 40, 40])
-    means = (0.1 * rng.normal(size=(123, 48))).astype(np.float32)
-    means[period == 0, 0], means[period == 3, 1] = 3, 0.3
-    assert find_timing(cells_of(period), means, 4, True, 10).cut == 3
-    assert find_timing(cells_of(period), means, 4, False, 10) == (3, 3, 3)
-    assert find_timing(cells_of(period[2:40]), means[2:40], 4, True, 10) is None
-
-
-def test_the_drift_by_hand():
-    """The third word is only in the later period, and must not pull it."""
-    by_word = [np.array([[1.0], [3.0]]), np.array([[4.0], [6.0]]), np.array([[np.nan], [20.0]])]
-    assert general_drift(by_word)[:, 0] == pytest.approx([9 - 1, 9 + 2 / 3])
-
-
-def test_trust_and_verdicts_by_hand():
-    assert estimates.trust(np.array([0, 0.1, 0]), np.array([np.nan, 0, 0.5])) == pytest.approx([1, 0.5, 0.2575])
-    size, low, high = np.full((3, 30), 0.02)
-    size[:3], low[:3], high[:5] = 0.5, [0.3, 0, 0.3], [0.7, 0.7, 0.7, 0.7, 0.03]
-    passes, sure = np.arange(30) != 2, np.arange(30) != 4
-    found = estimates.verdicts(size, low, high, np.ones(30), passes, sure)
-    assert [estimates.VERDICTS[each] for each in found[:6]] == [
-        *("stands out", "may stand out"),
-        *("unknown",) * 3,  # it fails the test; its range is wide; it has few sources
-        "ordinary",
-    ]
+from wordtide.results.ranking.answer import answer
 
 
 def _text(author, rng):
@@ -169,8 +78,9 @@ def test_changes_stand_out_from_a_drift_that_every_word_shares(texts):
 def test_a_gradual_change_has_a_span(texts):
     ranking = texts.ranking("changes")
     anchor, plough = (by_word(ranking.table())[word] for word in ("anchor", "plough"))
-    assert (anchor["year"], anchor["end_year"], plough["year"], plough["end_year"]) == (1930, 1939, 1910, 1950)
-    assert "gradual shift: 1910–50" in ranking.findings("plough")
+    assert (anchor["start_year"], anchor["year"], anchor["end_year"]) == (1930, 1930, 1930)
+    assert (plough["start_year"], plough["end_year"]) == (1910, 1950) and plough["year"] in (1920, 1930, 1940)
+    assert "changed gradually over 1910–50" in answer(ranking, "plough")
 
 
 def test_each_kind_of_change_is_named(texts):
@@ -208,11 +118,12 @@ def test_a_word_that_only_one_author_has_on_a_side_is_unknown_and_said_to_be_his
 def test_the_line_is_taken_from_the_contexts_on_the_words_page(texts):
     ranking = texts.ranking("changes")
     for row, word in enumerate(ranking.data.words):
-        shift = ranking.shift(word)
+        shift = ranking.histories.shift(word)
         for named, listed in zip(ranking.data.changes.lines[row], (shift.lost, shift.gained), strict=True):
-            assert set(named) <= {each.word for each in listed} and len(named) == min(len(listed), 3)
+            assert set(named) <= {each.word for each in listed} and len(named) <= 3
     lost, gained = (side.split(", ") for side in by_word(ranking.table())["anchor"]["what_changed"].split(" → "))
     assert ({*map(topic_of, lost)}, {*map(topic_of, gained)}) == ({"sea"}, {"law"})
+    assert len(lost) == len(gained) == 3
 
 
 def test_words_that_arrive_and_vanish(texts):
@@ -258,12 +169,13 @@ def test_nouns_with_capitals_are_not_taken_for_names(project, write):
     assert rows["anchor"]["kind"] == rows["seaa"]["kind"] == ""
 
 
-def test_other_methods_share_the_reading_but_not_the_range(texts):
+def test_other_methods_share_the_test_but_not_the_range_or_the_years(texts):
     own, other = texts.ranking("changes").table(), texts.rank("split", model="decades").table()
-    assert set(own.columns) - set(other.columns) == {"low", "high", "end_period", "end_year"}
-    assert {word: row["what_changed"] for word, row in by_word(own).items()} == {
-        word: row["what_changed"] for word, row in by_word(other).items()
-    }
+    dates = {"course", "end_period", "year_low", "year_high", "start_year", "end_year", "second_year", "third_year"}
+    assert set(own.columns) - set(other.columns) == {"low", "high", *dates}
+    for column in ("p", "kind"):
+        assert {row["word"]: row[column] for row in own} == {row["word"]: row[column] for row in other}
+    assert by_word(own)["anchor"]["what_changed"] == by_word(other)["anchor"]["what_changed"]
 
 
 def test_without_the_test_there_are_ranges_and_pages_but_no_verdicts(texts):
@@ -272,8 +184,7 @@ def test_without_the_test_there_are_ranges_and_pages_but_no_verdicts(texts):
     assert len(ranking.contexts("anchor")) > 10
 
 
-def test_a_method_keeps_to_its_encoder(texts):
-    with pytest.raises(WordtideError, match="defined by the encoder company"):
-        texts.rank("meaning", model="decades", settings={"encoder": "wide"})
+def test_a_ranking_that_read_no_passages_has_no_arrivals(texts):
+    ranking = texts.rank("split", model="decades", settings={"test": False})
     with pytest.raises(WordtideError, match="no list of words that arrive"):
-        texts.rank("combined", model="decades").arrivals()
+        ranking.arrivals()

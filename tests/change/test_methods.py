@@ -108,10 +108,10 @@ def test_periods_with_no_common_words_are_refused(drifting):
         rank([space(drifting[0]), space(drifting[1]), space(drifting[2], [f"x{word}" for word in WORDS])], "split")
 
 
-def test_one_period_cannot_be_ranked(study):
+def test_the_vectors_of_one_period_cannot_be_ranked(study):
     study.train("ppmi")
     with pytest.raises(WordtideError, match="single period"):
-        study.rank()
+        study.rank("split")
 
 
 def test_where_nothing_changed_the_band_takes_up_a_thin_period(project, write):
@@ -154,7 +154,7 @@ def test_with_many_periods_the_curve_starts_from_the_first_quarter(project, writ
     history = model.history("anchor")
     assert history.column("similarity") == pytest.approx(expected, abs=1e-5)
     assert set(history.column("compared_with")) == {"1900–04 to 1910–14"}
-    ranking = project.rank().data
+    ranking = project.rank("split").data
     assert ranking.trend[ranking.words.index("anchor")] == pytest.approx(expected, abs=1e-5)
 
 

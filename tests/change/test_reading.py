@@ -8,13 +8,14 @@ from scipy import stats
 
 from planted import TOPICS, topic_of
 from wordtide import WordtideError
-from wordtide.change.reading.shift import source_warnings
+from wordtide.change.from_uses.shift import source_warnings
 from wordtide.change.stability.runs import resampled
 from wordtide.change.stability.summary import band_around, middle_range, neighbour_votes
+from wordtide.results.ranking.answer import measurements
 
 
 def test_contexts_and_their_shares_match_a_count_in_the_files(witnessed, authors_folder):
-    rows = list(witnessed.ranking().contexts("Anchor"))
+    rows = list(witnessed.ranking().contexts("Anchor", period=1900))
     assert {(row["change"], topic_of(row["context"])) for row in rows} == {("lost", "sea"), ("gained", "law")}
     late = [f for f in (authors_folder / "works").iterdir() if int(f.name[:2]) >= 20]
     lines = [line[:-1].split() for file in late for line in file.read_text().splitlines() if "anchor" in line]
@@ -42,32 +43,20 @@ def test_warnings_name_the_one_author_and_the_name(witnessed):
     assert ranking.warnings("anchor") == []
     assert "mostly a name" in ranking.warnings("rome")[0]
     # 300 of the 336 uses from 1950 on.
-    assert source_warnings(ranking.sample("harp"), 3)[0].startswith(
-        "This rests on one author, “Author 39”: 89% of the uses from"
-    )
-
-
-def test_usages_are_the_words_senses_in_the_rankings_periods(witnessed):
-    table = witnessed.ranking().usages("anchor", number=2)
-    by_topic = {topic_of(name.partition(",")[0]): name for name in table.column("usage")}
-    assert [row["share"] for row in table if row["usage"] == by_topic["sea"]] == [1, 1, 0, 0]
-    assert {
-        topic_of(word) for row in table if row["usage"] == by_topic["law"] for word in row["contexts"].split(", ")
-    } == {"law"}
-    senses = witnessed.corpus().senses("anchor")
-    senses.rename(senses.names()[0], " ship's  anchor")
-    table = witnessed.rank("overlap").usages("anchor")
-    assert table.column("usage")[0] == "ship's anchor" and len(table) == 2 * 4
-    assert sum(table.column("uses")) == 320
-    with pytest.raises(WordtideError, match="from 2 to 6"):
-        witnessed.ranking().usages("anchor", number=7)
+    sample = ranking.histories.sample("harp")
+    vectors = ranking.data.analysis.encoder.encode(sample)
+    [warning, *_] = source_warnings(sample, vectors, ranking.timeline, ranking.histories.sides_of_period(3))
+    assert warning.startswith("This rests on one author, “Author 39”: 89% of the uses in 1950.")
 
 
 def test_a_sample_of_a_common_word_still_gives_its_true_counts(witnessed, monkeypatch):
     monkeypatch.setattr("wordtide.uses.sample.MOST_USES", 200)
     ranking = witnessed.ranking()
-    assert len(ranking.sample("harp")) == (3 * 40 + 336) / 3
-    assert np.bincount(ranking.sample("harp").period, ranking.sample("harp").weight) == pytest.approx([40, 40, 40, 336])
+    sample = ranking.histories.sample("harp")
+    assert len(sample) == 200
+    estimated = np.bincount(ranking.timeline.period_of[sample.document]) * sample.weights[0]
+    assert estimated == pytest.approx([40, 40, 40, 336], abs=sample.weights[0])
+    assert ranking.history("harp").column("uses") == [40, 40, 40, 336]
 
 
 def test_ranges_and_bands_by_hand():
@@ -78,9 +67,9 @@ def test_ranges_and_bands_by_hand():
 
 
 def test_a_resample_draws_within_each_period(witnessed):
-    model = witnessed.model()
-    drawn = resampled(model.corpus.data, model.data.periods, np.random.default_rng(0))
-    for own, other in zip(model.data.periods, drawn, strict=True):
+    timeline = witnessed.ranking().timeline
+    drawn = resampled(timeline, np.random.default_rng(0))
+    for own, other in zip(timeline.periods, drawn.periods, strict=True):
         assert len(other.documents) == 20 and set(other.documents) < set(own.documents)
 
 
@@ -100,9 +89,17 @@ def test_real_change_is_stable_and_goes_with_shuffled_dates(witnessed):
         assert histories.curve("anchor", against, [0, 1, 2, 3]) == pytest.approx(own, abs=1e-6, nan_ok=True)
 
 
+def test_a_ranking_without_a_model_is_checked_without_training_one(yearly):
+    check = yearly.check_stability(settings={"runs": 2})
+    anchor = next(row for row in check.table() if row["word"] == "anchor")
+    assert anchor["rank_to"] <= 4 and (anchor["same_period"], anchor["runs"]) == (2, 2)
+    assert anchor["raw_shuffled"] < anchor["raw"] / 3
+    assert check.runs == yearly.models() == []
+
+
 def test_a_damaged_check_leaves_its_ranking_usable(witnessed):
     (witnessed.result("Stability of changes").location / "ranks.npy").write_bytes(b"")
-    assert witnessed.ranking().stability is None and witnessed.ranking().findings("anchor")[0] == "rank 1 of 124"
+    assert witnessed.ranking().stability is None and measurements(witnessed.ranking(), "anchor")[0] == "rank 1 of 124"
     with pytest.raises(WordtideError, match="missing or damaged"):
         witnessed.result("Stability of changes").table()
 

@@ -1,6 +1,7 @@
 """Axes, likeness, word sets and differences between groups, on planted drift."""
 
 import random
+import shutil
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from planted import TOPICS, topic_of
 from wordtide import Project, WordtideError
 from wordtide.concepts.axes import axis
 from wordtide.concepts.contrasts import contrast
+from wordtide.concepts.differences import differences
 from wordtide.concepts.word_sets import suggest, turnover
 from wordtide.project.word_sets import save_word_set
+from wordtide.stats.false_discovery import STRONG_Q
 
 SEA, LAW = "seaa, seaf, seak, seap", "lawa, lawf, lawk, lawp"
 
@@ -71,8 +74,50 @@ def test_likeness_by_year_and_group(blocs):
 def test_the_word_on_which_groups_differ_and_when_they_parted(blocs):
     first, second, *_ = blocs.corpus().differences({"bloc": "East"}, periods="every:10")
     assert [first[key] for key in ("word", "course", "year", "moved")] == ["anchor", "parted", 1960, "East"]
-    assert first["q"] < 0.001 and first["difference"] > 5 * second["difference"]
+    assert first["q"] < STRONG_Q and first["difference"] > 5 * second["difference"]
     assert contrast(blocs.corpus().data, {"bloc": "East"}).unit == "country"
+
+
+@pytest.mark.parametrize(
+    ("years", "direction", "expected"),
+    [
+        ("1960..1995", 1, ["throughout", None, None]),
+        ("1940..1995", -1, ["met", -1955, "East"]),
+    ],
+)
+def test_groups_that_differ_throughout_or_meet(blocs, tmp_path, years, direction, expected):
+    project = Project(shutil.copytree(blocs.path, tmp_path / "blocs"))
+    first, last = map(int, years.split(".."))
+    documents = project.corpus().documents()
+    corpus = project.edit_documents(
+        {row["document"]: {"date": direction * row["year"]} for row in documents},
+        leave_out=[row["document"] for row in documents if not first <= row["year"] <= last],
+    )
+    anchor, *_ = corpus.differences({"bloc": "East"})
+    assert [anchor[key] for key in ("word", "course", "year", "moved")] == ["anchor", *expected]
+
+
+def test_a_difference_over_time_and_the_company_on_each_side(blocs):
+    corpus = blocs.corpus()
+    found = differences(contrast(corpus.data, {"bloc": "East"}, periods="every:10"))
+    rows = list(found.over_time("anchor"))
+    assert [(row["year"], row["documents"], row["documents_against"]) for row in rows] == [
+        (year, 20, 20) for year in range(1940, 2000, 10)
+    ]
+    assert all(row["distance"] < 0.2 for row in rows[:2])
+    assert all(row["distance"] > max(1, row["by_chance"]) for row in rows[2:])
+    assert [set(map(topic_of, side)) for side in found.company(corpus.find("anchor"))] == [{"law"}, {"sea"}]
+
+
+def test_the_size_of_a_difference_leaves_out_what_chance_gives(blocs):
+    table = blocs.corpus().differences({"lot": "A"}, periods="every:10")
+    assert 0.3 < np.mean(np.array(table.column("difference")) == 0) < 0.8
+    assert set(table.column("course")) == {None}
+
+
+def test_parts_that_are_too_small_to_compare_are_refused(blocs):
+    with pytest.raises(WordtideError, match="Compare larger parts"):
+        blocs.corpus().differences({"country": "land 1", "years": "1940..1945"})
 
 
 def test_groups_dealt_by_chance_differ_only_by_chance(blocs):

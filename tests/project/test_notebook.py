@@ -46,7 +46,7 @@ def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path)
         "strong evidence",
         "in 3 resampled runs",
         "80 documents",
-        "one space of 30 dimensions",
+        "one space for all dates",
         "(Rubin 1981)",
         "the dates of 40 whole authors",
         f"{ranking.data.evidence.passed} of 124 tested words",
@@ -61,9 +61,18 @@ def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path)
     assert Page(tmp_path / "report.html").text.count("with 12 dimensions") == 2
 
 
+def test_the_report_on_a_ranking_without_a_model_names_its_texts_and_its_dates(yearly, tmp_path):
+    yearly.notebook.star("shell", yearly.ranking().id)
+    yearly.export_report(tmp_path / "report.html")
+    text = " ".join(Page(tmp_path / "report.html").text.split())
+    for expected in ("280 documents", "read in order of their dates", "for a while, in 1917–28", "280 whole authors"):
+        assert expected in text
+    assert "trained" not in text
+
+
 def test_notes_and_pins_outlast_every_result(witnessed, tmp_path):
     witnessed.notebook.write("anchor", "Mine", witnessed.ranking().id)
-    witnessed.notebook.pin("anchor", witnessed.ranking().shift("anchor").after[0])
+    witnessed.notebook.pin("anchor", witnessed.ranking().histories.shift("anchor").after[0])
     witnessed.delete(witnessed.corpus(), dependents=True)
     Project(witnessed.path).export_report(tmp_path / "report.html")
     assert "Mine" in (text := Page(tmp_path / "report.html").text) and "Author " in text

@@ -39,10 +39,7 @@ def test_a_recipe_names_its_inputs_by_content(study, planted_texts):
     assert recipe["inputs"]["model"]["hash"] == study.model().content_hash
     of_the_test = {"test": True, "shuffle": None, "within": None, "seed": 1}
     assert recipe["method"] == "meaning"
-    assert (
-        recipe["settings"]
-        == {"min_count": 1, "scale": "relative", "min_periods": 2, "encoder": "company"} | of_the_test
-    )
+    assert recipe["settings"] == {"min_count": 1, "scale": "relative", "min_periods": 2} | of_the_test
     assert recipe["versions"]["wordtide"] == wordtide.__version__
     assert study.model().recipe["settings"]["seed"] == 1
     first = study.corpus().recipe["inputs"]["texts"]

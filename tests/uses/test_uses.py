@@ -1,45 +1,51 @@
-"""A word's uses: their ids, their contexts and their vectors, as the window and the compiled code each read them."""
+"""A word's uses: their ids, their contexts and their vectors, as its page and the ranking each read them."""
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from wordtide.change.significance.unit_means import departures
+from wordtide import Progress
 from wordtide.corpus.periods import Period
+from wordtide.corpus.search.query import word_hits
 from wordtide.corpus.words.lexicon import LEFT_OUT
-from wordtide.uses.encoders.company import CompanyEncoder
+from wordtide.uses.contexts import REACH
+from wordtide.uses.encoders.company import CompanyEncoder, has_company
+from wordtide.uses.encoders.departures import departures, whitening
 from wordtide.uses.encoders.frames import FrameEncoder
-from wordtide.uses.encoders.wide import WideEncoder
-from wordtide.uses.encoders.word_table import main_axes, pooled_text
 from wordtide.uses.index import UseIndex
 from wordtide.uses.sample import sample_uses
-from wordtide.uses.sums import Sources, single_uses
+from wordtide.uses.space import decompose
+from wordtide.uses.sums import pool
+from wordtide.uses.timeline import Timeline
 
 
-def whole(corpus):
-    return [Period("all", None, list(range(len(corpus.documents))), 0)]
+def indexed(corpus, *words):
+    """The sample that a ranking of all documents takes of these words."""
+    timeline = Timeline(corpus, [Period("all", None, list(range(len(corpus.documents))), 0)], is_limited=True)
+    index = UseIndex(timeline, np.array([corpus.word_ids[word] for word in words]))
+    [sample] = index.map(lambda rows, sample: sample, range(len(words)), "", Progress())
+    return sample
 
 
-def nothing(sample):
-    return np.empty(0)
-
-
-def both_samples(corpus, periods, word, most=4000):
-    return sample_uses(corpus, periods, word, nothing), UseIndex(corpus, periods, [word], most).sample(0, nothing)
+def both_samples(corpus, word):
+    return sample_uses(corpus, word_hits(corpus, word)), indexed(corpus, word)
 
 
 def test_contexts_skip_stop_words_and_stay_in_their_sentence(project, write):
     text = "Far away. The old ship of the line met a ship at sea. Ship. " + "the " * 90 + "last ship."
     project.import_texts(write({"a.txt": text}))
     corpus = project.prepare_words(stopwords=["the", "of", "a", "at"]).data
-    for sample in both_samples(corpus, whole(corpus), "ship"):
-        read = [[corpus.lexicon.words[n] if n != LEFT_OUT else "" for n in row[8:15]] for row in sample.contexts]
-        assert sample.ids.tolist() == [4, 10, 13, 105]
+    for sample in both_samples(corpus, "ship"):
+        read = [
+            {distance: corpus.lexicon.words[n] for distance, n in enumerate(row, -REACH) if n != LEFT_OUT}
+            for row in sample.contexts.words
+        ]
+        assert sample.hits.starts.tolist() == [4, 10, 13, 105]
         assert read == [
-            ["", "old", "line", "met", "", "sea", ""],
-            ["line", "met", "sea", "", "", "", ""],
-            [""] * 7,
-            ["", "last", "", "", "", "", ""],
+            {-1: "old", 3: "line", 4: "met", 8: "sea"},
+            {-7: "old", -3: "line", -2: "met", 2: "sea"},
+            {},
+            {-1: "last"},
         ]
 
 
@@ -47,9 +53,9 @@ def test_ids_outlast_new_word_rules_and_documents_that_are_left_out(project, wri
     first = project.import_texts(write({"a.txt": "A ship sails.", "b.txt": "The tall ship. Our tall ship sank."})).data
     project.edit_documents(leave_out="a.txt")
     revised = project.prepare_words(stopwords=["the"], phrases=["our tall"]).data
-    assert [each.ids.tolist() for each in both_samples(first, whole(first), "ship")] == [[1, 5, 8]] * 2
-    assert [each.ids.tolist() for each in both_samples(revised, whole(revised), "ship")] == [[5, 8]] * 2
-    for phrase in both_samples(revised, whole(revised), "our tall"):
+    assert [each.hits.starts.tolist() for each in both_samples(first, "ship")] == [[1, 5, 8]] * 2
+    assert [each.hits.starts.tolist() for each in both_samples(revised, "ship")] == [[5, 8]] * 2
+    for phrase in both_samples(revised, "our tall"):
         assert {use: each.word for use, each in phrase.quote(np.ones(1), np.ones(1, bool), 1).items()} == {
             6: "Our tall"
         }
@@ -57,64 +63,77 @@ def test_ids_outlast_new_word_rules_and_documents_that_are_left_out(project, wri
 
 def test_the_window_and_the_ranking_take_the_same_uses_of_a_common_word(witnessed, monkeypatch):
     monkeypatch.setattr("wordtide.uses.sample.MOST_USES", 100)
-    model = witnessed.model()
-    window, compiled = both_samples(model.corpus.data, model.data.periods, "harp", 100)
-    assert len(window) == 92 and window.totals.tolist() == [40, 40, 40, 336]
-    for name in ("ids", "document", "period", "totals", "contexts"):
-        assert np.array_equal(getattr(window, name), getattr(compiled, name))
+    window, ranking = both_samples(witnessed.corpus().data, "harp")
+    assert len(window) == 100 and window.weights.tolist() == ranking.weights.tolist() == [456 / 100]
+    assert np.array_equal(window.hits.starts, ranking.hits.starts)
+    assert np.array_equal(window.document, ranking.document)
+    assert np.array_equal(window.contexts.words, ranking.contexts.words)
 
 
-@pytest.fixture
-def indexed(witnessed):
-    model = witnessed.model()
-    index = UseIndex(model.corpus.data, model.data.periods, ["anchor"], 4000)
-    return index, pooled_text(index.corpus, index.periods)
-
-
-def test_the_company_encoder_written_out(indexed):
-    index, text = indexed
-    encoder = CompanyEncoder.learn(text)
-    sample = index.sample(0, encoder.encode_compiled)
-    every = sample.contexts[sample.contexts != LEFT_OUT]
+def test_the_company_encoder_written_out(witnessed):
+    corpus = witnessed.corpus().data
+    encoder = CompanyEncoder.of(corpus)
+    sample = indexed(corpus, "anchor")
+    contexts = sample.contexts.words
+    every = contexts[contexts != LEFT_OUT]
     expected = np.zeros(32)
-    for column, word in enumerate(sample.contexts[7]):
+    for distance, word in enumerate(contexts[7], -REACH):
         if word != LEFT_OUT:
             association = max(0, np.log(np.mean(every == word) / encoder.background[word]))
-            expected += encoder.table[word] * (0.1 + association) / (abs(column - 9.5) + 0.5) ** 0.5
-    assert sample.vectors[7] == pytest.approx(expected / np.linalg.norm(expected), abs=1e-5)
-    assert encoder.encode(sample) == pytest.approx(sample.vectors, abs=1e-5)
+            expected += encoder.table[word] * (0.1 + association) / abs(distance) ** 0.5
+    assert encoder.encode(sample)[7] == pytest.approx(expected / np.linalg.norm(expected), abs=1e-5)
 
 
-def test_the_wide_encoders_compiled_sums_are_those_of_its_vectors(indexed):
-    index, text = indexed
-    encoder = WideEncoder.learn(text)
-    sample = index.sample(0, encoder.encode)
-    sums, uses = encoder.sum_by(sample, sample.period, 4)
-    assert uses.tolist() == [80] * 4
-    assert sums == pytest.approx(np.array([sample.vectors[sample.period == n].sum(axis=0) for n in range(4)]), abs=1e-3)
+def departed(sample):
+    encoder = CompanyEncoder.of(sample.corpus)
+    subjects = encoder.encode(sample)
+    return departures(sample, subjects, has_company(subjects), encoder.count(sample), FrameEncoder(sample.corpus))
 
 
-def test_sums_by_source_and_period(indexed):
-    index, text = indexed
-    sample = index.sample(0, CompanyEncoder.learn(text).encode)
-    sample.vectors[:2] = 0  # uses without a context count for nothing
-    cells = Sources(np.arange(80) % 2, index.period_of).cells(sample)
-    assert list(zip(cells.source, cells.period, strict=True)) == [(source, n) for source in (0, 1) for n in range(4)]
-    assert cells.uses.tolist() == [38] + [40] * 7 and len(single_uses(sample)) == 318
-    own = sample.vectors[(sample.document % 2 == 0) & (sample.period == 0)]
-    assert cells.means(sample.vectors)[0] == pytest.approx(own[2:].mean(axis=0), abs=1e-6)
+def test_a_words_vectors_do_not_depend_on_the_others_in_its_batch(witnessed):
+    corpus = witnessed.corpus().data
+    batch = indexed(corpus, "harp", "anchor", "seaa")
+    alone = indexed(corpus, "anchor")
+    for encode in (CompanyEncoder.of(corpus).encode, departed):
+        assert encode(batch)[batch.word == 1] == pytest.approx(encode(alone), abs=1e-3)
 
 
-def test_departures_against_numpys_mahalanobis_distance(indexed):
-    index, text = indexed
-    sample = index.sample(0, CompanyEncoder.learn(text).encode)
-    frames = FrameEncoder(index).encode(sample)
-    rows = np.hstack([sample.vectors[:, :30], 0.7 * frames]).astype(float)
-    rows -= rows.mean(axis=0)
+def test_the_uses_in_a_rare_sense_weigh_more_in_a_words_departures(yearly):
+    corpus = yearly.corpus().data
+    sample = indexed(corpus, "shell")
+    subjects = CompanyEncoder.of(corpus).encode(sample)
+    plain = subjects - subjects.mean(axis=0)
+    found = departed(sample)[:, : plain.shape[1]]
+    weights = np.linalg.norm(found, axis=1) / np.linalg.norm(plain, axis=1)
+    assert found == pytest.approx(plain * weights[:, None], abs=1e-4)
+    assert weights.mean() == pytest.approx(1, abs=1e-3)
+    is_rare = np.isin(corpus.sorting_years[sample.document], range(1917, 1929))
+    assert weights[is_rare].mean() > 1.5 * weights[~is_rare].mean()
+
+
+def test_whitened_lengths_are_numpys_mahalanobis_distances():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(200, 8)) @ rng.normal(size=(8, 8))
     scatter = rows.T @ rows
-    oddness = np.sqrt(np.diag(rows @ np.linalg.inv(scatter + np.eye(46) * 0.3 * scatter.trace() / 46) @ rows.T))
-    found = departures(sample, frames, single_uses(sample))
-    assert found[:, :46] == pytest.approx(rows * (oddness / oddness.mean())[:, None], abs=1e-4)
+    expected = np.diag(rows @ np.linalg.inv(scatter + np.eye(8) * 0.3 * scatter.trace() / 8) @ rows.T)
+    assert np.square(rows @ whitening(rows.astype(np.float32))).sum(axis=1) == pytest.approx(expected, rel=1e-3)
+
+
+def test_cells_are_the_means_by_word_source_and_step():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=(200, 3))
+    vectors = rng.normal(size=(200, 4)).astype(np.float32)
+    is_known = rng.random(200) < 0.8  # uses without a context count for nothing
+    [cells] = pool(3, *labels.T, is_known, vectors)
+    keys = list(zip(cells.word, cells.source, cells.step, strict=True))
+    assert keys == sorted(set(map(tuple, labels[is_known])))
+    for key, uses, mean in zip(keys, cells.uses, cells.means, strict=True):
+        own = vectors[is_known & (labels == key).all(axis=1)]
+        assert uses == len(own) and mean == pytest.approx(own.mean(axis=0), abs=1e-6)
+    sources = cells.by_source()
+    for word, source, mean in zip(sources.word, sources.source, sources.means, strict=True):
+        own = vectors[is_known & (labels[:, :2] == (word, source)).all(axis=1)]
+        assert mean == pytest.approx(own.mean(axis=0), abs=1e-6)
 
 
 def test_frames_see_the_stop_words_that_contexts_skip(project, write):
@@ -124,8 +143,11 @@ def test_frames_see_the_stop_words_that_contexts_skip(project, write):
     )
     project.import_texts(write({"a.txt": nouns, "b.txt": verbs}))
     corpus = project.prepare_words(stopwords=["the", "to"]).data
-    index = UseIndex(corpus, whole(corpus), ["address", "ship", "sail"], 4000)
-    address, ship, sail = (FrameEncoder(index).encode(index.sample(row, nothing)) for row in range(3))
+    encoder = FrameEncoder(corpus)
+    address, ship, sail = (
+        encoder.encode(*encoder.slots(indexed(corpus, word).contexts, np.array([-1, 1])).T)
+        for word in ("address", "ship", "sail")
+    )
     assert np.array_equal(address[0], ship[0]) and np.array_equal(address[-1], sail[0])
     assert np.linalg.norm(address[0] - address[-1]) > 0.5
 
@@ -134,5 +156,6 @@ def test_the_main_axes_are_numpys():
     rng = np.random.default_rng(0)
     matrix = (rng.random((200, 12)) @ rng.random((12, 150)) + 0.01 * rng.random((200, 150))).astype(np.float32)
     _, strengths, axes = np.linalg.svd(matrix)
-    found = main_axes(sparse.csr_array(matrix), 10, power=0.5)
+    found_axes, found_strengths = decompose(sparse.csr_array(matrix), 10)
+    found = found_axes * found_strengths**0.5
     assert np.abs(found) == pytest.approx(np.abs(axes[:10].T * strengths[:10] ** 0.5), abs=2e-3)
