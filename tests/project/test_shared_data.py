@@ -34,6 +34,19 @@ def test_latinise_is_dated_by_its_table(project, shared_data):
         assert row["tokens"] == sum(any(map(str.isalnum, piece)) for piece in pieces)
 
 
+def test_latin_words_change_when_christianity_spreads(project, shared_data):
+    folder = shared_data("latinise")
+    table = folder / "latinise_metadata_2024.csv"
+    project.import_texts(
+        folder / "preprocessed_lemmas_2024", metadata=table, language="la", settings={"tokenised": True}
+    )
+    ranking = project.rank()
+    expected = {"sacramentum": (100, 400), "paganus": (300, 450), "pontifex": (300, 600), "virtus": (100, 400)}
+    years = {word: ranking.change_points(word).column("year") for word in expected}
+    for word, (first, last) in expected.items():
+        assert any(first <= year <= last for year in years[word]), years
+
+
 @pytest.mark.parametrize(
     ("archive", "folder", "wanted", "count"),
     [
