@@ -1,14 +1,30 @@
 """A project stored by any release must open, whole, in every later one. Never rewrite these archives."""
 
+import csv
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from wordtide import Project
+from wordtide import Project, WordtideError
 from wordtide.project.folder import FORMAT_VERSION
 from wordtide.project.word_sets import saved_views
+
+
+def opened(name, folder):
+    shutil.unpack_archive(Path(__file__).with_name(f"format-{name}.zip"), folder)
+    return Project(folder)
+
+
+def exported(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def uses_named(project, word, sense):
+    """Their number in each year."""
+    return Counter(row["year"] for row in project.corpus().senses(word).uses() if row["sense"] == sense)
 
 
 def test_format_1(tmp_path):
@@ -96,7 +112,8 @@ def test_format_3(tmp_path):
     )
     assert ranking.stability.table().rows[0][:4] == (1, "ἄγκυρα", 1, 1)
     assert [len(run.model.periods) for run in ranking.stability.runs] == [2, 2]
-    assert [(row["usage"], row["uses"]) for row in ranking.usages("ἄγκυρα")][:2] == [("of ships", 24), ("of ships", 0)]
+    of_ships = uses_named(project, "ἄγκυρα", "of ships")
+    assert of_ships.total() == 24 and max(of_ships) < -350
     assert project.notebook.entries() == [("ἄγκυρα", True, "From sea to law", ranking.id)]
     passage, plot = project.notebook.pins("ἄγκυρα")
     assert (passage.passage.year, plot.caption, plot.picture) == (-300, "A plot", b"picture")
@@ -104,41 +121,36 @@ def test_format_3(tmp_path):
     assert project.campaign().judgments().rows[0][1:5] == ("ναῦς, δίκη", "script", "script", "70")
 
 
-@pytest.mark.parametrize("method", ["combined", "split"])
-def test_a_recipe_of_version_0_3_gives_its_own_table(tmp_path, method):
-    """It names no encoder. Another processor may round differently, so the fingerprint is not compared."""
-    shutil.unpack_archive(Path(__file__).with_name("format-3.zip"), tmp_path / "old")
-    project, path = Project(tmp_path / "old"), tmp_path / "recipe.json"
+def test_a_recipe_of_version_0_3_is_run_by_meaning_and_says_so(tmp_path):
+    project = opened(3, tmp_path / "old")
     stored = project.ranking()
-    project.export_recipe(path)
-    content = json.loads(path.read_text("utf-8"))
-    content["steps"][-1]["method"] = method
-    path.write_text(json.dumps(content))
-    again = project.run_recipe(path).table()
-    assert again.columns == stored.table().columns
-    for column in ("p", "witnesses", *["change"] * (method == stored.recipe["method"])):
-        was, now = (
-            dict(zip(each.column("word"), each.column(column), strict=True)) for each in (stored.table(), again)
-        )
-        assert now == pytest.approx(was, abs=1e-3)
+    project.export_recipe(tmp_path / "recipe.json")
+    again = project.run_recipe(tmp_path / "recipe.json")
+    assert (stored.recipe["method"], again.recipe["method"]) == ("combined", "meaning")
+    assert "The method combined is no longer part of Wordtide" in again.notes[0]
+    assert sorted(again.data.words) == sorted(stored.data.words) and again.data.words[0] == "ἄγκυρα"
 
 
-def test_usages_that_were_named_in_version_0_3_show_in_a_new_ranking(tmp_path):
-    shutil.unpack_archive(Path(__file__).with_name("format-3.zip"), tmp_path)
-    project = Project(tmp_path)
-    named = project.ranking().usages("ἄγκυρα")
-    assert project.rank().usages("ἄγκυρα") == named and project.ranking().recipe["method"] == "meaning"
+def test_usages_that_were_named_in_version_0_3_outlast_the_update_of_their_ranking(tmp_path):
+    project = opened(3, tmp_path)
+    named = uses_named(project, "ἄγκυρα", "of ships")
+    earlier = project.ranking()
+    project.update(earlier)
+    project.delete(earlier, dependents=True)
+    assert uses_named(Project(tmp_path), "ἄγκυρα", "of ships") == named and named.total() == 24
 
 
 def test_format_4(tmp_path):
     """The texts of format 3, ranked by meaning."""
     shutil.unpack_archive(Path(__file__).with_name("format-4.zip"), tmp_path)
-    ranking = Project(tmp_path).ranking()
+    project = Project(tmp_path)
+    ranking = project.ranking()
     first = next(iter(ranking.table()))
     assert [first[key] for key in ("word", "year", "verdict", "kind")] == ["ἄγκυρα", -350, "stands out", ""]
     assert 0 < first["low"] < first["change"] < first["high"] and len(ranking.arrivals()) == 0
     assert set(ranking.data.changes.lines[0].gained) <= set(ranking.contexts("ἄγκυρα").column("context"))
-    assert ranking.usages("ἄγκυρα").column("usage")[0] == "of ships"
+    assert project.corpus().senses("ἄγκυρα").names()[0] == "of ships"
+    assert ranking.change_points("ἄγκυρα").column("year") == [-350]
 
 
 def test_format_5(tmp_path):
@@ -172,6 +184,74 @@ def test_format_6(tmp_path):
     senses = project.corpus().senses("anchor")
     assert {(row["year"] >= 1930, row["sense"]) for row in senses.uses()} == {(False, "sea"), (True, "law")}
     assert "pretrained model “tiny”" in senses.methods()
+
+
+@pytest.mark.parametrize(
+    ("archive", "name"), [("6-retired", "context"), ("6-retired", "combined"), ("6-retired", "wide"), (7, "changes")]
+)
+def test_a_ranking_has_the_table_that_its_release_exported(tmp_path, archive, name):
+    """The archives hold those exports. Later releases may add columns."""
+    project = opened(archive, tmp_path / "old")
+    then = exported(project.path / f"{name}.csv")
+    now = exported(project.ranking(name).export(tmp_path / "now.csv")[0])
+    assert [{column: row[column] for column in then[0]} for row in now] == then
+
+
+@pytest.mark.parametrize(("archive", "name"), [(3, "changes"), (4, None), (6, "bands"), ("6-retired", "context")])
+def test_an_older_ranking_gives_histories_passages_and_a_report(tmp_path, archive, name):
+    project = opened(archive, tmp_path / "old")
+    ranking = project.ranking(name)
+    word = ranking.data.words[0]
+    similarity = ranking.history(word).column("similarity")
+    assert similarity[-1] < similarity[0] - 0.5
+    assert set(ranking.passages(word).column("side")) == {"before", "after"}
+    project.notebook.star(word, ranking.id)
+    project.export_report(tmp_path / "report.html")
+    assert ranking.method_label in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_update_remakes_the_rankings_of_retired_methods_by_meaning_and_says_so(tmp_path):
+    """Forty letters, in which “anchor” leaves the sea in 1910, ranked by version 0.6 with the wide encoder."""
+    project = opened("6-retired", tmp_path)
+    tables = {name: project.ranking(name).table() for name in ("context", "combined")}
+    with pytest.raises(WordtideError, match="Update the ranking first"):
+        project.check_stability(ranking="context")
+    assert [each.name for each in project.update()] == ["context", "combined"]
+    reopened = Project(tmp_path)
+    for name, table in tables.items():
+        ranking = reopened.ranking(name)
+        first = next(iter(ranking.table()))
+        assert ranking.recipe["method"] == "meaning"
+        assert (first["word"], first["year"], first["verdict"]) == ("anchor", 1910, "stands out")
+        assert ranking.notes[0].startswith(f"The method {name} is no longer part of Wordtide")
+        assert reopened.ranking(f"{name} (earlier)").table() == table
+    assert reopened.update() == []
+
+
+def test_a_ranking_that_named_an_encoder_can_be_checked_and_updated(tmp_path, cli):
+    project = opened("6-retired", tmp_path)
+    assert project.check_stability(ranking="wide", settings={"runs": 1}).table().column("word")[0] == "anchor"
+    project.prepare_words(stopwords=["wara"])
+    assert "no longer part of Wordtide" in cli("update", project.path).stderr
+    ranking = Project(tmp_path).ranking("wide")
+    assert ranking.recipe["method"] == "split" and ranking.data.words[0] == "anchor" and not ranking.outdated
+
+
+def test_format_7(tmp_path):
+    """Sixty letters of thirty years with named periods, ranked with no model."""
+    project = opened(7, tmp_path)
+    assert [each.name for each in project.results()] == ["letters", "changes", "steady"]
+    assert project.corpus().periods().column("period") == ["Sail", "Steam"]
+    ranking = project.ranking()
+    assert ranking.model is None and [period.name for period in ranking.periods] == ["Sail", "Steam"]
+    assert ranking.change_points("shell").rows == [(1908, 1908, 1908, "passing", 1908, 1917)]
+    assert sorted(ranking.change_points("mint").column("year")) == [1909, 1921]
+    for curve in (
+        ranking.history("anchor").column("similarity"),
+        ranking.data.sparklines[ranking.data.row_of["anchor"]],
+    ):
+        assert len(curve) == 30 and min(curve[:10]) > 0.9 and max(curve[16:]) < 0.1
+    assert set(ranking.stability.table().column("word")[:3]) == {"anchor", "mint", "shell"}
 
 
 def test_a_corpus_of_format_1_can_be_searched_checked_and_revised(tmp_path):

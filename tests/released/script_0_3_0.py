@@ -1,6 +1,6 @@
 """Every member and keyword on the manual's Python page of version 0.3.0. It runs on that version too.
 
-`build_example` is left to the example's own test, since it takes a quarter of a minute.
+`usages` was removed in version 0.7. `build_example` is left to the example's own test, since it takes long.
 """
 
 import pytest
@@ -144,7 +144,6 @@ def _rankings(project, model, scratch, progress):
     assert "anchor" in has(ranking.table(), "p q evidence witnesses word_class").column("word")[:2]
     has(ranking.contexts("anchor", period=1930), "change context share_before share_after documents log_likelihood")
     has(ranking.passages("anchor", period=1930), "side year before word after document citation")
-    has(ranking.usages("anchor", number=2), "usage contexts period year uses share")
     assert isinstance(ranking.warnings("anchor"), list) and ranking.stability is None
     check = project.check_stability(ranking=ranking, name="steady", settings={"runs": 1}, progress=progress)
     assert isinstance(check, wordtide.StoredStability) and ranking.stability is check and check.ranking is ranking

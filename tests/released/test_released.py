@@ -1,4 +1,4 @@
-"""What version 0.3.0 documented must keep working. Add to these for a new release, and never change them."""
+"""What a release documented must keep working. Add to these for a new one, and remove only what CHANGELOG.md lists."""
 
 import runpy
 from pathlib import Path
@@ -9,9 +9,10 @@ import pytest
 from wordtide.cli.base import wordtide
 
 HERE = Path(__file__).parent
+COMMANDS = sorted({line for path in HERE.glob("commands-*.txt") for line in path.read_text().splitlines()})
 
 
-@pytest.mark.parametrize("line", (HERE / "commands-0.3.0.txt").read_text().splitlines())
+@pytest.mark.parametrize("line", COMMANDS)
 def test_a_command_keeps_its_arguments_and_flags(line):
     name, *parts = line.split()
     parameters = wordtide.commands[name].params
@@ -23,3 +24,7 @@ def test_a_command_keeps_its_arguments_and_flags(line):
 
 def test_a_script_that_uses_the_whole_api(planted_texts, web_archive, tmp_path):
     runpy.run_path(str(HERE / "script_0_3_0.py"))["study"](planted_texts, web_archive, tmp_path)
+
+
+def test_a_script_that_uses_what_was_added_up_to_0_6(tmp_path):
+    runpy.run_path(str(HERE / "script_0_6_0.py"))["study"](tmp_path)
