@@ -54,7 +54,7 @@ class Altered(Corpus):
         """Each pair trades from its own year on, in the middle three fifths of the text, and has its own shape.
 
         A step stays. A gradual trade grows from nothing in that year to the full share in the last. An episode ends
-        after EPISODE_YEARS. Returns each word's first year.
+        after EPISODE_YEARS. Returns the altered corpus, and each word's first year.
         """
         years, forms, first_years = self.sorting_years[self.dated], np.array(self.store.forms), {}
         starts = np.quantile(years, self.chance.uniform(0.2, 0.8, len(pairs))).astype(int).tolist()

@@ -18,7 +18,6 @@ from scipy.stats import spearmanr
 import sense_gold
 import senses as sense_benchmark
 from wordtide import Progress
-from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits
 from wordtide.tasks import repeatable_arithmetic
 from wordtide.uses.contextual import distance
@@ -26,8 +25,7 @@ from wordtide.uses.contextual.cache import VectorCache, key_of
 from wordtide.uses.contextual.reading import passages_of, read
 from wordtide.uses.contextual.shelf import find_encoder
 from wordtide.uses.encoders.company import CompanyEncoder
-from wordtide.uses.encoders.word_table import pooled_text
-from wordtide.uses.sample import Sample, _contexts
+from wordtide.uses.sample import sample_uses
 from wordtide.uses.senses.encoded import Encodings
 from wordtide.uses.senses.estimates import random_order
 from wordtide.uses.senses.inventory import Choice
@@ -106,15 +104,8 @@ def sort_senses(corpus, words, models, language):
 
 def own_vectors(corpus):
     """As the method meaning reads uses."""
-    everything = [Period("all", None, list(range(len(corpus.documents))), len(corpus.store.forms))]
-    encoder = CompanyEncoder.learn(pooled_text(corpus, everything))
-
-    def vectors(corpus, gold):
-        word, zeros = np.bincount(corpus.words_at(gold.ids) + 1).argmax() - 1, np.zeros(len(gold.ids), int)
-        contexts = _contexts(corpus, gold.ids, word)
-        return Sample(corpus, (), "", gold.ids, zeros, zeros, zeros, contexts, encoder.encode).vectors
-
-    return vectors
+    encoder = CompanyEncoder.of(corpus)
+    return lambda corpus, gold: encoder.encode(sample_uses(corpus, Hits.at(gold.ids)))
 
 
 def grade_change(corpus, words, models, data):

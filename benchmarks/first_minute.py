@@ -47,7 +47,9 @@ def be_wordtide(scratch):
     window.show()
     wait_until(window.windowHandle().isExposed)
     window.start_page.example_button.click()
-    wait_until(lambda: window.browser and hasattr(page := window.browser.page, "word") and page.word.facts)
+    wait_until(
+        lambda: window.browser and hasattr(page := window.browser.page, "word") and page.word.history.years.series
+    )
 
 
 def moments(*role, **environment):
@@ -67,7 +69,7 @@ def main():
     runs = []
     for _ in range(arguments.runs):
         with tempfile.TemporaryDirectory() as scratch:
-            shown, ranked = moments(scratch, NUMBA_CACHE_DIR=scratch)
+            shown, ranked = moments(scratch, NUMBA_CACHE_DIR=scratch, XDG_CACHE_HOME=scratch)
             runs.append((*moments("empty"), shown, ranked - shown))
     empty, shown, example = map(median, zip(*runs, strict=True))
     print(f"window shown after {shown:.2f} s: {shown / empty:.1f}x an empty Qt window ({empty:.2f} s)")

@@ -1,6 +1,6 @@
 """The default ranking with its test, from the command line, beside the default of an earlier commit.
 
-    python benchmarks/ranking_speed.py PROJECT [--commit 01b26fb] [--runs 3]
+    python benchmarks/ranking_speed.py PROJECT [--commit 38ede91] [--runs 3]
 
 PROJECT must open in that commit, and is left as it is. The two take turns, after a run of each that compiles kernels.
 """
@@ -22,6 +22,7 @@ def rank(source, project, scratch):
     copy = shutil.copytree(project, scratch / "project")
     os.environ["PYTHONPATH"] = os.pathsep.join(str(source / part) for part in ("core", "resources"))
     os.environ["NUMBA_CACHE_DIR"] = str(scratch / "kernels")
+    os.environ["XDG_CACHE_HOME"] = str(copy / "cache")
     try:
         return measure("-m", "wordtide", "rank", copy)
     finally:
@@ -31,7 +32,7 @@ def rank(source, project, scratch):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("project", type=Path)
-    parser.add_argument("--commit", default="01b26fb")
+    parser.add_argument("--commit", default="38ede91")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

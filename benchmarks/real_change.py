@@ -15,16 +15,16 @@ from unittest import mock
 import numpy as np
 from scipy import stats
 
-from altered_corpus import PAIRS, SHAPES, Altered, unrelated_neighbours_in_frequency
+from altered_corpus import PAIRS, SHAPES, Altered
 from wordtide import Progress, Project
 from wordtide.change.learned.fitting import Fitted
-from wordtide.change.methods.split import best_split
 from wordtide.change.plan import METHODS, plan_ranking
-from wordtide.change.ranking import on_scale, score_words
+from wordtide.change.scoring import on_scale, score_words
 from wordtide.change.stability.runs import train_afresh
 from wordtide.models.model import Model
 from wordtide.models.training import plan_training
 from wordtide.tasks import repeatable_arithmetic
+from wordtide.uses.timeline import Timeline
 
 UNTRAINED = "untrained"
 STEPS = (
@@ -51,19 +51,16 @@ class Trial:
         """The words, their counts, their scores, and all that the method gave."""
         method, *given = variant.split(",")
         settings = {"scale": "relative"} | dict(each.split("=") for each in given if each != UNTRAINED)
-        plan = plan_ranking(self.model, method, settings, self.corpus)
+        plan = plan_ranking(self.model, method, settings, Timeline(self.corpus, self.model.periods, is_limited=True))
         produce = _staying_put if UNTRAINED in given else Fitted.produce
         with repeatable_arithmetic(), mock.patch.object(Fitted, "produce", produce):
-            candidates = plan.candidates(self._reading(plan) if plan.reads_uses else None)
-            scores = score_words(plan, candidates, None, Progress())[0]
-            if scores.onset is None:
-                scores = replace(scores, onset=best_split(candidates, {}, Progress()).onset)
+            scores = score_words(plan, self._estimates(plan) if plan.reads_uses else None, None, Progress())[0]
         return plan.words, plan.counts.sum(axis=1), on_scale(plan, scores.change)[0], scores
 
-    def _reading(self, plan):
-        key = plan.settings["encoder"], plan.ids.tobytes()
+    def _estimates(self, plan):
+        key = plan.word_ids.tobytes()
         if key not in self._readings:
-            self._readings[key] = replace(plan, settings=plan.settings | {"reads": "uses"}).read(Progress())
+            self._readings[key] = replace(plan, settings=plan.settings | {"reads": "uses"}).estimate(Progress())
         return self._readings[key]
 
 
@@ -126,13 +123,9 @@ def against_gold(name, arguments):
 
 def planted(name, arguments):
     corpus = imported(arguments.work / "ungdc", arguments.data / "ungdc/TXT", language="en")
-    altered, unrelated, shapes = (
-        Altered(corpus, arguments.seed),
-        unrelated_neighbours_in_frequency(corpus),
-        SHAPES * PAIRS,
-    )
-    pairs = [unrelated[n] for n in altered.chance.choice(len(unrelated), len(shapes), replace=False)]
-    years = altered.plant(pairs, SHARE_TRADED, shapes)
+    altered, shapes = Altered(corpus, arguments.seed), SHAPES * PAIRS
+    pairs = altered.unrelated_pairs(len(shapes))
+    altered, years = altered.plant(pairs, SHARE_TRADED, shapes)
     shape_of = {corpus.lexicon.words[word]: shape for pair, shape in zip(pairs, shapes, strict=True) for word in pair}
     trial = Trial(arguments.work / f"{name} {arguments.seed}", altered, "every:5@1953")
     for variant in arguments.methods:

@@ -18,10 +18,6 @@ from wordtide.corpus.partition import Partition
 from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.corpus.search.query import word_hits
-from wordtide.models.space import unit_rows
-from wordtide.uses.encoders.company import CompanyEncoder
-from wordtide.uses.encoders.word_table import pooled_text
-from wordtide.uses.sample import Sample, _contexts
 from wordtide.uses.senses import estimates, inventory
 from wordtide.uses.senses.shares import Shares
 from wordtide.uses.senses.study import Senses
@@ -129,25 +125,10 @@ def coverage(corpus, gold):
     return found
 
 
-def usages_of_version_0_4(corpus, gold, encoder):
-    """The Usages tab: spherical k-means on the ranking's vectors, with a group for each 30 uses, up to five."""
-    word, zeros = np.bincount(corpus.words_at(gold.ids) + 1).argmax() - 1, np.zeros(len(gold.ids), int)
-    contexts = _contexts(corpus, gold.ids, word)
-    vectors = Sample(corpus, (), "", gold.ids, zeros, zeros, zeros, contexts, encoder.encode).vectors
-    points, chance, tries = unit_rows(vectors - vectors.mean(axis=0)), np.random.default_rng(0), []
-    for _ in range(5):
-        centres = points[chance.choice(len(points), np.clip(len(points) // 30, 2, 5), replace=False)]
-        for _ in range(25):
-            centres = unit_rows(((points @ centres.T).argmax(axis=1) == np.arange(len(centres))[:, None]) @ points)
-        tries.append(points @ centres.T)
-    return max(tries, key=lambda fits: fits.max(axis=1).sum()).argmax(axis=1)
-
-
-def groups(corpus, gold, encoder):
+def groups(corpus, gold):
     found = sorted_as(opened(corpus, gold), gold)
     return {
         "adjusted Rand index": [adjusted_rand_score(gold.senses, found)],
-        "the same for Usages": [adjusted_rand_score(gold.senses, usages_of_version_0_4(corpus, gold, encoder))],
         "number of groups": [len(np.unique(found))],
     }
 
@@ -161,11 +142,7 @@ def main():
     arguments = parser.parse_args()
     for language in sense_gold.LANGUAGES:
         stored, words = sense_gold.load(arguments.data, arguments.work, language)
-        corpus, parts = stored.data, {"examples": examples, "asking": asking, "coverage": coverage}
-        if not arguments.part or "groups" in arguments.part:
-            everything = [Period("all", None, list(range(len(corpus.documents))), len(corpus.store.forms))]
-            encoder = CompanyEncoder.learn(pooled_text(corpus, everything))
-            parts["groups"] = lambda corpus, gold, encoder=encoder: groups(corpus, gold, encoder)
+        corpus, parts = stored.data, {"examples": examples, "asking": asking, "coverage": coverage, "groups": groups}
         words = [each for each in map(sense_gold.GoldWord.with_common_senses, words) if each]
         words = [each for each in words if arguments.words in (None, "held-out" if each.held_out else "design")]
         for name in arguments.part or parts:

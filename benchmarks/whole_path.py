@@ -1,14 +1,15 @@
 """From a folder of raw texts to a ranking, on the command line: time, and the memory of all processes together.
 
-    python benchmarks/whole_path.py TEXTS [--runs 3] [--peer-runs 3] [--periods SPEC] [--metadata TABLE]
-        [--epochs 5] [--word WORD] [--keep PROJECT]
+    python benchmarks/whole_path.py TEXTS [--runs 3] [--peer-runs 3] [--language CODE] [--metadata TABLE]
+        [--word WORD] [--keep PROJECT]
 
-The peer is plain_script.py, which needs the UN General Debate Corpus's TXT folder and the default periods. It tests
-nothing for chance, so beside it the model is ranked a second time, by Procrustes alone. larger_corpora.py makes texts
-to measure scale on. --word also searches for a word and sorts its senses, outside the total.
+The peer is plain_script.py, which needs the UN General Debate Corpus's TXT folder. It trains gensim, ranks by
+Procrustes, and tests nothing for chance. larger_corpora.py makes texts to measure scale on. --word also searches for a
+word and sorts its senses, outside the total.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,9 +22,9 @@ from typing import NamedTuple
 import psutil
 
 import wordtide
-from plain_script import CUTS, SETTINGS
 
-IN_ALL, LIKE_THE_SCRIPT, SCRIPT = "In all", "In all, without the test", "The script"
+IN_ALL = "In all"
+SCRIPT = "The script"
 
 
 class Use(NamedTuple):
@@ -68,20 +69,11 @@ def run_wordtide(arguments, project):
         return use
 
     reading = options("--language", [arguments.language]) + options("--metadata", [arguments.metadata])
-    settings = SETTINGS | {"epochs": arguments.epochs}
-    training = options("--set", [f"{key}={value}" for key, value in settings.items()] * (arguments.kind == "sgns"))
-    steps = {
-        "Import": run("import", arguments.texts, *reading),
-        "Train": run("train", arguments.kind, "--periods", arguments.periods, *training),
-        "Rank": run("rank"),
-    }
+    steps = {"Import": run("import", arguments.texts, *reading), "Rank": run("rank")}
     steps[IN_ALL] = together(*steps.values())
     print(f"{steps[IN_ALL].seconds:.1f} s: {describe(project)}", flush=True)
     if arguments.word:
         steps |= {"Search": run("search", arguments.word), "Senses": run("senses", arguments.word, "--shares")}
-    if arguments.peer_runs:
-        steps["Rank, without the test"] = plain = run("rank", "--method", "procr-mean", "--set", "test=false")
-        steps[LIKE_THE_SCRIPT] = together(steps["Import"], steps["Train"], plain)
     return steps
 
 
@@ -90,7 +82,7 @@ def describe(folder):
     corpus, size = project.corpus().data, sum(file.stat().st_size for file in Path(folder).rglob("*"))
     return (
         f"{len(corpus.documents):,} documents, {sum(each.tokens for each in corpus.documents):,} words, "
-        f"{len(corpus.lexicon.words):,} different; {len(project.model().data.periods)} periods; "
+        f"{len(corpus.lexicon.words):,} different; {len(project.ranking().periods)} periods; "
         f"{len(project.ranking().table()):,} ranked; {size / 1e6:,.0f} MB on disk"
     )
 
@@ -100,17 +92,15 @@ def main():
     parser.add_argument("texts", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--peer-runs", type=int, default=3)
-    parser.add_argument("--periods", default="cuts:" + ",".join(map(str, CUTS)))
-    parser.add_argument("--kind", default="sgns")
     parser.add_argument("--language")
     parser.add_argument("--metadata")
-    parser.add_argument("--epochs", type=int, default=SETTINGS["epochs"], help="The script always takes the default.")
     parser.add_argument("--word")
     parser.add_argument("--keep", type=Path, help="A new folder for the project of a single run.")
     arguments = parser.parse_args()
     runs = []
     for _ in range(arguments.runs):
-        with tempfile.TemporaryDirectory() as project:
+        with tempfile.TemporaryDirectory() as project, tempfile.TemporaryDirectory() as cache:
+            os.environ["XDG_CACHE_HOME"] = cache  # or later runs would find the corpus's space already learnt
             runs.append(run_wordtide(arguments, arguments.keep or project))
     figures = {name: [run[name] for run in runs] for name in runs[0]}
     if arguments.peer_runs:
@@ -124,8 +114,7 @@ def main():
         memory = f"{max(megabytes):,.0f} MB | {max(own):,.0f} MB"
         print(f"| {name} | {times[name]:.1f} s | {median(processor_seconds):.1f} s | {memory} |")
     if arguments.peer_runs:
-        for name in (LIKE_THE_SCRIPT, IN_ALL):
-            print(f"{name}: {times[SCRIPT] / times[name]:.1f} times as fast as the script.")
+        print(f"{times[SCRIPT] / times[IN_ALL]:.1f} times as fast as the script.")
 
 
 if __name__ == "__main__":
