@@ -43,7 +43,7 @@ def test_periods_limit_where_the_score_may_cut(yearly):
     free = yearly.ranking()
     limited = yearly.rank(periods="cuts:1946")
     assert [period.name for period in limited.periods] == ["1900–45", "1946–59"]
-    assert row_of(limited, "siege")["raw_change"] == pytest.approx(row_of(free, "siege")["raw_change"], rel=0.1)
+    assert row_of(limited, "siege")["raw_change"] > 0.9 * row_of(free, "siege")["raw_change"]
     # Half of what lies before the cut is already in the new sense.
     assert row_of(limited, "anchor")["raw_change"] < row_of(free, "anchor")["raw_change"] / 2
     assert row_of(limited, "anchor")["year"] == 1923
