@@ -138,8 +138,8 @@ class ChangeEstimator:
         evidence = Evidence(self._tested_sources, test.statistic, test.shuffles, test.reached, p)
 
         can_pass = self._sources.on_the_smaller_side >= _SOURCES_FOR_A_KEEN_TEST
-        chosen_sources = None if timeline.is_limited else self._sources_a_side
-        scored = verdicts.scores(self._distances, evidence.q if can_pass else np.zeros(1), chosen_sources)
+        discount = self._finder.discount(self._sources_a_side)
+        scored = verdicts.scores(self._distances, evidence.q if can_pass else np.zeros(1), discount)
         size, low, high, _ = scored
         is_sure = (self._sources_a_side >= ENOUGH_SOURCES) & self._sources.are_enough
         passes = evidence.q < SOME_Q

@@ -84,6 +84,10 @@ class ChangeFinder:
         on_each_side = np.bincount((2 * subjects.word + later)[firsts], minlength=2 * subjects.words).reshape(-1, 2)
         return Measured(scored, points, distances, on_each_side.min(axis=1))
 
+    def discount(self, on_smaller_side: np.ndarray) -> np.ndarray | float:
+        """The factor on each word's distance for the freedom of the search, which has none between given periods."""
+        return 1 if self._timeline.is_limited else verdicts.small_side_discount(on_smaller_side, len(self._sources))
+
     def add_further_points(
         self, cells: Vectors, word_ids: np.ndarray, points: list[list[ChangePoint]], least_size: np.ndarray
     ) -> None:
@@ -99,9 +103,7 @@ class ChangeFinder:
             within = self._within(cells, parts)
             search = self.plan(within.departures)
             found = self.measure(within, search)
-            size, low, *_ = verdicts.scores(
-                found.distances, np.zeros(1), None if self._timeline.is_limited else found.sources
-            )
+            size, low, *_ = verdicts.scores(found.distances, np.zeros(1), self.discount(found.sources))
             comparisons = search.comparisons()
             searched = []
             for part in np.argsort(-size, kind="stable").tolist():

@@ -77,7 +77,7 @@ def smoothing_windows(
 
 
 def earliest(timeline: Timeline, totals: np.ndarray, points: Sequence[Sequence[ChangePoint]]) -> Stretches:
-    """Each word's steps before the first of its `points`, which are those that its score calls earlier.
+    """Each word's steps before the earliest of its change `points`.
 
     Without any point, they are the steps that hold the first fifth of its evidence.
     """
@@ -85,18 +85,18 @@ def earliest(timeline: Timeline, totals: np.ndarray, points: Sequence[Sequence[C
     stop = (evidence < REFERENCE_SHARE * evidence[:, -1:]).sum(axis=1)
     for word, own in enumerate(points):
         if own:
-            stop[word] = own[0].stretch(timeline).start
+            stop[word] = min(own).stretch(timeline).start
     stop = np.maximum(stop, (cells < np.minimum(_FEWEST_CELLS, cells[:, -1:])).sum(axis=1)).clip(1)
     return Stretches(np.minimum((cells == 0).sum(axis=1), stop) - 1, stop)
 
 
 def latest(timeline: Timeline, totals: np.ndarray, points: Sequence[Sequence[ChangePoint]]) -> Stretches:
-    """The steps that hold the last fifth of each word's evidence, as far as they follow its first change point."""
+    """The steps that hold the last fifth of each word's evidence, as far as they follow its latest change point."""
     evidence, cells = totals[..., _EVIDENCE], totals[..., _CELLS]
     start = (evidence <= (1 - REFERENCE_SHARE) * evidence[:, -1:]).sum(axis=1) - 1
     for word, own in enumerate(points):
         if own:
-            start[word] = max(start[word], own[0].stretch(timeline).start)
+            start[word] = max(start[word], max(own).stretch(timeline).start)
     start = np.minimum(start, (cells <= cells[:, -1:] - _FEWEST_CELLS).sum(axis=1) - 1).clip(0)
     return Stretches(start, np.maximum((cells < cells[:, -1:]).sum(axis=1), start + 1))
 

@@ -16,7 +16,8 @@ BAR = 0.8
 _HIGH_BAR = 0.9
 _SLIGHT = 0.05
 _HALVING_ERROR = 0.1
-_HALVING_SOURCES = 10
+_HALVING_SHARE_OF_SOURCES = 0.02
+_MOST_HALVING_SOURCES = 10
 _LEAST_TRUST = 0.01
 
 
@@ -27,17 +28,11 @@ class Scored(NamedTuple):
     undiscounted_high: np.ndarray
 
 
-def scores(distances: np.ndarray, q: np.ndarray, chosen_sources: np.ndarray | None = None) -> Scored:
-    """Each word's score and its 95% range, from a row with its measured distance and then the resampled ones.
-
-    `chosen_sources` counts those on the smaller side, if the search was free to choose the sides. Of all the cuts that
-    leave a few sources on one side, some will set them far apart.
-    """
+def scores(distances: np.ndarray, q: np.ndarray, discount: np.ndarray | float = 1) -> Scored:
+    """Each word's score and its 95% range, from a row with its measured distance and then the resampled ones."""
     measured = distances[:, 0]
     least, most = np.percentile(distances[:, 1:], [2.5, 97.5], axis=1)
-    share = trust(distances[:, 1:].std(axis=1), q)
-    if chosen_sources is not None:
-        share = share * chosen_sources / (chosen_sources + _HALVING_SOURCES)
+    share = discount * trust(distances[:, 1:].std(axis=1), q)
     size = measured * share
     is_unknown = np.isnan(size)
     size[is_unknown] = 0 if is_unknown.all() else np.nanmedian(size)  # nothing is known, so it is put at the usual
@@ -54,6 +49,15 @@ def trust(error: np.ndarray, q: np.ndarray) -> np.ndarray:
     """
     real = _LEAST_TRUST + (1 - _LEAST_TRUST) * (1 - np.nan_to_num(q)) ** 2
     return np.asarray(real / (1 + (error / _HALVING_ERROR) ** 2))
+
+
+def small_side_discount(on_smaller_side: np.ndarray, in_corpus: int) -> np.ndarray:
+    """The share of a distance that counts, by the number of sources on the smaller side of a freely chosen cut.
+
+    Of all the cuts that leave a sliver of the corpus's sources on one side, some will set a genre apart, not a time.
+    """
+    halving = min(_HALVING_SHARE_OF_SOURCES * in_corpus, _MOST_HALVING_SOURCES)
+    return np.asarray(on_smaller_side / (on_smaller_side + halving))
 
 
 def verdicts(scored: Scored, evidence: Evidence, frequency: np.ndarray, is_sure: np.ndarray) -> np.ndarray:
