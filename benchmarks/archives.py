@@ -1,0 +1,203 @@
+"""Archives of real speeches under false dates. They change as real archives do, in ways that are not meaning."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+FIRST_YEAR = 1900
+YEARS = 40
+MIDDLE_YEAR = FIRST_YEAR + YEARS // 2
+REGIONS = {
+    "Europe": "AUT BEL DNK ESP FIN FRA GBR GRC IRL ISL ITA LUX NLD NOR POL PRT ROU SWE HUN BGR",
+    "Islands": "ATG BHS BRB DMA FJI GRD JAM KNA LCA MDV MHL MUS PNG SLB SYC TTO VCT VUT WSM FSM",
+}
+_PAIRS_TO_CHOOSE_FROM = 50
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+@dataclass(frozen=True)
+class Text:
+    name: str
+    text: str
+    year: int = 0
+    columns: dict = field(default_factory=dict)
+
+
+def speeches(folder):
+    """The path of each of the UN General Debate Corpus's speeches, by its country."""
+    found = {}
+    for path in sorted(folder.glob("*/[A-Z][A-Z][A-Z]_*.txt")):
+        found.setdefault(path.name[:3], []).append(path)
+    return found
+
+
+class Archives:
+    """Each method without an underscore gives the texts of one kind of archive."""
+
+    def __init__(self, folder, seed, size=1200, planted_pairs=0):
+        """`size` is about the number of speeches. So many pairs of nouns trade half their uses, from some year on."""
+        self._by_country = speeches(folder)
+        self._chance = np.random.default_rng(seed)
+        self._size = size
+        self._planted_pairs = planted_pairs
+        self.planted = []
+
+    def plain(self):
+        return self._planting(self._dealt(self._size))
+
+    def lopsided(self):
+        """One half of the years has twenty times the text of the other."""
+        texts = self._dealt(self._size)
+        return self._planting([replace(each, year=self._year(is_late=n % 21 > 0)) for n, each in enumerate(texts)])
+
+    def small(self):
+        return self._planting(self._dealt(30))
+
+    def mix(self):
+        """Europe gives 85% of the early speeches, and small islands 85% of the late ones."""
+        texts = []
+        for region, countries in REGIONS.items():
+            for path in self._drawn(countries.split(), self._size // 2):
+                is_late = self._chance.random() < (0.85 if region == "Islands" else 0.15)
+                texts.append(_read(path, self._year(is_late), state=path.name[:3], area=region))
+        return self._planting(texts)
+
+    def chapters(self):
+        """There are 24 books, each of one country and one year, with a file for each chapter."""
+        texts = []
+        for book, (country, year) in enumerate(self._books()):
+            for chapter, path in enumerate(self._drawn([country], self._size // 24)):
+                text = _read(path, year, speaker=f"Delegate {book}")
+                texts.append(replace(text, name=f"text{book * 1000 + chapter:05}"))
+        return self._planting(texts)
+
+    def pages(self):
+        """The same books as folders of pages, with no column that says so."""
+        texts = [
+            replace(_read(path, year), name=f"{country}/page{page:03}")
+            for country, year in self._books()
+            for page, path in enumerate(self._drawn([country], self._size // 24))
+        ]
+        return self._planting(texts)
+
+    def rows(self):
+        """A table with a row for each sentence, and a column of speech ids."""
+        return [
+            Text("", sentence, each.year, {"speech_id": f"s{number}"})
+            for number, each in enumerate(self._planting(self._dealt(self._size // 3)))
+            for sentence in _SENTENCE_END.split(each.text)
+        ]
+
+    def long_s(self):
+        """In the early half, an s that does not end its word was read as f."""
+        return self._early(lambda text: re.sub(r"s(?=[a-z])", "f", text))
+
+    def u_and_v(self):
+        """In the early half, v opens a word and u stands inside it."""
+        return self._early(lambda text: re.sub(r"\bu(?=[a-z])", "v", re.sub(r"(?<=[a-zA-Z])v", "u", text)))
+
+    def reprints(self):
+        """One speech is reprinted twenty times in the late half, with 1% of its letters wrong."""
+        first, *texts = self._planting(self._dealt(self._size // 3))
+        copies = [Text(f"copy{n}", self._misread(first.text), self._year(is_late=True)) for n in range(20)]
+        return texts + copies
+
+    def quotations(self):
+        """One passage of 400 words is quoted, with errors, inside thirty late speeches."""
+        first, *texts = self._planting(self._dealt(self._size // 3))
+        passage = " ".join(first.text.split()[200:600])
+        late = [number for number, each in enumerate(texts) if each.year >= MIDDLE_YEAR][:30]
+        for number in late:
+            sentences = _SENTENCE_END.split(texts[number].text)
+            sentences.insert(len(sentences) // 2, self._misread(passage) + ".")
+            texts[number] = replace(texts[number], text=" ".join(sentences))
+        return texts
+
+    def groups_in_time(self):
+        """Speeches under their true dates, in two groups that differ only in their years."""
+        texts = []
+        for path in self._drawn(list(self._by_country), self._size):
+            year = int(path.stem[-4:])
+            is_new = self._chance.random() < (0.85 if year >= 1995 else 0.15)
+            texts.append(_read(path, year, party="new" if is_new else "old"))
+        return texts
+
+    def _planting(self, texts):
+        """The texts with the planted changes. The nouns of a pair are of like frequency."""
+        pairs = self._planted_pairs
+        if not pairs:
+            return texts
+        uses = Counter(word for each in texts for word in re.findall(r"\b[a-z]{4,}\b", each.text))
+        as_noun = Counter(word for each in texts for word in re.findall(r"\b[Tt]he ([a-z]{4,}) of\b", each.text))
+        nouns = [word for word, _ in as_noun.most_common(400) if not word.endswith(("s", "ing"))]
+        nouns = sorted(nouns, key=uses.get, reverse=True)[: 2 * _PAIRS_TO_CHOOSE_FROM]
+        chosen = self._chance.permutation(_PAIRS_TO_CHOOSE_FROM)[:pairs]
+        self.planted = words = [word for pair in chosen for word in nouns[2 * pair : 2 * pair + 2]]
+        years = np.quantile([each.year for each in texts], self._chance.uniform(0.3, 0.7, pairs)).repeat(2)
+        trades = {word: (words[place ^ 1], years[place]) for place, word in enumerate(words)}
+        pattern = re.compile(rf"\b({'|'.join(words)})(?=s?\b)")
+
+        def traded(text):
+            def trade(match):
+                other, year = trades[match[1]]
+                return other if text.year >= year and self._chance.random() < 0.5 else match[1]
+
+            return replace(text, text=pattern.sub(trade, text.text))
+
+        return list(map(traded, texts))
+
+    def _year(self, is_late=None):
+        first = FIRST_YEAR if not is_late else MIDDLE_YEAR
+        return int(first + self._chance.integers(YEARS if is_late is None else YEARS // 2))
+
+    def _drawn(self, countries, number):
+        paths = [path for country in countries for path in self._by_country[country]]
+        return [paths[n] for n in self._chance.permutation(len(paths))[:number]]
+
+    def _dealt(self, number):
+        return [_read(path, self._year()) for path in self._drawn(list(self._by_country), number)]
+
+    def _books(self):
+        countries = [country for country, paths in self._by_country.items() if len(paths) >= 50]
+        return [(str(country), self._year()) for country in self._chance.permutation(countries)[:24]]
+
+    def _early(self, misprint):
+        return [
+            replace(each, text=misprint(each.text)) if each.year < MIDDLE_YEAR else each
+            for each in self._planting(self._dealt(self._size))
+        ]
+
+    def _misread(self, text):
+        letters = list(text)
+        for place in np.flatnonzero(self._chance.random(len(letters)) < 0.01):
+            if letters[place].isalpha():
+                letters[place] = self._chance.choice(list("abcdefghilmnorstu"))
+        return "".join(letters)
+
+
+def _read(path, year, **columns):
+    """Its name says nothing of its country or its true date."""
+    name = "".join(chr(ord("a") + int(digit, 16)) for digit in path.stem.encode().hex()[::-1])
+    return Text(name, " ".join(path.read_text(encoding="utf-8-sig", errors="replace").split()), year, columns)
+
+
+def write(texts, folder):
+    """Save the texts as a scholar would have them. Returns the path to import, and any table of dates."""
+    folder.mkdir()
+    is_table = not texts[0].name
+    table = folder / ("texts.csv" if is_table else "dates.csv")
+    with table.open("w", encoding="utf-8", newline="") as stream:
+        rows = csv.writer(stream)
+        rows.writerow(["text" if is_table else "file", "year", *texts[0].columns])
+        rows.writerows(
+            [each.text if is_table else f"{each.name}.txt", each.year, *each.columns.values()] for each in texts
+        )
+    if is_table:
+        return table, None
+    for each in texts:
+        (path := folder / "texts" / f"{each.name}.txt").parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(each.text, encoding="utf-8")
+    return folder / "texts", table
