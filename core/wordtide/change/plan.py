@@ -29,7 +29,7 @@ from wordtide.models.space import is_sparse
 from wordtide.progress import Progress
 from wordtide.settings import Setting, Values, changed, resolve, unknown
 from wordtide.tasks import available_cores
-from wordtide.uses.sources import DOCUMENT, TEST_SETTINGS, Sources, choose_sources, source_noun
+from wordtide.uses.sources import TEST_SETTINGS, Sources, choose_sources, source_noun
 from wordtide.uses.timeline import Timeline
 
 METHODS = {
@@ -260,8 +260,7 @@ def plan_ranking(model: Model | None, method_name: str, given: Values, timeline:
     sources = choose_sources(timeline, values["shuffle"], values["within"]) if timeline else None
     if sources and values["test"] and sources.on_the_smaller_side < ENOUGH_SOURCES:
         noun = source_noun(sources.describe())
-        advice = "Split long documents on the corpus's page" if noun == DOCUMENT else "Set “shuffle” to document"
-        notes.append(f"Chance cannot be ruled out with fewer than {ENOUGH_SOURCES} {noun}s on each side. {advice}.")
+        notes.append(f"Chance cannot be ruled out with fewer than {ENOUGH_SOURCES} {noun}s on each side.")
     words, counts = _choose_words(model, timeline, method, settings, notes)
     reads = values["test"] or _reads_uses(method, settings)
     return RankingPlan(method, reason, settings, words, counts, notes, model, timeline, sources if reads else None)
@@ -305,12 +304,12 @@ def _choose_words(
     fit = method.can_score(present[ids], settings) if method.can_score else periods[ids] >= method.least_periods
     if fit.sum() < method.least_words:
         raise WordtideError(
-            f"{method.key} needs {counted(method.least_words, 'word')} with enough periods, and finds {fit.sum()}. "
+            f"This method needs {counted(method.least_words, 'word')} with enough periods, and finds {fit.sum()}. "
             f"Choose another method{', or lower the least count (min_count)' if has_counts else ''}."
         )
     if not fit.all():
         need = "the periods that it reads or predicts" if method.can_score else f"{method.least_periods} periods"
-        notes.append(f"Left out, because {method.key} needs {need}: {counted(int((~fit).sum()), 'word')}.")
+        notes.append(f"Left out, because this method needs {need}: {counted(int((~fit).sum()), 'word')}.")
     return [vocabulary[each] for each in ids[fit].tolist()], counts[ids[fit]]
 
 
@@ -330,6 +329,6 @@ def _cautions_on_vectors(model: Model) -> list[str]:
     if not model.same_axes and not is_sparse(matrix) and fewest < 2 * matrix.shape[1]:
         notes.append(
             f"Two periods share only {counted(fewest, 'word')} for {matrix.shape[1]} dimensions, so rotating one onto "
-            "the other can hide real change. Use fewer dimensions, or the method overlap."
+            "the other can hide real change. Use fewer dimensions, or compare neighbours (overlap)."
         )
     return notes

@@ -173,7 +173,7 @@ class StoredRanking(Result[RankingRecipe]):
         if evidence is None:
             return ""
         tested = evidence.summary(source_noun(self.recipe["test"]))
-        if changes is None or not evidence.passed:
+        if changes is None or not self.data.is_from_uses or not evidence.passed:
             return tested + _GO_BY_THE_SCORE if evidence.passed > evidence.tested / 2 else tested
         verb = "stands" if changes.standing_out == 1 else "stand"
         return f"{changes.standing_out:,} of {counted(len(self.data.words), 'word')} {verb} out from the general drift."
