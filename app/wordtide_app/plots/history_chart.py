@@ -11,7 +11,7 @@ from wordtide.errors import counted
 from wordtide.figures.surface import QUIET, Figure, Mark, band, bars, labels, line, reach, strokes
 from wordtide_app.plots.chart import Chart
 
-_PEERS = "4 in 5 words as frequent"
+_PEERS = "usual for its frequency"
 _CHANGE_INK = 1
 _CURVE_INKS = (0, 2, 3, 4, 5)
 MOST_CURVES = len(_CURVE_INKS)
@@ -50,13 +50,14 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
             bars(edges, 1 + 0.1 * strip, 1 + 0.35 * strip, 0, f"compared with {against}", strength=0.5, width=0)
         )
 
+    drawn = x[_steps_drawn(series, curves)] if timeline.is_dated else x
     figure = Figure(
         f"Similarity of “{subject}” to its use in {against}",
         "Year" if timeline.is_dated else "Group",
         "Similarity",
         marks,
         table,
-        reach(x[0] - 0.5, x[-1] + 0.5, margin=0.015),
+        reach(drawn[0] - 0.5, drawn[-1] + 0.5, margin=0.015),
         (floor, top),
         None if timeline.is_dated else [(place, period.name) for place, period in enumerate(timeline.periods)],
         is_dated=timeline.is_dated,
@@ -68,6 +69,14 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
         lambda place, _: int(np.abs(x - place.x()).argmin()),
         has_stretches=timeline.is_dated,
     )
+
+
+def _steps_drawn(series: WordSeries, curves: Mapping[str, Curve]) -> np.ndarray:
+    """Marks the steps that have anything to show. A few stray early texts must not leave a part of the plot empty."""
+    values = np.array([series.band[0], *(each.similarity for each in curves.values())])
+    is_drawn = np.isfinite(values).any(axis=0) | (series.curve.uses > 0)
+    is_drawn[series.reference or []] = True
+    return np.asarray(is_drawn)
 
 
 def _without_extremes(lows: np.ndarray) -> np.ndarray:
@@ -114,7 +123,7 @@ def _change_marks(points: Sequence[ChangePoint], floor: float, top: float) -> li
             start, end = to_line(point.start) - 0.5, to_line(point.end) + 0.5
             middle = (start + end) / 2
             marks.append(line([start, start, end, end], [floor, top, top, floor], _CHANGE_INK, name, width=1.5))
-        marks.append(labels([middle], [top], [point.when()], _CHANGE_INK, placing="above"))
+        marks.append(labels([middle], [top], [point.when()], _CHANGE_INK, bold=True, placing="above"))
     return marks
 
 

@@ -71,7 +71,9 @@ class Labels(pg.GraphicsObject):
         metrics = [QFontMetricsF(font) for font in fonts]
         for label, point in placed:
             size = metrics[label.bold].size(0, label.text)
-            areas = list(self._areas(label.placing, point, size.width() + 3, size.height() - 2))
+            areas = list(self._areas(label, point, size.width() + 3, size.height() - 2))
+            if label.placing == "above":
+                areas = [_moved_into(frame, each) for each in areas]
             if area := next(filter(room.has, areas), areas[0] if label.bold and label.placing == "close" else None):
                 room.take(area)
                 self.shown[label.text] = area
@@ -79,19 +81,22 @@ class Labels(pg.GraphicsObject):
                 painter.setPen(QColor(label.colour))
                 painter.drawText(area.adjusted(1, -2, 2, 2), Qt.AlignmentFlag.AlignVCenter, label.text)
 
-    def _areas(self, placing: str, point: QPointF, width: float, height: float) -> Iterator[QRectF]:
-        if placing in ("above", "inside"):
-            return iter(
-                [
-                    QRectF(
-                        point.x() - width / 2,
-                        point.y() - (height + 1 if placing == "above" else height / 2),
-                        width,
-                        height,
-                    )
-                ]
-            )
-        rises = (-0.5, -0.9, -0.1) if placing == "close" else (-0.5, -1, 0, -1.6, 0.6)
-        offsets = [(x, rise * height) for rise in rises for x in (_GAP - 1, 1 - _GAP - width)]
-        offsets += [(-width / 2, -height - _GAP), (-width / 2, _GAP)]
+    def _areas(self, label: Label, point: QPointF, width: float, height: float) -> Iterator[QRectF]:
+        """The places that a label may take, the best first. A bold one above its point may give way to either side."""
+        if label.placing == "inside":
+            offsets = [(-width / 2, -height / 2)]
+        elif label.placing == "above":
+            lefts = (-width / 2, 0, -width) if label.bold else (-width / 2,)
+            offsets = [(left, -height - 1) for left in lefts]
+        else:
+            rises = (-0.5, -0.9, -0.1) if label.placing == "close" else (-0.5, -1, 0, -1.6, 0.6)
+            offsets = [(x, rise * height) for rise in rises for x in (_GAP - 1, 1 - _GAP - width)]
+            offsets += [(-width / 2, -height - _GAP), (-width / 2, _GAP)]
         return (QRectF(point.x() + x, point.y() + y, width, height) for x, y in offsets)
+
+
+def _moved_into(frame: QRectF, area: QRectF) -> QRectF:
+    """The area, moved sideways or down just far enough to lie within the frame."""
+    left = max(min(area.left(), frame.right() - area.width() - 1), frame.left() + 1)
+    top = max(area.top(), frame.top() + 1)
+    return QRectF(left, top, area.width(), area.height())

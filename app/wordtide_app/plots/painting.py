@@ -19,6 +19,7 @@ from wordtide_app.theme import Colours, faded
 _SYMBOLS = ("o", "s", "t", "d", "t1", "star")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _MOST_OUTLINED = 500
+_RIGHT_MARGIN_PIXELS = 12
 
 
 def _folded(text: str) -> str:
@@ -77,7 +78,7 @@ def new_plot() -> pg.PlotWidget:
     widget.setViewportUpdateMode(widget.ViewportUpdateMode.FullViewportUpdate)  # or moved axes leave specks
     plot = widget.getPlotItem()
     plot.hideButtons()
-    plot.layout.setContentsMargins(4, 8, 12, 2)
+    plot.layout.setContentsMargins(4, 8, _RIGHT_MARGIN_PIXELS, 2)
     plot.key = Legend()
     plot.layout.setRowFixedHeight(4, 4)
     plot.layout.addItem(plot.key, 5, 0, 1, 2)
@@ -98,7 +99,9 @@ def paint(widget: pg.PlotWidget, figure: Figure, colours: Colours, with_key: boo
         axis.setPen(colours.line)
         axis.setTextPen(colours.quiet)
         axis.enableAutoSIPrefix(False)
-        axis.setStyle(maxTickLevel=0, tickLength=4, hideOverlappingLabels=ticks is None)
+        # A number lets a label reach so far past the end of the axis, before it is dropped.
+        overhang = _RIGHT_MARGIN_PIXELS if axis.is_dated else ticks is None
+        axis.setStyle(maxTickLevel=0, tickLength=4, hideOverlappingLabels=overhang)
         axis.setLabel(html.escape(text), color=colours.quiet)
         axis.setTickDensity(1.5)
     plot.getAxis("left").setWidth(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from wordtide import Table
-from wordtide.change.surface import SUDDEN, Drift
+from wordtide.change.surface import PASSING, SUDDEN, Drift
 from wordtide.corpus.surface import Period
 from wordtide.errors import counted
 from wordtide.figures.surface import (
@@ -48,9 +48,10 @@ def course_mark(periods: Sequence[Period], span: tuple[int, int, str], floor: fl
     """A line where a sudden change set in, or a bracket over a gradual or a passing one."""
     first, last, course = span
     start, end = spans(periods)[first, 0], spans(periods)[last, 1]
+    name = "passing episode" if course == PASSING else f"{course} change"
     if course == SUDDEN:
-        return line([start, start], [floor, top], 1, course, width=1.5)
-    return line([start, start, end, end], [floor, top, top, floor], 1, course, width=1.5)
+        return line([start, start], [floor, top], 1, name, width=1.5)
+    return line([start, start, end, end], [floor, top, top, floor], 1, name, width=1.5)
 
 
 def _spread_marks(periods: Sequence[Period], ends: np.ndarray, ink: int, name: str = "") -> list[Mark]:
