@@ -177,7 +177,7 @@ class Notice(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        most = self._most_lines * self.fontMetrics().lineSpacing() + 2
+        most = self._most_lines * (self.fontMetrics().lineSpacing() + 1)  # a line may be a part of a pixel higher
         self._area.setFixedHeight(min(max(self._label.heightForWidth(self._area.width()), 0), most))
 
     def text(self) -> str:

@@ -64,7 +64,7 @@ class Excerpts(QTextBrowser):
             if each.source:
                 cursor.insertText(f"\N{LINE SEPARATOR}{each.source}", quiet)
             for place, action in enumerate(self._actions):
-                cursor.insertText("   ", plain)
+                cursor.insertText("\N{NO-BREAK SPACE}" * 3 if place else "   ", plain)
                 cursor.insertText(action.replace(" ", "\N{NO-BREAK SPACE}"), _link_format(f"{place}#{number}"))
         cursor.insertText("" if excerpts else when_empty, quiet)
         self.moveCursor(QTextCursor.MoveOperation.Start)

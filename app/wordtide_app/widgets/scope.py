@@ -31,6 +31,11 @@ def grouping_columns(corpus: Corpus) -> list[str]:
     return _offered(corpus)[1]
 
 
+@kept_with_corpus
+def has_two_dates(corpus: Corpus) -> bool:
+    return len({each.years for each in corpus.documents if each.years}) > 1
+
+
 def split_choice(corpus: Corpus) -> QComboBox:
     columns = grouping_columns(corpus)
     box = choice("Split by", {"Split by: nothing": None} | {f"Split by {name}": name for name in columns})

@@ -10,17 +10,17 @@ from wordtide_app.jobs import Job, project_job
 from wordtide_app.pages.base import add_tab
 from wordtide_app.pages.concepts.collocates import CollocatesView
 from wordtide_app.pages.word.similar import SimilarView
-from wordtide_app.widgets.basics import button, column, label, panel, row
+from wordtide_app.widgets.basics import button, column, duration, label, panel, row
 
 _OFFER = (
-    "Similar words are those that are used as this one is, in each period. They come from a model of the corpus, and "
-    "this corpus has none yet."
+    "Similar words are those that are used as this one is, in each period. They come from a model of these texts, and "
+    "there is none yet. Training one takes {}."
 )
 _TOKENS_TRAINED_A_SECOND = 1e6
 
 
 def _train(project: Project, *, corpus_id: str, where: Where, progress: Progress) -> StoredModel:
-    """The job. It takes an id, since the corpus on show may be an earlier revision."""
+    """Train the recommended model. It takes an id, since the corpus on show may be an earlier revision."""
     corpus = project.by_id(corpus_id)
     assert isinstance(corpus, StoredCorpus)
     return recommended_model(project, corpus, None, where, progress)
@@ -32,26 +32,26 @@ class CompanyView(QWidget):
     run = Signal(object)  # a Job
 
     def __init__(self, project: Project, behind: Lineage, wide: bool) -> None:
-        """Only a `wide` one has the collocates."""
+        """A word's similar words or the offer to train a model for them, and in a `wide` one its collocates."""
         super().__init__()
         self._word = ""
         self.collocates: CollocatesView | None = None
         self.similar: SimilarView | None = None
-        self._room = column()
+        self.offer = QWidget()
+        self._room = column(self.offer)
+        if behind.corpus and wide:
+            self.collocates = CollocatesView(behind.corpus, with_box=False)
+            self.collocates.word_opened.connect(self.word_chosen)
+            tabs = QTabWidget()
+            add_tab(tabs, self.collocates, "Collocates")
+            add_tab(tabs, panel(self._room), "Similar words")
+            self.setLayout(column(tabs))
+        else:
+            self.setLayout(self._room)
         if behind.model:
             self.show_model(behind.model, behind.ranking)
         else:
-            train = button("Train the recommended model", lambda: self.run.emit(_training(project, behind)), "primary")
-            self._room.addWidget(panel(column(label(_OFFER), row(train, None), None)))
-        if not (behind.corpus and wide):
-            self.setLayout(self._room)
-            return
-        self.collocates = CollocatesView(behind.corpus, with_box=False)
-        self.collocates.word_opened.connect(self.word_chosen)
-        tabs = QTabWidget()
-        add_tab(tabs, self.collocates, "Collocates")
-        add_tab(tabs, panel(self._room), "Similar words")
-        self.setLayout(column(tabs))
+            self._offer_training(_training(project, behind))
 
     def show_word(self, word: str) -> None:
         self._word = word
@@ -60,14 +60,19 @@ class CompanyView(QWidget):
                 view.show_word(word)
 
     def show_model(self, model: StoredModel, ranking: StoredRanking | None = None) -> None:
-        """Its similar words take the place of the offer to train one."""
-        while offer := self._room.takeAt(0):
-            offer.widget().deleteLater()
+        """Show a model's similar words in the place of the offer to train one."""
+        self.offer.hide()
         self.similar = SimilarView(model, ranking if ranking and ranking.model is model else None)
         self.similar.word_chosen.connect(self.word_chosen)
         self.similar.period_chosen.connect(self.period_chosen)
         self.similar.show_word(self._word)
         self._room.addWidget(self.similar)
+        self.similar.show()
+
+    def _offer_training(self, job: Job) -> None:
+        about = label(_OFFER.format(duration(job.seconds)))
+        train = button("Train the recommended model", lambda: self.run.emit(job), "primary")
+        self.offer.setLayout(column(about, row(train, None), None))
 
 
 def _training(project: Project, behind: Lineage) -> Job:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from wordtide import StoredCorpus, StoredRanking
 from wordtide.change.surface import METHODS
@@ -18,13 +19,8 @@ from wordtide_app.pages.word.sides import SidesView
 from wordtide_app.pages.word.year_plot import YearPlot
 from wordtide_app.theme import SMALL
 from wordtide_app.widgets.basics import Notice, column, disclosure, divider, label, panel, row
+from wordtide_app.widgets.scope import has_two_dates
 from wordtide_app.widgets.working import Working
-
-_THE_CURVE = (
-    "The curve shows how like the word's passages are in subject to those of the years that it is compared with, from "
-    "1 for the same to 0 for nothing in common. What all words share is taken out, and a point pools neighbouring "
-    "years if its own has too few uses. The coloured band is its 95% interval."
-)
 
 
 class _Told(NamedTuple):
@@ -37,7 +33,9 @@ def _tell(corpus: StoredCorpus | None, ranking: StoredRanking | None, subject: s
     if ranking and subject in ranking.data.row_of:
         return _Told(answer(ranking, subject), measurements(ranking, subject), ranking.warnings(subject))
     sentences = [_occurrences(corpus, subject)] if corpus else []
-    if corpus and subject not in corpus.data.word_ids:
+    if corpus and not ranking and not has_two_dates(corpus.data):
+        sentences.append("A history needs texts of two dates or more. Find changes can also compare groups of texts.")
+    elif corpus and subject not in corpus.data.word_ids:
         sentences.append("Only single words are ranked, so it has a curve and no verdict.")
     elif ranking:
         sentences.append(answer(ranking, subject))
@@ -93,43 +91,45 @@ class HistoryView(Working):
         self.periods: MethodPlot | None = None
         self.sides: SidesView | None = None
         if corpus:
-            self.years = YearPlot(corpus, ranking, wide)
             self.sides = SidesView(corpus, ranking, wide)
             self.sides.word_chosen.connect(self.word_chosen)
-        if model and (not corpus or (ranking and not ranking.data.is_from_uses)):
+        if corpus and (ranking or has_two_dates(corpus.data)):
+            self.years = YearPlot(corpus, ranking, wide)
+        if model and (not self.years or (ranking and not ranking.data.is_from_uses)):
             self.periods = MethodPlot(model, ranking)
         self._plots = [each for each in (self.years, self.periods) if each]
         for each in self._plots:
             each.period_chosen.connect(self.period_chosen)
-        plots = panel(column(*self._plots))
-        body = (
-            divider("history" if wide else "narrow history", plots, self.sides, 0.6, upright=True)
-            if self.sides
-            else plots
-        )
+        self._plot_room = panel(column(*self._plots))
+        body: QWidget = self._plot_room
+        if self.sides:
+            body = divider("history" if wide else "narrow history", self._plot_room, self.sides, 0.6, upright=True)
 
-        self.figures = label(role="quiet")
-        self.figures.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.how = disclosure("How this was measured", self.figures)
-        self.origin = label(f"From the ranking “{ranking.name}”" if ranking else "", "quiet")
+        self.figures = Notice(most_lines=6)
+        folded = panel(column(self.figures))
+        self.how = disclosure("How this was measured", folded)
+        self.origin = label(f"From the ranking: {ranking.name}" if ranking else "", "quiet")
         self.origin.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         foot = row(self.how, self.origin, grow=self.origin)
-        parts = (self.answer, self.senses, self.warnings, body, foot, self.figures)
+        parts = (self.answer, self.senses, self.warnings, body, foot, folded)
         self.setLayout(column(*parts, grow=body, spacing=SMALL))
 
     @property
-    def plot(self) -> YearPlot | MethodPlot:
+    def plot(self) -> YearPlot | MethodPlot | None:
         """The curve that the word's score was made from. A model knows no query, so that is read from its uses."""
         is_query = self._corpus is not None and self._word not in self._corpus.data.word_ids
-        return self._plots[0 if is_query else -1]
+        return self.years if is_query else self.periods or self.years
 
     def show_word(self, word: str) -> None:
         self._word = word
         for each in self._plots:
             if each is not self.plot:
                 each.hide()
-        self.plot.show_word(word)
-        self.plot.show()
+        self._plot_room.setVisible(self.plot is not None)
+        self.how.setEnabled(self.plot is not None)
+        if self.plot:
+            self.plot.show_word(word)
+            self.plot.show()
         if self.sides:
             self.sides.show_word(word)
         self.refresh()
@@ -150,9 +150,9 @@ class HistoryView(Working):
         lines = ["  ·  ".join(answer.figures)]
         if self._ranking and answer.figures and (method := METHODS.get(self._ranking.recipe["method"])):
             lines.append(f"{method.title}: {method.description}")
-        if self.plot is self.years:
-            lines.append(_THE_CURVE)
-        self.figures.setText(_unbroken("\n".join(filter(None, lines))))
+        if self.plot:
+            lines.append(self.plot.explanation)
+        self.figures.say(_unbroken("\n".join(filter(None, lines))), "info")
         if self._corpus:
             self._briefing.ask(partial(_senses_in_brief, self._corpus, self._word))
 

@@ -18,6 +18,11 @@ from wordtide_app.widgets.working import Working
 
 _PREDICTION = "prediction"
 _SURPRISE = "surprise"
+_EXPLANATIONS = {
+    _SURPRISE: "Surprise is the network's error for this word in a period, as a multiple of its usual error.",
+    _PREDICTION: "Predicted against actual is how like the network's guess is to what it found: 1 is a perfect guess.",
+}
+_SIMILARITY = "A curve against another period shows how like the word's two vectors are in the model: 1 is the same."
 
 
 def _curves(model: StoredModel, ranking: StoredRanking | None) -> dict[str, str]:
@@ -51,7 +56,9 @@ class MethodPlot(Working):
         self._ranking = ranking
         self._word = ""
         self.found: VectorHistory | None = None
-        self.which = choice("Curve", _curves(model, ranking))
+        curves = _curves(model, ranking)
+        self.explanation = " ".join(dict.fromkeys(_EXPLANATIONS.get(each, _SIMILARITY) for each in curves.values()))
+        self.which = choice("Curve", curves)
         self.which.activated.connect(self.refresh)
         self.plot = PlotPanel("Similarity by period", [self.which, None])
         self.plot.picked.connect(lambda period: self.period_chosen.emit(model.data.periods[period]))
@@ -95,4 +102,6 @@ class MethodPlot(Working):
             self.plot.show_chart(prediction_chart(found.word, periods, found.prediction))
         else:
             self.plot.show_chart(surprise_chart(found.word, periods, found.prediction, found.span))
-        self.plot.notice.say(found.gaps, "info")
+        reads_uses = self._ranking is not None and self._ranking.recipe["settings"].get("reads") == "uses"
+        if not (reads_uses and which in (_PREDICTION, _SURPRISE)):  # such a network needs no vector for a period
+            self.plot.notice.say(found.gaps, "info")

@@ -2,13 +2,14 @@
 
 import textwrap
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from wordtide import Project, StoredModel
+from wordtide import Project, StoredCorpus, StoredModel
 from wordtide.corpus.surface import Period
 from wordtide.project.surface import Result
 from wordtide.results.surface import for_a_word, lineage
@@ -21,7 +22,7 @@ from wordtide_app.pages.word.company import CompanyView
 from wordtide_app.pages.word.history import HistoryView
 from wordtide_app.pages.word.notes import WordNotes
 from wordtide_app.theme import MARGIN, SMALL
-from wordtide_app.widgets.basics import Notice, button, column, label, row
+from wordtide_app.widgets.basics import Notice, button, column, label, panel, row
 
 HISTORY = "History"
 SENSES = "Senses"
@@ -30,42 +31,49 @@ FREQUENCY = "Frequency"
 COMPANY = "Company"
 NOTES = "Notes"
 _MANUAL_PAGES = {SENSES: "senses", PASSAGES: "queries", FREQUENCY: "concepts", COMPANY: "concepts", NOTES: "notebook"}
+_WARM_UP_DELAY_MS = 1500
+"""The other tabs' groundwork waits so long, or it would slow the history."""
 
 
 class WordView(Page):
     def __init__(self, source: Result, project: Project, wide: bool = False) -> None:
         super().__init__()
-        behind = for_a_word(source)
-        corpus = behind.corpus
-        names = lineage(source).names
         self._source = source
-        self._corpus = corpus
+        self._project = project
+        self._is_wide = wide
+        self._behind = for_a_word(source)
+        self._period: Period | None = None
+        self._views: dict[str, Any] = {}
         self.word = ""
-        self.title, self.notice, self.tabs = label(role="title"), Notice(), QTabWidget()
+        corpus = self._behind.corpus
+        names = lineage(source).names
+        self.title = label(role="title")
+        self.notice = Notice()
+
+        self.titles = [HISTORY]
+        if corpus and wide:
+            self.titles += [SENSES, PASSAGES, FREQUENCY]
+            QTimer.singleShot(_WARM_UP_DELAY_MS, self, partial(warm_up, corpus.definitions.get_ready))
+        if wide or self._behind.model:
+            self.titles.append(COMPANY)
+        self.titles.append(NOTES)
+        self.tabs = QTabWidget()
+        self._rooms = {title: column() for title in self.titles}
+        for title, room in self._rooms.items():
+            add_tab(self.tabs, panel(room), title)
+        self.tabs.currentChanged.connect(self._fill_tab)
+
+        self.history = HistoryView(self._behind, wide)
+        self.history.word_chosen.connect(self._open)
+        self.history.period_chosen.connect(self._open_passages)
+        self._put(HISTORY, self.history)
         self.notes = WordNotes(project.notebook, source.id, names)
         self.notes.failed.connect(self.notice.fault)
+        self.notes.retitled.connect(partial(self.tabs.setTabText, self.titles.index(NOTES)))
         self.pinboard = self.notes.pin
+        self._put(NOTES, self.notes)
 
-        self.history = HistoryView(behind, wide)
-        self.views: dict[str, Any] = {HISTORY: self.history}
-        if corpus and wide:
-            self.views[SENSES] = self.senses = SensesView(project, corpus)
-            self.views[PASSAGES] = self.passages = Reader(corpus, with_box=False)
-            self.views[FREQUENCY] = self.frequency = FrequencyView(corpus, "Compare with other words or queries")
-            self.senses.run.connect(self.run)
-            warm_up(corpus.definitions.get_ready)
-        if wide or behind.model:
-            self.views[COMPANY] = self.company = CompanyView(project, behind, wide)
-            self.company.run.connect(self.run)
-        for title in self.views.keys() & {HISTORY, COMPANY}:
-            self.views[title].word_chosen.connect(self._open)
-            self.views[title].period_chosen.connect(self._open_passages)
-        self.views[NOTES] = self.notes
-        for title, view in self.views.items():
-            add_tab(self.tabs, view, title)
-        self.notes.retitled.connect(partial(self.tabs.setTabText, self.tabs.count() - 1))
-
-        beside: list[Any] = [label(names, "quiet", wrap=False)]
+        beside: list[QWidget] = [label(names, "quiet", wrap=False)]
         if not wide:
             beside = [button(title, partial(self._enlarge, title)) for title in (SENSES, PASSAGES) if corpus]
             beside.append(button("Enlarge", lambda: self._enlarge(self.tab)))
@@ -74,9 +82,31 @@ class WordView(Page):
         if wide:
             self.setContentsMargins(MARGIN, MARGIN // 2, MARGIN, MARGIN // 2)
 
+    @cached_property
+    def senses(self) -> SensesView:
+        view = SensesView(self._project, self._corpus)
+        view.run.connect(self.run)
+        return view
+
+    @cached_property
+    def passages(self) -> Reader:
+        return Reader(self._corpus, with_box=False)
+
+    @cached_property
+    def frequency(self) -> FrequencyView:
+        return FrequencyView(self._corpus, "Compare with other words or queries")
+
+    @cached_property
+    def company(self) -> CompanyView:
+        view = CompanyView(self._project, self._behind, self._is_wide)
+        view.run.connect(self.run)
+        view.word_chosen.connect(self._open)
+        view.period_chosen.connect(self._open_passages)
+        return view
+
     @property
     def tab(self) -> str:
-        return list(self.views)[self.tabs.currentIndex()]
+        return self.titles[self.tabs.currentIndex()]
 
     @property
     def manual_page(self) -> str:  # type: ignore[override]
@@ -84,9 +114,10 @@ class WordView(Page):
 
     def show_place(self, place: Place) -> None:
         self.show_word(place.word or "")
-        if place.period is not None and PASSAGES in self.views:
+        self.tabs.setCurrentIndex(self.titles.index(place.tab) if place.tab in self.titles else 0)
+        if PASSAGES in self._views and place.period != self._period:
+            self._period = place.period
             self.passages.show_word(self.word, place.period)
-        self.tabs.setCurrentIndex(list(self.views).index(place.tab) if place.tab in self.views else 0)
 
     def as_left(self, place: Place) -> Place:
         return replace(place, tab=self.tab)
@@ -94,29 +125,56 @@ class WordView(Page):
     def show_word(self, word: str) -> None:
         if word == self.word:
             return
-        if self._corpus and word not in self._corpus.data.word_ids:
-            self._corpus.definitions.uses(word)  # it raises, if that is no query with any hits
+        corpus = self._behind.corpus
+        if corpus and word not in corpus.data.word_ids:
+            corpus.definitions.uses(word)  # it raises, if that is no query with any hits
         self.word = word
+        self._period = None
         self.title.setText(textwrap.shorten(word, 60, placeholder=" …") if " " in word else word[:40])
         self.notice.clear()
-        for view in self.views.values():
+        for view in self._views.values():
             view.show_word(word)
 
     def take_in(self, result: Result) -> bool:
-        if not isinstance(result, StoredModel) or result.corpus is not self._corpus or self.company.similar:
+        """A new model of the word's corpus takes the place of the offer to train one."""
+        if not isinstance(result, StoredModel) or result.corpus is not self._behind.corpus or self.company.similar:
             return False
+        was_offered = self.company.offer.isVisible()
         self.company.show_model(result)
-        return self.tab == COMPANY
+        return was_offered
 
     def showEvent(self, event: QShowEvent) -> None:
         self.notes.catch_up()
         super().showEvent(event)
 
+    @property
+    def _corpus(self) -> StoredCorpus:
+        assert self._behind.corpus, "imported vectors have no tab that reads the texts"
+        return self._behind.corpus
+
+    def _fill_tab(self) -> None:
+        """Make a tab's view when it is first opened, so that the history need not wait for all of them."""
+        makers = {
+            SENSES: lambda: self.senses,
+            PASSAGES: lambda: self.passages,
+            FREQUENCY: lambda: self.frequency,
+            COMPANY: lambda: self.company,
+        }
+        if self.tab not in self._views:
+            self._put(self.tab, makers[self.tab]())
+
+    def _put(self, title: str, view: Any) -> None:
+        self._views[title] = view
+        self._rooms[title].addWidget(view)
+        if self.word:
+            view.show_word(self.word)
+        view.show()
+
     def _enlarge(self, tab: str) -> None:
         self._open(self.word, tab)
 
     def _open_passages(self, period: Period) -> None:
-        if self._corpus:
+        if self._behind.corpus:
             self._open(self.word, PASSAGES, period)
 
     def _open(self, word: str, tab: str = "", period: Period | None = None) -> None:

@@ -25,7 +25,7 @@ _PASSAGES = 8
 
 
 class _Sides(NamedTuple):
-    """Each list has the earlier side, and then the later one."""
+    """What is shown of two sides. Each list has the earlier one first."""
 
     headings: list[str]
     passages: list[list[Quotation]]
@@ -34,7 +34,7 @@ class _Sides(NamedTuple):
 
 
 def _around_a_change(corpus: StoredCorpus, ranking: StoredRanking, word: str, cut: ChangePoint | int | None) -> _Sides:
-    """`cut` is one of the word's change points, or the number of a period. By default it is where the ranking says."""
+    """The two sides of a change point, or of a period with this number. By default, of the ranking's own cut."""
     histories = ranking.histories
     sides = histories.sides_of_period(cut) if isinstance(cut, int) else histories.sides(word, cut)
     shift = histories.shift(word, sides)
@@ -64,7 +64,7 @@ class SidesView(Working):
     word_chosen = Signal(str)
 
     def __init__(self, corpus: StoredCorpus, ranking: StoredRanking | None, wide: bool) -> None:
-        """Only a `wide` one has room for the contexts."""
+        """Two lists of passages, and in a `wide` one the contexts beside them."""
         super().__init__()
         self._corpus = corpus
         self._ranking = ranking

@@ -25,7 +25,7 @@ class SimilarView(Working):
     period_chosen = Signal(object)  # a Period
 
     def __init__(self, model: StoredModel, ranking: StoredRanking | None) -> None:
-        """`ranking` is one that was made from this model."""
+        """A view of a model, with the least count and the check of a `ranking` that was made from it."""
         super().__init__()
         self._model = model
         self._ranking = ranking
@@ -95,7 +95,7 @@ class SimilarView(Working):
         self.pairs.show_chart(pairs_chart(self.found.word, self._periods, self.found.others, resampled.others))
 
     def _compare_with(self, other: str) -> None:
-        """The oldest curve makes room when the colours run out."""
+        """Add a word's curve. The oldest makes room when the colours run out."""
         self._others = [*(word for word in self._others or [] if word != other), other][-MOST_CURVES:]
         self.refresh()
 

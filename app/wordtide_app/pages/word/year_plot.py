@@ -22,6 +22,17 @@ from wordtide_app.widgets.working import Working
 
 _OTHER_YEARS = "Against other years…"
 _ASK = "The years to compare with, such as 1950..1960. You can also drag across the plot."
+_THE_CURVE = (
+    "The curve shows how like the word's passages are in subject to those of the years that it is compared with, from "
+    "1 for the same to 0 for nothing in common. What all words share is taken out, and a point pools neighbouring "
+    "years if its own has too few uses. The coloured band is its 95% interval, and the grey band holds 4 in 5 words "
+    "of like frequency. The bars at the foot show the uses of each year."
+)
+_THE_POINTS = (
+    "A point shows how like the word's passages in one group are in subject to those in the others, from 1 for the "
+    "same to 0 for nothing in common. Its line is the 95% interval, and the grey band holds 4 in 5 words of like "
+    "frequency. The bars at the foot show the uses in each group."
+)
 _OWN_PLACE = 2
 """Where the years that the user chose stand among the references."""
 
@@ -39,6 +50,8 @@ def _draw(
     series = histories.series(subject, against)
     if by:
         groups = histories.groups_with(series.hits, by)
+        if not groups:
+            raise WordtideError(f"No document that has “{subject}” gives its {by}.")
         curves = {each.name: series.of_group(each.documents) for each in groups[:MOST_CURVES]}
         tables = {name: series.table(curve) for name, curve in curves.items()}
         left_out = len(groups) - len(curves)
@@ -60,7 +73,7 @@ class YearPlot(Working):
     period_chosen = Signal(object)  # a Period
 
     def __init__(self, corpus: StoredCorpus, ranking: StoredRanking | None, wide: bool) -> None:
-        """Its texts are the ranking's, or else all of the corpus. Only a `wide` one has room for all its choices."""
+        """A plot of the ranking's texts, or else of the whole corpus. Only a `wide` one has room for all choices."""
         super().__init__()
         self._owner = ranking or corpus
         self._subject = ""
@@ -83,7 +96,9 @@ class YearPlot(Working):
         self.plot.stretch_chosen.connect(self._compare_with_stretch)
         self.other_word.failed.connect(self.plot.notice.fault)
         self.setLayout(column(self.plot))
+        self.explanation = _THE_CURVE
         if ranking and not ranking.data.is_dated:
+            self.explanation = _THE_POINTS
             self.reference.hide()
 
     def show_word(self, subject: str) -> None:
@@ -137,7 +152,7 @@ class YearPlot(Working):
         self.refresh()
 
     def _add(self, other: str) -> None:
-        """The oldest curve makes room when the colours run out."""
+        """Lay another word's curve over the plot. The oldest makes room when the colours run out."""
         kept = [each for each in (*self._others, other) if each != self._subject]
         self._others = list(dict.fromkeys(kept))[1 - MOST_CURVES :]
         self.by.setCurrentIndex(0)
@@ -148,7 +163,7 @@ class YearPlot(Working):
         self.refresh()
 
     def _open_step(self, step: int) -> None:
-        """A year in which the word is not used opens the nearest one in which it is."""
+        """Open the passages of a group or a year, or else of the nearest year in which the word is used."""
         if self.series is None:
             return
         timeline = self.series.timeline
