@@ -2,24 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
 
-from wordtide import Table
 from wordtide.corpus.surface import Period
-from wordtide.project.surface import Result, can_be_updated, fits_a_file, write_recipe
-from wordtide.results.surface import OPERATIONS
-from wordtide_app.background import Lookup
+from wordtide.project.surface import Result, can_be_updated
 from wordtide_app.theme import GAP, SMALL
 from wordtide_app.widgets.basics import Notice, button, column, label, panel, row
-from wordtide_app.widgets.dialogs import ask_save
-from wordtide_app.widgets.table import DataTable
-from wordtide_app.widgets.table_model import Column
 
 NOTEBOOK = "notebook"
 """Stands in a `Place` for the one page that is no result."""
@@ -106,27 +98,3 @@ def add_tab(tabs: QTabWidget, widget: QWidget, title: str) -> None:
 def show_tab(tabs: QTabWidget, widget: QWidget) -> None:
     """Of a widget that `add_tab` put there."""
     tabs.setCurrentIndex(next(place for place in range(tabs.count()) if tabs.widget(place) is widget.parent()))
-
-
-def _save_recipe(result: Result, path: Path) -> str:
-    write_recipe(result, path, OPERATIONS)
-    return f"Saved {path}. Anyone with your source files can repeat it: File › Run a recipe."
-
-
-def recipe_table(result: Result) -> DataTable:
-    def flatten(prefix: str, value: Any) -> list[tuple[str, str]]:
-        if isinstance(value, dict):
-            return [pair for key, inner in value.items() for pair in flatten(f"{prefix} › {key}", inner)]
-        return [] if value in (None, "") else [(prefix.removeprefix(" › "), str(value))]
-
-    def save() -> None:
-        if path := ask_save(table, f"{result.name}, recipe", "Wordtide recipe", "json"):
-            saving.ask(partial(_save_recipe, result, path))
-
-    tools = [button("Save the recipe…", save)] if fits_a_file(result.recipe.get("action"), OPERATIONS) else []
-    table = DataTable(f"{result.name}, recipe", tools=tools)
-    saving = Lookup(table, partial(table.notice.say, role="info"))
-    saving.failed.connect(table.notice.fault)
-    rows = [("made", result.created), *(("note", note) for note in result.notes), *flatten("", result.recipe)]
-    table.show_table(Table(("item", "value"), rows), [Column("item", "Item", 260), Column("value", "Value")])
-    return table

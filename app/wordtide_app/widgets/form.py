@@ -19,6 +19,16 @@ def form_layout() -> QFormLayout:
     return layout
 
 
+def _align_labels(*layouts: QFormLayout) -> None:
+    """Make the labels of some forms equally wide, so that all their fields start on one line."""
+    role = QFormLayout.ItemRole.LabelRole
+    items = [layout.itemAt(place, role) for layout in layouts for place in range(layout.rowCount())]
+    labels = [item.widget() for item in items if item]
+    widest = max((each.sizeHint().width() for each in labels), default=0)
+    for each in labels:
+        each.setMinimumWidth(widest)
+
+
 class SettingsForm(QWidget):
     changed = Signal()
 
@@ -43,6 +53,9 @@ class SettingsForm(QWidget):
         self.advanced = disclosure("Advanced", expert_panel)
         self.setLayout(column(self._plain, self.advanced, expert_panel, spacing=SMALL))
         self.advanced.setVisible(self._expert.rowCount() > 0)
+
+    def align_with(self, other: QFormLayout) -> None:
+        _align_labels(other, self._plain, self._expert)
 
     def value(self, key: str) -> object:
         return self._readers[key]()

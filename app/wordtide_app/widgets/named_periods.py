@@ -37,7 +37,8 @@ class NamedPeriods(QWidget):
         self.table.setHorizontalHeaderLabels(["Name (optional)", "First year", "Last year"])
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        # A click on the current cell would open it only after a delay, and what is typed meanwhile would go astray.
+        self.table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers & ~QTableWidget.EditTrigger.SelectedClicked)
         self.table.itemChanged.connect(self.changed)
         self.add_button, self.remove_button = button("Add", self._add), button("Remove", self._remove)
         self.setLayout(row(self.table, column(self.add_button, self.remove_button, None), grow=self.table))

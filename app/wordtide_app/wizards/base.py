@@ -25,11 +25,12 @@ class Step(QWidget):
 
     readiness_changed = Signal()
     title = ""
+    notice_lines = 3
 
     def __init__(self) -> None:
         super().__init__()
         self.ready = False
-        self.notice = Notice()
+        self.notice = Notice(most_lines=self.notice_lines)
         self._previewing = Lookup(self, self._succeed)
         self._previewing.failed.connect(self._fail)
         self._patience = QTimer(self, singleShot=True, interval=400)

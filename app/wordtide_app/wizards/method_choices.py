@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QCheckBox, QRadioBu
 
 from wordtide import WordtideError
 from wordtide.change.surface import METHODS, PRESET, find_method, recommend
+from wordtide.errors import some_of
 from wordtide.models.surface import Model
 from wordtide_app.theme import GAP, SMALL
 from wordtide_app.widgets.basics import column, disclosure, duration, label, panel, tooltip
@@ -16,8 +17,14 @@ _PRESET_SENTENCES = {
     "published": "The searches of Tsakalidis and Liakata (2020), with networks and forests on raw vectors.",
 }
 
+PUBLISHED = "Published methods"
+OTHER = "Other methods"
+_MOST_NAMED = 2
 
-PUBLISHED, OTHER = "Published methods", "Other methods"
+
+def _without_key(key: str) -> str:
+    """A method's label, less its key. Only the test of methods shows that, since its results go by it."""
+    return METHODS[key].label.removesuffix(f" ({key})")
 
 
 class MethodList(QWidget):
@@ -39,7 +46,7 @@ class MethodList(QWidget):
         for key, method in METHODS.items():
             if key == usual or (several and not method.needs_model):  # planted change leaves the passages alone
                 continue
-            self.buttons[key] = kind(text=method.question if method.question and not several else method.label)
+            self.buttons[key] = kind(text=method.label if several else method.question or _without_key(key))
             sections["" if method.question else PUBLISHED if method.is_published else OTHER].append(self.buttons[key])
         group = QButtonGroup(self, exclusive=not several)
         for each in self.buttons.values():
@@ -55,7 +62,7 @@ class MethodList(QWidget):
         self.setLayout(column(layout, None))
 
     def offer_for(self, model: Model | None) -> None:
-        """Without a model, all are offered, since one will be trained for them."""
+        """Grey out the methods that do not suit a model. Without one all are offered, since it will be trained."""
         unsuited: dict[str, list[str]] = {}
         for key, choice in self.buttons.items():
             method = find_method(key, model is None or model.counted)[0]
@@ -63,10 +70,10 @@ class MethodList(QWidget):
             choice.setEnabled(not obstacle)
             choice.setToolTip(tooltip(obstacle or method.description))
             if obstacle:
-                unsuited.setdefault(obstacle, []).append(key)
+                unsuited.setdefault(obstacle, []).append(f"“{choice.text()}”")
         if not self.chosen() and isinstance(self.buttons["auto"], QRadioButton):
             self.buttons["auto"].setChecked(True)
-        lines = [f"Greyed out: {', '.join(keys)}. {obstacle}" for obstacle, keys in unsuited.items()]
+        lines = [f"Greyed out: {some_of(names, _MOST_NAMED)}. {obstacle}" for obstacle, names in unsuited.items()]
         self.obstacles.setText("\n".join(lines) if model and len(model.periods) > 1 else "")
         self.obstacles.setVisible(bool(self.obstacles.text()))
 

@@ -1,8 +1,8 @@
 """What Find changes and the test of methods share: what they read, the methods beside their settings, and a name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from wordtide import Project, StoredCorpus, StoredModel
 from wordtide.change.surface import PRESET
@@ -22,7 +22,9 @@ class MethodsStep(Step):
         preferred: StoredCorpus | StoredModel | None,
         settings: Sequence[Setting],
         several: bool,
+        scope: Mapping[str, QWidget] | None = None,
     ) -> None:
+        """A step that reads one of `parents`. `scope` has further fields on what to read, by their labels."""
         super().__init__()
         self.project = project
         self._parents = parents
@@ -41,6 +43,9 @@ class MethodsStep(Step):
         self.naming = form_layout()
         self.naming.addRow("Read", self.parent_box)
         self.naming.addRow("Name", self.name)
+        for place, (title, field) in enumerate((scope or {}).items(), 1):
+            self.naming.insertRow(place, title, field)
+        self.form.align_with(self.naming)
         details = column(self.naming, self.description, self.preset, self.form, None, self.methods.obstacles)
         self.setLayout(row(self.methods, details, grow=details, spacing=2 * MARGIN))
 

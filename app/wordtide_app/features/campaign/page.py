@@ -14,7 +14,8 @@ from wordtide.errors import counted
 from wordtide_app.background import Lookup
 from wordtide_app.features.campaign.annotating import AnnotatingView
 from wordtide_app.features.campaign.colleagues import ColleaguesView
-from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading
+from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import (
     ActionButton,

@@ -74,7 +74,7 @@ class ImportWizard(Wizard):
         super().__init__(parent, "Import texts", "Import", [self.files, self.dates, self.words, self.naming])
 
     def remark(self, result: Result) -> tuple[str, str]:
-        return "The texts are in. On their page, Find changes shows which words changed, and when.", "info"
+        return "The texts are in. Next, press Find changes on their page, to see which words changed.", "info"
 
     def release(self) -> None:
         self.files.discard_unpacked()

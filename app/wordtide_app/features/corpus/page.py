@@ -4,10 +4,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 
 from wordtide import Project, StoredCorpus, StoredRanking
-from wordtide.corpus.surface import MAX_PERIODS, Finding, cut_periods, metadata_columns, span_of
+from wordtide.corpus.surface import (
+    DATE_SETTINGS,
+    JOIN_SETTINGS,
+    MAX_PERIODS,
+    READING_SETTINGS,
+    TABLE_SETTINGS,
+    WORD_SETTINGS,
+    Finding,
+    cut_periods,
+    metadata_columns,
+    span_of,
+)
 from wordtide.errors import counted
 from wordtide.project.surface import Result
 from wordtide.results.surface import for_a_word
@@ -18,13 +29,16 @@ from wordtide_app.features.corpus.health import HealthView, findings_in_brief
 from wordtide_app.features.corpus.periods import PeriodsView
 from wordtide_app.features.corpus.phrases import PhrasesAndSpellings
 from wordtide_app.jobs import revision_job
-from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading
 from wordtide_app.pages.reading.reader import Reader
+from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.timeline import timeline
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.basics import ActionButton, Notice, button, column, label, panel
 from wordtide_app.worker import Work
+
+_SETTINGS = (*READING_SETTINGS, *TABLE_SETTINGS, *DATE_SETTINGS, *JOIN_SETTINGS, *WORD_SETTINGS)
 
 
 class CorpusPage(Page):
@@ -55,26 +69,35 @@ class CorpusPage(Page):
             self.periods = PeriodsView(corpus)
             self.periods.saved.connect(self.others_outdated)
             add_tab(self.tabs, self.periods, "Periods")
-        add_tab(self.tabs, recipe_table(corpus), "How it was made")
+        add_tab(self.tabs, recipe_table(corpus, _SETTINGS), "How it was made")
         self._tab_while_ranking: int | None = None
-        self.next_button = self._next_step(commands)
-        top = heading(corpus, summary, ActionButton("Add texts…", commands["add_texts"], role=""), self.next_button)
+        self._find_button = ActionButton("Find changes", commands["rank_at_once"])
+        self._find_button.setToolTip("Rank the words by how much their use changed, and date each change")
+        self._find_button.clicked.connect(self._await_ranking)
+        self._show_button = button("Show its changes", self._show_ranking, "primary")
+        add_button = ActionButton("Add texts…", commands["add_texts"], role="")
+        top = heading(corpus, summary, add_button, self._find_button, self._show_button)
         self.setLayout(column(top, self.tabs, grow=self.tabs, margin=MARGIN))
+        self._offer_next_step()
 
     def take_in(self, result: Result) -> bool:
-        """The ranking that was asked for here opens by itself, unless the user has turned to another tab meanwhile."""
-        if not isinstance(result, StoredRanking) or self._tab_while_ranking != self.tabs.currentIndex():
+        """Open the ranking that was asked for here, unless the user has turned to another tab meanwhile."""
+        if not isinstance(result, StoredRanking):
+            return False
+        self._offer_next_step()
+        if self._tab_while_ranking != self.tabs.currentIndex():
             return False
         self.go_to.emit(Place(result.id))
         return True
 
-    def _next_step(self, commands: Commands) -> QPushButton:
+    def _offer_next_step(self) -> None:
+        is_ranked = for_a_word(self._corpus).ranking is not None
+        self._find_button.setVisible(not is_ranked)
+        self._show_button.setVisible(is_ranked)
+
+    def _show_ranking(self) -> None:
         if ranking := for_a_word(self._corpus).ranking:
-            return button("Show its changes", partial(self.go_to.emit, Place(ranking.id)), "primary")
-        start = ActionButton("Find changes", commands["rank_at_once"])
-        start.setToolTip("Rank the words by how much their use changed, and date each change")
-        start.clicked.connect(self._await_ranking)
-        return start
+            self.go_to.emit(Place(ranking.id))
 
     def _await_ranking(self) -> None:
         self._tab_while_ranking = self.tabs.currentIndex()

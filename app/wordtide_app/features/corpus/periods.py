@@ -15,8 +15,8 @@ from wordtide_app.widgets.named_periods import Cells, NamedPeriods, named_spec
 from wordtide_app.widgets.working import Working
 
 _ABOUT = (
-    "Senses, collocates and passages are shown by these periods, and new models learn from them. Find changes still "
-    "dates each change to the year. Type over a name or a year, and save."
+    "Senses, collocates, passages and new models go by these periods. Find changes still dates to the year. Type over "
+    "a name or a year, and save."
 )
 
 
@@ -36,7 +36,7 @@ class PeriodsView(Working):
         self.plot = PlotPanel("Text per period", [label("Text per period", "heading")])
         self.notice = Notice()
         self.save_button = button("Save these periods", self._save_typed, "primary")
-        self.reset_button = button("Equal amounts of text", partial(self._save, ""))
+        self.reset_button = button("Reset to equal sizes", partial(self._save, ""))
         buttons = row(self.save_button, self.reset_button, None)
         body = divider("periods", panel(column(self.editor, buttons, grow=self.editor)), self.plot, 0.42)
         self.setLayout(column(label(_ABOUT), self.notice, body, grow=body))

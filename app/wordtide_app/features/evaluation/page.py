@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
 
 from wordtide import StoredEvaluation, Table
 from wordtide.benchmarks.surface import Measurement
-from wordtide_app.pages.base import Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.base import Page, Place, add_tab, heading
+from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.series import Point, interval_chart, series_chart
 from wordtide_app.theme import MARGIN

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QComboBox, QTabWidget
 from wordtide import StoredExperiment, Table
 from wordtide.benchmarks.surface import Outcome
 from wordtide.change.surface import DURATIONS
-from wordtide_app.pages.base import Page, add_tab, heading, recipe_table
+from wordtide_app.pages.base import Page, add_tab, heading
+from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.series import Point, series_chart
 from wordtide_app.theme import MARGIN

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Project, StoredModel
 from wordtide.errors import counted, some_of
-from wordtide.models.surface import KINDS
+from wordtide.models.surface import KINDS, MODEL_SETTINGS
 from wordtide.uses.surface import in_words
 from wordtide_app.background import Lookup
 from wordtide_app.features.model.explore.view import ExploreView
-from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading
+from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.plots.timeline import timeline
 from wordtide_app.theme import MARGIN
@@ -89,7 +90,7 @@ class ModelPage(Page):
         add_tab(self.tabs, self.explore, "Explore")
         add_tab(self.tabs, panel(overview), "Periods")
         add_tab(self.tabs, self.words, "Words")
-        add_tab(self.tabs, recipe_table(model), "How it was made")
+        add_tab(self.tabs, recipe_table(model, MODEL_SETTINGS, {"kind": kind_label(model)}), "How it was made")
         buttons = self.export_button, ActionButton(*step)
         top = heading(model, summary + model.recipe["chosen_because"], *buttons, notes=model.notes)
         self.setLayout(column(top, self._notice, self.tabs, grow=self.tabs, margin=MARGIN))

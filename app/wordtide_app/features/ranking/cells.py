@@ -89,7 +89,8 @@ class ScoreCell(_DrawnCell):
     def draw(self, painter: QPainter, area: QRectF, row: int) -> None:
         change = float(self.ranking.change[row])
         painter.setPen(QColor(colours().text))
-        text = format(change, "+z.2f" if self._relative else ".2f")
+        decimals = 2 if abs(change) < 10 else 1 if abs(change) < 100 else 0  # or the number would run into its bar
+        text = f"{change:+z.{decimals}f}" if self._relative else f"{change:.{decimals}f}"
         painter.drawText(area.adjusted(0, -4, 0, 4), Qt.AlignmentFlag.AlignVCenter, text)
         bar = area.adjusted(painter.fontMetrics().horizontalAdvance("+0.00") + 6, 0, 0, 0)
         bar.setTop(area.center().y() - _BAR / 2)

@@ -3,13 +3,15 @@
 from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Project, StoredRanking, StoredStability
+from wordtide.change.surface import ALL_RANKING_SETTINGS
 from wordtide.results.surface import lineage
 from wordtide_app.features.ranking.checks import DiagnosticsView, StabilityView
 from wordtide_app.features.ranking.heat_map import HeatMapView
 from wordtide_app.features.ranking.side_by_side import ComparisonView
 from wordtide_app.features.ranking.words import ArrivingWords, RankedWords
 from wordtide_app.features.rescoring.offer import SecondOpinions
-from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, recipe_table, show_tab
+from wordtide_app.pages.base import Commands, Page, Place, add_tab, heading, show_tab
+from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.pages.word.page import FREQUENCY, WordView
 from wordtide_app.plots.training_view import TrainingView
 from wordtide_app.theme import MARGIN
@@ -55,7 +57,8 @@ class RankingPage(Page):
             add_tab(self.tabs, checks, "Checks")
         add_tab(self.tabs, self.heat_map, "Heat map")
         add_tab(self.tabs, self.comparison, "Compare")
-        add_tab(self.tabs, recipe_table(ranking), "How it was made")
+        self.recipe = recipe_table(ranking, ALL_RANKING_SETTINGS, {"method": ranking.method_label})
+        add_tab(self.tabs, self.recipe, "How it was made")
         if check:
             show_tab(self.tabs, checks)
             show_tab(checks, self.stability if check.data.runs else self.diagnostics)

@@ -17,14 +17,13 @@ from wordtide.change.surface import (
     finished_trials,
     what_is_shuffled,
 )
-from wordtide.corpus.surface import span_of
 from wordtide.errors import counted
 from wordtide.models.surface import plan_training
 from wordtide.results.surface import job_for_corpus, job_for_model, model_of
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.widgets.basics import choice, duration
-from wordtide_app.widgets.scope import grouping_columns
+from wordtide_app.widgets.scope import grouping_columns, has_two_dates
 from wordtide_app.widgets.subcorpus import SubcorpusButton
 from wordtide_app.wizards.base import Wizard
 from wordtide_app.wizards.method_choices import preset_times
@@ -54,18 +53,20 @@ class _Preview(NamedTuple):
 
 class MethodStep(MethodsStep):
     title = "Find changes"
+    notice_lines = 5
 
     def __init__(self, project: Project, preferred: StoredCorpus | StoredModel | None) -> None:
         corpora = project.corpora()
         parents: list[StoredCorpus | StoredModel] = [*corpora, *project.models()]
         preferred = preferred if preferred in parents else corpora[-1] if corpora else None
-        super().__init__(project, parents, preferred, ALL_RANKING_SETTINGS, several=False)
-        self.compare = choice("Compare", {})
-        self.compare.activated.connect(self.refresh)
-        self.subcorpus = SubcorpusButton(with_years=True)
+        subcorpus = SubcorpusButton(with_years=True)
+        compare = choice("Compare", {})
+        scope = {"Documents": subcorpus, "Compare": compare}
+        super().__init__(project, parents, preferred, ALL_RANKING_SETTINGS, several=False, scope=scope)
+        self.subcorpus = subcorpus
         self.subcorpus.changed.connect(self.refresh)
-        self.naming.insertRow(1, "Documents", self.subcorpus)
-        self.naming.insertRow(2, "Compare", self.compare)
+        self.compare = compare
+        self.compare.activated.connect(self.refresh)
         self._offered_for: StoredCorpus | StoredModel | None = None
 
     def request(self) -> _Request:
@@ -92,7 +93,7 @@ class MethodStep(MethodsStep):
         self.notice.say([*answer.lines, *answer.cautions], "caution" if answer.cautions else "info")
 
     def _offer_scope(self, parent: StoredCorpus | StoredModel) -> None:
-        """A model has its own texts and periods."""
+        """Offer a corpus's documents and ways to compare them. A model has its own texts and periods."""
         self._offered_for = parent
         for part in (self.subcorpus, self.compare):
             self.naming.setRowVisible(part, isinstance(parent, StoredCorpus))
@@ -101,9 +102,9 @@ class MethodStep(MethodsStep):
         self.subcorpus.offer(parent.data.documents)
         self.compare.clear()
         columns = grouping_columns(parent.data)
-        if span_of(parent.data.documents) or not columns:
+        if has_two_dates(parent.data) or not columns:
             self.compare.addItem("Earlier with later texts", None)
-            self.compare.addItem("The corpus's periods, with no finer cut", parent.definitions.periods)
+            self.compare.addItem("Whole periods of the corpus", parent.definitions.periods)
         for name in columns:
             self.compare.addItem(f"Groups, by {name}", f"by:{name}")
 
@@ -160,7 +161,10 @@ def _what_will_be_done(plan: RankingPlan) -> list[str]:
         f"{duration(plan.seconds)}."
     ]
     if plan.sources and plan.tests:
-        lines.append(f"To tell change from chance, the test shuffles {what_is_shuffled(plan.sources.describe())}.")
+        shuffled = what_is_shuffled(plan.sources.describe())
+        if plan.periods[0].years is None:
+            shuffled = shuffled.replace("the dates", "the groups", 1)
+        lines.append(f"To tell change from chance, the test shuffles {shuffled}.")
     return lines
 
 
@@ -194,6 +198,6 @@ class RankingWizard(Wizard):
 
 def at_one_press(parent: QWidget, project: Project, corpus: StoredCorpus) -> Job | Wizard:
     """The default ranking of a corpus. Texts of a single date, or of none, need the wizard to choose groups."""
-    if len({each.years for each in corpus.data.documents if each.years}) < 2:
+    if not has_two_dates(corpus.data):
         return RankingWizard(parent, project, corpus)
     return project_job("Finding changes", project.path, _ranking_seconds(corpus), Project.rank, corpus=corpus.name)

@@ -26,7 +26,9 @@ _UNTESTED = (
     "These are leads to check in the passages, not proof: every word moves a little by chance, and a new topic "
     "moves a word as a new meaning does."
 )
-_ROWS_THAT_SET_THE_WIDTH = 200
+_ROWS_THAT_SET_THE_WIDTH = 5000
+_DATE_WIDTHS = (60, 130)
+"""The least and the most. A group's name may be of any length."""
 _TESTED = "A new topic moves a word as a new sense does."
 _SCALES = {"relative": "A score of 0 is usual for {}.", "raw": "The grey part of a bar is usual for {}."}
 _VERDICT_HELP = (
@@ -117,9 +119,9 @@ class RankedWords(QWidget):
 
     def _date_column(self) -> Column:
         data, font = self._ranking.data, self.fontMetrics()
-        some = range(min(len(data.words), _ROWS_THAT_SET_THE_WIDTH))
-        widest = max(font.horizontalAdvance(data.when(row)) for row in some)
-        width = int(np.clip(14 + widest * 15 / font.height(), 60, 110))
+        dates = {data.when(row) for row in range(min(len(data.words), _ROWS_THAT_SET_THE_WIDTH))}
+        widest = max(map(font.horizontalAdvance, dates))
+        width = int(np.clip(14 + widest * 15 / font.height(), *_DATE_WIDTHS))
 
         def order(row: Row) -> int:
             place = row[0] - 1
@@ -141,7 +143,7 @@ class RankedWords(QWidget):
             return [Column("verdict", "Verdict", 88, help=_VERDICT_HELP, searched=False, sort_key=order)]
         if "evidence" not in names:
             return []
-        return [Column("evidence", "Test", 104, show=_passes, help=_TEST_HELP, searched=False)]
+        return [Column("evidence", "Test", 116, show=_passes, help=_TEST_HELP, searched=False)]
 
     def _explain(self, row: int, key: str, role: int) -> Any:
         data = self._ranking.data

@@ -11,7 +11,7 @@ from wordtide_app.pages.base import Place
 from wordtide_app.widgets.basics import ActionButton, button, column, label, row
 
 _OFFER = (
-    "This ranking rests on your corpus's own vectors. A pretrained encoder reads the passages in another way, so it "
+    "This ranking rests on your corpus alone. A pretrained encoder reads the passages in another way, so it "
     "gives a second opinion on the top words, or on a list of your own. It has to be downloaded once, and it must know "
     "your corpus's language."
 )

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QTabWidget
 
 from wordtide import Project, StoredRescoring, Table
 from wordtide.results.surface import lineage, rescored
-from wordtide_app.pages.base import Page, Place, add_tab, heading, recipe_table
+from wordtide_app.pages.base import Page, Place, add_tab, heading
+from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.pages.word.page import WordView
 from wordtide_app.theme import MARGIN, colours, faded
 from wordtide_app.widgets.basics import column, divider, label, panel, tooltip

@@ -1,0 +1,66 @@
+"""The table of how a result was made."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wordtide import Table
+from wordtide.project.surface import Result, fits_a_file, write_recipe
+from wordtide.results.surface import OPERATIONS
+from wordtide.settings import Setting
+from wordtide_app.background import Lookup
+from wordtide_app.widgets.basics import button
+from wordtide_app.widgets.dialogs import ask_save
+from wordtide_app.widgets.table import DataTable
+from wordtide_app.widgets.table_model import Column
+
+
+def recipe_table(
+    result: Result, settings: Sequence[Setting] = (), in_words: Mapping[str, str] | None = None
+) -> DataTable:
+    """A result's recipe. The `settings` go by their labels, and `in_words` has values to show in the place of keys."""
+
+    def save() -> None:
+        if path := ask_save(table, f"{result.name}, recipe", "Wordtide recipe", "json"):
+            saving.ask(partial(_save, result, path))
+
+    tools = [button("Save the recipe…", save)] if fits_a_file(result.recipe.get("action"), OPERATIONS) else []
+    table = DataTable(f"{result.name}, recipe", tools=tools)
+    saving = Lookup(table, partial(table.notice.say, role="info"))
+    saving.failed.connect(table.notice.fault)
+
+    recipe = {key.replace("_", " "): value for key, value in result.recipe.items()} | dict(in_words or {})
+    if isinstance(values := recipe.get("settings"), dict):
+        recipe["settings"] = _by_labels(values, settings)
+    rows = [("made", result.created), *(("note", note) for note in result.notes), *_flattened("", recipe)]
+    table.show_table(Table(("item", "value"), rows), [Column("item", "Item", 260), Column("value", "Value")])
+    return table
+
+
+def _by_labels(values: Mapping[str, Any], settings: Sequence[Setting]) -> dict[str, Any]:
+    """The values of some settings, as their form shows them."""
+    declared = {each.key: each for each in settings}
+    labelled = {}
+    for key, value in values.items():
+        if setting := declared.get(key):
+            labelled[setting.label] = setting.choices.get(str(value), value)
+        else:
+            labelled[key] = value
+    return labelled
+
+
+def _flattened(item: str, value: Any) -> list[tuple[str, str]]:
+    """A row for each value within nested dictionaries, except the empty ones."""
+    if isinstance(value, dict):
+        return [row for key, inner in value.items() for row in _flattened(f"{item} › {key}", inner)]
+    if value in (None, "", []):
+        return []
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
+    return [(item.removeprefix(" › "), str(value))]
+
+
+def _save(result: Result, path: Path) -> str:
+    write_recipe(result, path, OPERATIONS)
+    return f"Saved {path}. Anyone with your source files can repeat it: File › Run a recipe."
