@@ -86,10 +86,11 @@ def walk(window, path):
     report_tabs(window, page.tabs, "ranking")
     report(window, "Open a word's own page", *each(lambda n: window.browser.go_to(Place(ranking.id, words[n]))))
     report_tabs(window, window.browser.page.tabs, "word")
-    for result in filter(None, (ranking.model.corpus, ranking.model)):
+    for result in filter(None, (ranking.corpus, ranking.model)):
         report(window, f"Open the {result.kind}", lambda result=result: window.browser.go_to(Place(result.id)))
-    explorer = window.browser.page.explore
-    report(window, "Find neighbours", *each(lambda n: explorer.box.chosen.emit(words[n])))
+    if ranking.model:
+        explorer = window.browser.page.explore
+        report(window, "Find neighbours", *each(lambda n: explorer.box.chosen.emit(words[n])))
 
     proxy, start = QSortFilterProxyModel(), time.perf_counter()
     proxy.setSourceModel(table.model)

@@ -12,7 +12,7 @@ from wordtide.corpus.search.quotation import Quotation
 from wordtide.project.word_sets import save_view
 
 FIXTURES = Path(__file__).resolve().parents[2] / "tests" / "project"
-WORDS_IN_FIXTURES = {1: "ναῦς", 2: "μῆνις"} | dict.fromkeys((3, 4), "ἄγκυρα") | {5: "bank", 6: "anchor"}
+WORDS_IN_FIXTURES = {1: "ναῦς", 2: "μῆνις"} | dict.fromkeys((3, 4), "ἄγκυρα") | {5: "bank", 6: "anchor", 7: "anchor"}
 TRAINING = {"kind": "sgns", "periods": "cuts:1930", "settings": {"dimensions": 8, "epochs": 2}}
 _TOPICS = [[topic + letter for letter in "abcdefgh"] for topic in ("sea", "law", "war")]
 
@@ -131,6 +131,10 @@ def rank(materials):
     return Case(materials.study, [partial(Project.rank, name="second")])
 
 
+def find_changes(materials):
+    return Case(materials.imported, [Project.rank])
+
+
 def update(materials):
     project = materials.copy(materials.study, "outdated")
     project.redate({"letters_1900.txt": 1955})
@@ -183,6 +187,7 @@ CASES = {
     "add": add,
     "train": train,
     "rank": rank,
+    "find-changes": find_changes,
     "update": update,
     "delete": rename_and_delete,
     "merge": merge_copies,

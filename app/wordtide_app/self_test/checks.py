@@ -5,10 +5,11 @@ import gzip
 import lzma
 import os
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 
-from wordtide import Progress, Project, WordtideError
+from wordtide import Progress, Project, StoredRanking, WordtideError
 from wordtide.corpus.surface import to_greek
 from wordtide.models.surface import KINDS
 from wordtide.project.surface import Result
@@ -36,9 +37,15 @@ def _import(project: Project, *, progress: Progress) -> Result:
     return corpus
 
 
+def _process_id() -> int:
+    """This process's id, after a pause in which the other can start. Ended while starting, it would print a trace."""
+    time.sleep(0.5)
+    return os.getpid()
+
+
 def _read_in_processes(project: Project, *, progress: Progress) -> Result:
     sys.warnoptions.append("ignore")  # joblib's helper inherits it, and would complain when this worker is killed
-    require(os.getpid() not in list(map_in_processes(os.getpid, [(), ()], 2)), "No further process was started.")
+    require(os.getpid() not in list(map_in_processes(_process_id, [(), ()], 2)), "No further process was started.")
     return project.corpus()
 
 
@@ -97,7 +104,14 @@ def _exchange_a_workbook(project: Project, *, progress: Progress) -> Result:
 
 
 def _rank(method: str, settings: dict[str, object], project: Project, *, progress: Progress) -> Result:
-    ranking = project.rank(method, model=_MODEL_TO_RANK, settings=settings, progress=progress)
+    return _led_by_the_mover(project.rank(method, model=_MODEL_TO_RANK, settings=settings, progress=progress))
+
+
+def _find_changes(project: Project, *, progress: Progress) -> Result:
+    return _led_by_the_mover(project.rank(corpus=project.corpus(), progress=progress))
+
+
+def _led_by_the_mover(ranking: StoredRanking) -> StoredRanking:
     first = ranking.table().column("word")[0]
     require(first == MOVER, f"“{first}” leads the ranking, though only “{MOVER}” changed.")
     return ranking
@@ -110,7 +124,10 @@ def _rescore(project: Project, *, progress: Progress) -> Result:
     os.environ[shelf.PLACE_VARIABLE] = str(project.path.with_name("encoders"))  # for this worker alone
     words = [MOVER, *(word for own in TOPICS.values() for word in own)]
     encoder = write_tiny_encoder(project.path.with_name("tiny encoder"), words)
-    rescoring = project.rescore(encoder, settings={"top": 3, "controls": 0, "uses": 200}, progress=progress)
+    # Named words and one cut, since chance decides which follow the mover in the ranking, and how they are dated.
+    scored = [MOVER, *(own[0] for own in TOPICS.values())]
+    settings = {"controls": 0, "uses": 200}
+    rescoring = project.rescore(encoder, words=scored, period=YEARS[2], settings=settings, progress=progress)
     first = rescoring.table().column("word")[0]
     require(first == MOVER, f"By an encoder “{first}” changed most, though only “{MOVER}” changed.")
     return rescoring
@@ -129,6 +146,6 @@ def checks() -> dict[str, Check]:
         "ranking forest (scikit-learn)": partial(_rank, "forest", {"folds": 2}),
         "ranking seq2seq-rf (torch, Optuna)": partial(_rank, "seq2seq-rf", _TINY_SEARCH),
         "ranking seq2seq-v": partial(_rank, "seq2seq-v", {"folds": 2, "epochs": 5}),
-        "ranking auto": partial(_rank, "auto", {}),
+        "ranking auto": _find_changes,
         "scoring with an encoder (transformers)": _rescore,
     }

@@ -21,7 +21,7 @@ from wordtide_app.background import Lookup
 from wordtide_app.jobs import project_job
 from wordtide_app.main import prepare
 from wordtide_app.pages.base import Place
-from wordtide_app.pages.word.page import FREQUENCY, SENSES, WordView
+from wordtide_app.pages.word.page import FREQUENCY, HISTORY, SENSES, WordView
 from wordtide_app.self_test.checks import Check, checks, require
 from wordtide_app.self_test.sample import MOVER, YEARS
 from wordtide_app.shell.window import MainWindow
@@ -75,6 +75,7 @@ class SelfTest:
         return {
             "window, icon and manual": self._open_window,
             **{name: partial(self._run_job, name, check) for name, check in jobs.items()},
+            "history of a word": self._draw_history,
             "senses of a word": self._sort_senses,
             "frequency of a concept (SciPy)": self._count_uses,
             "figure as PDF (matplotlib)": self._print_figure,
@@ -106,6 +107,13 @@ class SelfTest:
             if isinstance(browser.page, WordView):
                 return browser.page
         raise WordtideError(f"The page of “{MOVER}” was not shown.")
+
+    def _draw_history(self) -> None:
+        years = self._open_word(HISTORY).history.years
+        if years is None or years.series is None:
+            raise WordtideError(f"The history of “{MOVER}” was not drawn.")
+        similarity = years.series.curve.similarity
+        require(similarity[-1] < similarity[0] - 0.5, f"The curve of “{MOVER}” does not show its change.")
 
     def _sort_senses(self) -> None:
         state = self._open_word(SENSES).senses.state
