@@ -52,6 +52,14 @@ def user(launch):
 
 
 @pytest.fixture
+def historian(user, yearly):
+    """A user who is looking at the ranking of the annals, which have no model."""
+    user.window.open_project(yearly.path)
+    user.wait()
+    return user
+
+
+@pytest.fixture
 def reader(user, study):
     """A user who is looking at the planted study's ranking."""
     user.window.open_project(study.path)

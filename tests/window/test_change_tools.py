@@ -58,10 +58,10 @@ def test_from_vectors_to_a_network_and_its_scores(user, web_archive):
 
     page = user.page
     assert page.isVisible() and set(cells(page.table, 1)[:6]) == set(MOVERS)
-    predicted = page.word.similar.prediction.chart.table
+    predicted = page.word.history.plot.plot.chart.table
     assert predicted.column("role") == ["recalled"] * 3 + ["predicted"] * 3
     assert predicted.column("similarity")[-1] < 0 < predicted.column("band_low")[-1]
-    assert list(page.word.views) == ["Similar words", "Notes"]
+    assert page.word.titles == ["History", "Company", "Notes"]
     user.open_tab("Checks")
     assert "Error on unseen words" in user.reads()
 
@@ -76,13 +76,13 @@ def test_a_method_that_does_not_suit_is_greyed_out_with_the_reason(reader, study
     choose_from_menu(reader, reader.window.menus.commands["rank"])
     reader.press("Published methods")
     reader.press("Predict the future")
-    reader.front.method.model_box.setCurrentText("halves")
+    reader.front.method.parent_box.setCurrentText("halves (model)")
     reader.wait()
     assert reader.front.method.methods.chosen() == ["auto"] and reader.front.next_button.isEnabled()
     enabled = [key for key, each in reader.front.method.methods.buttons.items() if each.isEnabled()]
-    assert enabled == ["auto", "combined", "split", "context", "overlap", "procr", "procr-mean", "random"]
-    assert "gt-c. It needs 4 periods or more, and this model has 2." in reader.reads()
-    assert "forest. It needs dense vectors" in reader.reads()
+    assert enabled == ["auto", "split", "overlap", "procr", "procr-mean", "random"]
+    assert "“Steadiness of drift”. It needs 4 periods or more, and there are only 2." in reader.reads()
+    assert "“First against last, on ever-stable words” and 3 more. It needs dense vectors" in reader.reads()
 
 
 def test_the_heat_map_shows_the_top_or_a_list_and_leads_to_a_word(reader, study):
@@ -104,14 +104,14 @@ def test_the_heat_map_shows_the_top_or_a_list_and_leads_to_a_word(reader, study)
 
 
 def test_the_path_runs_from_the_old_neighbours_to_the_new(reader):
-    reader.type(reader.window.menus.search, "anchor", enter=True)
-    reader.open_tab("Similar words")
-    reader.choose(reader.page.similar.which, "Path")
-    rows = list(reader.page.similar.path.chart.table)
+    reader.look_up("anchor")
+    similar = reader.open_similar_words()
+    reader.choose(similar.which, "Path")
+    rows = list(similar.path.chart.table)
     stops = [row["x"] for row in rows if row["word"] == "anchor"]
     sea, law = (np.mean([row["x"] for row in rows if row["word"].startswith(topic)]) for topic in ("sea", "law"))
     assert stops == pytest.approx([sea] * 3 + [law] * 3, abs=(law - sea) / 4)
-    click_at(reader, reader.page.similar.path, rows[-1]["x"], rows[-1]["y"])
+    click_at(reader, similar.path, rows[-1]["x"], rows[-1]["y"])
     assert reader.page.word[:3] == rows[-1]["word"][:3]
 
 
@@ -165,9 +165,9 @@ def test_a_passing_episode_is_named_drawn_and_read(user, episodes):
     user.open_in_sidebar("courses")
     row = cells(user.page.table, 1).index("shell")
     user.click_cell(user.page.table, row, 1)
-    assert "“shell” shifted for a while, in 1920–39" in user.reads() and "In 1920–39" in user.reads()
-    user.open_tab("Similar words")
-    figure = user.page.word.similar.surprise.chart.figure
+    assert "“shell” shifted most for a while, in 1920–39" in user.reads()
+    assert user.page.word.history.sides.headings[1].text() == "In 1920–30"  # the years that have text
+    figure = user.page.word.history.plot.plot.chart.figure
     assert {"passing episode", "prediction begins"} <= {mark.name for mark in figure.marks}
     user.open_tab("Heat map")
     figure = user.page.heat_map.plot.chart.figure
@@ -177,10 +177,21 @@ def test_a_passing_episode_is_named_drawn_and_read(user, episodes):
     assert min(anchor[3:]) > 10 * max(anchor[:3])
 
     user.open_in_sidebar("bands")
-    user.open_tab("Similar words")
-    user.choose(user.page.word.similar.which, "Predicted against")
-    assert all(
-        row["expected_low"] < row["expected_high"]
-        for row in user.page.word.similar.prediction.chart.table
-        if row["role"]
-    )
+    curves = user.page.word.history.plot
+    user.choose(curves.which, "Predicted against")
+    predicted = [row for row in curves.plot.chart.table if row["role"]]
+    assert predicted and all(row["expected_low"] < row["expected_high"] for row in predicted)
+
+
+def test_a_word_of_imported_vectors_has_a_curve_and_neighbours_but_no_passages(user, imported):
+    user.window.open_project(imported.path, imported.rank().id)
+    user.wait()
+    user.press("Enlarge")
+    page = user.page
+    assert page.word in MOVERS and page.titles == ["History", "Company", "Notes"]
+    similarity = page.history.plot.plot.chart.table.column("similarity")
+    assert similarity[0] > 0.99 and similarity[-1] < 0 and "not tested against chance" in user.reads()
+    user.click_plot(page.history.plot.plot, 2003)
+    assert page.tab == "History"
+    user.open_tab("Company")
+    assert [each.title for each in page.company.similar.neighbours.model.columns] == [str(n) for n in range(2000, 2006)]

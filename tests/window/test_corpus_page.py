@@ -105,7 +105,7 @@ def test_a_subcorpus_and_a_column_in_the_place_of_time(user, project, write):
     table = write({"t.csv": "file,genre,dialect\na,verse,Attic\nb,prose,Attic\nc,prose,Ionic"}, "tables") / "t.csv"
     project.import_texts(write(files), metadata=table)
     user.window.open_project(project.path)
-    user.press("Next: train")
+    user.press("Train a model")
     step = user.front.periods
     user.press("All documents")
     step.subcorpus.columns.setCurrentText("dialect")

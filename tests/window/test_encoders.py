@@ -38,7 +38,7 @@ def test_an_encoder_reads_a_word_and_is_chosen(model, study, reader):
     senses.label(dict.fromkeys(uses[:4], "sea") | dict.fromkeys(uses[-4:], "law"), made_by="person")
     with stand_in.reading_by():
         senses.encode(model)
-    reader.type(reader.window.menus.search, "anchor", enter=True)
+    reader.look_up("anchor")
     reader.open_tab("Senses")
     view = reader.page.senses
     reader.choose_from(view.more_button, "Pretrained encoders")

@@ -15,6 +15,7 @@ def test_the_example(user, cli):
     user.press("Open the example")
     assert "sanction" in cells(user.page.table, 1)[:20]
     assert user.page.word.title.text() == cells(user.page.table, 1)[0]
+    assert len(user.page.word.history.plot.plot.chart.table) > 200  # a point for each year that has a speech
 
     path = user.window.browser.project.path
     ranked = rows(cli("demo", path))
@@ -26,6 +27,5 @@ def test_the_example(user, cli):
     assert (events["nuclear"], events["intercourse"]) == ("arrives", "vanishes")
     project = Project(path)
     assert (len(project.corpus().documents()), len(project.corpus().report())) == (249, 0)
-    assert "oil" in project.model().neighbours("energy").column("word")
     assert rows(cli("demo", path)) == ranked
-    assert len(project.results()) == 3
+    assert [each.kind for each in project.results()] == ["corpus", "ranking"]

@@ -258,5 +258,5 @@ def test_every_command_starts_in_a_full_project(owner, monkeypatch, command):
     monkeypatch.setattr(QFileDialog, "exec", lambda dialog: asked.append(dialog.windowTitle()))
     owner.open_in_sidebar("changes")
     owner.window.menus.commands[command.name].trigger()
-    owner.wait()
-    assert asked or owner.window.wizard.isVisible()
+    owner.qtbot.waitUntil(owner.has_answers, timeout=60_000)
+    assert asked or owner.window.jobs.job or owner.window.wizard.isVisible()

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QTextDocument
 
 from planted import topic_of
-from window.user import LEFT, cells
+from window.user import LEFT, cells, column_of
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def scholar(user, witnessed):
 
 
 def lost_and_gained(word_page):
-    contexts = word_page.summary.contexts
+    contexts = word_page.history.sides.contexts
     rows = list(zip(cells(contexts, 0), cells(contexts, 1), strict=True))
     return [[word for word, change in rows if change == side] for side in ("Lost", "Gained")]
 
@@ -26,7 +26,7 @@ def test_verdicts_lines_and_hiding(scholar):
     assert (cells(page.table, 1)[0], cells(page.table, 3)[0], cells(page.table, 4)[0]) == (
         "anchor",
         "stands out",
-        "1900–49",
+        "1900",
     )
     assert "of 124 words stand" in scholar.reads() and "Hidden: names (1)" in scholar.reads()
     lost, gained = page.table.record(0)["what_changed"].split(" → ")
@@ -46,11 +46,13 @@ def test_verdicts_lines_and_hiding(scholar):
     assert set(cells(page.table, 3)) == {"stands out"}
 
 
-def test_a_ranking_by_the_wide_encoder_keeps_its_evidence_column(user, witnessed):
-    user.window.open_project(witnessed.path, witnessed.rank("combined", settings={"scale": "relative"}).id)
+def test_a_ranking_of_vectors_shows_the_test_and_no_verdict(user, witnessed):
+    user.window.open_project(witnessed.path, witnessed.rank("split").id)
     user.wait()
-    assert cells(user.page.table, 3)[::123] == ["strong", "could be chance"]
+    tested = cells(user.page.table, column_of(user.page.table, "Test"))
+    assert (tested[0], tested[-1]) == ("beyond chance", "could be chance")
     assert "of 124 tested words changed by more than chance" in user.reads()
+    assert "stand" not in user.reads()
 
 
 def test_a_word_that_arrives_leads_to_its_frequency(user, study):
@@ -60,6 +62,7 @@ def test_a_word_that_arrives_leads_to_its_frequency(user, study):
     table = user.page.arrivals.table
     assert [cells(table, n) for n in range(4)] == [["radio"], ["arrives"], ["1920–29"], ["0"]]
     user.click_cell(table, 0, 0)
+    user.press("How this was measured")
     assert "arrives in 1920–29" in user.reads()
     user.click_cell(table, 0, 0, twice=True)
     assert user.page.frequency.isVisible() and user.page.frequency.plot.chart.title == "Frequency of “radio”"
@@ -77,7 +80,7 @@ def test_from_what_changed_to_the_report(scholar, witnessed, qtbot, tmp_path):
     scholar.press("Enlarge")
     word = scholar.page
     assert [set(map(topic_of, side)) for side in lost_and_gained(word)] == [{"sea"}, {"law"}]
-    after = word.summary.sides[1]
+    after = word.history.sides.excerpts[1]
     link = after.document().find("Pin", 0, QTextDocument.FindFlag.FindCaseSensitively)
     link.setPosition(link.selectionStart() + 1)
     after.setTextCursor(link)
@@ -90,7 +93,7 @@ def test_from_what_changed_to_the_report(scholar, witnessed, qtbot, tmp_path):
     scholar.press("Pin", word.senses.plot)
 
     passage, shares = witnessed.notebook.pins("anchor")
-    assert passage.passage.text == word.summary.found.shift.after[0].text and "“anchor”" in shares.caption
+    assert passage.passage.text == word.history.sides.found.shift.after[0].text and "“anchor”" in shares.caption
     assert QImage.fromData(shares.as_png(300)).width() > 1000
     scholar.open_in_sidebar("★ Notebook")
     qtbot.keyClick(scholar.page.words, Qt.Key.Key_Down)
@@ -120,10 +123,11 @@ def test_checking_stability_adds_ranges_bands_and_the_control(user, witnessed):
     user.type(user.window.wizard.runs.form.fields["runs"], "2")
     user.make("Check")
     page = user.page
+    user.press("How this was measured")
     assert cells(page.stability.table, 1)[0] == "anchor" and "in 2 resampled runs: rank 1" in user.reads()
-    user.open_tab("Similar words")
-    assert "resampled_low" in page.word.similar.drift.chart.table.columns
-    assert any(cell.startswith("2/2") for cell in cells(page.word.similar.neighbours, 0))
+    user.open_tab("Company")
+    assert "resampled_low" in page.word.company.similar.pairs.chart.table.columns
+    assert any(cell.startswith("2/2") for cell in cells(page.word.company.similar.neighbours, 0))
     user.open_tab("Diagnostics")
     assert page.diagnostics.plot.chart.table.columns == ("word", "count", "shuffled_dates", "true_dates")
 

@@ -12,6 +12,7 @@ from wordtide_app.features.registry import COMMANDS
 from wordtide_app.jobs import project_job
 from wordtide_app.manual import resource
 from wordtide_app.pages.base import CONCEPTS, NOTEBOOK, Place
+from wordtide_app.pages.word.history import HistoryView
 
 SCREEN = QSize(1280, 720)
 WARNING = "This warning is long enough to take all the lines that a banner may have. " * 12
@@ -109,6 +110,8 @@ def test_every_page_fits_and_has_its_help(inspector, full):
         inspector.window.browser.go_to(place)
         if name == "concepts":
             inspector.user.page.view.restore({"queries": "anchor"})
+        for history in inspector.user.page.findChildren(HistoryView):
+            history.how.click()
         inspector.settle()
         inspector.look_at_tabs(name, inspector.user.page)
     assert {"senses", "queries", "concepts", "notebook"} <= inspector.manual_pages
@@ -119,7 +122,7 @@ def test_every_wizard_fits_and_has_its_help(inspector, full, planted_texts, web_
     window = inspector.window
     window.browser.go_to(Place(full.ranking().id))
     for command in COMMANDS:
-        if command.name != "import_judgments":  # it only asks for a folder
+        if command.name not in ("import_judgments", "rank_at_once"):  # they have no wizard
             window.start(command)
             inspector.go_through_wizard()
     for paths, start in (([planted_texts], window.import_texts), ([web_archive], window.import_vectors)):
@@ -142,5 +145,5 @@ def test_ten_passages_are_in_view_on_a_laptop(reader):
 
 def test_a_word_can_be_looked_up_from_the_notebook(reader):
     reader.open_in_sidebar("★ Notebook")
-    reader.type(reader.window.menus.search, "radio", enter=True)
-    assert reader.page.word == "radio" and reader.page.summary.found.shift
+    reader.look_up("radio")
+    assert reader.page.word == "radio" and reader.page.history.sides.found.shift

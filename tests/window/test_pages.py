@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication, QLabel
 
 from planted import topic_of
-from window.user import cells, passages
+from window.user import cells, column_of, passages
 from wordtide.figures.surface import FORMATS
 from wordtide_app.pages.reading.document import DocumentDialog
 from wordtide_app.plots.panel import PlotPanel
@@ -23,18 +23,19 @@ def read_csv(path):
 
 def test_a_row_shows_its_word_and_the_periods_it_lacks(reader):
     reader.click_cell(reader.page.table, cells(reader.page.table, 1).index("radio"), 1)
-    assert "largest shift: 1940–49" in reader.reads()
-    reader.open_tab("Similar words")
-    assert "too rare for its curve in 1900–09, 1910–19" in reader.reads()
-    columns = reader.page.word.similar.neighbours.model.columns
+    assert "“radio” shifted most around 1940 (1930–40)" in reader.reads()
+    reader.open_tab("Company")
+    assert "too rare in 1900–09, 1910–19" in reader.reads()
+    columns = reader.page.word.company.similar.neighbours.model.columns
     assert [column.title for column in columns] == ["1920–29", "1930–39", "1940–49", "1950"]
 
 
 def test_sort_filter_copy_and_export_agree(reader, tmp_path):
     table = reader.page.table
     reader.type(table.filter, "SEA")
-    reader.click_heading(table, 5)
-    counts = [int(text) for text in cells(table, 5)]
+    uses = column_of(table, "Uses")
+    reader.click_heading(table, uses)
+    counts = [int(text) for text in cells(table, uses)]
     assert (len(counts), counts) == (20, sorted(counts))
     with reader.answering(tmp_path / "sea.csv"):
         reader.press("Export…", table)
@@ -60,8 +61,8 @@ def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, stud
     listing = reader.page.passages.list
     assert listing.isVisible() and listing.model.rowCount() == len(study.corpus().passages("anchor"))
     reader.press("‹ Back")
-    reader.open_tab("Similar words")
-    reader.click_period(ranking.word.similar.drift, study.model().data.periods, 3)
+    reader.open_tab("Company")
+    reader.click_period(ranking.word.company.similar.pairs, study.model().data.periods, 3)
     assert listing.isVisible()
     sources = {name: (planted_texts / name).read_text() for name in ("ada_1930.txt", "ben_1930.txt")}
     assert Counter(each.document for each in passages(listing)) == {
@@ -75,8 +76,8 @@ def test_a_click_on_a_point_leads_to_its_passages_and_the_full_text(reader, stud
 
 
 def test_neighbours_lead_on_and_back_returns(reader, tmp_path):
-    reader.open_tab("Similar words")
-    neighbours = reader.page.word.similar.neighbours
+    reader.open_tab("Company")
+    neighbours = reader.page.word.company.similar.neighbours
     assert cells(neighbours, 2)[0].startswith("▼ sea")
     assert cells(neighbours, 3)[0].startswith("▲ law")
     with reader.answering(tmp_path / "near.csv"):
@@ -93,11 +94,10 @@ def test_neighbours_lead_on_and_back_returns(reader, tmp_path):
 
 
 def test_looking_up_and_comparing_words(reader):
-    reader.type(reader.window.menus.search, "nonesuch", enter=True)
+    reader.look_up("nonesuch")
     assert "“nonesuch” does not occur" in reader.reads()
-    reader.type(reader.window.menus.search, "ANCHOR", enter=True)
-    reader.open_tab("Similar words")
-    similar = reader.page.similar
+    reader.look_up("ANCHOR")
+    similar = reader.open_similar_words()
     reader.choose(similar.which, "Similarity to other")
     reader.press("Clear")
     reader.type(similar.other_word, "lawa", enter=True)
@@ -107,13 +107,11 @@ def test_looking_up_and_comparing_words(reader):
     assert f"lawa: {rows[4]['similarity']:.2f}" in similar.pairs.chart.describe(4)
 
 
-@pytest.mark.parametrize("plot", ["Similarity to itself", "Frequency"])
-def test_a_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, plot):
+@pytest.mark.parametrize("tab", ["History", "Frequency"])
+def test_a_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, tab):
     reader.window.set_theme("dark")
-    reader.type(reader.window.menus.search, "anchor", enter=True)
-    reader.open_tab("Frequency" if plot == "Frequency" else "Similar words")
-    if plot != "Frequency":
-        reader.choose(reader.page.similar.which, plot)
+    reader.look_up("anchor")
+    reader.open_tab(tab)
     [panel] = [each for each in reader.page.findChildren(PlotPanel) if each.isVisible()]
     assert panel.plot.backgroundBrush().color() == QColor(DARK.page)
     reader.press("Figure…", panel)
@@ -153,10 +151,10 @@ def test_every_page_copes_with_any_model_and_a_word_it_lacks(user, study, kind, 
     user.open_tab("Words")
     first = cells(user.page.words, 0)[0]
     user.click_cell(user.page.words, 0, 0, twice=True)
-    user.open_tab("Similar words")
-    assert (user.page.word, len(cells(user.page.similar.neighbours, 0))) == (first, 15)
-    user.type(user.window.menus.search, "radio", enter=True)
-    for tab in user.page.views:
+    similar = user.open_similar_words()
+    assert (user.page.word, len(cells(similar.neighbours, 0))) == (first, 15)
+    user.look_up("radio")
+    for tab in user.page.titles:
         user.open_tab(tab)
         assert user.page.grab().width() > 0
     assert passages(user.page.passages.list)[0].word.lower() == "radio"
@@ -166,7 +164,7 @@ def test_markup_stays_text_and_a_corpus_needs_no_model(user, project, write):
     markup = "<b>x</b><img/src=y>"
     project.import_texts(write({"undated.txt": f"{markup} λόγος"}), name=markup, settings={"tokenised": True})
     user.window.open_project(project.path)
-    user.type(user.window.menus.search, "logos", enter=True)
+    user.look_up("logos")
     user.open_tab("Passages")
     listing = user.page.passages.list
     assert [each.before.strip() for each in passages(listing)] == [markup]
@@ -189,4 +187,4 @@ def test_a_damaged_result_is_named_and_the_rest_opens(user, study):
 
 def test_help_opens_at_the_current_screen(reader):
     reader.window.show_help()
-    assert reader.window.manual.browser.toPlainText().startswith("Reading the results")
+    assert reader.window.manual.browser.toPlainText().startswith("Finding changes")

@@ -19,9 +19,9 @@ def test_the_self_test_reports_a_workers_fault_and_goes_on(user, tmp_path, capsy
     *steps, _closing = runner.SelfTest(user.window, tmp_path / "δοκιμή").steps(jobs).items()
     assert runner.report(dict(steps)) == 1
     lines = capsys.readouterr().out.splitlines()
-    assert [line.split()[0] for line in lines[:7]] == ["ok", "FAIL", *["ok"] * 5], lines
-    assert "has no model yet" in lines[1]
-    assert lines[7] == "6 passed, 1 failed"
+    assert [line.split()[0] for line in lines[:8]] == ["ok", "FAIL", *["ok"] * 6], lines
+    assert "has no corpus yet" in lines[1]
+    assert lines[8] == "7 passed, 1 failed"
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from wordtide_app.plots.figure_dialog import FigureDialog
 
 @pytest.fixture
 def view(reader):
-    reader.type(reader.window.menus.search, "anchor", enter=True)
+    reader.look_up("anchor")
     reader.open_tab("Senses")
     return reader.page.senses
 

@@ -29,7 +29,7 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     user.press("Import")
     assert "12 documents  ·  48,000 words  ·  1900–50" in user.reads()
 
-    user.press("Next: train")
+    user.press("Train a model")
     user.type(user.window.wizard.periods.years, "10")
     assert "6 periods" in user.reads()
     assert "Thin: 1900–09 (8,000 words)" in user.reads()
@@ -43,7 +43,7 @@ def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     assert "122 words will be ranked" in user.reads()
     user.make("Find changes")
     assert cells(user.page.table, 1)[:2] == ["anchor", "radio"]
-    assert cells(user.page.table, 4)[:2] == ["1930–39", "1940–49"]
+    assert cells(user.page.table, 4)[:2] == ["1930", "1940"]
     with user.answering(tmp_path / "ranking"):
         user.press("Export…", user.page.table)
     exported = list(csv.DictReader((tmp_path / "ranking.csv").read_text("utf-8-sig").splitlines()))
@@ -103,14 +103,7 @@ def test_named_periods_and_dragging_a_cut(reader):
     reader.press("Train a model")
     step = reader.window.wizard.periods
     assert [period.name for period in step.periods] == ["1900–29", "1930–50"]
-    viewport = step.plot.plot.viewport()
-    for action, x in (("move", 1929.5), ("press", 1929.5), ("move", 1925), ("move", 1914.5), ("release", 1914.5)):
-        reader.qtbot.wait(30)  # pyqtgraph ignores moves that come too fast
-        if action == "move":
-            reader.qtbot.mouseMove(viewport, reader.point(step.plot, x))
-        else:
-            getattr(reader.qtbot, f"mouse{action.title()}")(viewport, LEFT, pos=reader.point(step.plot, x))
-    reader.wait()
+    reader.drag(step.plot, 1929.5, 1914.5)
     assert step.named.rows() == [("", "1900", "1914"), ("", "1915", "1950")]
 
     step.named.table.item(0, 0).setText("Early")
@@ -140,6 +133,7 @@ def test_a_bad_setting_or_a_taken_name_stops_the_wizard(reader):
 
 
 def test_the_window_never_loads_the_heavy_libraries(study, tmp_path):
+    """Not for its wizards, a word's history, or Different uses."""
     script = """
 import sys
 from pathlib import Path
@@ -147,18 +141,28 @@ import platformdirs
 platformdirs.user_config_path = lambda *_, **__: Path(sys.argv[2])
 from PySide6.QtWidgets import QApplication
 from wordtide_app.background import Lookup
+from wordtide_app.pages.base import show_tab
 from wordtide_app.shell.window import MainWindow
 application = QApplication([])
 window = MainWindow()
 window.open_project(Path(sys.argv[1]))
 names = "rank test_methods evaluate compare annotate train".split()
 wizards = [window.menus.commands[name].trigger for name in names]
-for act in (window.show, *wizards, lambda: window.wizard.next_button.click()):
-    act()
-    while any(lookup.busy for lookup in window.findChildren(Lookup)):
-        application.processEvents()
+def do(*acts):
+    for act in acts:
+        act()
+        while any(lookup.busy for lookup in window.findChildren(Lookup)):
+            application.processEvents()
+do(window.show, *wizards, lambda: window.wizard.next_button.click())
+print(window.browser.page.word.history.sides.found.passages[0][0].word.lower())
+do(window.open_concepts)
+page = window.browser.page
+view = page.views["differences"]
+do(lambda: show_tab(page.tabs, view), lambda: view.first.set_where({"years": ["1900..1929"]}), view.refresh)
+do(lambda: view.fixed.setCurrentIndex(0), view.start_button.click)
+print(view.table.record(0)["word"], "stands more with" in view.company.text())
 heavy = {"numba", "gensim", "torch", "sklearn", "scipy.stats"}
-print(window.browser.page.word.summary.found.sides[0][0].word.lower(), sorted(heavy & set(sys.modules)))
+print(sorted(heavy & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script, study.path, tmp_path], capture_output=True, text=True)
-    assert done.stdout == "anchor []\n", done.stderr
+    assert done.stdout.splitlines() == ["anchor", "anchor True", "[]"], done.stderr

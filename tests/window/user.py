@@ -48,7 +48,7 @@ class User:
     def make(self, text):
         """Start a job with this button, and take up the offer to show its result."""
         self.press(text)
-        self.press("Show it")
+        self.press("Show it", self.window.notice)
 
     def type(self, widget, text, enter=False):
         self.qtbot.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
@@ -60,7 +60,8 @@ class User:
     def choose(self, box, text):
         """In a drop-down list, by the arrow keys."""
         [index] = [n for n in range(box.count()) if box.itemText(n).startswith(text)]
-        while steps := index - box.currentIndex():
+        steps = index - box.currentIndex()
+        for _ in range(abs(steps)):
             self.qtbot.keyClick(box, Qt.Key.Key_Down if steps > 0 else Qt.Key.Key_Up)
         self.wait()
 
@@ -70,6 +71,12 @@ class User:
         self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(n).center())
         self.qtbot.wait(1)  # what the tab uncovers is laid out in the event loop
         self.wait()
+
+    def open_similar_words(self):
+        """On a word's own page."""
+        self.open_tab("Company")
+        self.open_tab("Similar words")
+        return self.page.company.similar
 
     def open_in_sidebar(self, name):
         sidebar = self.window.browser.sidebar
@@ -97,10 +104,31 @@ class User:
         view = panel.plot.getViewBox()
         return panel.plot.mapFromScene(view.mapViewToScene(QPointF(x, view.viewRect().center().y())))
 
-    def click_period(self, panel, periods, period):
-        position = self.point(panel, spans(periods)[period].mean())
-        self.qtbot.mouseClick(panel.plot.viewport(), LEFT, pos=position)
+    def click_plot(self, panel, x):
+        self.qtbot.mouseClick(panel.plot.viewport(), LEFT, pos=self.point(panel, x))
         self.wait()
+
+    def click_period(self, panel, periods, period):
+        self.click_plot(panel, spans(periods)[period].mean())
+
+    def drag(self, panel, start, end):
+        """Across a plot, from one place on its x axis to another."""
+        viewport = panel.plot.viewport()
+        steps = (
+            ("mouseMove", start),
+            ("mousePress", start),
+            ("mouseMove", (start + end) / 2),
+            ("mouseMove", end),
+            ("mouseRelease", end),
+        )
+        for action, x in steps:
+            self.qtbot.wait(30)  # pyqtgraph ignores moves that come too fast
+            buttons = [] if action == "mouseMove" else [LEFT]
+            getattr(self.qtbot, action)(viewport, *buttons, pos=self.point(panel, x))
+        self.wait()
+
+    def look_up(self, query):
+        self.type(self.window.menus.search, query, enter=True)
 
     @contextmanager
     def answering(self, text, wait=True):
@@ -134,6 +162,10 @@ class User:
 
 def passages(listing):
     return [listing.model.shown(row).quotation for row in range(listing.model.rowCount())]
+
+
+def column_of(table, title):
+    return [each.title for each in table.model.columns].index(title)
 
 
 def cells(table, column):

@@ -1,0 +1,130 @@
+"""Find changes on a corpus, at one press or through its wizard."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
+
+import annals
+from window.user import cells, column_of, passages
+from wordtide.change.surface import METHODS
+
+
+@pytest.fixture
+def newcomer(user, yearly):
+    """A user who is looking at the annals, from which nothing has been made."""
+    yearly.delete("changes")
+    user.window.open_project(yearly.path)
+    user.wait()
+    return user
+
+
+def items(box):
+    return [box.itemText(n) for n in range(box.count())]
+
+
+def test_the_import_offers_it_and_one_press_opens_the_ranking(user, planted_texts):
+    user.press("Bring my own texts")
+    with user.answering(planted_texts):
+        user.press("Choose a folder")
+    for button in ("Next", "Next", "Next", "Import"):
+        user.press(button)
+    assert "press Find changes" in user.window.notice.text()
+    user.press("Find changes", user.page)
+    assert cells(user.page.table, 1)[:2] == ["anchor", "radio"]
+    assert [each.kind for each in user.window.browser.project.results()] == ["corpus", "ranking"]
+    user.press("‹ Back")
+    user.press("Show its changes")
+    assert user.window.browser.result.kind == "ranking"
+
+
+@pytest.mark.parametrize("elsewhere", ["another tab", "another page"])
+def test_a_user_who_went_elsewhere_meanwhile_is_not_moved(newcomer, elsewhere):
+    newcomer.press("Find changes", newcomer.page, wait=False)
+    if elsewhere == "another tab":
+        newcomer.open_tab("Words")
+        assert newcomer.page.words.isVisible() and newcomer.find("Show its changes").isEnabled()
+    else:
+        newcomer.look_up("anchor")
+        assert newcomer.page.word == "anchor"
+    assert "“Changes” is ready" in newcomer.reads()
+    newcomer.press("Show it", newcomer.window.notice)
+    assert set(cells(newcomer.page.table, 1)[:6]) == set(annals.CHANGING)
+
+
+def test_an_undated_corpus_leads_to_the_wizard_and_is_compared_by_groups(user, project, tmp_path):
+    table = annals.write_corpus(tmp_path / "annals")
+    table.write_text("\n".join(line.rpartition(",")[0] for line in table.read_text().splitlines()))
+    project.import_texts(tmp_path / "annals", metadata=table)
+    user.window.open_project(project.path)
+    user.look_up("harp")
+    assert "A history needs texts of two dates" in user.reads() and user.page.history.plot is None
+    user.press("‹ Back")
+    user.press("Find changes", user.page)
+    assert items(user.front.method.compare) == ["Groups, by genre", "Groups, by author"]
+    assert "shuffles the groups of" in user.reads()
+    user.press("Find changes")
+    assert cells(user.page.table, 1)[0] == "harp"
+    assert cells(user.page.table, column_of(user.page.table, "Where"))[0] in ("prose", "verse")
+
+    user.press("Enlarge")
+    history = user.page.history
+    assert "“harp” differs most in" in history.answer.text() and not history.years.reference.isVisible()
+    assert history.years.plot.chart.table.column("period") == ["prose", "verse"]
+    assert set(cells(history.sides.contexts, 1)) == {"More here", "More elsewhere"}
+    user.click_plot(history.years.plot, 1)
+    listed = passages(user.page.passages.list)
+    assert user.page.passages.period.currentText() == "verse" and len(listed) == 140 * annals.USES_A_TEXT
+
+
+def test_the_wizard_ranks_some_documents_by_whole_periods(newcomer, yearly):
+    yearly.corpus().name_periods("Sail=1900..1929,Steam=1930..1959")
+    newcomer.window.menus.commands["rank"].trigger()
+    newcomer.wait()
+    step = newcomer.front.method
+    assert items(step.compare)[:3] == ["Earlier with later texts", "Whole periods of the corpus", "Groups, by genre"]
+    assert "280 whole authors" in newcomer.reads()
+    newcomer.press("All documents")
+    step.subcorpus.columns.setCurrentText("genre")
+    step.subcorpus.values.findItems("verse", Qt.MatchFlag.MatchStartsWith)[0].setCheckState(Qt.CheckState.Checked)
+    newcomer.press("Done", step.subcorpus.dialog)
+    newcomer.choose(step.compare, "Whole periods")
+    assert "140 whole authors" in newcomer.reads()
+    newcomer.make("Find changes")
+    ranking = newcomer.window.browser.result
+    assert ranking.timeline.is_limited and [each.name for each in ranking.periods] == ["Sail", "Steam"]
+    verdicts = dict(zip(cells(newcomer.page.table, 1), cells(newcomer.page.table, 3), strict=True))
+    assert verdicts["anchor"] == "stands out" != verdicts["harp"]
+
+
+def test_the_wizard_lines_up_its_fields_and_shows_no_key(newcomer):
+    newcomer.window.menus.commands["rank"].trigger()
+    newcomer.press("Advanced")
+    step = newcomer.front.method
+    fields = [step.parent_box, step.compare, step.name, step.form.fields["min_count"], step.form.fields["seed"]]
+    assert len({each.mapTo(step, each.rect().topLeft()).x() for each in fields}) == 1
+    offered = " ".join(each.text() for each in step.findChildren(QAbstractButton))
+    assert [key for key in METHODS if f"({key})" in offered] == ["seq2seq"]  # which is also what the field calls it
+
+
+def test_seq2seq_trains_its_model_and_shows_its_own_curves(newcomer, yearly):
+    yearly.corpus().name_periods("every:10")
+    newcomer.window.menus.commands["rank"].trigger()
+    newcomer.press("Which words surprise a neural network")
+    assert "the recommended one is trained first, on 6 periods" in newcomer.reads()
+    newcomer.press("Advanced")
+    for key, value in (("folds", "2"), ("epochs", "3")):
+        newcomer.type(newcomer.front.method.form.fields[key], value)
+    newcomer.make("Find changes")
+    assert len(newcomer.window.training.view.log.losses()) > 0 and not newcomer.window.training.switch.isHidden()
+    assert len(yearly.model().periods()) == 6
+
+    newcomer.click_cell(newcomer.page.table, cells(newcomer.page.table, 1).index("anchor"), 1, twice=True)
+    assert f"From the ranking: {yearly.ranking().name}" in newcomer.reads()
+    curves = newcomer.page.history.plot
+    assert curves.which.currentText() == "Surprise" and not newcomer.page.history.years.isVisible()
+    newcomer.choose(curves.which, "Predicted against actual")
+    assert curves.plot.chart.table.column("role") == ["recalled"] * 3 + ["predicted"] * 3
+    newcomer.press("How this was measured")
+    assert "Surprise is the network's error" in newcomer.reads()
+    newcomer.look_up("anch*")
+    assert newcomer.page.history.years.isVisible() and not curves.isVisible()
