@@ -8,7 +8,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.search.query import word_hits
-from wordtide.uses.sources import named
+from wordtide.uses.groupings import named
 from wordtide.uses.space import shared_space
 
 PAIRS, LEAST_USES, UNRELATED_BELOW = 25, 300, 0.2

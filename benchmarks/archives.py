@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from wordtide.corpus.word_settings import WordChoices
+
 FIRST_YEAR = 1900
 YEARS = 40
 MIDDLE_YEAR = FIRST_YEAR + YEARS // 2
@@ -14,7 +16,7 @@ REGIONS = {
     "Europe": "AUT BEL DNK ESP FIN FRA GBR GRC IRL ISL ITA LUX NLD NOR POL PRT ROU SWE HUN BGR",
     "Islands": "ATG BHS BRB DMA FJI GRD JAM KNA LCA MDV MHL MUS PNG SLB SYC TTO VCT VUT WSM FSM",
 }
-_PAIRS_TO_CHOOSE_FROM = 50
+LEAST_USES = 300
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -38,7 +40,7 @@ class Archives:
     """Each method without an underscore gives the texts of one kind of archive."""
 
     def __init__(self, folder, seed, size=1200, planted_pairs=0):
-        """`size` is about the number of speeches. So many pairs of nouns trade half their uses, from some year on."""
+        """`size` is about the number of speeches. So many pairs of words trade half their uses, from some year on."""
         self._by_country = speeches(folder)
         self._chance = np.random.default_rng(seed)
         self._size = size
@@ -126,16 +128,12 @@ class Archives:
         return texts
 
     def _planting(self, texts):
-        """The texts with the planted changes. The nouns of a pair are of like frequency."""
+        """The texts with the planted changes."""
         pairs = self._planted_pairs
         if not pairs:
             return texts
-        uses = Counter(word for each in texts for word in re.findall(r"\b[a-z]{4,}\b", each.text))
-        as_noun = Counter(word for each in texts for word in re.findall(r"\b[Tt]he ([a-z]{4,}) of\b", each.text))
-        nouns = [word for word, _ in as_noun.most_common(400) if not word.endswith(("s", "ing"))]
-        nouns = sorted(nouns, key=uses.get, reverse=True)[: 2 * _PAIRS_TO_CHOOSE_FROM]
-        chosen = self._chance.permutation(_PAIRS_TO_CHOOSE_FROM)[:pairs]
-        self.planted = words = [word for pair in chosen for word in nouns[2 * pair : 2 * pair + 2]]
+        unrelated = _unrelated_pairs(texts)
+        self.planted = words = [word for n in self._chance.permutation(len(unrelated))[:pairs] for word in unrelated[n]]
         years = np.quantile([each.year for each in texts], self._chance.uniform(0.3, 0.7, pairs)).repeat(2)
         trades = {word: (words[place ^ 1], years[place]) for place, word in enumerate(words)}
         pattern = re.compile(rf"\b({'|'.join(words)})(?=s?\b)")
@@ -176,6 +174,40 @@ class Archives:
             if letters[place].isalpha():
                 letters[place] = self._chance.choice(list("abcdefghilmnorstu"))
         return "".join(letters)
+
+
+def _unrelated_pairs(texts):
+    """Pairs of words of like frequency, with 300 uses or more: the half of them that have least company in common.
+
+    A word's plain form must make up most of its uses, since only that and its plural are traded.
+    """
+    tokens = re.findall(r"[A-Za-z-]+", " ".join(each.text for each in texts))
+    uses = Counter(tokens)
+    rules = WordChoices(language="en").rules()
+    of_lemma = Counter()
+    for form, times in uses.items():
+        of_lemma[rules.analyse(form.lower())[0]] += times
+    least = min(LEAST_USES, len(tokens) // 3000)
+    words = [
+        word
+        for word, times in of_lemma.most_common()
+        if word.isalpha()
+        and word not in rules.stopwords
+        and uses[word] >= least
+        and uses[word] + uses[f"{word}s"] >= 0.9 * times
+    ]
+    words = words[: len(words) // 2 * 2]
+    near = {word: Counter() for word in words}
+    for place, word in enumerate(tokens):
+        if word in near:
+            near[word].update(tokens[max(place - 8, 0) : place + 9])
+    contexts = [word for word, _ in uses.most_common(2000)[100:]]
+    counts = np.array([[near[word][context] for context in contexts] for word in words])
+    excess = np.sqrt(counts / counts.sum(axis=1, keepdims=True))
+    excess -= excess.mean(axis=0)
+    excess /= np.linalg.norm(excess, axis=1, keepdims=True)
+    likeness = (excess[::2] * excess[1::2]).sum(axis=1)
+    return [words[2 * pair : 2 * pair + 2] for pair in np.argsort(likeness)[: len(likeness) // 2]]
 
 
 def _read(path, year, **columns):

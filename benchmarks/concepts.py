@@ -81,7 +81,7 @@ def shuffled(project):
         figures = (f"{each:.1%}" for each in np.mean(shares, axis=0))
         print(
             "Dealt by {}: different uses {} with p < .05 and {} with q < .05; keywords {} and {}.".format(
-                parts.unit, *figures
+                parts.source, *figures
             )
         )
 

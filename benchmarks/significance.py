@@ -83,7 +83,10 @@ def planted(project, arguments):
                 flagged += sum((row["q"] or 1) < 0.05 for row in rows)
                 false += sum((row["q"] or 1) < 0.05 and row["word"] not in years for row in rows)
             figures = "; ".join(f"{name}: {count / words:.0%}" for name, count in found.items())
-            print(f"{shape}, {share:.0%} traded, {words} words. {figures}; {false} of {flagged} flagged are false", flush=True)
+            print(
+                f"{shape}, {share:.0%} traded, {words} words. {figures}; {false} of {flagged} flagged are false",
+                flush=True,
+            )
 
 
 def frequency(project, arguments):
@@ -96,24 +99,34 @@ def frequency(project, arguments):
 
 
 def leaves_the_band(ranking, row):
-    """Whether the curve is below the band in most of the later side's years, and lower there than on the earlier side."""
-    points = [each for each in ranking.history(f'"{row["word"]}"') if None not in (each["similarity"], each["band_low"])]
+    """Whether the curve is below the band in most of the later side's years, and lower there than before."""
+    points = [
+        each for each in ranking.history(f'"{row["word"]}"') if None not in (each["similarity"], each["band_low"])
+    ]
     last = row["end_year"] if row["course"] == "passing" else np.inf
     before = [each["similarity"] for each in points if each["year"] < row["year"]]
     after = [each for each in points if row["year"] <= each["year"] <= last]
     below = [each["similarity"] < each["band_low"] for each in after]
-    return bool(before and after) and np.mean(below) > 0.5 and np.mean([each["similarity"] for each in after]) < np.mean(before)
+    return (
+        bool(before and after)
+        and np.mean(below) > 0.5
+        and np.mean([each["similarity"] for each in after]) < np.mean(before)
+    )
 
 
 def band(project, arguments):
     ranking = project.ranking()
     shown = [row for row in ranking.table() if not row["kind"]]
     missed = [row["word"] for row in shown[:TOP_WORDS] if not leaves_the_band(ranking, row)]
-    print(f"Of the first {TOP_WORDS} words, {TOP_WORDS - len(missed)} leave the band. Not: {', '.join(missed) or 'none'}")
+    print(
+        f"Of the first {TOP_WORDS} words, {TOP_WORDS - len(missed)} leave the band. Not: {', '.join(missed) or 'none'}"
+    )
     for verdict in ("stands out", "ordinary"):
         rows = [row for row in shown if row["verdict"] == verdict]
         some = rows[:: 1 + len(rows) // 100]
-        print(f"{verdict}: {np.mean([leaves_the_band(ranking, row) for row in some]):.0%} of {len(some)} words leave it")
+        print(
+            f"{verdict}: {np.mean([leaves_the_band(ranking, row) for row in some]):.0%} of {len(some)} words leave it"
+        )
 
 
 if __name__ == "__main__":

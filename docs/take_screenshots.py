@@ -24,7 +24,7 @@ from wordtide_app.plots.figure_dialog import FigureDialog
 from wordtide_app.shell.window import MainWindow
 from wordtide_app.theme import apply_theme
 
-WORD = "sanction"
+WORD = "uniform"
 
 
 def take(window, name):

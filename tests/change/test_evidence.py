@@ -7,7 +7,7 @@ import pytest
 
 from planted import TOPICS
 from wordtide import WordtideError
-from wordtide.uses.sources import named
+from wordtide.uses.groupings import named
 
 
 def test_a_word_passes_if_all_authors_changed_it_and_not_if_one_did(witnessed):
@@ -79,7 +79,7 @@ def test_with_shuffled_dates_one_word_in_twenty_passes_and_none_stands_out(yearl
     assert "stands out" not in {row["verdict"] for row in rows}
 
 
-def test_a_change_in_the_mixture_of_genres_passes_only_when_genre_is_ignored(project, write):
+def test_a_change_in_the_mixture_of_genres_does_not_pass(project, write):
     rng = random.Random(0)
     files = {}
     rows = ["file,genre,date"]
@@ -96,4 +96,6 @@ def test_a_change_in_the_mixture_of_genres_passes_only_when_genre_is_ignored(pro
     def anchor(**settings):
         return next(row for row in project.rank(settings=settings).table() if row["word"] == "anchor")
 
-    assert anchor()["q"] < 0.05 < anchor(within="genre")["q"]
+    unasked = anchor()
+    assert (unasked["kind"], unasked["kind_detail"]) == ("mix", "genre")
+    assert unasked["q"] == anchor(within="genre")["q"] > 0.05

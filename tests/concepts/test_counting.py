@@ -100,7 +100,7 @@ def blocs(project, write):
 
 
 def test_keywords_by_hand(blocs):
-    rows = {row["word"]: row for row in blocs.keywords({"bloc": "East"})}
+    rows = {row["word"]: row for row in blocs.keywords({"bloc": "East"}, periods="none")}
     peace = rows["peace"]
     assert (peace["count"], peace["count_against"], peace["documents"], peace["evenness"]) == (
         30,
@@ -121,13 +121,13 @@ def test_keywords_by_hand(blocs):
     assert peace["p"] == pytest.approx(chi2.sf(19, 1))
 
 
-def test_time_can_be_held_fixed_and_is_warned_of(blocs, project, cli):
+def test_time_is_held_fixed_and_is_warned_of_where_it_is_not(blocs, project, cli):
     rows = {row["word"]: row for row in blocs.keywords({"bloc": "East"}, against={"bloc": "West"}, periods="cuts:1980")}
     assert (rows["atom"]["log_ratio"], rows["atom"]["log_likelihood"]) == pytest.approx((0, 0), abs=1e-6)
     assert rows["peace"]["log_ratio"] == pytest.approx(log2(3))
-    assert (
-        "“East” around 1955 and “the rest” around 1995" in cli("keywords", project.path, "--where", "bloc=East").stderr
-    )
+    assert blocs.keywords({"bloc": "East"}).rows == blocs.keywords({"bloc": "East"}, periods="cuts:1980").rows
+    pooled = cli("keywords", project.path, "--where", "bloc=East", "--periods", "none")
+    assert "“East” around 1955 and “the rest” around 1995" in pooled.stderr
     assert any(
         "different dates" in note for note in project.train("ppmi", periods="by:bloc", settings={"min_count": 1}).notes
     )

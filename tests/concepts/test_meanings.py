@@ -75,7 +75,7 @@ def test_the_word_on_which_groups_differ_and_when_they_parted(blocs):
     first, second, *_ = blocs.corpus().differences({"bloc": "East"}, periods="every:10")
     assert [first[key] for key in ("word", "course", "year", "moved")] == ["anchor", "parted", 1960, "East"]
     assert first["q"] < STRONG_Q and first["difference"] > 5 * second["difference"]
-    assert contrast(blocs.corpus().data, {"bloc": "East"}).unit == "country"
+    assert contrast(blocs.corpus().data, {"bloc": "East"}).source == "country"
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from wordtide_app.widgets.basics import choice, row
 from wordtide_app.widgets.dialogs import ask_text
 from wordtide_app.widgets.subcorpus import SubcorpusButton, columns_by_variety
 
+_EARLIER_DEFAULTS = {"broad": "A few long periods", "medium": "Round periods"}
+"""Saved views and checked samples may name these."""
 _OWN = "Own periods…"
 _ASK = (
     "The years at which periods start, with commas between them: 1914, 1945. Or name them: Early=1800..1849, "
@@ -75,7 +77,7 @@ class PeriodChoice(QComboBox):
 
     def set_value(self, spec: str | None) -> None:
         if spec not in (specs := [self.itemData(place) for place in range(self.count())]):
-            self.insertItem(len(specs) - 1, str(spec).removeprefix("cuts:"), spec)
+            self.insertItem(len(specs) - 1, _EARLIER_DEFAULTS.get(spec or "", str(spec).removeprefix("cuts:")), spec)
             specs[-1] = spec
         self._last = specs.index(spec)
         self.setCurrentIndex(self._last)

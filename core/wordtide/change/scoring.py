@@ -107,7 +107,7 @@ def rank_words(
         analysis=analysis.reordered(order),
         **{name: array[order] for name, array in arrays.items() if array is not None},
     )
-    return ranking, chosen
+    return ranking, chosen | ({"within": estimates.held} if estimates and estimates.held else {})
 
 
 def _trends(candidates: Candidates, progress: Progress) -> np.ndarray:

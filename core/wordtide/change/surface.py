@@ -27,5 +27,6 @@ from wordtide.change.synthetic import DURATIONS
 from wordtide.change.training_log import TrainingLog
 from wordtide.stats.false_discovery import SOME_Q
 from wordtide.uses.contrast import Context
-from wordtide.uses.sources import source_noun, what_is_shuffled
+from wordtide.uses.groupings import DOCUMENT, source_choices
+from wordtide.uses.sources import SHUFFLE, source_noun, what_a_source_is
 from wordtide.uses.timeline import Timeline

@@ -120,7 +120,11 @@ smoothing_option = click.option(
 against_option = click.option(
     "--against", metavar="COLUMN=VALUE", multiple=True, help="The other part. Default: all the rest."
 )
-fixed_option = click.option("--periods", metavar="SPEC", help="Hold time fixed: compare within these periods.")
+fixed_option = click.option(
+    "--periods",
+    metavar="SPEC",
+    help="Compare within these periods, or with “none” across all time. Default: short ones.",
+)
 min_count_option = click.option("--min-count", metavar="N", type=int, default=1, help="Leave out rarer words.")
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from wordtide.concepts.contrasts import Contrast
 from wordtide.corpus.dates.years import LATEST_YEAR
+from wordtide.corpus.partition import MEDIUM
 from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import word_hits
@@ -33,6 +34,8 @@ from wordtide.uses.timeline import Timeline
 
 Result = TypeVar("Result")
 MOST_WORDS = 2000
+FINEST = MEDIUM
+"""Of the periods that hold time fixed by default. A single year has too few uses of a word for its plot."""
 FEWEST_USES = 20
 """On each side."""
 THROUGHOUT, PARTED, MET = "throughout", "parted", "met"
@@ -147,8 +150,8 @@ def differences(contrast: Contrast, progress: Progress | None = None) -> Differe
         test.add_word(row, _comparison(contrast, cells))
 
     def compare(row: int, cells: Cells) -> _Distance | None:
-        sources = np.flatnonzero(np.bincount(contrast.unit_of[cells.source]))
-        if np.bincount(contrast.side_of_unit[sources], minlength=2).min() < _FEWEST_SOURCES:
+        sources = np.flatnonzero(np.bincount(contrast.source_of[cells.source]))
+        if np.bincount(contrast.side_of_source[sources], minlength=2).min() < _FEWEST_SOURCES:
             return None
         add_to_test(row, cells)
         return _distance(contrast, cells)
@@ -200,9 +203,9 @@ def _distance(contrast: Contrast, cells: Cells) -> _Distance:
     lean = _lean(contrast, cells, weights)
     evidence = max(float(weights @ lean**2), 1e-3)
     departures = centred(cells.means, weights, cells.step)
-    sources, source = np.unique(contrast.unit_of[cells.source], return_inverse=True)
+    sources, source = np.unique(contrast.source_of[cells.source], return_inverse=True)
     by_source = sum_by(departures, weights, source, len(sources))
-    is_first = contrast.side_of_unit[sources] == 0
+    is_first = contrast.side_of_source[sources] == 0
     difference = is_first.astype(np.float32) @ by_source / evidence
     # The variance of a sum that is drawn without replacement.
     drawn = is_first.sum() * (~is_first).sum() / (len(sources) * (len(sources) - 1))
@@ -229,12 +232,12 @@ def _comparison(contrast: Contrast, cells: Cells) -> Comparison:
     """
     weights = np.sqrt(cells.uses)
     periods = len(contrast.strata.periods)
-    unit = contrast.unit_of[cells.source]
+    unit = contrast.source_of[cells.source]
     stratum = cells.step if contrast.sources_keep_to_a_period else np.zeros(len(cells), np.int64)
     _, first_cell, source = np.unique(
-        stratum * len(contrast.side_of_unit) + unit, return_index=True, return_inverse=True
+        stratum * len(contrast.side_of_source) + unit, return_index=True, return_inverse=True
     )
-    side = contrast.side_of_unit[unit[first_cell]]
+    side = contrast.side_of_source[unit[first_cell]]
 
     mass = np.bincount(cells.step, weights, periods) / weights.sum()
     middles = mass.cumsum() - mass / 2
@@ -283,22 +286,37 @@ def _style_of(contrast: Contrast, cells: Cells) -> np.ndarray:
 def _styles(contrast: Contrast, batches: list[Cells]) -> np.ndarray:
     """What sets a side apart in a period, for all its words alike. That says nothing of any one word.
 
-    Each word is measured from its own mean, or a side's choice of words would pass for its style. Steady words count
-    most, or one word's drift would be laid on all the others.
+    It is the period's drift, which both sides share, plus the side's own departure from that.
     """
-    size = 2 * len(contrast.strata.periods)
+    periods = len(contrast.strata.periods)
+    drift, _ = _common_departures(batches, lambda cells: (cells.step, cells.word), periods)
+    own, variance = _common_departures(
+        batches, lambda cells: (_style_of(contrast, cells), cells.word * periods + cells.step), 2 * periods
+    )
+    # The shuffles do not take a side's style off again, so one that chance could give must not be taken off at all.
+    kept = 1 - _BEYOND_CHANCE * variance / np.maximum(np.square(own).sum(axis=1), 1e-12)
+    return np.asarray(drift.repeat(2, axis=0) + own * kept.clip(0)[:, None], np.float32)
+
+
+def _common_departures(
+    batches: list[Cells], keys: Callable[[Cells], tuple[np.ndarray, np.ndarray]], size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean departure of the cells in each of `size` classes, and its variance.
+
+    `keys` gives each cell's class, and the group of its own word's cells from whose mean it departs. Steady words
+    count most, or one word's drift would be laid on all the others.
+    """
     sums = np.zeros((size, MOST_DIMENSIONS))
     mass = np.full(size, 1e-9)
     variance = np.zeros(size)
     for cells in filter(len, batches):
-        style, weights = _style_of(contrast, cells), np.sqrt(cells.uses)
-        departures = centred(cells.means, weights, cells.word)
+        own_class, group = keys(cells)
+        weights = np.sqrt(cells.uses)
+        departures = centred(cells.means, weights, group)
         squares = np.bincount(cells.word, weights * np.einsum("ij,ij->i", departures, departures))
         unrest = squares[cells.word] / np.bincount(cells.word, weights)[cells.word]
         weights = weights / (unrest + 1e-4)
-        sums += sum_by(departures, weights, style, size)
-        mass += np.bincount(style, weights, size)
-        variance += np.bincount(style, weights**2 * unrest, size)
-    # The shuffles do not take a style off again, so one that chance could give must not be taken off at all.
-    kept = 1 - _BEYOND_CHANCE * variance / np.maximum(np.square(sums).sum(axis=1), 1e-12)
-    return np.asarray(sums * (kept.clip(0) / mass)[:, None], np.float32)
+        sums += sum_by(departures, weights, own_class, size)
+        mass += np.bincount(own_class, weights, size)
+        variance += np.bincount(own_class, weights**2 * unrest, size)
+    return sums / mass[:, None], variance / mass**2

@@ -62,15 +62,15 @@ def _spread(matrix: Matrix, tokens: np.ndarray, inside: np.ndarray) -> np.ndarra
 
 
 def _p_values(contrast: Contrast, ids: np.ndarray, stratum: np.ndarray, rates: np.ndarray) -> np.ndarray:
-    """The first part's excess of each word, against its exact variance when the witnesses are dealt out by chance."""
+    """The first part's excess of each word, against its exact variance when the sources are dealt out by chance."""
     from scipy.special import ndtr
 
-    sides = contrast.side_of_unit
-    units = summing(contrast.unit_of, len(sides), np.int32)
-    counts = (units @ document_words(contrast.corpus)).astype(float)
-    tokens = (units @ summing(stratum, len(rates)).T.multiply(contrast.strata.document_tokens[:, None])).toarray()
+    sides = contrast.side_of_source
+    sources = summing(contrast.source_of, len(sides), np.int32)
+    counts = (sources @ document_words(contrast.corpus)).astype(float)
+    tokens = (sources @ summing(stratum, len(rates)).T.multiply(contrast.strata.document_tokens[:, None])).toarray()
     excess = ((sides == 0) @ counts)[ids] - tokens[sides == 0].sum(axis=0) @ rates
-    # The sum over witnesses of (count − expected)², without making that dense matrix.
+    # The sum over sources of (count − expected)², without making that dense matrix.
     squares = np.bincount(counts.indices, counts.data**2, counts.shape[1])[ids] + (
         (tokens.T @ tokens) @ rates * rates - 2 * (counts.T @ tokens)[ids].T * rates
     ).sum(axis=0)

@@ -1,6 +1,5 @@
-"""What counts as independent evidence: whole authors or single documents. The test shuffles their dates."""
+"""What counts as independent evidence: an author, a book, a speech or a document. The test shuffles these."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,23 +10,26 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.errors import WordtideError, counted
 from wordtide.settings import Setting
+from wordtide.uses import groupings as by
+from wordtide.uses.groupings import AUTHOR, BY_ORIGIN, DOCUMENT, NONE, Grouping, groupings, has_own_vocabulary
 from wordtide.uses.timeline import Timeline
 
 SHUFFLE = Setting(
     "shuffle",
     str,
     None,
-    "The test shuffles",
-    "One author's documents resemble each other, so they count as one source. Automatic shuffles whole authors "
-    "where they are known, and otherwise documents. Give “document”, or a column whose documents belong together.",
+    "Count as one source",
+    "The chapters of a book or the works of an author resemble each other, so they count as one source. Automatic "
+    "works that out from the columns and from how the texts came in. Give “document”, “file”, “folder”, or a column "
+    "whose documents belong together.",
 )
 WITHIN = Setting(
     "within",
     str,
     None,
     "The test shuffles only within",
-    "A column, such as genre. Dates are then exchanged only between texts that share its value, so that a change in "
-    "the mixture of genres does not count as a change in usage. Automatic is none.",
+    "A column, such as genre. Dates are then exchanged only between texts that share its value. Automatic does so "
+    "where a change in the mix of a column's values moves most words.",
 )
 TEST = Setting(
     "test",
@@ -37,20 +39,22 @@ TEST = Setting(
     "Gives every word a verdict, with p and q: could its change be chance?",
 )
 TEST_SETTINGS = (TEST, SHUFFLE, WITHIN)
-DOCUMENT = "document"
-AUTHOR = "author"
 _FEWEST_ON_A_SIDE = 3
-
-_NOBODY = re.compile(
-    r"\W*(anon(?:[yi]m\w*)?|unknown|unbekannt|inconnu|ignot\w+|sconosciuto|(auct\w+ )?incert\w+( auct\w+)?|no author|"
-    r"none|n/?a|various|uari\w+|vari[oi]\w*|adespot\w+|)\W*",
-    re.IGNORECASE,
-)
+_FEWEST_GROUPS = 6
+_FEWEST_SUCCESSIVE_GROUPS = 10
+"""Where each date has just one group, fewer would be periods of time under another name."""
+MOST_SPREAD = 0.05
+"""The share of the dates' variance that may lie inside sources. A genre or a country has more."""
+_PLAIN_NOUNS = {DOCUMENT, AUTHOR, by.FILE, by.FOLDER, "book", "speaker", "volume", "article", "letter"}
+_SOURCES_BY_ORIGIN = {
+    by.SERIES: "The files whose names differ only in their last number count",
+    by.DATED_PART: "The parts of a file that have one date count",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Sources:
-    """A source is a document, or all the documents of an author. It keeps one date in a shuffle."""
+    """A source is a document, or several that belong together. It keeps one date in a shuffle."""
 
     of_document: np.ndarray
     """Each document's source; −1 for one that is not read."""
@@ -88,7 +92,8 @@ class Sources:
 
 def source_noun(test: dict[str, Any]) -> str:
     """What a source was, by `Sources.describe`."""
-    return test["shuffle"] if test["shuffle"] in (DOCUMENT, AUTHOR) else f"“{test['shuffle']}” group"
+    name = test["shuffle"].lower()
+    return name if name in _PLAIN_NOUNS else "source"
 
 
 def what_is_shuffled(test: dict[str, Any]) -> str:
@@ -96,46 +101,124 @@ def what_is_shuffled(test: dict[str, Any]) -> str:
     return f"the dates of {counted(test['units'], 'whole ' + source_noun(test))}{within}"
 
 
-def named(value: str) -> str:
-    """Empty for “Anonymous” and its like, who are not one person."""
-    return "" if _NOBODY.fullmatch(value) else " ".join(value.split())
+def what_a_source_is(name: str) -> str:
+    """A sentence on the sources that a grouping of this name gives."""
+    if name == DOCUMENT:
+        return "Each document counts as one source."
+    if name.lower() in _PLAIN_NOUNS:
+        return f"The documents of one {name.lower()} count as one source."
+    return f"{_SOURCES_BY_ORIGIN.get(name, f'The documents with the same “{name}” count')} as one source."
 
 
 def choose_sources(timeline: Timeline, asked: str | None = None, asked_within: str | None = None) -> Sources:
     """The sources of a timeline's documents, by the values of the settings SHUFFLE and WITHIN."""
     corpus = timeline.corpus
+    every = groupings(corpus)
     numbers = np.unique(timeline.documents)
-    documents = [corpus.documents[n] for n in numbers.tolist()]
     step = timeline.step_of[numbers]
-    label_of_step = timeline.period_of_step if timeline.is_limited else np.arange(len(timeline))
+    date = timeline.period_of_step[step] if timeline.is_limited else step
 
-    def values(column: str) -> list[str]:
-        return [each.author if column == AUTHOR else each.metadata.get(column, "") for each in documents]
-
-    shuffle = _column(corpus, asked or AUTHOR, must_exist=bool(asked))
-    within = [_column(corpus, asked_within, must_exist=True)] if asked_within else []
+    within = [_grouping_name(corpus, asked_within)] if asked_within else []
     if DOCUMENT in within:
         raise WordtideError("Nothing can be shuffled within a single document. For “within”, name a column.")
-    owners = [named(value).lower() for value in values(shuffle)] if shuffle != DOCUMENT else []
-    if not any(owners):
-        shuffle = DOCUMENT
-    elif _spread_over_time(owners, label_of_step[step]):
-        within = list(dict.fromkeys([*within, shuffle]))
-        shuffle = DOCUMENT
+    first_choice = _grouping_name(corpus, asked) if asked else AUTHOR
+    chosen = []
+    if first_choice != DOCUMENT and (owner := every[first_choice].of_document[numbers]).max() != NONE:
+        if spread_inside(owner, date) > 0.5:  # it has no one date to exchange
+            within = list(dict.fromkeys([*within, first_choice]))
+        else:
+            chosen.append(every[first_choice])
+    if not asked:
+        chosen += found_sources(corpus, numbers, step, apart_from=chosen)
 
-    keys = zip(*([value.strip().lower() for value in values(column)] for column in within), strict=True)
-    strata = _numbered(list(keys) if within else [0] * len(documents))
-    names = numbers.tolist() if shuffle == DOCUMENT else [a or n for a, n in zip(owners, numbers, strict=True)]
-    # An author who wrote in two genres is a source in each.
-    pairs, source = np.unique(np.column_stack([strata, _numbered(names)]), axis=0, return_inverse=True)
+    strata = _combined([every[name].of_document[numbers] for name in within], len(numbers))
+    return _sources(timeline, first_groups(chosen, numbers), strata, chosen[0].name if chosen else DOCUMENT, within)
+
+
+def stratified(timeline: Timeline, sources: Sources, column: Grouping) -> Sources:
+    """The same sources, exchanging their dates only within each value of one more column."""
+    numbers = np.unique(timeline.documents)
+    source = sources.of_document[numbers]
+    strata = _combined([sources.stratum[source], column.of_document[numbers]], len(numbers))
+    return _sources(timeline, source, strata, sources.shuffle, [*sources.within, column.name])
+
+
+def _sources(timeline: Timeline, groups: np.ndarray, strata: np.ndarray, shuffle: str, within: list[str]) -> Sources:
+    """From a group and a stratum for each of the timeline's documents. An author of two genres is a source in each."""
+    corpus = timeline.corpus
+    numbers = np.unique(timeline.documents)
+    source = _combined([strata, groups], len(numbers))
     of_document = np.full(len(corpus.documents), -1)
     of_document[numbers] = source
+    stratum = np.zeros(source.max() + 1, np.int64)
+    stratum[source] = strata
 
-    source_step = _middle_steps(source, step, np.array([each.tokens + 1 for each in documents]))
-    sizes = np.bincount(label_of_step[source_step])
+    step = _middle_steps(source, timeline.step_of[numbers], np.diff(corpus.token_ranges[numbers]).ravel() + 1)
+    sizes = np.bincount(timeline.period_of_step[step] if timeline.is_limited else step)
     on_one_side = sizes.cumsum() if timeline.is_dated else sizes
-    on_the_smaller_side = int(np.minimum(on_one_side, len(pairs) - on_one_side).max())
-    return Sources(of_document, source_step, pairs[:, 0], on_the_smaller_side, shuffle, within)
+    on_the_smaller_side = int(np.minimum(on_one_side, len(stratum) - on_one_side).max())
+    return Sources(of_document, step, stratum, on_the_smaller_side, shuffle, within)
+
+
+def found_sources(
+    corpus: Corpus, documents: np.ndarray, date: np.ndarray, apart_from: Sequence[Grouping] = ()
+) -> list[Grouping]:
+    """The groupings that make sources of some documents, from the broadest. Each serves where those before it do not.
+
+    The groups of such a grouping keep to one date, and have a vocabulary of their own. The parts of a document that
+    was split always belong together. `apart_from` are groupings that are already in use.
+    """
+    every = groupings(corpus)
+    is_left = np.ones(len(documents), bool)
+    for each in apart_from:
+        is_left &= each.of_document[documents] == NONE
+
+    def order(grouping: Grouping) -> tuple[bool, int, bool]:
+        return grouping.name == by.DATED_PART, len(grouping.labels), grouping.name in BY_ORIGIN
+
+    found = []
+    for grouping in sorted(every.values(), key=order):
+        group = grouping.of_document[documents]
+        is_named = group != NONE
+        joins_any = np.bincount(group[is_named & is_left]).max(initial=0) > 1
+        if joins_any and _makes_sources(corpus, grouping, documents[is_named], date[is_named]):
+            found.append(grouping)
+            is_left &= ~is_named
+    is_part = np.array(["part" in each.metadata and "#" in each.name for each in corpus.documents])
+    if (is_part[documents] & is_left).any():
+        files = every[by.FILE]
+        found.append(Grouping(by.FILE, np.where(is_part, files.of_document, NONE), files.labels))
+    return found
+
+
+def first_groups(chosen: Sequence[Grouping], documents: np.ndarray) -> np.ndarray:
+    """A number for each document's group in the first grouping that has one for it, or else for itself.
+
+    It is the place of the group's first document, so that the order does not depend on any names.
+    """
+    first = np.full(len(documents), NONE)
+    for grouping in chosen:
+        group = grouping.of_document[documents]
+        places = np.flatnonzero((first == NONE) & (group != NONE))
+        _, firsts, number = np.unique(group[places], return_index=True, return_inverse=True)
+        first[places] = places[firsts[number]]
+    return np.where(first == NONE, np.arange(len(documents)), first)
+
+
+def is_a_function_of(values: np.ndarray, keys: np.ndarray) -> bool:
+    """Whether all rows with one key have one value."""
+    return bool(_combined([keys, values], len(keys)).max() == len(np.unique(keys)) - 1)
+
+
+def _makes_sources(corpus: Corpus, grouping: Grouping, documents: np.ndarray, date: np.ndarray) -> bool:
+    group = np.unique(grouping.of_document[documents], return_inverse=True)[1]
+    fewest = _FEWEST_SUCCESSIVE_GROUPS if is_a_function_of(group, date) else _FEWEST_GROUPS
+    return (
+        group.max() + 1 >= fewest
+        and spread_inside(group, date) <= MOST_SPREAD
+        and not grouping.states(corpus.documents)
+        and has_own_vocabulary(corpus, documents, group, date)
+    )
 
 
 def _middle_steps(source: np.ndarray, step: np.ndarray, tokens: np.ndarray) -> np.ndarray:
@@ -145,20 +228,25 @@ def _middle_steps(source: np.ndarray, step: np.ndarray, tokens: np.ndarray) -> n
     return np.asarray(step[order][tokens[order].cumsum().searchsorted(totals.cumsum() - totals / 2)])
 
 
-def _column(corpus: Corpus, typed: str, must_exist: bool) -> str:
-    plain = typed.strip().lower().removesuffix("s")
-    if plain == DOCUMENT or (plain == AUTHOR and (not must_exist or any(each.author for each in corpus.documents))):
-        return plain
-    return corpus.column(typed)
+def _grouping_name(corpus: Corpus, typed: str) -> str:
+    """A column goes before an origin of the same name."""
+    plain = typed.strip().lower()
+    if plain.removesuffix("s") == DOCUMENT:
+        return DOCUMENT
+    by_name = {name.lower(): name for name, each in groupings(corpus).items() if each.labels}
+    return by_name.get(plain) or by_name.get(plain.removesuffix("s")) or corpus.column(typed)
 
 
-def _numbered(values: Sequence[object]) -> np.ndarray:
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
+def _combined(keys: Sequence[np.ndarray], rows: int) -> np.ndarray:
+    """A number for each row's combination of keys, in their order."""
+    numbers = np.zeros(rows, np.int64)
+    for key in keys:
+        numbers = np.unique(numbers * (key.max() + 2) + key + 1, return_inverse=True)[1]
+    return numbers
 
 
-def _spread_over_time(owners: Sequence[str], date: np.ndarray) -> bool:
-    """Whether dates differ more inside the owners than between them. Then an owner has no one date to exchange."""
-    owner = _numbered([name or place for place, name in enumerate(owners)])
-    own_mean = (np.bincount(owner, date) / np.bincount(owner))[owner]
-    return bool(np.var(date - own_mean) > np.var(own_mean))
+def spread_inside(group: np.ndarray, date: np.ndarray) -> float:
+    """The share of the dates' variance that lies inside the groups. A document without one is a group by itself."""
+    group = np.where(group == NONE, group.max() + 1 + np.arange(len(group)), group)
+    own_mean = np.bincount(group, date)[group] / np.bincount(group)[group]
+    return float(np.var(date - own_mean) / max(np.var(date), 1e-9))

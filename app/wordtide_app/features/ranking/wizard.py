@@ -9,20 +9,23 @@ from PySide6.QtWidgets import QWidget
 from wordtide import Project, StoredCorpus, StoredModel, WordtideError
 from wordtide.change.surface import (
     ALL_RANKING_SETTINGS,
+    DOCUMENT,
     PRESET,
     RANKING_SETTINGS,
+    SHUFFLE,
     TEXT_SETTINGS,
     RankingPlan,
     find_method,
     finished_trials,
-    what_is_shuffled,
+    source_choices,
+    what_a_source_is,
 )
 from wordtide.errors import counted
 from wordtide.models.surface import plan_training
 from wordtide.results.surface import job_for_corpus, job_for_model, model_of
 from wordtide.settings import Values
 from wordtide_app.jobs import Job, project_job
-from wordtide_app.widgets.basics import choice, duration
+from wordtide_app.widgets.basics import choice, duration, tooltip
 from wordtide_app.widgets.scope import grouping_columns, has_two_dates
 from wordtide_app.widgets.subcorpus import SubcorpusButton
 from wordtide_app.wizards.base import Wizard
@@ -30,6 +33,10 @@ from wordtide_app.wizards.method_choices import preset_times
 from wordtide_app.wizards.method_step import MethodsStep
 
 _TOKENS_RANKED_A_SECOND = 1.5e6
+_ABOUT_SOURCES = (
+    "A change must show in several independent sources. The chapters of a book, the sentences of a speech or the works "
+    "of an author resemble each other, and count as one."
+)
 
 
 class _Request(NamedTuple):
@@ -61,8 +68,13 @@ class MethodStep(MethodsStep):
         preferred = preferred if preferred in parents else corpora[-1] if corpora else None
         subcorpus = SubcorpusButton(with_years=True)
         compare = choice("Compare", {})
-        scope = {"Documents": subcorpus, "Compare": compare}
-        super().__init__(project, parents, preferred, ALL_RANKING_SETTINGS, several=False, scope=scope)
+        source = choice("One source is", {})
+        source.setToolTip(tooltip(_ABOUT_SOURCES))
+        scope = {"Documents": subcorpus, "Compare": compare, "One source is": source}
+        settings = [each for each in ALL_RANKING_SETTINGS if each is not SHUFFLE]
+        super().__init__(project, parents, preferred, settings, several=False, scope=scope)
+        self.source = source
+        self.source.activated.connect(self.refresh)
         self.subcorpus = subcorpus
         self.subcorpus.changed.connect(self.refresh)
         self.compare = compare
@@ -72,7 +84,8 @@ class MethodStep(MethodsStep):
     def request(self) -> _Request:
         parent, [method] = self.parent_result, self.methods.chosen()
         scope = (self.compare.currentData(), self.subcorpus.where) if isinstance(parent, StoredCorpus) else (None, {})
-        return _Request(parent, method, self.settings(), self.asked_name(), *scope)
+        sources = {SHUFFLE.key: self.source.currentData()} if self.source.currentData() else {}
+        return _Request(parent, method, self.settings() | sources, self.asked_name(), *scope)
 
     def question(self) -> Callable[[], Any]:
         parent = self.parent_result
@@ -97,6 +110,12 @@ class MethodStep(MethodsStep):
         self._offered_for = parent
         for part in (self.subcorpus, self.compare):
             self.naming.setRowVisible(part, isinstance(parent, StoredCorpus))
+        corpus = parent.corpus if isinstance(parent, StoredModel) else parent
+        self.naming.setRowVisible(self.source, corpus is not None)
+        self.source.clear()
+        self.source.addItem("what Wordtide finds", None)
+        for name in [DOCUMENT, *source_choices(corpus.data)] if corpus else []:
+            self.source.addItem(f"each {name}", name)
         if isinstance(parent, StoredModel):
             return
         self.subcorpus.offer(parent.data.documents)
@@ -160,11 +179,8 @@ def _what_will_be_done(plan: RankingPlan) -> list[str]:
         f"{counted(len(plan.words), 'word')} will be ranked: those {uses}in at least {parts}. It will take "
         f"{duration(plan.seconds)}."
     ]
-    if plan.sources and plan.tests:
-        shuffled = what_is_shuffled(plan.sources.describe())
-        if plan.periods[0].years is None:
-            shuffled = shuffled.replace("the dates", "the groups", 1)
-        lines.append(f"To tell change from chance, the test shuffles {shuffled}.")
+    if plan.sources:
+        lines.append(f"{what_a_source_is(plan.sources.shuffle)} There are {len(plan.sources):,}.")
     return lines
 
 

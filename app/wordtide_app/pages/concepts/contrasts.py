@@ -11,10 +11,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredCorpus, Table
-from wordtide.concepts.surface import MET, PARTED, Contrast, Differences, contrast, differences, keywords
+from wordtide.concepts.surface import (
+    FINEST,
+    MET,
+    NO_PERIODS,
+    PARTED,
+    Contrast,
+    Differences,
+    contrast,
+    differences,
+    keywords,
+)
 from wordtide.corpus.surface import year_label
 from wordtide.errors import in_prose
-from wordtide.uses.surface import NAMED, Where
+from wordtide.uses.surface import FINE, Where
 from wordtide_app.background import Lookup, in_a_process
 from wordtide_app.pages.concepts.view import ConceptView
 from wordtide_app.pages.reading.rows import Passages, Tag
@@ -37,16 +47,17 @@ _FEWEST_USES = 5
 
 
 class _ContrastView(ConceptView):
+    finest = FINE
+
     def __init__(self, corpus: StoredCorpus) -> None:
         super().__init__(corpus)
         self.first = SubcorpusButton("Choose a part…", "", with_years=True)
         self.second = SubcorpusButton("all the rest…", "", with_years=True)
-        self.fixed = PeriodChoice(corpus.data, None, "Time not held fixed")
+        self.fixed = PeriodChoice(corpus.data, None, "Hold time fixed")
+        self.fixed.insertItem(1, "Time not held fixed", NO_PERIODS)
         self.fixed.setToolTip(
             "Compare the two parts only within periods, so that a change over time cannot pass for a difference"
         )
-        if self.fixed.isEnabled():
-            self.fixed.setItemText(self.fixed.findData(NAMED), "Hold time fixed")
         for each in (self.first, self.second):
             each.offer(corpus.data.documents)
         self.about = label(role="quiet")
@@ -62,9 +73,10 @@ class _ContrastView(ConceptView):
     def contrasting(self) -> Callable[[], Contrast] | None:
         return partial(contrast, self.corpus.data, *self.request()) if self.first.where else None
 
-    def request(self) -> tuple[Where, Where, str | None]:
+    def request(self) -> tuple[Where, Where, str | None, str]:
         """The two parts, and the periods that hold time fixed."""
-        return self.first.where, self.second.where, self.corpus.definitions.resolved(self.fixed.currentData())
+        periods = self.corpus.definitions.resolved(self.fixed.currentData())
+        return self.first.where, self.second.where, periods, self.finest
 
     def show_parts(self, parts: Contrast) -> None:
         self.parts = parts
@@ -151,7 +163,7 @@ class KeywordsView(_ContrastView):
                     "log_likelihood",
                     "G²",
                     56,
-                    "Log-likelihood. It takes every use for a witness, so go by q for what is sure.",
+                    "Log-likelihood. It takes every use for independent, so go by q for what is sure.",
                 ),
                 show="{:,.0f}".format,
             ),
@@ -182,11 +194,11 @@ def _compare(project: Path, corpus_id: str, *request: Any) -> tuple[Table, np.nd
 
 class DifferencesView(_ContrastView):
     title = "Different uses"
+    finest = FINEST
 
     def __init__(self, project: Project, corpus: StoredCorpus) -> None:
         super().__init__(corpus)
         self._project = project.folder.marker
-        self.fixed.setCurrentIndex(int(self.fixed.isEnabled()))
         self.found: Differences | None = None
         self._word, self._asked = "", dict[str, Any]()
         self.table, self.company = DataTable("Words that are used differently", "word"), label()

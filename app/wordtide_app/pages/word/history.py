@@ -149,7 +149,7 @@ class HistoryView(Working):
         self.warnings.say(answer.warnings)
         lines = ["  ·  ".join(answer.figures)]
         if self._ranking and answer.figures and (method := METHODS.get(self._ranking.recipe["method"])):
-            lines.append(f"{method.title}: {method.description}")
+            lines.append(f"{method.title}: {method.description} {self._ranking.on_its_sources}")
         if self.plot:
             lines.append(self.plot.explanation)
         self.figures.say(_unbroken("\n".join(filter(None, lines))), "info")

@@ -14,11 +14,12 @@ from wordtide.change.from_uses.change_points import ChangePoint
 from wordtide.change.from_uses.kinds import Kind
 from wordtide.change.from_uses.lines import Line
 from wordtide.change.from_uses.verdicts import STANDS_OUT
+from wordtide.change.from_uses.within_groups import WithinGroups
 from wordtide.files import load_json, map_array, save_array, save_json
 
 FOLDER = "changes"
 _ARRAYS = ("size", "low", "high", "verdict")
-_LISTS = ("points", "kinds", "lines")
+_LISTS = ("points", "kinds", "lines", "within_groups")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class WordChanges:
     """The one that was scored comes first. Groups without dates have none."""
     kinds: list[Kind]
     lines: list[Line]
+    within_groups: list[WithinGroups]
     arrivals: list[Arrival]
 
     @property
@@ -65,5 +67,6 @@ class WordChanges:
             points=[[ChangePoint(*each) for each in own] for own in words.get("points", ())],
             kinds=[Kind(*each) for each in words["kinds"]],
             lines=[Line(*each) for each in words["lines"]],
+            within_groups=[WithinGroups(*each) for each in words.get("within_groups", [()] * len(words["kinds"]))],
             arrivals=[Arrival(*each) for each in words["arrivals"]],
         )

@@ -8,23 +8,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.from_uses import baseline, drift, verdicts
+from wordtide.change.from_uses import baseline, drift, kinds, verdicts
 from wordtide.change.from_uses.analysis import UseAnalysis
 from wordtide.change.from_uses.arrivals import SourceCounts, find_arrivals
 from wordtide.change.from_uses.baseline import Panel, cells_of
 from wordtide.change.from_uses.change_points import ChangePoint
 from wordtide.change.from_uses.changes import WordChanges
 from wordtide.change.from_uses.evidence import Evidence
-from wordtide.change.from_uses.kinds import AUTHOR, KindFinder, kind_at_sight
+from wordtide.change.from_uses.kinds import AUTHOR, Kind, KindFinder, kind_at_sight
 from wordtide.change.from_uses.lines import Line, LineWriter
 from wordtide.change.from_uses.measuring import ChangeFinder, Vectors
 from wordtide.change.from_uses.orthography import Orthography
 from wordtide.change.from_uses.period_means import PeriodMeans, UseSeries, period_means, series_of
-from wordtide.change.from_uses.search import ENOUGH_SOURCES
+from wordtide.change.from_uses.search import ENOUGH_SOURCES, Stretches
 from wordtide.change.from_uses.shift import nearest_sides, whole_sides
 from wordtide.change.from_uses.similarity import earliest, running, similarity, smoothing_windows, step_sums
 from wordtide.change.from_uses.size import RESAMPLES
 from wordtide.change.from_uses.spellings import OtherSpellings
+from wordtide.change.from_uses.within_groups import (
+    MIX,
+    WithinGroups,
+    WithinShifts,
+    compare_within,
+    joined,
+    judge,
+    pervasive_column,
+)
 from wordtide.change.peers import among_peers
 from wordtide.progress import Progress
 from wordtide.stats.false_discovery import SOME_Q
@@ -34,8 +43,9 @@ from wordtide.uses.encoders.company import CompanyEncoder, has_company
 from wordtide.uses.encoders.departures import departures
 from wordtide.uses.encoders.frames import FrameEncoder
 from wordtide.uses.index import UseIndex, evenly
+from wordtide.uses.mix import are_nested, can_be_held_fixed, shifting_groupings
 from wordtide.uses.sample import Sample
-from wordtide.uses.sources import Sources
+from wordtide.uses.sources import Sources, stratified
 from wordtide.uses.timeline import Timeline
 
 SPARKLINE_POINTS = 40
@@ -56,6 +66,8 @@ class Estimates:
     sparklines: np.ndarray
     """The same at `sparkline_steps`."""
     period_means: UseSeries | None
+    held: str | None
+    """The column that the test held fixed unasked."""
 
 
 class _Batch(NamedTuple):
@@ -101,11 +113,16 @@ class ChangeEstimator:
         self._spellings = OtherSpellings(corpus, self._encoder.table, self._source_counts.counts)
         self._line_writer = LineWriter(timeline, self._orthography.is_function_word)
         some = evenly(word_ids, drift.MOST_WORDS)
-        batches = self._index.map(
-            lambda _, sample: self._read(sample).cells, some, "Finding the general drift", drifting
-        )
-        subject_drift, departure_drift = (drift.general_drift(each, timeline) for each in zip(*batches, strict=True))
-        self._finder = ChangeFinder(timeline, sources, subject_drift, departure_drift, seed)
+        self._columns = shifting_groupings(timeline, sources) if sources.are_enough else []
+        cells, shifts = zip(*self._index.map(self._survey, some, "Finding the general drift", drifting), strict=True)
+        subject_drift, departure_drift = (drift.general_drift(each, timeline) for each in zip(*cells, strict=True))
+        by_column = self._by_column(shifts)
+        holdable = [each.name for each in self._columns if can_be_held_fixed(each, timeline, sources)]
+        self._held = pervasive_column({name: by_column[name] for name in holdable})
+        for column in (each for each in self._columns if each.name == self._held):
+            self._sources = stratified(timeline, sources, column)
+            self._columns = [each for each in self._columns if each is column or not are_nested(each, column)]
+        self._finder = ChangeFinder(timeline, self._sources, subject_drift, departure_drift, seed)
         self._test = PermutationTest(word_ids, seed)
 
         words = len(word_ids)
@@ -118,6 +135,7 @@ class ChangeEstimator:
         self._scored = [range(0)] * words
         self._points: list[list[ChangePoint]] = [[] for _ in range(words)]
         self._lines = [Line([], [])] * words
+        self._within_groups = [WithinGroups()] * words
         self._kinds = [kind_at_sight(word, self._orthography) for word in word_ids.tolist()]
         self._panel_sums = dict.fromkeys(evenly(word_ids, baseline.PANEL_WORDS), np.empty(0))
 
@@ -148,12 +166,15 @@ class ChangeEstimator:
         bar = among_peers(size, index.totals, verdicts.BAR)
         measured = self._distances[:, 0]
         moved = np.isnan(measured) | (size > bar) & (measured > _TOO_SLIGHT_TO_EXPLAIN)
-        self._examine(moved, np.where(moved & passes & timeline.is_dated, bar, np.inf), examining)
+        if self._held:  # the words that only the mix moved have failed the test, and lost their scores
+            moved |= measured > among_peers(np.nan_to_num(measured), index.totals, verdicts.BAR)
+        self._examine(moved, passes, np.where(moved & passes & timeline.is_dated, bar, np.inf), examining)
         rests_on_one_source = np.array([kind.key == AUTHOR for kind in self._kinds])
         verdict[rests_on_one_source & (verdict == verdicts.MAY_STAND_OUT)] = verdicts.UNKNOWN
 
         arrivals = find_arrivals(self._source_counts, timeline, self._orthography, self._spellings)
-        changes = WordChanges(size, low, high, verdict, self._points, self._kinds, self._lines, arrivals)
+        lists = self._points, self._kinds, self._lines, self._within_groups
+        changes = WordChanges(size, low, high, verdict, *lists, arrivals)
         panel = Panel.of(index, list(self._panel_sums), list(self._panel_sums.values()), self._finder.subject_drift)
         stretches = [own[0].stretch(timeline) for own in self._points] if timeline.is_dated else self._scored
         trend, sparklines = np.split(self._curves, [len(timeline.periods)], axis=1)
@@ -163,6 +184,7 @@ class ChangeEstimator:
             trend,
             sparklines,
             UseSeries(*map(series_of, zip(*means, strict=True))) if with_period_means else None,
+            self._held,
         )
 
     def _read(self, sample: Sample) -> _Batch:
@@ -170,6 +192,16 @@ class ChangeEstimator:
         subjects = self._encoder.encode(sample, counts)
         departed = departures(sample, subjects, has_company(subjects), counts, self._frames)
         return _Batch(subjects, Vectors(*cells_of(sample, self._timeline, self._sources, subjects, departed)))
+
+    def _survey(self, _: list[int], sample: Sample) -> tuple[Vectors, list[WithinShifts]]:
+        """A batch's cells, and its shifts within each column's values between the two halves of the timeline."""
+        subjects, cells = self._read(sample)
+        middle = max(int(np.median(self._sources.step)), 1)
+        later = self._timeline.step_of[sample.document] >= middle
+        return cells, [compare_within(each, sample, subjects, later, self._sources) for each in self._columns]
+
+    def _by_column(self, batches: Sequence[list[WithinShifts]]) -> dict[str, WithinShifts]:
+        return {each.name: joined(own) for each, own in zip(self._columns, zip(*batches, strict=True), strict=False)}
 
     def _measure(self, rows: list[int], sample: Sample, cells: Vectors, tests: bool) -> None:
         search = self._finder.plan(cells.departures)
@@ -212,15 +244,21 @@ class ChangeEstimator:
             if row in self._panel_sums:
                 self._panel_sums[row] = own.copy()
 
-    def _examine(self, moved: np.ndarray, least_further: np.ndarray, progress: Progress) -> None:
-        """A second look at the words that moved, for their kind and for further change points of some least size."""
+    def _examine(self, moved: np.ndarray, passes: np.ndarray, least_further: np.ndarray, progress: Progress) -> None:
+        """A second look at the words that moved, for their kind, the mix of texts and further change points.
+
+        A further one must have the size `least_further`.
+        """
         timeline, word_ids = self._timeline, self._index.word_ids
         finder = KindFinder(timeline, self._sources, self._orthography, self._spellings)
 
-        def examine(rows: list[int], sample: Sample) -> None:
+        def examine(rows: list[int], sample: Sample) -> list[WithinShifts]:
             subjects, cells = self._read(sample)
             general = self._finder.subject_drift[timeline.step_of[sample.document]] * has_company(subjects)[:, None]
-            for word, own in enumerate(np.split(subjects - general, sample.starts[1:-1])):
+            vectors = subjects - general
+            scored = Stretches(*np.array([(self._scored[row].start, self._scored[row].stop) for row in rows]).T)
+            later = scored.hold(sample.word, timeline.step_of[sample.document])
+            for word, own in enumerate(np.split(vectors, sample.starts[1:-1])):
                 row = rows[word]
                 self._kinds[row] = finder.kind_of(
                     word_ids[row], sample.of_words(word, word + 1), own, self._scored[row]
@@ -230,9 +268,15 @@ class ChangeEstimator:
             self._finder.add_further_points(cells, word_ids[rows], points, least)
             if any(len(each) > 1 for each in points):
                 self._describe(rows, sample, cells)
+            return [compare_within(each, sample, vectors, later, self._sources) for each in self._columns]
 
         rows = [row for row, word in enumerate(word_ids.tolist()) if moved[row] or finder.is_in_doubt(word)]
-        self._index.map(examine, rows, "Telling names and phrases from meanings", progress)
+        batches = self._index.map(examine, rows, "Telling names and phrases from meanings", progress)
+        outcomes = judge(self._by_column(batches), passes[rows], self._sources.within)
+        for row, found in zip(rows, outcomes, strict=True):
+            self._within_groups[row] = found
+            if found.outcome == MIX and not self._kinds[row].key:
+                self._kinds[row] = Kind(kinds.MIX, found.column)
 
 
 def _side_by_side(jobs: Sequence[Callable[[], None]], message: str, progress: Progress) -> None:

@@ -13,12 +13,14 @@ from wordtide.uses.sources import Sources
 from wordtide.uses.timeline import Timeline, marks
 
 NAME, PHRASE, FORMULA, SPELLING, AUTHOR = "name", "phrase", "formula", "spelling", "author"
+MIX = "mix"
 KINDS = {
     NAME: "Names",
     PHRASE: "Set phrases",
     FORMULA: "Formulas",
     SPELLING: "Spellings",
     AUTHOR: "One author's habits",
+    MIX: "Changes in the mix of texts",
 }
 """With what to call all the words of each."""
 _CAUTIONS = {
@@ -27,12 +29,17 @@ _CAUTIONS = {
     FORMULA: "Most of this shift lies in a formula{}.",
     SPELLING: "This may be a matter of spelling{}.",
     AUTHOR: "This shift rests on one author or document{}.",
+    MIX: "This shift does not hold once the mix of texts is held fixed{}.",
 }
 _LEAST_LEFT, _FEWEST_USES = 0.5, 5
 _MOST, _NEARLY_ALL = 0.7, 0.85
 _PHRASE_SHARE, _FIXED_PLACE, _PHRASE_REACH = 0.2, 0.6, 3
 _FORMULA_SHARE, _FORMULA_DOCUMENTS = 0.03, 3
 _PIECE_SHARE = 0.02
+_HALF_SHARE = 0.03
+_MANY_HALVES = 0.3
+_LONGEST_ABBREVIATION = 5
+_USES_TRIED = 10
 _EDGE, _EDGE_SHARE = 0.05, 0.4
 _SIDE = 4
 """So many tokens on either side of a use can belong to its phrase or formula."""
@@ -54,6 +61,7 @@ class Movement:
 
     def __init__(self, vectors: np.ndarray, later: np.ndarray, source: np.ndarray) -> None:
         self.source = source
+        self.later = later
         weights = np.bincount(source)[source] ** -0.5 * vectors.any(axis=1)
         self._weights = np.array([weights * ~later, weights * later])
         self._weights /= np.maximum(self._weights.sum(axis=1, keepdims=True), 1e-9)
@@ -173,6 +181,8 @@ class KindFinder:
         if movement.shares(author[1]).max() >= _NEARLY_ALL:
             yield author
         near = _Surroundings(sample)
+        yield self._abbreviations(word, sample, movement)
+        yield self._halves(sample, movement, near)
         if named.any():
             after = near.words[_SIDE + 1]
             in_a_name = (
@@ -198,6 +208,38 @@ class KindFinder:
         name = document.name if np.ptp(sample.document[own]) == 0 or not document.author else document.author
         # Among very few sources, a side is a document or two whatever the word, and none of them is to blame.
         return Kind(AUTHOR, name), own & self._sources.are_enough
+
+    def _abbreviations(self, word: int, sample: Sample, movement: Movement) -> tuple[Kind, np.ndarray]:
+        """Uses of a short word that a full stop follows, if that is the rule on one side, as with “sect. 4”."""
+        store, starts = self._corpus.store, sample.hits.starts
+
+        def has_stop(rows: np.ndarray) -> np.ndarray:
+            return np.array([store.around(start, 1)[2] == "." for start in starts[rows].tolist()], bool)
+
+        kind = Kind(SPELLING, "an abbreviation")
+        if len(self._corpus.lexicon.words[word]) <= _LONGEST_ABBREVIATION:
+            for rows in (np.flatnonzero(movement.later), np.flatnonzero(~movement.later)):
+                if len(rows) and has_stop(rows[:: 1 + len(rows) // _USES_TRIED]).mean() >= _MOST:
+                    return kind, has_stop(np.arange(len(sample)))
+        return kind, np.zeros(len(sample), bool)
+
+    def _halves(self, sample: Sample, movement: Movement, near: _Surroundings) -> tuple[Kind, np.ndarray]:
+        """Uses whose form is half of a commoner word that has lost its hyphen, as in “non aligned”.
+
+        If they are many, all uses are marked, since that side is then no sample of this word.
+        """
+        corpus = self._corpus
+        kind, halves = Kind(), np.zeros(len(sample), bool)
+        for first in (-1, 0):
+            [pair], [shares] = movement.recurrence(near.runs(first, first + 1)[None])
+            is_inside = near.inside[_SIDE + first] & near.inside[_SIDE + first + 1]
+            for number in np.unique(pair[is_inside & (shares >= _HALF_SHARE)]).tolist():
+                own = is_inside & (pair == number)
+                hyphenated = near.wording(own, first, first + 1).lower().replace(" ", "-")
+                whole = corpus.finder.match(hyphenated)
+                if whole and corpus.lexicon.counts[corpus.word_ids[whole]] >= sample.weights[0] * own.sum():
+                    kind, halves = Kind(SPELLING, f"a piece of {hyphenated}"), halves | own
+        return kind, halves | (movement.shares(halves).max() >= _MANY_HALVES)
 
     def _partners(
         self, word: int, sample: Sample, movement: Movement, near: _Surroundings

@@ -26,6 +26,7 @@ MOST_SHUFFLED = 240
 """Of a word with more sources, those that share a label are shuffled in bundles. That loses nothing, and saves time."""
 _LEAST_EPISODE_SHARE = 0.07
 _LEAST_RETURN = 0.6
+_MOST_VARIANCE_RATIO = 4
 
 
 class Stretches(NamedTuple):
@@ -77,7 +78,10 @@ class Search:
         keys = sources.word * labels + label_of_step[sources.word, sources.step]
         sizes = np.bincount(keys, minlength=sources.words * labels).reshape(-1, labels)
         bundle = np.arange(len(sources)) if stratum.any() else _bundles(keys, lots, sizes)
-        return Search(timeline, sources, stratum, bundle, label_of_step, *_candidates(sizes, timeline))
+        intervals, scale = _candidates(sizes, timeline)
+        if stratum.any():
+            scale = scale * _variance_ratios(sources, stratum, keys % labels, intervals)
+        return Search(timeline, sources, stratum, bundle, label_of_step, intervals, scale)
 
     @property
     def is_possible(self) -> np.ndarray:
@@ -112,7 +116,8 @@ class Search:
         for word, comparison in self.comparisons(drift).items():
             intervals = comparison.design.intervals
             statistics = comparison.run().statistics
-            statistics[comparison.design.scale < 1] *= _DISCOUNT_IN_CHOOSING / EPISODE_DISCOUNT
+            is_episode = (intervals[:, 1] < last_label) & self.timeline.is_dated
+            statistics[is_episode] *= _DISCOUNT_IN_CHOOSING / EPISODE_DISCOUNT
             chosen[word] = first, end = intervals[statistics.argmax()]
             if self.timeline.is_dated and end < last_label and not _comes_back(comparison, first, end):
                 chosen[word] = intervals[statistics[intervals[:, 1] == last_label].argmax()]
@@ -142,6 +147,28 @@ def _bundles(keys: np.ndarray, lots: np.ndarray, sizes: np.ndarray) -> np.ndarra
     nth[order] = np.arange(len(keys)) - keys[order].searchsorted(keys[order])
     nth //= members[keys // sizes.shape[1]]
     return np.where(nth < per_label[keys], (per_label.cumsum() - per_label)[keys] + nth, -1)
+
+
+def _variance_ratios(sources: Cells, stratum: np.ndarray, label: np.ndarray, intervals: np.ndarray) -> np.ndarray:
+    """words × intervals: the variance of an interval's sum under free shuffles, over that under shuffles within strata.
+
+    Without this factor, the cuts that most confound the strata with time would count for least.
+    """
+    group = run_numbers(sources.word, stratum)
+    owner = sources.word[run_starts(group)]
+    columns = int(intervals.max()) + 1
+    passed = (
+        np.bincount(group * columns + label + 1, minlength=len(owner) * columns).reshape(-1, columns).cumsum(axis=1)
+    )
+    inside = (passed[:, intervals[:, 1]] - passed[:, intervals[:, 0]]).astype(np.float32)
+    size = passed[:, -1:].astype(np.float32)
+
+    def by_word(rows: np.ndarray) -> np.ndarray:
+        return sum_by(rows, np.ones(len(owner)), owner, sources.words)
+
+    free = by_word(inside) * (1 - by_word(inside) / by_word(size).clip(1))
+    within_strata = by_word(inside * (1 - inside / size))
+    return np.asarray((free / within_strata.clip(1e-6)).clip(1, _MOST_VARIANCE_RATIO), float)
 
 
 def _in_mixed_strata(date: np.ndarray, stratum: np.ndarray) -> np.ndarray:

@@ -16,8 +16,8 @@ from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
 from wordtide.table import Table
 from wordtide.uses.contrast import Context, telling_contexts
+from wordtide.uses.groupings import named
 from wordtide.uses.sample import Sample
-from wordtide.uses.sources import named
 from wordtide.uses.sums import run_starts
 from wordtide.uses.timeline import Timeline, marks
 
@@ -165,7 +165,8 @@ def source_warnings(sample: Sample, vectors: np.ndarray, timeline: Timeline, sid
         rest = totals - held
         left = np.where((rest > 0.5).all(axis=0), np.diff((sums - own) / np.maximum(rest, 0.5), axis=0)[0] / whole, 0)
         # What holds most uses on both sides cannot be told from the word itself.
-        left[(names == "") | ((held / totals).min(axis=0) > 0.5) & (noun != "document")] = 1
+        is_the_group = (not timeline.is_dated) & ((held / totals).max(axis=0) > 0.999) & (noun != "document")
+        left[is_the_group | (names == "") | ((held / totals).min(axis=0) > 0.5) & (noun != "document")] = 1
         worst = int(left.argmin())
         uses = group == worst
         if left[worst] < _LEAST_LEFT and not any((uses == each).all() for each in blamed):

@@ -134,7 +134,7 @@ class StoredCorpus(Result[CorpusRecipe]):
     def keywords(
         self, where: Where, *, against: Where | None = None, periods: str | None = None, min_count: int = 1
     ) -> Table:
-        """Of some documents against others, or against the rest. `periods` holds time fixed."""
+        """Of some documents against others, or against the rest. Time is held fixed, unless `periods` is “none”."""
         return keywords.keywords(contrast(self.data, where, against, self.definitions.resolved(periods)), min_count)
 
     def differences(
@@ -145,9 +145,9 @@ class StoredCorpus(Result[CorpusRecipe]):
         periods: str | None = None,
         progress: Progress | None = None,
     ) -> Table:
-        """The words that two parts use most differently, and when they parted. `periods` holds time fixed."""
+        """The words that two parts use most differently, and when they parted. `periods` is as for keywords."""
         return differences.differences(
-            contrast(self.data, where, against, self.definitions.resolved(periods)), progress
+            contrast(self.data, where, against, self.definitions.resolved(periods), differences.FINEST), progress
         ).table
 
     def axis(

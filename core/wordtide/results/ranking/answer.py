@@ -1,7 +1,8 @@
 """What a ranking says of one word, in plain words: what changed, when, and how sure that is."""
 
-from wordtide.change.from_uses import verdicts
+from wordtide.change.from_uses import kinds, verdicts
 from wordtide.change.from_uses.change_points import GRADUAL, PASSING, SUDDEN, ChangePoint
+from wordtide.change.from_uses.within_groups import HOLDS, INSEPARABLE, UNCLEAR
 from wordtide.change.peers import NO_CHANGE
 from wordtide.change.ranking import Ranking
 from wordtide.corpus.dates.years import YearRange, year_label
@@ -16,6 +17,8 @@ _HOW_SURE = {
     verdicts.ORDINARY: "Its uses as a whole moved no further than is ordinary, though a rare sense may have grown.",
 }
 _UNSURE = "The evidence does not show whether it changed more than most words."
+_PLURALS = {each: f"{each}s" for each in ("genre", "newspaper", "region", "period", "folder", "type", "journal")}
+_PLURALS |= {"country": "countries", "party": "parties"}
 _AT = {SUDDEN: "in", GRADUAL: "gradually over", PASSING: "for a while, in"}
 
 
@@ -25,7 +28,8 @@ def answer(ranking: StoredRanking, word: str) -> str:
     if (row := data.row_of.get(word)) is None:
         return f"“{word}” is not ranked: it is frequent enough in too few {'periods' if data.is_dated else 'groups'}."
     verdict = data.changes.verdict[row] if data.changes and data.evidence else None
-    is_finding = verdict in (verdicts.STANDS_OUT, verdicts.MAY_STAND_OUT)
+    is_of_the_mix = data.changes is not None and data.changes.kinds[row].key == kinds.MIX
+    is_finding = verdict in (verdicts.STANDS_OUT, verdicts.MAY_STAND_OUT) and not is_of_the_mix
     lost, gained = (
         in_prose(f"“{each}”" for each in side) for side in (data.changes.lines[row] if data.changes else ([], []))
     )
@@ -38,7 +42,34 @@ def answer(ranking: StoredRanking, word: str) -> str:
     story = ", ".join(filter(None, [f"The use of “{word}” {moved}", *company]))
     if others := sorted(data.points(row)[1:]):
         story += f"; it also changed {' and '.join(map(dated, others))}"
-    return f"{story}. {_judgment(data, row, verdict)}"
+    if is_of_the_mix and data.changes and data.is_from_uses:
+        return (
+            f"{story}. That does not hold once the mix of {_values_of(data.changes.kinds[row].detail)} is held fixed."
+        )
+    return f"{story}. {_judgment(data, row, verdict)} {_on_the_mix(data, row) if is_finding else ''}".strip()
+
+
+def _on_the_mix(data: Ranking, row: int) -> str:
+    """A sentence on whether a change holds with the mix of texts held fixed; empty if no mix shifts."""
+    if not data.changes or not data.is_from_uses:
+        return ""
+    outcome, column, number = data.changes.within_groups[row]
+    what, sides = ("change", "before and after") if data.is_dated else ("difference", "in both groups")
+    values = _values_of(column)
+    if outcome == HOLDS and number == 1:
+        return f"The {what} also holds within the only one of the {values} whose texts use the word {sides}."
+    return {
+        HOLDS: f"The {what} also holds among the {number:,} {values} whose texts use the word {sides}.",
+        UNCLEAR: f"The mix of {values} shifts too, and the texts do not show whether the {what} holds within each.",
+        INSEPARABLE: (
+            f"The texts {sides} belong to different {values}, so this {what} cannot be told from a difference "
+            "between those."
+        ),
+    }.get(outcome, "")
+
+
+def _values_of(column: str) -> str:
+    return _PLURALS.get(column.lower(), f"values of “{column}”")
 
 
 def dated(point: ChangePoint) -> str:

@@ -30,7 +30,7 @@ from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
 from wordtide.settings import Values
 from wordtide.table import Table
-from wordtide.uses.sources import source_noun
+from wordtide.uses.sources import source_noun, what_a_source_is
 from wordtide.uses.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -163,6 +163,8 @@ class StoredRanking(Result[RankingRecipe]):
         is_name = data.classes is not None and data.classes[row] == NAME
         kind = data.changes.kinds[row] if data.changes else Kind(kinds.NAME if is_name else "")
         sources = self.histories.source_warnings(word) if self.corpus else []
+        if kind.key == kinds.MIX and data.is_from_uses:  # the word's sentence says so
+            return sources
         # The warnings on sources say the same about an author, with figures.
         return [kind.caution, *sources] if kind.key and not (kind.key == kinds.AUTHOR and sources) else sources
 
@@ -177,6 +179,15 @@ class StoredRanking(Result[RankingRecipe]):
             return tested + _GO_BY_THE_SCORE if evidence.passed > evidence.tested / 2 else tested
         verb = "stands" if changes.standing_out == 1 else "stand"
         return f"{changes.standing_out:,} of {counted(len(self.data.words), 'word')} {verb} out from the general drift."
+
+    @property
+    def on_its_sources(self) -> str:
+        """What counted as independent evidence, and what was held fixed; empty if no passages were read."""
+        if "test" not in self.recipe:
+            return ""
+        held = filter(None, [*self.recipe["test"]["within"], self.recipe.get("chosen", {}).get("within")])
+        within = "".join(f" Texts were compared only within each “{column}”." for column in held)
+        return what_a_source_is(self.recipe["test"]["shuffle"]) + within
 
     def plan_again(self) -> RankingPlan:
         """The plan that made its scores, for a check that runs it on other documents."""

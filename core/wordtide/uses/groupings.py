@@ -1,0 +1,130 @@
+"""The ways in which a corpus's documents belong together: by their columns, and by how they came in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.parsing import try_date
+from wordtide.corpus.keeping import kept_with_corpus
+from wordtide.corpus.store.documents import Document, metadata_columns
+
+DOCUMENT = "document"
+AUTHOR = "author"
+FILE = "file"
+FOLDER = "folder"
+SERIES = "numbered series"
+"""Files whose names differ only in their last number, such as the pages of a volume."""
+DATED_PART = "dated part"
+"""The rows or parts of one file that have one date."""
+BY_ORIGIN = (FILE, FOLDER, SERIES, DATED_PART)
+NONE = -1
+
+_NOBODY = re.compile(
+    r"\W*(anon(?:[yi]m\w*)?|unknown|unbekannt|inconnu|ignot\w+|sconosciuto|(auct\w+ )?incert\w+( auct\w+)?|no author|"
+    r"none|n/?a|various|uari\w+|vari[oi]\w*|adespot\w+|)\W*",
+    re.IGNORECASE,
+)
+_LAST_NUMBER = re.compile(r"\d+(?=[^\d/]*$)")
+_LABELS_TRIED_AS_DATES = 20
+_COMPARED_PAIRS = 40
+_MOST_TOKENS_A_HALF = 20_000
+_COMMON_WORDS = slice(30, 600)
+"""Without the very commonest, which every writer uses alike."""
+_OWN_VOCABULARY = 0.05
+"""Speakers and books reach 0.15 to 1, one year's texts against the next year's 0.02, and arbitrary batches 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    name: str
+    """A column's, or one of the constants above."""
+    of_document: np.ndarray
+    """Each document's group, or NONE."""
+    labels: list[str]
+
+    @staticmethod
+    def of(name: str, values: Iterable[str]) -> Grouping:
+        """From a value for each document. Letter case makes no difference, and an empty value is no group."""
+        numbers = {"": NONE}
+        of_document = np.array([numbers.setdefault(value.lower(), len(numbers) - 1) for value in values])
+        return Grouping(name, of_document, list(numbers)[1:])
+
+    def states(self, documents: Sequence[Document]) -> bool:
+        """Whether its labels are just the dates of these documents of the corpus, as those of folders for years are."""
+        numbers = np.flatnonzero(self.of_document != NONE)
+        some = numbers[:: 1 + len(numbers) // _LABELS_TRIED_AS_DATES].tolist()
+        said = [(try_date(self.labels[self.of_document[n]].rpartition("/")[2]), documents[n].years) for n in some]
+        return all(label and own and label.first <= own.midpoint <= label.last for label, own in said)
+
+
+def named(value: str) -> str:
+    """The value, or nothing for “Anonymous” and its like, who are not one person."""
+    return "" if _NOBODY.fullmatch(value) else " ".join(value.split())
+
+
+@kept_with_corpus
+def groupings(corpus: Corpus) -> dict[str, Grouping]:
+    """All that a corpus has, by their names. A column takes the place of an origin that has its name."""
+    documents = corpus.documents
+    files = [each.name.partition("#")[0] for each in documents]
+    origins = {
+        FILE: files,
+        FOLDER: [file.rpartition("/")[0] for file in files],
+        SERIES: [_LAST_NUMBER.sub("", file) for file in files],
+        DATED_PART: [f"{file}#{each.years}" for file, each in zip(files, documents, strict=True)],
+    }
+    found = {name: Grouping.of(name, values) for name, values in origins.items()}
+    for column in metadata_columns(documents):
+        found[column] = _by_value(column, [each.metadata.get(column, "") for each in documents])
+    found[AUTHOR] = _by_value(AUTHOR, [each.author for each in documents])
+    return found
+
+
+def _by_value(name: str, values: list[str]) -> Grouping:
+    plain = {value: named(value) for value in set(values)}
+    return Grouping.of(name, map(plain.__getitem__, values))
+
+
+def has_own_vocabulary(corpus: Corpus, documents: np.ndarray, group: np.ndarray, date: np.ndarray) -> bool:
+    """Whether groups differ in their common words from the groups next to them in time, as books and speakers do.
+
+    The arrays have a row for each of some documents. The measure is the squared coefficient of variation of a word's
+    rate between groups. It multiplies the differences that two halves of their documents give, so chance adds nothing.
+    """
+    sizes = np.bincount(group)
+    in_time = np.argsort(np.bincount(group, date) / np.maximum(sizes, 1), kind="stable")
+    divisible = in_time[sizes[in_time] > 1]
+    if len(divisible) < 2:
+        return False
+    counts = corpus.lexicon.counts
+    common = _COMMON_WORDS if len(counts) > 2 * _COMMON_WORDS.start else slice(None)
+    usual = counts[common] / counts.sum()
+
+    def rates(number: int) -> np.ndarray:
+        own = documents[group == number]
+        return np.array([_rates(corpus, half)[common] for half in (own[::2], own[1::2])])
+
+    variations = []
+    for place in range(0, len(divisible) - 1, 1 + len(divisible) // _COMPARED_PAIRS):
+        one_half, other_half = rates(divisible[place]) - rates(divisible[place + 1])
+        variations.append((one_half * other_half / usual).sum() / (2 * usual.sum()))
+    return bool(np.median(variations) > _OWN_VOCABULARY)
+
+
+def _rates(corpus: Corpus, documents: np.ndarray) -> np.ndarray:
+    """Each word's share of the words of some documents, which are taken at even steps if they are long."""
+    tokens = np.diff(corpus.token_ranges[documents]).sum()
+    counts = corpus.count_words(documents[:: 1 + tokens // _MOST_TOKENS_A_HALF].tolist())
+    return np.asarray(counts / max(counts.sum(), 1))
+
+
+def source_choices(corpus: Corpus) -> list[str]:
+    """The names of the groupings that join some documents and part others, without any that repeats an earlier one."""
+    every = sorted(groupings(corpus).values(), key=lambda each: each.name in BY_ORIGIN)
+    useful = [each for each in every if 1 < len(each.labels) < np.count_nonzero(each.of_document != NONE)]
+    return list({each.of_document.tobytes(): each.name for each in reversed(useful)}.values())[::-1]
