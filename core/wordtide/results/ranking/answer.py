@@ -56,8 +56,8 @@ def _on_the_mix(data: Ranking, row: int) -> str:
     outcome, column, number = data.changes.within_groups[row]
     what, sides = ("change", "before and after") if data.is_dated else ("difference", "in both groups")
     values = _values_of(column)
-    if outcome == HOLDS and number == 1:
-        return f"The {what} also holds within the only one of the {values} whose texts use the word {sides}."
+    if outcome == HOLDS and (number == 1 or (number == 2 and column.lower() not in _PLURALS)):
+        return f"The {what} also holds among texts of the same “{column}”."
     return {
         HOLDS: f"The {what} also holds among the {number:,} {values} whose texts use the word {sides}.",
         UNCLEAR: f"The mix of {values} shifts too, and the texts do not show whether the {what} holds within each.",
