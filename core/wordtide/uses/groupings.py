@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.keeping import kept_with_corpus
 from wordtide.corpus.store.documents import Document, metadata_columns
 
@@ -30,9 +29,10 @@ _NOBODY = re.compile(
     re.IGNORECASE,
 )
 _LAST_NUMBER = re.compile(r"\d+(?=[^\d/]*$)")
+_DATE_LABEL = re.compile(r"\D{0,3}(\d{1,4})(?:\D{1,6}(\d{1,4}))?\D{0,4}")
 _LABELS_TRIED_AS_DATES = 20
-_COMPARED_PAIRS = 40
-_MOST_TOKENS_A_HALF = 20_000
+_COMPARED_PAIRS = 24
+_MOST_TOKENS_A_HALF = 12_000
 _COMMON_WORDS = slice(30, 600)
 """Without the very commonest, which every writer uses alike."""
 _OWN_VOCABULARY = 0.05
@@ -58,8 +58,16 @@ class Grouping:
         """Whether its labels are just the dates of these documents of the corpus, as those of folders for years are."""
         numbers = np.flatnonzero(self.of_document != NONE)
         some = numbers[:: 1 + len(numbers) // _LABELS_TRIED_AS_DATES].tolist()
-        said = [(try_date(self.labels[self.of_document[n]].rpartition("/")[2]), documents[n].years) for n in some]
-        return all(label and own and label.first <= own.midpoint <= label.last for label, own in said)
+        return all(_is_date_of(self.labels[self.of_document[n]].rpartition("/")[2], documents[n]) for n in some)
+
+
+def _is_date_of(label: str, document: Document) -> bool:
+    """Whether a label is a year, decade, century or range in figures, like “1850s”, that holds the document's date."""
+    match = _DATE_LABEL.fullmatch(label)
+    if not match or not document.years:
+        return False
+    first, last = sorted(map(int, (match[1], match[2] or match[1])))
+    return first <= abs(document.years.midpoint) < last + 100
 
 
 def named(value: str) -> str:

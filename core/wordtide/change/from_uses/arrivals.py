@@ -24,6 +24,8 @@ _LEAST_EXPECTED, _ENOUGH_SOURCES = 12, 5
 _LEAST_USES = 10
 _MOST_CELLS = 3_000_000  # words × periods; with hundreds of periods, the rarest words are passed over
 
+_TOKENS_AT_ONCE = 200_000
+
 
 class Arrival(NamedTuple):
     word: str
@@ -71,14 +73,21 @@ def _uses_by_source(
     piece_source = source[order][runs.owner]
     # The entries of a source that may go on in the next run.
     open_keys, open_uses = np.empty((2, 0), np.int64)
+    gathered = []
+    gathered_tokens = 0
     for run in runs:
         words = corpus.words_between(run.start, run.end)
         keys = np.repeat(piece_source[run.pieces] * size, np.diff(runs.ranges[run.pieces]).ravel()) + words
-        keys, uses = np.unique(keys[(words >= 0) & (words < size)], return_counts=True)
+        gathered.append(keys[(words >= 0) & (words < size)])
+        gathered_tokens += len(words)
+        following = piece_source[run.pieces.stop : run.pieces.stop + 1]
+        if len(following) and gathered_tokens < _TOKENS_AT_ONCE:  # a source's documents may lie far apart
+            continue
+        keys, uses = np.unique(np.concatenate(gathered), return_counts=True)
+        gathered, gathered_tokens = [], 0
         if len(open_keys):
             keys, place = np.unique(np.append(open_keys, keys), return_inverse=True)
             uses = np.bincount(place, np.append(open_uses, uses))
-        following = piece_source[run.pieces.stop : run.pieces.stop + 1]
         closed = keys.searchsorted(following[0] * size) if len(following) else len(keys)
         open_keys, open_uses = keys[closed:], uses[closed:]
         yield keys[:closed] % size, uses[:closed]

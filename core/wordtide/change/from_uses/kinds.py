@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordtide.change.from_uses.hyphenated import HyphenatedWords
 from wordtide.change.from_uses.orthography import Orthography
 from wordtide.change.from_uses.spellings import OtherSpellings
 from wordtide.corpus.words.lexicon import LEFT_OUT
@@ -36,7 +37,6 @@ _MOST, _NEARLY_ALL = 0.7, 0.85
 _PHRASE_SHARE, _FIXED_PLACE, _PHRASE_REACH = 0.2, 0.6, 3
 _FORMULA_SHARE, _FORMULA_DOCUMENTS = 0.03, 3
 _PIECE_SHARE = 0.02
-_HALF_SHARE = 0.03
 _MANY_HALVES = 0.3
 _LONGEST_ABBREVIATION = 5
 _USES_TRIED = 10
@@ -104,16 +104,16 @@ class _Surroundings:
         columns = slice(contexts.reach - _SIDE, contexts.reach + _SIDE + 1)
         self._store = sample.corpus.store
         self._hits = sample.hits
-        self._forms = contexts.forms[:, columns].T.astype(np.uint64)
+        self.forms = contexts.forms[:, columns].T.astype(np.uint64)
         self.inside = contexts.inside[:, columns].T
         self.words = contexts.words[:, columns].T
         opens_document = sample.hits.starts == sample.corpus.token_ranges[sample.document, 0]
-        self.previous = np.where(opens_document, LEFT_OUT, sample.corpus.lexicon.word_of_form[self._forms[_SIDE - 1]])
+        self.previous = np.where(opens_document, LEFT_OUT, sample.corpus.lexicon.word_of_form[self.forms[_SIDE - 1]])
         """Even in the sentence before, since the full stop after a title may have ended that."""
 
     def runs(self, first: int, last: int) -> np.ndarray:
         """A hash of the forms from one offset to another."""
-        forms = self._forms[_SIDE + first : _SIDE + last + 1]
+        forms = self.forms[_SIDE + first : _SIDE + last + 1]
         return np.asarray(
             np.uint64(1_000_003) ** np.arange(len(forms), dtype=np.uint64) @ forms + np.uint64(first + _SIDE)
         )
@@ -149,6 +149,7 @@ class KindFinder:
         self._sources = sources
         self._orthography = orthography
         self._spellings = spellings
+        self._hyphenated = HyphenatedWords(timeline.corpus)
 
     def is_in_doubt(self, word: int) -> bool:
         """Whether it mostly has a capital and yet is no mere name, like “Council”."""
@@ -228,17 +229,14 @@ class KindFinder:
 
         If they are many, all uses are marked, since that side is then no sample of this word.
         """
-        corpus = self._corpus
         kind, halves = Kind(), np.zeros(len(sample), bool)
         for first in (-1, 0):
-            [pair], [shares] = movement.recurrence(near.runs(first, first + 1)[None])
             is_inside = near.inside[_SIDE + first] & near.inside[_SIDE + first + 1]
-            for number in np.unique(pair[is_inside & (shares >= _HALF_SHARE)]).tolist():
-                own = is_inside & (pair == number)
-                hyphenated = near.wording(own, first, first + 1).lower().replace(" ", "-")
-                whole = corpus.finder.match(hyphenated)
-                if whole and corpus.lexicon.counts[corpus.word_ids[whole]] >= sample.weights[0] * own.sum():
-                    kind, halves = Kind(SPELLING, f"a piece of {hyphenated}"), halves | own
+            keys = np.where(is_inside, self._hyphenated.keys(*near.forms[_SIDE + first : _SIDE + first + 2]), -1)
+            for key in sorted(self._hyphenated.words.keys() & set(keys.tolist())):
+                whole, times = self._hyphenated.words[key]
+                if times >= sample.weights[0] * np.count_nonzero(keys == key):
+                    kind, halves = Kind(SPELLING, f"a piece of {whole}"), halves | (keys == key)
         return kind, halves | (movement.shares(halves).max() >= _MANY_HALVES)
 
     def _partners(
