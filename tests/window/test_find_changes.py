@@ -82,15 +82,17 @@ def test_the_wizard_ranks_some_documents_by_whole_periods(newcomer, yearly):
     newcomer.wait()
     step = newcomer.front.method
     assert items(step.compare)[:3] == ["Earlier with later texts", "Whole periods of the corpus", "Groups, by genre"]
-    assert "280 whole authors" in newcomer.reads()
+    assert "The documents of one author count as one source. There are 280." in newcomer.reads()
     newcomer.press("All documents")
     step.subcorpus.columns.setCurrentText("genre")
     step.subcorpus.values.findItems("verse", Qt.MatchFlag.MatchStartsWith)[0].setCheckState(Qt.CheckState.Checked)
     newcomer.press("Done", step.subcorpus.dialog)
     newcomer.choose(step.compare, "Whole periods")
-    assert "140 whole authors" in newcomer.reads()
+    newcomer.choose(step.source, "each document")
+    assert "Each document counts as one source. There are 140." in newcomer.reads()
     newcomer.make("Find changes")
     ranking = newcomer.window.browser.result
+    assert ranking.recipe["test"]["shuffle"] == "document"
     assert ranking.timeline.is_limited and [each.name for each in ranking.periods] == ["Sail", "Steam"]
     verdicts = dict(zip(cells(newcomer.page.table, 1), cells(newcomer.page.table, 3), strict=True))
     assert verdicts["anchor"] == "stands out" != verdicts["harp"]
