@@ -14,6 +14,7 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score, balanced_accuracy_score
 
 import sense_gold
+from wordtide.concepts.counts import summing
 from wordtide.corpus.partition import Partition
 from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits, union
@@ -96,7 +97,8 @@ def coverage(corpus, gold):
     names, period = np.unique(gold.periods, return_inverse=True)
     cell_of = np.full(len(corpus.documents), -1)
     cell_of[corpus.document_of(gold.ids)] = period
-    cells = Partition(corpus, None, [Period(str(name), None, [], 0) for name in names], [""], "", {}, cell_of, [])
+    weights = summing(cell_of, len(names), float)
+    cells = Partition(corpus, None, [Period(str(name), None, [], 0) for name in names], [""], "", {}, weights, [])
     truth = np.array(
         [np.bincount(gold.senses[period == n], minlength=number) / np.sum(period == n) for n in range(len(names))]
     )

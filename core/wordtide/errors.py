@@ -45,8 +45,15 @@ def in_prose(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def in_figures(count: float) -> str:
+    """Like “1,250”. A fraction, which comes of a text that is spread over its dates, is shown only below 100."""
+    if count >= 100 or count == int(count):
+        return f"{round(count):,}"
+    return f"{count:.1f}" if count >= 1 else f"{max(count, 0.001):.2g}"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{in_figures(number)} {noun}{'' if number == 1 else 's'}"
 
 
 def moved_away(project: Path) -> str:

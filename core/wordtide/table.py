@@ -82,6 +82,11 @@ def known(values: Any) -> list[float | None]:
     return [None if math.isnan(each) else each for each in values.tolist()]
 
 
+def as_count(count: Any) -> int | float:
+    """A count as a cell: a whole number, unless a text that is spread over its dates left a fraction."""
+    return round(count) if abs(count - round(count)) < 1e-9 else float(count)
+
+
 def write_csv(table: Table, stream: TextIO, *, for_spreadsheet: bool, delimiter: str = ",") -> None:
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\r\n" if for_spreadsheet else "\n")
     writer.writerow(_cell(name, for_spreadsheet) for name in table.columns)

@@ -63,7 +63,8 @@ def test_the_noise_of_a_mean_use_is_its_squared_distance_from_the_truth():
     period, uses = np.array([0, 0, 0, 0, 0, 0, 1, 3, 3]), np.array([1, 4, 9, 2, 50, 1, 3, 100, 1], np.float32)
     drawn = rng.normal(size=(800, 9, 8)) * np.sqrt(0.1 + 1 / uses)[:, None]
     by_source = (np.tile(each, 800) for each in (np.arange(9), period, uses))
-    cells = Cells(800, np.repeat(np.arange(800), 9), *by_source, drawn.reshape(-1, 8).astype(np.float32))
+    means = drawn.reshape(-1, 8).astype(np.float32)
+    cells = Cells(800, np.repeat(np.arange(800), 9), *by_source, means, np.tile(period, 800))
     series = series_of([period_means(cells, np.arange(4))])
     assert series.noise.mean(axis=0)[[0, 1, 3]] == pytest.approx(
         np.square(series.vectors).sum(2).mean(0)[[0, 1, 3]], rel=0.06

@@ -8,7 +8,7 @@ import pytest
 
 import annals
 from wordtide import Project, WordtideError
-from wordtide.change.from_uses.estimator import sparkline_steps
+from wordtide.change.from_uses.estimator import sparkline_places
 
 USES_A_YEAR = annals.AUTHORS_A_YEAR * annals.USES_A_TEXT
 
@@ -98,7 +98,7 @@ def test_among_groups_without_dates_each_is_set_against_the_rest(yearly):
 def test_the_sparklines_of_a_ranking_are_points_of_the_same_curves(yearly, periods):
     yearly.rank(periods=periods)
     ranking = Project(yearly.path).ranking()
-    steps = sparkline_steps(ranking.timeline)
+    steps = sparkline_places(ranking.timeline)
     for word in (*annals.CHANGING, "oar", "seaa"):
         curve = np.array(ranking.history(word).column("similarity"))
         assert ranking.data.sparklines[ranking.data.row_of[word]] == pytest.approx(curve[steps], abs=1e-3), word

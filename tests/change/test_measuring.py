@@ -11,13 +11,15 @@ from wordtide.change.from_uses.drift import general_drift
 from wordtide.change.from_uses.evidence import Evidence
 from wordtide.change.from_uses.measuring import ChangeFinder, Vectors
 from wordtide.change.from_uses.search import Stretches
-from wordtide.change.from_uses.similarity import running, similarity, step_sums
+from wordtide.change.from_uses.similarity import Totals, date_sums, similarity
 from wordtide.change.from_uses.size import bootstrap_distances, distance
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.periods import Period
+from wordtide.corpus.store.documents import Document
 from wordtide.uses.sources import Sources
 from wordtide.uses.sums import Cells
 from wordtide.uses.timeline import Timeline
+from wordtide.uses.year_axis import YearAxis
 
 
 def cells_of(means, step, uses=None):
@@ -26,12 +28,13 @@ def cells_of(means, step, uses=None):
     uses = np.ones(sources) if uses is None else uses
     word = np.repeat(np.arange(words), sources)
     by_source = (np.tile(each, words) for each in (np.arange(sources), step, uses.astype(np.float32)))
-    return Cells(words, word, *by_source, means.reshape(-1, dimensions).astype(np.float32))
+    return Cells(words, word, *by_source, means.reshape(-1, dimensions).astype(np.float32), np.tile(step, words))
 
 
 def timeline_of(years, is_limited=False, is_dated=True):
     """Of documents with these years. Each year is a period."""
-    corpus = SimpleNamespace(documents=years, sorting_years=years)
+    documents = [Document("", YearRange(year, year)) for year in years.tolist()]
+    corpus = SimpleNamespace(documents=documents, sorting_years=years)
     periods = [
         Period(str(year), YearRange(year, year) if is_dated else None, np.flatnonzero(years == year).tolist(), 1)
         for year in np.unique(years).tolist()
@@ -74,7 +77,8 @@ def test_the_size_is_made_of_pairs_of_different_sources_and_the_curve_shows_it()
     assert np.isnan(bootstrap_distances(cells, np.arange(11) == 0, 1)).all()
     second_step = Stretches(np.array([[1]]), np.array([[2]]))
     first_step = Stretches(np.array([0]), np.array([1]))
-    on_the_curve = similarity(running(step_sums(cells, 2)), second_step, first_step)
+    axis = YearAxis(step, np.arange(2), [])
+    on_the_curve = similarity(Totals(date_sums(cells, axis), axis), second_step, first_step)
     assert on_the_curve[0, 0] == pytest.approx(1 - expected, abs=1e-5)
 
 

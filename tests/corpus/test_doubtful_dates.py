@@ -50,6 +50,7 @@ def test_a_running_number_is_explained_and_can_be_overruled(load):
         ([-450, -431, -400, 420], {420: -420}),
         ([*range(1800, 1900, 10), 1342], {1342: None}),
         ([*range(1500, 1510), *range(1900, 1920)], {}),
+        ([*range(1500, 1505), *range(1900, 1970)], {}),
         ([-750, -470, -450, -431, -400], {}),
     ],
 )
@@ -63,6 +64,29 @@ def test_doubtful_dates_are_listed_until_they_are_mended_or_confirmed(load, proj
     assert list(years(load(files, mend_dates=True)).values()) == [1950, 1960, 1970, 1968, None]
     assert load(files).report().column("kind") == ["Outlying date"] * 2
     assert project.redate({"t.csv#row 6": 195}).report().column("file") == ["t.csv#row 5"]
+
+
+def test_a_doubtful_date_counts_for_nothing_and_stays_in_sight(load, project):
+    corpus = load({"t.csv": "year,text\n" + "".join(f"{year},one two\n" for year in (1950, 1960, 1970, 68, 195))})
+    assert list(years(corpus).values()) == [1950, 1960, 1970, None, None]
+    assert corpus.frequency("one").column("year") == [1950, 1960, 1970] and len(corpus.search("one")) == 5
+
+    revised = project.prepare_words(stopwords=["two"])
+    assert revised.documents().column("dated_by")[3:] == ["in doubt: 68 CE", "in doubt: 195 CE"]
+    assert list(years(project.redate({"t.csv#row 6": 195})).values()) == [1950, 1960, 1970, None, 195]
+
+
+def test_a_date_comes_back_when_added_texts_bear_it_out(load, project, write):
+    corpus = load({f"a_{year}.txt": f"word {'x' * (year % 7 + 1)}" for year in (1500, 1900, 1910, 1920)})
+    assert years(corpus)["a_1500.txt"] is None
+    grown = project.add_texts(write({"b_1510.txt": "more", "b_1520.txt": "yet more"}, "more"))
+    assert sorted(years(grown).values()) == [1500, 1510, 1520, 1900, 1910, 1920] and not grown.report()
+
+
+def test_the_parts_of_a_split_document_keep_its_doubt(load, project):
+    load({"1955_BC_hansard.txt": "BOOK I\n\nOne word.\n\nBOOK II\n\nTwo words."})
+    parts = project.edit_documents(split="1955_BC_hansard.txt")
+    assert list(years(parts).values()) == [None, None] and parts.report().column("kind") == ["Doubtful date"] * 2
 
 
 def test_a_province_is_no_era(load):

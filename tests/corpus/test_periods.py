@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 
 from wordtide import WordtideError
+from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.periods import _balanced_cuts, cut_periods
 
 
@@ -66,7 +67,8 @@ def test_balanced_cuts_match_an_exhaustive_search():
                 periods[sum(year >= cut for cut in cuts)] += size
             return sum(size**2 for size in periods.values())
 
-        assert unevenness(_balanced_cuts(sizes, 4)) == min(map(unevenness, combinations(range(1901, 1909), 3)))
+        by_date = Counter({YearRange(year, year): size for year, size in sizes.items()})
+        assert unevenness(_balanced_cuts(by_date, 4)) == min(map(unevenness, combinations(range(1901, 1909), 3)))
 
 
 def test_auto_never_makes_more_periods_than_years(cut):

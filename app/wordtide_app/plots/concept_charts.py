@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF
 
 from wordtide import Table
 from wordtide.concepts.surface import Curves
-from wordtide.corpus.surface import Period, to_line
-from wordtide.errors import counted
+from wordtide.corpus.surface import Corpus, Period, to_line
+from wordtide.errors import counted, in_figures
 from wordtide.figures.surface import (
     QUIET,
     Figure,
@@ -29,6 +29,7 @@ from wordtide_app.plots.chart import Chart, by_period, nearest_point
 
 MOST_CURVES = 9
 _MOST_HITS, _MOST_WORDS = 6000, 8
+SPREAD_NOTE = "Texts dated by a range of years are spread over it."
 _CLICK = "Click to read the passages."
 
 
@@ -92,6 +93,7 @@ def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart
     unit = "years" if all(each.years and each.years.length == 1 for each in partition.periods) else "periods"
     pooled = f" Each point pools {2 * curves.smoothing + 1} {unit}." if curves.smoothing and over_time else ""
     note = f"{'Bands' if over_time else 'Lines'} are 95% intervals.{pooled} {note}".strip()
+    note += f" {SPREAD_NOTE}" if partition.is_spread else ""
     title, table = titled(title, partition), curves.table()
     if over_time:
         figure = over_periods(title, partition.periods, y_label, marks, table, y_range, note=note, method=method)
@@ -122,7 +124,7 @@ def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart
         )
         return (
             f"{queries[row]}, "
-            f"{partition.name(cell)}\n{value}{interval}\n{counted(int(curves.uses[row, cell]), 'use')}. {_CLICK}"
+            f"{partition.name(cell)}\n{value}{interval}\n{counted(curves.uses[row, cell], 'use')}. {_CLICK}"
         )
 
     return Chart(figure, describe, lambda *where: None if (found := nearest(*where)) is None else int(every[found]))
@@ -144,9 +146,7 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
         documents = corpus.document_of(ids)
         first, end = corpus.token_ranges[documents].T
         depth = (ids - first) / (end - first)
-        # The documents of one year stand side by side within it.
-        years = np.array([to_line(year) for year in corpus.sorting_years[documents].tolist()])
-        x = years + documents * 0.618034 % 1 * 0.8 - 0.4 if partition.is_dated else documents + 1.0
+        x = _places_in_time(corpus, documents) if partition.is_dated else documents + 1.0
         marks.append(line(x, -place - 0.08 - 0.84 * depth, place, width=0, size=4, strength=0.5))
         points.append(np.column_stack([x, marks[-1].y]))
         dots += [(queries[row], use) for use in ids.tolist()]
@@ -161,11 +161,13 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
             x_range[0], -np.arange(1, len(names)), x_range[1], -np.arange(1, len(names)), QUIET, width=1, strength=0.4
         )
     )
+    has_ranges = partition.is_dated and any(each.years and each.years.length > 1 for each in corpus.documents)
     note = " ".join(
         filter(
             None,
             [
                 "In each row, documents run from top to bottom.",
+                "One that is dated by a range stands somewhere within it." if has_ranges else "",
                 f"One hit in {step} is shown." if step > 1 else "",
                 note,
             ],
@@ -191,6 +193,14 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
     return Chart(figure, describe, nearest_point(np.concatenate(points))), dots
 
 
+def _places_in_time(corpus: Corpus, documents: np.ndarray) -> np.ndarray:
+    """A place on the x axis for each dated document. Those of one date stand side by side across its years."""
+    dates = [date for number in documents.tolist() if (date := corpus.documents[number].years)]
+    firsts = np.array([to_line(date.first) for date in dates])
+    lengths = np.array([date.length for date in dates])
+    return np.asarray(firsts - 0.4 + documents * 0.618034 % 1 * (lengths - 0.2))
+
+
 def turnover_chart(name: str, words: Sequence[str], counts: np.ndarray, table: Table, partition: Partition) -> Chart:
     """A click gives word × number of cells + cell. The rarer words share one colour, as the last of the words."""
     cells, order = np.flatnonzero(counts.any(axis=0)), np.argsort(-counts.sum(axis=1), kind="stable")
@@ -208,7 +218,8 @@ def turnover_chart(name: str, words: Sequence[str], counts: np.ndarray, table: T
         for place, (word, share, top) in enumerate(zip(order.tolist(), shares, tops, strict=True))
     ]
     ticks = [
-        (place, f"{partition.name(cell)}\nn = {counts[:, cell].sum():,}") for place, cell in enumerate(cells.tolist())
+        (place, f"{partition.name(cell)}\nn = {in_figures(counts[:, cell].sum())}")
+        for place, cell in enumerate(cells.tolist())
     ]
     figure = Figure(
         titled(f"The words of “{name}”", partition),
@@ -219,6 +230,7 @@ def turnover_chart(name: str, words: Sequence[str], counts: np.ndarray, table: T
         (-0.55, len(cells) - 0.45),
         (0, 100),
         ticks,
+        note=SPREAD_NOTE if partition.is_spread else "",
     )
 
     def locate(point: QPointF, _: QPointF) -> int | None:
@@ -229,8 +241,8 @@ def turnover_chart(name: str, words: Sequence[str], counts: np.ndarray, table: T
     def describe(index: int) -> str:
         word, cell = divmod(index, partition.size)
         return (
-            f"{words[word]}, {partition.name(cell)}\n{counts[word, cell]:,} of "
-            f"{counted(int(counts[:, cell].sum()), 'use')}\n{_CLICK}"
+            f"{words[word]}, {partition.name(cell)}\n{in_figures(counts[word, cell])} of "
+            f"{counted(counts[:, cell].sum(), 'use')}\n{_CLICK}"
         )
 
     return Chart(figure, describe, locate)

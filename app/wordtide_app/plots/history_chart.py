@@ -10,6 +10,7 @@ from wordtide.corpus.surface import to_line, year_label
 from wordtide.errors import counted
 from wordtide.figures.surface import QUIET, Figure, Mark, band, bars, labels, line, reach, strokes
 from wordtide_app.plots.chart import Chart
+from wordtide_app.plots.concept_charts import SPREAD_NOTE
 
 _PEERS = "4 in 5 words as frequent"
 _CHANGE_INK = 1
@@ -23,10 +24,10 @@ _STRIP_SHARE = 0.13
 def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve], table: Table) -> Chart:
     """The `curves` by their names, over the band, the change points and the uses of the `series`.
 
-    A click gives a step of the timeline.
+    A click gives a place on the timeline's axis.
     """
     timeline = series.timeline
-    x = timeline.positions.astype(float)
+    x = timeline.axis.positions.astype(float)
     has_intervals = len(curves) <= _MOST_INTERVALS
     lows = [each.similarity for each in curves.values()] + [series.band[0], [0.9]]
     lows += [_without_extremes(each.low) for each in curves.values() if has_intervals]
@@ -44,7 +45,7 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
     marks += _change_marks(series.points, floor, 1 + 0.45 * strip)
     against = "the other groups"
     if series.reference is not None:
-        against = str(timeline.years_of(series.reference))
+        against = str(timeline.axis.years_of(series.reference))
         edges = np.array([[x[series.reference[0]] - 0.5, x[series.reference[-1]] + 0.5]])
         marks.append(
             bars(edges, 1 + 0.1 * strip, 1 + 0.35 * strip, 0, f"compared with {against}", strength=0.5, width=0)
@@ -60,12 +61,13 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
         (floor, top),
         None if timeline.is_dated else [(place, period.name) for place, period in enumerate(timeline.periods)],
         is_dated=timeline.is_dated,
+        note=SPREAD_NOTE if timeline.axis.has_ranges else "",
         method="history",
     )
     return Chart(
         figure,
-        lambda step: _describe(series, curves, step),
-        lambda place, _: int(np.abs(x - place.x()).argmin()),
+        lambda place: _describe(series, curves, place),
+        lambda point, _: int(np.abs(x - point.x()).argmin()),
         has_stretches=timeline.is_dated,
     )
 
@@ -77,7 +79,7 @@ def _without_extremes(lows: np.ndarray) -> np.ndarray:
 
 
 def _peers_mark(timeline: Timeline, peers: np.ndarray) -> Mark:
-    x = timeline.positions
+    x = timeline.axis.positions
     if timeline.is_dated:
         return band(x, peers[0], peers[1], QUIET, _PEERS)
     known = np.isfinite(peers[0])
@@ -87,10 +89,10 @@ def _peers_mark(timeline: Timeline, peers: np.ndarray) -> Mark:
 
 def _curve_marks(timeline: Timeline, curve: Curve, ink: int, name: str, interval_floor: float | None) -> list[Mark]:
     """A curve, and with `interval_floor` its interval, cut off there."""
-    x = timeline.positions
+    x = timeline.axis.positions
     if not np.isfinite(curve.similarity).any():
         name += " (too rare)"
-    look = {"width": 2, "size": 4} if timeline.is_dated else {"width": 0, "size": 8}
+    look = {"width": 2, "size": 0 if timeline.axis.has_ranges else 4} if timeline.is_dated else {"width": 0, "size": 8}
     points = line(x, curve.similarity, ink, name, **look)
     if interval_floor is None:
         return [points]
@@ -118,17 +120,19 @@ def _change_marks(points: Sequence[ChangePoint], floor: float, top: float) -> li
     return marks
 
 
-def _describe(series: WordSeries, curves: Mapping[str, Curve], step: int) -> str:
+def _describe(series: WordSeries, curves: Mapping[str, Curve], place: int) -> str:
     timeline = series.timeline
-    place = year_label(int(timeline.years[step])) if timeline.is_dated else timeline.periods[step].name
-    lines = [f"{place}: {counted(int(series.curve.uses[step]), 'use')}"]
+    title = year_label(timeline.axis.years[place]) if timeline.is_dated else timeline.periods[place].name
+    lines = [f"{title}: {counted(series.curve.uses[place], 'use')}"]
     for name, curve in curves.items():
-        if np.isnan(curve.similarity[step]):
+        if np.isnan(curve.similarity[place]):
             lines.append(f"{name}: too rare here")
             continue
-        pooled = f", from the uses of {timeline.years_of(curve.pooled[step])}" if len(curve.pooled[step]) > 1 else ""
-        interval = f" (95%: {curve.low[step]:.2f} to {curve.high[step]:.2f})" if np.isfinite(curve.low[step]) else ""
-        lines.append(f"{name}: {curve.similarity[step]:.2f}{interval}{pooled}")
-    if np.isfinite(series.band[0, step]):
-        lines.append("{}: {:.2f} to {:.2f}".format(_PEERS, *series.band[:, step]))
+        pooled = (
+            f", from the uses of {timeline.axis.years_of(curve.pooled[place])}" if len(curve.pooled[place]) > 1 else ""
+        )
+        interval = f" (95%: {curve.low[place]:.2f} to {curve.high[place]:.2f})" if np.isfinite(curve.low[place]) else ""
+        lines.append(f"{name}: {curve.similarity[place]:.2f}{interval}{pooled}")
+    if np.isfinite(series.band[0, place]):
+        lines.append("{}: {:.2f} to {:.2f}".format(_PEERS, *series.band[:, place]))
     return "\n".join([*lines, "Click to read the passages."])

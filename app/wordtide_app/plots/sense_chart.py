@@ -3,10 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from wordtide.errors import counted
+from wordtide.errors import counted, in_figures
 from wordtide.figures.surface import FAINT, QUIET, TEXT, Figure, Ink, Mark, bars, labels, short_number, strokes
 from wordtide.uses.surface import CHECKED, UNCHECKED, Shares, Sorting
 from wordtide_app.plots.chart import Chart
+from wordtide_app.plots.concept_charts import SPREAD_NOTE
 
 MOST_GROUPS = 4
 _ROW, _FULL_WIDTH_FROM, _THINNEST = 135, 100, 0.12
@@ -18,8 +19,8 @@ def sense_ink(sorting: Sorting, sense: int) -> Ink:
     return sense if sense < sorting.unclear else QUIET if sense == sorting.unclear else FAINT
 
 
-def _size(uses: int) -> str:
-    return f"n = {uses:,}" if uses < 10_000 else f"n = {short_number(uses)}"
+def _size(uses: float) -> str:
+    return f"n = {in_figures(uses)}" if uses < 10_000 else f"n = {short_number(uses)}"
 
 
 def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
@@ -118,6 +119,7 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
     notes = [_UNCHECKED] if (status == UNCHECKED).any() else []
     notes += [f"Estimated from {counted(len(shares.sample), 'checked use')}."] if (status == CHECKED).any() else []
     notes += [f"The {MOST_GROUPS} groups with most uses are shown."] if len(partition.groups) > MOST_GROUPS else []
+    notes += [SPREAD_NOTE] if partition.is_spread else []
     y_range = (
         -_ROW * (len(groups) - 1.0),
         130.0 if partition.by else 103.0 if stacked else float(ceiling.max(initial=1)) * 1.12,
@@ -149,10 +151,11 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
 
     def describe(index: int) -> str:
         cell, sense = divmod(index, len(sorting.names))
-        own, total = shares.share[cell, sense], int(shares.totals[cell])
+        own, total = shares.share[cell, sense], shares.totals[cell]
+        count = own * total if partition.is_spread else round(own * total)
         lines = [
             f"{sorting.names[sense]}, {partition.name(cell)}",
-            f"{own:.0%}: {own * total:,.0f} of {counted(total, 'use')}",
+            f"{own:.0%}: {in_figures(count)} of {counted(total, 'use')}",
         ]
         if shares.status[cell] == CHECKED:
             lines.append(

@@ -6,6 +6,7 @@ import copy
 
 import numpy as np
 
+from wordtide.corpus.periods import in_own_order
 from wordtide.errors import WordtideError
 from wordtide.models.model import Model
 from wordtide.models.space import Matrix, is_sparse, unit_rows
@@ -39,7 +40,8 @@ def _anchors(model: Model) -> np.ndarray:
 class Alignment:
     """Gives prepared vectors: unit length, centred, unit length, each period rotated onto the one before.
 
-    Sparse vectors are only brought to unit length: centring would fill them, and their axes already agree.
+    Groups have no order, and are all rotated onto the largest. Sparse vectors are only brought to unit length: centring
+    would fill them, and their axes already agree.
     """
 
     def __init__(self, model: Model) -> None:
@@ -52,9 +54,11 @@ class Alignment:
         for period, rows in enumerate(model.rows.T):
             vectors = unit_rows(model.vectors(period, np.flatnonzero(anchors & (rows >= 0))))
             self._centres.append(vectors.mean(axis=0) if len(vectors) > 1 else np.zeros(vectors.shape[1], np.float32))
-        for period in range(1, 0 if model.same_axes else len(model.spaces)):
-            shared = common_ground(model, period - 1, period)
-            self._rotations[period] = rotation(self.vectors(period, shared), self.vectors(period - 1, shared))
+        first, *others = in_own_order(model.periods)
+        for period in () if model.same_axes else others:
+            target = period - 1 if model.periods[0].years else first
+            shared = common_ground(model, target, period)
+            self._rotations[period] = rotation(self.vectors(period, shared), self.vectors(target, shared))
 
     def applied_to(self, model: Model) -> Alignment:
         """The same centres and rotations, for a copy of the model in which a few words were altered."""

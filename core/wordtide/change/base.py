@@ -141,6 +141,8 @@ class Method:
     needs_dense: bool = False
     needs_time: bool = False
     """Whether the order of the periods must be that of time."""
+    takes_many_groups: bool = False
+    """Whether it can compare more than two groups without taking one for the first or the last."""
     grid: tuple[str, Sequence[Any]] | None = None
     """A setting, and the values of it that the source paper tries."""
     complete: Callable[[RankingValues, int], RankingValues] = field(default=lambda settings, periods: settings)
@@ -164,6 +166,11 @@ class Method:
             return f"It needs {self.least_periods} periods or more, and there are only {len(periods)}."
         if self.needs_time and periods[0].years is None:
             return "It follows words through time, and these groups are not periods of time."
+        if len(periods) > 2 and periods[0].years is None and not self.takes_many_groups:
+            return (
+                f"It compares a first period with later ones, and these {len(periods)} groups have no order. Keep to "
+                "two groups, or choose a method that sets each group against the rest (meaning or split)."
+            )
         if model is None:
             return ""
         if not self.needs_model and not model.counted:

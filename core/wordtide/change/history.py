@@ -44,8 +44,10 @@ class Neighbour:
     """It is no longer near in the word's next period."""
 
 
-def _comparisons(having: list[int], against: Reference) -> list[tuple[list[int], list[int]]]:
-    """Each is the periods to compare with, and the periods that are compared."""
+def _comparisons(having: list[int], against: Reference, is_dated: bool) -> list[tuple[list[int], list[int]]]:
+    """Each is the periods to compare with, and the periods that are compared. A group is set against the rest."""
+    if not is_dated:
+        return [(having, having)] if having else []
     if against == "previous":
         return [([before], [period]) for before, period in pairwise(having)]
     base = int(earliest(np.ones(len(having), bool)).sum())
@@ -57,6 +59,7 @@ class WordHistories:
 
     def __init__(self, corpus: Corpus | None, model: Model) -> None:
         self.corpus, self.model = corpus, model
+        self._is_dated = model.periods[0].years is not None
 
     @cached_property
     def _alignment(self) -> Alignment:
@@ -111,10 +114,11 @@ class WordHistories:
         having = self.periods_with(word, min_count)
         values = np.full((4, len(self.model.periods)), np.nan)
         references: list[str | None] = [None] * len(self.model.periods)
-        for base_periods, periods in _comparisons(having, against):
+        for base_periods, periods in _comparisons(having, against, self._is_dated):
             names = [self.model.periods[index].name for index in base_periods]
+            several = f"{names[0]} to {names[-1]}" if self._is_dated else "the other groups"
             for period, (own, *peers) in zip(periods, self._compare(word, base_periods, periods), strict=True):
-                references[period] = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
+                references[period] = names[0] if len(names) == 1 else several
                 values[0, period] = own
                 if len(peers) >= FEWEST_PEERS and base_periods != [period]:
                     values[1:, period] = np.percentile(peers, BAND_PERCENTILES)
@@ -123,7 +127,7 @@ class WordHistories:
     def curve(self, word: str, against: Reference, having: list[int]) -> np.ndarray:
         """The word's own similarities, by the comparisons that a model with it in `having` makes."""
         own, values = self.periods_with(word), np.full(len(self.model.periods), np.nan)
-        for comparison in _comparisons(having, against):
+        for comparison in _comparisons(having, against, self._is_dated):
             base, wanted = (np.isin(np.arange(len(values)), np.intersect1d(each, own))[None] for each in comparison)
             if base.any() and wanted.any():
                 found = similarity_to_reference(self._alignment, self.model.ids([word]), wanted, base)
@@ -160,7 +164,7 @@ class WordHistories:
         """For each period, the nearest words that occur `min_count` times in it.
 
         A neighbour arrives or departs only if it is outside three times as many on the other side: words
-        at the foot of a list swap places by chance.
+        at the foot of a list swap places by chance. Nothing arrives in a group, or departs from one.
         """
         having = self.periods_with(word)
         near = [self.model.spaces[period].neighbours(word, 3 * number, min_count) for period in having]
@@ -168,6 +172,8 @@ class WordHistories:
         result: list[list[Neighbour]] = [[] for _ in self.model.periods]
         for place, period in enumerate(having):
             before, after = names[max(place - 1, 0)], names[min(place + 1, len(having) - 1)]
+            if not self._is_dated:
+                before = after = names[place]
             result[period] = [
                 Neighbour(other, similarity, self.counts(other)[period], other not in before, other not in after)
                 for other, similarity in near[place][:number]

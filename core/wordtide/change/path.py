@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordtide.change.alignment import Alignment
+from wordtide.corpus.periods import in_own_order
 from wordtide.models.space import all_dots, is_sparse, unit_rows
 
 _NEIGHBOURS_IN_ALL = 18
@@ -32,7 +33,8 @@ def trace_path(alignment: Alignment, word: str, near: dict[int, list[str]]) -> W
     model, periods = alignment.model, list(near)
     if len(periods) < 2:
         return None
-    stops = [periods[n] for n in np.linspace(0, len(periods) - 1, 3).round().astype(int)]
+    in_order = [period for period in in_own_order(model.periods) if period in near]
+    stops = [in_order[n] for n in np.linspace(0, len(periods) - 1, 3).round().astype(int)]
     chosen: dict[str, int] = {}
     for period in dict.fromkeys([stops[0], stops[2], stops[1]]):
         fresh = [other for other in near[period] if other not in chosen]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from wordtide.change.methods.random_order import RANDOM
 from wordtide.change.methods.split import SPLIT
 from wordtide.change.methods.trends import PROCRUSTES_MEAN, TREND_CORRELATION, TREND_SLOPE
 from wordtide.change.values import RankingValues
-from wordtide.corpus.periods import Period, thin_periods, typical_tokens
+from wordtide.corpus.periods import Period, in_own_order, thin_periods, typical_tokens
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.models.base import SEED
 from wordtide.models.model import Model
@@ -323,10 +324,9 @@ def _cautions(model: Model) -> list[str]:
 
 def _cautions_on_vectors(model: Model) -> list[str]:
     notes = []
-    if len(model.periods) > 2 and model.periods[0].years is None:
-        notes.append("These groups are compared in alphabetical order, as if it were time. Two groups are safer.")
-    matrix, last = model.spaces[0].matrix, len(model.spaces) - 1
-    fewest = min(len(model.shared(period, (period + 1) % (last + 1))) for period in range(last + 1))
+    matrix = model.spaces[0].matrix
+    order = in_own_order(model.periods)
+    fewest = min(len(model.shared(one, other)) for one, other in pairwise([*order, order[0]]))
     if not model.same_axes and not is_sparse(matrix) and fewest < 2 * matrix.shape[1]:
         notes.append(
             f"Two periods share only {counted(fewest, 'word')} for {matrix.shape[1]} dimensions, so rotating one onto "

@@ -114,5 +114,6 @@ def _trends(candidates: Candidates, progress: Progress) -> np.ndarray:
     parts = []
     for rows in candidates.blocks(progress, "Tracing each word through time"):
         present = candidates.present[rows]
-        parts.append(similarity_to_reference(candidates.alignment, candidates.ids[rows], present, earliest(present)))
+        reference = earliest(present) if candidates.model.periods[0].years else present  # a group against the rest
+        parts.append(similarity_to_reference(candidates.alignment, candidates.ids[rows], present, reference))
     return np.concatenate(parts)

@@ -3,7 +3,7 @@
 from wordtide.change.from_uses import evidence, verdicts
 from wordtide.change.from_uses.arrivals import TIMES_RARER
 from wordtide.change.from_uses.change_points import PASSING, SUDDEN, ChangePoint
-from wordtide.change.from_uses.estimator import sparkline_steps
+from wordtide.change.from_uses.estimator import sparkline_places
 from wordtide.change.from_uses.histories import UseHistories
 from wordtide.change.from_uses.kinds import KINDS
 from wordtide.change.from_uses.series import EARLIEST, LATEST, Curve, Reference, WordSeries

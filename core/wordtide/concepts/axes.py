@@ -72,12 +72,13 @@ def axis(
         sums, counts = by_document(partition, placed[query], vectors)
         of_uses[query], along = vectors @ direction + offset, sums @ direction
         uses.append(partition.total(counts))
-        for cell, documents in pooled_cells(partition, smoothing, counts > 0):
-            if (number := counts[documents].sum()) >= FEWEST_USES:
-                drawn = draws(len(documents), cell)
-                value[row, cell] = along[documents].sum() / number + offset
-                reach[row, cell] = margin(drawn @ along[documents] / (drawn @ counts[documents]), counts[documents])
-                means.append((sums[documents].sum(axis=0) / number, number))
+        for cell, documents, weights in pooled_cells(partition, smoothing, counts > 0):
+            if (number := weights @ counts[documents]) >= FEWEST_USES:
+                drawn = draws(weights, cell)
+                resampled = drawn @ along[documents] / (drawn @ counts[documents])
+                value[row, cell] = (weights * along[documents]).sum() / number + offset
+                reach[row, cell] = margin(resampled, counts[documents], weights)
+                means.append(((weights[:, None] * sums[documents]).sum(axis=0) / number, number))
     notes = [
         f"“{query}” has too few uses here to be placed."
         for query, own in zip(hits, value, strict=True)
@@ -90,7 +91,7 @@ def axis(
 
 
 def _judge_poles(
-    names: list[list[str]], poles: tuple[np.ndarray, np.ndarray], means: list[tuple[np.ndarray, int]]
+    names: list[list[str]], poles: tuple[np.ndarray, np.ndarray], means: list[tuple[np.ndarray, float]]
 ) -> tuple[Table, str, bool]:
     """Each word is left out in turn: does it still lie on its own side, and do the results keep their shape?"""
     points = np.array([mean for mean, _ in means]).reshape(-1, poles[0].shape[1])
@@ -137,10 +138,10 @@ def similarity(subject: Hits, others: Mapping[str, Hits], partition: Partition, 
     for row, hits in enumerate(others.values()):
         other_sums, other_counts = by_document(partition, *use_vectors(corpus, hits, space))
         uses.append(partition.total(other_counts))
-        for cell, documents in pooled_cells(partition, smoothing, counts + other_counts > 0):
+        for cell, documents, weights in pooled_cells(partition, smoothing, counts + other_counts > 0):
             pair = (sums[documents], counts[documents]), (other_sums[documents], other_counts[documents])
-            if min(number.sum() for _, number in pair) >= FEWEST_USES:
-                value[row, cell], reach[row, cell] = _cosine(*pair, draws(len(documents), cell))
+            if min(weights @ number for _, number in pair) >= FEWEST_USES:
+                value[row, cell], reach[row, cell] = _cosine(*pair, weights, draws(weights, cell))
     columns = {"uses": np.array(uses), "uses_of_subject": np.broadcast_to(partition.total(counts), value.shape)}
     notes = [
         f"“{query}” and the first word are nowhere both frequent enough."
@@ -161,7 +162,7 @@ def similarity(subject: Hits, others: Mapping[str, Hits], partition: Partition, 
 
 
 def _cosine(
-    first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray], drawn: np.ndarray
+    first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray], weights: np.ndarray, drawn: np.ndarray
 ) -> tuple[float, float]:
     """With half of its interval. A mean of few uses is too long, which would make thin years look like estrangement."""
 
@@ -169,11 +170,15 @@ def _cosine(
         """Of the two means: from all pairs of uses, and from those in different documents alone."""
         every, pairs = float(one[0].sum(axis=0) @ other[0].sum(axis=0)), float(one[1].sum() * other[1].sum())
         apart = pairs - one[1] @ other[1]
-        return every / pairs, (every - float((one[0] * other[0]).sum())) / apart if apart else every / pairs
+        return every / pairs, (
+            every - float((one[0] * other[0]).sum())
+        ) / apart if apart > 1e-9 * pairs else every / pairs
 
-    lengths = [product(each, each) for each in (first, second)]
+    weighted = [(sums * weights[:, None], counts * weights) for sums, counts in (first, second)]
+    lengths = [product(each, each) for each in weighted]
     plain = np.sqrt(lengths[0][0] * lengths[1][0]) + 1e-12
     corrected = np.sqrt(np.prod([max(own, _LEAST_LEFT * whole) for whole, own in lengths])) + 1e-12
     resampled = (unit_rows(drawn @ first[0]) * unit_rows(drawn @ second[0])).sum(axis=1)
     fewer = min(first[1], second[1], key=np.count_nonzero)
-    return float(np.clip(product(first, second)[1] / corrected, -1, 1)), margin(resampled, fewer) * plain / corrected
+    cosine = float(np.clip(product(*weighted)[1] / corrected, -1, 1))
+    return cosine, margin(resampled, fewer, weights) * plain / corrected

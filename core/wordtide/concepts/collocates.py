@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from wordtide.concepts.counts import cell_words
+from wordtide.concepts.counts import cell_weights, cell_words
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import CELL_COLUMNS, Partition
 from wordtide.corpus.search.hits import Hits
 from wordtide.errors import WordtideError
 from wordtide.stats.likelihood_ratio import log_likelihood
-from wordtide.table import Table
+from wordtide.table import Table, as_count
 
 USUAL_WINDOW, WIDEST_WINDOW = 5, 25
 SIDES = {"both": "on either side", "left": "before it", "right": "after it"}
@@ -31,6 +32,7 @@ class Collocates:
     word: np.ndarray
     count: np.ndarray
     documents: np.ndarray
+    """How many have the word near a hit, of all that may lie in the cell."""
     log_dice: np.ndarray
     log_likelihood: np.ndarray
 
@@ -57,7 +59,10 @@ class Collocates:
             each.tolist()
             for each in (self.word, self.cell, self.count, self.log_dice, self.log_likelihood, self.documents)
         )
-        rows = [(words[word], *places[cell], *rest) for word, cell, *rest in zip(*numbers, strict=True)]
+        rows = [
+            (words[word], *places[cell], as_count(count), *rest)
+            for word, cell, count, *rest in zip(*numbers, strict=True)
+        ]
         return Table(("word", *CELL_COLUMNS, "count", "log_dice", "log_likelihood", "documents"), rows)
 
 
@@ -74,13 +79,23 @@ def _distinct(tokens: np.ndarray) -> np.ndarray:
     return np.asarray(tokens[np.diff(tokens, prepend=-1) > 0])
 
 
+def _by_document(corpus: Corpus, tokens: np.ndarray) -> Any:
+    """A sparse matrix, documents × word ids, that counts some tokens. Stop words are passed over."""
+    from scipy.sparse import csr_array
+
+    words = corpus.words_at(tokens)
+    places = corpus.document_of(tokens[words >= 0]), words[words >= 0]
+    shape = len(corpus.documents), len(corpus.lexicon.words)
+    return csr_array((np.ones(len(places[0]), np.int32), places), shape=shape)
+
+
 def collocates(
     hits: Hits, partition: Partition, window: int = USUAL_WINDOW, side: str = "both", min_count: int = 1
 ) -> Collocates:
     """A token counts once, however many hits it is near. Windows end with the sentence, and stop words take up room."""
     if not 1 <= window <= WIDEST_WINDOW or side not in SIDES:
         raise WordtideError(f"The window may reach from 1 to {WIDEST_WINDOW} words, on the side {', '.join(SIDES)}.")
-    corpus, size = partition.corpus, len(partition.corpus.lexicon.words)
+    corpus = partition.corpus
     hits = hits[partition.cell_of[corpus.document_of(hits.starts)] >= 0]
     windows = [np.empty(0, np.int64)]
     for start in range(0, len(hits), 2**16):
@@ -91,25 +106,23 @@ def collocates(
     near = _distinct(np.concatenate(windows))
     near = near[np.append(own, -1)[own.searchsorted(near)] != near]
 
-    def tally(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each token's cell, and for the studied ones their cell and word as one key, and their document."""
-        documents, words = corpus.document_of(tokens), corpus.words_at(tokens)
-        cells = partition.cell_of[documents]
-        return np.bincount(cells, minlength=partition.size), (cells * size + words)[words >= 0], documents[words >= 0]
+    weights = cell_weights(partition)
+    together = _by_document(corpus, near)
+    found = (weights @ together).tocoo()
+    order = np.lexsort((found.col, found.row))
+    order = order[found.data[order] > min_count - 1]  # a fraction counts as the next whole number
+    cell, word, count = found.row[order], found.col[order], found.data[order]
 
-    (room, keys, documents), (taken, own_keys, _) = tally(near), tally(own)
-    found, of_token, count = np.unique(keys, return_inverse=True, return_counts=True)
-    pairs = _distinct(of_token * len(corpus.documents) + documents)
-    spread = np.bincount(pairs // len(corpus.documents), minlength=len(found))
-    found, count, spread = (each[count >= min_count] for each in (found, count, spread))
-    cell, word = np.divmod(found, size)
-    by_cell = cell_words(partition)
-    by_cell.sort_indices()
-    total = np.asarray(by_cell[cell, word]).ravel() if len(found) else count
-    own_keys.sort()
-    elsewhere = total - count - (own_keys.searchsorted(found, "right") - own_keys.searchsorted(found))
-    rest = (partition.total(partition.document_tokens) - taken - room)[cell]
-    uses = np.bincount(partition.cell_of[corpus.document_of(hits.starts)], minlength=partition.size)
+    def at_entries(by_cell: Any) -> np.ndarray:
+        by_cell.sort_indices()
+        return np.asarray(by_cell[cell, word]).ravel() if len(cell) else np.asarray(count)
+
+    total = at_entries(cell_words(partition))
+    spread = at_entries((weights > 0).astype(np.int32) @ (together > 0).astype(np.int32))
+    elsewhere = np.maximum(total - count - at_entries(weights @ _by_document(corpus, own)), 0)
+    room = partition.count(near)
+    rest = np.maximum(partition.total(partition.document_tokens) - partition.count(own) - room, 0)[cell]
+    uses = partition.count(hits.starts)
     dice = 14 + np.log2(2 * count / (uses[cell] + total))
     likelihood = log_likelihood(count, room[cell], elsewhere, rest) * np.where(
         count * rest < elsewhere * room[cell], -1, 1

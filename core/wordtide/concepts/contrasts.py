@@ -67,7 +67,7 @@ def contrast(corpus: Corpus, where: Where, against: Where | None = None, periods
         raise WordtideError("The first part has all of the documents, so nothing is left to compare it with.")
     names, strata = (
         (in_words(where, brief=True), in_words(against, brief=True) if against else "the rest"),
-        partition(corpus, periods),
+        partition(corpus, periods, spread=False),
     )
     if periods:
         in_both = np.intersect1d(*(strata.cell_of[(side_of == side) & (strata.cell_of >= 0)] for side in (0, 1)))

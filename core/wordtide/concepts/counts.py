@@ -43,8 +43,13 @@ def summing(owner: np.ndarray, number: int, dtype: type = np.float32) -> Any:
 
 
 def cell_words(partition: Partition) -> Any:
-    """A sparse matrix, cells × word ids."""
-    return summing(partition.cell_of, partition.size, np.int32) @ document_words(partition.corpus)
+    """A sparse matrix of counts, cells × word ids."""
+    return cell_weights(partition) @ document_words(partition.corpus)
+
+
+def cell_weights(partition: Partition) -> Any:
+    """The partition's weights, as whole numbers if they all are. A product with counts then makes no copy of those."""
+    return partition.weights if partition.is_spread else summing(partition.cell_of, partition.size, np.int32)
 
 
 def pooling(partition: Partition, smoothing: int) -> np.ndarray:

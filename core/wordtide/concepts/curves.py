@@ -7,7 +7,7 @@ import numpy as np
 
 from wordtide.corpus.partition import CELL_COLUMNS, Partition
 from wordtide.corpus.search.hits import Hits
-from wordtide.table import Table
+from wordtide.table import Table, as_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Curves:
     low: np.ndarray
     high: np.ndarray
     counts: Mapping[str, np.ndarray]
-    """Columns of whole numbers that stand before the measure. The first is the number of uses."""
+    """Columns of counts that stand before the measure. The first is the number of uses."""
     notes: Sequence[str]
     smoothing: int
 
@@ -35,7 +35,7 @@ class Curves:
             (
                 query,
                 *place,
-                *(int(each[row, cell]) for each in self.counts.values()),
+                *(as_count(each[row, cell]) for each in self.counts.values()),
                 *(
                     None if np.isnan(each[row, cell]) else float(each[row, cell])
                     for each in (self.value, self.low, self.high)

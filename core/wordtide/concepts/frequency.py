@@ -28,7 +28,11 @@ def frequency(hits: Mapping[str, Hits], partition: Partition, smoothing: int = 0
 
 
 def _rates(counts: np.ndarray, partition: Partition, pooled: np.ndarray) -> np.ndarray:
-    """The rate, and the exact Poisson interval of as many hits as would vary so much between documents."""
+    """The rate, and the exact Poisson interval of as many hits as would vary so much between documents.
+
+    A document counts by its weight in the scatter too, and not by the square of it. That adds the variance of not
+    knowing whether it lies in the period.
+    """
     from scipy.special import gammaincinv, ndtri, stdtrit
 
     def total(by_document: np.ndarray) -> np.ndarray:
@@ -40,11 +44,12 @@ def _rates(counts: np.ndarray, partition: Partition, pooled: np.ndarray) -> np.n
     rate = hits / tokens
     scatter = total(counts**2) - 2 * rate * total(counts * sizes) + rate**2 * total(sizes**2)
     # A period of few documents cannot show its own scatter, and borrows that of the whole selection.
-    freedom = np.where(hits > 0, documents - 1, 0) + _PRIOR_DOCUMENTS
-    own = scatter * documents / np.maximum(hits, 1)
+    freedom = np.where(hits > 0, np.maximum(documents - 1, 0), 0) + _PRIOR_DOCUMENTS
+    some_hits = np.where(hits > 0, hits, 1)
+    own = scatter * documents / some_hits
     dispersion = np.maximum((own + _PRIOR_DOCUMENTS * _usual_dispersion(counts, sizes, partition)) / freedom, 1)
     dispersion *= (stdtrit(freedom + _PRIOR_DOCUMENTS, 0.975) / ndtri(0.975)) ** 2
-    low = np.where(hits > 0, gammaincinv(np.maximum(hits, 1) / dispersion, 0.025), 0)
+    low = np.where(hits > 0, gammaincinv(some_hits / dispersion, 0.025), 0)
     return np.array([rate, low * dispersion / tokens, gammaincinv(hits / dispersion + 1, 0.975) * dispersion / tokens])
 
 

@@ -17,32 +17,44 @@ def by_document(partition: Partition, hits: Hits, values: np.ndarray) -> tuple[n
     return summing(documents, len(partition.cell_of)) @ values, np.bincount(documents, minlength=len(partition.cell_of))
 
 
-def pooled_cells(partition: Partition, smoothing: int, wanted: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-    """Each cell that has any of the wanted documents, with those of its neighbours in time."""
-    pooled, documents = pooling(partition, smoothing), np.flatnonzero(wanted & (partition.cell_of >= 0))
-    group, period = np.divmod(partition.cell_of[documents], len(partition.periods))
+def pooled_cells(
+    partition: Partition, smoothing: int, wanted: np.ndarray
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """Each cell, with the wanted documents in it and in its neighbours in time, and their weights there.
+
+    A cell that has none is passed over.
+    """
+    pooled = pooling(partition, smoothing)
     for cell, _ in partition.cells():
-        own_group, own_period = divmod(cell, len(partition.periods))
-        if len(own := documents[(group == own_group) & pooled[own_period, period]]):
-            yield cell, own
+        group, period = divmod(cell, len(partition.periods))
+        weights = partition.weights[group * len(partition.periods) + np.flatnonzero(pooled[period])].sum(axis=0)
+        if len(documents := np.flatnonzero(wanted & (weights > 0))):
+            yield cell, documents, np.minimum(weights[documents], 1).astype(np.float32)
 
 
-def draws(documents: int, seed: int) -> np.ndarray:
-    """resamples × documents: how often each is drawn."""
-    picks = np.random.default_rng(seed).integers(documents, size=(RESAMPLES, documents))
+def draws(weights: np.ndarray, seed: int) -> np.ndarray:
+    """resamples × documents: how often each is drawn.
+
+    A draw counts with the chance that its document lies in the cell, which is its weight. Empty resamples are dropped.
+    """
+    chance, documents = np.random.default_rng(seed), len(weights)
+    picks = chance.integers(documents, size=(RESAMPLES, documents))
     picks += np.arange(RESAMPLES)[:, None] * documents
-    return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(np.float32)
+    drawn = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+    is_partial = weights < 1
+    drawn[:, is_partial] = chance.binomial(drawn[:, is_partial], weights[is_partial])
+    return np.asarray(drawn[drawn.any(axis=1)], np.float32)
 
 
-def margin(resampled: np.ndarray, uses: np.ndarray) -> float:
-    """Half of a 95% interval.
+def margin(resampled: np.ndarray, uses: np.ndarray, weights: np.ndarray) -> float:
+    """Half of a 95% interval, from each document's uses and weight. NaN unless more than one document has any.
 
     Percentiles are too narrow where a few documents hold most uses, so Student's t is used.
     """
     from scipy.special import stdtrit
 
-    witnesses = uses.sum() ** 2 / (uses**2).sum()
-    if np.count_nonzero(uses) < 2:
+    if weights[uses > 0].sum() <= 1:
         return np.nan
+    witnesses = (weights @ uses) ** 2 / (weights @ uses**2)
     freedom = max(witnesses - 1, 1)
     return float(resampled.std() * np.sqrt((freedom + 1) / freedom) * stdtrit(freedom, 0.975))

@@ -9,7 +9,7 @@ from wordtide.concepts.counts import cell_words, summing
 from wordtide.corpus.partition import CELL_COLUMNS, Partition
 from wordtide.corpus.search.hits import Hits
 from wordtide.models.space import unit_rows
-from wordtide.table import Table
+from wordtide.table import Table, as_count
 from wordtide.uses.encoders.a_la_carte import use_vectors
 from wordtide.uses.space import shared_space
 
@@ -27,7 +27,7 @@ def suggest(members: Mapping[str, Hits], partition: Partition, refused: Collecti
     taken = [corpus.word_ids[word] for word in map(corpus.finder.match, [*members, *refused]) if word]
     for hits in members.values():
         heard, vectors = use_vectors(corpus, hits[:: 1 + len(hits) // _MOST_READ], space)
-        cells = summing(partition.cell_of[corpus.document_of(heard.starts)], partition.size)
+        cells = partition.weights.astype(np.float32) @ summing(corpus.document_of(heard.starts), len(corpus.documents))
         then = then + cells @ vectors / np.sqrt(cells.sum(axis=1) + 1)[:, None]
         taken += np.unique(corpus.words_at(hits.starts[hits.lengths == 1])).tolist()
     counts, sizes = cell_words(partition)[:, : len(space.vectors)].toarray(), partition.total(partition.document_tokens)
@@ -42,7 +42,7 @@ def suggest(members: Mapping[str, Hits], partition: Partition, refused: Collecti
         (
             corpus.lexicon.words[word],
             float(nearness[cells, word].max()),
-            int(counts[:, word].sum()),
+            round(counts[:, word].sum()),
             "all" if len(cells) == partition.size else "; ".join(map(partition.name, cells)),
         )
         for word, cells in found.items()
@@ -52,15 +52,15 @@ def suggest(members: Mapping[str, Hits], partition: Partition, refused: Collecti
 
 def turnover(members: Mapping[str, Hits], partition: Partition) -> tuple[np.ndarray, Table]:
     """members × cells of counts; and a table with each one's share, and how much is replaced in each period."""
-    documents = (partition.cell_of[partition.corpus.document_of(hits.starts)] for hits in members.values())
-    counts = np.array([np.bincount(cells[cells >= 0], minlength=partition.size) for cells in documents])
-    shares, rows, earlier = counts / np.maximum(counts.sum(axis=0), 1), [], dict[str, int]()
+    counts = np.array([partition.count(hits.starts) for hits in members.values()])
+    shares = counts / np.where(counts.any(axis=0), counts.sum(axis=0), 1)
+    rows, earlier = [], dict[str, int]()
     for cell, place in partition.cells():
         if counts[:, cell].any():
             before = earlier.get(place[0]) if partition.is_dated else None
             replaced = None if before is None else float(np.abs(shares[:, cell] - shares[:, before]).sum() / 2)
             rows += [
-                (word, *place, int(counts[row, cell]), float(shares[row, cell]), replaced)
+                (word, *place, as_count(counts[row, cell]), float(shares[row, cell]), replaced)
                 for row, word in enumerate(members)
             ]
             earlier[place[0]] = cell

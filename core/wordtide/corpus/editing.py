@@ -8,10 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.doubts import as_read, with_doubts_set_aside
 from wordtide.corpus.dates.parsing import read_date
 from wordtide.corpus.importing.plan import outlying, table_findings, with_entry
 from wordtide.corpus.metadata import Entry, JoinedTable, join_table
-from wordtide.corpus.report_lines import ABOUT_DATES, ABOUT_THE_TABLE, COLUMNS, FAR_DATE, UNDATED, Finding
+from wordtide.corpus.report_lines import (
+    ABOUT_DATES,
+    ABOUT_THE_TABLE,
+    COLUMNS,
+    DOUBTFUL_DATE,
+    FAR_DATE,
+    UNDATED,
+    Finding,
+)
 from wordtide.corpus.store.documents import BY_HAND, Document, metadata_columns
 from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
@@ -30,11 +39,14 @@ def parts_of(corpus: Corpus, document: int) -> list[tuple[int, str]]:
 
 
 class DocumentEdit:
-    """Starts from a revision's documents, and gathers changes for the next one."""
+    """Starts from a revision's documents, and gathers changes for the next one.
+
+    Its `documents` have their dates as they were read, since a change may raise a doubt or lift one.
+    """
 
     def __init__(self, corpus: Corpus, findings: Sequence[Finding]) -> None:
         self._corpus, self._findings = corpus, list(findings)
-        self.documents, self.ranges = list(corpus.documents), corpus.sentence_ranges.tolist()
+        self.documents, self.ranges = as_read(corpus.documents), corpus.sentence_ranges.tolist()
 
     def _places(self, names: Sequence[str]) -> list[int]:
         place_of = {document.name: place for place, document in enumerate(self.documents)}
@@ -44,7 +56,7 @@ class DocumentEdit:
 
     def add(self, documents: Sequence[Document], ranges: Sequence[Sequence[int]], findings: Sequence[Finding]) -> None:
         """New texts, whose sentences follow all the others in the store."""
-        self.documents += documents
+        self.documents += as_read(documents)
         self.ranges += ranges
         self._findings += findings
 
@@ -125,6 +137,8 @@ class DocumentEdit:
                 )
                 for label, title, (first, end) in zip(labels, titles, ranges, strict=True)
             ]
+            doubts = [each for each in self._findings if (each.kind, each.file) == (DOUBTFUL_DATE, whole.name)]
+            self._findings += [each._replace(file=f"{whole.name}#{label}") for each in doubts for label in labels]
         self._forget_dating(set(names) - {document.name for document in self.documents})
 
     def leave_out(self, names: Sequence[str]) -> None:
@@ -135,12 +149,14 @@ class DocumentEdit:
         self.documents = [each for place, each in enumerate(self.documents) if place not in places]
         self._findings = [each for each in self._findings if each.file not in set(names)]
 
-    def findings(self) -> list[Finding]:
+    def outcome(self) -> tuple[list[Document], list[Finding]]:
+        """The next revision's documents, with doubted dates set aside, and its report."""
         explained = {each.file for each in self._findings if each.kind == UNDATED}
         undated = [each.name for each in self.documents if not each.years and each.name not in explained]
         kept = [each for each in self._findings if each.kind != FAR_DATE]  # what lies far depends on all the others
         missing = [Finding(UNDATED, name, "No date was found for it.") for name in undated]
-        return kept + missing + outlying(self.documents, kept)
+        findings = kept + missing + outlying(self.documents, kept)
+        return with_doubts_set_aside(self.documents, findings), findings
 
     def _forget_dating(self, names: set[str]) -> None:
         self._findings = [each for each in self._findings if not (each.file in names and each.kind in ABOUT_DATES)]

@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.parsing import read_date
 from wordtide.corpus.dates.years import YearRange, from_line, to_line, year_label
-from wordtide.corpus.periods import SKIPPED, Period, dates_apart, divide, suggested_period_count
+from wordtide.corpus.periods import (
+    MIDPOINT,
+    SKIPPED,
+    SPREAD,
+    SPREAD_OUT,
+    Period,
+    dates_apart,
+    divide,
+    suggested_period_count,
+)
 from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.errors import WordtideError, some_of
 from wordtide.table import Row
@@ -31,7 +41,10 @@ YEARS = "years"
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """A cell is one group in one period. They are numbered group by group."""
+    """A cell is one group in one period. They are numbered group by group.
+
+    A document that is dated by a range of years counts in each period by the share of its years that lie there.
+    """
 
     corpus: Corpus
     spec: str | None
@@ -41,8 +54,8 @@ class Partition:
     """One empty name, unless the documents are split by a column."""
     by: str
     where: Where
-    cell_of: np.ndarray
-    """For each document; −1 if it is in none."""
+    weights: Any
+    """A sparse matrix by rows, cells × documents: how much of each document counts in each cell."""
     notes: list[str]
 
     @property
@@ -58,6 +71,20 @@ class Partition:
         return self.periods[0].years is not None
 
     @cached_property
+    def is_spread(self) -> bool:
+        """Whether any document counts in a cell only in part."""
+        return bool((self.weights.data < 1).any())
+
+    @cached_property
+    def cell_of(self) -> np.ndarray:
+        """For each document, the cell in which most of it counts; −1 if it is in none."""
+        entries = self.weights.tocoo()
+        order = np.argsort(entries.data, kind="stable")
+        cells = np.full(len(self.corpus.documents), -1)
+        cells[entries.col[order]] = entries.row[order]
+        return cells
+
+    @cached_property
     def chosen(self) -> np.ndarray:
         return np.flatnonzero(self.cell_of >= 0)
 
@@ -67,12 +94,17 @@ class Partition:
         return np.diff(self.corpus.token_ranges).ravel().astype(np.int64)
 
     def total(self, by_document: np.ndarray) -> np.ndarray:
-        """For each cell."""
-        return np.bincount(self.cell_of[self.chosen], by_document[self.chosen], self.size)
+        """For each cell, the sum of its documents' values, each times its weight there."""
+        return np.asarray(self.weights @ by_document)
+
+    def count(self, tokens: np.ndarray) -> np.ndarray:
+        """For each cell, how many of some tokens count in it."""
+        documents = self.corpus.document_of(tokens)
+        return self.total(np.bincount(documents[documents >= 0], minlength=len(self.corpus.documents)))
 
     def cells(self) -> Iterator[tuple[int, Row]]:
         """Those that have any text, each with its values for CELL_COLUMNS."""
-        for cell in np.unique(self.cell_of[self.chosen]).tolist():
+        for cell in np.flatnonzero(np.diff(self.weights.indptr)).tolist():
             group, period = divmod(cell, len(self.periods))
             yield cell, (self.groups[group], self.periods[period].name, self.periods[period].year)
 
@@ -80,12 +112,9 @@ class Partition:
         group, period = divmod(cell, len(self.periods))
         return ", ".join(filter(None, (self.groups[group], self.periods[period].name)))
 
-    def documents(self, group: int | None = None, period: int | None = None) -> np.ndarray:
-        own_group, own_period = np.divmod(self.cell_of, len(self.periods))
-        wanted = (own_group == group if group is not None else True) & (
-            own_period == period if period is not None else True
-        )
-        return np.flatnonzero(wanted & (self.cell_of >= 0))
+    def documents(self, cell: int) -> np.ndarray:
+        """All that may lie in a cell, in ascending order."""
+        return np.asarray(self.weights.indices[self.weights.indptr[cell] : self.weights.indptr[cell + 1]])
 
 
 def in_words(where: Where, brief: bool = False) -> str:
@@ -115,27 +144,51 @@ def select(corpus: Corpus, where: Where | None) -> list[int]:
 
 
 def partition(
-    corpus: Corpus, periods: str | None = None, by: str | None = None, where: Where | None = None
+    corpus: Corpus,
+    periods: str | None = None,
+    by: str | None = None,
+    where: Where | None = None,
+    *,
+    spread: bool = True,
 ) -> Partition:
+    """The chosen documents in their cells. Without `spread`, each lies whole in the period of its middle year."""
     chosen = select(corpus, where)
-    cut, notes = divide(
-        corpus, chosen, _periods_of_kind(corpus, chosen, periods) if periods in (FINE, MEDIUM, BROAD) else periods
-    )
-    notes = [note for note in notes if not note.startswith(SKIPPED)]  # a plot shows its own gaps
+    spec = _periods_of_kind(corpus, chosen, periods) if periods in (FINE, MEDIUM, BROAD) else periods
+    cut, notes = divide(corpus, chosen, spec, SPREAD if spread else MIDPOINT)
+    notes = [note for note in notes if not note.startswith((SKIPPED, SPREAD_OUT))]  # a plot tells of these itself
     groups, more = divide(corpus, chosen, f"by:{by}" if by else None)
-    period_of, group_of = np.full((2, len(corpus.documents)), -1)
-    for numbers, parts in ((period_of, cut), (group_of, groups)):
-        for number, part in enumerate(parts):
-            numbers[part.documents] = number
-    cell_of = np.where((period_of >= 0) & (group_of >= 0), group_of * len(cut) + period_of, -1)
-    if (cell_of < 0).all():
+    weights = _weights(corpus, cut, groups, spread)
+    if not weights.nnz:
         raise WordtideError("No document has both a place in these periods and a value in that column.")
     names = [group.name if by else "" for group in groups]
     if len(cut) == 1:
         more += dates_apart(corpus, {group.name: group.documents for group in groups})
     return Partition(
-        corpus, periods, cut, names, corpus.column(by) if by else "", dict(where or {}), cell_of, notes + more
+        corpus, periods, cut, names, corpus.column(by) if by else "", dict(where or {}), weights, notes + more
     )
+
+
+def _weights(corpus: Corpus, periods: Sequence[Period], groups: Sequence[Period], spread: bool) -> Any:
+    """The sparse matrix of `Partition.weights`."""
+    from scipy.sparse import csr_array
+
+    group_of = np.full(len(corpus.documents), -1)
+    for number, group in enumerate(groups):
+        group_of[group.documents] = number
+    documents = np.concatenate([period.documents for period in periods])
+    period_of = np.repeat(np.arange(len(periods)), [len(period.documents) for period in periods])
+    shares = np.concatenate([_shares(corpus, each) if spread else np.ones(len(each.documents)) for each in periods])
+    cells = group_of[documents] * len(periods) + period_of
+    kept = cells >= 0
+    shape = len(groups) * len(periods), len(corpus.documents)
+    return csr_array((shares[kept], (cells[kept], documents[kept])), shape=shape)
+
+
+def _shares(corpus: Corpus, period: Period) -> list[float]:
+    """For each of a period's documents, the share of its years that lie in the period."""
+    dates = [corpus.documents[number].years for number in period.documents]
+    share_of = {date: date.share_in(period.years) if date and period.years else 1.0 for date in set(dates)}
+    return [share_of[date] for date in dates]
 
 
 def usual_periods(corpus: Corpus, chosen: Sequence[int] | None = None) -> str:
@@ -150,7 +203,7 @@ def _periods_of_kind(corpus: Corpus, chosen: Sequence[int], kind: str | None) ->
         return None
     if kind == BROAD:
         return f"auto:{min(max(suggested_period_count(sum(each.tokens for each in documents)), 4), _MOST[BROAD])}"
-    # Periods finer than most dates would show only the ranges' midpoints.
+    # Periods finer than most dates would only repeat each other.
     usual_range = min(np.median([each.years.length for each in documents if each.years]), 100)
     step = next(step for step in _STEPS if step >= usual_range and span.length / step <= _MOST[str(kind)])
     return round_periods(span, step)

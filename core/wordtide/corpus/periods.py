@@ -1,7 +1,7 @@
 """Cutting a corpus into periods. A period is a list of documents."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,18 +23,22 @@ THIN_TOKENS = 100_000
 THIN_SHARE = 0.2
 SKIPPED = "Skipped, with no text"
 UNDATED = "Left out, with no date"
+SPREAD_OUT = "Spread evenly over their years"
 _APART = 0.25
 """The most by which two groups may differ in the share of their text that is older than any one year."""
 PERIOD_COLUMNS = ("period", "year_from", "year_to", "documents", "tokens")
 
+MIDPOINT = "midpoint"
+SPREAD = "spread"
+"""For plots and shares: a document whose dates cross a cut counts in each period by its share of the years."""
 STRADDLING = Setting(
     "straddling",
     str,
-    "midpoint",
+    MIDPOINT,
     "A document whose dates cross a cut",
     "A document dated by a range of years may lie in two periods. It can go to the period of its middle year, "
     "or be left out.",
-    choices={"midpoint": "goes to the period of its middle year", "omit": "is left out"},
+    choices={MIDPOINT: "goes to the period of its middle year", "omit": "is left out"},
     advanced=False,
 )
 
@@ -45,7 +49,9 @@ class Period:
     years: YearRange | None
     """None for a group that is not a stretch of time: a genre, or the whole corpus."""
     documents: list[int]
+    """If documents are spread, all that may lie in it."""
     tokens: int
+    """If documents are spread, each adds its share, and the sum is rounded."""
 
     @property
     def year(self) -> int | None:
@@ -92,6 +98,13 @@ def find_period(periods: Sequence[Period], typed: str | int) -> int:
     raise unknown("period", str(typed), (period.name for period in periods))
 
 
+def in_own_order(periods: Sequence[Period]) -> list[int]:
+    """The periods' indices in order of time. Groups go from the largest down, so that their names decide nothing."""
+    if periods[0].years:
+        return list(range(len(periods)))
+    return sorted(range(len(periods)), key=lambda index: (-periods[index].tokens, periods[index].documents))
+
+
 def typical_tokens(periods: Sequence[Period]) -> int:
     return int(median(period.tokens for period in periods))
 
@@ -136,7 +149,7 @@ def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddl
 
 
 def divide(
-    corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str = "midpoint"
+    corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str = MIDPOINT
 ) -> tuple[list[Period], list[str]]:
     """The periods, and notes on what was left out or moved. `cut_periods` adds those that concern training."""
     documents = {number: corpus.documents[number] for number in chosen}
@@ -193,47 +206,51 @@ def _by_years(documents: dict[int, Document], spec: str, straddling: str) -> tup
             "No document has a date, so there are no periods to cut. Import the texts with years in their "
             "file or folder names, or with a table of dates."
         )
-    middles = {years: years.midpoint for years in set(dates.values())}
-    tokens_by_year: Counter[int] = Counter()
+    tokens_by_date: Counter[YearRange] = Counter()
     for number, years in dates.items():
-        tokens_by_year[middles[years]] += documents[number].tokens
-    limits = _limits(spec, span, tokens_by_year)
+        tokens_by_date[years] += documents[number].tokens
+    limits = _limits(spec, span, tokens_by_date)
+    stretches = [years for _, years in limits]
+    reached = {date: _periods_reached(date, stretches, straddling) for date in tokens_by_date}
+    crosses = {date: any(date.share_in(stretches[index]) < 1 for index in own) for date, own in reached.items()}
+    placed = {date: own for date, own in reached.items() if straddling in (MIDPOINT, SPREAD) or not crosses[date]}
 
-    firsts = [years.first for _, years in limits]
     members: list[list[int]] = [[] for _ in limits]
-    outside, straddlers = [], []
-    for number, years in dates.items():
-        index = bisect_right(firsts, middles[years]) - 1
-        home = limits[index][1]
-        if index < 0 or not home.holds(middles[years]):
-            outside.append(number)
-            continue
-        crosses = years.first < home.first or years.last > home.last
-        if crosses:
-            straddlers.append(number)
-        if not crosses or straddling == "midpoint":
+    for number, date in dates.items():
+        for index in placed.get(date, ()):
             members[index].append(number)
+    sizes = [0.0] * len(limits)
+    for date, own in placed.items():
+        for index in own:
+            sizes[index] += tokens_by_date[date] * (date.share_in(stretches[index]) if straddling == SPREAD else 1)
 
-    crossing = "Placed by their middle year" if straddling == "midpoint" else "Left out"
+    crossing = {MIDPOINT: "Placed by their middle year", SPREAD: SPREAD_OUT}.get(straddling, "Left out")
     affected = {
         UNDATED: [number for number in documents if number not in dates],
-        "Left out, outside every period": outside,
-        f"{crossing}, with dates that cross a cut": straddlers,
+        "Left out, outside every period": [number for number, date in dates.items() if not reached[date]],
+        f"{crossing}, with dates that cross a cut": [number for number, date in dates.items() if crosses[date]],
     }
     notes = [f"{fate}: {_share(numbers, documents)}." for fate, numbers in affected.items() if numbers]
-    filled = list(zip(limits, members, strict=True))
-    if empty := [name for (name, _), numbers in filled if not numbers]:
+    filled = list(zip(limits, members, sizes, strict=True))
+    if empty := [name for (name, _), numbers, _ in filled if not numbers]:
         notes.append(f"{SKIPPED}: {some_of(empty)}.")
-    return [_period(name, years, numbers, documents) for (name, years), numbers in filled if numbers], notes
+    return [Period(name, years, numbers, round(size)) for (name, years), numbers, size in filled if numbers], notes
 
 
-def _limits(spec: str, span: YearRange, tokens_by_year: Counter[int]) -> list[tuple[str, YearRange]]:
+def _periods_reached(date: YearRange, stretches: Sequence[YearRange], straddling: str) -> range:
+    """The indices of the stretches that a date overlaps if it is spread, and else of any that holds its middle."""
+    first, last = date if straddling == SPREAD else (date.midpoint, date.midpoint)
+    start = bisect_left(stretches, first, key=lambda years: years.last)
+    return range(start, bisect_right(stretches, last, key=lambda years: years.first))
+
+
+def _limits(spec: str, span: YearRange, tokens_by_date: Counter[YearRange]) -> list[tuple[str, YearRange]]:
     if "=" in spec:
         return _named(spec)
     if match := re.fullmatch(r"auto(?::\s*([1-9]\d{0,5}))?", spec, re.IGNORECASE):
-        number = int(match[1]) if match[1] else suggested_period_count(sum(tokens_by_year.values()))
+        number = int(match[1]) if match[1] else suggested_period_count(tokens_by_date.total())
         _refuse_too_many(number)
-        firsts = [span.first, *_balanced_cuts(tokens_by_year, number)]
+        firsts = [span.first, *_balanced_cuts(tokens_by_date, number)]
     elif match := re.fullmatch(r"every:\s*([1-9]\d{0,5})(?:\s*@(.+))?", spec, re.IGNORECASE):
         start = read_date(match[2]).first if match[2] else span.first
         steps = range(0, max(to_line(span.last) - to_line(start), 0) + 1, int(match[1]))
@@ -271,8 +288,11 @@ def suggested_period_count(tokens: int) -> int:
     return int(np.clip(round((tokens / 55_000) ** 0.5), 2, 14))
 
 
-def _balanced_cuts(tokens_by_year: Counter[int], number: int) -> list[int]:
-    """The cuts that make the periods most nearly equal: the least sum of squared sizes."""
+def _balanced_cuts(tokens_by_date: Counter[YearRange], number: int) -> list[int]:
+    """The cuts that make the periods most nearly equal, by the texts' middle years: the least sum of squared sizes."""
+    tokens_by_year: Counter[int] = Counter()
+    for date, tokens in tokens_by_date.items():
+        tokens_by_year[date.midpoint] += tokens
     years = sorted(tokens_by_year)
     before = np.cumsum([0, *(tokens_by_year[year] for year in years)], dtype=float)
     cost = np.where(before > 0, before**2, np.inf)  # of the first n years as one period
@@ -288,8 +308,22 @@ def _balanced_cuts(tokens_by_year: Counter[int], number: int) -> list[int]:
     cuts, end = [], len(years)
     for starts in reversed(choices):
         end = starts[end]
-        cuts.append(years[end])
+        cuts.append(_cleanest_cut(tokens_by_date, years[end - 1], years[end]))
     return cuts[::-1]
+
+
+def _cleanest_cut(tokens_by_date: Counter[YearRange], after: int, latest: int) -> int:
+    """Of the years between two middle years, the cut that parts the least text. If several do, it is the latest.
+
+    So texts that are dated by century are cut between the centuries, and not in the middle of one.
+    """
+    cuts = np.arange(to_line(latest), to_line(after), -1)
+    parted = np.zeros(len(cuts))
+    for date, tokens in tokens_by_date.items():
+        if date.first < latest and date.last > after:
+            share_before = np.clip((cuts - to_line(date.first)) / date.length, 0, 1)
+            parted += tokens * np.minimum(share_before, 1 - share_before)
+    return from_line(int(cuts[parted.round(3).argmin()]))
 
 
 def dates_apart(corpus: Corpus, groups: Mapping[str, Sequence[int] | np.ndarray]) -> list[str]:

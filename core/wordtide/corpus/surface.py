@@ -29,10 +29,12 @@ from wordtide.corpus.metadata.headings import table_columns
 from wordtide.corpus.periods import (
     MAX_PERIODS,
     PERIOD_COLUMNS,
+    SPREAD,
     STRADDLING,
     Period,
     Periodisation,
     cut_periods,
+    divide,
     thin_periods,
 )
 from wordtide.corpus.readers.common.beta_code import to_greek

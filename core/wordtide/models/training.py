@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import STRADDLING, Period, cut_periods, typical_tokens
+from wordtide.corpus.periods import STRADDLING, Period, cut_periods, typical_tokens, in_own_order
 from wordtide.corpus.search.trees import tokens_in_trees
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.base import ModelKind, TextSize
@@ -116,7 +116,8 @@ def _train_periods(
         index = indices[number]
         place = f" {plan.periods[index].name} ({index + 1} of {len(plan.periods)})" * (len(plan.periods) > 1)
         progress.update(0, f"Training{place}")
-        checkpoints.save(index, train_period(index, task_seed(plan.settings["seed"], index), progress))
+        seed = task_seed(plan.settings["seed"], in_own_order(plan.periods).index(index))
+        checkpoints.save(index, train_period(index, seed, progress))
         progress.update(1)
 
     run_tasks(task, [plan.periods[index].tokens for index in indices], plan.estimate.periods_at_once, training)

@@ -57,12 +57,15 @@ class Cells:
     step: np.ndarray
     uses: np.ndarray
     means: np.ndarray
+    date: np.ndarray
+    """Its date on the timeline's axis, which is its step unless it is dated by a range."""
 
     def __len__(self) -> int:
         return len(self.source)
 
     def take(self, rows: np.ndarray | slice) -> Cells:
-        return Cells(self.words, self.word[rows], self.source[rows], self.step[rows], self.uses[rows], self.means[rows])
+        columns = self.word, self.source, self.step, self.uses, self.means, self.date
+        return Cells(self.words, *(each[rows] for each in columns))
 
     def split(self) -> list[Cells]:
         """The cells of each word by itself."""
@@ -83,6 +86,10 @@ class Cells:
         """words × steps: the sum of a value for each cell."""
         return np.bincount(self.word * steps + self.step, values, self.words * steps).reshape(self.words, steps)
 
+    def by_date(self, values: np.ndarray, dates: int) -> np.ndarray:
+        """words × dates: the sum of a value for each cell."""
+        return np.bincount(self.word * dates + self.date, values, self.words * dates).reshape(self.words, dates)
+
     def by_source(self) -> Cells:
         """One cell for each of a word's sources, at the step in which that has most uses."""
         source = run_numbers(self.word, self.source)
@@ -91,13 +98,23 @@ class Cells:
         largest = np.lexsort((-self.uses, source))[run_starts(source)]
         totals = np.bincount(source, self.uses).astype(np.float32)
         means = sum_by(self.means, self.uses / totals[source], source, len(totals))
-        return Cells(self.words, self.word[largest], self.source[largest], self.step[largest], totals, means)
+        labels = self.word[largest], self.source[largest], self.step[largest]
+        return Cells(self.words, *labels, totals, means, self.date[largest])
 
 
 def pool(
-    words: int, word: np.ndarray, source: np.ndarray, step: np.ndarray, uses: np.ndarray, *matrices: np.ndarray
+    words: int,
+    word: np.ndarray,
+    source: np.ndarray,
+    step: np.ndarray,
+    uses: np.ndarray,
+    *matrices: np.ndarray,
+    date: np.ndarray | None = None,
 ) -> list[Cells]:
-    """The cells of each matrix, whose rows each stand for so many `uses`. A row of no uses is passed over."""
+    """The cells of each matrix, whose rows each stand for so many `uses`. A row of no uses is passed over.
+
+    A cell takes the `date` of its first row, which by default is the step.
+    """
     keys = (word * (source.max(initial=0) + 1) + source) * (step.max(initial=0) + 1) + step
     order = np.flatnonzero(uses)
     order = order[np.argsort(keys[order], kind="stable")]
@@ -109,4 +126,5 @@ def pool(
     totals = np.bincount(cell, uses, size).astype(np.float32)
     shares = uses / np.maximum(totals, 1e-9)[cell]
     labels = word[firsts], source[firsts], step[firsts], totals[: len(firsts)]
-    return [Cells(words, *labels, sum_by(each, shares, cell, size)[: len(firsts)]) for each in matrices]
+    dates = (step if date is None else date)[firsts]
+    return [Cells(words, *labels, sum_by(each, shares, cell, size)[: len(firsts)], dates) for each in matrices]

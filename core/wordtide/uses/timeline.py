@@ -9,13 +9,18 @@ from functools import cached_property
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.dates.years import YearRange, to_line
+from wordtide.corpus.dates.years import YearRange, from_line, to_line
 from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits
+from wordtide.uses.year_axis import YearAxis
 
 
 class Timeline:
-    """A step is a year that has text. Where the periods are groups without dates, a step is one of those groups."""
+    """A step is a year that has text. Where the periods are groups without dates, a step is one of those groups.
+
+    The search and the test need one date for each document, so one that is dated by a range stands at the step of its
+    middle year. Plots and the ranges of change points go by the `axis`, which spreads it.
+    """
 
     def __init__(
         self, corpus: Corpus, periods: Sequence[Period], is_limited: bool, years: np.ndarray | None = None
@@ -25,6 +30,7 @@ class Timeline:
         self.periods = periods
         self.is_dated = periods[0].years is not None
         self.is_limited = is_limited or not self.is_dated
+        self._has_own_dates = self.is_dated and years is None
         self.documents = np.sort(np.concatenate([period.documents for period in periods]))
         """In ascending order. A resample lists some twice."""
         self.period_of = np.full(len(corpus.documents), -1)
@@ -51,6 +57,32 @@ class Timeline:
         return np.array([to_line(year) for year in self.years.tolist()]) if self.is_dated else np.arange(len(self))
 
     @cached_property
+    def axis(self) -> YearAxis:
+        ranges: list[YearRange | None] = [None] * len(self.step_of)
+        for number in self.documents.tolist() if self._has_own_dates else ():
+            if (years := self.corpus.documents[number].years) and years.first < years.last:
+                ranges[number] = years
+        return YearAxis(self.step_of, self.positions, ranges)
+
+    @cached_property
+    def spans(self) -> np.ndarray:
+        """steps × 2: the first and the last year that each dated step stands for.
+
+        They are the years of its period that all of its documents may have, as far as halfway to the steps beside it.
+        So a step of exact dates stands for its own year, and one of texts dated by century stands for that century.
+        """
+        axis, steps = self.axis, self.step_of[self.documents]
+        dates = axis.date_of[self.documents]
+        halfway = (self.positions[:-1] + self.positions[1:]) // 2
+        limits = np.array([list(map(to_line, period.years or ())) for period in self.periods])
+        firsts, lasts = limits[self.period_of_step].T
+        firsts[1:] = np.maximum(firsts[1:], halfway + 1)
+        lasts[:-1] = np.minimum(lasts[:-1], halfway)
+        np.maximum.at(firsts, steps, axis.positions[axis.starts[dates]])
+        np.minimum.at(lasts, steps, axis.positions[axis.stops[dates] - 1])
+        return np.array([list(map(from_line, each.tolist())) for each in (firsts, lasts)]).T
+
+    @cached_property
     def counts(self) -> np.ndarray:
         """The corpus's word ids × periods: their uses."""
         return np.column_stack([self.corpus.count_words(each.documents).astype(np.int32) for each in self.periods])
@@ -59,7 +91,7 @@ class Timeline:
         return range(bisect_left(self._year_list, years.first), bisect_right(self._year_list, years.last))
 
     def years_of(self, steps: range) -> YearRange:
-        return YearRange(int(self.years[steps[0]]), int(self.years[steps[-1]]))
+        return YearRange(int(self.spans[steps[0], 0]), int(self.spans[steps[-1], 1]))
 
     def steps_of_period(self, period: int) -> range:
         return range(*self.period_of_step.searchsorted([period, period + 1]).tolist())

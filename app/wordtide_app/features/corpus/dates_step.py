@@ -51,9 +51,7 @@ class DatesPreview(QTabWidget):
         dates = [document.years for document in documents if document.years]
         lines = [f"{len(dates):,} of {counted(len(documents), 'document')} dated."]
         if any(years.length > 1 for years in dates):
-            lines.append(
-                "A range of years goes to the period of its middle year, unless you choose otherwise in training."
-            )
+            lines.append("In plots and shares, a text dated by a range of years is spread evenly over it.")
         lines += ["Undated ones can be searched, but belong to no period."] * (len(dates) < len(documents))
         lines += [f"To check: {findings_in_brief(findings)}."] * bool(findings)
         notice.say(" ".join(lines), "caution" if findings else "info")

@@ -36,7 +36,7 @@ def document_columns(table: Table, documents: Sequence[Document], *dates: Column
         first,
         Column("tokens", "Words", 70, searched=False),
         *(dates or (year_column("year_from", "From"), year_column("year_to", "To"))),
-        Column("dated_by", "Dated by", 90),
+        Column("dated_by", "Dated by", 150 if any(document.doubted_years for document in documents) else 90),
         *extra,
     ]
 

@@ -17,6 +17,7 @@ from wordtide.corpus.surface import (
     SPELLING,
     Document,
     Finding,
+    YearRange,
     by_harm,
     mended_dates,
     recurring_lines,
@@ -56,6 +57,8 @@ class HealthView(QWidget):
         self.kind.setAccessibleName("Kind of finding")
         self.dates_button, self.lines_button = button("", self._mend_dates), button("", self._drop_lines)
         self.spellings_button, self.merge_button = button("", self._merge_spellings), button("", self._merge)
+        self.keep_button = button("", self._keep_dates)
+        self.keep_button.setToolTip("The date is right as it was read, so let the document count under it")
         self.drop_button = button("", self._leave_out)
         self.table = DataTable(f"{corpus.name}, health report", "finding", [self.kind])
         self.detail = Notice()
@@ -65,6 +68,7 @@ class HealthView(QWidget):
         remedies = row(
             self.dates_button, self.lines_button, self.spellings_button, self.merge_button, self.drop_button, None
         )
+        remedies.insertWidget(1, self.keep_button)
         self.setLayout(column(self.table, self.detail, remedies, grow=self.table))
         self._suit_selection()
         checking = Lookup(self, self._show)
@@ -95,6 +99,12 @@ class HealthView(QWidget):
         words = {each.detail.partition("”")[0][1:] for each in self._chosen(LOOK_ALIKE)}
         return {word: right for word, right in self._look_alikes.items() if word in words}
 
+    def _chosen_doubts(self) -> dict[str, YearRange]:
+        """The dates that are set aside, by document."""
+        names = {each.file for each in self._chosen(DOUBTFUL_DATE, FAR_DATE)}
+        documents = self._corpus.data.documents if names else []
+        return {each.name: each.doubted_years for each in documents if each.doubted_years and each.name in names}
+
     def _chosen_documents(self) -> list[str]:
         names = {document.name for document in self._corpus.data.documents}
         return list(
@@ -104,6 +114,7 @@ class HealthView(QWidget):
     def _suit_selection(self) -> None:
         for remedy, verb, number, noun in (
             (self.dates_button, "Mend", len(mended_dates(self._chosen(DOUBTFUL_DATE, FAR_DATE))), "date"),
+            (self.keep_button, "Accept", len(self._chosen_doubts()), "date"),
             (self.lines_button, "Leave out", len(self._chosen(RECURRING)), "recurring line"),
             (self.spellings_button, "Merge", len(self._chosen(SPELLING)), "spelling"),
             (self.merge_button, "Merge", len(self._chosen_look_alikes()), "look-alike"),
@@ -122,6 +133,10 @@ class HealthView(QWidget):
         if unknown and not confirm(self, question, "Take away", "Cancel"):
             return
         self._edit("Mending the dates", values={name: {DATE: str(years or "")} for name, years in mended.items()})
+
+    def _keep_dates(self) -> None:
+        values = {name: {DATE: f"{first}..{last}"} for name, (first, last) in self._chosen_doubts().items()}
+        self._edit("Accepting the dates", values=values)
 
     def _drop_lines(self) -> None:
         data, chosen = self._corpus.data, set(self._chosen(RECURRING))

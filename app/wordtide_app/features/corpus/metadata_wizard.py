@@ -53,8 +53,9 @@ class CatalogueStep(Step):
     def show_preview(self, answer: tuple[DocumentEdit, JoinedTable] | None) -> None:
         if answer:
             edit, table = answer
-            findings = [each for each in edit.findings() if each.kind in ABOUT_DATES + ABOUT_THE_TABLE]
-            self.preview.show_dates(edit.documents, findings, self.notice)
+            documents, report = edit.outcome()
+            findings = [each for each in report if each.kind in ABOUT_DATES + ABOUT_THE_TABLE]
+            self.preview.show_dates(documents, findings, self.notice)
             self.table.show_proposal(table)
             self.form.setVisible(bool(table.kept_apart or self.form.values()))
 

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QPushButton, QTabWidget, QWidget
 
 from wordtide import Project, StoredCorpus, StoredRanking
-from wordtide.corpus.surface import MAX_PERIODS, Finding, cut_periods, metadata_columns, span_of
+from wordtide.corpus.surface import MAX_PERIODS, SPREAD, Finding, divide, metadata_columns, span_of
 from wordtide.errors import counted
 from wordtide.project.surface import Result
 from wordtide.results.surface import for_a_word
@@ -87,7 +87,7 @@ class CorpusPage(Page):
         if span := span_of(documents):
             steps = [step for step in (1, 5, 10, 25, 50, 100, 500) if span.length / step <= 100]
             widest = sorted(each.years.length for each in documents if each.years)
-            # Finer bars than most dates would show only the ranges' midpoints.
+            # Finer bars than most dates would only repeat each other.
             for step in [step for step in steps if step >= min(widest[len(widest) // 2], 100)][:3]:
                 self.grouping.addItem("year" if step == 1 else f"{step} years", f"every:{step}")
         for name in metadata_columns(documents):
@@ -107,8 +107,8 @@ class CorpusPage(Page):
     def _draw(self) -> None:
         data, spec = self._corpus.data, self.grouping.currentData()
         title = f"{self._corpus.name}: text per {self.grouping.currentText()}"
-        cut = partial(cut_periods, data, range(len(data.documents)), spec, "midpoint")
-        self._cutting.ask(lambda: timeline(title, cut().periods, mark_thin=False))
+        cut = partial(divide, data, range(len(data.documents)), spec, SPREAD)
+        self._cutting.ask(lambda: timeline(title, cut()[0], mark_thin=False))
 
     def _summarise(self, findings: list[Finding]) -> None:
         self.tabs.setTabText(3, f"Health report ({len(findings):,})")

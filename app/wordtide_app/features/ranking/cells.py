@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from wordtide.change.surface import Ranking, Timeline, sparkline_steps, verdicts
+from wordtide.change.surface import Ranking, Timeline, sparkline_places, verdicts
 from wordtide.corpus.surface import to_line
 from wordtide_app.theme import GAP, SMALL, colours, faded
 from wordtide_app.widgets.table_model import SOURCE_ROW, Index
@@ -120,7 +120,7 @@ class SparklineCell(_DrawnCell):
         super().__init__(parent, ranking)
         self._curves, self._places = ranking.trend, np.arange(len(ranking.periods))
         if timeline is not None and ranking.sparklines is not None:
-            self._curves, self._places = ranking.sparklines, timeline.positions[sparkline_steps(timeline)]
+            self._curves, self._places = ranking.sparklines, timeline.axis.positions[sparkline_places(timeline)]
         leading = self._curves[:_ROWS_THAT_SET_THE_SCALE]
         self._lowest = min(float(np.nanmin(leading, initial=1)), 0.9)
 

@@ -22,6 +22,10 @@ _MEASURES = {
 }
 
 
+def _title(ranking: StoredRanking, measure: str) -> str:
+    return "Similarity to the other groups" if measure == "trend" and not ranking.data.is_dated else _MEASURES[measure]
+
+
 class HeatMapView(QWidget):
     word_chosen = Signal(str)
 
@@ -83,4 +87,4 @@ def _chart(ranking: StoredRanking, measure: str, typed: str, number: int) -> tup
         return None, notes
     words, values = [data.words[row] for row in rows], getattr(data, measure)[rows]
     periods, read = ranking.periods, 0 if measure == "trend" else ranking.periods_read
-    return heat_map(ranking.name, _MEASURES[measure], words, periods, values, measure == "surprise", read), notes
+    return heat_map(ranking.name, _title(ranking, measure), words, periods, values, measure == "surprise", read), notes

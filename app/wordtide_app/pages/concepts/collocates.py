@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTableView
 
 from wordtide import StoredCorpus, Table
 from wordtide.concepts.surface import SIDES, USUAL_WINDOW, WIDEST_WINDOW, Collocates, collocates
-from wordtide.errors import counted
+from wordtide.errors import counted, in_figures
 from wordtide.uses.surface import NAMED, union
 from wordtide_app.pages.concepts.view import QueryView
 from wordtide_app.plots.concept_charts import collocates_chart
@@ -131,7 +131,7 @@ class CollocatesView(QueryView):
             )
             self.lists.for_export = lambda _: table
             columns = [
-                Column(name, name, 0 if len(self._cells) <= 6 else 130, help=counted(int(found.uses[cell]), "use"))
+                Column(name, name, 0 if len(self._cells) <= 6 else 130, help=counted(found.uses[cell], "use"))
                 for name, cell in self._cells.items()
             ]
             self.lists.show_table(
@@ -171,7 +171,7 @@ class CollocatesView(QueryView):
         is_new = bool(others) and not any(word in found.word[found.top(each, _LISTED)] for each in others)
         if role == Qt.ItemDataRole.DisplayRole:
             mark = ("▲ " if partition.is_dated else "● ") if is_new else ""
-            return f"{mark}{self.corpus.data.lexicon.words[word]}  ({found.count[entry]:,})"
+            return f"{mark}{self.corpus.data.lexicon.words[word]}  ({in_figures(found.count[entry])})"
         if role == Qt.ItemDataRole.ToolTipRole:
             documents = counted(int(found.documents[entry]), "document")
             advice = "Click for the passages; double-click for its page."
@@ -191,7 +191,7 @@ class CollocatesView(QueryView):
         assert self.found
         partition = self.found.partition
         title = f"{self._name} with {self.corpus.data.lexicon.words[word]}, {partition.name(cell)}"
-        self.read(title, partial(self.found.with_word, word), np.flatnonzero(partition.cell_of == cell))
+        self.read(title, partial(self.found.with_word, word), partition.documents(cell))
 
     def _open(self, entry: int | None) -> None:
         if self.found and entry is not None:

@@ -60,7 +60,7 @@ class _CurvesView(QueryView):
         partition = self.curves.partition
         row, cell = divmod(index, partition.size)
         query = list(self.curves.hits)[row]
-        return query, f"{query}, {partition.name(cell)}", np.flatnonzero(partition.cell_of == cell)
+        return query, f"{query}, {partition.name(cell)}", partition.documents(cell)
 
     def pick(self, index: int) -> None:
         assert self.curves

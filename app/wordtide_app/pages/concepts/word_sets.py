@@ -109,9 +109,7 @@ class WordSetsView(ConceptView):
     def _pick(self, index: int) -> None:
         row, cell = divmod(index, self._partition.size)
         word, hits = list(self._members.items())[row]
-        self.read(
-            f"{word}, {self._partition.name(cell)}", lambda: hits, np.flatnonzero(self._partition.cell_of == cell)
-        )
+        self.read(f"{word}, {self._partition.name(cell)}", lambda: hits, self._partition.documents(cell))
 
     def _save(self, name: str, words: Sequence[str] | None, refused: Sequence[str] = ()) -> bool:
         try:

@@ -31,10 +31,7 @@ def _curves(model: StoredModel, ranking: StoredRanking | None) -> dict[str, str]
     if ranking and ranking.data.surprise is not None:
         curves["Surprise"] = _SURPRISE
     if not periods[0].years:
-        return curves | {
-            f"Against its use in {periods[0].name}": "first",
-            f"Against its use in {periods[-1].name}": "last",
-        }
+        return curves | {"Against the other groups": "first"}
     return curves | {
         "Against its earliest self": "first",
         "Against the period before": "previous",

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -41,8 +40,6 @@ class NeighbourTable(DataTable):
 
     def show_neighbours(self, word: str, periods: Sequence[Period], near: list[list[Neighbour]]) -> None:
         self.name, self._periods = f"Neighbours of {word}", periods
-        if not periods[0].years:  # nothing arrives in a group, or departs from one
-            near = [[replace(each, arrives=False, departs=False) for each in listed] for listed in near]
         self._near = {period.name: listed for period, listed in zip(periods, near, strict=True) if listed}
         self._votes, self._runs = {}, 0
         self.when_empty = f"“{word}” is too rare for this model to have learnt it."

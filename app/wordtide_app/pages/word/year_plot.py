@@ -45,7 +45,7 @@ def _draw(
         note = f"These groups use it most. {counted(left_out, 'other')} not shown." if left_out else ""
         return _Drawn(series, history_chart(subject, series, curves, _stacked("group", tables)), note)
     # One reference for all, so that the title holds for every curve.
-    shared = series.timeline.years_of(series.reference) if series.reference else against
+    shared = series.timeline.axis.years_of(series.reference) if series.reference else against
     every = {subject: series} | {each: histories.series(each, shared) for each in others}
     table = _stacked("query", {name: each.table() for name, each in every.items()}) if others else series.table()
     return _Drawn(series, history_chart(subject, series, {name: each.curve for name, each in every.items()}, table))
@@ -79,7 +79,7 @@ class YearPlot(Working):
         self.clear_button = button("Clear", self._clear)
         more = [self.by, self.other_word, self.clear_button] if wide else []
         self.plot = PlotPanel("Similarity year by year", [self.reference, *more, None])
-        self.plot.picked.connect(self._open_step)
+        self.plot.picked.connect(self._open_year)
         self.plot.stretch_chosen.connect(self._compare_with_stretch)
         self.other_word.failed.connect(self.plot.notice.fault)
         self.setLayout(column(self.plot))
@@ -126,7 +126,7 @@ class YearPlot(Working):
             self._compare_with(YearRange(first, last))
 
     def _compare_with(self, years: YearRange) -> None:
-        if self.series and not self.series.timeline.steps_in(years):
+        if self.series and not self.series.timeline.axis.places_in(years):
             self.plot.notice.fault(f"No text is dated {years}. Compare with other years.")
             return
         if self.reference.itemText(_OWN_PLACE) != _OTHER_YEARS:
@@ -147,15 +147,16 @@ class YearPlot(Working):
         self._others = []
         self.refresh()
 
-    def _open_step(self, step: int) -> None:
+    def _open_year(self, place: int) -> None:
         """A year in which the word is not used opens the nearest one in which it is."""
         if self.series is None:
             return
         timeline = self.series.timeline
         if not timeline.is_dated:
-            self.period_chosen.emit(timeline.periods[step])
+            self.period_chosen.emit(timeline.periods[place])
             return
         used = np.flatnonzero(self.series.curve.uses)
-        step = int(used[np.abs(timeline.positions[used] - timeline.positions[step]).argmin()])
-        years = timeline.years_of(range(step, step + 1))
-        self.period_chosen.emit(Period(str(years), years, np.flatnonzero(timeline.step_of == step).tolist(), 0))
+        axis = timeline.axis
+        place = int(used[np.abs(axis.positions[used] - axis.positions[place]).argmin()])
+        years = axis.years_of(range(place, place + 1))
+        self.period_chosen.emit(Period(str(years), years, axis.documents_at(place).tolist(), 0))

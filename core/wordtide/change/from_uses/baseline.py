@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.change.from_uses import drift
-from wordtide.change.from_uses.similarity import running, step_sums
+from wordtide.change.from_uses.similarity import Totals, date_sums
 from wordtide.files import map_array, save_array
 from wordtide.progress import Progress
 from wordtide.uses.encoders.company import CompanyEncoder, has_company
@@ -19,6 +19,7 @@ from wordtide.uses.sample import Sample
 from wordtide.uses.sources import Sources, choose_sources
 from wordtide.uses.sums import Cells, pool
 from wordtide.uses.timeline import Timeline
+from wordtide.uses.year_axis import YearAxis
 
 PANEL_WORDS = 600
 PEERS = 80
@@ -35,18 +36,20 @@ def cells_of(
     """
     source = sources.of_document[sample.document] if sources.are_enough else np.arange(len(sample))
     step = timeline.step_of[sample.document]
-    return pool(sample.words, sample.word, source, step, has_company(subjects), subjects, *others)
+    date = timeline.axis.date_of[sample.document]
+    return pool(sample.words, sample.word, source, step, has_company(subjects), subjects, *others, date=date)
 
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """The `step_sums` of some hundred words of all frequencies, without their empty steps."""
+    """The `date_sums` of some hundred words of all frequencies, without their empty dates."""
 
     word_ids: np.ndarray
     counts: np.ndarray
     starts: np.ndarray
     """Where each word's rows of `steps` and `sums` start, with one more for the end."""
     steps: np.ndarray
+    """The date of each row, which is its step unless it is a range."""
     sums: np.ndarray
     drift: np.ndarray
     """The general drift at each step, which has been taken out of the sums."""
@@ -58,15 +61,15 @@ class Panel:
         kept = np.concatenate([each[own] for each, own in zip(sums, steps, strict=True)])
         return Panel(index.word_ids[rows], index.totals[rows], starts, np.concatenate(steps), kept, general_drift)
 
-    def peers(self, count: int, word_id: int | None) -> np.ndarray:
-        """The running totals of the words that are nearest to a count. The word itself is not among them."""
+    def peers(self, count: int, word_id: int | None, axis: YearAxis) -> Totals:
+        """The totals of the words that are nearest to a count. The word itself is not among them."""
         others = np.flatnonzero(self.word_ids != word_id)
         nearest = others[np.argsort(np.abs(np.log(self.counts[others] / count)), kind="stable")[:PEERS]]
-        sums = np.zeros((len(nearest), len(self.drift), self.sums.shape[1]), np.float32)
+        sums = np.zeros((len(nearest), axis.dates, self.sums.shape[1]), np.float32)
         for peer, row in enumerate(nearest.tolist()):
             own = slice(self.starts[row], self.starts[row + 1])
             sums[peer, self.steps[own]] = self.sums[own]
-        return running(sums)
+        return Totals(sums, axis)
 
     def save(self, ranking_folder: Path) -> None:
         (ranking_folder / _FOLDER).mkdir()
@@ -123,5 +126,5 @@ class Baseline:
             lambda _, sample: cells_of(sample, timeline, sources, encoder.encode(sample))[0], rows, "", Progress()
         )
         general_drift = drift.general_drift(batches, timeline)
-        sums = [own for cells in batches for own in step_sums(cells.without(general_drift), len(timeline))]
+        sums = [own for cells in batches for own in date_sums(cells.without(general_drift), timeline.axis)]
         return Panel.of(index, rows, sums, general_drift)

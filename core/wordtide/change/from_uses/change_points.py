@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.change.from_uses.search import ENOUGH_SOURCES, Stretches
-from wordtide.corpus.dates.years import YearRange, year_label
+from wordtide.corpus.dates.years import LATEST_YEAR, YearRange, year_label
 from wordtide.uses.sums import Cells, centred, run_numbers, sum_by
 from wordtide.uses.timeline import Timeline
 
@@ -23,7 +23,7 @@ _PRIOR_ODDS_OF_GRADUAL = 0.1
 
 
 class ChangePoint(NamedTuple):
-    """All are years that have text."""
+    """All are years in which some text may lie."""
 
     year: int
     """The first in which the word is used in the later way. For a gradual change, that which parts the uses best."""
@@ -43,6 +43,10 @@ class ChangePoint(NamedTuple):
         """The steps that lie on its later side, or inside the episode."""
         return timeline.steps_in(YearRange(self.year, self.end if self.course == PASSING else timeline.years[-1]))
 
+    def places(self, timeline: Timeline) -> range:
+        """The same as places on the timeline's axis."""
+        return timeline.axis.places_in(YearRange(self.year, self.end if self.course == PASSING else LATEST_YEAR))
+
 
 class _Profiles(NamedTuple):
     """Words' uses along the direction of their change. The totals run over the steps, from a first column of zeros."""
@@ -58,10 +62,13 @@ def date_changes(timeline: Timeline, cells: Cells, found: Stretches) -> list[Cha
     """For each word, the change point near the steps that the search `found`. The cells are without the general drift.
 
     It is the median of the posterior over all years. Where the score may cut only between periods, the date may lie in
-    the period on either side of the cut.
+    the period on either side of the cut. Texts that are dated by a range stand at their middle years for the date
+    itself, and widen its range.
     """
     steps = len(timeline)
-    profiles = _profiles(cells, found, steps)
+    by_cell, noise = _project(cells, found)
+    sums, mass, sources = (np.pad(cells.by_step(each, steps).cumsum(axis=1), ((0, 0), (1, 0))) for each in by_cell)
+    profiles = _Profiles(sums, mass, sources, noise)
     is_used = np.diff(profiles.mass, axis=1) > 0
     words = np.arange(cells.words)
     # The first step with a use from each step on, and the last one up to it.
@@ -70,7 +77,13 @@ def date_changes(timeline: Timeline, cells: Cells, found: Stretches) -> list[Cha
 
     is_passing = found.stop < steps
     until_its_end = Stretches(np.zeros(cells.words, np.int64), found.stop)
-    (low, median, high), step_evidence = _posterior(profiles, until_its_end, _near(timeline, found.start), rises=True)
+    cuts = _near(timeline, found.start)
+    (low, median, high), step_evidence = _posterior(profiles, until_its_end, cuts, rises=True)
+    if timeline.axis.has_ranges:
+        sums, mass, sources = (_spread(timeline, cells, each) for each in by_cell)
+        spread, _ = _posterior(_Profiles(sums, mass, sources, noise), until_its_end, cuts, rises=True)
+        low = np.minimum(low, spread[0])
+        high = np.maximum(high, spread[2])
     step = next_use[words, median]
     ramp_start, ramp_end, ramp_evidence = _gradual_spans(profiles, step)
     from_its_start = Stretches(step, np.full(cells.words, steps))
@@ -80,14 +93,54 @@ def date_changes(timeline: Timeline, cells: Cells, found: Stretches) -> list[Cha
     start = np.where(is_gradual, np.minimum(next_use[words, ramp_start], step), step)
     end = np.maximum(last_use[words, np.select([is_passing, is_gradual], [back - 1, ramp_end], step)], step)
     courses = np.select([is_passing, start < end], [PASSING, GRADUAL], SUDDEN).tolist()
-    follows_a_gap = np.diff(timeline.positions, prepend=timeline.positions[0])[low] > 1
-    low = low - follows_a_gap  # it may have come about in the years without text
-    years = [timeline.years[each].tolist() for each in (step, low, np.maximum(high, step), start, end)]
+    year = timeline.spans[step, 0]
+    earliest, latest = _possible_years(timeline, cells, low, np.maximum(high, step))
+    last_year = np.where(is_passing | (start < end), timeline.spans[end, 1], year)
+    years = [each.tolist() for each in (year, np.minimum(earliest, year), latest, timeline.spans[start, 0], last_year)]
     return list(map(ChangePoint, years[0], years[1], years[2], courses, years[3], years[4]))
 
 
-def _profiles(cells: Cells, found: Stretches, steps: int) -> _Profiles:
-    """A source is projected on the direction that the other sources give, or its own noise would pass for change."""
+def _possible_years(timeline: Timeline, cells: Cells, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The first and the last year of each word's change, if the first step of its later side is from `low` to `high`.
+
+    The change follows the uses before `low`, and precedes those from `high` on. Where such uses are dated by a range,
+    they may lie at its far end.
+    """
+    axis = timeline.axis
+    follows_a_gap = np.diff(timeline.positions, prepend=timeline.positions[0])[low] > 1
+    first = axis.place_of_step[low - follows_a_gap]  # it may have come about in the years without text
+    last = axis.place_of_step[high]
+    if axis.has_ranges:
+
+        def extreme(choose: np.ufunc, places: np.ndarray, rows: np.ndarray, otherwise: int) -> np.ndarray:
+            found = np.full(cells.words, otherwise)
+            choose.at(found, cells.word[rows], places[rows])
+            return found
+
+        middles = axis.place_of_step[cells.step]
+        is_before = cells.step < low[cells.word]
+        is_after = cells.step >= high[cells.word]
+        not_before = extreme(np.maximum, axis.starts[cells.date], is_before, 0)
+        not_after = extreme(np.minimum, axis.stops[cells.date] - 1, is_after, len(axis))
+        is_open = not_before < extreme(np.maximum, middles, is_before, 0)
+        first = np.where(is_open, np.minimum(not_before, first), first)
+        is_open = not_after > extreme(np.minimum, middles, is_after, len(axis))
+        last = np.where(is_open, not_after, last)
+    return np.array(axis.years)[[first, last]]
+
+
+def _spread(timeline: Timeline, cells: Cells, values: np.ndarray) -> np.ndarray:
+    """The running totals over the steps of a value for each cell, with each cell spread over the years of its date."""
+    axis = timeline.axis
+    borders = [0, *np.searchsorted(axis.years, timeline.spans[1:, 0]), len(axis)]
+    return axis.running(cells.by_date(values, axis.dates))[:, borders]
+
+
+def _project(cells: Cells, found: Stretches) -> tuple[list[np.ndarray], np.ndarray]:
+    """What each cell adds to the three totals of `_Profiles`, and each word's noise.
+
+    A source is projected on the direction that the other sources give, or its own noise would pass for change.
+    """
     word = cells.word
     source = run_numbers(word, cells.source)
     source_uses = np.bincount(source, cells.uses)[source]
@@ -106,12 +159,7 @@ def _profiles(cells: Cells, found: Stretches, steps: int) -> _Profiles:
     scatter = np.bincount(word, residuals * np.bincount(source, residuals)[source], cells.words)
     floor = 1e-4 * np.bincount(word, weights * along**2, cells.words) + 1e-20
     noise = np.maximum(scatter, floor) / np.maximum(np.bincount(word, weights, cells.words), 1)
-    totals = (
-        np.pad(cells.by_step(each, steps).cumsum(axis=1), ((0, 0), (1, 0)))
-        for each in (weights * along, weights, cells.uses / source_uses)
-    )
-    sums, mass, sources = totals
-    return _Profiles(sums, mass, sources, noise[:, None])
+    return [weights * along, weights, cells.uses / source_uses], noise[:, None]
 
 
 def _near(timeline: Timeline, step: np.ndarray) -> Stretches:

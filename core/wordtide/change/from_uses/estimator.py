@@ -22,7 +22,7 @@ from wordtide.change.from_uses.orthography import Orthography
 from wordtide.change.from_uses.period_means import PeriodMeans, UseSeries, period_means, series_of
 from wordtide.change.from_uses.search import ENOUGH_SOURCES
 from wordtide.change.from_uses.shift import nearest_sides, whole_sides
-from wordtide.change.from_uses.similarity import earliest, running, similarity, smoothing_windows, step_sums
+from wordtide.change.from_uses.similarity import Totals, date_sums, earliest, similarity, smoothing_windows
 from wordtide.change.from_uses.size import RESAMPLES
 from wordtide.change.from_uses.spellings import OtherSpellings
 from wordtide.change.peers import among_peers
@@ -54,7 +54,7 @@ class Estimates:
     trend: np.ndarray
     """words × periods: the word's curve in the middle of each."""
     sparklines: np.ndarray
-    """The same at `sparkline_steps`."""
+    """The same at `sparkline_places`."""
     period_means: UseSeries | None
 
 
@@ -64,11 +64,11 @@ class _Batch(NamedTuple):
     cells: Vectors
 
 
-def sparkline_steps(timeline: Timeline) -> np.ndarray:
-    """Steps at even distances in time, as far as there is text."""
-    if len(timeline) <= SPARKLINE_POINTS:
-        return np.arange(len(timeline))
-    positions = timeline.positions
+def sparkline_places(timeline: Timeline) -> np.ndarray:
+    """Places on the timeline's axis at even distances in time, as far as there is text."""
+    positions = timeline.axis.positions
+    if len(positions) <= SPARKLINE_POINTS:
+        return np.arange(len(positions))
     return np.unique(positions.searchsorted(np.linspace(positions[0], positions[-1], SPARKLINE_POINTS)))
 
 
@@ -110,8 +110,8 @@ class ChangeEstimator:
 
         words = len(word_ids)
         middles = [own[len(own) // 2] for own in map(timeline.steps_of_period, range(len(timeline.periods)))]
-        self._curve_steps = np.append(middles, sparkline_steps(timeline))
-        self._curves = np.empty((words, len(self._curve_steps)), np.float32)
+        self._curve_places = np.append(timeline.axis.place_of_step[middles], sparkline_places(timeline))
+        self._curves = np.empty((words, len(self._curve_places)), np.float32)
         self._distances = np.empty((words, RESAMPLES + 1), np.float32)
         self._tested_sources = np.zeros(words, np.int64)
         self._sources_a_side = np.zeros(words, np.int64)
@@ -197,9 +197,9 @@ class ChangeEstimator:
         """Fill in the words' curves and lines, which follow from their change points."""
         timeline = self._timeline
         points = [self._points[row] for row in rows]
-        sums = step_sums(cells.subjects.without(self._finder.subject_drift), len(timeline))
-        totals = running(sums)
-        windows = smoothing_windows(timeline, totals, self._curve_steps, points)
+        sums = date_sums(cells.subjects.without(self._finder.subject_drift), timeline.axis)
+        totals = Totals(sums, timeline.axis)
+        windows = smoothing_windows(timeline, totals, self._curve_places, points)
         reference = earliest(timeline, totals, points) if timeline.is_dated else None
         self._curves[rows] = similarity(totals, windows, reference).clip(0, 1)
 

@@ -69,7 +69,7 @@ class ChangeFinder:
         points = []
         if timeline.is_dated:
             points = date_changes(timeline, cells.departures.without(self.departure_drift), scored)
-            first, last = timeline.years[[0, -1]].tolist()
+            first, last = timeline.years_of(range(len(timeline)))
             for word in np.flatnonzero(~search.is_possible).tolist():
                 year = int(timeline.years[middle[word]])
                 points[word] = ChangePoint(year, first, last, SUDDEN, year, year)
@@ -132,7 +132,7 @@ class ChangeFinder:
         for point in sorted(points):
             span = self._timeline.steps_in(YearRange(point.start, point.end))
             stretches.append(range(start, span.start))
-            start = span.stop if point.course == PASSING else span.stop - 1
+            start = span.stop if point.course == PASSING else max(span.stop - 1, span.start)
         return [each for each in (*stretches, range(start, len(self._timeline))) if len(each) > 1]
 
     def _within(self, cells: Vectors, parts: list[tuple[int, range]]) -> Vectors:

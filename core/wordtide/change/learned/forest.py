@@ -74,6 +74,7 @@ FOREST = Method(
     settings=crossfit.SETTINGS,
     least_words=crossfit.LEAST_WORDS,
     needs_dense=True,
+    needs_time=True,
     complete=with_preset,
     can_score=_LAYOUT.can_score,
     preparation_seconds=_seconds,

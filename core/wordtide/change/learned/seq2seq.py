@@ -146,7 +146,7 @@ def _method(key: str, label: str, description: str, layout: Layout, learner: str
         least_periods=2 if layout.ends_only else 3,
         least_words=crossfit.LEAST_WORDS,
         needs_dense=learner == "plain",
-        needs_time=not layout.ends_only,
+        needs_time=True,
         complete=partial(_complete, layout, learner),
         can_score=layout.can_score,
         preparation_seconds=partial(_seconds, layout, learner),

@@ -10,4 +10,5 @@ MEANING = Method(
     "evidence.",
     question="Which words changed their meaning, and when?",
     prepare=None,
+    takes_many_groups=True,
 )

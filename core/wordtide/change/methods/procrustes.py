@@ -10,6 +10,7 @@ from wordtide.change.base import Candidates, Method, Score, Scores, untrained
 from wordtide.change.methods.tuning import search_seconds, tuned
 from wordtide.change.presets import PRESET, SEARCH, with_preset
 from wordtide.change.values import RankingValues
+from wordtide.corpus.periods import in_own_order
 from wordtide.models.base import SEED
 from wordtide.models.model import Model
 from wordtide.models.space import is_sparse, row_dots, unit_rows
@@ -35,6 +36,7 @@ def distances(model: Model, ids: np.ndarray, first: int, last: int, anchors: np.
 
     The published recipe also scales each matrix by its Frobenius norm, which changes no rotation or cosine.
     """
+    first, last = sorted((first, last), key=in_own_order(model.periods).index)
     early, late = model.vectors(first, ids), model.vectors(last, ids)
     if not is_sparse(early):
         rotating = anchors is not None or not model.same_axes

@@ -19,4 +19,5 @@ RANDOM = Method(
     is_published=False,
     prepare=_prepare,
     settings=(SEED,),
+    takes_many_groups=True,
 )

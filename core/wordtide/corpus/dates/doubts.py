@@ -1,23 +1,42 @@
-"""Dates that could be read, but are probably not what was meant."""
+"""Dates that could be read, but are probably not what was meant. They count for nothing until they are settled."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.report_lines import DOUBTFUL_DATE, FAR_DATE, Finding
+from wordtide.corpus.store.documents import Document
 
 _LEAST_GAP = 100
 _STRAY_SHARE, _ALWAYS_STRAY = 0.1, 2
 _LEAST_REST = 3
+_LEAST_DOCUMENTS_OF_A_PERIOD = 5
+_LEAST_DATES_OF_A_PERIOD = 3
 _MODERN = 1500
 _SPREADSHEET_DAY_0 = date(1899, 12, 30)
 _SUGGESTION = re.compile(r"It may be ([^.]+)\.$")
 
 
 def doubt(kind: str, name: str, reason: str, meant: YearRange | None = None) -> Finding:
-    return Finding(kind, name, f"{reason} It may be {meant}." if meant else reason)
+    detail = f"{reason} For now it counts as undated."
+    return Finding(kind, name, f"{detail} It may be {meant}." if meant else detail)
+
+
+def with_doubts_set_aside(documents: Iterable[Document], findings: Iterable[Finding]) -> list[Document]:
+    """The documents, of which those with a doubted date are undated. `as_read` gives them their dates back."""
+    doubted = {each.file for each in findings if each.kind in (DOUBTFUL_DATE, FAR_DATE)}
+    return [replace(each, years=None, doubted_years=each.years) if each.name in doubted else each for each in documents]
+
+
+def as_read(documents: Iterable[Document]) -> list[Document]:
+    """The documents with their dates as they were read, whether or not those are in doubt."""
+    return [
+        replace(each, years=each.doubted_years, doubted_years=None) if each.doubted_years else each
+        for each in documents
+    ]
 
 
 def mended_dates(findings: Iterable[Finding]) -> dict[str, YearRange | None]:
@@ -66,9 +85,23 @@ def far_dates(dates: Mapping[str, YearRange]) -> list[Finding]:
     # The older the texts, the fewer have survived, and the wider are the gaps between them.
     reach = max(_LEAST_GAP, span.length // 2, (2000 - span.first) // 5)
     near = YearRange(span.first - reach, span.last + reach)
+    least_dates = min(_LEAST_DATES_OF_A_PERIOD, len(set(rest)))
+
+    def is_a_period(group: Sequence[str]) -> bool:
+        """Whether so many documents agree that they are a small period of their own, and no slips."""
+        own = {dates[name] for name in group}
+        is_explained = is_short(group) or any(_meant(years, span) for years in own)
+        return len(group) >= _LEAST_DOCUMENTS_OF_A_PERIOD and len(own) >= least_dates and not is_explained
+
     return [
-        doubt(FAR_DATE, name, f"It is dated {dates[name]}, and the rest {span}.", _meant(dates[name], span))
+        doubt(
+            FAR_DATE,
+            name,
+            f"Its date was read as {dates[name]}, and the rest are of {span}.",
+            _meant(dates[name], span),
+        )
         for group in strays
+        if not is_a_period(group)
         for name in group
         if not dates[name].overlaps(near)
     ]

@@ -43,6 +43,12 @@ class YearRange(NamedTuple):
     def overlaps(self, other: "YearRange") -> bool:
         return self.first <= other.last and other.first <= self.last
 
+    def share_in(self, other: "YearRange") -> float:
+        """The share of its years that lie in the other range."""
+        if not self.overlaps(other):
+            return 0.0
+        return YearRange(max(self.first, other.first), min(self.last, other.last)).length / self.length
+
     def __str__(self) -> str:
         first, last = self
         if first == last:

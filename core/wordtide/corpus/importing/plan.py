@@ -6,7 +6,7 @@ from filecmp import cmp
 from itertools import chain
 from pathlib import Path
 
-from wordtide.corpus.dates.doubts import far_dates, has_gap, mended_dates
+from wordtide.corpus.dates.doubts import as_read, far_dates, has_gap, mended_dates, with_doubts_set_aside
 from wordtide.corpus.dates.in_tables import is_obvious
 from wordtide.corpus.importing.header_dates import header_entries
 from wordtide.corpus.importing.own_dates import OwnDates, disagreement, typed_year_doubts
@@ -83,9 +83,10 @@ def plan_import(request: ImportRequest, survey: Survey, earlier: Sequence[Docume
             document = with_entry(document, row, findings)
         plan.documents.append(document)
         plan.findings += findings
-    plan.findings += outlying(plan.documents, plan.findings, earlier)
+    plan.findings += outlying(plan.documents, plan.findings, as_read(earlier))
     if settings["mend_dates"]:
         _mend(plan)
+    plan.documents = with_doubts_set_aside(plan.documents, plan.findings)
     return plan
 
 

@@ -39,7 +39,8 @@ MEND_DATES = Setting(
     bool,
     False,
     "Mend the doubtful dates",
-    "Gives each document whose date is doubted the date that the report suggests, or none if it suggests none.",
+    "Gives each document whose date is doubted the date that the report suggests, or none if it suggests none. "
+    "Otherwise such a document counts as undated, until you settle its date in the health report.",
 )
 TABLE_SETTINGS = (
     Setting(

@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ CREATE TABLE document (
 CREATE TABLE metadata (
     document INTEGER NOT NULL REFERENCES document, field TEXT NOT NULL, value TEXT NOT NULL);
 """
+_DOUBT_SCHEMA = "CREATE TABLE doubt (document INTEGER NOT NULL REFERENCES document, year_from INTEGER, year_to INTEGER)"
+"""Only a corpus with doubted dates has this table."""
 _AUTHOR = re.compile(r"(?:author|creator|writer|autor|auteur|autore)(?:[ _](?:standard|name))?", re.IGNORECASE)
 _TITLE = re.compile(r"(?:title|work|titel|titre|titolo)(?:[ _]standard)?", re.IGNORECASE)
 BY_HAND = "hand"
@@ -32,6 +34,8 @@ class Document:
     dated_by: str = ""
     tokens: int = 0
     metadata: dict[str, str] = field(default_factory=dict)
+    doubted_years: YearRange | None = None
+    """A date that was read, but is in doubt. Until that is settled, the document has no `years`."""
 
     @property
     def author(self) -> str:
@@ -74,7 +78,7 @@ def documents_table(documents: Sequence[Document]) -> Table:
             document.name,
             *((document.years.midpoint, *document.years) if document.years else (None, None, None)),
             document.tokens,
-            document.dated_by,
+            f"in doubt: {document.doubted_years}" if document.doubted_years else document.dated_by,
             *(document.metadata.get(column, "") for column in extra),
         )
         for document in documents
@@ -97,6 +101,9 @@ def save_documents(path: Path, documents: Sequence[Document]) -> None:
             "INSERT INTO metadata VALUES (?, ?, ?)",
             ((number, *item) for number, document in enumerate(documents) for item in document.metadata.items()),
         )
+        if doubts := [(number, *each.doubted_years) for number, each in enumerate(documents) if each.doubted_years]:
+            database.execute(_DOUBT_SCHEMA)
+            database.executemany("INSERT INTO doubt VALUES (?, ?, ?)", doubts)
 
 
 def load_documents(path: Path) -> list[Document]:
@@ -113,4 +120,7 @@ def load_documents(path: Path) -> list[Document]:
         ]
         for number, column, value in database.execute("SELECT * FROM metadata ORDER BY rowid"):
             documents[number].metadata[shared(column, column)] = shared(value, value)
+        if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'doubt'").fetchone():
+            for number, first, last in database.execute("SELECT * FROM doubt"):
+                documents[number] = replace(documents[number], doubted_years=span(first, last))
     return documents

@@ -162,9 +162,10 @@ def add_into(draft: Path, kept: Kept, old: StoredCorpus, request: ImportRequest,
     bounds = np.load(draft / TOKEN_FOLDER / "document_sentence.npy")[-len(added) - 1 :].tolist()
     edit = DocumentEdit(data, [each for each in old.findings() if each.kind != ALREADY_THERE])
     edit.add(added, list(pairwise(bounds)), found)
-    findings, grown = edit.findings(), read.texts["hash"]
+    documents, findings = edit.outcome()
+    grown = read.texts["hash"]
     health = write_revision(
-        draft, draft / TOKEN_FOLDER, edit.documents, edit.ranges, data.rules, findings, listing, grown_hash=grown
+        draft, draft / TOKEN_FOLDER, documents, edit.ranges, data.rules, findings, listing, grown_hash=grown
     )
     inputs = result_input(old) | {"texts": read.texts, "metadata": file_input(request.metadata)}
     used = {setting.key: read.settings[setting.key] for setting in ADD_SETTINGS}
@@ -205,10 +206,11 @@ def revised_rules(
 
 def revise_into(draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordRules, progress: Progress) -> list[str]:
     """Returns the notes."""
-    data, findings = old.data, edit.findings()
-    same_text = sum(each.tokens for each in edit.documents) == sum(each.tokens for each in data.documents)
+    data = old.data
+    documents, findings = edit.outcome()
+    same_text = sum(each.tokens for each in documents) == sum(each.tokens for each in data.documents)
     lexicon = data.lexicon if same_text and rules == data.rules else None
     health = write_revision(
-        draft, data.token_folder, edit.documents, edit.ranges, rules, findings, progress, lexicon, data.grown_hash
+        draft, data.token_folder, documents, edit.ranges, rules, findings, progress, lexicon, data.grown_hash
     )
     return _notes(findings, health)

@@ -72,7 +72,7 @@ def _side_by_side(shares: Shares) -> Table:
     rows = [
         (
             shares.partition.name(cell),
-            int(total),
+            round(total),
             UNCHECKED
             if shares.status[cell] == UNCHECKED
             else int(shares.checked[cell])

@@ -41,12 +41,14 @@ def wilson(share: np.ndarray | float, size: float) -> tuple[np.ndarray, np.ndarr
     return np.maximum(middle - reach, 0), np.minimum(middle + reach, 1)
 
 
-def estimate(guesses: np.ndarray, answers: np.ndarray, number: int) -> Estimate:
+def estimate(guesses: np.ndarray, answers: np.ndarray, number: int, weights: np.ndarray | None = None) -> Estimate:
     """From the program's guess for each of a cell's uses, and the answers for the first few.
 
     For each sense, the uses that were guessed to have it and the others are two strata. Each gets Wilson's interval,
-    corrected for the part of it that was read, and the two are combined as Zou and Donner do.
+    corrected for the part of it that was read, and the two are combined as Zou and Donner do. `weights` say how much
+    of each use counts in the cell.
     """
+    weights = np.ones(len(guesses)) if weights is None else weights
     found = np.zeros((3, number))
     for sense in range(number):
         strata = [guesses == sense, guesses != sense]
@@ -54,18 +56,30 @@ def estimate(guesses: np.ndarray, answers: np.ndarray, number: int) -> Estimate:
             strata = [np.ones(len(guesses), bool)]
         parts = []
         for stratum in filter(np.any, strata):
-            given, size = answers[stratum[: len(answers)]], stratum.sum()
-            share = np.mean(given == sense)
-            unread = (size - len(given)) / max(size - 1, 1)
-            low, high = wilson(share, len(given) / unread) if unread else (share, share)
-            parts.append(np.array([share, share - low, high - share]) * size / len(guesses))
+            own = weights[stratum]
+            share, low, high = _in_stratum(answers[stratum[: len(answers)]] == sense, own)
+            parts.append(np.array([share, share - low, high - share]) * own.sum() / weights.sum())
         shares, below, above = np.transpose(parts)
         found[:, sense] = shares.sum(), shares.sum() - np.hypot.reduce(below), shares.sum() + np.hypot.reduce(above)
     # Each sense has strata of its own, so the shares add up only nearly.
     return Estimate(found[0] / found[0].sum(), found[1], found[2])
 
 
-def within_labels(found: Estimate, labelled: np.ndarray, total: int) -> Estimate:
+def _in_stratum(has_sense: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The share, low and high of a sense, from the answers for the first few of a stratum's uses.
+
+    Uneven weights make a sample worth less. Its effective size is Kish's, or less if it missed the heavy uses.
+    """
+    read, rest = np.split(weights, [len(has_sense)])
+    share = read[has_sense].sum() / read.sum()
+    if not len(rest):
+        return np.array([share, share, share])
+    size = read.sum() * min(read.sum() / (read @ read), weights.sum() / (weights @ weights))
+    unread = min(rest.sum() / (weights.sum() - weights.mean()), 1)
+    return np.array([share, *wilson(share, size / unread)])
+
+
+def within_labels(found: Estimate, labelled: np.ndarray, total: float) -> Estimate:
     """No sense has fewer uses than are labelled so, or more than are not labelled otherwise."""
     least = labelled / total
     free = 1 - least.sum()
@@ -81,7 +95,10 @@ def checks_to_halve(checked: int, total: int) -> int:
 
 
 def next_checks(cells: Sequence[np.ndarray], is_checked: np.ndarray, number: int) -> list[int]:
-    """`cells` list their uses in the random order. Each next check goes where the interval is widest."""
+    """`cells` list their uses in the random order. Each next check goes where the interval is widest.
+
+    A use may be in several cells, and is chosen once.
+    """
 
     def turn(cell: int, done: int) -> tuple[float, int, int]:
         return 1 / len(cells[cell]) - 1 / (done + 0.5), cell, done
@@ -90,10 +107,10 @@ def next_checks(cells: Sequence[np.ndarray], is_checked: np.ndarray, number: int
     sizes = [sample_size(is_checked[each]) for each in cells]
     turns = [turn(cell, size) for cell, size in enumerate(sizes) if len(waiting[cell])]
     heapq.heapify(turns)
-    chosen: list[int] = []
+    chosen: dict[int, None] = {}
     while turns and len(chosen) < number:
         _, cell, done = heapq.heappop(turns)
-        chosen.append(int(waiting[cell][done - sizes[cell]]))
+        chosen[int(waiting[cell][done - sizes[cell]])] = None
         if done + 1 - sizes[cell] < len(waiting[cell]):
             heapq.heappush(turns, turn(cell, done + 1))
-    return chosen
+    return list(chosen)

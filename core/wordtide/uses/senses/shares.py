@@ -8,7 +8,7 @@ import numpy as np
 
 from wordtide.corpus.partition import CELL_COLUMNS, Partition, in_words
 from wordtide.errors import counted, some_of
-from wordtide.table import Table
+from wordtide.table import Table, as_count
 from wordtide.uses.senses import estimates
 from wordtide.uses.senses.encoded import Encoded
 from wordtide.uses.senses.estimates import FEWEST_CHECKS, Estimate
@@ -19,25 +19,38 @@ UNCHECKED, CHECKED, COMPLETE = "unchecked", "checked", "all read"
 
 
 class Shares:
-    """`share`, `low`, `high` and `sorted` are cells × senses."""
+    """`share`, `low`, `high` and `sorted` are cells × senses.
+
+    A use in a text that is dated by a range of years belongs to every cell in which that may lie, by its weight.
+    """
 
     def __init__(self, sorting: Sorting, partition: Partition) -> None:
         self.sorting, self.partition = sorting, partition
-        self.cell_of = partition.cell_of[sorting.corpus.document_of(sorting.uses.starts)]
         order = estimates.random_order(sorting.uses.starts)
-        order = order[np.argsort(self.cell_of[order], kind="stable")]
-        edges = self.cell_of[order].searchsorted(np.arange(partition.size + 1))
-        self._members = np.split(order, edges)[1:-1]
-        self.totals = np.diff(edges)
+        documents = sorting.corpus.document_of(sorting.uses.starts[order])
+        by_cell = partition.weights[:, documents]
+        by_cell.sort_indices()
+        self._members = np.split(order[by_cell.indices], by_cell.indptr[1:-1])
+        """Each cell's rows of the sorting, in the random order."""
+        self._weights = np.split(by_cell.data, by_cell.indptr[1:-1])
+        self.totals = np.array([weights.sum() for weights in self._weights])
         self.checked = np.array([estimates.sample_size(sorting.is_checked[rows]) for rows in self._members])
         self.status = [self._status(cell) for cell in range(partition.size)]
-        self.sorted = np.array([self._tally(sorting.sense[rows]) for rows in self._members])
+        self.sorted = np.array([self._tally(sorting.sense, cell) for cell in range(partition.size)])
         self.share, self.low, self.high = np.stack([self._estimate(cell) for cell in range(partition.size)], axis=1)
         present = self.sorted.sum(axis=0)
         self.senses = [number for number in range(len(sorting.names)) if number < sorting.unclear or present[number]]
 
-    def _tally(self, senses: np.ndarray) -> np.ndarray:
-        return np.bincount(senses[senses >= 0], minlength=len(self.sorting.names))
+    def in_cell(self, cell: int | None) -> np.ndarray:
+        """Marks the uses that may lie in a cell or, with None, in any."""
+        is_inside = np.zeros(len(self.sorting.uses), bool)
+        is_inside[np.concatenate(self._members) if cell is None else self._members[cell]] = True
+        return is_inside
+
+    def _tally(self, sense_of_use: np.ndarray, cell: int) -> np.ndarray:
+        """How many of a cell's uses have each sense."""
+        senses = sense_of_use[self._members[cell]]
+        return np.bincount(senses[senses >= 0], self._weights[cell][senses >= 0], len(self.sorting.names))
 
     def _status(self, cell: int) -> str:
         if self.totals[cell] and (self.sorting.settled[self._members[cell]] >= 0).all():
@@ -50,11 +63,12 @@ class Shares:
         if not len(rows):
             return Estimate(nothing, nothing, nothing)
         if self.status[cell] == CHECKED:
-            found = estimates.estimate(sorting.guess[rows], sorting.settled[rows[: self.checked[cell]]], len(nothing))
-            return estimates.within_labels(found, self._tally(sorting.settled[rows]), len(rows))
+            answers = sorting.settled[rows[: self.checked[cell]]]
+            found = estimates.estimate(sorting.guess[rows], answers, len(nothing), self._weights[cell])
+            return estimates.within_labels(found, self._tally(sorting.settled, cell), self.totals[cell])
         # Without a check, all that is sure is what the labels leave open.
-        found = Estimate(self.sorted[cell] / len(rows), nothing, nothing + 1)
-        return estimates.within_labels(found, self._tally(sorting.labelled[rows]), len(rows))
+        found = Estimate(self.sorted[cell] / self.totals[cell], nothing, nothing + 1)
+        return estimates.within_labels(found, self._tally(sorting.labelled, cell), self.totals[cell])
 
     def to_check(self, number: int) -> list[int]:
         """The rows to check next."""
@@ -66,12 +80,13 @@ class Shares:
     def head_of_the_order(self, number: int) -> list[int]:
         """The rows that would be checked first, if none had been."""
         return estimates.next_checks(
-            [rows for rows in self._members if len(rows)], np.zeros(len(self.cell_of), bool), number
+            [rows for rows in self._members if len(rows)], np.zeros(len(self.sorting.uses), bool), number
         )
 
     @property
     def sample(self) -> np.ndarray:
-        return np.concatenate([rows[:size] for rows, size in zip(self._members, self.checked, strict=True)])
+        """The rows whose checks count in some cell."""
+        return np.unique(np.concatenate([rows[:size] for rows, size in zip(self._members, self.checked, strict=True)]))
 
     @property
     def right(self) -> int:
@@ -85,11 +100,16 @@ class Shares:
     def checks_to_start(self) -> int:
         """How many more it takes until every cell has an interval."""
         heads = (self._members[cell][:FEWEST_CHECKS] for cell in self.cells_that_are(UNCHECKED))
-        return sum(int(np.sum(~self.sorting.is_checked[head])) for head in heads)
+        return len({row for head in heads for row in head[~self.sorting.is_checked[head]].tolist()})
 
     @property
     def checks_to_halve(self) -> int:
-        return sum(estimates.checks_to_halve(self.checked[n], self.totals[n]) for n in self.cells_that_are(CHECKED))
+        """About how many more would halve the intervals. One check may serve several cells."""
+        wanted = set()
+        for cell in self.cells_that_are(CHECKED):
+            rows, done = self._members[cell], self.checked[cell]
+            wanted.update(rows[done : done + estimates.checks_to_halve(done, len(rows))].tolist())
+        return len(wanted)
 
     @property
     def margin(self) -> float:
@@ -139,7 +159,7 @@ class Shares:
     def methods(self, subject: str) -> str:
         """For a paper."""
         sorting, partition = self.sorting, self.partition
-        inside, labels = self.cell_of >= 0, sorting.inventory.supplied | sorting.inventory.settled
+        inside, labels = self.in_cell(None), sorting.inventory.supplied | sorting.inventory.settled
 
         def by_whom(rows: np.ndarray) -> str:
             makers = Counter(labels[use].made_by for use in sorting.uses.starts[rows].tolist())
@@ -169,6 +189,8 @@ class Shares:
                 "neighbouring words, without regard to their dates."
             )
             parts += [_encoder_in_prose(sorting.encoded, len(sorting.uses))] if sorting.encoded else []
+        if partition.is_spread:
+            parts.append("A text that is dated by a range of years was spread evenly over them.")
         unchecked, cells = self.cells_that_are(UNCHECKED), "period and group" if partition.by else "period"
         if self.cells_that_are(CHECKED):
             parts.append(
@@ -193,12 +215,12 @@ class Shares:
             (
                 self.sorting.names[sense],
                 *place,
-                round(self.share[cell, sense] * self.totals[cell]),
+                round(self.share[cell, sense] * self.totals[cell], 3 if self.partition.is_spread else None),
                 *(float(each[cell, sense]) for each in (self.share, self.low, self.high)),
                 self.status[cell],
-                int(self.totals[cell]),
+                as_count(self.totals[cell]),
                 int(self.checked[cell]),
-                int(self.sorted[cell, sense]),
+                as_count(self.sorted[cell, sense]),
             )
             for sense in self.senses
             for cell, place in self.partition.cells()

@@ -163,7 +163,9 @@ class Assembler:
             self.findings.append(Finding(kind, name, f"“{name.rpartition('/')[2]}” holds no words."))
         if tokens:
             planned = self._planned[name]
-            self.documents.append(Document(planned.name, planned.years, planned.dated_by, tokens, planned.metadata))
+            self.documents.append(
+                Document(planned.name, planned.years, planned.dated_by, tokens, planned.metadata, planned.doubted_years)
+            )
         return tokens > 0
 
     def _add_parts(self, notes: Notes, first: int, tokens: int) -> None:

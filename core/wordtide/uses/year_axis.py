@@ -1,0 +1,97 @@
+"""The years along which a word's history is drawn, over which a text that is dated by a range is spread."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from wordtide.corpus.dates.years import YearRange, from_line, to_line
+
+
+class YearAxis:
+    """Every year in which some text may lie. A place is an index into those years.
+
+    A timeline's steps are single years, and come first among the dates. The ranges of years follow them. Where all
+    dates are exact, or the steps are groups, the places, the dates and the steps are all the same.
+    """
+
+    def __init__(self, step_of: np.ndarray, step_positions: np.ndarray, ranges: Sequence[YearRange | None]) -> None:
+        """`step_of` and `ranges` are by document. A range is None where the step is all that there is to say."""
+        distinct = sorted(set(filter(None, ranges)))
+        self.steps = len(step_positions)
+        self.has_ranges = bool(distinct)
+        number_of = {years: self.steps + number for number, years in enumerate(distinct)}
+        self.date_of = step_of.copy()
+        """By document; −1 for one that is not read."""
+        for document, years in enumerate(ranges):
+            if years:
+                self.date_of[document] = number_of[years]
+
+        firsts = np.array([*step_positions, *(to_line(each.first) for each in distinct)])
+        lasts = np.array([*step_positions, *(to_line(each.last) for each in distinct)])
+        every = np.arange(firsts.min(), lasts.max() + 1)
+        covering = np.sort(firsts).searchsorted(every, "right") - np.sort(lasts).searchsorted(every)
+        self.positions = every[covering > 0]
+        """Of each place, on a number line that has no gap at the year 0."""
+        self.starts = self.positions.searchsorted(firsts)
+        """Each date's first place."""
+        self.stops = self.positions.searchsorted(lasts, "right")
+        """The place after each date's last."""
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def dates(self) -> int:
+        return len(self.starts)
+
+    @property
+    def place_of_step(self) -> np.ndarray:
+        return self.starts[: self.steps]
+
+    @cached_property
+    def years(self) -> list[int]:
+        """Of each place. They mean nothing among groups."""
+        return list(map(from_line, self.positions.tolist()))
+
+    def places_in(self, years: YearRange) -> range:
+        return range(bisect_left(self.years, years.first), bisect_right(self.years, years.last))
+
+    def years_of(self, places: range) -> YearRange:
+        return YearRange(self.years[places[0]], self.years[places[-1]])
+
+    def documents_at(self, place: int) -> np.ndarray:
+        """All that may lie there."""
+        holds = (self.starts <= place) & (place < self.stops)
+        return np.flatnonzero(holds[self.date_of] & (self.date_of >= 0))
+
+    def spread(self, by_date: np.ndarray) -> np.ndarray:
+        """rows × places, from rows × dates. The value of a range is spread evenly over its years."""
+        by_place = np.zeros((len(by_date), len(self)))
+        if self.has_ranges:
+            ranged = by_date[:, self.steps :]
+            per_year = self._over_ranges(ranged / (self.stops - self.starts)[self.steps :])
+            # Rounding must leave nothing in the years that no range with a value reaches.
+            by_place += per_year * (self._over_ranges((ranged != 0).astype(float)) > 0)
+        by_place[:, self.place_of_step] += by_date[:, : self.steps]
+        return by_place
+
+    def running(self, by_date: np.ndarray) -> np.ndarray:
+        """The running totals of `spread`, from a first column of zeros."""
+        return np.pad(self.spread(by_date).cumsum(axis=1), ((0, 0), (1, 0)))
+
+    def shares_of_ranges(self, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+        """For some stretches of places, the share of each range that lies in them, along a further axis."""
+        starts, stops = self.starts[self.steps :], self.stops[self.steps :]
+        overlap = np.minimum(stop[..., None], stops) - np.maximum(start[..., None], starts)
+        return np.asarray(overlap.clip(0) / (stops - starts))
+
+    def _over_ranges(self, by_range: np.ndarray) -> np.ndarray:
+        """rows × places: the sum of the values of the ranges that hold each place."""
+        changes = np.zeros((len(self) + 1, len(by_range)))
+        np.add.at(changes, self.starts[self.steps :], by_range.T)
+        np.subtract.at(changes, self.stops[self.steps :], by_range.T)
+        return np.asarray(changes[:-1].cumsum(axis=0).T)
