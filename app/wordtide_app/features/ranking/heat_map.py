@@ -38,9 +38,9 @@ class HeatMapView(QWidget):
         self.listed.setAccessibleName("Words to show")
         self.measure = QComboBox()
         self.measure.setAccessibleName("What the colours show")
-        for key, text in _MEASURES.items():
+        for key in _MEASURES:
             if getattr(ranking.data, key) is not None:
-                self.measure.addItem(text, key)
+                self.measure.addItem(_title(ranking, key), key)
         self.plot = PlotPanel("Heat map", [self.measure, None])
         self.plot.picked.connect(self._choose)
         self._drawing = Lookup(self, self._show)
