@@ -44,3 +44,6 @@ def test_a_method_that_needs_a_first_and_a_last_refuses_three_groups(grouped):
     for method in METHODS.keys() - {"meaning", "split", "random"}:
         with pytest.raises(WordtideError, match=r"have no order|not periods of time|4 periods or more"):
             grouped.rank(method, periods="by:three")
+    grouped.train("ppmi", periods="by:three")
+    with pytest.raises(WordtideError, match="have no order"):
+        grouped.test_methods()

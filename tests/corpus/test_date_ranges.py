@@ -82,7 +82,8 @@ def test_the_interval_of_a_sense_holds_its_weighted_share():
 
 
 def test_periods_of_equal_size_are_cut_between_centuries(load):
-    corpus = load({"t.csv": "date,text\n" + "".join(f"{century}th c. BC,one two\n" for century in (7, 6, 5, 4))})
+    dates = ["7th c. BC", "6th c. BC", "600-401 BC", "5th c. BC", "4th c. BC"]
+    corpus = load({"t.csv": "date,text\n" + "".join(f"{date},one two\n" for date in dates)})
     assert corpus.periods().column("period") == ["700–601 BCE", "600–501 BCE", "500–401 BCE", "400–301 BCE"]
 
 

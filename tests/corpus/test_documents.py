@@ -321,3 +321,8 @@ def test_what_is_doubtful_is_listed(load):
         "</b>" in found["Markup in the text", "a.txt"] and "“edition year” was taken" in found["Date column", "b.jsonl"]
     )
     assert "one limit alone" in found["No date", "c.csv#row 2"]
+
+
+def test_markup_that_was_left_in_plain_text_is_not_counted(load):
+    corpus = load({"a.txt": 'Arma <span class="x y">virum</span>&nbsp;<et> cano.<br/>Troiae <p. 12> &amp; qui'})
+    assert set(words(corpus)) == {"arma", "virum", "et", "cano", "troiae", "qui"}

@@ -59,3 +59,15 @@ def test_a_suggested_phrase_is_joined_with_a_click(user, project, write):
     user.click_cell(table, cells(table, 0).index("cold war"), 1)
     user.press("Count as one word")
     assert dict(Project(project.path).corpus().words().rows)["cold war"] == 12
+
+
+def test_each_century_of_a_text_leads_to_its_passages(user, project, write):
+    project.import_texts(write({"t.csv": "date,text\n400-301 BC,one ship\n300-101 BC,ship after ship"}))
+    user.window.open_project(project.path)
+    user.press("Concepts")
+    view = user.page.view
+    user.type(view.query.box, "ship", enter=True)
+    assert view.plot.chart.figure.table.column("count") == [1, 1, 1]
+    for year in (-250, -150):
+        user.click_plot(view.plot, year)
+        assert len(passages(view.passages)) == 2

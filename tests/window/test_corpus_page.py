@@ -153,6 +153,14 @@ def test_dates_are_mended_a_language_is_proposed_and_the_example_is_left_alone(u
     assert len(example.corpora()) == 1 and cells(user.page.documents, 0)[0] == "Tale 1950"
 
 
+def test_a_doubted_date_is_accepted_in_the_health_report(user, project, write):
+    project.import_texts(write({f"a_{year}.txt": "word" for year in (1500, 1900, 1910, 1920)}))
+    user.window.open_project(project.path)
+    user.open_tab("Health report")
+    user.press("Accept 1 date")
+    assert years(user.window.browser.project.corpus())["a_1500.txt"] == 1500
+
+
 def test_adding_texts_and_mending_what_the_health_report_then_finds(user, project, write):
     notice = "Copies may be made for private study only\n"
     project.import_texts(write({f"a_{year}.txt": f"{notice}co-operation" for year in (1970, 1980)}))

@@ -26,10 +26,10 @@ from wordtide.figures.surface import (
 )
 from wordtide.uses.surface import Hits, Partition, in_words
 from wordtide_app.plots.chart import Chart, by_period, nearest_point
+from wordtide_app.plots.timeline import SPREAD_NOTE
 
 MOST_CURVES = 9
 _MOST_HITS, _MOST_WORDS = 6000, 8
-SPREAD_NOTE = "Texts dated by a range of years are spread over it."
 _CLICK = "Click to read the passages."
 
 

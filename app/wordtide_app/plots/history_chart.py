@@ -10,7 +10,7 @@ from wordtide.corpus.surface import to_line, year_label
 from wordtide.errors import counted
 from wordtide.figures.surface import QUIET, Figure, Mark, band, bars, labels, line, reach, strokes
 from wordtide_app.plots.chart import Chart
-from wordtide_app.plots.concept_charts import SPREAD_NOTE
+from wordtide_app.plots.timeline import SPREAD_NOTE
 
 _PEERS = "usual for its frequency"
 _CHANGE_INK = 1

@@ -7,7 +7,7 @@ from wordtide.errors import counted, in_figures
 from wordtide.figures.surface import FAINT, QUIET, TEXT, Figure, Ink, Mark, bars, labels, short_number, strokes
 from wordtide.uses.surface import CHECKED, UNCHECKED, Shares, Sorting
 from wordtide_app.plots.chart import Chart
-from wordtide_app.plots.concept_charts import SPREAD_NOTE
+from wordtide_app.plots.timeline import SPREAD_NOTE
 
 MOST_GROUPS = 4
 _ROW, _FULL_WIDTH_FROM, _THINNEST = 135, 100, 0.12

@@ -16,6 +16,7 @@ from wordtide.figures.surface import (
 )
 from wordtide_app.plots.chart import Chart, by_period
 
+SPREAD_NOTE = "Texts dated by a range are spread over it."
 _MOST_LABELS = 16
 
 
@@ -45,8 +46,10 @@ def timeline(title: str, periods: Sequence[Period], mark_thin: bool = True) -> C
         period = periods[index]
         years = f" ({period.years})" if period.years and str(period.years) != period.name else ""
         size = f"{counted(period.tokens, 'word')} in {counted(len(period.documents), 'document')}"
-        return f"{period.name}{years}\n{size}" + ("\nThin: chance will look like change" if thin[index] else "")
+        return f"{period.name}{years}\n{size}" + ("\nThin: little for a model to learn from" if thin[index] else "")
 
     table = Table(PERIOD_COLUMNS, [period.row for period in periods])
-    figure = over_periods(title, periods, "Words of text", marks, table, (0, float(tokens.max()) * 1.18))
+    listed = [document for period in periods for document in period.documents]
+    note = SPREAD_NOTE if len(listed) > len(set(listed)) else ""
+    figure = over_periods(title, periods, "Words of text", marks, table, (0, float(tokens.max()) * 1.18), note=note)
     return Chart(figure, describe, by_period(periods))

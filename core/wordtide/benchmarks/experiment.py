@@ -102,6 +102,8 @@ def usual_methods(model: Model) -> list[str]:
 
 
 def plan_experiment(model: Model, methods: Sequence[str] | None, given: Values) -> ExperimentPlan:
+    if len(model.periods) > 2 and model.periods[0].years is None:
+        raise WordtideError("Change is planted as a drift through time, and this model's groups have no order.")
     values = resolve(EXPERIMENT_SETTINGS, given)
     names = list(dict.fromkeys(name.strip().lower() for name in (usual_methods(model) if methods is None else methods)))
     if not names:

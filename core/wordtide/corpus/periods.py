@@ -137,7 +137,7 @@ def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddl
     if thin := thin_periods(periods):
         notes.append(
             f"Thin: {some_of(f'{period.name} ({period.tokens:,} words)' for period in thin)}. With fewer than "
-            f"{THIN_TOKENS:,} words, or under a fifth of the usual period, chance looks like change. "
+            f"{THIN_TOKENS:,} words, or under a fifth of the usual period, a model takes chance for change. "
             "Use fewer, longer periods if you can."
         )
     if periods[0].years and (dominated := dominant_authors(corpus, periods)):
@@ -289,10 +289,29 @@ def suggested_period_count(tokens: int) -> int:
 
 
 def _balanced_cuts(tokens_by_date: Counter[YearRange], number: int) -> list[int]:
-    """The cuts that make the periods most nearly equal, by the texts' middle years: the least sum of squared sizes."""
+    """The cuts that make the periods most nearly equal.
+
+    A cut lies where some date begins or has just ended, so that texts dated by century are cut between the centuries.
+    """
+    borders = sorted({year for date in tokens_by_date for year in (date.first, add_years(date.last, 1))})
     tokens_by_year: Counter[int] = Counter()
     for date, tokens in tokens_by_date.items():
-        tokens_by_year[date.midpoint] += tokens
+        tokens_by_year[borders[bisect_right(borders, date.midpoint) - 1]] += tokens
+    cuts = _best_cuts(tokens_by_year, number)
+    # Coarse dates leave so few places to cut that the last cuts would only part off slivers.
+    is_coarse = len(tokens_by_year) < len({date.midpoint for date in tokens_by_date})
+    while is_coarse and len(cuts) > 1 and _has_a_sliver(tokens_by_year, cuts):
+        cuts = _best_cuts(tokens_by_year, len(cuts))
+    return cuts
+
+
+def _has_a_sliver(tokens_by_year: Counter[int], cuts: Sequence[int]) -> bool:
+    sizes = np.bincount(np.searchsorted(cuts, list(tokens_by_year), "right"), list(tokens_by_year.values()))
+    return bool(sizes.min() < THIN_SHARE * np.median(sizes))
+
+
+def _best_cuts(tokens_by_year: Counter[int], number: int) -> list[int]:
+    """The cuts with the least sum of squared sizes, by dynamic programming."""
     years = sorted(tokens_by_year)
     before = np.cumsum([0, *(tokens_by_year[year] for year in years)], dtype=float)
     cost = np.where(before > 0, before**2, np.inf)  # of the first n years as one period
@@ -308,22 +327,8 @@ def _balanced_cuts(tokens_by_date: Counter[YearRange], number: int) -> list[int]
     cuts, end = [], len(years)
     for starts in reversed(choices):
         end = starts[end]
-        cuts.append(_cleanest_cut(tokens_by_date, years[end - 1], years[end]))
+        cuts.append(years[end])
     return cuts[::-1]
-
-
-def _cleanest_cut(tokens_by_date: Counter[YearRange], after: int, latest: int) -> int:
-    """Of the years between two middle years, the cut that parts the least text. If several do, it is the latest.
-
-    So texts that are dated by century are cut between the centuries, and not in the middle of one.
-    """
-    cuts = np.arange(to_line(latest), to_line(after), -1)
-    parted = np.zeros(len(cuts))
-    for date, tokens in tokens_by_date.items():
-        if date.first < latest and date.last > after:
-            share_before = np.clip((cuts - to_line(date.first)) / date.length, 0, 1)
-            parted += tokens * np.minimum(share_before, 1 - share_before)
-    return from_line(int(cuts[parted.round(3).argmin()]))
 
 
 def dates_apart(corpus: Corpus, groups: Mapping[str, Sequence[int] | np.ndarray]) -> list[str]:

@@ -90,7 +90,7 @@ class UseHistories:
     def sides(self, subject: str, point: ChangePoint | None = None) -> Sides:
         """The years on either side of one of its change points: by default, where the ranking dates its change.
 
-        What is not ranked is parted at the middle of its uses.
+        What is not ranked is parted at the middle of its uses or, among groups, at the one that has most.
         """
         sample, timeline = self.sample(subject), self.timeline
         if points := self.points(subject):
@@ -99,8 +99,10 @@ class UseHistories:
             )[0]
         if self._dates and (row := self._dates.row_of.get(subject)) is not None:
             return sides_of_periods(sample, timeline, [self._dates.onset[row]], [self._dates.episode_end(row) or -1])[0]
+        if not timeline.is_dated:
+            return self.sides_of_period(int(np.bincount(timeline.step_of[sample.document]).argmax()))
         middle = min(max(int(np.median(timeline.step_of[sample.document]) + 0.5), 1), len(timeline) - 1)
-        return whole_sides(timeline, range(middle, len(timeline) if timeline.is_dated else middle + 1))
+        return whole_sides(timeline, range(middle, len(timeline)))
 
     def sides_of_period(self, period: int) -> Sides:
         """All the time before a period against all from then on, or a group against the rest."""

@@ -119,8 +119,11 @@ class ChangeFinder:
 
         Where the score may cut only between periods, it opens the period that parts the uses most evenly.
         """
-        passed = cells.by_step(cells.uses, len(self._timeline)).cumsum(axis=1)
-        if self._timeline.is_limited and self._timeline.is_dated:
+        uses = cells.by_step(cells.uses, len(self._timeline))
+        if not self._timeline.is_dated:
+            return np.asarray(uses.argmax(axis=1))  # groups have no middle
+        passed = uses.cumsum(axis=1)
+        if self._timeline.is_limited:
             cuts = run_starts(self._timeline.period_of_step)[1:]
             return np.asarray(cuts[np.abs(passed[:, cuts - 1] - passed[:, -1:] / 2).argmin(axis=1)])
         return np.asarray((passed <= passed[:, -1:] / 2).sum(axis=1).clip(1, len(self._timeline) - 1))

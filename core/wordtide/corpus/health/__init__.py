@@ -50,7 +50,7 @@ def _uneven_periods(corpus: Corpus) -> list[Finding]:
         return []
     periods = cut_periods(corpus, range(len(corpus.documents)), "auto", "midpoint").periods
     thin = [
-        Finding(THIN, period.name, f"It has only {counted(period.tokens, 'word')}, so chance will look like change.")
+        Finding(THIN, period.name, f"It has only {counted(period.tokens, 'word')}, which is little for a model.")
         for period in thin_periods(periods)
     ]
     return thin + [

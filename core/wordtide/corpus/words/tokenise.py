@@ -46,6 +46,12 @@ _PART_OF_WORD = regex.compile(
 )
 _SPACED_HYPHENS = [re.compile(rf"{hyphen}[ \t]") for hyphen in "-‐‑⸗\u00ad¬"]  # one by one, they are found much sooner
 _FULL_STOP = re.compile(r"(?:(?<!\d)\.[^\s\w]*\d*|\.[^\s\w]*)\s")  # a closing quote or a footnote's number may follow
+# Not every word in angle brackets is a tag: editors supply words so, as in “<et>”.
+_TAG = re.compile(
+    r"<(?:/[a-z]\w*|(?:[biup]|[bh]r|em|strong|span|div|su[bp]|[uo]l|li|h[1-6]|t[rdh]) ?/?"
+    r"""|[a-z]\w*(?: [\w:-]+=(?:"[^"<>\n\0]*"|'[^'<>\n\0]*'))+ ?/?|[a-z]+\. [^<>\n\0]{0,20}\d)>"""
+)
+_ENTITY = re.compile(r"&(?:nbsp|amp|quot|apos|lt|gt|[mn]dash|[lr][sd]quo|hellip|#\d+);")
 _FEED, _RETURN = b"\n\r"
 _BLANK_LINE = re.compile(r"\n[ \t]*[\r\n]")
 _OLD_MAC_BLANK_LINE = re.compile(r"\r[ \t]*\r")
@@ -100,6 +106,8 @@ def tokenise(
     codes = _codes(text)
     classes = _classify(codes)
     classes[list(seams)] = _SPACE
+    for start, end in markup_in(text):
+        classes[start:end] = _SPACE
     starts, ends = _runs(classes != _SPACE, []) if tokenised else _words(text, codes, classes, seams, habit)
     least = _DIGIT if tokenised or numbers else _LETTER
     if not (kept := classes[starts] >= least).all():
@@ -115,6 +123,12 @@ def tokenise(
         is_first[starts.searchsorted(places)] = True
     at_ends, is_first[0] = (bool(is_first[0]), bool(is_first[-1])), True
     return Tokens(Forms(text, starts, ends), starts, ends, np.flatnonzero(is_first[:-1]), lines, codes, at_ends)
+
+
+def markup_in(text: str) -> list[tuple[int, int]]:
+    """The spans of the tags and entities of HTML that were left in a text. They are no words."""
+    patterns = (pattern for pattern in (_TAG, _ENTITY) if pattern.pattern[0] in text)
+    return [match.span() for pattern in patterns for match in pattern.finditer(text)]
 
 
 def spaced_hyphens(text: str) -> Counter[Hyphen]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from wordtide.change.ranking import Ranking
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import find_period
+from wordtide.corpus.periods import find_period, in_own_order
 from wordtide.corpus.search.passage import Parts
 from wordtide.corpus.search.query import word_hits
 from wordtide.corpus.search.syntax import split_list
@@ -99,10 +99,10 @@ def plan_rescoring(
         raise WordtideError(f"That would be more than {_MOST_PASSAGES:,} passages. Ask for fewer words or fewer uses.")
     all_sources = choose_sources(timeline, ranking.recipe["settings"].get("shuffle"))
 
+    if_unranked = len(periods) // 2 if periods[0].years else in_own_order(periods)[0]
+
     def sample(word: str) -> WordSample:
-        own_cut = (
-            cut if cut is not None else int(data.onset[data.row_of[word]]) if word in data.row_of else len(periods) // 2
-        )
+        own_cut = cut if cut is not None else int(data.onset[data.row_of[word]]) if word in data.row_of else if_unranked
         is_as_ranked = cut is None and word in data.row_of
         scored = ranking.histories.scored(word) if is_as_ranked else ranking.histories.sides_of_period(own_cut).after
         uses = timeline.within(word_hits(corpus, word))

@@ -11,8 +11,8 @@ import regex
 from wordtide.corpus.readers.base import Heading, Notes, ReadText, RunningText
 from wordtide.corpus.report_lines import MARKUP, PART_SKIPPED
 from wordtide.corpus.values import ImportValues
-from wordtide.corpus.words.tokenise import BETWEEN_TEXTS, Tokens, tokenise
-from wordtide.errors import WordtideError
+from wordtide.corpus.words.tokenise import BETWEEN_TEXTS, Tokens, markup_in, tokenise
+from wordtide.errors import WordtideError, some_of
 
 _NUMBERED = r"\s+(?:\d+|[IVXLC]+|[A-ZΑ-Ω][\w']*)\b(?:\W*|[.:]?\s+[^a-z].*)"
 _HEADING = re.compile(
@@ -20,7 +20,6 @@ _HEADING = re.compile(
     r"|(##+ +\S.*|(?:Chapter|CHAPTER|Act|ACT|Canto|CANTO|Letter|LETTER|Caput|CAPUT|Chapitre|CHAPITRE|Kapitel|KAPITEL"
     rf"|Capitolo|CAPITOLO|Capítulo|CAPÍTULO){_NUMBERED})"
 )
-_MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|p) ?/?>|\{\\rtf|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
 _HEADING_STARTS = np.array([*map(ord, "# \tABCKLPΒ")])
 LONGEST_HEADING = 80
 _TOKENS_TO_JUDGE_BY, _LOOK_FOR_MARKUP = 300, 3000
@@ -108,8 +107,7 @@ def _notes(
     for number, text in enumerate(texts):
         if text.remarks:
             notes[number].remarks += text.remarks
-        if text.is_opening and (markup := _markup_in(text.text[:_LOOK_FOR_MARKUP])):
-            detail = f"It holds markup such as {markup}, whose letters are counted as words. Remove it first."
+        if text.is_opening and (detail := _remark_on_markup(text.text[:_LOOK_FOR_MARKUP])):
             notes[number].remarks.append((MARKUP, detail))
         if headings := text.headings or written.get(number):
             places = tokens.starts.searchsorted([offsets[number] + each.offset for each in headings]) - firsts[number]
@@ -121,8 +119,13 @@ def _notes(
     return notes
 
 
-def _markup_in(text: str) -> str:
-    return found[0] if ("<" in text or "&" in text or "{" in text) and (found := _MARKUP.search(text)) else ""
+def _remark_on_markup(text: str) -> str:
+    if "{\\rtf" in text:
+        return "It holds the codes of an RTF file, whose letters are counted as words. Import that file itself."
+    if spans := markup_in(text):
+        examples = some_of(dict.fromkeys(text[start:end] for start, end in spans), 3)
+        return f"Passages show its markup, but that is not counted: {examples}."
+    return ""
 
 
 def _written_headings(text: str, tokens: Tokens, offsets: np.ndarray) -> dict[int, list[Heading]]:
