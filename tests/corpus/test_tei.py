@@ -3,6 +3,7 @@
 import pytest
 
 from samples import reported, tei, words
+from wordtide.corpus.dates.doubts import as_read
 
 
 def headed(source="", profile="", after="", author="Anon", body="<p>word</p>"):
@@ -67,15 +68,19 @@ DATED = {
 
 
 def test_the_source_dates_a_text_and_its_element_is_named(load):
-    rows = {row["document"]: row for row in load({f"{name}.xml": each[0] for name, each in DATED.items()}).documents()}
-    assert {name: rows[f"{name}.xml"]["year"] for name in DATED} == {name: each[1] for name, each in DATED.items()}
+    corpus = load({f"{name}.xml": each[0] for name, each in DATED.items()})
+    rows = {row["document"]: row for row in corpus.documents()}
+    # Among so many modern texts, the two ancient dates are read and then doubted.
+    read = {each.name: each.years and each.years.midpoint for each in as_read(corpus.data.documents)}
+    assert {name: read[f"{name}.xml"] for name in DATED} == {name: each[1] for name, each in DATED.items()}
     assert [name for name, each in DATED.items() if each[2] not in rows[f"{name}.xml"]["header element"]] == []
 
 
 def test_a_printing_yields_to_the_name_and_is_doubted_after_the_authors_death(load):
     late = headed(printed("<date>1892</date>"), author="Austen, Jane (1775-1817)")
     corpus = load({"emma_1815.xml": late, "persuasion.xml": late})
-    assert corpus.documents().column("year") == [1815, 1892]
+    assert corpus.documents().column("year") == [1815, None]
+    assert corpus.documents().column("dated_by")[1] == "in doubt: 1892"
     assert "died in 1817" in reported(corpus)["Doubtful date", "persuasion.xml"]
 
 

@@ -68,6 +68,7 @@ def test_each_century_of_a_text_leads_to_its_passages(user, project, write):
     view = user.page.view
     user.type(view.query.box, "ship", enter=True)
     assert view.plot.chart.figure.table.column("count") == [1, 1, 1]
-    for year in (-250, -150):
-        user.click_plot(view.plot, year)
+    for century in (1, 2):
+        view.plot.picked.emit(century)
+        user.wait()
         assert len(passages(view.passages)) == 2

@@ -240,7 +240,7 @@ def plan_ranking(model: Model | None, method_name: str, given: Values, timeline:
     in_use = (*RANKING_SETTINGS, *(TEXT_SETTINGS if timeline else ()), *method.settings)
     settings = changed(RankingValues(), {setting.key: values[setting.key] for setting in in_use})
     has_counts = model is None or model.counted
-    notes = []
+    notes = _cautions(model) if model else []
     if unused := [key for key in given if key not in settings or (key == "min_count" and not has_counts)]:
         notes.append(f"Not used by {method.key}{' on this model' if model else ''}, and ignored: {', '.join(unused)}.")
     if not has_counts or not settings["min_count"]:
@@ -254,7 +254,7 @@ def plan_ranking(model: Model | None, method_name: str, given: Values, timeline:
             raise WordtideError(
                 f"This model holds counts, and {method.key} can read only dense vectors, such as svd's."
             )
-        notes += _cautions(model) + _cautions_on_vectors(model)
+        notes += _cautions_on_vectors(model)
     if settings.get("vectors") == "raw":
         notes.append("On raw vectors, the ranking tends to follow frequency. Compare it with the Quick preset.")
 

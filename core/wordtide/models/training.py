@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.periods import STRADDLING, Period, cut_periods, typical_tokens, in_own_order
+from wordtide.corpus.periods import STRADDLING, Period, cut_periods, in_own_order, typical_tokens
 from wordtide.corpus.search.trees import tokens_in_trees
 from wordtide.errors import WordtideError, some_of
 from wordtide.models.base import ModelKind, TextSize
