@@ -123,6 +123,17 @@ def test_the_range_of_a_change_takes_in_the_years_that_its_texts_may_have(by_dec
     assert (vague.low, vague.year, vague.high) == (1910, 1920, 1929)
 
 
+def test_uncertain_dates_do_not_make_a_sudden_change_gradual(project, tmp_path):
+    table = annals.write_corpus(tmp_path / "texts")
+    head, *rows = table.read_text().splitlines()
+    firsts = [int(row[-4:]) - number * 3 % 8 for number, row in enumerate(rows)]
+    table.write_text("\n".join([head, *(f"{row[:-4]}{n}..{n + 7}" for row, n in zip(rows, firsts, strict=True))]))
+    project.import_texts(tmp_path / "texts", metadata=table)
+    ranking = project.rank().data
+    sudden, gradual = (ranking.points(ranking.row_of[word])[0] for word in ("anchor", "plough"))
+    assert (sudden.course, gradual.course) == ("sudden", "gradual") and sudden.low < 1923 < sudden.high
+
+
 def test_the_plot_has_every_year_that_a_text_may_have_and_the_sparkline_agrees(by_decade):
     history = by_decade.history("anchor")
     assert history.column("year") == list(range(1900, 1960))

@@ -146,7 +146,7 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
         documents = corpus.document_of(ids)
         first, end = corpus.token_ranges[documents].T
         depth = (ids - first) / (end - first)
-        x = _places_in_time(corpus, documents) if partition.is_dated else documents + 1.0
+        x = _places_in_time(corpus, ids) if partition.is_dated else documents + 1.0
         marks.append(line(x, -place - 0.08 - 0.84 * depth, place, width=0, size=4, strength=0.5))
         points.append(np.column_stack([x, marks[-1].y]))
         dots += [(queries[row], use) for use in ids.tolist()]
@@ -167,7 +167,7 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
             None,
             [
                 "In each row, documents run from top to bottom.",
-                "One that is dated by a range stands somewhere within it." if has_ranges else "",
+                "The hits of one that is dated by a range are scattered over it." if has_ranges else "",
                 f"One hit in {step} is shown." if step > 1 else "",
                 note,
             ],
@@ -193,12 +193,17 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
     return Chart(figure, describe, nearest_point(np.concatenate(points))), dots
 
 
-def _places_in_time(corpus: Corpus, documents: np.ndarray) -> np.ndarray:
-    """A place on the x axis for each dated document. Those of one date stand side by side across its years."""
+def _places_in_time(corpus: Corpus, uses: np.ndarray) -> np.ndarray:
+    """A place on the x axis for each dated use.
+
+    The documents of one year stand side by side within it. The uses of one that is dated by a range fill that range.
+    """
+    documents = corpus.document_of(uses)
     dates = [date for number in documents.tolist() if (date := corpus.documents[number].years)]
     firsts = np.array([to_line(date.first) for date in dates])
     lengths = np.array([date.length for date in dates])
-    return np.asarray(firsts - 0.4 + documents * 0.618034 % 1 * (lengths - 0.2))
+    scatter = np.where(lengths > 1, uses, documents) * 0.618034 % 1
+    return np.asarray(firsts - 0.4 + scatter * (lengths - 0.2))
 
 
 def turnover_chart(name: str, words: Sequence[str], counts: np.ndarray, table: Table, partition: Partition) -> Chart:

@@ -21,6 +21,9 @@ _KNOTS = 24
 _PRIOR_ODDS_OF_GRADUAL = 0.1
 """A change is called gradual only if the uses show that it was."""
 
+_BLUR_IN_RANGES = 2
+"""A gradual change must last so many times as long as the mean range of its texts' dates."""
+
 
 class ChangePoint(NamedTuple):
     """All are years in which some text may lie."""
@@ -90,6 +93,8 @@ def date_changes(timeline: Timeline, cells: Cells, found: Stretches) -> list[Cha
     (_, back, _), _ = _posterior(profiles, from_its_start, _near(timeline, found.stop), rises=False)
 
     is_gradual = ~is_passing & (ramp_evidence > step_evidence)
+    if timeline.axis.has_ranges:
+        is_gradual &= timeline.positions[ramp_end] - timeline.positions[ramp_start] >= _blur(timeline, cells)
     start = np.where(is_gradual, np.minimum(next_use[words, ramp_start], step), step)
     end = np.maximum(last_use[words, np.select([is_passing, is_gradual], [back - 1, ramp_end], step)], step)
     courses = np.select([is_passing, start < end], [PASSING, GRADUAL], SUDDEN).tolist()
@@ -98,6 +103,14 @@ def date_changes(timeline: Timeline, cells: Cells, found: Stretches) -> list[Cha
     last_year = np.where(is_passing | (start < end), timeline.spans[end, 1], year)
     years = [each.tolist() for each in (year, np.minimum(earliest, year), latest, timeline.spans[start, 0], last_year)]
     return list(map(ChangePoint, years[0], years[1], years[2], courses, years[3], years[4]))
+
+
+def _blur(timeline: Timeline, cells: Cells) -> np.ndarray:
+    """For each word, the years over which the errors of its texts' middle years can draw out a sudden change."""
+    widths = (timeline.axis.stops - timeline.axis.starts - 1)[cells.date]
+    weights = cells.source_weights()
+    mass = np.maximum(np.bincount(cells.word, weights, cells.words), 1e-9)
+    return _BLUR_IN_RANGES * np.bincount(cells.word, weights * widths, cells.words) / mass
 
 
 def _possible_years(timeline: Timeline, cells: Cells, low: np.ndarray, high: np.ndarray) -> np.ndarray:
