@@ -3,7 +3,7 @@
 import pytest
 
 from samples import reported, tei, words
-from wordtide.corpus.dates.doubts import as_read
+from wordtide.corpus.importing.plan import as_read
 
 
 def headed(source="", profile="", after="", author="Anon", body="<p>word</p>"):

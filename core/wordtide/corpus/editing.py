@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.dates.doubts import as_read, with_doubts_set_aside
 from wordtide.corpus.dates.parsing import read_date
-from wordtide.corpus.importing.plan import outlying, table_findings, with_entry
+from wordtide.corpus.importing.plan import as_read, outlying, table_findings, with_doubts_set_aside, with_entry
 from wordtide.corpus.metadata import Entry, JoinedTable, join_table
 from wordtide.corpus.report_lines import (
     ABOUT_DATES,

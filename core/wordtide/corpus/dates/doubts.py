@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 
 from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.report_lines import DOUBTFUL_DATE, FAR_DATE, Finding
-from wordtide.corpus.store.documents import Document
 
 _LEAST_GAP = 100
 _STRAY_SHARE, _ALWAYS_STRAY = 0.1, 2
@@ -23,20 +21,6 @@ _SUGGESTION = re.compile(r"It may be ([^.]+)\.$")
 def doubt(kind: str, name: str, reason: str, meant: YearRange | None = None) -> Finding:
     detail = f"{reason} For now it counts as undated."
     return Finding(kind, name, f"{detail} It may be {meant}." if meant else detail)
-
-
-def with_doubts_set_aside(documents: Iterable[Document], findings: Iterable[Finding]) -> list[Document]:
-    """The documents, of which those with a doubted date are undated. `as_read` gives them their dates back."""
-    doubted = {each.file for each in findings if each.kind in (DOUBTFUL_DATE, FAR_DATE)}
-    return [replace(each, years=None, doubted_years=each.years) if each.name in doubted else each for each in documents]
-
-
-def as_read(documents: Iterable[Document]) -> list[Document]:
-    """The documents with their dates as they were read, whether or not those are in doubt."""
-    return [
-        replace(each, years=each.doubted_years, doubted_years=None) if each.doubted_years else each
-        for each in documents
-    ]
 
 
 def mended_dates(findings: Iterable[Finding]) -> dict[str, YearRange | None]:

@@ -1,12 +1,12 @@
 """What an import will do, worked out without reading the texts: which files, with which dates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from filecmp import cmp
 from itertools import chain
 from pathlib import Path
 
-from wordtide.corpus.dates.doubts import as_read, far_dates, has_gap, mended_dates, with_doubts_set_aside
+from wordtide.corpus.dates.doubts import far_dates, has_gap, mended_dates
 from wordtide.corpus.dates.in_tables import is_obvious
 from wordtide.corpus.importing.header_dates import header_entries
 from wordtide.corpus.importing.own_dates import OwnDates, disagreement, typed_year_doubts
@@ -21,6 +21,7 @@ from wordtide.corpus.report_lines import (
     DATE_COLUMN,
     DOUBTFUL_DATE,
     ENCODING,
+    FAR_DATE,
     NOT_IN_TABLE,
     REPAIRED,
     TABLE_ROW,
@@ -101,6 +102,20 @@ def outlying(
     dates = {f"/{each.name}": each.years for each in others if each.years}  # no new name starts with a slash
     dates |= {each.name: each.years for each in documents if each.years and each.name not in doubted}
     return [each for each in far_dates(dates) if each.file in open_to_doubt]
+
+
+def with_doubts_set_aside(documents: Iterable[Document], findings: Iterable[Finding]) -> list[Document]:
+    """The documents, of which those with a doubted date are undated. `as_read` gives them their dates back."""
+    doubted = {each.file for each in findings if each.kind in (DOUBTFUL_DATE, FAR_DATE)}
+    return [replace(each, years=None, doubted_years=each.years) if each.name in doubted else each for each in documents]
+
+
+def as_read(documents: Iterable[Document]) -> list[Document]:
+    """The documents with their dates as they were read, whether or not those are in doubt."""
+    return [
+        replace(each, years=each.doubted_years, doubted_years=None) if each.doubted_years else each
+        for each in documents
+    ]
 
 
 def _mend(plan: ImportPlan) -> None:
