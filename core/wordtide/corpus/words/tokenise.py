@@ -106,7 +106,7 @@ def tokenise(
     codes = _codes(text)
     classes = _classify(codes)
     classes[list(seams)] = _SPACE
-    for start, end in markup_in(text):
+    for start, end in () if tokenised else markup_in(text):
         classes[start:end] = _SPACE
     starts, ends = _runs(classes != _SPACE, []) if tokenised else _words(text, codes, classes, seams, habit)
     least = _DIGIT if tokenised or numbers else _LETTER

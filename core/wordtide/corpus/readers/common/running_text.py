@@ -75,7 +75,7 @@ def tokenised_together(
         emptied = RunningText("", remarks=[(PART_SKIPPED, _UNSPACED_FAULT)])
         return tokenised_together([emptied if n in rows else each for n, each in enumerate(texts)], settings)
 
-    notes = _notes(texts, joined, tokens, offsets, firsts)
+    notes = _notes(texts, joined, tokens, offsets, firsts, settings["tokenised"])
     for number in unspaced:
         notes[number].fault = _UNSPACED_FAULT
     cited = _by_marks(texts, tokens, offsets, firsts) if texts[0].marks else _by_lines(texts, tokens, offsets)
@@ -101,13 +101,13 @@ def _by_marks(
 
 
 def _notes(
-    texts: Sequence[RunningText], joined: str, tokens: Tokens, offsets: np.ndarray, firsts: np.ndarray
+    texts: Sequence[RunningText], joined: str, tokens: Tokens, offsets: np.ndarray, firsts: np.ndarray, is_split: bool
 ) -> defaultdict[int, Notes]:
     notes, written = defaultdict[int, Notes](Notes), _written_headings(joined, tokens, offsets)
     for number, text in enumerate(texts):
         if text.remarks:
             notes[number].remarks += text.remarks
-        if text.is_opening and (detail := _remark_on_markup(text.text[:_LOOK_FOR_MARKUP])):
+        if text.is_opening and (detail := _remark_on_markup(text.text[:_LOOK_FOR_MARKUP], is_split)):
             notes[number].remarks.append((MARKUP, detail))
         if headings := text.headings or written.get(number):
             places = tokens.starts.searchsorted([offsets[number] + each.offset for each in headings]) - firsts[number]
@@ -119,11 +119,13 @@ def _notes(
     return notes
 
 
-def _remark_on_markup(text: str) -> str:
+def _remark_on_markup(text: str, is_split: bool) -> str:
     if "{\\rtf" in text:
         return "It holds the codes of an RTF file, whose letters are counted as words. Import that file itself."
     if spans := markup_in(text):
         examples = some_of(dict.fromkeys(text[start:end] for start, end in spans), 3)
+        if is_split:
+            return f"It is already split into words, so its markup is counted as it stands: {examples}."
         return f"Passages show its markup, but that is not counted: {examples}."
     return ""
 
