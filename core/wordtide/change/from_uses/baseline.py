@@ -14,9 +14,10 @@ from wordtide.change.from_uses.similarity import Totals, date_sums
 from wordtide.files import map_array, save_array
 from wordtide.progress import Progress
 from wordtide.uses.encoders.company import CompanyEncoder, has_company
+from wordtide.uses.groupings import groupings
 from wordtide.uses.index import UseIndex, evenly
 from wordtide.uses.sample import Sample
-from wordtide.uses.sources import Sources, choose_sources
+from wordtide.uses.sources import Sources, choose_sources, stratified
 from wordtide.uses.sums import Cells, pool
 from wordtide.uses.timeline import Timeline
 from wordtide.uses.year_axis import YearAxis
@@ -94,17 +95,25 @@ class Baseline:
         within: str | None = None,
         encoder: CompanyEncoder | None = None,
         panel: Panel | None = None,
+        held: str | None = None,
     ) -> None:
-        """The panel is drawn from `word_ids`. `shuffle` and `within` choose the sources."""
+        """The panel is drawn from `word_ids`. `shuffle` and `within` choose the sources.
+
+        `held` is a column that the ranking held fixed unasked, which divides the sources too.
+        """
         self.timeline = timeline
         self._word_ids = word_ids
         self._source_settings = shuffle, within
+        self._held = held
         self._stored_encoder = encoder
         self._stored_panel = panel
 
     @cached_property
     def sources(self) -> Sources:
-        return choose_sources(self.timeline, *self._source_settings)
+        sources = choose_sources(self.timeline, *self._source_settings)
+        if self._held is None:
+            return sources
+        return stratified(self.timeline, sources, groupings(self.timeline.corpus)[self._held])
 
     @cached_property
     def encoder(self) -> CompanyEncoder:

@@ -106,6 +106,7 @@ class StoredRanking(Result[RankingRecipe]):
             settings.get("within"),
             data.analysis.encoder,
             data.analysis.panel,
+            self.recipe.get("chosen", {}).get("within"),
         )
         return UseHistories(baseline, self._texts.definitions, data)
 
