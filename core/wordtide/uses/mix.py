@@ -33,7 +33,7 @@ def shifting_groupings(timeline: Timeline, sources: Sources) -> list[Grouping]:
     candidates = [each for name, each in groupings(corpus).items() if name not in passed_over]
     candidates = [each for each in candidates if not _names_the_steps(each, timeline, documents, step)]
     if not timeline.is_dated and any(each.years for each in corpus.documents):
-        periods = partition(corpus, MEDIUM)
+        periods = partition(corpus, MEDIUM, spread=False)
         candidates.append(Grouping(TIME, periods.cell_of, [each.name for each in periods.periods]))
 
     found: dict[bytes, Grouping] = {}

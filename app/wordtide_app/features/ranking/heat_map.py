@@ -22,6 +22,10 @@ _MEASURES = {
 }
 
 
+def _title(ranking: StoredRanking, measure: str) -> str:
+    return "Similarity to the other groups" if measure == "trend" and not ranking.data.is_dated else _MEASURES[measure]
+
+
 class HeatMapView(QWidget):
     word_chosen = Signal(str)
 
@@ -34,9 +38,9 @@ class HeatMapView(QWidget):
         self.listed.setAccessibleName("Words to show")
         self.measure = QComboBox()
         self.measure.setAccessibleName("What the colours show")
-        for key, text in _MEASURES.items():
+        for key in _MEASURES:
             if getattr(ranking.data, key) is not None:
-                self.measure.addItem(text, key)
+                self.measure.addItem(_title(ranking, key), key)
         self.plot = PlotPanel("Heat map", [self.measure, None])
         self.plot.picked.connect(self._choose)
         self._drawing = Lookup(self, self._show)
@@ -83,4 +87,4 @@ def _chart(ranking: StoredRanking, measure: str, typed: str, number: int) -> tup
         return None, notes
     words, values = [data.words[row] for row in rows], getattr(data, measure)[rows]
     periods, read = ranking.periods, 0 if measure == "trend" else ranking.periods_read
-    return heat_map(ranking.name, _MEASURES[measure], words, periods, values, measure == "surprise", read), notes
+    return heat_map(ranking.name, _title(ranking, measure), words, periods, values, measure == "surprise", read), notes

@@ -69,7 +69,7 @@ class ChangeFinder:
         points = []
         if timeline.is_dated:
             points = date_changes(timeline, cells.departures.without(self.departure_drift), scored)
-            first, last = timeline.years[[0, -1]].tolist()
+            first, last = timeline.years_of(range(len(timeline)))
             for word in np.flatnonzero(~search.is_possible).tolist():
                 year = int(timeline.years[middle[word]])
                 points[word] = ChangePoint(year, first, last, SUDDEN, year, year)
@@ -119,8 +119,11 @@ class ChangeFinder:
 
         Where the score may cut only between periods, it opens the period that parts the uses most evenly.
         """
-        passed = cells.by_step(cells.uses, len(self._timeline)).cumsum(axis=1)
-        if self._timeline.is_limited and self._timeline.is_dated:
+        uses = cells.by_step(cells.uses, len(self._timeline))
+        if not self._timeline.is_dated:
+            return np.asarray(uses.argmax(axis=1))  # groups have no middle
+        passed = uses.cumsum(axis=1)
+        if self._timeline.is_limited:
             cuts = run_starts(self._timeline.period_of_step)[1:]
             return np.asarray(cuts[np.abs(passed[:, cuts - 1] - passed[:, -1:] / 2).argmin(axis=1)])
         return np.asarray((passed <= passed[:, -1:] / 2).sum(axis=1).clip(1, len(self._timeline) - 1))
@@ -132,7 +135,7 @@ class ChangeFinder:
         for point in sorted(points):
             span = self._timeline.steps_in(YearRange(point.start, point.end))
             stretches.append(range(start, span.start))
-            start = span.stop if point.course == PASSING else span.stop - 1
+            start = span.stop if point.course == PASSING else max(span.stop - 1, span.start)
         return [each for each in (*stretches, range(start, len(self._timeline))) if len(each) > 1]
 
     def _within(self, cells: Vectors, parts: list[tuple[int, range]]) -> Vectors:

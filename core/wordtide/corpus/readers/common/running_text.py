@@ -11,8 +11,8 @@ import regex
 from wordtide.corpus.readers.base import Heading, Notes, ReadText, RunningText
 from wordtide.corpus.report_lines import MARKUP, PART_SKIPPED
 from wordtide.corpus.values import ImportValues
-from wordtide.corpus.words.tokenise import BETWEEN_TEXTS, Tokens, tokenise
-from wordtide.errors import WordtideError
+from wordtide.corpus.words.tokenise import BETWEEN_TEXTS, Tokens, markup_in, tokenise
+from wordtide.errors import WordtideError, some_of
 
 _NUMBERED = r"\s+(?:\d+|[IVXLC]+|[A-ZΑ-Ω][\w']*)\b(?:\W*|[.:]?\s+[^a-z].*)"
 _HEADING = re.compile(
@@ -20,7 +20,6 @@ _HEADING = re.compile(
     r"|(##+ +\S.*|(?:Chapter|CHAPTER|Act|ACT|Canto|CANTO|Letter|LETTER|Caput|CAPUT|Chapitre|CHAPITRE|Kapitel|KAPITEL"
     rf"|Capitolo|CAPITOLO|Capítulo|CAPÍTULO){_NUMBERED})"
 )
-_MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|p) ?/?>|\{\\rtf|&(?:nbsp|amp|quot|#\d+);|<[a-z]+\. [^<>\n]*\d>")
 _HEADING_STARTS = np.array([*map(ord, "# \tABCKLPΒ")])
 LONGEST_HEADING = 80
 _TOKENS_TO_JUDGE_BY, _LOOK_FOR_MARKUP = 300, 3000
@@ -76,7 +75,7 @@ def tokenised_together(
         emptied = RunningText("", remarks=[(PART_SKIPPED, _UNSPACED_FAULT)])
         return tokenised_together([emptied if n in rows else each for n, each in enumerate(texts)], settings)
 
-    notes = _notes(texts, joined, tokens, offsets, firsts)
+    notes = _notes(texts, joined, tokens, offsets, firsts, settings["tokenised"])
     for number in unspaced:
         notes[number].fault = _UNSPACED_FAULT
     cited = _by_marks(texts, tokens, offsets, firsts) if texts[0].marks else _by_lines(texts, tokens, offsets)
@@ -102,14 +101,13 @@ def _by_marks(
 
 
 def _notes(
-    texts: Sequence[RunningText], joined: str, tokens: Tokens, offsets: np.ndarray, firsts: np.ndarray
+    texts: Sequence[RunningText], joined: str, tokens: Tokens, offsets: np.ndarray, firsts: np.ndarray, is_split: bool
 ) -> defaultdict[int, Notes]:
     notes, written = defaultdict[int, Notes](Notes), _written_headings(joined, tokens, offsets)
     for number, text in enumerate(texts):
         if text.remarks:
             notes[number].remarks += text.remarks
-        if text.is_opening and (markup := _markup_in(text.text[:_LOOK_FOR_MARKUP])):
-            detail = f"It holds markup such as {markup}, whose letters are counted as words. Remove it first."
+        if text.is_opening and (detail := _remark_on_markup(text.text[:_LOOK_FOR_MARKUP], is_split)):
             notes[number].remarks.append((MARKUP, detail))
         if headings := text.headings or written.get(number):
             places = tokens.starts.searchsorted([offsets[number] + each.offset for each in headings]) - firsts[number]
@@ -121,8 +119,15 @@ def _notes(
     return notes
 
 
-def _markup_in(text: str) -> str:
-    return found[0] if ("<" in text or "&" in text or "{" in text) and (found := _MARKUP.search(text)) else ""
+def _remark_on_markup(text: str, is_split: bool) -> str:
+    if "{\\rtf" in text:
+        return "It holds the codes of an RTF file, whose letters are counted as words. Import that file itself."
+    if spans := markup_in(text):
+        examples = some_of(dict.fromkeys(text[start:end] for start, end in spans), 3)
+        if is_split:
+            return f"It is already split into words, so its markup is counted as it stands: {examples}."
+        return f"Passages show its markup, but that is not counted: {examples}."
+    return ""
 
 
 def _written_headings(text: str, tokens: Tokens, offsets: np.ndarray) -> dict[int, list[Heading]]:
