@@ -23,7 +23,6 @@ from wordtide.cli.base import (
 )
 from wordtide.corpus.dates.doubts import mended_dates
 from wordtide.corpus.health.recurring import recurring_lines
-from wordtide.corpus.health.spelling import spelling_merges
 from wordtide.corpus.importing.settings import ADD_SETTINGS, IMPORT_SETTINGS, JOIN_SETTINGS
 from wordtide.corpus.report_lines import Finding, by_harm
 from wordtide.corpus.word_settings import WORD_SETTINGS
@@ -80,7 +79,8 @@ def add(project: Path, paths: Sequence[Path], settings: Sequence[str], **options
 @phrases_option
 @click.option("--correct", metavar="WRONG=RIGHT", multiple=True, help="Count one word as another, everywhere.")
 @click.option("--merge-look-alikes", is_flag=True, help="Correct every look-alike word in the health report.")
-@click.option("--merge-spellings", is_flag=True, help="Merge every pair of spellings in the health report.")
+@click.option("--merge-spellings", is_flag=True, help="Merge every variant spelling, even those kept apart before.")
+@click.option("--keep-apart", metavar="SPELLING", multiple=True, help="Undo the merging of a spelling or a word.")
 @click.option("--drop-recurring-lines", is_flag=True, help="Leave out every recurring line in the health report.")
 @set_option(WORD_SETTINGS)
 def prepare(project: Path, correct: Sequence[str], settings: Sequence[str], **options: Any) -> None:
@@ -88,16 +88,17 @@ def prepare(project: Path, correct: Sequence[str], settings: Sequence[str], **op
     opened = Project(project)
     old = opened.corpus(options["corpus"])
     corrections = old.look_alikes() if options.pop("merge_look_alikes") else {}
+    chosen = given_settings(settings)
     if options.pop("merge_spellings"):
-        corrections |= {each.word: each.into for each in spelling_merges(old.data)}
+        chosen = chosen | {"merge_spellings": True}
+    else:
+        options["keep_apart"] = [*old.data.rules.kept_apart, *options["keep_apart"]]
     if options.pop("drop_recurring_lines"):
         recurring = (line for each in recurring_lines(old.data) for line in each.lines)
         options["left_out_lines"] = [*old.data.rules.left_out_lines, *recurring]
     corrections |= dict(assignments(correct, "--correct"))
     with progress_bar() as progress:
-        corpus = opened.prepare_words(
-            corrections=corrections, settings=given_settings(settings), progress=progress, **options
-        )
+        corpus = opened.prepare_words(corrections=corrections, settings=chosen, progress=progress, **options)
     _tell_of_corpus(corpus)
 
 
@@ -135,6 +136,14 @@ def documents(project: Path, corpus: str | None) -> None:
 def words(project: Path, corpus: str | None) -> None:
     """List the words, most frequent first."""
     print_table(Project(project).corpus(corpus).words())
+
+
+@wordtide.command()
+@project_argument
+@corpus_option
+def variants(project: Path, corpus: str | None) -> None:
+    """List the spellings that stand for others, and whether they are merged."""
+    print_table(Project(project).corpus(corpus).variants())
 
 
 @wordtide.command()

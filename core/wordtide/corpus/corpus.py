@@ -16,10 +16,12 @@ from wordtide.corpus.words.finder import WordFinder
 from wordtide.corpus.words.lexicon import Lexicon
 from wordtide.corpus.words.rules import WordRules
 from wordtide.corpus.words.spellings import Spellings
+from wordtide.corpus.words.variants import Variant, Variants
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import damaged, load_json, map_array, reading
 from wordtide.settings import unknown
 
+VARIANTS_FILE = "variants.json"
 GROWN_FILE = "grown.json"
 """In each revision from the first addition of texts on: the hash of the token store that it uses."""
 
@@ -58,6 +60,16 @@ class Corpus:
     @cached_property
     def rules(self) -> WordRules:
         return WordRules(**load_json(self._folder / "word_rules.json"))
+
+    @property
+    def has_variants(self) -> bool:
+        """Whether they were looked for, as they are from format 7 on."""
+        return (self._folder / VARIANTS_FILE).exists()
+
+    @cached_property
+    def variants(self) -> Variants:
+        stored = load_json(self._folder / VARIANTS_FILE) if self.has_variants else {}
+        return Variants(**{name: [Variant(*row) for row in rows] for name, rows in stored.items()})
 
     @cached_property
     def lexicon(self) -> Lexicon:

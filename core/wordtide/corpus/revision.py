@@ -7,13 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from wordtide.corpus.corpus import GROWN_FILE, Corpus
+from wordtide.corpus.corpus import GROWN_FILE, VARIANTS_FILE, Corpus
 from wordtide.corpus.health import check_health, other_faults, repetitions
 from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.store.documents import Document, save_documents
+from wordtide.corpus.variants.merging import find_variants
 from wordtide.corpus.words.lexicon import Lexicon
 from wordtide.corpus.words.phrases import lexicon_with_phrases
 from wordtide.corpus.words.rules import WordRules
+from wordtide.corpus.words.variants import with_variants
 from wordtide.errors import WordtideError
 from wordtide.files import save_array, save_json
 from wordtide.progress import Progress
@@ -37,7 +39,8 @@ def write_revision(
 ) -> list[Finding]:
     """Returns what the health check found. Without ranges, the documents are the files' own.
 
-    A `lexicon` is given where the rules and the text are those of the revision before.
+    A `lexicon` is given where the rules and the text are those of the revision before. It serves unless
+    other spellings are merged now.
     If several `processes` have just read the files, one of them looks for repetitions while the words are listed.
     """
     progress.update(0, "Listing the words")
@@ -50,6 +53,13 @@ def write_revision(
     save_documents(folder / "documents.sqlite", documents)
     if sentence_ranges is not None:
         save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
+    corpus.rules = rules
+    variants = find_variants(corpus)
+    save_json(folder / VARIANTS_FILE, vars(variants))
+    corpus.rules = with_variants(rules, variants.mergeable)
+    if corpus.rules != rules:
+        lexicon = None
+    rules = corpus.rules
     save_json(folder / "word_rules.json", asdict(rules))
     with ThreadPoolExecutor(1) as waiter:
         elsewhere = None

@@ -6,7 +6,6 @@ from wordtide.corpus.dates.parsing import read_date, try_date
 from wordtide.corpus.dates.years import YearRange, add_years, from_line, to_line, year_label
 from wordtide.corpus.editing import DATE, DocumentEdit
 from wordtide.corpus.health.recurring import recurring_lines
-from wordtide.corpus.health.spelling import spelling_merges
 from wordtide.corpus.importing.batches import estimate_import_seconds
 from wordtide.corpus.importing.plan import ImportPlan, plan_import
 from wordtide.corpus.importing.preview import Preview, preview_file, propose_language
@@ -44,7 +43,6 @@ from wordtide.corpus.report_lines import (
     FAR_DATE,
     LOOK_ALIKE,
     RECURRING,
-    SPELLING,
     Finding,
     by_harm,
 )
@@ -52,6 +50,7 @@ from wordtide.corpus.search.concordance import Concordance, uses_of
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.sheets import TABLE_ENDINGS
 from wordtide.corpus.store.documents import Document, documents_table, metadata_columns, span_of
+from wordtide.corpus.variants.listing import KEPT_APART, MERGED
 from wordtide.corpus.word_classes import FUNCTION_WORD, NAME
 from wordtide.corpus.word_settings import (
     WORD_SETTINGS,

@@ -39,6 +39,14 @@ WORD_SETTINGS = (
         advanced=False,
     ),
     Setting(
+        "merge_spellings",
+        bool,
+        True,
+        "Count the spellings of a word as one",
+        "Merges the variants that the texts themselves show, such as “haue” and “have”, “organise” and “organize”, "
+        "or “fuch” misread for “such”. Passages stay as written, and lemmas that the files give are left alone.",
+    ),
+    Setting(
         "unit",
         str,
         "lemma",
@@ -83,6 +91,7 @@ class WordChoices:
     corrections: Mapping[str, str] = field(default_factory=dict)
     tokenised: bool = False
     left_out_lines: Sequence[str] = ()
+    kept_apart: Sequence[str] = ()
 
     @staticmethod
     def behind(rules: WordRules) -> WordChoices:
@@ -92,6 +101,7 @@ class WordChoices:
         if own is None:
             own = sorted(set(rules.stopwords) - (function_words if function_words <= set(rules.stopwords) else set()))
         settings: Values = {
+            "merge_spellings": rules.merge_spellings,
             "unit": "lemma" if rules.given_lemmas else "form",
             "homographs": rules.homographs,
             "parts_of_speech": ", ".join(rules.parts_of_speech) or "all",
@@ -102,7 +112,14 @@ class WordChoices:
             settings["lemmatise"] = rules.lemmatise
         tokenised = not rules.lowercase
         return WordChoices(
-            rules.language, settings, own, rules.phrases, rules.corrections, tokenised, rules.left_out_lines
+            rules.language,
+            settings,
+            own,
+            rules.phrases,
+            rules.corrections,
+            tokenised,
+            rules.left_out_lines,
+            rules.kept_apart,
         )
 
     def rules(self) -> WordRules:
@@ -130,6 +147,8 @@ class WordChoices:
             phrases=sorted({" ".join(phrase.split()) for phrase in self.phrases}),
             clitics=list(language.clitics) if language else [],
             left_out_lines=sorted({" ".join(line.lower().split()) for line in self.left_out_lines} - {""}),
+            merge_spellings=settings["merge_spellings"],
+            kept_apart=sorted({normalise(spelling.strip()).lower() for spelling in self.kept_apart} - {""}),
         )
 
 

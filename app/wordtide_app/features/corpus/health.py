@@ -14,13 +14,11 @@ from wordtide.corpus.surface import (
     FAR_DATE,
     LOOK_ALIKE,
     RECURRING,
-    SPELLING,
     Document,
     Finding,
     by_harm,
     mended_dates,
     recurring_lines,
-    spelling_merges,
 )
 from wordtide.errors import counted
 from wordtide_app.background import Lookup
@@ -55,16 +53,14 @@ class HealthView(QWidget):
         self.kind = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.kind.setAccessibleName("Kind of finding")
         self.dates_button, self.lines_button = button("", self._mend_dates), button("", self._drop_lines)
-        self.spellings_button, self.merge_button = button("", self._merge_spellings), button("", self._merge)
+        self.merge_button = button("", self._merge)
         self.drop_button = button("", self._leave_out)
         self.table = DataTable(f"{corpus.name}, health report", "finding", [self.kind])
         self.detail = Notice()
         self.kind.currentIndexChanged.connect(self._list)
         self.table.view.selectionModel().selectionChanged.connect(self._suit_selection)
         self.table.arranged.connect(self._suit_selection)
-        remedies = row(
-            self.dates_button, self.lines_button, self.spellings_button, self.merge_button, self.drop_button, None
-        )
+        remedies = row(self.dates_button, self.lines_button, self.merge_button, self.drop_button, None)
         self.setLayout(column(self.table, self.detail, remedies, grow=self.table))
         self._suit_selection()
         checking = Lookup(self, self._show)
@@ -105,7 +101,6 @@ class HealthView(QWidget):
         for remedy, verb, number, noun in (
             (self.dates_button, "Mend", len(mended_dates(self._chosen(DOUBTFUL_DATE, FAR_DATE))), "date"),
             (self.lines_button, "Leave out", len(self._chosen(RECURRING)), "recurring line"),
-            (self.spellings_button, "Merge", len(self._chosen(SPELLING)), "spelling"),
             (self.merge_button, "Merge", len(self._chosen_look_alikes()), "look-alike"),
             (self.drop_button, "Leave out", len(self._chosen_documents()), "document"),
         ):
@@ -129,15 +124,6 @@ class HealthView(QWidget):
         def remedy() -> Callable[[], None]:
             lines = [line for each in recurring_lines(data) if each.finding in chosen for line in each.lines]
             return partial(self._prepare, "Leaving out lines", left_out_lines=[*data.rules.left_out_lines, *lines])
-
-        self._remedying.ask(remedy)
-
-    def _merge_spellings(self) -> None:
-        data, chosen = self._corpus.data, set(self._chosen(SPELLING))
-
-        def remedy() -> Callable[[], None]:
-            merges = {each.word: each.into for each in spelling_merges(data) if each.finding in chosen}
-            return partial(self._prepare, "Merging", corrections=merges)
 
         self._remedying.ask(remedy)
 

@@ -1,66 +1,129 @@
-"""Phrases and spellings that the corpus suggests, to be joined or merged with a click."""
+"""Phrases that the corpus suggests, to be joined with a click, and the spellings that were merged, to be undone."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from wordtide import StoredCorpus, Table
-from wordtide.corpus.surface import WordChoices
+from wordtide.corpus.surface import KEPT_APART, MERGED, WordChoices
 from wordtide_app.background import Lookup
-from wordtide_app.widgets.basics import button, row
+from wordtide_app.widgets.basics import button, column, label, row
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column, number_column
 
+_ABOUT_SPELLINGS = (
+    "Spellings that take turns in these texts count as one word, and passages stay as written. Where both are words, "
+    "as “fame” and “same” are, they stay apart, and a change in either is set apart as a matter of spelling."
+)
 
-class Suggestions(DataTable):
-    """Its button acts on the ticked rows, or else on the selected ones."""
 
-    def __init__(
-        self, title: str, noun: str, verb: str, columns: Sequence[Column], act: Callable[[list[str]], None]
-    ) -> None:
-        self.accept_button = button(verb, lambda: act(self._chosen()))
-        super().__init__(title, noun, [self.accept_button])
-        self.model.tickable = self._key = columns[0].key
-        self.listing = Lookup(self, lambda table: self.show_table(table, columns))
+class TickList(DataTable):
+    """A table whose buttons act on the ticked rows, or else on the selected ones."""
+
+    def __init__(self, title: str, noun: str, columns: Sequence[Column], tools: Sequence[QPushButton]) -> None:
+        super().__init__(title, noun, tools)
+        self.model.tickable = columns[0].key
+        self.listing = Lookup(self, lambda table: self.show_listing(table, columns))
         self.listing.failed.connect(self.notice.fault)
         for signal in (self.model.dataChanged, self.view.selectionModel().selectionChanged, self.arranged):
-            signal.connect(lambda: self.accept_button.setEnabled(bool(self._chosen())))
-        self.accept_button.setEnabled(False)
+            signal.connect(lambda: self.suit_choice())
+        self.suit_choice()
 
-    def _chosen(self) -> list[str]:
-        return [self.record(number)[self._key] for number in self.model.ticked or self.selected_rows()]
+    def show_listing(self, table: Table, columns: Sequence[Column]) -> None:
+        self.show_table(table, columns)
+
+    def suit_choice(self) -> None:
+        """Enable the buttons that apply."""
+
+    def chosen(self) -> list[dict[str, Any]]:
+        return [self.record(number) for number in self.model.ticked or self.selected_rows()]
+
+
+class PhraseList(TickList):
+    def __init__(self, corpus: StoredCorpus, prepare: Callable[..., None]) -> None:
+        self._corpus = corpus
+        self._prepare = prepare
+        self.accept_button = button("Count as one word", self._join)
+        columns = Column("phrase", "Phrase"), number_column("count", "Uses"), number_column("documents", "Documents")
+        super().__init__(f"{corpus.name}, phrases", "phrase", columns, [self.accept_button])
+
+    def suit_choice(self) -> None:
+        self.accept_button.setEnabled(bool(self.chosen()))
+
+    def _join(self) -> None:
+        earlier = WordChoices.behind(self._corpus.data.rules).phrases
+        self._prepare("Joining phrases", phrases=[*earlier, *(each["phrase"] for each in self.chosen())])
+
+
+class SpellingList(TickList):
+    def __init__(self, corpus: StoredCorpus, prepare: Callable[..., None]) -> None:
+        self._corpus = corpus
+        self._prepare = prepare
+        self._listed: list[dict[str, Any]] = []
+        self.apart_button = button("Keep apart", self._keep_apart)
+        self.merge_button = button("Merge", self._merge)
+        self.all_apart_button = button("Keep all apart", lambda: self._set_merging("Undoing the merges", False))
+        self.merge_all_button = button("Merge all", lambda: self._set_merging("Merging spellings", True))
+        columns = (
+            Column("spelling", "Spelling", 130),
+            Column("standard", "Stands for", 110),
+            number_column("count", "Uses"),
+            Column("status", "Now", 90),
+            Column("reason", "Why"),
+        )
+        super().__init__(f"{corpus.name}, spellings", "spelling", columns, [])
+        self.when_empty = "No spellings take turns in these texts."
+
+    def show_listing(self, table: Table, columns: Sequence[Column]) -> None:
+        self._listed = list(table)
+        super().show_listing(table, columns)
+
+    def suit_choice(self) -> None:
+        chosen = {each["status"] for each in self.chosen()}
+        self.apart_button.setEnabled(MERGED in chosen)
+        self.merge_button.setEnabled(bool(chosen - {MERGED}))
+        self.all_apart_button.setEnabled(any(each["status"] == MERGED for each in self._listed))
+        self.merge_all_button.setEnabled(any(each["status"] == KEPT_APART for each in self._listed))
+
+    def _keep_apart(self) -> None:
+        spellings = [each["spelling"] for each in self.chosen() if each["status"] == MERGED]
+        self._prepare("Keeping spellings apart", keep_apart=[*self._corpus.data.rules.kept_apart, *spellings])
+
+    def _merge(self) -> None:
+        """An undo is taken back. Any other merge is the user's own, and so a correction."""
+        rules = self._corpus.data.rules
+        pairs = {each["spelling"]: each["standard"] for each in self.chosen() if each["status"] != MERGED}
+        undone = set(rules.kept_apart) if rules.merge_spellings else set()
+        words = ((rules.word(one), rules.analyse(other)[0]) for one, other in pairs.items() if one not in undone)
+        self._prepare(
+            "Merging spellings",
+            keep_apart=[each for each in rules.kept_apart if each not in pairs],
+            corrections={word: standard for word, standard in words if word in self._corpus.data.word_ids},
+        )
+
+    def _set_merging(self, title: str, is_on: bool) -> None:
+        self._prepare(title, settings={"merge_spellings": is_on}, keep_apart=[] if is_on else None)
 
 
 class PhrasesAndSpellings(QWidget):
     def __init__(self, corpus: StoredCorpus, prepare: Callable[..., None]) -> None:
         super().__init__()
-        self._corpus, self._prepare, self._is_asked = corpus, prepare, False
-        self._spellings: dict[str, str] = {}
-        phrase = (
-            Column("phrase", "Phrase", 220),
-            number_column("count", "Uses"),
-            number_column("documents", "Documents"),
-        )
-        spelling = Column("word", "Spelling", 170), Column("into", "Count it as", 170)
-        self.phrases = Suggestions(f"{corpus.name}, phrases", "phrase", "Count as one word", phrase, self._join)
-        self.spellings = Suggestions(f"{corpus.name}, spellings", "spelling", "Merge", spelling, self._merge)
-        self.setLayout(row(self.phrases, self.spellings))
+        self._corpus = corpus
+        self._is_asked = False
+        self.phrases = PhraseList(corpus, prepare)
+        self.spellings = own = SpellingList(corpus, prepare)
+        buttons = row(own.apart_button, own.merge_button, None, own.all_apart_button, own.merge_all_button)
+        layout = row()
+        layout.addWidget(self.phrases, 2)
+        layout.addLayout(column(own, label(_ABOUT_SPELLINGS, "quiet"), buttons, grow=own), 3)
+        self.setLayout(layout)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Both read the whole text, so they wait until they are wanted."""
+        """Finding phrases reads the whole text, so it waits until they are wanted."""
         super().showEvent(event)
         if not self._is_asked:
             self._is_asked = True
             self.phrases.listing.ask(self._corpus.phrases)
-            self.spellings.listing.ask(self._find_spellings)
-
-    def _find_spellings(self) -> Table:
-        self._spellings = self._corpus.spellings() | self._corpus.look_alikes()
-        return Table(("word", "into"), list(self._spellings.items()))
-
-    def _join(self, phrases: list[str]) -> None:
-        self._prepare("Joining phrases", phrases=[*WordChoices.behind(self._corpus.data.rules).phrases, *phrases])
-
-    def _merge(self, words: list[str]) -> None:
-        self._prepare("Merging spellings", corrections={word: self._spellings[word] for word in words})
+            self.spellings.listing.ask(self._corpus.variants)

@@ -1,6 +1,6 @@
 """Words that are only another way to write another word, or a piece of one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from wordtide.models.space import unit_rows
 _SAME_LETTERS = str.maketrans({"v": "u", "j": "i", "ß": "ss", "æ": "ae", "œ": "oe"} | dict.fromkeys("-'’ "))
 _BEGINNING, _NEAR, _ALIKE, _VERY_ALIKE = 2, 0.8, 0.5, 0.85
 _TIMES_COMMONER, _ODDS = 3, 5
+_CONFUSED_SHARE = 0.05
 
 
 class OtherSpellings:
@@ -30,10 +31,13 @@ class OtherSpellings:
 
     def other_spelling(self, word: int, later: np.ndarray) -> str:
         """A word that differs only in accents, hyphens, u and v or the like, and is the usual form or takes turns with
-        this one; or one that is spelled nearly alike, keeps the same company, and replaces it or is replaced.
+        this one; or one that is spelled nearly alike, keeps the same company, and replaces it or is replaced; or one
+        that some texts confuse with it, as “fame” with “same”.
 
         `later` marks the periods after the cut.
         """
+        if word in self._confused:
+            return self._confused[word]
         if word >= min(len(self._table), len(self._counts)):
             return ""
         key, sides = _plain(self._words[word]), np.array([~later, later], np.float32).T
@@ -52,6 +56,20 @@ class OtherSpellings:
             if other.lower() != self._words[word].lower() and SequenceMatcher(None, key, keys[place]).ratio() >= _NEAR:
                 return other
         return ""
+
+    @cached_property
+    def _confused(self) -> dict[int, str]:
+        """The word ids that gain or lose many of their uses by misreading, each with the other spelling."""
+        corpus = self._corpus
+        misread: Counter[int] = Counter()
+        others: dict[int, str] = {}
+        for each in corpus.variants.ambiguous:
+            for own, other in ((each.spelling, each.standard), (each.standard, each.spelling)):
+                if (word := corpus.word_ids.get(corpus.rules.analyse(own)[0])) is not None:
+                    misread[word] += each.uses
+                    others.setdefault(word, other)
+        counts = corpus.lexicon.counts
+        return {word: other for word, other in others.items() if misread[word] >= _CONFUSED_SHARE * counts[word]}
 
     @cached_property
     def _by_beginning(self) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:

@@ -5,7 +5,7 @@ from wordtide.corpus.health.look_alikes import look_alike_findings
 from wordtide.corpus.health.ocr import poor_ocr
 from wordtide.corpus.health.recurring import recurring_lines
 from wordtide.corpus.health.repeats import repeated_documents
-from wordtide.corpus.health.spelling import spelling_merges
+from wordtide.corpus.health.spelling import spelling_findings
 from wordtide.corpus.periods import cut_periods, dominant_authors, thin_periods
 from wordtide.corpus.report_lines import ONE_AUTHOR, THIN, UNKNOWN_WORDS, UNUSED_RULE, Finding
 from wordtide.corpus.words.lexicon import unknown_share
@@ -29,7 +29,7 @@ def other_faults(corpus: Corpus) -> list[Finding]:
     counts = corpus.form_counts
     unknown = unknown_share(corpus.store.entries, counts.tolist(), corpus.rules)
     return [
-        *(each.finding for each in spelling_merges(corpus)),
+        *spelling_findings(corpus),
         *look_alike_findings(corpus),
         *poor_ocr(corpus, counts),
         *(Finding(UNKNOWN_WORDS, "", sentence) for sentence in unknown),

@@ -1,4 +1,4 @@
-"""Documents that look like poor text recognition: full of misshapen words, or of words found nowhere else."""
+"""Documents that look like poor text recognition: full of misread or misshapen words, or of unique ones."""
 
 import re
 from itertools import islice
@@ -19,6 +19,7 @@ _MISSHAPEN = regex.compile(
 _PLAINLY_SOUND = re.compile(r"[A-Z]?(?=[a-z]*[aeiouy])(?:([a-z])(?!\1\1))+")  # most forms, and much sooner told
 _LEAST_TOKENS = 50
 _MISSHAPEN_SHARE = 0.04
+_MISREAD_SHARE = 0.01
 _RARE_SHARE, _TIMES_THE_USUAL = 0.15, 5
 
 
@@ -30,22 +31,23 @@ def poor_ocr(corpus: Corpus, form_counts: np.ndarray) -> list[Finding]:
         [not _PLAINLY_SOUND.fullmatch(form) and bool(_MISSHAPEN.search(form)) for form, _, _ in store.entries]
     )
     rare = raw & np.array([form.islower() and totals[form.lower()] <= 2 for form, _, _ in store.entries])
-    tallies = np.zeros(
-        (2, len(corpus.documents) + 1), np.int64
-    )  # tokens that were left out land in the spare last place
-    for tokens, forms in store.passing_where(misshapen | rare):
+    misread = raw & _misread_forms(corpus)
+    # Tokens that were left out land in the spare last place.
+    tallies = np.zeros((3, len(corpus.documents) + 1), np.int64)
+    for tokens, forms in store.passing_where(misshapen | rare | misread):
         owners = corpus.document_of(tokens)
-        for tally, marked in zip(tallies, (misshapen, rare), strict=True):
+        for tally, marked in zip(tallies, (misshapen, rare, misread), strict=True):
             np.add.at(tally, owners[marked[forms]], 1)
     lengths = np.diff(corpus.token_ranges).ravel()
     judged = np.flatnonzero(lengths >= _LEAST_TOKENS)
-    misshapen_shares, rare_shares = tallies[:, judged] / lengths[judged]
+    misshapen_shares, rare_shares, misread_shares = tallies[:, judged] / lengths[judged]
     usual = float(np.median(rare_shares)) if len(judged) else 0
     findings = []
-    for place in np.flatnonzero(
-        (misshapen_shares > _MISSHAPEN_SHARE) | (rare_shares > max(_RARE_SHARE, _TIMES_THE_USUAL * usual))
-    ):
-        if (share := misshapen_shares[place]) > _MISSHAPEN_SHARE:
+    is_odd = rare_shares > max(_RARE_SHARE, _TIMES_THE_USUAL * usual)
+    for place in np.flatnonzero((misread_shares > _MISREAD_SHARE) | (misshapen_shares > _MISSHAPEN_SHARE) | is_odd):
+        if (share := misread_shares[place]) > _MISREAD_SHARE:
+            marked, what = misread, f"{share:.0%} of its words have a letter that is regularly misread"
+        elif (share := misshapen_shares[place]) > _MISSHAPEN_SHARE:
             marked, what = misshapen, f"{share:.0%} of its words are misshapen"
         else:
             marked, share = rare, rare_shares[place]
@@ -55,3 +57,11 @@ def poor_ocr(corpus: Corpus, form_counts: np.ndarray) -> list[Finding]:
         examples = list(dict.fromkeys(store.entries[form][0] for form in first))[:5]
         findings.append(Finding(POOR_OCR, corpus.documents[judged[place]].name, f"{what}: {some_of(examples)}."))
     return findings
+
+
+def _misread_forms(corpus: Corpus) -> np.ndarray:
+    """Marks the form ids that are systematic misreadings, such as “fuch”."""
+    entries = corpus.store.entries
+    if not (misread := {each.spelling for each in corpus.variants.mergeable if each.is_misreading}):
+        return np.zeros(len(entries), bool)
+    return np.array([corpus.rules.spelling_key(form) in misread for form, _, _ in entries])

@@ -51,9 +51,12 @@ def _matching(corpus: Corpus, text: str, exact: bool, field: str) -> np.ndarray:
     first, *others = (re.sub("[\0ς]$", "[σς]", re.escape(piece).replace(r"\?", ".")) for piece in pattern.split("*"))
     middle = "".join(f"(?>.*?{piece})" for piece in others[:-1])
     line = re.compile(f"\n{first}{middle}{f'.*{others[-1]}' if others else ''}(?=\n)")
-    forms, words = index.matching(line, exact)
+    forms, respelled, words = index.matching(line, exact)
     if field == FORM:
         return forms
+    if (standard := rules.standard(text)) != text:
+        return np.asarray(forms | _matching(corpus, standard, exact, field))
+    forms = forms | respelled
     if merged := rules.corrections.get(rules.spell(text)):
         words[[corpus.word_ids[merged]] if merged in corpus.word_ids else []] = True
     as_words = np.append(words, False)[lexicon.word_of_form]  # a stop word, as −1, gets the last

@@ -31,6 +31,7 @@ class WordFinder:
             lemma,
             self._rules.corrections.get(lemma, ""),
             self._rules.spell(typed),
+            self._rules.spell(self._rules.standard(typed)),
         ):
             if candidate in self._known:
                 return candidate

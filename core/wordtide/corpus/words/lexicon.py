@@ -52,8 +52,20 @@ def _summed(counts: Iterable[tuple[str, int]]) -> Counter[str]:
 
 def analyse_entries(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[tuple[str, bool]]:
     """For each, the word that it counts as, and whether that is studied."""
+    forms = [rules.standard(form) for form in whole_forms(entries, counts)]
+    spelled = _summed(zip(map(str.lower, forms), counts, strict=True))
+    return [_analyse(form, lemma, part, rules, spelled) for form, (_, lemma, part) in zip(forms, entries, strict=True)]
+
+
+def whole_forms(entries: Entries, counts: Sequence[int]) -> list[str]:
+    """Each entry's form without an editor's brackets, and joined if it was broken at the end of a line."""
     spelled = counts_in_lower_case(entries, counts)
-    return [_analyse(form, lemma, part, rules, spelled) for form, lemma, part in entries]
+    return [
+        form
+        if form.isalpha() or (LOST_LETTER in form and not lemma)
+        else _mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)
+        for form, lemma, _ in entries
+    ]
 
 
 def listed(analyses: Sequence[tuple[str, bool]], counts: Sequence[int], phrases: Counter[str]) -> Lexicon:
@@ -84,6 +96,7 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
     in_dictionary = cache(rules.is_in_dictionary)
     for form, count in raw:
         whole = form if form.isalpha() else rules.without_clitics(_LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form)))
+        whole = rules.standard(whole)
         spelled = rules.spell(whole)
         if not (in_dictionary(spelled) or in_dictionary(whole) or rules.is_stop_word(spelled) or LOST_LETTER in whole):
             unknown[spelled] += count
@@ -94,10 +107,8 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
 
 
 def _analyse(form: str, lemma: str, part: str, rules: WordRules, spelled: Counter[str]) -> tuple[str, bool]:
-    if not form.isalpha():
-        if LOST_LETTER in form and not lemma:
-            return rules.spell(form), False
-        form = _mend_line_break(_BRACKETS_INSIDE.sub("", form), spelled)
+    if LOST_LETTER in form and not lemma:
+        return rules.spell(form), False
     word, studied = rules.analyse(form, lemma, part)
     # The dictionary makes “mixe” of “mixed” and “unite” of “United”. A much-used form knows better.
     doubted = studied and not lemma and rules.lemmatise and rules.lemmas_are_common

@@ -40,12 +40,33 @@ class WordRules:
     """Function words that are written onto another: l' before it, or 's and -il after it."""
     left_out_lines: Sequence[str] = ()
     """Lines of the text whose words are not counted, such as running heads."""
+    merge_spellings: bool = False
+    """Whether the variants that the corpus shows are merged. Up to format 6 they were not."""
+    kept_apart: Sequence[str] = ()
+    """Spellings or words that the user does not want merged."""
+    variants: dict[str, str] = field(default_factory=dict)
+    """Each merged spelling with its standard, in lower case. They follow from the texts and the other rules."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""
         word = form if form.isascii() else normalise(form)
         word = lower(word) if self.lowercase else word
         return word.translate(self._letter_table) if self.same_letters else word
+
+    def spelling_key(self, form: str) -> str:
+        """A form as `variants` would list it."""
+        spelled = self.spell(self.without_clitics(form) if self.lemmatise else form)
+        return spelled if self.lowercase else lower(spelled)
+
+    def standard(self, form: str) -> str:
+        """The form in its standard spelling, with any capital that it had."""
+        if not self.variants or (standard := self.variants.get(key := self.spelling_key(form))) is None:
+            return form
+        if self.lemmatise and not form.isalpha():
+            standard = lower(self.spell(form)).replace(key, standard, 1)  # with its clitics
+        if form[:1].isupper():
+            return standard.upper() if form.isupper() else standard[:1].upper() + standard[1:]
+        return standard
 
     def spell_lemma(self, lemma: str) -> str:
         """A lemma keeps its case. Its first homograph always meets the unnumbered one."""
@@ -61,10 +82,10 @@ class WordRules:
         """The word that a token counts as, and whether it is studied."""
         if lemma:
             given = self.spell_lemma(lemma)
-            word = given if self.given_lemmas else self.spell(form)
+            word = given if self.given_lemmas else self.spell(self.standard(form))
             is_stop_word = self.is_stop_word(given)
         else:
-            word, is_stop_word = self._from_form(form)
+            word, is_stop_word = self._from_form(self.standard(form))
         word = self.corrections.get(word, word)
         wanted = not self.parts_of_speech or not part_of_speech or part_of_speech in self.parts_of_speech
         return word, bool(word) and wanted and not is_stop_word and not self.is_stop_word(word)

@@ -132,12 +132,17 @@ def prepare_words(
     phrases: WordList | None = None,
     corrections: Mapping[str, str] | None = None,
     left_out_lines: Sequence[str] | None = None,
+    keep_apart: str | Sequence[str] | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredCorpus:
-    """A new revision that counts words differently. Whatever is not given stays as it is."""
+    """A new revision that counts words differently. Whatever is not given stays as it is.
+
+    `keep_apart` lists the spellings that are not to be merged, in the place of any earlier list.
+    """
     old = store.given(StoredCorpus, corpus).newest
-    rules = revised_rules(old, language, stopwords, phrases, corrections or {}, settings or {}, left_out_lines)
+    kept = [keep_apart] if isinstance(keep_apart, str) else keep_apart
+    rules = revised_rules(old, language, stopwords, phrases, corrections or {}, settings or {}, left_out_lines, kept)
     made = recipe("prepare-words", inputs=result_input(old), **asdict(WordChoices.behind(rules)))
     return _revise(store, old, DocumentEdit(old.data, old.findings()), rules, made, progress)
 
@@ -173,7 +178,9 @@ def _same_texts(made: StoredCorpus, redo: Redo) -> StoredCorpus:
 
 def _import_again(store: Store, redo: Redo) -> StoredCorpus:
     lists: dict[str, Any] = {role: redo.file(role) for role in ("metadata", "stopwords", "phrases")}
-    made = import_texts(store, _text_paths(redo), **lists, **redo.arguments("name", "language", "settings"))
+    choices = redo.arguments("name", "language", "settings")
+    choices["settings"] = {"merge_spellings": False} | choices["settings"]  # as it was before there was a choice
+    made = import_texts(store, _text_paths(redo), **lists, **choices)
     return _same_texts(made, redo)
 
 
@@ -193,6 +200,7 @@ def _edit_again(store: Store, redo: Redo) -> StoredCorpus:
 def _prepare_again(store: Store, redo: Redo) -> StoredCorpus:
     choices = redo.arguments("stopwords", "phrases", "corrections", "settings")
     choices["left_out_lines"] = redo.recipe.get("left_out_lines", ())
+    choices["keep_apart"] = redo.recipe.get("kept_apart", ())
     return prepare_words(store, corpus=redo.inputs[0], language=redo.recipe["language"] or "none", **choices)
 
 

@@ -34,6 +34,7 @@ from wordtide.corpus.store.tokens import TOKEN_FOLDER
 from wordtide.corpus.word_settings import WordChoices, WordList, read_phrases, read_stop_list
 from wordtide.corpus.words.normalise import normalise
 from wordtide.corpus.words.rules import WordRules
+from wordtide.corpus.words.variants import with_variants
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.folder import ProjectFolder, content_hash
@@ -179,6 +180,7 @@ def revised_rules(
     corrections: Mapping[str, str],
     settings: Mapping[str, Any],
     left_out_lines: Sequence[str] | None = None,
+    keep_apart: Sequence[str] | None = None,
 ) -> WordRules:
     """What is not given stays as it was. Corrections are added to the earlier ones."""
     choices = WordChoices.behind(old.data.rules)
@@ -190,17 +192,25 @@ def revised_rules(
     merged = dict(choices.corrections)
     for wrong, right in corrections.items():
         earlier = normalise(wrong.strip()) in merged
-        merged[normalise(wrong.strip()) if earlier else old.data.finder.find_exactly(wrong)] = old.data.finder.spelled(
-            right
-        )
-    return replace(
+        merged[normalise(wrong.strip()) if earlier else _corrected_word(old, wrong)] = old.data.finder.spelled(right)
+    rules = replace(
         choices,
         settings=choices.settings | dict(settings),
         stopwords=choices.stopwords if stopwords is None else read_stop_list(stopwords),
         phrases=choices.phrases if phrases is None else read_phrases(phrases),
         corrections=merged,
         left_out_lines=choices.left_out_lines if left_out_lines is None else left_out_lines,
+        kept_apart=choices.kept_apart if keep_apart is None else keep_apart,
     ).rules()
+    return with_variants(rules, old.data.variants.mergeable)
+
+
+def _corrected_word(old: StoredCorpus, typed: str) -> str:
+    """The word that a correction applies to. A merged spelling can be corrected too, and then is merged no more."""
+    rules = old.data.rules
+    if typed not in old.data.word_ids and rules.standard(typed.strip()) != typed.strip():
+        return replace(rules, variants={}, corrections={}).analyse(typed.strip())[0]
+    return old.data.finder.find_exactly(typed)
 
 
 def revise_into(draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordRules, progress: Progress) -> list[str]:

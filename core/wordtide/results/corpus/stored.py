@@ -15,7 +15,6 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.health import check_health
 from wordtide.corpus.health.look_alikes import look_alikes
 from wordtide.corpus.health.recurring import recurring_lines
-from wordtide.corpus.health.spelling import spelling_merges
 from wordtide.corpus.partition import FINE, NAMED, Where, select, usual_periods
 from wordtide.corpus.periods import PERIOD_COLUMNS, divide
 from wordtide.corpus.report_lines import Finding, by_harm
@@ -24,6 +23,7 @@ from wordtide.corpus.search.concordance import Concordance, uses_of
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.store.documents import documents_table
 from wordtide.corpus.store.tokens import TOKEN_FOLDER
+from wordtide.corpus.variants.listing import as_corrections, variants_table
 from wordtide.files import load_json
 from wordtide.progress import Progress
 from wordtide.project.result import Recipe, Result
@@ -184,8 +184,12 @@ class StoredCorpus(Result[CorpusRecipe]):
         return look_alikes(self.data)
 
     def spellings(self) -> dict[str, str]:
-        """Old or replaced spellings, each with the word to count it as. They serve as `corrections`."""
-        return {each.word: each.into for each in spelling_merges(self.data)}
+        """Old, replaced or misread spellings, each with the word that it stands for. They serve as `corrections`."""
+        return as_corrections(self.data)
+
+    def variants(self) -> Table:
+        """The spellings that stand for others: why, how often, and whether they are merged."""
+        return variants_table(self.data)
 
     def recurring_lines(self) -> list[str]:
         """Running heads, licences and the like. They serve as `left_out_lines`."""

@@ -1,0 +1,197 @@
+"""Which alternations a corpus shows. The variants of a true one keep to the same passages, whatever their subjects."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.corpus.variants.alternations import (
+    HYPHEN,
+    LISTED,
+    OLD_LETTERS,
+    SHORTEST_WORD,
+    Alternation,
+    Pair,
+    unlisted,
+)
+from wordtide.corpus.variants.dictionary import Dictionary
+from wordtide.corpus.variants.vocabulary import TIME_STEPS, Vocabulary
+
+CHI_SQUARED_AT_5_PERCENT = 3.84
+LEAST_RATE = 0.02
+"""A text in which fewer of the marker words take the variant has only stray errors."""
+_LEAST_PAIRS = 3
+_LEAST_PASSAGES = 2
+_WORDS_FOR_UNLISTED = 4000
+_KNOWN_SHARE_OF_CONVENTION = 0.4
+_DIRECTION_MARGIN = 0.25
+_TIMES_AS_MANY = 3
+_LAST_SHARE_OF_TIME = 0.25
+
+
+class _Demands(NamedTuple):
+    pairs: int
+    share_of_pairs: float
+    times_commoner: float
+    """How much commoner a variant must be in the passages that have the others."""
+
+
+_OF_LISTED = _Demands(_LEAST_PAIRS, 0.3, 4)
+_OF_HYPHENS = _Demands(_LEAST_PAIRS, 0.1, 4)
+_OF_UNLISTED = _Demands(8, 0.5, 20)
+
+
+def upper_class(rates: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Marks the higher of two clusters of rates, by k-means."""
+    threshold = np.average(rates, weights=weights)
+    for _ in range(5):
+        is_high = rates > threshold
+        if not weights[is_high].any() or not weights[~is_high].any():
+            break
+        threshold = sum(np.average(rates[own], weights=weights[own]) for own in (is_high, ~is_high)) / 2
+    return np.asarray(rates > max(threshold, LEAST_RATE))
+
+
+def chi_squared(table: np.ndarray) -> np.ndarray:
+    """Pearson's statistic for tables of 2 × 2 × any shape."""
+    (a, b), (c, d) = table.astype(float)
+    return np.asarray((a + b + c + d) * (a * d - b * c) ** 2 / np.maximum((a + b) * (c + d) * (a + c) * (b + d), 1e-9))
+
+
+def find_alternations(vocabulary: Vocabulary, dictionary: Dictionary) -> dict[Alternation, list[Pair]]:
+    """Each alternation that the corpus shows, with the pairs of words that mark the texts which have it."""
+    matrix, _ = vocabulary.sample
+    passages = np.diff(matrix.indptr)
+    testable = [vocabulary.common[number] for number in np.flatnonzero(passages >= _LEAST_PASSAGES).tolist()]
+    known = set(testable)
+    found = _shown_among({each: each.pairs(testable, known) for each in LISTED}, vocabulary, dictionary)
+    explained = {pair for each in found for pair in each.pairs(testable, known)}
+    commonest = [word for word in testable[:_WORDS_FOR_UNLISTED] if word[:1].isalpha() or word[-2:].isalpha()]
+    found |= _shown_among(unlisted(commonest, explained), vocabulary, dictionary)
+    for alternation, pairs in _by_dictionary(vocabulary, dictionary).items():
+        found[alternation] = list(dict.fromkeys([*found.get(alternation, ()), *pairs]))
+    return found
+
+
+def _shown_among(
+    candidates: dict[Alternation, list[Pair]], vocabulary: Vocabulary, dictionary: Dictionary
+) -> dict[Alternation, list[Pair]]:
+    return dict(filter(None, (_shown(each, pairs, vocabulary, dictionary) for each, pairs in candidates.items())))
+
+
+class _Votes:
+    """For each passage of the sample and each pair that it uses, the share of the uses that take the first spelling."""
+
+    def __init__(self, pairs: Sequence[Pair], vocabulary: Vocabulary) -> None:
+        matrix, steps = vocabulary.sample
+        first, second = (matrix[:, [vocabulary.ids[pair[side]] for pair in pairs]] for side in (0, 1))
+        self.size = len(pairs)
+        both = (first + 1j * second).tocoo()  # one entry holds both counts
+        self.passage = both.row
+        self.pair = both.col
+        self.step = steps[self.passage]
+        self.share = (both.data.real / (both.data.real + both.data.imag)).astype(float)
+
+    def rates_of_others(self) -> np.ndarray:
+        """For each vote, the mean of the other pairs' votes in its passage. Their mean at that time is one more vote."""
+        cell = self.pair.astype(np.int64) * (TIME_STEPS + 1) + self.step
+        at_that_time = _total(self.step, self.share) - _total(cell, self.share) + 1e-3 * self.share.mean()
+        at_that_time /= _total(self.step) - _total(cell) + 1e-3
+        return np.asarray((_total(self.passage, self.share) - self.share + at_that_time) / _total(self.passage))
+
+    def table(self) -> np.ndarray:
+        """Votes by passages with much or little of the first spelling × first or second spelling × pairs."""
+        is_high = upper_class(self.rates_of_others(), np.ones(len(self.share)))
+        return np.array(
+            [
+                [np.bincount(self.pair, own * side, self.size) for side in (self.share, 1 - self.share)]
+                for own in (is_high, ~is_high)
+            ]
+        )
+
+    def late_share(self, is_chosen: np.ndarray) -> float:
+        """Of the first spelling, in the latest passages that use the chosen pairs."""
+        own = is_chosen[self.pair]
+        steps = np.where(self.step[own] == TIME_STEPS, -1, self.step[own])
+        return float(self.share[own][steps >= np.quantile(steps, 1 - _LAST_SHARE_OF_TIME)].mean())
+
+
+def _total(group: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
+    """For each item, the sum of the values in its group, or else the group's size."""
+    return np.bincount(group, values)[group]
+
+
+def _following(table: np.ndarray, demands: _Demands) -> np.ndarray:
+    """Marks the pairs whose first spelling keeps to the first class of passages."""
+    high, low = table[:, 0] / np.maximum(table.sum(axis=1), 1e-9)
+    return np.asarray((high >= demands.times_commoner * low) & (chi_squared(table) >= CHI_SQUARED_AT_5_PERCENT))
+
+
+def _shown(
+    alternation: Alternation, pairs: list[Pair], vocabulary: Vocabulary, dictionary: Dictionary
+) -> tuple[Alternation, list[Pair]] | None:
+    """The alternation in its right direction, and the pairs that follow it, if enough of them do."""
+    demands = _OF_HYPHENS if alternation is HYPHEN else _OF_LISTED if alternation.is_listed else _OF_UNLISTED
+    if len(pairs) < demands.pairs:
+        return None
+    votes = _Votes(pairs, vocabulary)
+    table = votes.table()
+    forward = _following(table, demands)
+    backward = _following(table[::-1, ::-1], demands) & bool(alternation.letters)
+    follows = forward | backward
+    contrary = _following(table[::-1], demands) | _following(table[:, ::-1], demands)
+    needed = max(demands.pairs, demands.share_of_pairs * len(pairs), _TIMES_AS_MANY * contrary.sum())
+    if follows.sum() < needed:
+        return None
+    markers = [pair for pair, is_marker in zip(pairs, follows, strict=True) if is_marker]
+    if not alternation.letters:
+        return alternation, markers
+
+    # The standard is what the dictionary has; or else what all texts use at times; or else what the latest ones use.
+    leads = [(forward.sum() - backward.sum()) / len(markers), 0.5 - votes.late_share(follows)]
+    if not alternation.is_convention or vocabulary.corpus.rules.lemmatise:
+        leads.insert(0, np.mean([(second in dictionary) - (first in dictionary) for first, second in markers]))
+    if next((lead for lead in leads if abs(lead) > _DIRECTION_MARGIN), leads[-1]) < 0:
+        alternation = alternation.reversed()
+        markers = [(second, first) for first, second in markers]
+    if alternation.is_listed:
+        return alternation, markers
+    are_words = bool(np.mean([variant in dictionary for variant, _ in markers]) >= _KNOWN_SHARE_OF_CONVENTION)
+    return replace(alternation, is_convention=are_words, is_misreading=not are_words), markers
+
+
+def _by_dictionary(vocabulary: Vocabulary, dictionary: Dictionary) -> dict[Alternation, list[Pair]]:
+    """Old letters, by spellings that are no words and would be words without them. That needs no sound texts.
+
+    Misspelt function words come first, because they need no list to be loaded, and show even a few such texts.
+    """
+    function_words = dictionary.function_words
+    near = _near_function_words(vocabulary, function_words)
+    found = {each: each.pairs(near, function_words) for each in OLD_LETTERS}
+    is_suspected = sum(map(len, found.values())) >= _LEAST_PAIRS
+    if not (is_suspected or vocabulary.corpus.rules.lemmatise):
+        return {}
+    for alternation in OLD_LETTERS:
+        unknown = [
+            word
+            for word in alternation.words_with_sites(vocabulary.words[:_WORDS_FOR_UNLISTED])
+            if word not in dictionary
+        ]
+        found[alternation] += alternation.pairs(unknown, dictionary)
+    found = {
+        each: [pair for pair in dict.fromkeys(pairs) if pair[0] not in dictionary] for each, pairs in found.items()
+    }
+    return (
+        {each: pairs for each, pairs in found.items() if pairs} if sum(map(len, found.values())) >= _LEAST_PAIRS else {}
+    )
+
+
+def _near_function_words(vocabulary: Vocabulary, function_words: frozenset[str]) -> list[str]:
+    """The corpus's spellings that are like a function word but for f and s, u and v, or i and j."""
+    folding = str.maketrans("fvj", "sui")
+    keys = {word.translate(folding) for word in function_words if len(word) >= SHORTEST_WORD}
+    folded = "\n".join(vocabulary.words).translate(folding).split("\n")
+    return [
+        word for word, key in zip(vocabulary.words, folded, strict=False) if key in keys and word not in function_words
+    ]

@@ -1,0 +1,102 @@
+"""A corpus's spellings before any lemmatising, and where they are used."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.years import LATEST_YEAR
+from wordtide.corpus.store.passing import stretch
+from wordtide.corpus.words.lexicon import LEFT_OUT, whole_forms
+from wordtide.corpus.words.rules import WordRules
+
+TIME_STEPS = 24
+_COMMON_WORDS = 20_000
+_PASSAGE_TOKENS = 4096
+_MOST_PASSAGES = 400
+
+
+class Vocabulary:
+    """Spellings are in lower case, and numbered from the most frequent. Forms that count by a given lemma have none."""
+
+    def __init__(self, corpus: Corpus, rules: WordRules) -> None:
+        self.corpus = corpus
+        entries = corpus.store.entries
+        self._forms = whole_forms(entries, corpus.form_counts.tolist())
+        keys = [
+            "" if lemma and rules.given_lemmas else rules.spelling_key(form)
+            for form, (_, lemma, _) in zip(self._forms, entries, strict=True)
+        ]
+        first_seen = {key: number for number, key in enumerate(dict.fromkeys(["", *keys]))}
+        numbers = np.array([first_seen[key] for key in keys], np.int64)
+        counts = np.bincount(numbers, corpus.form_counts, len(first_seen)).astype(np.int64)
+        counts[0] = 0
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        ranks = np.full(len(counts), LEFT_OUT, np.int32)
+        ranks[order] = np.arange(len(order))
+        seen = list(first_seen)
+        self.words = [seen[number] for number in order.tolist()]
+        self.ids = {word: number for number, word in enumerate(self.words)}
+        self.counts = counts[order]
+        self.id_of_form = ranks[numbers]
+        self.common = self.words[:_COMMON_WORDS]
+
+    @cached_property
+    def always_capitalised(self) -> np.ndarray:
+        in_lower_case = np.array([not form[:1].isupper() for form in self._forms])
+        return self._summed(self.corpus.form_counts * in_lower_case) == 0
+
+    @cached_property
+    def step_of_document(self) -> np.ndarray:
+        """Its step in time, from 0. Undated documents have the number TIME_STEPS."""
+        years = self.corpus.sorting_years
+        dated = np.unique(years[years <= LATEST_YEAR])
+        starts = dated[np.unique(np.arange(TIME_STEPS) * len(dated) // TIME_STEPS)] if len(dated) else dated
+        return np.where(years <= LATEST_YEAR, starts.searchsorted(years, "right") - 1, TIME_STEPS)
+
+    @cached_property
+    def sample(self) -> tuple[csc_array, np.ndarray]:
+        """Passages × common words, and each passage's step in time. The passages are spread evenly over the text."""
+        store = self.corpus.store
+        windows = -(-len(store.forms) // _PASSAGE_TOKENS)
+        cells, uses, documents = [], [], []
+        passages = 0
+        for window in np.unique(np.linspace(0, windows - 1, min(windows, _MOST_PASSAGES)).astype(np.int64)).tolist():
+            start = window * _PASSAGE_TOKENS
+            words = self.id_of_form[stretch(store.forms, start, start + _PASSAGE_TOKENS)]
+            places = np.flatnonzero((words != LEFT_OUT) & (words < len(self.common)))
+            owners = self.corpus.document_of(start + places)
+            own_documents, passage = np.unique(owners[owners >= 0], return_inverse=True)
+            own_cells = (passages + passage) * len(self.common) + words[places[owners >= 0]]
+            own_cells, own_uses = np.unique(own_cells, return_counts=True)
+            cells.append(own_cells)
+            uses.append(own_uses.astype(np.float32))
+            documents.append(own_documents)
+            passages += len(own_documents)
+        coordinates = np.divmod(np.concatenate(cells), len(self.common))
+        matrix = csc_array((np.concatenate(uses), coordinates), shape=(passages, len(self.common)))
+        return matrix, self.step_of_document[np.concatenate(documents)]
+
+    def counts_in(self, documents: np.ndarray) -> np.ndarray:
+        """Each spelling's uses in the documents that are marked. Only the shorter part of the text is read."""
+        ranges = self.corpus.token_ranges
+        lengths = np.diff(ranges).ravel()
+        if 2 * lengths[documents].sum() > lengths.sum():
+            return self.counts - self.counts_in(~documents)
+        if not documents.any():
+            return np.zeros_like(self.counts)
+        return self._summed(self.corpus.store.form_counts(ranges[documents]))
+
+    def uses_of(self, words: Sequence[str]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Some uses at a time: each one's place among these distinct words, and its document."""
+        place_of_word = np.full(len(self.words) + 1, LEFT_OUT, np.int32)  # the spare last place is for LEFT_OUT
+        place_of_word[[self.ids[word] for word in words]] = np.arange(len(words))
+        place_of_form = place_of_word[self.id_of_form]
+        for tokens, forms in self.corpus.store.passing_where(place_of_form != LEFT_OUT):
+            documents = self.corpus.document_of(tokens)
+            yield place_of_form[forms[documents >= 0]], documents[documents >= 0]
+
+    def _summed(self, form_counts: np.ndarray) -> np.ndarray:
+        return np.bincount(self.id_of_form + 1, form_counts, len(self.words) + 1)[1:].astype(np.int64)
