@@ -54,7 +54,7 @@ def texts(tmp_path_factory):
         )
     (table := folder.with_name("meaning.csv")).write_text("\n".join(rows))
     project = Project.create(folder.with_name("meaning project"))
-    project.import_texts(folder, metadata=table, language="en", settings={"lemmatise": False})
+    project.import_texts(folder, metadata=table, language="en", settings={"lemmatise": False, "merge_spellings": False})
     project.train("ppmi", name="decades", periods="every:10")
     project.rank(name="changes")
     return project

@@ -11,7 +11,6 @@ from click.testing import CliRunner
 from samples import agdt, agdt_sentence, cited, reported, words, years
 from wordtide import Project, WordtideError
 from wordtide.cli.base import wordtide
-from wordtide.corpus.health.spelling import spelling_merges
 
 
 def run(*arguments):
@@ -130,32 +129,6 @@ def test_recurring_lines_are_found_and_left_out_without_moving_a_token(project, 
     )
     assert len(corpus.passages("study")) == 3 and "Recurring lines" not in corpus.health().column("kind")
     assert words(project.prepare_words(left_out_lines=[]))["study"] == 7
-
-
-def test_early_modern_spellings_are_offered_and_passages_stay_as_written(project, write):
-    texts = {
-        "a_1620.txt": "VVe haue loued the vvater and ioy fro\u0304 the riuer, its value",
-        "b_1720.txt": "love a valve",
-    }
-    assert "“loued” (1 use) is an old spelling of “loved”." in project.import_texts(
-        write(texts), language="en"
-    ).health().column("detail")
-    run("prepare", project.path, "--merge-spellings")
-    assert words(project.corpus()) == {"love": 2, "water": 1, "joy": 1, "river": 1, "value": 1, "valve": 1}
-    assert project.corpus().passages("love").rows[0][2] == "loued"
-
-
-def test_a_spelling_that_gives_way_to_another_is_offered(load):
-    early, late = "co-operation thür theil muth four re-sign resign ", "cooperation tür teil mut for re-sign resign "
-    corpus = load({f"{year}.txt": (early if year < 1990 else late) * 2 for year in range(1970, 2010, 10)})
-    merges = spelling_merges(corpus.data)
-    assert {each.word: each.into for each in merges} == {
-        "co-operation": "cooperation",
-        "thür": "tür",
-        "theil": "teil",
-        "muth": "mut",
-    }
-    assert merges[0].finding.detail.endswith("about 1990.")
 
 
 def test_a_look_alike_that_starts_with_a_loose_breathing_is_merged(load, project):

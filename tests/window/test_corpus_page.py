@@ -165,5 +165,25 @@ def test_adding_texts_and_mending_what_the_health_report_then_finds(user, projec
         user.press(button)
     user.open_tab("Health report")
     user.press("Leave out 1 recurring line")
-    user.press("Merge 1 spelling")
     assert words(project.corpus()) == {"cooperation": 3}
+
+
+def test_merged_spellings_are_listed_and_undone_one_by_one_or_all_at_once(user, project, write):
+    project.import_texts(write({"a_1970.txt": "co-operation to-day", "b_1990.txt": "cooperation today"}))
+    user.window.open_project(project.path)
+    user.wait()
+    user.open_tab("Phrases and spellings")
+
+    def press(button, spelling=None):
+        table = user.page.suggestions.spellings
+        if spelling:
+            user.click_cell(table, cells(table, 0).index(spelling), 1)
+        user.qtbot.mouseClick(getattr(table, button), LEFT)
+        user.wait()
+        return words(project.corpus())
+
+    assert press("apart_button", "to-day") == {"cooperation": 2, "to-day": 1, "today": 1}
+    assert cells(user.page.suggestions.spellings, 3) == ["merged", "kept apart"]
+    assert press("merge_button", "to-day") == {"cooperation": 2, "today": 2}
+    assert len(press("all_apart_button")) == 4
+    assert user.page.suggestions.spellings.merge_all_button.isEnabled()

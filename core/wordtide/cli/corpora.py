@@ -88,9 +88,9 @@ def prepare(project: Path, correct: Sequence[str], settings: Sequence[str], **op
     opened = Project(project)
     old = opened.corpus(options["corpus"])
     corrections = old.look_alikes() if options.pop("merge_look_alikes") else {}
-    chosen = given_settings(settings)
+    chosen: dict[str, Any] = given_settings(settings)
     if options.pop("merge_spellings"):
-        chosen = chosen | {"merge_spellings": True}
+        chosen["merge_spellings"] = True
     else:
         options["keep_apart"] = [*old.data.rules.kept_apart, *options["keep_apart"]]
     if options.pop("drop_recurring_lines"):

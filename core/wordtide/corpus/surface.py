@@ -50,7 +50,7 @@ from wordtide.corpus.search.concordance import Concordance, uses_of
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.sheets import TABLE_ENDINGS
 from wordtide.corpus.store.documents import Document, documents_table, metadata_columns, span_of
-from wordtide.corpus.variants.listing import KEPT_APART, MERGED
+from wordtide.corpus.variants.listing import BOTH_WORDS, KEPT_APART, MERGED
 from wordtide.corpus.word_classes import FUNCTION_WORD, NAME
 from wordtide.corpus.word_settings import (
     WORD_SETTINGS,

@@ -7,12 +7,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from wordtide import StoredCorpus, Table
-from wordtide.corpus.surface import KEPT_APART, MERGED, WordChoices
+from wordtide.corpus.surface import BOTH_WORDS, KEPT_APART, MERGED, WordChoices
 from wordtide_app.background import Lookup
 from wordtide_app.widgets.basics import button, column, label, row
 from wordtide_app.widgets.table import DataTable
 from wordtide_app.widgets.table_model import Column, number_column
 
+_APART = (KEPT_APART, BOTH_WORDS)
 _ABOUT_SPELLINGS = (
     "Spellings that take turns in these texts count as one word, and passages stay as written. Where both are words, "
     "as “fame” and “same” are, they stay apart, and a change in either is set apart as a matter of spelling."
@@ -83,7 +84,7 @@ class SpellingList(TickList):
     def suit_choice(self) -> None:
         chosen = {each["status"] for each in self.chosen()}
         self.apart_button.setEnabled(MERGED in chosen)
-        self.merge_button.setEnabled(bool(chosen - {MERGED}))
+        self.merge_button.setEnabled(not chosen.isdisjoint(_APART))
         self.all_apart_button.setEnabled(any(each["status"] == MERGED for each in self._listed))
         self.merge_all_button.setEnabled(any(each["status"] == KEPT_APART for each in self._listed))
 
@@ -94,7 +95,7 @@ class SpellingList(TickList):
     def _merge(self) -> None:
         """An undo is taken back. Any other merge is the user's own, and so a correction."""
         rules = self._corpus.data.rules
-        pairs = {each["spelling"]: each["standard"] for each in self.chosen() if each["status"] != MERGED}
+        pairs = {each["spelling"]: each["standard"] for each in self.chosen() if each["status"] in _APART}
         undone = set(rules.kept_apart) if rules.merge_spellings else set()
         words = ((rules.word(one), rules.analyse(other)[0]) for one, other in pairs.items() if one not in undone)
         self._prepare(

@@ -15,7 +15,7 @@ from wordtide.stats.false_discovery import SOME_Q, STRONG_Q, false_discovery
 VERDICTS = ("strong evidence", "some evidence", "could be chance", "too few documents")
 LIMITS = (
     "The test finds change in usage: the word keeps different company, by more than shuffled dates would give. It "
-    "cannot tell a new meaning from a new topic, genre or spelling, and in a large corpus even a slight shift passes."
+    "cannot tell a new meaning from a new topic or genre, and in a large corpus even a slight shift passes."
 )
 _FOLDER = "evidence"
 

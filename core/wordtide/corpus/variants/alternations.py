@@ -53,13 +53,13 @@ class Alternation:
             words = [word for word in words if self.letters[0] in word]  # much sooner than a pattern
         return list(filter(self._any_site.search, words))
 
-    def pairs(self, words: Sequence[str], known: Container[str]) -> list[Pair]:
+    def pairs(self, words: Sequence[str], known: Container[str], shortest: int = SHORTEST_WORD) -> list[Pair]:
         """Those of the words that give a known one, at one site or at all."""
         return [
             (word, standard)
             for word in self.words_with_sites(words)
             for standard in self.standards(word)
-            if standard in known and max(len(word), len(standard)) >= SHORTEST_WORD
+            if standard in known and max(len(word), len(standard)) >= shortest
         ]
 
     def standards(self, word: str) -> list[str]:

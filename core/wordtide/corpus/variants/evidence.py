@@ -94,7 +94,7 @@ class _Votes:
         self.share = (both.data.real / (both.data.real + both.data.imag)).astype(float)
 
     def rates_of_others(self) -> np.ndarray:
-        """For each vote, the mean of the other pairs' votes in its passage. Their mean at that time is one more vote."""
+        """For each vote, the mean of the other pairs' votes in its passage, with their mean at that time as one."""
         cell = self.pair.astype(np.int64) * (TIME_STEPS + 1) + self.step
         at_that_time = _total(self.step, self.share) - _total(cell, self.share) + 1e-3 * self.share.mean()
         at_that_time /= _total(self.step) - _total(cell) + 1e-3
@@ -178,7 +178,7 @@ def _by_dictionary(vocabulary: Vocabulary, dictionary: Dictionary) -> dict[Alter
             for word in alternation.words_with_sites(vocabulary.words[:_WORDS_FOR_UNLISTED])
             if word not in dictionary
         ]
-        found[alternation] += alternation.pairs(unknown, dictionary)
+        found[alternation] += alternation.pairs(unknown, dictionary, SHORTEST_WORD - 1)
     found = {
         each: [pair for pair in dict.fromkeys(pairs) if pair[0] not in dictionary] for each, pairs in found.items()
     }

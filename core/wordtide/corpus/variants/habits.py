@@ -15,7 +15,7 @@ _LEAST_SHARE_OF_OLD_LETTERS = 1 / 2000
 """Of a text's tokens. Fewer are stray errors, or one name."""
 _COMMONEST = 50
 _LEAST_TOKENS_TO_COMPARE = 5000
-_LEAST_SHARED = 0.6
+_LEAST_SHARED = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,10 @@ class Habit:
     is_affected: np.ndarray
     counts: np.ndarray
     """Affected or other documents × spellings."""
+
+    @cached_property
+    def marking_variants(self) -> frozenset[str]:
+        return frozenset(variant for variant, _ in self.markers)
 
     @cached_property
     def sizes(self) -> np.ndarray:

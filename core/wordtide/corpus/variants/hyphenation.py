@@ -13,7 +13,7 @@ _STEM_LETTERS = 5
 
 
 def rehyphenated(vocabulary: Vocabulary) -> list[Pair]:
-    """Each hyphenated word with its solid form, where one was the usual spelling until some date and the other after."""
+    """Each hyphenated word with its solid form, where one was usual until some date and the other after it."""
     counts, ids = vocabulary.counts, vocabulary.ids
     least = min(1 + int(counts.sum()) // _TOKENS_FOR_A_USE, _MOST_USES_NEEDED)
     usual = vocabulary.words[: np.count_nonzero(counts >= least)]

@@ -9,6 +9,7 @@ from wordtide.table import Table
 
 MERGED = "merged"
 KEPT_APART = "kept apart"
+CORRECTED = "corrected"
 BOTH_WORDS = "both are words"
 
 
@@ -31,12 +32,16 @@ def as_corrections(corpus: Corpus) -> dict[str, str]:
 
 
 def variants_table(corpus: Corpus) -> Table:
-    variants, merged = _variants_of(corpus), corpus.rules.variants
-    rows = [
-        (spelling, merged.get(spelling, standard), uses, reason, MERGED if spelling in merged else KEPT_APART)
-        for spelling, standard, reason, uses, _ in variants.mergeable
-    ]
-    rows += [
-        (spelling, standard, uses, reason, BOTH_WORDS) for spelling, standard, reason, uses, _ in variants.ambiguous
-    ]
+    variants = _variants_of(corpus)
+    merged = corpus.rules.variants
+    plain = replace(corpus.rules, variants={}, corrections={})
+    rows = []
+    for listed, otherwise in ((variants.mergeable, KEPT_APART), (variants.ambiguous, BOTH_WORDS)):
+        for spelling, standard, reason, uses, _ in listed:
+            if corpus.rules.corrections and (right := corpus.rules.corrections.get(plain.analyse(spelling)[0])):
+                rows.append((spelling, right, uses, reason, CORRECTED))
+            elif spelling in merged:
+                rows.append((spelling, merged[spelling], uses, reason, MERGED))
+            else:
+                rows.append((spelling, standard, uses, reason, otherwise))
     return Table(("spelling", "standard", "count", "reason", "status"), rows)

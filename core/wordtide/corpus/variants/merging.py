@@ -135,7 +135,7 @@ class _Judge:
     def _may_restore(self, word: str, habit: Habit) -> bool:
         """Whether the word may stand for a spelling that the corpus lacks."""
         inside, outside = habit.counts[:, self._vocabulary.ids[word]]
-        is_slight = len(word) < SHORTEST_WORD and inside < _ENOUGH_TO_OVERRULE
+        is_slight = len(word) < SHORTEST_WORD and inside < _ENOUGH_TO_OVERRULE and word not in habit.marking_variants
         if is_slight or outside > inside * habit.rates[1] * _STRAY_FACTOR:
             return False
         if habit.alternation.is_convention:
