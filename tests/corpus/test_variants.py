@@ -77,7 +77,7 @@ def test_long_s_is_mended_and_real_pairs_stay_apart(counts, language, rate, is_a
 @pytest.mark.parametrize("language", ["en", None])
 @pytest.mark.parametrize(
     "fault",
-    [u_and_v, replacing("j", "i"), replacing("ize", "ise"), replacing("w", "vv"), replacing("h", "b", 0.4)],
+    [u_and_v, replacing("j", "i"), replacing("ize", "ise"), replacing("w", "vv"), replacing("h", "b", 0.7)],
     ids=["u and v", "i and j", "-ise", "vv", "unlisted"],
 )
 def test_other_variants_leave_the_counts_as_they_were(counts, language, fault):
@@ -117,6 +117,13 @@ def test_spellings_that_give_way_to_others(load):
     early, late = "co-operation thür theil muth four re-sign resign ", "cooperation tür teil mut for re-sign resign "
     corpus = load({f"{year}.txt": (early if year < 1990 else late) * 2 for year in range(1970, 2010, 10)})
     assert corpus.spellings() == {"co-operation": "cooperation", "thür": "tür", "theil": "teil", "muth": "mut"}
+
+
+def test_words_that_merely_come_and_go_are_not_merged(load):
+    """Three pairs differ by an s and belong to different times, but most such pairs do not."""
+    always = "as ass discus discuss cares caress needles needless princes princess "
+    early, late = "possess loss losses ", "poses los loses "
+    assert not load({f"{year}.txt": always + (early if year < 1912 else late) for year in YEARS}).variants()
 
 
 def test_sound_texts_and_given_lemmas_are_left_alone(load):

@@ -27,17 +27,21 @@ _WORDS_FOR_UNLISTED = 4000
 _KNOWN_SHARE_OF_CONVENTION = 0.4
 _DIRECTION_MARGIN = 0.25
 _TIMES_AS_MANY = 3
+_INDEPENDENT_SHARE = 0.25
 _LAST_SHARE_OF_TIME = 0.25
 
 
 class _Demands(NamedTuple):
+    """What the pairs that follow an alternation must amount to."""
+
     pairs: int
     share_of_pairs: float
     times_commoner: float
     """How much commoner a variant must be in the passages that have the others."""
 
 
-_OF_LISTED = _Demands(_LEAST_PAIRS, 0.3, 4)
+_OF_MANY_PAIRS = _Demands(8, 0.3, 4)
+_OF_FEW_PAIRS = _Demands(_LEAST_PAIRS, 0.6, 10)
 _OF_HYPHENS = _Demands(_LEAST_PAIRS, 0.1, 4)
 _OF_UNLISTED = _Demands(8, 0.5, 20)
 
@@ -69,6 +73,7 @@ def find_alternations(vocabulary: Vocabulary, dictionary: Dictionary) -> dict[Al
     explained = {pair for each in found for pair in each.pairs(testable, known)}
     commonest = [word for word in testable[:_WORDS_FOR_UNLISTED] if word[:1].isalpha() or word[-2:].isalpha()]
     found |= _shown_among(unlisted(commonest, explained), vocabulary, dictionary)
+    found = _without_side_effects(found)
     for alternation, pairs in _by_dictionary(vocabulary, dictionary).items():
         found[alternation] = list(dict.fromkeys([*found.get(alternation, ()), *pairs]))
     return found
@@ -77,7 +82,29 @@ def find_alternations(vocabulary: Vocabulary, dictionary: Dictionary) -> dict[Al
 def _shown_among(
     candidates: dict[Alternation, list[Pair]], vocabulary: Vocabulary, dictionary: Dictionary
 ) -> dict[Alternation, list[Pair]]:
-    return dict(filter(None, (_shown(each, pairs, vocabulary, dictionary) for each, pairs in candidates.items())))
+    found = {}
+    for alternation, pairs in candidates.items():
+        if alternation is HYPHEN or not alternation.is_listed:
+            options = [_OF_HYPHENS if alternation.is_listed else _OF_UNLISTED]
+        else:
+            options = [_OF_MANY_PAIRS, _OF_FEW_PAIRS]
+        outcomes = (_shown(alternation, pairs, demands, vocabulary, dictionary) for demands in options)
+        if shown := next(filter(None, outcomes), None):
+            found[shown[0]] = shown[1]
+    return found
+
+
+def _without_side_effects(found: dict[Alternation, list[Pair]]) -> dict[Alternation, list[Pair]]:
+    """Drops those that rest on a larger one. Where “sos” is written “fos”, “nos” seems to take its place."""
+    kept = {}
+    displaced: set[str] = set()
+    for alternation in sorted(found, key=lambda each: -len(found[each])):
+        markers = found[alternation]
+        independent = sum(displaced.isdisjoint(pair) for pair in markers)
+        if independent >= max(_LEAST_PAIRS, _INDEPENDENT_SHARE * len(markers)) or alternation in OLD_LETTERS:
+            kept[alternation] = markers
+            displaced.update(word for pair in markers for word in pair)
+    return kept
 
 
 class _Votes:
@@ -129,10 +156,9 @@ def _following(table: np.ndarray, demands: _Demands) -> np.ndarray:
 
 
 def _shown(
-    alternation: Alternation, pairs: list[Pair], vocabulary: Vocabulary, dictionary: Dictionary
+    alternation: Alternation, pairs: list[Pair], demands: _Demands, vocabulary: Vocabulary, dictionary: Dictionary
 ) -> tuple[Alternation, list[Pair]] | None:
     """The alternation in its right direction, and the pairs that follow it, if enough of them do."""
-    demands = _OF_HYPHENS if alternation is HYPHEN else _OF_LISTED if alternation.is_listed else _OF_UNLISTED
     if len(pairs) < demands.pairs:
         return None
     votes = _Votes(pairs, vocabulary)

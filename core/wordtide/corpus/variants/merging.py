@@ -25,6 +25,7 @@ _STRAY_SHARE = 0.1
 """And it may have so much more of the pair's uses there."""
 _STRAY_SHARE_OF_MISREADING = 0.002
 _ENOUGH_TO_OVERRULE = 5
+_TIMES_COMMONER = 5
 _CHI_SQUARED_OF_SHORT_WORD = 30
 
 
@@ -40,6 +41,12 @@ def find_variants(corpus: Corpus) -> Variants:
     for word, sites in _sites_by_word(vocabulary, habits).items():
         if word not in found and (variant := judge.as_variant(word, sites)):
             found[word] = variant
+    for word, variant in list(found.items()):
+        solid = variant.standard
+        is_rare = solid in vocabulary.ids and _TIMES_COMMONER * vocabulary.counts[vocabulary.ids[solid]] < variant.uses
+        if variant.reason == HYPHEN.name and is_rare and solid not in found:  # “would-be” does not become “wouldbe”
+            del found[word]
+            found[solid] = judge.variant(solid, word, [HYPHEN])
     ambiguous = (each for each in judge.ambiguous if each.spelling not in found)
     return Variants(
         [found[word] for word in sorted(found, key=vocabulary.ids.__getitem__)],
@@ -86,7 +93,7 @@ def _follows_convention(word: str, standard: str, habit: Habit, table: np.ndarra
     if standard_inside >= _ENOUGH_TO_OVERRULE and share_inside < _STRAY_SHARE * rate_inside:
         return False
     if _changed_length(word, standard) >= _LONG_WORD:
-        return True
+        return outside < _ENOUGH_TO_OVERRULE or share_outside <= _STRAY_FACTOR * (rate_outside + _STRAY_SHARE)
     if share_outside > _STRAY_FACTOR * rate_outside + _STRAY_SHARE:
         return False
     needed = CHI_SQUARED_AT_5_PERCENT if len(word) >= SHORTEST_WORD else _CHI_SQUARED_OF_SHORT_WORD
