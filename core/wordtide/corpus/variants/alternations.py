@@ -65,7 +65,10 @@ class Alternation:
     def standards(self, word: str) -> list[str]:
         """What the word gives at all of its sites, and at each alone."""
         sites = self.sites(word)
-        choices = [sites, *([site] for site in sites)] if len(sites) > 1 else [sites]
+        if len(sites) == 1:  # most words, and much sooner
+            [(start, end, letters)] = sites
+            return [word[:start] + letters + word[end:]]
+        choices = [sites, *([site] for site in sites)]
         return [
             each for each in dict.fromkeys(substituted(word, chosen) for chosen in choices) if each not in ("", word)
         ]

@@ -8,7 +8,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.variants.alternations import HYPHEN, LONG_S, SHORTEST_WORD, Alternation, Site, substituted
+from wordtide.corpus.variants.alternations import HYPHEN, LONG_S, SHORTEST_WORD, Alternation, Pair, Site, substituted
 from wordtide.corpus.variants.dictionary import Dictionary
 from wordtide.corpus.variants.evidence import CHI_SQUARED_AT_5_PERCENT, chi_squared, find_alternations
 from wordtide.corpus.variants.habits import Habit, find_habits
@@ -41,17 +41,26 @@ def find_variants(corpus: Corpus) -> Variants:
     for word, sites in _sites_by_word(vocabulary, habits).items():
         if word not in found and (variant := judge.as_variant(word, sites)):
             found[word] = variant
-    for word, variant in list(found.items()):
-        solid = variant.standard
-        is_rare = solid in vocabulary.ids and _TIMES_COMMONER * vocabulary.counts[vocabulary.ids[solid]] < variant.uses
-        if variant.reason == HYPHEN.name and is_rare and solid not in found:  # “would-be” does not become “wouldbe”
-            del found[word]
-            found[solid] = judge.variant(solid, word, [HYPHEN])
+    for word, solid in _rarely_solid(found, vocabulary):
+        del found[word]
+        found[solid] = judge.variant(solid, word, [HYPHEN])
     ambiguous = (each for each in judge.ambiguous if each.spelling not in found)
     return Variants(
         [found[word] for word in sorted(found, key=vocabulary.ids.__getitem__)],
         sorted(ambiguous, key=lambda each: -each.uses),
     )
+
+
+def _rarely_solid(found: dict[str, Variant], vocabulary: Vocabulary) -> list[Pair]:
+    """The pairs whose hyphenated word is the better standard. “Would-be” does not become “wouldbe”."""
+    return [
+        (word, solid)
+        for word, solid, reason, uses, _ in found.values()
+        if reason == HYPHEN.name
+        and solid in vocabulary.ids
+        and solid not in found
+        and _TIMES_COMMONER * vocabulary.counts[vocabulary.ids[solid]] < uses
+    ]
 
 
 def _sites_by_word(vocabulary: Vocabulary, habits: Sequence[Habit]) -> dict[str, dict[Site, Habit]]:

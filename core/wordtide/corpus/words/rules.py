@@ -55,6 +55,8 @@ class WordRules:
 
     def spelling_key(self, form: str) -> str:
         """A form as `variants` would list it."""
+        if form.isascii() and not self.same_letters and not (self.lemmatise and self._has_clitic(form)):
+            return form.lower()  # most forms, and much sooner
         spelled = self.spell(self.without_clitics(form) if self.lemmatise else form)
         return spelled if self.lowercase else lower(spelled)
 
@@ -112,6 +114,9 @@ class WordRules:
             return True
         others = (each for each in self._spellings(self.spell(form)) if each and each != written)
         return any(simplemma.is_known(each, lang=language) for each in others)
+
+    def _has_clitic(self, form: str) -> bool:
+        return not form.isalpha() and any(map(form.lower().__contains__, self.clitics))
 
     def _from_form(self, form: str) -> tuple[str, bool]:
         spelled = self.spell(form)
