@@ -9,9 +9,9 @@ import numpy as np
 from wordtide.corpus.search.hits import Hits
 from wordtide.progress import Progress
 from wordtide.tasks import run_for_each
-from wordtide.uses import contexts, sample
+from wordtide.uses import contexts
 from wordtide.uses.contexts import REACH, contexts_within, gather_many
-from wordtide.uses.sample import Sample, evenly_taken
+from wordtide.uses.sample import Sample, evenly_taken, most_uses
 from wordtide.uses.timeline import Timeline
 
 Result = TypeVar("Result")
@@ -44,7 +44,7 @@ class UseIndex:
             [timeline.documents] if most_a_period is None else [np.sort(each.documents) for each in timeline.periods]
         )
         counts = self.totals[:, None] if most_a_period is None else timeline.counts[word_ids]
-        wanted = np.minimum(counts, most_a_period or sample.MOST_USES)
+        wanted = np.minimum(counts, most_a_period or most_uses(corpus))
         starts = np.append(0, np.cumsum(wanted))
         self._starts = starts[:: len(parts)]
         token_type = np.uint32 if len(corpus.store.forms) < 2**32 else np.int64

@@ -18,7 +18,7 @@ _LEAST_SOURCES_A_VALUE = 3
 _MOST_SUCCESSIVE_VALUES = 8
 """A column with more values, each of which keeps to its own dates, is only another way to count time."""
 _TIME_BINS = 6
-_LEAST_SOURCES_A_HELD_VALUE = 6
+_LEAST_SOURCES_A_HELD_VALUE = 7
 _FAIR_SHARE = 0.15
 _LEAST_OVERLAP = 0.15
 _SHIFT_P = 0.001
@@ -84,8 +84,8 @@ def _shift_p(timeline: Timeline, sources: Sources, documents: np.ndarray, value:
 def can_be_held_fixed(column: Grouping, timeline: Timeline, sources: Sources) -> bool:
     """Whether a column's values overlap in time at every cut that leaves a fair share of the sources on each side.
 
-    Otherwise, comparing each value only with itself would hide every change that came when one gave way to another. So it
-    would if the values had only a few sources each.
+    Otherwise, comparing each value only with itself would hide every change that came when one gave way to another.
+    So it would if the values had only a few sources each.
     """
     documents = np.unique(timeline.documents)
     value = np.zeros(len(sources), np.int64)
@@ -93,7 +93,7 @@ def can_be_held_fixed(column: Grouping, timeline: Timeline, sources: Sources) ->
     table = np.zeros((value.max() + 1, len(timeline)))
     np.add.at(table, (value, sources.step), 1)
     table = table[table.any(axis=1)]
-    if len(sources) < _LEAST_SOURCES_A_HELD_VALUE * len(table):
+    if len(sources) < _LEAST_SOURCES_A_HELD_VALUE * len(np.unique(column.of_document[documents])):
         return False
     on_one_side = table.cumsum(axis=1) if timeline.is_dated else table
     share = on_one_side.sum(axis=0) / len(sources)

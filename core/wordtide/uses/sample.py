@@ -13,8 +13,10 @@ from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.uses.contexts import Contexts, gather_contexts
 
-MOST_USES = 2000
+MOST_USES = 8000
 """Of a commoner word, so many uses are taken at even steps through the text, whatever their dates."""
+MOST_USES_IN_A_LARGE_CORPUS = 2000
+_LARGE_TOKENS = 15_000_000
 _TELLING_CONTEXT_WORDS = 4
 
 
@@ -71,6 +73,11 @@ class Sample:
         return {start: quote(self.corpus, start, length) for start, length in pairs}
 
 
+def most_uses(corpus: Corpus) -> int:
+    """How many of a word's uses are sampled. A small corpus can afford more, and its short texts need them."""
+    return MOST_USES_IN_A_LARGE_CORPUS if len(corpus.store.forms) > _LARGE_TOKENS else MOST_USES
+
+
 def evenly_taken(nth: np.ndarray, uses: np.ndarray | int, taken: np.ndarray | int) -> np.ndarray:
     """Which of a word's `uses` is the nth of those that are `taken` at even steps."""
     return np.asarray(nth * uses // taken)
@@ -78,7 +85,7 @@ def evenly_taken(nth: np.ndarray, uses: np.ndarray | int, taken: np.ndarray | in
 
 def sample_uses(corpus: Corpus, hits: Hits) -> Sample:
     """The sample of these hits. For a word, it is the very one that `UseIndex` gives the ranking."""
-    number = min(len(hits), MOST_USES)
+    number = min(len(hits), most_uses(corpus))
     taken = hits[evenly_taken(np.arange(number), len(hits), max(number, 1))]
     word = np.zeros(len(taken), np.int64)
     weights = np.array([len(hits) / max(len(taken), 1)])
