@@ -100,20 +100,30 @@ class Archives:
         return self._early(lambda text: re.sub(r"\bu(?=[a-z])", "v", re.sub(r"(?<=[a-zA-Z])v", "u", text)))
 
     def reprints(self):
-        """One speech is reprinted twenty times in the late half, with 1% of its letters wrong."""
-        first, *texts = self._planting(self._dealt(self._size // 3))
-        copies = [Text(f"copy{n}", self._misread(first.text), self._year(is_late=True)) for n in range(20)]
-        return texts + copies
+        """Three long speeches are each reprinted twenty times within five years, with 1 to 3% of letters wrong."""
+        texts = self._planting(self._dealt(self._size // 3))
+        originals = sorted(texts, key=lambda each: (each.year >= MIDDLE_YEAR, -len(each.text)))[:3]
+        for percent, original in enumerate(originals, 1):
+            years = self._chance.integers(FIRST_YEAR + YEARS - 5 * percent, FIRST_YEAR + YEARS - 5 * percent + 5, 20)
+            texts += [
+                Text(f"copy{'abc'[percent - 1]}{n}", self._misread(original.text, percent / 100), int(year))
+                for n, year in enumerate(years)
+            ]
+        return texts
 
     def quotations(self):
-        """One passage of 400 words is quoted, with errors, inside thirty late speeches."""
-        first, *texts = self._planting(self._dealt(self._size // 3))
-        passage = " ".join(first.text.split()[200:600])
-        late = [number for number, each in enumerate(texts) if each.year >= MIDDLE_YEAR][:30]
-        for number in late:
-            sentences = _SENTENCE_END.split(texts[number].text)
-            sentences.insert(len(sentences) // 2, self._misread(passage) + ".")
-            texts[number] = replace(texts[number], text=" ".join(sentences))
+        """Six passages of 100 to 600 words are each quoted in thirty late speeches, with 1 to 3% of letters wrong."""
+        texts = self._planting(self._dealt(self._size // 3 + 6))
+        texts.sort(key=lambda each: len(each.text))
+        quoted, texts = texts[-6:], texts[:-6]
+        late = [number for number, each in enumerate(texts) if each.year >= MIDDLE_YEAR]
+        for place, original in enumerate(quoted):
+            passage = " ".join(original.text.split()[1000 : 1100 + 100 * place])
+            for number in self._chance.permutation(late)[:30]:
+                sentences = _SENTENCE_END.split(texts[number].text)
+                copy = self._misread(passage, (1 + place % 3) / 100)
+                sentences.insert(self._chance.integers(len(sentences)), f"{copy}.")
+                texts[number] = replace(texts[number], text=" ".join(sentences))
         return texts
 
     def groups_in_time(self):
@@ -170,9 +180,9 @@ class Archives:
             for each in self._planting(self._dealt(self._size))
         ]
 
-    def _misread(self, text):
+    def _misread(self, text, share):
         letters = list(text)
-        for place in np.flatnonzero(self._chance.random(len(letters)) < 0.01):
+        for place in np.flatnonzero(self._chance.random(len(letters)) < share):
             if letters[place].isalpha():
                 letters[place] = self._chance.choice(list("abcdefghilmnorstu"))
         return "".join(letters)

@@ -87,7 +87,8 @@ SPECS = st.one_of(
 @given(st.lists(ranges(-150, 150), min_size=1, max_size=12), SPECS)
 def test_every_document_is_in_the_one_period_that_holds_its_middle(dates, spec):
     documents = [SimpleNamespace(years=span, tokens=100, name="", author="") for span in dates]
-    periods = cut_periods(SimpleNamespace(documents=documents), range(len(dates)), spec, "midpoint").periods
+    corpus = SimpleNamespace(documents=documents, counted_documents=lambda chosen: {n: documents[n] for n in chosen})
+    periods = cut_periods(corpus, range(len(dates)), spec, "midpoint").periods
     assert sorted(number for period in periods for number in period.documents) == list(range(len(dates)))
     assert all(period.years.holds(dates[number].midpoint) for period in periods for number in period.documents)
     assert all(before.years.last < after.years.first for before, after in pairwise(periods))

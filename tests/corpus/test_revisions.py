@@ -105,7 +105,9 @@ def test_repeats_poor_ocr_and_uneven_periods(load, project, write):
     rows = "".join(f"{name},{'Cicero' if name < 'c' else name}\n" for name in texts)
     table = write({"t.csv": "file,author\n" + rows}, "tables") / "t.csv"
     found = reported(load({name: " ".join(lines) for name, lines in texts.items()}, metadata=table))
-    assert found.pop(("Repeated text", "g_1950.txt")) == "All of it is also in “a_1900.txt”."
+    assert found.pop(("Repeated text", "g_1950.txt")) == (
+        "All of it repeats “a_1900.txt” (1900). Only the earliest copy is counted."
+    )
     assert "misshapen" in found.pop(("Poor OCR?", "f_1950.txt"))
     assert found.pop(("One author", "1900–49")).startswith("Cicero wrote 67%")
     assert set(found) == {("Thin period", "1900–49"), ("Thin period", "1950"), ("Date column", "t.csv")}

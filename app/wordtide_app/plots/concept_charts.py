@@ -134,7 +134,7 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
     Also each dot's query and id.
     """
     corpus, queries = partition.corpus, list(hits)
-    cells = [partition.cell_of[corpus.document_of(each.starts)] for each in hits.values()]
+    cells = [partition.cells_at(each.starts) for each in hits.values()]
     uses = np.array([np.bincount(own[own >= 0], minlength=partition.size) for own in cells])
     names, note = _series(uses, queries, partition)
     step = 1 + int(uses.sum()) // _MOST_HITS

@@ -61,6 +61,8 @@ class Excerpts(QTextBrowser):
                 cursor.insertBlock(spaced)
             for text, look in ((each.before, plain), (each.word, marked_format()), (each.after, plain)):
                 cursor.insertText(text, look)
+            if isinstance(each, Quotation) and each.repeat_of:
+                cursor.insertText(f"\N{LINE SEPARATOR}{each.repeat_note}", quiet)
             if each.source:
                 cursor.insertText(f"\N{LINE SEPARATOR}{each.source}", quiet)
             for place, action in enumerate(self._actions):

@@ -81,7 +81,7 @@ def collocates(
     if not 1 <= window <= WIDEST_WINDOW or side not in SIDES:
         raise WordtideError(f"The window may reach from 1 to {WIDEST_WINDOW} words, on the side {', '.join(SIDES)}.")
     corpus, size = partition.corpus, len(partition.corpus.lexicon.words)
-    hits = hits[partition.cell_of[corpus.document_of(hits.starts)] >= 0]
+    hits = hits[partition.cells_at(hits.starts) >= 0]
     windows = [np.empty(0, np.int64)]
     for start in range(0, len(hits), 2**16):
         places, inside = _windows(corpus, hits[start : start + 2**16], window, side)
@@ -93,6 +93,7 @@ def collocates(
 
     def tally(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each token's cell, and for the studied ones their cell and word as one key, and their document."""
+        tokens = tokens[~corpus.uncounted.holds(tokens)]
         documents, words = corpus.document_of(tokens), corpus.words_at(tokens)
         cells = partition.cell_of[documents]
         return np.bincount(cells, minlength=partition.size), (cells * size + words)[words >= 0], documents[words >= 0]

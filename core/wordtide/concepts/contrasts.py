@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.corpus import ONLY_REPRINTS, Corpus
 from wordtide.corpus.partition import YEARS, Partition, Where, in_words, partition, select
 from wordtide.corpus.periods import dates_apart
 from wordtide.corpus.store.documents import metadata_columns
@@ -65,6 +65,9 @@ def contrast(corpus: Corpus, where: Where, against: Where | None = None, periods
     side_of[first] = 0
     if not (side_of == 1).any():
         raise WordtideError("The first part has all of the documents, so nothing is left to compare it with.")
+    side_of[corpus.counted_tokens == 0] = -1
+    if not ((side_of == 0).any() and (side_of == 1).any()):
+        raise WordtideError(ONLY_REPRINTS)
     names, strata = (
         (in_words(where, brief=True), in_words(against, brief=True) if against else "the rest"),
         partition(corpus, periods),

@@ -94,7 +94,7 @@ class Differences:
     def over_time(self, word: str) -> Table:
         """The distance between the two groups' mean uses in each period, and what chance stays under."""
         contrast, corpus = self.contrast, self.contrast.corpus
-        hits = word_hits(corpus, word)
+        hits = word_hits(corpus, word).counted(corpus)
         side = contrast.side_of[corpus.document_of(hits.starts)]
         sides = (np.flatnonzero(side == each) for each in (0, 1))
         hits = hits[np.sort(np.concatenate([each[:: 1 + len(each) // _MOST_USES_A_SIDE] for each in sides]))]

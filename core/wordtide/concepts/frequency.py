@@ -15,9 +15,8 @@ _PRIOR_DOCUMENTS = 4
 def frequency(hits: Mapping[str, Hits], partition: Partition, smoothing: int = 0) -> Curves:
     """`count` and `tokens` are each period's own. Smoothing pools its neighbours into the rate and the interval."""
     corpus, pooled = partition.corpus, pooling(partition, smoothing)
-    by_document = [
-        np.diff(each.starts.searchsorted(corpus.token_ranges)).ravel().astype(float) for each in hits.values()
-    ]
+    counted = [each.counted(corpus) for each in hits.values()]
+    by_document = [np.diff(each.starts.searchsorted(corpus.token_ranges)).ravel().astype(float) for each in counted]
     value, low, high = np.stack([_rates(each, partition, pooled) for each in by_document], axis=1) * 1e6
     counts = np.array([partition.total(each) for each in by_document])
     tokens = np.broadcast_to(partition.total(partition.document_tokens), counts.shape)

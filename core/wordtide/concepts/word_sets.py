@@ -52,7 +52,7 @@ def suggest(members: Mapping[str, Hits], partition: Partition, refused: Collecti
 
 def turnover(members: Mapping[str, Hits], partition: Partition) -> tuple[np.ndarray, Table]:
     """members × cells of counts; and a table with each one's share, and how much is replaced in each period."""
-    documents = (partition.cell_of[partition.corpus.document_of(hits.starts)] for hits in members.values())
+    documents = (partition.cells_at(hits.starts) for hits in members.values())
     counts = np.array([np.bincount(cells[cells >= 0], minlength=partition.size) for cells in documents])
     shares, rows, earlier = counts / np.maximum(counts.sum(axis=0), 1), [], dict[str, int]()
     for cell, place in partition.cells():

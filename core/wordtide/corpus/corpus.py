@@ -1,6 +1,7 @@
 """One revision of a corpus: its documents and its words, over a token store."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,10 +11,11 @@ from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.dates.years import LATEST_YEAR
 from wordtide.corpus.store.documents import Document, load_documents, metadata_columns
 from wordtide.corpus.store.passing import stretch
+from wordtide.corpus.store.reprints import REPRINTS_FILE, Reprints
 from wordtide.corpus.store.runs import Run, Runs
 from wordtide.corpus.store.tokens import TOKEN_FOLDER, TokenStore
 from wordtide.corpus.words.finder import WordFinder
-from wordtide.corpus.words.lexicon import Lexicon
+from wordtide.corpus.words.lexicon import LEFT_OUT, Lexicon
 from wordtide.corpus.words.rules import WordRules
 from wordtide.corpus.words.spellings import Spellings
 from wordtide.errors import WordtideError, some_of
@@ -22,6 +24,10 @@ from wordtide.settings import unknown
 
 GROWN_FILE = "grown.json"
 """In each revision from the first addition of texts on: the hash of the token store that it uses."""
+ONLY_REPRINTS = (
+    "These documents only repeat earlier ones, and a reprint is counted once. Choose others, or untick "
+    "“Count a reprint once” under Prepare words (the setting reprints_once)."
+)
 
 
 class Corpus:
@@ -105,9 +111,34 @@ class Corpus:
         return self.store.first_tokens(self.sentence_ranges)
 
     @cached_property
+    def reprints(self) -> Reprints:
+        """What repeats an earlier text, however it is counted."""
+        return Reprints(np.array(map_array(path))) if (path := self._folder / REPRINTS_FILE).exists() else Reprints()
+
+    @cached_property
+    def uncounted(self) -> Reprints:
+        """The reprints, unless the word rules count every copy. They can be read and found, but are no evidence."""
+        return self.reprints if self.rules.reprints_once else Reprints()
+
+    @cached_property
+    def counted_tokens(self) -> np.ndarray:
+        """For each document, its tokens that are in no uncounted reprint, stop words included."""
+        return np.diff(self.token_ranges).ravel().astype(np.int64) - self.uncounted.tokens_in(self.token_ranges)
+
+    @cached_property
     def sorting_years(self) -> np.ndarray:
         """Undated documents come last."""
         return np.array([each.years.midpoint if each.years else LATEST_YEAR + 1 for each in self.documents], np.int16)
+
+    def counted_documents(self, chosen: Sequence[int]) -> dict[int, Document]:
+        """By number, the chosen documents that hold more than uncounted reprints, each at the size that is counted."""
+        if not self.uncounted:
+            return {number: self.documents[number] for number in chosen}
+        sizes = self.counted_tokens.tolist()
+        documents = {number: self.documents[number] for number in chosen if sizes[number]}
+        if len(chosen) and not documents:
+            raise WordtideError(ONLY_REPRINTS)
+        return {n: each if each.tokens == sizes[n] else replace(each, tokens=sizes[n]) for n, each in documents.items()}
 
     def document_of(self, tokens: np.ndarray) -> np.ndarray:
         """−1 for a token of a document that was left out."""
@@ -122,13 +153,16 @@ class Corpus:
         return self.words_between(*self.token_ranges[document].tolist())
 
     def words_between(self, start: int, end: int) -> np.ndarray:
-        """The word id of each token."""
+        """The word id of each token, or LEFT_OUT for a stop word and in an uncounted reprint."""
         words = self.lexicon.word_of_form.take(stretch(self.store.forms, start, end))
         joined, joined_words = self.lexicon.phrases[:, slice(*self.lexicon.phrases[0].searchsorted([start, end]))]
         words[joined - start] = joined_words
+        for first, last in self.uncounted.between(start, end).tolist() if self.uncounted else ():
+            words[first:last] = LEFT_OUT
         return words
 
     def words_at(self, tokens: np.ndarray) -> np.ndarray:
+        """The word id of each token, also in a reprint."""
         words, (joined, joined_words) = self.lexicon.word_of_form[self.store.forms[tokens]], self.lexicon.phrases
         if not len(joined):
             return np.asarray(words)

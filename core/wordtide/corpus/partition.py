@@ -11,7 +11,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.parsing import read_date
 from wordtide.corpus.dates.years import YearRange, from_line, to_line, year_label
-from wordtide.corpus.periods import SKIPPED, Period, dates_apart, divide, suggested_period_count
+from wordtide.corpus.periods import SKIPPED, Period, by_column, dates_apart, divide, suggested_period_count
 from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.errors import WordtideError, some_of
 from wordtide.table import Row
@@ -61,10 +61,14 @@ class Partition:
     def chosen(self) -> np.ndarray:
         return np.flatnonzero(self.cell_of >= 0)
 
-    @cached_property
+    @property
     def document_tokens(self) -> np.ndarray:
-        """Of every document in the corpus, stop words included."""
-        return np.diff(self.corpus.token_ranges).ravel().astype(np.int64)
+        """Of every document in the corpus, with stop words and without uncounted reprints."""
+        return self.corpus.counted_tokens
+
+    def cells_at(self, tokens: np.ndarray) -> np.ndarray:
+        """The cell in which each token counts; −1 if it is in none, or in an uncounted reprint."""
+        return np.where(self.corpus.uncounted.holds(tokens), -1, self.cell_of[self.corpus.document_of(tokens)])
 
     def total(self, by_document: np.ndarray) -> np.ndarray:
         """For each cell."""
@@ -138,14 +142,27 @@ def partition(
     )
 
 
+def groups_to_read(corpus: Corpus, by: str | None, where: Where | None) -> tuple[list[str], np.ndarray]:
+    """The values of a column, and each document's place among them or −1. Unlike a partition, it keeps the reprints."""
+    chosen = select(corpus, where)
+    group_of = np.full(len(corpus.documents), -1)
+    if not by:
+        group_of[chosen] = 0
+        return [""], group_of
+    groups = by_column({number: corpus.documents[number] for number in chosen}, corpus.column(by))[0]
+    for number, group in enumerate(groups):
+        group_of[group.documents] = number
+    return [group.name for group in groups], group_of
+
+
 def usual_periods(corpus: Corpus, chosen: Sequence[int] | None = None) -> str:
     """Periods of equal size, as many as the amount of text allows. By default they are for the whole corpus."""
-    documents = corpus.documents if chosen is None else [corpus.documents[number] for number in chosen]
+    documents = corpus.counted_documents(range(len(corpus.documents)) if chosen is None else chosen).values()
     return f"auto:{max(suggested_period_count(sum(each.tokens for each in documents if each.years)), _FEWEST_PERIODS)}"
 
 
 def _periods_of_kind(corpus: Corpus, chosen: Sequence[int], kind: str | None) -> str | None:
-    documents = [corpus.documents[number] for number in chosen]
+    documents = list(corpus.counted_documents(chosen).values())
     if (span := span_of(documents)) is None:
         return None
     if kind == BROAD:

@@ -108,7 +108,7 @@ def dominant_authors(corpus: Corpus, periods: Sequence[Period]) -> list[tuple[Pe
     found = []
     for period in periods:
         tokens: Counter[str] = Counter()
-        for document in map(corpus.documents.__getitem__, period.documents):
+        for document in corpus.counted_documents(period.documents).values():
             tokens[document.author] += document.tokens * bool(document.author)
         [(author, most)] = tokens.most_common(1)
         if 2 * most > period.tokens:
@@ -138,13 +138,16 @@ def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddl
 def divide(
     corpus: Corpus, chosen: Sequence[int], spec: str | None, straddling: str = "midpoint"
 ) -> tuple[list[Period], list[str]]:
-    """The periods, and notes on what was left out or moved. `cut_periods` adds those that concern training."""
-    documents = {number: corpus.documents[number] for number in chosen}
+    """The periods, and notes on what was left out or moved. `cut_periods` adds those that concern training.
+
+    Their sizes are without uncounted reprints, and a document that holds nothing else is in no period.
+    """
+    documents = corpus.counted_documents(chosen)
     if spec is None:
-        return [_period("all", None, list(chosen), documents)], []
+        return [_period("all", None, list(documents), documents)], []
     scheme, _, argument = spec.strip().partition(":")
     if scheme.lower() == "by":
-        periods, notes = _by_column(documents, corpus.column(argument))
+        periods, notes = by_column(documents, corpus.column(argument))
     else:
         periods, notes = _by_years(documents, spec.strip(), straddling)
     if not periods:
@@ -169,7 +172,7 @@ def _share(members: list[int], documents: dict[int, Document]) -> str:
     return f"{counted(len(members), 'document')} ({counted(tokens, 'word')}, {percentage} of the text)"
 
 
-def _by_column(documents: dict[int, Document], column: str) -> tuple[list[Period], list[str]]:
+def by_column(documents: dict[int, Document], column: str) -> tuple[list[Period], list[str]]:
     groups: dict[str, list[int]] = {}
     for number, document in documents.items():
         groups.setdefault(document.metadata.get(column, "").lower(), []).append(number)
@@ -296,7 +299,7 @@ def dates_apart(corpus: Corpus, groups: Mapping[str, Sequence[int] | np.ndarray]
     """A warning if two groups' texts come from different times, so that time could pass for a difference of groups."""
     dated = np.array([each.years is not None for each in corpus.documents])
     years, place = np.unique(corpus.sorting_years, return_inverse=True)
-    tokens = np.diff(corpus.token_ranges).ravel() * dated
+    tokens = corpus.counted_tokens * dated
     totals = {name: np.bincount(place[own], tokens[own], len(years)).cumsum() for name, own in groups.items()}
     passed = {name: each / each[-1] for name, each in totals.items() if each[-1]}
     if len(passed) < 2 or np.ptp(list(passed.values()), axis=0).max() <= _APART:

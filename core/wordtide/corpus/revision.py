@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import GROWN_FILE, Corpus
-from wordtide.corpus.health import check_health, other_faults, repetitions
+from wordtide.corpus.health import check_health, other_faults, recurring_findings
 from wordtide.corpus.report_lines import Finding
+from wordtide.corpus.reprints.detection import find_reprints
 from wordtide.corpus.store.documents import Document, save_documents
+from wordtide.corpus.store.reprints import REPRINTS_FILE
 from wordtide.corpus.words.lexicon import Lexicon
 from wordtide.corpus.words.phrases import lexicon_with_phrases
 from wordtide.corpus.words.rules import WordRules
@@ -31,14 +33,14 @@ def write_revision(
     rules: WordRules,
     findings: Sequence[Finding],
     progress: Progress,
-    lexicon: Lexicon | None = None,
+    earlier: Corpus | None = None,
     grown_hash: str | None = None,
     processes: int = 1,
 ) -> list[Finding]:
     """Returns what the health check found. Without ranges, the documents are the files' own.
 
-    A `lexicon` is given where the rules and the text are those of the revision before.
-    If several `processes` have just read the files, one of them looks for repetitions while the words are listed.
+    The `earlier` revision is given where its rules and its text are the same, so that its lexicon may serve again.
+    If several `processes` have just read the files, one of them looks for recurring lines while the words are listed.
     """
     progress.update(0, "Listing the words")
     corpus = Corpus(folder, token_folder)
@@ -54,8 +56,13 @@ def write_revision(
     with ThreadPoolExecutor(1) as waiter:
         elsewhere = None
         if processes > 1 and _has_memory_to_spare(corpus):
-            elsewhere = waiter.submit(_repetitions_elsewhere, folder, token_folder, processes)
-        _save_lexicon(folder, lexicon or lexicon_with_phrases(corpus.store, corpus.token_ranges, rules))
+            elsewhere = waiter.submit(_recurring_elsewhere, folder, token_folder, processes)
+        if reprints := find_reprints(corpus):
+            save_array(folder / REPRINTS_FILE, reprints.rows)
+        if earlier and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
+            _save_lexicon(folder, earlier.lexicon)
+        else:
+            _save_lexicon(folder, lexicon_with_phrases(corpus.store, corpus.token_ranges, rules, reprints))
         progress.update(0.5, "Checking the corpus's health")
         # On Windows a folder cannot be renamed while a file in it is mapped, so `corpus` must not outlive this.
         if elsewhere:
@@ -73,9 +80,9 @@ def _has_memory_to_spare(corpus: Corpus) -> bool:
     return not corpus.rules.lemmatise and len(corpus.store.entries) + len(corpus.documents) <= _MOST_TO_LOAD_TWICE
 
 
-def _repetitions_elsewhere(folder: Path, token_folder: Path, processes: int) -> list[Finding]:
-    """The repetitions, as another process finds them. A thread would queue on Python's lock."""
-    [found] = map_in_processes(repetitions, [(Corpus(folder, token_folder),)], processes)
+def _recurring_elsewhere(folder: Path, token_folder: Path, processes: int) -> list[Finding]:
+    """The recurring lines, as another process finds them. A thread would queue on Python's lock."""
+    [found] = map_in_processes(recurring_findings, [(Corpus(folder, token_folder),)], processes)
     return found
 
 

@@ -18,6 +18,7 @@ class ImportValues(TypedDict, total=False):
     encoding: str
     drop_function_words: bool
     lemmatise: bool
+    reprints_once: bool
     unit: str
     homographs: str
     parts_of_speech: str

@@ -39,6 +39,15 @@ WORD_SETTINGS = (
         advanced=False,
     ),
     Setting(
+        "reprints_once",
+        bool,
+        True,
+        "Count a reprint once",
+        "A document or a long passage that repeats an earlier one, even with recognition errors, is counted only where "
+        "it first stands. Every copy can still be found and read.",
+        advanced=False,
+    ),
+    Setting(
         "unit",
         str,
         "lemma",
@@ -94,6 +103,7 @@ class WordChoices:
         settings: Values = {
             "unit": "lemma" if rules.given_lemmas else "form",
             "homographs": rules.homographs,
+            "reprints_once": rules.reprints_once,
             "parts_of_speech": ", ".join(rules.parts_of_speech) or "all",
         }
         if rules.language:
@@ -125,6 +135,7 @@ class WordChoices:
             own_stopwords=sorted(set(self.stopwords)),
             given_lemmas=lemmas,
             homographs=settings["homographs"],
+            reprints_once=settings["reprints_once"],
             parts_of_speech=_parts_of_speech(settings["parts_of_speech"]),
             corrections=_followed_through(self.corrections, language.same_letters if language else {}),
             phrases=sorted({" ".join(phrase.split()) for phrase in self.phrases}),

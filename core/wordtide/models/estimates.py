@@ -35,7 +35,7 @@ def estimate(corpus: Corpus, kind: ModelKind, periods: Sequence[Period], setting
 
     Unless the user has set the cores, fewer periods are trained at once where memory is short.
     """
-    counts, everything = corpus.lexicon.counts, sum(document.tokens for document in corpus.documents)
+    counts, everything = corpus.lexicon.counts, int(corpus.counted_tokens.sum())
 
     def load(tokens: int) -> Load:
         expected = counts * (tokens / everything)

@@ -83,7 +83,7 @@ def _tree_notes(corpus: Corpus, periods: Sequence[Period], key: str) -> list[str
     if fault := missing_trees(corpus, periods):
         raise WordtideError(f"{key} is one of the syntactic models. {fault}")
     documents = [n for period in periods for n in period.documents]
-    bare = sum(corpus.documents[n].tokens for n in documents if not tokens_in_trees(corpus, [n]))
+    bare = sum(int(corpus.counted_tokens[n]) for n in documents if not tokens_in_trees(corpus, [n]))
     share = bare / sum(period.tokens for period in periods)
     return [f"{share:.0%} of the text is in documents without trees, which this model cannot learn from."] * (
         share > 0.01

@@ -147,7 +147,7 @@ def _common_words(counts: np.ndarray) -> int:
 def _kept_or_learnt(corpus: Corpus) -> np.ndarray:
     digest = hashlib.sha256(_CACHE_VERSION)
     some_forms = picked(corpus.store.forms, np.arange(0, len(corpus.store.forms), 997))
-    for array in (corpus.lexicon.counts, corpus.lexicon.word_of_form, some_forms):
+    for array in (corpus.lexicon.counts, corpus.lexicon.word_of_form, some_forms, corpus.uncounted.ranges):
         digest.update(array.tobytes())
     folder = platformdirs.user_cache_path("Wordtide", appauthor=False) / "spaces"
     path = folder / f"{digest.hexdigest()[:24]}.npy"

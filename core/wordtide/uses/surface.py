@@ -1,7 +1,17 @@
 """All that the window may use of this package. It is no part of the public API."""
 
 from wordtide.corpus.keeping import kept_with_corpus
-from wordtide.corpus.partition import FINE, NAMED, YEARS, Partition, Where, in_words, round_periods, select
+from wordtide.corpus.partition import (
+    FINE,
+    NAMED,
+    YEARS,
+    Partition,
+    Where,
+    groups_to_read,
+    in_words,
+    round_periods,
+    select,
+)
 from wordtide.corpus.search import passage
 from wordtide.corpus.search.concordance import Concordance, quote, with_quotations
 from wordtide.corpus.search.hits import Hits, union

@@ -65,7 +65,8 @@ class Timeline:
         return range(*self.period_of_step.searchsorted([period, period + 1]).tolist())
 
     def within(self, hits: Hits) -> Hits:
-        """Those of the hits that lie in its documents."""
+        """Those of the hits that lie in its documents and are counted."""
+        hits = hits.counted(self.corpus)
         documents = self.corpus.document_of(hits.starts)
         return hits[(documents >= 0) & (self.step_of[documents] >= 0)]
 

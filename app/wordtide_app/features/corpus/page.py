@@ -38,6 +38,8 @@ class CorpusPage(Page):
             f"{counted(len(documents), 'document')}  ·  {counted(sum(d.tokens for d in documents), 'word')}  ·  "
             f"{span_of(documents) or 'undated'}"
         )
+        if repeated := sum(each.tokens for each in documents) - int(corpus.data.counted_tokens.sum()):
+            summary += f"  ·  {counted(repeated, 'word')} in reprints, not counted again"
         edit, prepare = partial(self._revise, Project.edit_documents), partial(self._revise, Project.prepare_words)
         self.documents = DocumentTable(corpus, commands["join_table"], edit)
         self.words = FrequencyList(corpus, commands["prepare_words"], prepare)

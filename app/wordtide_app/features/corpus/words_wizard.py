@@ -109,7 +109,9 @@ class PreparingStep(Step):
     def _preview(self, corrections: Sequence[str], typed: dict[str, Any]) -> tuple[Sequence[str], Table]:
         refuse_no_parts(typed["settings"])
         rules, data = revised_rules(self.corpus, **self.arguments(corrections, typed)), self.corpus.data
-        lexicon = data.lexicon if rules == data.rules else lexicon_with_phrases(data.store, data.token_ranges, rules)
+        lexicon = data.lexicon
+        if rules != data.rules:
+            lexicon = lexicon_with_phrases(data.store, data.token_ranges, rules, data.reprints)
         return rules.stopwords, Table(("word", "count"), list(zip(lexicon.words, lexicon.counts.tolist(), strict=True)))
 
     def show_preview(self, answer: tuple[Sequence[str], Table]) -> None:

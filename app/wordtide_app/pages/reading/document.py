@@ -95,7 +95,8 @@ class DocumentPane(QWidget):
         cursor.insertText(word, marked_format())
         cursor.insertText(after, QTextCharFormat())
         cursor.endEditBlock()
-        remarks = (
+        remarks = [self._on_the_repeat()] if self.quotation and self.quotation.repeat_of else []
+        remarks += (
             ["This file is a string of lemmas, not the author's wording."]
             if passage.is_lemmas_only(self._corpus.data)
             else []
@@ -106,6 +107,11 @@ class DocumentPane(QWidget):
         self.remark.setText(" ".join(remarks))
         self.remark.setVisible(bool(remarks))
         self._centre()
+
+    def _on_the_repeat(self) -> str:
+        assert self.quotation
+        fate = ", and is counted only there" if self._corpus.data.uncounted else ""
+        return f"This passage repeats {self.quotation.repeat_of}{fate}."
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -43,6 +43,8 @@ def _arrange(corpus: StoredCorpus, finding: Callable[[], Passages], wanted: str,
         marks, is_part = narrow(data, passages.hits, corpus.find(wanted))
         rows, why_empty = rows[marks[rows]], f"None of these passages has “{wanted}” in its sentence."
         count = f"{len(rows):,} of {count}{'' if is_part else ', with that in the sentence'}"
+    if repeats := int(data.uncounted.holds(passages.hits.starts[rows]).sum()):
+        count += f" ({counted(repeats, 'repeat')}, not counted)"
     if order in passages.orders:
         rows = rows[np.argsort(passages.orders[order][rows], kind="stable")]
     elif order in ORDERS:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordtide import StoredCorpus
 from wordtide.corpus.surface import Period
-from wordtide.uses.surface import NAMED, Hits, Partition
+from wordtide.uses.surface import NAMED, Hits, Where, groups_to_read
 from wordtide_app.background import warm_up
 from wordtide_app.pages.reading.document import DocumentPane
 from wordtide_app.pages.reading.passage_list import PassageList
@@ -24,26 +24,37 @@ def in_documents(corpus: StoredCorpus, hits: Hits, documents: Sequence[int] | np
     return np.isin(corpus.data.document_of(hits.starts), documents)
 
 
+def _with_reprints(corpus: StoredCorpus, period: Period) -> list[int]:
+    """A period's documents. One of the corpus's own periods also gets those of its years that are only reprints."""
+    data = corpus.data
+    if not period.years or period not in corpus.definitions.partition(NAMED).periods:
+        return period.documents
+    in_its_years = (data.sorting_years >= period.years.first) & (data.sorting_years <= period.years.last)
+    return [*period.documents, *np.flatnonzero(in_its_years & (data.counted_tokens == 0)).tolist()]
+
+
 def _passages(
     corpus: StoredCorpus,
     query: str,
     finding: Callable[[], Hits],
-    cutting: Callable[[], Partition],
+    by: str | None,
+    where: Where,
     period: Period | None,
 ) -> Passages:
-    hits, cells = finding(), cutting()
-    group = cells.cell_of[corpus.data.document_of(hits.starts)]
-    chosen = (group >= 0) & (in_documents(corpus, hits, period.documents) if period else True)
+    hits = finding()
+    names, group_of = groups_to_read(corpus.data, by, where)
+    group = group_of[corpus.data.document_of(hits.starts)]
+    chosen = (group >= 0) & (in_documents(corpus, hits, _with_reprints(corpus, period)) if period else True)
     reason = f"“{query}” does not occur in {'the documents that you chose' if len(hits) else 'this corpus'}."
-    if not cells.by:
+    if not by:
         return Passages(f"Passages with {query}", hits, chosen, reason)
     return Passages(
         f"Passages with {query}",
         hits,
         chosen,
         reason,
-        lambda own: Tag(cells.groups[group[own]]),
-        {f"By {cells.by}": group},
+        lambda own: Tag(names[group[own]]),
+        {f"By {by}": group},
     )
 
 
@@ -84,7 +95,8 @@ class Reader(Working):
             warm_up(corpus.definitions.get_ready)  # while the user is still typing
             return f"Type, and press Enter: {HINT}. Or click Build."
         finding = partial(corpus.find if self.query else corpus.definitions.uses, query)
-        passages = partial(_passages, corpus, query, finding, self.scope.cutting(), self.period.currentData())
+        scope = self.scope.state()
+        passages = partial(_passages, corpus, query, finding, scope["by"], scope["where"], self.period.currentData())
         return lambda: (passages(), corpus.definitions.partition(NAMED).periods)
 
     def show_answer(self, answer: tuple[Passages, Sequence[Period]]) -> None:

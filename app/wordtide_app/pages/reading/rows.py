@@ -75,7 +75,7 @@ class PassageModel(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             quotation = self.shown(index.row()).quotation
-            text = f"{quotation.text}\n{quotation.source}"
+            text = "\n".join(filter(None, (quotation.text, quotation.source, quotation.repeat_note)))
             return text if role == Qt.ItemDataRole.DisplayRole else tooltip(text)
         return None
 
@@ -129,6 +129,10 @@ class PassageCell(QStyledItemDelegate):
             if tag.colour:
                 painter.fillRect(QRect(lower.right() - taken - 13, lower.center().y() - 3, 9, 9), QColor(tag.colour))
             lower.setRight(lower.right() - taken - 3 * GAP)
+        if quotation.repeat_of:
+            note = font.elidedText(quotation.repeat_note, Qt.TextElideMode.ElideMiddle, lower.width() * 3 // 5)
+            write(note, lower, small, palette.text, right=True)
+            lower.setRight(lower.right() - font.horizontalAdvance(note) - 2 * GAP)
         source = whole_words(quotation.source, font, lower.width() - GAP)
         write(source if source == quotation.source else f"{source} …", lower, small, palette.quiet)
         painter.restore()

@@ -61,9 +61,9 @@ def passages_of(word: str, shares: Shares, senses: Sequence[int], cell: int | No
         return Passages(
             f"Earlier uses of {word}", Hits.at(np.array(list(labels))), None, reason, lambda row: Tag(names[row])
         )
-    chosen = (shares.cell_of >= 0 if cell is None else shares.cell_of == cell) & (
-        ALL in senses or np.isin(sorting.sense, senses)
-    )
+    # A repeat counts in no cell, but it may have a label.
+    listed = (shares.cell_of >= 0) | sorting.corpus.uncounted.holds(sorting.uses.starts)
+    chosen = (listed if cell is None else shares.cell_of == cell) & (ALL in senses or np.isin(sorting.sense, senses))
     return Passages(
         f"Senses of {word}",
         sorting.uses,

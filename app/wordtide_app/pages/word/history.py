@@ -47,13 +47,16 @@ def _tell(corpus: StoredCorpus | None, ranking: StoredRanking | None, subject: s
 
 
 def _occurrences(corpus: StoredCorpus, subject: str) -> str:
-    data, hits = corpus.data, corpus.definitions.uses(subject)
+    data, found = corpus.data, corpus.definitions.uses(subject)
+    hits = found.counted(data)
     documents = Concordance(data, hits).places()[0]
     dated = documents[np.array([each.years is not None for each in data.documents])[documents]]
     when = ""
     if len(dated):
         first, last = (passage.date_label(data.documents[each].years) for each in dated[[0, -1]])
         when = f", all dated {first}" if first == last else f", from {first} to {last}"
+    if len(found) > len(hits):
+        when += f", not counting {counted(len(found) - len(hits), 'repeat')} in reprints"
     return (
         f"“{subject}” occurs {counted(len(hits), 'time')}, in {counted(len(np.unique(documents)), 'document')}{when}."
     )

@@ -106,7 +106,7 @@ def shuffled(timeline: Timeline, steps: np.ndarray) -> Timeline:
 
 def _holding(corpus: Corpus, period: Period, documents: np.ndarray) -> Period:
     numbers = sorted(documents.tolist())
-    return replace(period, documents=numbers, tokens=sum(corpus.documents[n].tokens for n in numbers))
+    return replace(period, documents=numbers, tokens=int(corpus.counted_tokens[numbers].sum()))
 
 
 @dataclass(frozen=True)

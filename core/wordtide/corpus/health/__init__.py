@@ -16,19 +16,20 @@ ABOUT_PERIODS = (THIN, ONE_AUTHOR)
 
 
 def check_health(corpus: Corpus) -> list[Finding]:
-    return repetitions(corpus) + other_faults(corpus)
+    return recurring_findings(corpus) + other_faults(corpus)
 
 
-def repetitions(corpus: Corpus) -> list[Finding]:
-    """Repeated documents and recurring lines. They need no lexicon, so they can be sought while it is made."""
-    return [*repeated_documents(corpus), *(each.finding for each in recurring_lines(corpus))]
+def recurring_findings(corpus: Corpus) -> list[Finding]:
+    """Recurring lines. They need no lexicon, so they can be sought while it is made."""
+    return [each.finding for each in recurring_lines(corpus)]
 
 
 def other_faults(corpus: Corpus) -> list[Finding]:
-    """All findings but the repetitions."""
+    """All findings but the recurring lines."""
     counts = corpus.form_counts
     unknown = unknown_share(corpus.store.entries, counts.tolist(), corpus.rules)
     return [
+        *repeated_documents(corpus),
         *(each.finding for each in spelling_merges(corpus)),
         *look_alike_findings(corpus),
         *poor_ocr(corpus, counts),

@@ -25,6 +25,7 @@ class Concordance(Sequence[Row]):
 
     def __init__(self, corpus: Corpus, hits: Hits, documents: Sequence[int] | np.ndarray | None = None) -> None:
         self.corpus, self.hits = corpus, hits
+        self._columns = (*COLUMNS, "repeat_of") if corpus.reprints else COLUMNS
         # Only the documents are sorted, so that two million hits cost no more than two.
         chosen = np.arange(len(corpus.documents)) if documents is None else np.unique(np.array(documents, np.int64))
         self._documents = chosen[np.argsort(corpus.sorting_years[chosen], kind="stable")]
@@ -55,6 +56,7 @@ class Concordance(Sequence[Row]):
             after.strip(),
             document.name,
             passage.citation(self.corpus, document, token),
+            *([passage.repeat_of(self.corpus, token)] if self.corpus.reprints else []),
         )
 
     def span(self, index: int) -> tuple[int, int]:
@@ -82,7 +84,7 @@ class Concordance(Sequence[Row]):
         return list(drawn[np.argsort(keys, kind="stable")[:number]].tolist())
 
     def table(self) -> Table:
-        return Table(COLUMNS, self)
+        return Table(self._columns, self)
 
     def full_table(
         self, columns: Sequence[str] = (), cells: Callable[[int], Row] = lambda row: (), rows: np.ndarray | None = None
@@ -91,7 +93,7 @@ class Concordance(Sequence[Row]):
         order = self.places()[1] if rows is None else rows
         documents = self.corpus.document_of(self.hits.starts[order])
         listed = documents_table(self.corpus.documents)
-        own = ("use", *COLUMNS, "date", *columns)
+        own = ("use", *self._columns, "date", *columns)
         first = listed.columns.index("dated_by") + 1
         metadata = (f"{name} (table)" if name.lower() in own else name for name in listed.columns[first:])
 
@@ -133,6 +135,7 @@ def quote(corpus: Corpus, token: int, length: int = 1, pattern: str = "") -> Quo
         corpus.store.citation(token),
         dict(document.metadata),
         pattern,
+        passage.repeat_of(corpus, token),
     )
 
 
@@ -147,14 +150,14 @@ def with_quotations(table: Table, corpus: Corpus, hits: Hits, pattern: str) -> T
 
 
 def uses_of(corpus: Corpus, word: str, documents: Sequence[int] | None = None) -> Concordance:
-    """Of one of the corpus's words, as the models count it."""
+    """Of one of the corpus's words, reprints included."""
     return Concordance(corpus, word_hits(corpus, word), documents)
 
 
 def uses_of_each(
     corpus: Corpus, words: Sequence[str]
 ) -> Iterator[tuple[str, Callable[[Sequence[int] | None], Concordance]]]:
-    """As `uses_of` for many words, in one pass over the text. Each word comes with a function of the documents."""
+    """The counted uses of many words, in one pass over the text. Each word comes with a function of the documents."""
     lexicon, ids = corpus.lexicon, [corpus.word_ids[word] for word in words]
     tokens = np.setdiff1d(tokens_with(corpus.store, np.isin(lexicon.word_of_form, ids)), lexicon.phrases[0], True)
     owners = lexicon.word_of_form[corpus.store.forms[tokens]]
@@ -162,4 +165,4 @@ def uses_of_each(
     for word, (start, end) in zip(words, np.searchsorted(owners[order], np.add.outer(ids, [0, 1])), strict=True):
         is_phrase = start == end
         hits = word_hits(corpus, word) if is_phrase else Hits.at(tokens[order[start:end]])
-        yield word, partial(Concordance, corpus, hits)
+        yield word, partial(Concordance, corpus, hits.counted(corpus))

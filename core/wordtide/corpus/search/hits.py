@@ -38,6 +38,10 @@ class Hits:
         rows = np.minimum(self.starts.searchsorted(ids), len(self) - 1)
         return np.where(self.starts[rows] == ids, rows, -1)
 
+    def counted(self, corpus: Corpus) -> Hits:
+        """Those that are evidence: without the hits in uncounted reprints."""
+        return self[~corpus.uncounted.holds(self.starts)] if corpus.uncounted else self
+
     def outermost(self) -> Hits:
         """Without those that lie inside another: “peace OR world peace” counts each passage once."""
         return self[self.ends > np.append(-1, np.maximum.accumulate(self.ends))[:-1]]

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import regex
 
 from wordtide.corpus.corpus import Corpus
@@ -26,6 +27,14 @@ def date_label(years: YearRange | None) -> str:
         ending = "th" if century % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(century % 10, "th")
         return f"{century}{ending} century{' BCE' if years.last < 0 else ' CE' if century <= 10 else ''}"
     return str(years)
+
+
+def repeat_of(corpus: Corpus, token: int) -> str:
+    """For a token in a reprint, the document and the date of the earliest copy. For any other, an empty text."""
+    if (original := corpus.reprints.original_of(token)) == token:
+        return ""
+    document = corpus.documents[int(corpus.document_of(np.array(original)))]
+    return f"{document.label} ({date_label(document.years)})"
 
 
 def is_lemmas_only(corpus: Corpus) -> bool:

@@ -28,7 +28,7 @@ class Saved(Protocol):
 
 
 def find(corpus: Corpus, query: str, saved: Saved | None = None) -> Hits:
-    """All hits in the corpus's documents. None lies inside another."""
+    """All hits in the corpus's documents, reprints included. None lies inside another."""
     tree = parse(query)
     if not query.strip('*?" '):
         raise WordtideError("That would find every word. Type some letters too.")
@@ -43,7 +43,7 @@ def _in_documents(corpus: Corpus, hits: Hits) -> Hits:
 
 
 def word_hits(corpus: Corpus, word: str) -> Hits:
-    """Of one of the corpus's words as the models count it: not where it is part of a joined phrase."""
+    """Of one of the corpus's words where it is no part of a joined phrase, reprints included."""
     word_id, (joined, joined_words) = corpus.word_ids[word], corpus.lexicon.phrases
     if len(phrase := joined[joined_words == word_id]):
         return Hits.at(phrase, word.count(" ") + 1)

@@ -28,10 +28,16 @@ class Quotation(NamedTuple):
     metadata: dict[str, str] | None = None
     pattern: str = ""
     """The scholar's own way to cite it."""
+    repeat_of: str = ""
+    """If it stands in a reprint, the document and the date of the earliest copy."""
 
     @property
     def text(self) -> str:
         return self.before + self.word + self.after
+
+    @property
+    def repeat_note(self) -> str:
+        return f"A repeat of {self.repeat_of}" if self.repeat_of else ""
 
     @property
     def source(self) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wordtide.corpus.store.passing import picked
+from wordtide.corpus.store.reprints import Reprints
 from wordtide.corpus.store.tokens import TokenStore
 from wordtide.corpus.words.lexicon import LEFT_OUT, Lexicon, analyse_entries, listed
 from wordtide.corpus.words.lines import Lines
@@ -17,15 +18,20 @@ def phrase_word(phrase: str, rules: WordRules) -> str:
     return " ".join(map(rules.spell, phrase.split()))
 
 
-def lexicon_with_phrases(store: TokenStore, token_ranges: np.ndarray, rules: WordRules) -> Lexicon:
+def lexicon_with_phrases(store: TokenStore, token_ranges: np.ndarray, rules: WordRules, reprints: Reprints) -> Lexicon:
+    """Phrases are joined in reprints too, so that they can be found there. The rules say whether those are counted."""
+    uncounted = reprints if rules.reprints_once else Reprints()
     counts = store.form_counts(token_ranges)
+    if uncounted:
+        counts -= store.form_counts(uncounted.ranges)
     analyses = analyse_entries(store.entries, counts.tolist(), rules)
     unread = Lines(store).tokens_in(rules.left_out_lines) if rules.left_out_lines else np.empty(0, np.int64)
     unread = unread[np.searchsorted(token_ranges.ravel(), unread, "right") % 2 == 1]
     found = _find(store, token_ranges, [word for word, _ in analyses], rules, unread) if rules.phrases else {}
     for tokens in (unread, *found.values()):
-        np.subtract.at(counts, picked(store.forms, tokens.ravel()), 1)
-    totals = Counter({phrase: len(tokens) for phrase, tokens in found.items() if not rules.is_stop_word(phrase)})
+        np.subtract.at(counts, picked(store.forms, tokens[~uncounted.holds(tokens)]), 1)
+    uses = {phrase: int(np.sum(~uncounted.holds(tokens[:, 0]))) for phrase, tokens in found.items()}
+    totals = Counter({phrase: number for phrase, number in uses.items() if number and not rules.is_stop_word(phrase)})
     lexicon = listed(analyses, counts.tolist(), totals)
     ids = {word: index for index, word in enumerate(lexicon.words)}
     columns = [np.stack([unread, np.full(len(unread), LEFT_OUT)])]

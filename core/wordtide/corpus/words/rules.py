@@ -40,6 +40,8 @@ class WordRules:
     """Function words that are written onto another: l' before it, or 's and -il after it."""
     left_out_lines: Sequence[str] = ()
     """Lines of the text whose words are not counted, such as running heads."""
+    reprints_once: bool = False
+    """Whether only the earliest copy of a reprint is counted. Up to format 6, every copy was."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""

@@ -86,7 +86,7 @@ class Definitions:
             periods = periods or self.periods
             with suppress(WordtideError):
                 divided = divide(self._corpus, documents, periods)[0]
-                dated = sum(self._corpus.documents[each].years is not None for each in documents)
+                dated = sum(each.years is not None for each in self._corpus.counted_documents(documents).values())
                 if len(divided) > 1 and sum(len(each.documents) for each in divided) == dated:
                     return periods
         return usual_periods(self._corpus, documents)

@@ -207,8 +207,8 @@ def revise_into(draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordR
     """Returns the notes."""
     data, findings = old.data, edit.findings()
     same_text = sum(each.tokens for each in edit.documents) == sum(each.tokens for each in data.documents)
-    lexicon = data.lexicon if same_text and rules == data.rules else None
+    earlier = data if same_text and rules == data.rules else None
     health = write_revision(
-        draft, data.token_folder, edit.documents, edit.ranges, rules, findings, progress, lexicon, data.grown_hash
+        draft, data.token_folder, edit.documents, edit.ranges, rules, findings, progress, earlier, data.grown_hash
     )
     return _notes(findings, health)

@@ -24,6 +24,7 @@ def company_means(corpus: Corpus, hits: Hits, space: SharedSpace, vectors: np.nd
 
 
 def use_vectors(corpus: Corpus, hits: Hits, space: SharedSpace) -> tuple[Hits, np.ndarray]:
-    """The uses that have any company, and their vectors."""
+    """The uses that are counted and have any company, and their vectors."""
+    hits = hits.counted(corpus)
     means, heard = company_means(corpus, hits, space, space.vectors)
     return hits[heard], means[heard] @ space.from_company

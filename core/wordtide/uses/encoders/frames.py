@@ -35,7 +35,7 @@ class FrameEncoder:
         self._slot_of_form[stop_forms] = _WORD_SLOTS + np.arange(len(stop_forms))
 
         tokens = np.arange(0, len(corpus.store.forms), 1 + len(corpus.store.forms) // _LEARNT_FROM_TOKENS)
-        contexts = gather_many(corpus, Hits.at(tokens[corpus.document_of(tokens) >= 0]), reach=1)
+        contexts = gather_many(corpus, Hits.at(tokens[corpus.document_of(tokens) >= 0]).counted(corpus), reach=1)
         slots = self.slots(contexts, np.array([-1, 1]))
         smoothed = np.bincount(slots.ravel(), minlength=SLOTS) + 1
         self.background = (smoothed / smoothed.sum()).astype(np.float32)

@@ -31,7 +31,7 @@ def evenly(rows: np.ndarray, most: int) -> np.ndarray:
 
 def set_phrases(corpus: Corpus, hits: Hits, clues: Clues, subject: str) -> list[Phrase]:
     """A word that often stands right beside this one, and seldom elsewhere near it: “Security Council”."""
-    lexicon, rows = corpus.lexicon, evenly(np.arange(len(hits)), 5000)
+    lexicon, rows = corpus.lexicon, evenly(np.flatnonzero(~corpus.uncounted.holds(hits.starts)), 5000)
     nearby, documents, found = clues.nearby[rows], corpus.document_of(hits.starts[rows]), []
     anywhere, middle = Counter(nearby.ravel().tolist()), nearby.shape[1] // 2
     for relation, beside in ((PRECEDED_BY, nearby[:, middle - 1]), (FOLLOWED_BY, nearby[:, middle])):

@@ -23,7 +23,7 @@ class Shares:
 
     def __init__(self, sorting: Sorting, partition: Partition) -> None:
         self.sorting, self.partition = sorting, partition
-        self.cell_of = partition.cell_of[sorting.corpus.document_of(sorting.uses.starts)]
+        self.cell_of = partition.cells_at(sorting.uses.starts)
         order = estimates.random_order(sorting.uses.starts)
         order = order[np.argsort(self.cell_of[order], kind="stable")]
         edges = self.cell_of[order].searchsorted(np.arange(partition.size + 1))

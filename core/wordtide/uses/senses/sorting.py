@@ -171,7 +171,8 @@ class Sorting:
 
     def to_ask(self, number: int, passed: Sequence[int] = ()) -> list[int]:
         """The rows whose answers would teach most. Until two senses have examples, any that are spread widely."""
-        rows = np.setdiff1d(np.flatnonzero((self.labelled < 0) & (self._by_rule < 0)), passed)
+        is_open = (self.labelled < 0) & (self._by_rule < 0) & ~self.corpus.uncounted.holds(self.uses.starts)
+        rows = np.setdiff1d(np.flatnonzero(is_open), passed)
         if self._fit is None or self.untaught or not len(rows):
             return list(np.random.default_rng(len(rows)).permutation(rows)[:number].tolist())
         # An encoder learns only from uses that it has read.
@@ -182,7 +183,8 @@ class Sorting:
     @cached_property
     def _by_date(self) -> np.ndarray:
         dated = [number for number, each in enumerate(self.corpus.documents) if each.years]
-        return Concordance(self.corpus, self.uses, dated).places()[1]
+        rows = Concordance(self.corpus, self.uses, dated).places()[1]
+        return np.asarray(rows[~self.corpus.uncounted.holds(self.uses.starts[rows])])
 
     def attestations(self, number: int) -> list[int]:
         """The rows of a sense's first and last dated use."""

@@ -121,7 +121,7 @@ class Senses:
 
     def _suggest(self, number: int | None) -> list[Step]:
         phrases = [] if number else set_phrases(self.corpus, self.hits, self._clues, self.word)
-        free = np.ones(len(self.hits), bool)
+        free = ~self.corpus.uncounted.holds(self.hits.starts)
         for phrase in phrases:
             free &= ~self._matches(phrase.rule)
         groups = find_groups(self._clues, np.flatnonzero(free), number) if free.any() else []

@@ -1,0 +1,56 @@
+"""A corpus's tokens in a spelling that sets aside what editions and printers differ in."""
+
+import numpy as np
+
+from wordtide.corpus.store.passing import picked, stretch
+from wordtide.corpus.store.tokens import TokenStore
+from wordtide.corpus.words.normalise import alphabetical, normalise
+
+_NO_LETTERS = str.maketrans("", "", "-’' \r\n")
+_LETTER_BITS = 64
+_MOST_MAPPED_TOKENS = 100_000_000
+
+
+class PlainText:
+    """Each token as a word id, whatever its case, accents and hyphens, and with v as u, j as i and f as s."""
+
+    def __init__(self, store: TokenStore) -> None:
+        ids: dict[str, int] = {}
+        self._forms = store.forms
+        self._is_mapped = len(store.forms) <= _MOST_MAPPED_TOKENS
+        self._of_form = np.array([ids.setdefault(_plain(form), len(ids)) for form, _, _ in store.entries], np.int32)
+        self._letter_sets = _letter_sets(list(ids))
+
+    def __len__(self) -> int:
+        return len(self._forms)
+
+    def between(self, start: int, end: int) -> np.ndarray:
+        start, end = max(start, 0), max(end, 0)
+        return self._of_form.take(self._forms[start:end] if self._is_mapped else stretch(self._forms, start, end))
+
+    def at(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """tokens × offsets: the words so far from each token. Past an end of the text, its first or last word."""
+        places = tokens[:, None] + offsets
+        if self._is_mapped:
+            return self._of_form.take(self._forms.take(places, mode="clip"))
+        order = np.argsort(tokens)
+        words = np.empty(places.shape, np.int32)
+        words[order] = self._of_form.take(picked(self._forms, places[order].clip(0, len(self) - 1)))
+        return words
+
+    def look_alike(self, words: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """Marks the pairs whose sets of letters differ by no more than one misread letter would make them."""
+        return np.asarray(np.bitwise_count(self._letter_sets.take(words) ^ self._letter_sets.take(others)) <= 2)
+
+
+def _plain(form: str) -> str:
+    letters = form.lower() if form.isascii() else alphabetical(normalise(form))
+    letters = letters if letters.isalpha() else letters.translate(_NO_LETTERS)
+    return letters.replace("v", "u").replace("j", "i").replace("f", "s")
+
+
+def _letter_sets(words: list[str]) -> np.ndarray:
+    """For each word, a bit for each of its letters."""
+    letters = np.frombuffer(" ".join([*words, ""]).encode("utf-32-le", "replace"), np.uint32)
+    starts = np.cumsum([0, *(len(word) + 1 for word in words[:-1])])
+    return np.bitwise_or.reduceat(np.uint64(1) << (letters % _LETTER_BITS).astype(np.uint8), starts)

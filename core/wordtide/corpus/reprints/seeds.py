@@ -1,0 +1,116 @@
+"""Places at which a text may repeat an earlier one: shared n-grams whose surroundings agree too."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.reprints.plain_text import PlainText
+from wordtide.corpus.store import passing
+
+NGRAM_WORDS = 5
+REFRAIN_WORDS = 1000
+"""What recurs within so many words in one document is a refrain or a template, and no reprint."""
+_REFRAIN_SHARE = 0.25
+_MOST_NGRAMS = 4_000_000
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_PAIRS_AT_ONCE = 2**15
+_BLOCK_WORDS = 16
+_NEAR_OFFSETS = np.array([-14, -12, -10, -8, -6, -4, 8, 10, 12, 14, 16, 18])
+_LEAST_NEAR_MATCHES = 4
+_WIDE_WORDS = 64
+_LEAST_WIDE_MATCHES = 40
+_MOST_SHIFT = 3
+
+
+def find_seeds(corpus: Corpus, text: PlainText, precedence: np.ndarray) -> np.ndarray:
+    """Rows of a token and the earlier one that it may repeat, in the order of the text.
+
+    `precedence` gives each document's place when they are ordered from the earliest.
+    """
+    later, earlier = _shared_ngrams(corpus, text, precedence)
+    matches = np.zeros(len(later), np.int8)
+    for own in _portions(len(later), _PAIRS_AT_ONCE):
+        same = text.at(later[own], _NEAR_OFFSETS) == text.at(earlier[own], _NEAR_OFFSETS)
+        matches[own] = same.sum(axis=1, dtype=np.int8)
+    close = np.flatnonzero(matches >= _LEAST_NEAR_MATCHES)
+    close = close[np.lexsort((-matches[close], later[close] // _BLOCK_WORDS))]
+    best = close[_differs_from_last(later[close] // _BLOCK_WORDS)]
+    seeds = np.column_stack([later[best], earlier[best]]).astype(np.int64)
+    agrees = np.zeros(len(seeds), bool)
+    for own in _portions(len(seeds), _PAIRS_AT_ONCE // 8):
+        agrees[own] = _wide_matches(text, *seeds[own].T) >= _LEAST_WIDE_MATCHES
+    return np.asarray(seeds[agrees])
+
+
+def _sampled_ngrams(text: PlainText) -> tuple[np.ndarray, np.ndarray]:
+    """The hashes and first tokens of the n-grams. Of a long text, those with the lowest hashes."""
+    highest = np.uint64((2**64 - 1) * min(_MOST_NGRAMS, len(text)) // len(text))
+    token_type = np.int32 if len(text) < 2**31 - REFRAIN_WORDS else np.int64
+    hashes = []
+    tokens = []
+    for start in range(0, len(text), passing.STEP):
+        words = text.between(start, start + passing.STEP + NGRAM_WORDS - 1).astype(np.uint64)
+        own = np.ones(max(len(words) - NGRAM_WORDS + 1, 0), np.uint64)
+        for offset in range(NGRAM_WORDS):
+            own += words[offset : offset + len(own)]
+            own *= _MULTIPLIER
+        kept = np.flatnonzero(own <= highest)
+        hashes.append(own[kept] * _MULTIPLIER)
+        tokens.append((kept + start).astype(token_type))
+    return np.concatenate(hashes), np.concatenate(tokens)
+
+
+def _recurring_ngrams(corpus: Corpus, text: PlainText, precedence: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each n-gram's occurrences, from the earliest: their tokens, their documents, and a mark on the first."""
+    keys, tokens = _sampled_ngrams(text)
+    by_date = np.argsort(precedence).astype(np.int32)
+    firsts, ends = tokens.searchsorted(corpus.token_ranges[by_date].astype(tokens.dtype)).T
+    sizes = ends - firsts
+    order = np.arange(sizes.sum(), dtype=np.int32) + np.repeat((ends - sizes.cumsum()).astype(np.int32), sizes)
+    # With its place in that order in the low bits of each hash, one plain sort does the work of a stable one.
+    low_bits = np.uint64(2 ** len(keys).bit_length() - 1)
+    keys = keys.take(order)
+    keys &= ~low_bits
+    keys |= np.arange(len(keys), dtype=np.uint32)
+    keys.sort()
+    is_first = _differs_from_last(keys | low_bits)
+    recurs = ~(is_first & np.roll(is_first, -1))
+    places = (keys[recurs] & low_bits).astype(np.int32)
+    return tokens[order[places]], np.repeat(by_date, sizes)[places], is_first[recurs]
+
+
+def _shared_ngrams(corpus: Corpus, text: PlainText, precedence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each occurrence of an n-gram, paired with the earliest and with the one before it, in the order of the text."""
+    tokens, documents, is_first = _recurring_ngrams(corpus, text, precedence)
+    ngram = is_first.cumsum(dtype=np.int32) - 1
+    follows_closely = ~is_first & ~_differs_from_last(documents) & (tokens - np.roll(tokens, 1) < REFRAIN_WORDS)
+    is_refrain = np.bincount(ngram, follows_closely) >= _REFRAIN_SHARE * np.bincount(ngram)
+    rows = np.flatnonzero(~is_first & ~follows_closely & ~is_refrain[ngram])
+    rows = rows[np.argsort(tokens[rows])]
+    earlier = np.column_stack([tokens[is_first][ngram[rows]], tokens[rows - 1]])
+    is_new = np.column_stack([np.ones(len(rows), bool), ~is_first[rows - 1]])
+    return np.repeat(tokens[rows], is_new.sum(axis=1)), earlier[is_new]
+
+
+def _wide_matches(text: PlainText, later: np.ndarray, earlier: np.ndarray) -> np.ndarray:
+    """How many words around each later token also stand at about the same place by the earlier one."""
+    reach = _WIDE_WORDS + _MOST_SHIFT
+    words = text.at(later, np.arange(-_WIDE_WORDS, _WIDE_WORDS))
+    others = text.at(earlier, np.arange(-reach, reach))
+    same = np.zeros(words.shape, bool)
+    for shift in range(2 * _MOST_SHIFT + 1):
+        same |= words == others[:, shift : shift + 2 * _WIDE_WORDS]
+    passed = same.cumsum(axis=1, dtype=np.int16)
+    return np.asarray((passed[:, _WIDE_WORDS:] - passed[:, :_WIDE_WORDS]).max(axis=1))
+
+
+def _portions(total: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, total, size))
+
+
+def _differs_from_last(values: np.ndarray) -> np.ndarray:
+    """For each value, whether it differs from the one before. The first does."""
+    differs = np.ones(len(values), bool)
+    differs[1:] = values[1:] != values[:-1]
+    return differs

@@ -1,0 +1,40 @@
+"""The stretches of a text that repeat an earlier one."""
+
+from __future__ import annotations
+
+import numpy as np
+
+REPRINTS_FILE = "reprints.npy"
+
+
+class Reprints:
+    """Ranges of tokens in the order of the text. None overlaps another, and each lies in one document."""
+
+    def __init__(self, rows: np.ndarray | None = None) -> None:
+        """A row has a reprint's first token and the one after its last, and then the same for what it repeats."""
+        self.rows = np.empty((0, 4), np.int64) if rows is None else rows
+        self.ranges = np.ascontiguousarray(self.rows[:, :2])
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def holds(self, tokens: np.ndarray) -> np.ndarray:
+        """Marks the tokens that lie in a reprint."""
+        return np.asarray(self.ranges.ravel().searchsorted(tokens, "right") % 2 == 1)
+
+    def between(self, start: int, end: int) -> np.ndarray:
+        """The ranges that lie in a stretch of the text, cut at its ends and counted from its start."""
+        low, high = self.ranges.ravel().searchsorted([start, end], "right")
+        return np.asarray(self.ranges[low // 2 : (high + 1) // 2].clip(start, end) - start)
+
+    def tokens_in(self, ranges: np.ndarray) -> np.ndarray:
+        """How many tokens of each of these documents' ranges lie in reprints."""
+        passed = np.append(0, np.diff(self.ranges).cumsum())
+        return np.asarray(np.diff(passed[self.ranges[:, 0].searchsorted(ranges)]).ravel())
+
+    def original_of(self, token: int) -> int:
+        """A token at about the same place in the earliest copy. One that is in no reprint is its own original."""
+        while (passed := self.ranges.ravel().searchsorted(token, "right")) % 2:
+            start, end, original_start, original_end = self.rows[passed // 2].tolist()
+            token = original_start + (token - start) * (original_end - original_start) // (end - start)
+        return token
