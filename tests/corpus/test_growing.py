@@ -13,6 +13,9 @@ from wordtide import Project, WordtideError
 from wordtide.cli.base import wordtide
 from wordtide.corpus.health.spelling import spelling_merges
 
+NOTICE = " ".join(first + second for first in "bcdfghklmn" for second in ("a", "e", "i", "o", "u", "y"))
+"""Long enough to be taken for a reprint where it recurs."""
+
 
 def run(*arguments):
     done = CliRunner().invoke(wordtide, list(map(str, arguments)), catch_exceptions=False)
@@ -52,12 +55,11 @@ def test_added_texts_follow_the_old_tokens_under_the_same_rules(project, write):
 
 
 def test_a_file_that_is_there_already_is_named_and_not_added(project, write):
-    text = "one two three four five six seven eight nine ten"
-    folder = write({"a_1850.txt": text})
+    folder = write({"a_1850.txt": NOTICE})
     project.import_texts(folder)
     with pytest.raises(WordtideError, match=r"same as “a_1850\.txt”"):
         project.add_texts(folder)
-    corpus = project.add_texts(write({"copy_1860.txt": text}))
+    corpus = project.add_texts(write({"copy_1860.txt": NOTICE}))
     assert list(years(corpus)) == ["a_1850.txt", "copy_1860.txt"]
     assert {("Already in the corpus", "a_1850.txt"), ("Repeated text", "copy_1860.txt")} <= set(reported(corpus))
 
@@ -164,10 +166,9 @@ def test_a_look_alike_that_starts_with_a_loose_breathing_is_merged(load, project
 
 
 def test_the_health_report_puts_harm_first_and_dates_are_mended_by_one_flag(load, project):
-    text = "one two three four five six seven eight nine ten"
     faulty = agdt(agdt_sentence([("θεὰ", "θεά", "n", 7, "")]))
-    load({"a.xml": faulty, "t.csv": f"year,text\n1950,{text}\n1960,{text}\n1970,so on\n68,so on"})
+    load({"a.xml": faulty, "t.csv": f"year,text\n1950,{NOTICE}\n1960,{NOTICE}\n1970,so on\n68,so on"})
     kinds = [line.partition(",")[0] for line in run("health", project.path).splitlines()[1:]]
-    assert kinds[:2] == ["Repeated text", "Outlying date"] and kinds[-1] == "Edges dropped"
+    assert kinds[0] == "Outlying date" and kinds[-2:] == ["Repeated text", "Edges dropped"]
     run("edit", project.path, "--mend-dates")
     assert years(project.corpus())["t.csv#row 5"] == 1968

@@ -49,9 +49,9 @@ def test_the_number_of_groups_comes_from_the_data(study):
 def test_a_word_with_one_use_has_one_group_and_a_set_phrase_stands_apart(witnessed, project, write):
     assert witnessed.corpus().senses("rome").names() == ["all uses"]
     river, chance = ["mud", "reed", "fish", "wet", "low", "green", "water", "flow", "tide", "swan"], random.Random(0)
-    lines = ["{} {} {} bank {} {} {}.".format(*chance.sample(river, 6)) for _ in range(54)]
+    lines = ["{} {} {} bank {} {} {}.".format(*chance.sample(river, 6)) for _ in range(108)]
     corpus = project.import_texts(
-        write({f"{n}.txt": " ".join([*lines, *["The World Bank lent it."] * 15]) for n in "ab"})
+        write({f"{n}.txt": " ".join([*lines[n::2], *["The World Bank lent it."] * 15]) for n in range(2)})
     )
     assert Counter(corpus.senses("bank").uses().column("sense"))["“world bank”"] == 30
 

@@ -95,8 +95,7 @@ class DocumentPane(QWidget):
         cursor.insertText(word, marked_format())
         cursor.insertText(after, QTextCharFormat())
         cursor.endEditBlock()
-        remarks = [self._on_the_repeat()] if self.quotation and self.quotation.repeat_of else []
-        remarks += (
+        remarks = (
             ["This file is a string of lemmas, not the author's wording."]
             if passage.is_lemmas_only(self._corpus.data)
             else []
@@ -104,14 +103,12 @@ class DocumentPane(QWidget):
         remarks += (
             ["This is a part of it: see More."] if max(len(before.encode()), len(after.encode())) > 0.9 * reach else []
         )
+        if self.quotation and self.quotation.repeat_of:
+            fate = ", and is counted only there" if self._corpus.data.uncounted else ""
+            remarks.append(f"The passage repeats {self.quotation.repeat_of}{fate}.")
         self.remark.setText(" ".join(remarks))
         self.remark.setVisible(bool(remarks))
         self._centre()
-
-    def _on_the_repeat(self) -> str:
-        assert self.quotation
-        fate = ", and is counted only there" if self._corpus.data.uncounted else ""
-        return f"This passage repeats {self.quotation.repeat_of}{fate}."
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
