@@ -128,6 +128,11 @@ def test_the_setting_lasts_and_labels_on_copies_are_kept(load, project):
     assert not set(senses.to_check(1000)) & set(in_the_copy)
 
 
+def test_what_a_copy_adds_is_counted(load):
+    corpus = load({"a_1900.txt": prose(0), "b_1910.txt": f"From our own reporter. {prose(0)} The zeppelin rose."})
+    assert counted(corpus) == {"a_1900.txt": 400, "b_1910.txt": 7}
+
+
 def test_a_text_in_rows_and_a_short_notice_count_once(project, write):
     sentences = prose(0, 300).split(". ")
     rows = [(year, each) for year in (1950, 1900) for each in (*sentences, prose(year, 200), prose("notice", 60))]

@@ -106,17 +106,27 @@ class _Documents:
         return self._fills(*piece[:2]) or self._fills(*piece[2:])
 
     def _rounded_out(self, piece: Row) -> Row:
-        """With the few words that are left of its first and last sentence, which are likely to be misread."""
+        """With the few words that are left of a sentence or a document at either end, which are likely to be misread."""
         start, end, start_there, end_there = piece
         edges = self._sentence_edges
         following = edges.searchsorted(np.array([start + 1, end], edges.dtype))
         opening, closing = int(edges[following[0] - 1]), int(edges[following[1]])
         first, last = self.range_at(start)
-        if self._fills(start, end) and max(start - first, last - end) <= 2 * _LEFTOVER_WORDS:
-            return first, last, start_there, end_there
-        start = min(each for each in (first, opening, start) if start - each <= _LEFTOVER_WORDS)
-        end = max(each for each in (last, closing, end) if each - end <= _LEFTOVER_WORDS)
+        first_there, last_there = self.range_at(start_there)
+        if _are_like_leftovers(start - first, start_there - first_there):
+            start = first
+        elif start - opening <= _LEFTOVER_WORDS:
+            start = opening
+        if _are_like_leftovers(last - end, last_there - end_there):
+            end = last
+        elif closing - end <= _LEFTOVER_WORDS:
+            end = closing
         return start, end, start_there, end_there
+
+
+def _are_like_leftovers(words: int, words_there: int) -> bool:
+    """Whether both copies end about equally near their documents' edge, so that the rest is likely the same too."""
+    return 0 < words_there <= 2 * _LEFTOVER_WORDS and abs(words - words_there) <= _LEFTOVER_WORDS // 2
 
 
 def _without_overlaps(rows: list[Row]) -> np.ndarray:
