@@ -108,8 +108,12 @@ class Archives:
         for percent, original in enumerate(originals, 1):
             years = self._chance.integers(FIRST_YEAR + YEARS - 5 * percent, FIRST_YEAR + YEARS - 5 * percent + 5, 20)
             texts += [
-                Text(f"copy{'abc'[percent - 1]}{n}", self._misread(original.text, percent / 100), int(year))
-                for n, year in enumerate(years)
+                Text(
+                    "".join(self._chance.choice(list("abcdefghijklmnop"), 22)),
+                    self._misread(original.text, percent / 100),
+                    int(year),
+                )
+                for year in years
             ]
         return texts
 
