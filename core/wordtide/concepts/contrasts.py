@@ -87,7 +87,7 @@ def contrast(
         periods = _periods_to_hold(corpus, side_of, finest)
     elif periods and periods.strip().lower() == NO_PERIODS:
         periods = None
-    strata = partition(corpus, periods)
+    strata = partition(corpus, periods, spread=False)
     if periods:
         alone = _without_counterpart(strata, side_of)
         if alone.sum() == np.count_nonzero(side_of >= 0):
@@ -124,7 +124,7 @@ def _periods_to_hold(corpus: Corpus, side_of: np.ndarray, finest: str) -> str | 
         return None
     sizes = np.bincount(side_of[side_of >= 0])
     for kind in _KINDS_OF_PERIODS[_KINDS_OF_PERIODS.index(finest) :]:
-        is_kept = (side_of >= 0) & ~_without_counterpart(partition(corpus, kind), side_of)
+        is_kept = (side_of >= 0) & ~_without_counterpart(partition(corpus, kind, spread=False), side_of)
         kept = np.bincount(side_of[is_kept], minlength=2)
         if (kept >= np.minimum(_MOST * sizes, _PLENTY_OF_DOCUMENTS)).all():
             return kind
