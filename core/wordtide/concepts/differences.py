@@ -114,6 +114,7 @@ class Differences:
     def company(self, hits: Hits, number: int = 5) -> list[list[str]]:
         """For each side, the words that it more often has around these hits."""
         corpus = self.contrast.corpus
+        hits = hits.counted(corpus)
         side = self.contrast.side_of[corpus.document_of(hits.starts)]
         hits, side = hits[side >= 0], side[side >= 0]
         nearby = gather_many(corpus, hits).words

@@ -106,7 +106,7 @@ class _Documents:
         return self._fills(*piece[:2]) or self._fills(*piece[2:])
 
     def _rounded_out(self, piece: Row) -> Row:
-        """With the few words that are left of a sentence or a document at either end, which are likely to be misread."""
+        """With the few words that are left of a sentence or a document at either end, which were likely misread."""
         start, end, start_there, end_there = piece
         edges = self._sentence_edges
         following = edges.searchsorted(np.array([start + 1, end], edges.dtype))
