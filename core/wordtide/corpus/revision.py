@@ -7,15 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from wordtide.corpus.corpus import GROWN_FILE, Corpus
+from wordtide.corpus.corpus import GROWN_FILE, VARIANTS_FILE, Corpus
 from wordtide.corpus.health import check_health, other_faults, recurring_findings
 from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.reprints.detection import find_reprints
 from wordtide.corpus.store.documents import Document, save_documents
 from wordtide.corpus.store.reprints import REPRINTS_FILE
+from wordtide.corpus.variants.merging import find_variants
 from wordtide.corpus.words.lexicon import Lexicon
 from wordtide.corpus.words.phrases import lexicon_with_phrases
 from wordtide.corpus.words.rules import WordRules
+from wordtide.corpus.words.variants import with_variants
 from wordtide.errors import WordtideError
 from wordtide.files import save_array, save_json
 from wordtide.progress import Progress
@@ -39,7 +41,7 @@ def write_revision(
 ) -> list[Finding]:
     """Returns what the health check found. Without ranges, the documents are the files' own.
 
-    The `earlier` revision is given where its rules and its text are the same, so that its lexicon may serve again.
+    The `earlier` revision is given where its text is the same, so that its lexicon may serve again.
     If several `processes` have just read the files, one of them looks for recurring lines while the words are listed.
     """
     progress.update(0, "Listing the words")
@@ -52,14 +54,19 @@ def write_revision(
     save_documents(folder / "documents.sqlite", documents)
     if sentence_ranges is not None:
         save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
+    if reprints := find_reprints(corpus):
+        save_array(folder / REPRINTS_FILE, reprints.rows)
+    corpus.rules = rules
+    variants = find_variants(corpus)
+    save_json(folder / VARIANTS_FILE, vars(variants))
+    corpus.rules = with_variants(rules, variants.mergeable)
+    rules = corpus.rules
     save_json(folder / "word_rules.json", asdict(rules))
     with ThreadPoolExecutor(1) as waiter:
         elsewhere = None
         if processes > 1 and _has_memory_to_spare(corpus):
             elsewhere = waiter.submit(_recurring_elsewhere, folder, token_folder, processes)
-        if reprints := find_reprints(corpus):
-            save_array(folder / REPRINTS_FILE, reprints.rows)
-        if earlier and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
+        if earlier and earlier.rules == rules and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
             _save_lexicon(folder, earlier.lexicon)
         else:
             _save_lexicon(folder, lexicon_with_phrases(corpus.store, corpus.token_ranges, rules, reprints))

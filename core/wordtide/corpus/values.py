@@ -18,6 +18,7 @@ class ImportValues(TypedDict, total=False):
     encoding: str
     drop_function_words: bool
     lemmatise: bool
+    merge_spellings: bool
     reprints_once: bool
     unit: str
     homographs: str
