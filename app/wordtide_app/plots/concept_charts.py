@@ -136,6 +136,7 @@ def hits_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, l
     Also each dot's query and id.
     """
     corpus, queries = partition.corpus, list(hits)
+    hits = {query: each.counted(corpus) for query, each in hits.items()}
     cells = [partition.cell_of[corpus.document_of(each.starts)] for each in hits.values()]
     uses = np.array([np.bincount(own[own >= 0], minlength=partition.size) for own in cells])
     names, note = _series(uses, queries, partition)

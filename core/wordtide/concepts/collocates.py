@@ -83,6 +83,7 @@ def _by_document(corpus: Corpus, tokens: np.ndarray) -> Any:
     """A sparse matrix, documents × word ids, that counts some tokens. Stop words are passed over."""
     from scipy.sparse import csr_array
 
+    tokens = tokens[~corpus.uncounted.holds(tokens)]
     words = corpus.words_at(tokens)
     places = corpus.document_of(tokens[words >= 0]), words[words >= 0]
     shape = len(corpus.documents), len(corpus.lexicon.words)
@@ -96,7 +97,7 @@ def collocates(
     if not 1 <= window <= WIDEST_WINDOW or side not in SIDES:
         raise WordtideError(f"The window may reach from 1 to {WIDEST_WINDOW} words, on the side {', '.join(SIDES)}.")
     corpus = partition.corpus
-    hits = hits[partition.cell_of[corpus.document_of(hits.starts)] >= 0]
+    hits = hits[partition.cell_of[corpus.document_of(hits.starts)] >= 0].counted(corpus)
     windows = [np.empty(0, np.int64)]
     for start in range(0, len(hits), 2**16):
         places, inside = _windows(corpus, hits[start : start + 2**16], window, side)

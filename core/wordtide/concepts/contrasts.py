@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.corpus import ONLY_REPRINTS, Corpus
 from wordtide.corpus.dates.years import LATEST_YEAR
 from wordtide.corpus.partition import BROAD, FINE, MEDIUM, YEARS, Partition, Where, in_words, partition, select
 from wordtide.corpus.periods import dates_apart
@@ -78,6 +78,9 @@ def contrast(
     side_of[first] = 0
     if not (side_of == 1).any():
         raise WordtideError("The first part has all of the documents, so nothing is left to compare it with.")
+    side_of[corpus.counted_tokens == 0] = -1
+    if not ((side_of == 0).any() and (side_of == 1).any()):
+        raise WordtideError(ONLY_REPRINTS)
     names = in_words(where, brief=True), in_words(against, brief=True) if against else "the rest"
     compares_times = YEARS in map(str.lower, [*where, *(against or {})]) and len(where) == 1
     if periods is None and not compares_times:

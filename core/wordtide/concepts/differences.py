@@ -97,7 +97,7 @@ class Differences:
     def over_time(self, word: str) -> Table:
         """The distance between the two groups' mean uses in each period, and what chance stays under."""
         contrast, corpus = self.contrast, self.contrast.corpus
-        hits = word_hits(corpus, word)
+        hits = word_hits(corpus, word).counted(corpus)
         side = contrast.side_of[corpus.document_of(hits.starts)]
         sides = (np.flatnonzero(side == each) for each in (0, 1))
         hits = hits[np.sort(np.concatenate([each[:: 1 + len(each) // _MOST_USES_A_SIDE] for each in sides]))]
@@ -114,6 +114,7 @@ class Differences:
     def company(self, hits: Hits, number: int = 5) -> list[list[str]]:
         """For each side, the words that it more often has around these hits."""
         corpus = self.contrast.corpus
+        hits = hits.counted(corpus)
         side = self.contrast.side_of[corpus.document_of(hits.starts)]
         hits, side = hits[side >= 0], side[side >= 0]
         nearby = gather_many(corpus, hits).words

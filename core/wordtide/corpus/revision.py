@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.corpus.corpus import GROWN_FILE, VARIANTS_FILE, Corpus
-from wordtide.corpus.health import check_health, other_faults, repetitions
+from wordtide.corpus.health import check_health, other_faults, recurring_findings
 from wordtide.corpus.report_lines import Finding
+from wordtide.corpus.reprints.detection import find_reprints
 from wordtide.corpus.store.documents import Document, save_documents
+from wordtide.corpus.store.reprints import REPRINTS_FILE
 from wordtide.corpus.variants.merging import find_variants
 from wordtide.corpus.words.lexicon import Lexicon
 from wordtide.corpus.words.phrases import lexicon_with_phrases
@@ -33,15 +35,14 @@ def write_revision(
     rules: WordRules,
     findings: Sequence[Finding],
     progress: Progress,
-    lexicon: Lexicon | None = None,
+    earlier: Corpus | None = None,
     grown_hash: str | None = None,
     processes: int = 1,
 ) -> list[Finding]:
     """Returns what the health check found. Without ranges, the documents are the files' own.
 
-    A `lexicon` is given where the rules and the text are those of the revision before. It serves unless
-    other spellings are merged now.
-    If several `processes` have just read the files, one of them looks for repetitions while the words are listed.
+    The `earlier` revision is given where its text is the same, so that its lexicon may serve again.
+    If several `processes` have just read the files, one of them looks for recurring lines while the words are listed.
     """
     progress.update(0, "Listing the words")
     corpus = Corpus(folder, token_folder)
@@ -53,19 +54,22 @@ def write_revision(
     save_documents(folder / "documents.sqlite", documents)
     if sentence_ranges is not None:
         save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
+    if reprints := find_reprints(corpus):
+        save_array(folder / REPRINTS_FILE, reprints.rows)
     corpus.rules = rules
     variants = find_variants(corpus)
     save_json(folder / VARIANTS_FILE, vars(variants))
     corpus.rules = with_variants(rules, variants.mergeable)
-    if corpus.rules != rules:
-        lexicon = None
     rules = corpus.rules
     save_json(folder / "word_rules.json", asdict(rules))
     with ThreadPoolExecutor(1) as waiter:
         elsewhere = None
         if processes > 1 and _has_memory_to_spare(corpus):
-            elsewhere = waiter.submit(_repetitions_elsewhere, folder, token_folder, processes)
-        _save_lexicon(folder, lexicon or lexicon_with_phrases(corpus.store, corpus.token_ranges, rules))
+            elsewhere = waiter.submit(_recurring_elsewhere, folder, token_folder, processes)
+        if earlier and earlier.rules == rules and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
+            _save_lexicon(folder, earlier.lexicon)
+        else:
+            _save_lexicon(folder, lexicon_with_phrases(corpus.store, corpus.token_ranges, rules, reprints))
         progress.update(0.5, "Checking the corpus's health")
         # On Windows a folder cannot be renamed while a file in it is mapped, so `corpus` must not outlive this.
         if elsewhere:
@@ -83,9 +87,9 @@ def _has_memory_to_spare(corpus: Corpus) -> bool:
     return not corpus.rules.lemmatise and len(corpus.store.entries) + len(corpus.documents) <= _MOST_TO_LOAD_TWICE
 
 
-def _repetitions_elsewhere(folder: Path, token_folder: Path, processes: int) -> list[Finding]:
-    """The repetitions, as another process finds them. A thread would queue on Python's lock."""
-    [found] = map_in_processes(repetitions, [(Corpus(folder, token_folder),)], processes)
+def _recurring_elsewhere(folder: Path, token_folder: Path, processes: int) -> list[Finding]:
+    """The recurring lines, as another process finds them. A thread would queue on Python's lock."""
+    [found] = map_in_processes(recurring_findings, [(Corpus(folder, token_folder),)], processes)
     return found
 
 

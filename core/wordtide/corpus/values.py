@@ -19,6 +19,7 @@ class ImportValues(TypedDict, total=False):
     drop_function_words: bool
     lemmatise: bool
     merge_spellings: bool
+    reprints_once: bool
     unit: str
     homographs: str
     parts_of_speech: str

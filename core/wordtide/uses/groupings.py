@@ -126,7 +126,7 @@ def has_own_vocabulary(corpus: Corpus, documents: np.ndarray, group: np.ndarray,
 
 def _rates(corpus: Corpus, documents: np.ndarray) -> np.ndarray:
     """Each word's share of the words of some documents, which are taken at even steps if they are long."""
-    tokens = np.diff(corpus.token_ranges[documents]).sum()
+    tokens = corpus.counted_tokens[documents].sum()
     counts = corpus.count_words(documents[:: 1 + tokens // _MOST_TOKENS_A_HALF].tolist())
     return np.asarray(counts / max(counts.sum(), 1))
 

@@ -153,7 +153,7 @@ def _sources(timeline: Timeline, groups: np.ndarray, strata: np.ndarray, shuffle
     stratum = np.zeros(source.max() + 1, np.int64)
     stratum[source] = strata
 
-    step = _middle_steps(source, timeline.step_of[numbers], np.diff(corpus.token_ranges[numbers]).ravel() + 1)
+    step = _middle_steps(source, timeline.step_of[numbers], corpus.counted_tokens[numbers] + 1)
     sizes = np.bincount(timeline.period_of_step[step] if timeline.is_limited else step)
     on_one_side = sizes.cumsum() if timeline.is_dated else sizes
     on_the_smaller_side = int(np.minimum(on_one_side, len(stratum) - on_one_side).max())

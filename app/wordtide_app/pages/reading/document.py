@@ -103,6 +103,9 @@ class DocumentPane(QWidget):
         remarks += (
             ["This is a part of it: see More."] if max(len(before.encode()), len(after.encode())) > 0.9 * reach else []
         )
+        if self.quotation and self.quotation.repeat_of:
+            fate = ", and is counted only there" if self._corpus.data.uncounted else ""
+            remarks.append(f"The passage repeats {self.quotation.repeat_of}{fate}.")
         self.remark.setText(" ".join(remarks))
         self.remark.setVisible(bool(remarks))
         self._centre()

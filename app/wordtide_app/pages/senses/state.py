@@ -61,7 +61,10 @@ def passages_of(word: str, shares: Shares, senses: Sequence[int], cell: int | No
         return Passages(
             f"Earlier uses of {word}", Hits.at(np.array(list(labels))), None, reason, lambda row: Tag(names[row])
         )
-    chosen = shares.in_cell(cell) & (ALL in senses or np.isin(sorting.sense, senses))
+    listed = shares.in_cell(cell)
+    if cell is None:  # a repeat counts in no cell, but it may have a label
+        listed |= sorting.corpus.uncounted.holds(sorting.uses.starts)
+    chosen = listed & (ALL in senses or np.isin(sorting.sense, senses))
     return Passages(
         f"Senses of {word}",
         sorting.uses,

@@ -46,6 +46,8 @@ class WordRules:
     """Spellings or words that the user does not want merged."""
     variants: dict[str, str] = field(default_factory=dict)
     """Each merged spelling with its standard, in lower case. They follow from the texts and the other rules."""
+    reprints_once: bool = False
+    """Whether only the earliest copy of a reprint is counted. Up to format 6, every copy was."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""

@@ -219,8 +219,8 @@ def revise_into(draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordR
     data = old.data
     documents, findings = edit.outcome()
     same_text = sum(each.tokens for each in documents) == sum(each.tokens for each in data.documents)
-    lexicon = data.lexicon if same_text and rules == data.rules else None
+    earlier = data if same_text else None
     health = write_revision(
-        draft, data.token_folder, documents, edit.ranges, rules, findings, progress, lexicon, data.grown_hash
+        draft, data.token_folder, documents, edit.ranges, rules, findings, progress, earlier, data.grown_hash
     )
     return _notes(findings, health)

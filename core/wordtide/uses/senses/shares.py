@@ -27,6 +27,7 @@ class Shares:
     def __init__(self, sorting: Sorting, partition: Partition) -> None:
         self.sorting, self.partition = sorting, partition
         order = estimates.random_order(sorting.uses.starts)
+        order = order[~sorting.corpus.uncounted.holds(sorting.uses.starts[order])]
         documents = sorting.corpus.document_of(sorting.uses.starts[order])
         by_cell = partition.weights[:, documents]
         by_cell.sort_indices()
