@@ -61,7 +61,7 @@ def test_an_undated_corpus_leads_to_the_wizard_and_is_compared_by_groups(user, p
     user.press("‹ Back")
     user.press("Find changes", user.page)
     assert items(user.front.method.compare) == ["Groups, by genre", "Groups, by author"]
-    assert "shuffles the groups of" in user.reads()
+    assert "The documents of one author count as one source. There are 280." in user.reads()
     user.press("Find changes")
     assert cells(user.page.table, 1)[0] == "harp"
     assert cells(user.page.table, column_of(user.page.table, "Where"))[0] in ("prose", "verse")

@@ -137,7 +137,7 @@ def cut_periods(corpus: Corpus, chosen: Sequence[int], spec: str | None, straddl
     if thin := thin_periods(periods):
         notes.append(
             f"Thin: {some_of(f'{period.name} ({period.tokens:,} words)' for period in thin)}. With fewer than "
-            f"{THIN_TOKENS:,} words, or under a fifth of the usual period, a model takes chance for change. "
+            f"{THIN_TOKENS:,} words, or under a fifth of the usual period, there is little to compare. "
             "Use fewer, longer periods if you can."
         )
     if periods[0].years and (dominated := dominant_authors(corpus, periods)):

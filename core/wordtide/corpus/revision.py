@@ -1,14 +1,16 @@
 """Writing a revision of a corpus. The files are never read again: it shares the tokens of the one before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from wordtide.corpus.corpus import GROWN_FILE, VARIANTS_FILE, Corpus
-from wordtide.corpus.health import check_health, other_faults, recurring_findings
+from wordtide.corpus.health import other_faults, recurring_findings
 from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.reprints.detection import find_reprints
 from wordtide.corpus.store.documents import Document, save_documents
@@ -26,6 +28,8 @@ from wordtide.tasks import map_in_processes
 REPORT_FILE, HEALTH_FILE = "report.json", "health.json"
 _MOST_TO_LOAD_TWICE = 250_000  # forms and documents, of which another process needs its own copy
 
+Found = TypeVar("Found")
+
 
 def write_revision(
     folder: Path,
@@ -42,7 +46,7 @@ def write_revision(
     """Returns what the health check found. Without ranges, the documents are the files' own.
 
     The `earlier` revision is given where its text is the same, so that its lexicon may serve again.
-    If several `processes` have just read the files, one of them looks for recurring lines while the words are listed.
+    If several `processes` have just read the files, one of them looks for reprints and recurring lines meanwhile.
     """
     progress.update(0, "Listing the words")
     corpus = Corpus(folder, token_folder)
@@ -54,29 +58,32 @@ def write_revision(
     save_documents(folder / "documents.sqlite", documents)
     if sentence_ranges is not None:
         save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
-    if reprints := find_reprints(corpus):
-        save_array(folder / REPRINTS_FILE, reprints.rows)
     corpus.rules = rules
-    variants = find_variants(corpus)
-    save_json(folder / VARIANTS_FILE, vars(variants))
-    corpus.rules = with_variants(rules, variants.mergeable)
-    rules = corpus.rules
-    save_json(folder / "word_rules.json", asdict(rules))
+    shares_work = processes > 1 and _has_memory_to_spare(corpus)
     with ThreadPoolExecutor(1) as waiter:
-        elsewhere = None
-        if processes > 1 and _has_memory_to_spare(corpus):
-            elsewhere = waiter.submit(_recurring_elsewhere, folder, token_folder, processes)
+
+        def start(search: Callable[[Corpus], Found]) -> Callable[[], Found]:
+            """Begin a search in another process if there is one, and return the function that gives its result."""
+            if shares_work:
+                return waiter.submit(_search_elsewhere, search, Corpus(folder, token_folder), processes).result
+            return partial(search, corpus)
+
+        found_reprints = start(find_reprints)
+        variants = find_variants(corpus)
+        if reprints := found_reprints():
+            save_array(folder / REPRINTS_FILE, reprints.rows)
+        save_json(folder / VARIANTS_FILE, vars(variants))
+        rules = corpus.rules = with_variants(rules, variants.mergeable)
+        save_json(folder / "word_rules.json", asdict(rules))
+        found_recurring = start(recurring_findings)
         if earlier and earlier.rules == rules and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
             _save_lexicon(folder, earlier.lexicon)
         else:
             _save_lexicon(folder, lexicon_with_phrases(corpus.store, corpus.token_ranges, rules, reprints))
         progress.update(0.5, "Checking the corpus's health")
         # On Windows a folder cannot be renamed while a file in it is mapped, so `corpus` must not outlive this.
-        if elsewhere:
-            others = other_faults(corpus)
-            health = elsewhere.result() + others
-        else:
-            health = check_health(corpus)
+        others = other_faults(corpus)
+        health = found_recurring() + others
     save_json(folder / REPORT_FILE, findings)
     save_json(folder / HEALTH_FILE, health)
     return health
@@ -87,9 +94,9 @@ def _has_memory_to_spare(corpus: Corpus) -> bool:
     return not corpus.rules.lemmatise and len(corpus.store.entries) + len(corpus.documents) <= _MOST_TO_LOAD_TWICE
 
 
-def _recurring_elsewhere(folder: Path, token_folder: Path, processes: int) -> list[Finding]:
-    """The recurring lines, as another process finds them. A thread would queue on Python's lock."""
-    [found] = map_in_processes(recurring_findings, [(Corpus(folder, token_folder),)], processes)
+def _search_elsewhere(search: Callable[[Corpus], Found], corpus: Corpus, processes: int) -> Found:
+    """What a search finds in another process. A thread would queue on Python's lock."""
+    [found] = map_in_processes(search, [(corpus,)], processes)
     return found
 
 
