@@ -1,4 +1,4 @@
-"""What a scholar has defined: senses and their labels, word sets and saved views. It only grows.
+"""The log of all that a scholar types. It only grows, and copies of it merge by the rule in `causal_order`.
 
 Nothing in it is ever changed or deleted. An undo is one more entry, and no result is needed to read it.
 """
@@ -9,12 +9,14 @@ import json
 import sqlite3
 import threading
 import uuid
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wordtide.causal_order import BEFORE_ALL, CausalOrder, Stamp
 from wordtide.disk import in_icloud_only, open_database
 from wordtide.errors import WordtideError
 from wordtide.files import not_downloaded
@@ -41,50 +43,104 @@ class Entry(NamedTuple):
     undoes: str = ""
     """Undoing an undo is a redo."""
     id: str = ""
+    made: str = ""
+    follows: Sequence[str] = ()
+    """The ids of the journal's newest entries when this one was written. There are several after a merge."""
 
 
 class Journal:
     def __init__(self, folder: ProjectFolder, path: Path | None = None) -> None:
         """Another `path` is that of a conflicted copy."""
-        self._folder, self.path = folder, path or folder.path / JOURNAL_FILE
-        self._read: list[Entry] = []
-        self._lock = threading.Lock()
-
-    def entries(self, topic: str, scope: str | None = None) -> list[Entry]:
-        """Oldest first, with what another window has added meanwhile."""
-        return [each for each in self.everything() if each.topic == topic and scope in (None, each.scope)]
+        self._folder = folder
+        self.path = path or folder.path / JOURNAL_FILE
+        self._rows: list[str] = []
+        """The ids of the entries that have been read, in the order of the file."""
+        self._order = CausalOrder[Entry]()
+        self._lock = threading.RLock()
 
     def everything(self) -> list[Entry]:
+        """All entries in causal order, with what another window has added meanwhile."""
         with self._lock:
             if not self.path.exists() and not in_icloud_only(self.path):
                 return []
             with self._open(writing=False) as database:
-                # A first write that was cut short leaves a file without tables.
-                if not database.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]:
-                    return []
-                last = database.execute("SELECT id FROM entry WHERE rowid = ?", (len(self._read),)).fetchone()
-                if self._read and last != (self._read[-1].id,):  # a sync tool has put another file in its place
-                    self._read = []
-                query = "SELECT topic, scope, subject, what, body, undoes, id FROM entry WHERE rowid > ? ORDER BY rowid"
-                rows = database.execute(query, (len(self._read),))
-                self._read += [Entry(*row)._replace(body=json.loads(row[4])) for row in rows]
-            return list(self._read)
+                self._catch_up(database)
+            return list(self._order.entries)
 
-    def add(self, *entries: Entry) -> None:
-        """All or none. They are on the disk when this returns. One whose id is there already is passed over."""
-        made = datetime.now(UTC).isoformat(timespec="seconds")
-        rows = [
-            (each.id or uuid.uuid4().hex, *each[:4], json.dumps(each.body, ensure_ascii=False), each.undoes, made)
-            for each in entries
-        ]
-        self._folder.mark_as_newest()
-        with self._open(writing=True) as database:
-            database.executemany("INSERT OR IGNORE INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    def entries(self, topic: str) -> list[Entry]:
+        return [each for each in self.everything() if each.topic == topic]
+
+    def stamp(self, entry: Entry) -> Stamp:
+        """An entry's place in the journal. One that is not stored yet was carried over from an earlier format."""
+        with self._lock:
+            return self._order.stamp(entry.id) if entry.id in self._order else BEFORE_ALL
+
+    def current(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Of the entries about one thing, those that nothing has replaced, the newest last. Several are a conflict."""
+        with self._lock:
+            unreplaced = self._order.latest(entries)
+        by_value = {json.dumps(each.body, sort_keys=True): each for each in unreplaced}
+        return [each for each in unreplaced if each in by_value.values()]
+
+    def versions(self, topic: str) -> list[list[Entry]]:
+        """For things that are saved whole under a name: the `current` entries of each."""
+        by_name = defaultdict(list)
+        for entry in self.entries(topic):
+            by_name[entry.scope, entry.subject.casefold()].append(entry)
+        return [self.current(each) for each in by_name.values()]
 
     def latest(self, topic: str) -> dict[str, Any]:
-        """For things that are saved whole under a name: the newest body of each, unless that is None."""
-        newest = {each.subject.casefold(): each for each in self.entries(topic)}
-        return {each.subject: each.body for each in newest.values() if each.body is not None}
+        """The newest current body under each name. A body of None removes a thing, unless another copy changed it."""
+        current = (entry for versions in self.versions(topic) for entry in versions if entry.body is not None)
+        newest = {each.subject.casefold(): each for each in current}
+        return {each.subject: each.body for each in newest.values()}
+
+    def add(self, *entries: Entry) -> None:
+        """Store all or none. They are on the disk when this returns.
+
+        A new entry follows all that the journal has. One with an id comes from another copy or an earlier format, and
+        is stored as it is, unless that id is there already.
+        """
+        made = datetime.now(UTC).isoformat(timespec="microseconds")
+        self._folder.mark_as_newest()
+        with self._lock:
+            try:
+                with self._open(writing=True) as database:
+                    _insert(database, [each for each in entries if each.id])
+                    self._catch_up(database)
+                    follows = self._order.heads
+                    for entry in (each for each in entries if not each.id):
+                        stored = entry._replace(id=uuid.uuid4().hex, made=made, follows=follows)
+                        _insert(database, [stored])
+                        follows = [stored.id]
+            except WordtideError:
+                self._forget()  # it has read rows that were then rolled back
+                raise
+
+    def _forget(self) -> None:
+        self._rows = []
+        self._order = CausalOrder()
+
+    def _catch_up(self, database: sqlite3.Connection) -> None:
+        """Read the rows that have been added since the last look."""
+        # A first write that was cut short leaves a file without tables.
+        if not (columns := _columns(database)):
+            self._forget()
+            return
+        known = database.execute("SELECT id FROM entry WHERE rowid = ?", (len(self._rows),)).fetchone()
+        if self._rows and known != (self._rows[-1],):  # a sync tool has put another file in its place
+            self._forget()
+        follows = "follows" if "follows" in columns else "NULL"
+        query = f"SELECT topic, scope, subject, what, body, undoes, id, made, {follows} FROM entry WHERE rowid > ?"
+        arrived = []
+        previous = self._rows[-1:]
+        for row in database.execute(f"{query} ORDER BY rowid", (len(self._rows),)):
+            # Up to format 6, an entry followed the row before it.
+            entry = Entry(*row)._replace(body=json.loads(row[4]), follows=json.loads(row[8]) if row[8] else previous)
+            arrived.append(entry)
+            previous = [entry.id]
+        self._order.add(arrived)
+        self._rows += [each.id for each in arrived]
 
     @contextmanager
     def _open(self, writing: bool) -> Iterator[sqlite3.Connection]:
@@ -94,6 +150,8 @@ class Journal:
             with open_database(self.path, create=writing) as database:
                 if writing:
                     database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
+                    if "follows" not in _columns(database):
+                        database.execute("ALTER TABLE entry ADD COLUMN follows TEXT")
                 yield database
         except (sqlite3.Error, ValueError) as error:
             if writing:
@@ -102,6 +160,19 @@ class Journal:
                     "be in a folder that you can write to, on a disk with some room."
                 ) from error
             raise WordtideError(f"“{self.path}” cannot be read: {error}. Restore it from a copy.") from error
+
+
+def _columns(database: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in database.execute("SELECT name FROM pragma_table_info('entry')")]
+
+
+def _insert(database: sqlite3.Connection, entries: Sequence[Entry]) -> None:
+    rows = (
+        each._replace(body=json.dumps(each.body, ensure_ascii=False), follows=json.dumps(each.follows))
+        for each in entries
+    )
+    columns = ", ".join(Entry._fields)
+    database.executemany(f"INSERT OR IGNORE INTO entry ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def standing(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:

@@ -102,7 +102,7 @@ class _Merge:
         ]
         # The copy's entries come last, and would cover a set or a view that was saved here under the same name.
         covered = [each for each in clashes if each.topic in (WORD_SETS, VIEWS) and each.body is not None]
-        kept = [each._replace(id="", subject=self._spare_name(each, theirs)) for each in covered]
+        kept = [each._replace(id="", made="", subject=self._spare_name(each, theirs)) for each in covered]
         journal.add(*new, *kept)
         said = f"Took in {counted(len(new), 'change')} to senses, word sets and views."
         if kept:

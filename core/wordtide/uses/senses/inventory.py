@@ -27,6 +27,8 @@ class Sense:
     rules: list[Rule] = field(default_factory=list)
     seeds: list[int] = field(default_factory=list)
     """Uses that the program chose to stand for a suggested group. They are no labels."""
+    is_set_aside: bool = False
+    """Its uses take no checks and no share."""
 
     @property
     def is_closed(self) -> bool:
@@ -66,6 +68,14 @@ class Inventory:
         self._ever_named: dict[str, str] = {}
         for step in steps:
             getattr(self, f"_{step['do']}")(**{key: value for key, value in step.items() if key != "do"})
+
+    @property
+    def checks(self) -> dict[int, Label]:
+        """The blind answer for each checked use. A later label may differ from it."""
+        return {use: self.settled[use] for use in self.checked}
+
+    def _set_aside(self, sense: str, aside: bool) -> None:
+        self.senses[self.standing(sense)].is_set_aside = aside
 
     def named(self, name: str) -> Sense | None:
         key = " ".join(name.split()).casefold()
@@ -152,6 +162,10 @@ def merge(sense: str, into: str) -> Step:
 
 def remove(sense: str) -> Step:
     return {"do": "remove", "sense": sense}
+
+
+def set_aside(sense: str, aside: bool) -> Step:
+    return {"do": "set_aside", "sense": sense, "aside": aside}
 
 
 def recheck(sense: str) -> Step:

@@ -55,7 +55,9 @@ class Sorting:
         self._weights = np.zeros(len(uses), np.float32)
         self._supplied, self.settled = self._spread(inventory.supplied), self._spread(inventory.settled)
         self.labelled = np.where(self.settled >= 0, self.settled, self._supplied)
-        self.is_checked = np.isin(uses.starts, np.fromiter(inventory.checked, np.int64))
+        self.answer = self._spread(inventory.checks)
+        """The blind answer for each checked use, which a later label does not change."""
+        self.is_checked = self.answer >= 0
         self._by_rule, teaching = self._apply_rules(matches)
         self.learnt, self.confidence = self._sort(teaching)
         """What the sorter says of each use, without that use's own label."""

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, partial
-from pathlib import Path
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,10 +12,9 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import BROAD, Where, partition, select
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import Saved
-from wordtide.errors import WordtideError, counted
+from wordtide.errors import WordtideError
 from wordtide.files import PathLike
 from wordtide.progress import Progress
-from wordtide.settings import unknown
 from wordtide.table import Table
 from wordtide.uses.contextual.cache import VectorCache
 from wordtide.uses.contextual.checkpoint import Checkpoint
@@ -27,46 +23,20 @@ from wordtide.uses.contextual.shelf import find_encoder
 from wordtide.uses.senses import inventory as steps
 from wordtide.uses.senses.clues import read_clues
 from wordtide.uses.senses.contest import Contest, described, hold_contest
+from wordtide.uses.senses.editing import LONGEST_NAME, MOST_SENSES, Record, SenseEditor, free_name
 from wordtide.uses.senses.encoded import Encoded, Encodings
 from wordtide.uses.senses.encoding import choice_named, plan_reading
 from wordtide.uses.senses.groups import MOST_GROUPS, company, find_groups, groups_from_pairs, set_phrases
-from wordtide.uses.senses.inventory import MAKERS, PERSON, UNCLEAR, Inventory, Sense, Step
-from wordtide.uses.senses.label_tables import read_labels
-from wordtide.uses.senses.rules import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule
+from wordtide.uses.senses.inventory import UNCLEAR, Inventory, Step
 from wordtide.uses.senses.shares import Shares
-from wordtide.uses.senses.sorting import UNSORTED, Sorting
+from wordtide.uses.senses.sorting import Sorting
 from wordtide.uses.space import shared_space
 
-MOST_USES, MOST_SENSES = 500_000, 60
-_LONGEST_NAME, _LONGEST_GLOSS, _FEWEST_TO_SPLIT = 120, 5000, 4
+MOST_USES = 500_000
+_FEWEST_TO_SPLIT = 4
 
 
-class Record(Protocol):
-    """Where the steps are kept for good."""
-
-    text: str
-    """Names the stored text in which the uses' ids are places."""
-    cache_folder: Path
-    """Where encoders' vectors are kept."""
-
-    def steps(self) -> list[Step]:
-        """Those that stand, oldest first."""
-
-    def add(self, what: str, taken: Sequence[Step], periods: str | None = None) -> None:
-        """All or none, as one act that can be undone. A check says within which periods it was drawn."""
-
-    def periods_checked(self) -> str | None:
-        """Those of the last check. Under other periods, only a part of the checks may count."""
-
-    def undo(self) -> str | None: ...
-
-    def redo(self) -> str | None: ...
-
-    def next_undo_and_redo(self) -> list[str]:
-        """What each would take back; empty if nothing."""
-
-
-class Senses:
+class Senses(SenseEditor):
     """Until any are defined, they are the program's suggestions. Every change is on the disk when it returns."""
 
     def __init__(
@@ -85,18 +55,11 @@ class Senses:
                 f"“{word}” has {len(uses):,} uses, and senses can be sorted for up to {MOST_USES:,}. Ask for a phrase "
                 "or a narrower query."
             )
-        self.corpus, self.word, self.hits, self.record = corpus, word, uses, record
+        super().__init__(corpus, word, uses, record, saved)
         self._clues = read_clues(corpus, uses, shared_space(corpus))
-        self._matches: Callable[[Rule], np.ndarray] = cache(
-            partial(Rule.matches, corpus=corpus, uses=uses, saved=saved)
-        )
         self.encodings = Encodings(corpus, uses, record.cache_folder)
         self._last: tuple[object, Sorting] | None = None
         self._lock = threading.RLock()
-
-    @property
-    def are_suggested(self) -> bool:
-        return not self.record.steps()
 
     @property
     def usual_periods(self) -> str | None:
@@ -142,7 +105,7 @@ class Senses:
         rows = np.concatenate(groups) if groups else np.empty(0, np.int64)
         for own in groups:
             words = company(self.corpus, self.hits[rows], self._clues.nearby[rows], np.isin(rows, own), 3)
-            name, number = ", ".join(words)[:_LONGEST_NAME], len(names) + len(taken)
+            name, number = ", ".join(words)[:LONGEST_NAME], len(names) + len(taken)
             while not name or name.casefold() in map(str.casefold, [*names, *taken, UNCLEAR]):
                 name = f"group {(number := number + 1)}"
             names.append(name)
@@ -153,9 +116,6 @@ class Senses:
         if not 2 <= number <= MOST_GROUPS:
             raise WordtideError(f"The number of groups must be from 2 to {MOST_GROUPS}.")
         return self._sorted_by(self._suggest(number))
-
-    def names(self) -> list[str]:
-        return [each.name for each in self._inventory().senses.values()]
 
     def uses(self, *, where: Where | None = None) -> Table:
         """Every use with its sense, who set it, its citation and its document's metadata."""
@@ -181,115 +141,6 @@ class Senses:
     def _shares(self, by: str | None, periods: str | None, where: Where | None) -> Shares:
         return Shares(self.sorting(), partition(self.corpus, periods or self.usual_periods, by, where))
 
-    def keep_suggestions(self) -> None:
-        self._act("keeping the suggested groups", [])
-
-    def define(self, name: str, *, gloss: str = "", teaches: bool | None = None, **queries: str) -> None:
-        """A new sense. A query is given as `followed_by`, `preceded_by`, `near`, `in_sentence` or `part_of`.
-
-        The first sense takes the place of the suggestions.
-        """
-        if strange := [relation for relation in queries if relation not in RELATIONS]:
-            raise unknown("kind of query", strange[0], RELATIONS)
-        rules = [
-            Rule(relation, query, relation not in (FOLLOWED_BY, PRECEDED_BY) if teaches is None else teaches)
-            for relation, query in queries.items()
-        ]
-        self.describe(None, name, gloss, rules)
-
-    def describe(
-        self, sense: str | None, name: str, gloss: str, rules: Sequence[Rule], uses: Sequence[int] = ()
-    ) -> None:
-        """Make a sense, or change the one of that name. A person's `uses` are moved to it."""
-        inventory = self._inventory() if sense or uses else Inventory(self.record.steps())
-        own = self._sense(inventory, sense) if sense else None
-        if len(gloss) > _LONGEST_GLOSS:
-            raise WordtideError(f"A gloss may have up to {_LONGEST_GLOSS:,} letters.")
-        for rule in rules:
-            if not self._matches(rule).any() and not (own and rule in own.rules):
-                raise WordtideError(f"No use of “{self.word}” is {rule}.")
-        name, identifier = _free_name(inventory, name, own), own.id if own else steps.new_id()
-        taken = [steps.define(identifier, name, gloss.strip(), rules)]
-        taken += [steps.label(identifier, self._own(uses), PERSON)] if uses else []
-        self._act(f"{'changing' if own else 'adding'} “{name}”", taken, keep=bool(sense or uses))
-
-    def count(self, rule: Rule) -> int:
-        return int(self._matches(rule).sum())
-
-    def rename(self, sense: str, name: str) -> None:
-        own = self._sense(self._inventory(), sense)
-        self.describe(sense, name, own.gloss, own.rules)
-
-    def label(self, labels: Mapping[int, str | None], *, made_by: str = "script") -> None:
-        """Give uses a sense by its name, or “unclear”. A new name makes a new sense, and None takes a label back."""
-        self.give({use: (name, made_by) for use, name in labels.items()})
-
-    def check(self, answers: Mapping[int, str], *, made_by: str = "script", periods: str | None = None) -> None:
-        """As `label`, for the uses that `to_check` gave. Their `periods` become the usual ones for this word."""
-        self.give({use: (name, made_by) for use, name in answers.items()}, checked=True, periods=periods)
-
-    def import_labels(self, path: PathLike, *, made_by: str = "script") -> list[str]:
-        """From a table with the columns `use,sense` or `document,sense`. Returns notes on what was taken."""
-        found, notes = read_labels(Path(path), self.corpus, self.hits, self.word)
-        inventory = Inventory(self.record.steps())
-        standing = inventory.supplied | inventory.settled
-
-        def maker(use: int, name: str, stated: str | None) -> str:
-            """A row whose sense was changed in an export is no longer the work of whoever it names."""
-            label = standing.get(use)
-            is_changed = (
-                label and label.made_by == stated and _name(inventory, label.sense).casefold() != name.casefold()
-            )
-            return made_by if not stated or (is_changed and made_by == PERSON) else stated
-
-        labels = {use: (each.sense, maker(use, each.sense, each.made_by)) for use, each in found.items()}
-        covered = sum(
-            who != PERSON
-            and use in inventory.settled
-            and _name(inventory, inventory.settled[use].sense).casefold() != name.casefold()
-            for use, (name, who) in labels.items()
-        )
-        self.give(labels, what=f"importing “{Path(path).name}”")
-        kept = (
-            [f"{counted(covered, 'use')} had another label from a person or a check, which stays."] if covered else []
-        )
-        return [f"Took {counted(len(labels), 'label')} from “{Path(path).name}”.", *notes, *kept]
-
-    def give(
-        self,
-        labels: Mapping[int, tuple[str | None, str]],
-        checked: bool = False,
-        what: str = "",
-        periods: str | None = None,
-    ) -> None:
-        """For each use, a sense's name and who says so. If they name any suggested group, those are kept."""
-        self._own(labels)
-        inventory, names = Inventory(self.record.steps()), {name for name, _ in labels.values() if name}
-        keep = not inventory.senses and not self.record.steps()
-        keep = keep and (names <= {UNCLEAR} or any(map(Inventory(self._suggested).named, names)))
-        inventory, taken = self._inventory() if keep else inventory, []
-        grouped: dict[tuple[str | None, str], list[int]] = defaultdict(list)
-        for use, (name, who) in labels.items():
-            if who not in MAKERS:
-                raise unknown("maker of labels", who, MAKERS)
-            grouped[name, who].append(int(use))
-        for (name, who), uses in grouped.items():
-            sense = None if name is None else UNCLEAR if name.strip().casefold() == UNCLEAR else ""
-            if name is not None and not sense:
-                if (own := inventory.named(name)) is None:
-                    own = Sense(steps.new_id(), _free_name(inventory, name, None))
-                    inventory.senses[own.id] = own
-                    taken.append(steps.define(own.id, own.name))
-                sense = own.id
-            taken.append(steps.label(sense, uses, who, checked))
-        if labels:
-            self._act(
-                what or f"{'checking' if checked else 'labelling'} {counted(len(labels), 'passage')}",
-                taken,
-                keep,
-                periods,
-            )
-
     def start_from_pairs(self, pairs: Sequence[tuple[int, int, float]], what: str) -> list[str]:
         """New senses from pairs of uses that were judged alike (above 0) or apart (below). Gives their names."""
         rows = self.hits.rows_of(np.array([pair[:2] for pair in pairs]).ravel()).reshape(-1, 2)
@@ -303,15 +154,6 @@ class Senses:
         self._act(what, taken, keep=False)
         return names
 
-    def merge(self, senses: Sequence[str]) -> None:
-        """Into the first, which keeps its name."""
-        inventory = self._inventory()
-        chosen = list({(own := self._sense(inventory, name)).id: own for name in senses}.values())
-        if len(chosen) < 2:
-            raise WordtideError("It takes two senses or more to merge.")
-        first, *others = chosen
-        self._act(f"merging into “{first.name}”", [steps.merge(each.id, first.id) for each in others])
-
     def split(self, sense: str) -> str:
         """In two, by the uses' contexts.
 
@@ -324,14 +166,10 @@ class Senses:
             reason = "is defined by a query" if own.rules else "has too few different uses"
             raise WordtideError(f"“{own.name}” {reason}, so it cannot be split. Move some passages to a new sense.")
         halves.sort(key=lambda half: -np.count_nonzero(sorting.labelled[half] >= 0))
-        name, new = _free_name(sorting.inventory, self._name_groups(halves, sorting.names)[1], None), steps.new_id()
+        name, new = free_name(sorting.inventory, self._name_groups(halves, sorting.names)[1], None), steps.new_id()
         seeds = (steps.seed(each, self.hits.starts[half]) for each, half in zip((own.id, new), halves, strict=True))
         self._act(f"splitting “{own.name}”", [steps.define(new, name), *seeds, steps.recheck(own.id)])
         return name
-
-    def remove(self, sense: str) -> None:
-        own = self._sense(self._inventory(), sense)
-        self._act(f"removing “{own.name}”", [steps.remove(own.id)])
 
     def encode(
         self, encoder: PathLike | Checkpoint, *, uses: int | None = None, progress: Progress | None = None
@@ -366,44 +204,3 @@ class Senses:
             raise WordtideError(f"First give “{self.word}” its senses, or keep the suggested groups.")
         if choice != self._inventory().encoder:
             self._act(f"sorting by {described(choice)}", [steps.sort_by(choice)])
-
-    def undo(self) -> str | None:
-        """Take back the last change, and say what it was. The record of it stays."""
-        return self.record.undo()
-
-    def redo(self) -> str | None:
-        return self.record.redo()
-
-    def _inventory(self) -> Inventory:
-        return Inventory(self.record.steps() or self._suggested)
-
-    def _act(self, what: str, taken: Sequence[Step], keep: bool = True, periods: str | None = None) -> None:
-        """With `keep`, a first act also stores the suggestions that it builds on."""
-        self.record.add(what, [*(self._suggested if keep and self.are_suggested else ()), *taken], periods)
-
-    def _own(self, uses: Iterable[int]) -> list[int]:
-        ids = np.array(list(uses), np.int64)
-        if len(strange := ids[self.hits.rows_of(ids) < 0]):
-            raise WordtideError(f"{strange[0]} is not a use of “{self.word}”.")
-        return list(ids.tolist())
-
-    @staticmethod
-    def _sense(inventory: Inventory, name: str) -> Sense:
-        if sense := inventory.named(name):
-            return sense
-        raise unknown("sense", name, (each.name for each in inventory.senses.values()))
-
-
-def _name(inventory: Inventory, sense: str) -> str:
-    return UNCLEAR if sense == UNCLEAR else inventory.senses[sense].name
-
-
-def _free_name(inventory: Inventory, typed: str, own: Sense | None) -> str:
-    name = " ".join(typed.split())
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise WordtideError(f"A sense needs a name, of up to {_LONGEST_NAME} letters. The gloss may be longer.")
-    if name.casefold() in (UNCLEAR, UNSORTED) or inventory.named(name) not in (None, own):
-        raise WordtideError(f"“{name}” is taken. Choose another name, or merge the two senses.")
-    if own is None and len(inventory.senses) >= MOST_SENSES:
-        raise WordtideError(f"A word may have up to {MOST_SENSES} senses.")
-    return name
