@@ -1,116 +1,170 @@
-"""Shares of senses from a random sample that was checked. The sorting can narrow the intervals, but not bias them.
+"""Shares of senses from the classifier's guesses, corrected by the blind checks.
 
-Every use has a fixed place in one random order. A cell's sample is the run of checked uses at the head of that order,
-so it is a simple random sample however the documents are divided, and whenever the checking stops.
+A cell is any set of uses, such as a period, a group in a period, or the years around a point of a line. Two models of
+its confusion matrix are averaged by how well each foretells the cell's own checks: in one the classifier errs there as
+it does elsewhere, and in the other the cell stands alone.
+
+Shares come from priors under which the classifier is right, so checks that agree with it move nothing. Intervals come
+from priors under which it errs, as Wilson's interval adds failures that the sample did not have.
 """
 
-import heapq
-from collections.abc import Sequence
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
 
+from wordtide.uses.senses.confusion import Prior, log_evidence, normalised, pooled_prior, ratio, separate_prior
+
 Z = 1.959964
-FEWEST_CHECKS, _FEWEST_IN_A_STRATUM = 5, 3
+FEWEST_CHECKS = 5
+_TAIL = 0.015
+"""Less than 2.5%, or the intervals would hold too seldom in a period where the classifier is much worse."""
+_DOUBT = 3.0
+"""For the intervals, the classifier is taken to have guessed at random in so many checks."""
+_SEPARATE_ODDS = 0.3
+"""The prior odds that the classifier errs in a cell quite otherwise than elsewhere."""
+_SHRINKAGE = 0.5
+"""A correction is halved if its square is so many times its variance."""
+_USUAL_MIX_USES = 10.0
+"""The weight, in uses, of the usual mix of guesses in a cell's own."""
+_NUMBERS_AT_ONCE = 2**19
 
 
 class Estimate(NamedTuple):
-    """Each has a value for every sense."""
+    """Each is cells × senses. A cell without uses has zeros."""
 
     share: np.ndarray
     low: np.ndarray
     high: np.ndarray
+    total: np.ndarray
+    """For each cell, its uses, less those that are estimated to have a sense that is set aside."""
 
 
-def random_order(ids: np.ndarray) -> np.ndarray:
-    """By SplitMix64 of the ids, which no release may change: checks that are stored rest on it."""
-    mixed = ids.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return np.argsort(mixed ^ (mixed >> np.uint64(31)))
+class Tallies(NamedTuple):
+    """Each is cells × senses."""
+
+    known: np.ndarray
+    """The uses whose sense is known, by that sense."""
+    guessed: np.ndarray
+    """The other uses, by their guess."""
+    variance: np.ndarray
+    """The variance of a count among the guessed uses, in units of that of one use."""
 
 
-def sample_size(is_checked: np.ndarray) -> int:
-    """Of one cell's uses, in the random order."""
-    return len(is_checked) if is_checked.all() else int(is_checked.argmin())
+class Checks(NamedTuple):
+    """The blind checks, with what the estimate must know of the senses."""
+
+    guess: np.ndarray
+    answer: np.ndarray
+    usual_mix: np.ndarray
+    """The share of each guess among the uses from which the checks were drawn."""
+    is_possible: np.ndarray
+    """Marks the senses that a guessed use may have."""
+    is_set_aside: np.ndarray
 
 
 def wilson(share: np.ndarray | float, size: float) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval of a share."""
     pull = Z**2 / size
-    middle, reach = (share + pull / 2) / (1 + pull), np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    middle = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return np.maximum(middle - reach, 0), np.minimum(middle + reach, 1)
 
 
-def estimate(guesses: np.ndarray, answers: np.ndarray, number: int, weights: np.ndarray | None = None) -> Estimate:
-    """From the program's guess for each of a cell's uses, and the answers for the first few.
+def estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estimate:
+    """The shares with 95% intervals. `relevance` is cells × checks: how far each counts as the cell's own, up to 1."""
+    cells, senses = tallies.known.shape
+    size = max(_NUMBERS_AT_ONCE // senses**2, 1)
+    blocks = [slice(first, first + size) for first in range(0, max(cells, 1), size)]
+    parts = [_estimate(Tallies(*(each[block] for each in tallies)), checks, relevance[block]) for block in blocks]
+    return Estimate(*map(np.concatenate, zip(*parts, strict=True)))
 
-    For each sense, the uses that were guessed to have it and the others are two strata. Each gets Wilson's interval,
-    corrected for the part of it that was read, and the two are combined as Zou and Donner do. `weights` say how much
-    of each use counts in the cell.
+
+def unchecked(tallies: Tallies) -> Estimate:
+    """The shares of the guesses. Without checks, all that is sure is what the known uses leave open."""
+    total = (tallies.known + tallies.guessed).sum(axis=1, keepdims=True)
+    counts = tallies.known + tallies.guessed, tallies.known, tallies.known + tallies.guessed.sum(axis=1, keepdims=True)
+    share, low, high = (ratio(each, total) for each in counts)
+    return Estimate(share, low, high, total[:, 0])
+
+
+def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estimate:
+    own = _confusion(checks, relevance)
+    every = _confusion(checks, np.ones((1, len(checks.guess))))
+    others = np.maximum(every - own, 0)
+    nothing = np.zeros_like(own)
+    mix = normalised(tallies.guessed + _USUAL_MIX_USES * checks.usual_mix)
+
+    def priors(own: np.ndarray, doubt: float) -> list[Prior]:
+        pooled = pooled_prior(own + others, own, others, mix, checks.usual_mix, checks.is_possible, doubt)
+        return [pooled, separate_prior(own, checks.is_possible, doubt)]
+
+    pooled, separate = (log_evidence(each, own) for each in priors(nothing, _DOUBT))
+    odds = _SEPARATE_ODDS * np.exp((separate - pooled).clip(-50, 50))[:, None]
+    weights = np.array([1 / (1 + odds), odds / (1 + odds)])
+
+    means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, 0)], axis=1)
+    count = _shrunk((weights * means).sum(axis=0), (weights * variances).sum(axis=0), tallies.guessed, checks)
+    counted = (tallies.known + count) * ~checks.is_set_aside
+    total = counted.sum(axis=1, keepdims=True)
+    share = ratio(counted, total)
+
+    means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, _DOUBT)], axis=1)
+    variances += share**2 * variances[..., checks.is_set_aside].sum(axis=2, keepdims=True)
+    guessed = tallies.guessed.sum(axis=1, keepdims=True)
+    ends = _interval(ratio(means, guessed), ratio(variances, guessed**2))
+    low, high = (ratio(tallies.known + guessed * each, total).clip(0, 1) * ~checks.is_set_aside for each in ends)
+    return Estimate(share, np.minimum(low, share), np.maximum(high, share), total[:, 0])
+
+
+def _confusion(checks: Checks, relevance: np.ndarray) -> np.ndarray:
+    """cells × guesses × answers: the checks, each counted by its relevance."""
+    from scipy.sparse import csr_array
+
+    senses = len(checks.is_possible)
+    number = len(checks.guess)
+    places = np.arange(number), checks.guess * senses + checks.answer
+    return np.asarray(relevance @ csr_array((np.ones(number), places), (number, senses**2))).reshape(-1, senses, senses)
+
+
+def _moments(prior: Prior, own: np.ndarray, tallies: Tallies) -> np.ndarray:
+    """2 × cells × senses: the posterior mean and variance of the number of guessed uses that have each sense."""
+    rows = prior.rows + own
+    weight = rows.sum(axis=2)
+    chance = rows / weight[..., None]
+    spread = chance * (1 - chance)
+    mean = np.einsum("cg,cgs->cs", tallies.guessed, chance)
+    by_row = np.einsum("cg,cgs->cs", (tallies.guessed**2 + weight * tallies.variance) / (weight + 1), spread)
+    # The rows lean on one fitted pattern, so their errors do not cancel as independent ones would.
+    leaning = tallies.guessed * prior.pattern_weight / weight
+    shared = leaning.sum(axis=1, keepdims=True) * np.einsum("cg,cgs->cs", leaning, spread)
+    return np.array([mean, by_row + shared / (prior.pattern_checks + 1)])
+
+
+def _shrunk(count: np.ndarray, variance: np.ndarray, guessed: np.ndarray, checks: Checks) -> np.ndarray:
+    """The `count`, drawn back towards the guesses as far as chance could explain the difference.
+
+    A classifier's errors often cancel, and the noise of a few checks would then only spoil its shares.
     """
-    weights = np.ones(len(guesses)) if weights is None else weights
-    found = np.zeros((3, number))
-    for sense in range(number):
-        strata = [guesses == sense, guesses != sense]
-        if any(each[: len(answers)].sum() < min(_FEWEST_IN_A_STRATUM, each.sum()) for each in strata):
-            strata = [np.ones(len(guesses), bool)]
-        parts = []
-        for stratum in filter(np.any, strata):
-            own = weights[stratum]
-            share, low, high = _in_stratum(answers[stratum[: len(answers)]] == sense, own)
-            parts.append(np.array([share, share - low, high - share]) * own.sum() / weights.sum())
-        shares, below, above = np.transpose(parts)
-        found[:, sense] = shares.sum(), shares.sum() - np.hypot.reduce(below), shares.sum() + np.hypot.reduce(above)
-    # Each sense has strata of its own, so the shares add up only nearly.
-    return Estimate(found[0] / found[0].sum(), found[1], found[2])
+    correction = count - guessed
+    signal = (correction**2).sum(axis=1, keepdims=True)
+    kept = ratio(signal, signal + _SHRINKAGE * variance.sum(axis=1, keepdims=True))
+    has_unsorted = guessed[:, ~checks.is_possible].any(axis=1, keepdims=True)
+    return np.where(has_unsorted, count, guessed + kept * correction)
 
 
-def _in_stratum(has_sense: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The share, low and high of a sense, from the answers for the first few of a stratum's uses.
+def _interval(mean: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The interval of a share that spans those of both models, since a few checks can rule out neither.
 
-    Uneven weights make a sample worth less. Its effective size is Kish's, or less if it missed the heavy uses.
+    Each reaches as far as a beta's or a normal's: the one has the long tail of a rare sense, and only the other can
+    reach 0.
     """
-    read, rest = np.split(weights, [len(has_sense)])
-    share = read[has_sense].sum() / read.sum()
-    if not len(rest):
-        return np.array([share, share, share])
-    size = read.sum() * min(read.sum() / (read @ read), weights.sum() / (weights @ weights))
-    unread = min(rest.sum() / (weights.sum() - weights.mean()), 1)
-    return np.array([share, *wilson(share, size / unread)])
+    from scipy.special import betaincinv, ndtri
 
-
-def within_labels(found: Estimate, labelled: np.ndarray, total: float) -> Estimate:
-    """No sense has fewer uses than are labelled so, or more than are not labelled otherwise."""
-    least = labelled / total
-    free = 1 - least.sum()
-    excess = np.maximum(found.share - least, 0)
-    share = least + excess * (free / excess.sum() if excess.any() else 0)
-    low, high = (np.clip(each, least, least + free) for each in (found.low, found.high))
-    return Estimate(share, np.minimum(low, share), np.maximum(high, share))
-
-
-def checks_to_halve(checked: int, total: int) -> int:
-    """How many more. An interval's width goes with the root of 1/checked − 1/total."""
-    return int(np.ceil(1 / (1 / total + (1 / checked - 1 / total) / 4) - 1e-9)) - checked
-
-
-def next_checks(cells: Sequence[np.ndarray], is_checked: np.ndarray, number: int) -> list[int]:
-    """`cells` list their uses in the random order. Each next check goes where the interval is widest.
-
-    A use may be in several cells, and is chosen once.
-    """
-
-    def turn(cell: int, done: int) -> tuple[float, int, int]:
-        return 1 / len(cells[cell]) - 1 / (done + 0.5), cell, done
-
-    waiting = [each[~is_checked[each]] for each in cells]
-    sizes = [sample_size(is_checked[each]) for each in cells]
-    turns = [turn(cell, size) for cell, size in enumerate(sizes) if len(waiting[cell])]
-    heapq.heapify(turns)
-    chosen: dict[int, None] = {}
-    while turns and len(chosen) < number:
-        _, cell, done = heapq.heappop(turns)
-        chosen[int(waiting[cell][done - sizes[cell]])] = None
-        if done + 1 - sizes[cell] < len(waiting[cell]):
-            heapq.heappush(turns, turn(cell, done + 1))
-    return list(chosen)
+    mean = mean.clip(1e-12, 1 - 1e-12)
+    size = (mean * (1 - mean) / np.maximum(variance, 1e-18) - 1).clip(0.05, 1e6)
+    reach = -ndtri(_TAIL) * np.sqrt(variance)
+    low = np.minimum(betaincinv(mean * size, (1 - mean) * size, _TAIL), mean - reach)
+    high = np.maximum(betaincinv(mean * size, (1 - mean) * size, 1 - _TAIL), mean + reach)
+    return low.min(axis=0).clip(0, 1), high.max(axis=0).clip(0, 1)

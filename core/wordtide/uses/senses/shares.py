@@ -3,143 +3,121 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 
 from wordtide.corpus.partition import CELL_COLUMNS, Partition, in_words
-from wordtide.errors import counted, some_of
+from wordtide.errors import counted, in_prose, some_of
 from wordtide.table import Table, as_count
-from wordtide.uses.senses import estimates
 from wordtide.uses.senses.encoded import Encoded
-from wordtide.uses.senses.estimates import FEWEST_CHECKS, Estimate
-from wordtide.uses.senses.inventory import PERSON
+from wordtide.uses.senses.estimates import FEWEST_CHECKS
+from wordtide.uses.senses.evidence import Evidence
+from wordtide.uses.senses.inventory import PERSON, Label
+from wordtide.uses.senses.sampling import checks_to_halve, next_checks
 from wordtide.uses.senses.sorting import Sorting
 
-UNCHECKED, CHECKED, COMPLETE = "unchecked", "checked", "all read"
+UNCHECKED = "unchecked"
+CHECKED = "checked"
+COMPLETE = "all read"
+_MOST_STRATA = 8
+"""More periods are joined into so many runs for drawing checks, or the first checks would all go to the earliest."""
+
+
+def statuses(evidence: Evidence, sums: np.ndarray) -> list[str]:
+    """What the shares of each cell rest on, from its sums of the evidence."""
+    guessing = CHECKED if evidence.is_estimated else UNCHECKED
+    return [guessing if guessed > 0 else COMPLETE for guessed in evidence.guessed(sums).tolist()]
 
 
 class Shares:
-    """`share`, `low`, `high` and `sorted` are cells × senses.
+    """`share`, `low`, `high` and `sorted` are cells × senses. Senses that are set aside are no part of the `totals`.
 
     A use in a text that is dated by a range of years belongs to every cell in which that may lie, by its weight.
     """
 
     def __init__(self, sorting: Sorting, partition: Partition) -> None:
-        self.sorting, self.partition = sorting, partition
-        order = estimates.random_order(sorting.uses.starts)
-        order = order[~sorting.corpus.uncounted.holds(sorting.uses.starts[order])]
-        documents = sorting.corpus.document_of(sorting.uses.starts[order])
-        by_cell = partition.weights[:, documents]
-        by_cell.sort_indices()
-        self._members = np.split(order[by_cell.indices], by_cell.indptr[1:-1])
-        """Each cell's rows of the sorting, in the random order."""
-        self._weights = np.split(by_cell.data, by_cell.indptr[1:-1])
-        self.totals = np.array([weights.sum() for weights in self._weights])
-        self.checked = np.array([estimates.sample_size(sorting.is_checked[rows]) for rows in self._members])
-        self.status = [self._status(cell) for cell in range(partition.size)]
-        self.sorted = np.array([self._tally(sorting.sense, cell) for cell in range(partition.size)])
-        self.share, self.low, self.high = np.stack([self._estimate(cell) for cell in range(partition.size)], axis=1)
-        present = self.sorted.sum(axis=0)
-        self.senses = [number for number in range(len(sorting.names)) if number < sorting.unclear or present[number]]
+        self.sorting = sorting
+        self.partition = partition
+        self.evidence = evidence = Evidence(sorting)
+        self.senses = evidence.senses
+        sums = (partition.weights @ evidence.by_document).toarray()
+        self.sorted = evidence.sorted(sums)
+        self.status = statuses(evidence, sums)
+
+        documents = evidence.documents[evidence.checks]
+        own = partition.weights[:, documents].toarray()
+        self.checked = np.count_nonzero(own, axis=1)
+        """How many checks lie in each cell. Its estimate draws on the others too."""
+        group, period = np.divmod(np.arange(partition.size), len(partition.periods))
+        in_group = group[:, None] == partition.cell_of[documents] // len(partition.periods)
+        years = np.array([each.years or (np.nan, np.nan) for each in partition.periods], float)[period]
+        self.share, self.low, self.high, totals = evidence.estimate(sums, own, in_group, years)
+        self.totals = totals.round(9 if partition.is_spread else 0)
 
     def in_cell(self, cell: int | None) -> np.ndarray:
         """Marks the uses that may lie in a cell or, with None, in any."""
-        is_inside = np.zeros(len(self.sorting.uses), bool)
-        is_inside[np.concatenate(self._members) if cell is None else self._members[cell]] = True
-        return is_inside
+        return self.in_documents(self.partition.chosen if cell is None else self.partition.documents(cell))
 
-    def _tally(self, sense_of_use: np.ndarray, cell: int) -> np.ndarray:
-        """How many of a cell's uses have each sense."""
-        senses = sense_of_use[self._members[cell]]
-        return np.bincount(senses[senses >= 0], self._weights[cell][senses >= 0], len(self.sorting.names))
-
-    def _status(self, cell: int) -> str:
-        if self.totals[cell] and (self.sorting.settled[self._members[cell]] >= 0).all():
-            return COMPLETE
-        return CHECKED if self.checked[cell] >= FEWEST_CHECKS else UNCHECKED
-
-    def _estimate(self, cell: int) -> Estimate:
-        sorting, rows = self.sorting, self._members[cell]
-        nothing = np.zeros(len(sorting.names))
-        if not len(rows):
-            return Estimate(nothing, nothing, nothing)
-        if self.status[cell] == CHECKED:
-            answers = sorting.settled[rows[: self.checked[cell]]]
-            found = estimates.estimate(sorting.guess[rows], answers, len(nothing), self._weights[cell])
-            return estimates.within_labels(found, self._tally(sorting.settled, cell), self.totals[cell])
-        # Without a check, all that is sure is what the labels leave open.
-        found = Estimate(self.sorted[cell] / self.totals[cell], nothing, nothing + 1)
-        return estimates.within_labels(found, self._tally(sorting.labelled, cell), self.totals[cell])
+    def in_documents(self, documents: np.ndarray) -> np.ndarray:
+        """Marks the uses in some documents, without those in uncounted reprints."""
+        is_repeat = self.sorting.corpus.uncounted.holds(self.sorting.uses.starts)
+        return np.asarray(np.isin(self.evidence.documents, documents) & ~is_repeat)
 
     def to_check(self, number: int) -> list[int]:
         """The rows to check next."""
-        unfinished = [
-            rows for rows, status in zip(self._members, self.status, strict=True) if len(rows) and status != COMPLETE
-        ]
-        return estimates.next_checks(unfinished, self.sorting.is_checked, number)
+        return next_checks(self._strata(), self.sorting.uses.starts, self.sorting.is_checked, number)
 
     def head_of_the_order(self, number: int) -> list[int]:
         """The rows that would be checked first, if none had been."""
-        return estimates.next_checks(
-            [rows for rows in self._members if len(rows)], np.zeros(len(self.sorting.uses), bool), number
-        )
+        return next_checks(self._strata(), self.sorting.uses.starts, np.zeros(len(self.sorting.uses), bool), number)
+
+    def _strata(self) -> list[np.ndarray]:
+        """The rows from which checks are drawn, by period. All groups lie together, so one sample serves them all."""
+        cells = self.partition.cell_of[self.evidence.documents]
+        rows = np.flatnonzero(self.evidence.is_in_frame & (cells >= 0))
+        periods, stratum = np.unique(cells[rows] % len(self.partition.periods), return_inverse=True)
+        if len(periods) > _MOST_STRATA:
+            stratum = stratum * _MOST_STRATA // len(periods)
+        return [rows[stratum == each] for each in np.unique(stratum)]
 
     @property
     def sample(self) -> np.ndarray:
-        """The rows whose checks count in some cell."""
-        return np.unique(np.concatenate([rows[:size] for rows, size in zip(self._members, self.checked, strict=True)]))
-
-    @property
-    def right(self) -> int:
-        """How many of the sample the sorting has right, each judged without its own answer."""
-        return int(np.sum(self.sorting.guess[self.sample] == self.sorting.settled[self.sample]))
+        """The rows whose checks test the sorting."""
+        return self.evidence.checks
 
     def cells_that_are(self, status: str) -> list[int]:
         return [cell for cell, own in enumerate(self.status) if own == status and self.totals[cell]]
 
     @property
     def checks_to_start(self) -> int:
-        """How many more it takes until every cell has an interval."""
-        heads = (self._members[cell][:FEWEST_CHECKS] for cell in self.cells_that_are(UNCHECKED))
-        return len({row for head in heads for row in head[~self.sorting.is_checked[head]].tolist()})
+        """How many more it takes until the shares have intervals."""
+        return min(max(FEWEST_CHECKS - len(self.sample), 0), self._unread)
 
     @property
-    def checks_to_halve(self) -> int:
-        """About how many more would halve the intervals. One check may serve several cells."""
-        wanted = set()
-        for cell in self.cells_that_are(CHECKED):
-            rows, done = self._members[cell], self.checked[cell]
-            wanted.update(rows[done : done + estimates.checks_to_halve(done, len(rows))].tolist())
-        return len(wanted)
+    def _unread(self) -> int:
+        return int(np.sum(self.evidence.is_guessed & self.in_cell(None)))
 
     @property
     def margin(self) -> float:
         """Half of a checked cell's widest interval, on average."""
         return float(np.mean([(self.high - self.low)[cell].max() / 2 for cell in self.cells_that_are(CHECKED)] or [0]))
 
-    def accuracy(self) -> str:
-        if not (size := len(self.sample)):
-            return ""
-        low, high = estimates.wilson(self.right / size, size)
-        return f"{self.right:,} of the {size:,} right ({self.right / size:.0%}; 95% interval {low:.0%} to {high:.0%})"
-
     def verdict(self) -> str:
         """For the page."""
-        unchecked, checked = self.cells_that_are(UNCHECKED), self.cells_that_are(CHECKED)
-        if not unchecked and not checked:
-            return "Every use has been labelled, so these shares are counts and not estimates."
-        more = f"{counted(self.checks_to_start, 'more check')}"
-        if not checked:
+        if self.cells_that_are(UNCHECKED):
             return (
-                f"Unchecked: these shares count the program's guesses, which may be far off. {more} would give "
-                "each bar an interval."
+                "Unchecked: these shares count the program's guesses, which may be far off. "
+                f"{counted(self.checks_to_start, 'more check')} would give them intervals."
             )
-        parts = [f"Checked: the sorting had {self.accuracy()}."]
-        if unchecked:
-            return f"{parts[0]} {counted(len(unchecked), 'bar')} still unchecked: that takes {more}."
+        if not self.totals.any():
+            return "No use here has a share."
+        if not self.cells_that_are(CHECKED):
+            return "Every use is labelled or settled by a query, so these shares are counts and not estimates."
+        more = checks_to_halve(len(self.sample), len(self.sample) + self._unread)
         return (
-            f"{parts[0]} The intervals reach ±{100 * self.margin:.0f} points; about "
-            f"{counted(self.checks_to_halve, 'more check')} would halve that."
+            f"Checked: the sorting had {self.evidence.accuracy()}. That leaves a period's shares open by about "
+            f"±{100 * self.margin:.0f} points, and some {counted(more, 'more check')} would halve it."
         )
 
     def in_brief(self) -> str:
@@ -162,7 +140,7 @@ class Shares:
         sorting, partition = self.sorting, self.partition
         inside, labels = self.in_cell(None), sorting.inventory.supplied | sorting.inventory.settled
 
-        def by_whom(rows: np.ndarray) -> str:
+        def by_whom(rows: np.ndarray, labels: Mapping[int, Label]) -> str:
             makers = Counter(labels[use].made_by for use in sorting.uses.starts[rows].tolist())
             named = (
                 ("by hand" if maker == PERSON else f"by a {maker}", number) for maker, number in makers.most_common()
@@ -180,11 +158,14 @@ class Shares:
             for sense in sorting.senses
             for rule in sense.rules
         ]
+        if aside := [f"“{each.name.strip('“”')}”" for each in sorting.senses if each.is_set_aside]:
+            number = int(np.sum(inside & ~self.evidence.is_counted))
+            parts.append(f"The {counted(number, 'use')} of {in_prose(aside)} were set aside, and are in no share.")
         if any(sense.seeds for sense in sorting.senses):
             parts.append("The senses began as groups of like contexts that the program suggested.")
         if len(examples := np.flatnonzero(inside & (sorting.labelled >= 0) & ~sorting.is_checked)):
-            parts.append(f"Examples were labelled {by_whom(examples)} ({len(examples):,} in all).")
-        if (sorting.labelled[inside] < 0).any():
+            parts.append(f"Examples were labelled {by_whom(examples, labels)} ({len(examples):,} in all).")
+        if ((sorting.labelled < 0) & ~sorting.is_ruled)[inside].any():
             parts.append(
                 "The other uses were sorted by ridge regression on the words around them, their form and their "
                 "neighbouring words, without regard to their dates."
@@ -192,19 +173,17 @@ class Shares:
             parts += [_encoder_in_prose(sorting.encoded, len(sorting.uses))] if sorting.encoded else []
         if partition.is_spread:
             parts.append("A text that is dated by a range of years was spread evenly over them.")
-        unchecked, cells = self.cells_that_are(UNCHECKED), "period and group" if partition.by else "period"
         if self.cells_that_are(CHECKED):
+            checkers = by_whom(self.sample, sorting.inventory.checks)
             parts.append(
-                f"Then {counted(len(self.sample), 'use')} in all were drawn, at random within each {cells}, "
-                "and labelled "
-                f"{by_whom(self.sample)}, without sight of the program's guess. The sorting had "
-                f"{self.accuracy()}, each "
-                "judged without its own label. The shares were estimated from this sample, stratified by the program's "
-                "guess, with 95% Wilson intervals corrected for the finite number of uses."
+                f"Then {counted(len(self.sample), 'use')} in all were drawn, at random within periods, and labelled "
+                f"{checkers}, without sight of the program's guess. The sorting had {self.evidence.accuracy()}, each "
+                "judged without its own label. Uses with a label or a query's sense were counted as they are. The "
+                "counts of the others were corrected by a confusion matrix that was estimated from the sample, and "
+                "partially pooled across periods and groups. The 95% intervals allow for a sorting that errs "
+                "otherwise in one of them."
             )
-            if unchecked:
-                parts.append(f"The shares for {some_of(map(partition.name, unchecked), 10)} were not checked.")
-        elif unchecked:
+        elif self.cells_that_are(UNCHECKED):
             parts.append(
                 "The sorting was not checked on a random sample, so its accuracy is unknown and the shares "
                 "may be biased."

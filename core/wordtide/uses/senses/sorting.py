@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -58,8 +58,10 @@ class Sorting:
         self.answer = self._spread(inventory.checks)
         """The blind answer for each checked use, which a later label does not change."""
         self.is_checked = self.answer >= 0
-        self._by_rule, teaching = self._apply_rules(matches)
-        self.learnt, self.confidence = self._sort(teaching)
+        self._by_rule, self._teaching = self._apply_rules(matches)
+        self.is_ruled = (self._by_rule >= 0) & (self._supplied < 0)
+        """Marks the uses that a query settles, unless a person has labelled them."""
+        self.learnt, self.confidence = self._learn()
         """What the sorter says of each use, without that use's own label."""
         self.guess = np.select([self._supplied >= 0, self._by_rule >= 0], [self._supplied, self._by_rule], self.learnt)
         """What would be said of each use without its settled label."""
@@ -88,14 +90,36 @@ class Sorting:
         senses[rows[rows >= 0]], self._weights[rows[rows >= 0]] = given[rows >= 0].T
         return senses
 
-    def _sort(self, teaching: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        examples = [self._examples(number, teaching) for number in range(len(self.senses))]
+    def _learn(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each use's likeliest sense, and how sure that is.
+
+        Checks become examples once one of them shows an error. Until then there is nothing to mend, and learning from
+        them would move shares that they have just confirmed.
+        """
+        examples = np.where(self.is_checked & (self.settled == self.answer), self._supplied, self.labelled)
+        unaided = cache(lambda: self._sort(np.full(len(self.uses), _NONE))[0])
+
+        def sort(labelled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            # A sense without examples must not gain what the examples of others have made doubtful.
+            given = np.isin(np.arange(len(self.senses)), labelled)
+            bare = [n for n, sense in enumerate(self.senses) if not given[n] and not sense.is_closed]
+            return self._sort(labelled, {number: unaided() == number for number in bare} if given.any() else None)
+
+        learnt, confidence = sort(examples)
+        guess = np.select([self._supplied >= 0, self._by_rule >= 0], [self._supplied, self._by_rule], learnt)
+        return sort(self.labelled) if (guess != self.answer)[self.is_checked].any() else (learnt, confidence)
+
+    def _sort(
+        self, labelled: np.ndarray, limits: Mapping[int, np.ndarray] | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """By the `labelled` examples. `limits` mark, for some senses, the only uses that may be sorted to them."""
+        examples = [self._examples(number, labelled) for number in range(len(self.senses))]
         glosses = [self._gloss(number, with_name=not len(rows)) for number, (rows, _) in enumerate(examples)]
         glossed = np.array([number for number, gloss in enumerate(glosses) if gloss is not None], np.int64)
         owners = np.append(np.repeat(np.arange(len(examples)), [len(rows) for rows, _ in examples]), glossed)
         self.open_senses, classes = np.unique(owners, return_inverse=True)
         self._fit: _Fit | None = None
-        self.example_rows = np.unique(np.concatenate([np.empty(0, np.int64), *(rows for rows, _ in examples)]))
+        self.example_rows = np.unique(np.concatenate([np.flatnonzero(self.is_checked), *(r for r, _ in examples)]))
         if len(self.open_senses) < 2:
             # With one sense to go by, there is nothing to be sure against.
             others = sum(not each.is_closed for each in self.senses)
@@ -117,18 +141,20 @@ class Sorting:
             joined = encoded.joined(self.clues.matrix[wanted], block)
             self._fit = _Fit(sorter, wanted, joined, sorter.chances(joined, places))
             chances[encoded.rows] = self._fit.chances[wanted.searchsorted(encoded.rows)]
+        for number, is_allowed in (limits or {}).items():
+            chances[np.ix_(~is_allowed, self.open_senses == number)] = 0
         best = chances.argmax(axis=1)
         return self.open_senses[best], chances[np.arange(len(best)), best].astype(float)
 
-    def _examples(self, number: int, teaching: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _examples(self, number: int, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A sense's rows to learn from, and their weights. Seeds fade as the scholar's own examples come."""
-        sense, is_free = self.senses[number], (self.labelled < 0) & (self._by_rule < 0)
+        sense, is_free = self.senses[number], (labels < 0) & (self._by_rule < 0)
         if sense.is_closed:
             return np.empty(0, np.int64), np.empty(0)
-        labelled = np.flatnonzero(self.labelled == number)
+        labelled = np.flatnonzero(labels == number)
         one_by_one = self._weights[labelled] == 1
         labelled = np.concatenate([evenly(labelled[kind], _MOST_EXAMPLES) for kind in (one_by_one, ~one_by_one)])
-        ruled = evenly(np.flatnonzero((teaching == number) & (self.labelled < 0)), _MOST_FROM_A_RULE)
+        ruled = evenly(np.flatnonzero((self._teaching == number) & (labels < 0)), _MOST_FROM_A_RULE)
         seeds = np.unique(self.uses.rows_of(np.array(sense.seeds, np.int64)))
         seeds = seeds[(seeds >= 0) & is_free[seeds] & ~self._seeded_before(number, seeds)]
         fading = 20 / (20 + len(labelled))

@@ -61,11 +61,6 @@ class Senses(SenseEditor):
         self._last: tuple[object, Sorting] | None = None
         self._lock = threading.RLock()
 
-    @property
-    def usual_periods(self) -> str | None:
-        """Those by which its uses were last checked, or else the corpus's own."""
-        return self.record.periods_checked() or self._own_periods()
-
     def sorting(self) -> Sorting:
         with self._lock:
             standing = self.record.steps() or self._suggested
@@ -90,11 +85,8 @@ class Senses(SenseEditor):
         groups = find_groups(self._clues, np.flatnonzero(free), number) if free.any() else []
         names = self._name_groups(groups, [], "other uses" if phrases else "all uses")
         taken: list[Step] = []
-        for place, (name, rows) in enumerate(zip(names, groups, strict=True)):
-            taken += [
-                steps.define(sense := f"group {place} of {self.word}", name),
-                steps.seed(sense, self.hits.starts[rows]),
-            ]
+        for name, rows in zip(names, groups, strict=True):
+            taken += [steps.define(sense := f"group {name}", name), steps.seed(sense, self.hits.starts[rows])]
         return taken + [steps.define(f"phrase {each.name}", each.name, rules=[each.rule]) for each in phrases]
 
     def _name_groups(self, groups: Sequence[np.ndarray], taken: list[str], alone: str = "") -> list[str]:
@@ -135,11 +127,14 @@ class Senses(SenseEditor):
     def to_check(
         self, number: int = 1, *, by: str | None = None, periods: str | None = None, where: Where | None = None
     ) -> list[int]:
-        """The next uses of the random sample. Give their senses to `check`, without looking at the guesses."""
+        """The next uses of the random sample. Give their senses to `check`, without looking at the guesses.
+
+        They are spread evenly over the periods. The same sample serves every way of grouping them.
+        """
         return list(self.hits.starts[self._shares(by, periods, where).to_check(number)].tolist())
 
     def _shares(self, by: str | None, periods: str | None, where: Where | None) -> Shares:
-        return Shares(self.sorting(), partition(self.corpus, periods or self.usual_periods, by, where))
+        return Shares(self.sorting(), partition(self.corpus, periods or self._own_periods(), by, where))
 
     def start_from_pairs(self, pairs: Sequence[tuple[int, int, float]], what: str) -> list[str]:
         """New senses from pairs of uses that were judged alike (above 0) or apart (below). Gives their names."""

@@ -1,0 +1,71 @@
+"""Which uses to check next. The choice depends on where the checks so far lie, and not on how they came about."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+
+def random_order(ids: np.ndarray) -> np.ndarray:
+    """The places of some ids in a fixed random order. No release may change it, since encoders read by it."""
+    return np.argsort(_lots(ids))
+
+
+def _lots(ids: np.ndarray) -> np.ndarray:
+    """A random number for each id, by SplitMix64."""
+    mixed = ids.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return np.asarray(mixed ^ (mixed >> np.uint64(31)))
+
+
+def next_checks(strata: Sequence[np.ndarray], ids: np.ndarray, is_checked: np.ndarray, number: int) -> list[int]:
+    """The rows to check next. `strata` list their rows in the order of the text, and share none.
+
+    Each check goes to the stratum whose sampling variance is largest, which is that with the fewest checks unless it
+    is nearly read through.
+    """
+
+    def turn(stratum: int, done: int) -> tuple[float, int, int]:
+        return 1 / len(strata[stratum]) - 1 / (done + 0.5), stratum, done
+
+    draws = [_draws(_lots(ids[rows]), is_checked[rows]) for rows in strata]
+    turns = [turn(stratum, int(is_checked[rows].sum())) for stratum, rows in enumerate(strata) if len(rows)]
+    heapq.heapify(turns)
+    chosen: list[int] = []
+    while turns and len(chosen) < number:
+        _, stratum, done = heapq.heappop(turns)
+        if (place := next(draws[stratum], None)) is not None:
+            chosen.append(int(strata[stratum][place]))
+            heapq.heappush(turns, turn(stratum, done + 1))
+    return chosen
+
+
+def _draws(lots: np.ndarray, is_checked: np.ndarray) -> Iterator[int]:
+    """The unchecked places, each drawn at random from the longest run of them that is left.
+
+    The places form a circle, so all have the same chance. Added texts make a long run, and so catch up with the rest.
+    """
+    size = len(lots)
+    checked = np.flatnonzero(is_checked).tolist()
+    if not checked:
+        checked = [int(lots.argmin())]
+        yield checked[0]
+    lots = np.tile(lots, 2)
+
+    def run(after: int, before: int) -> tuple[int, int, int, int]:
+        return after + 1 - before, int(lots[after]), after, before
+
+    runs = list(map(run, checked, [*checked[1:], checked[0] + size]))
+    heapq.heapify(runs)
+    while runs[0][0]:
+        *_, after, before = heapq.heappop(runs)
+        place = after + 1 + int(lots[after + 1 : before].argmin())
+        heapq.heappush(runs, run(after, place))
+        heapq.heappush(runs, run(place, before))
+        yield place % size
+
+
+def checks_to_halve(checked: int, total: int) -> int:
+    """How many more checks would halve an interval, whose width goes with the root of 1/checked − 1/total."""
+    return int(np.ceil(1 / (1 / total + (1 / checked - 1 / total) / 4) - 1e-9)) - checked
