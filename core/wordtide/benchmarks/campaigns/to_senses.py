@@ -8,6 +8,7 @@ import regex
 
 from wordtide.benchmarks.campaigns.outcome import CampaignOutcome
 from wordtide.benchmarks.campaigns.tasks import DUREL, SENSE, Passage
+from wordtide.corpus.search.anchors import Anchor
 from wordtide.corpus.search.passage import excerpt
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.uses.senses.inventory import PERSON, UNCLEAR
@@ -35,30 +36,45 @@ def give_senses(outcome: CampaignOutcome, senses: Senses) -> str:
 
 def _take_answers(outcome: CampaignOutcome, senses: Senses) -> str:
     inventory, makers = senses.sorting().inventory, defaultdict(list)
-    if outcome.file.about.get("text") != senses.record.text:
+    use_of = _answered_uses(outcome, senses)
+    if not use_of:
         raise WordtideError(f"“{outcome.name}” is about another corpus.")
     for each in outcome.judgments:
         makers[int(outcome.file.items[each.item].origin)].append(each.made_by)
     taken, left = {}, defaultdict(list)
     for row in outcome.table:
-        use, name = row["use"], row["sense"]
+        use, name = use_of.get(row["use"], -1), row["sense"]
         sense = name and inventory.once_named(name)
         wanted = sense.id if sense else name
         if name is None:
             left["with no majority"].append(use)
         elif not sense and name != UNCLEAR:
             left["with a sense that has been removed"].append(use)
-        elif use not in senses.hits.starts:
+        elif use < 0:
             left["no longer a use of the word"].append(use)
         elif use in inventory.settled and inventory.settled[use].sense != wanted:
             left["against your own label, which stays"].append(use)
-        elif use not in inventory.checked:
-            taken[use] = sense.name if sense else UNCLEAR, next((who for who in makers[use] if who != PERSON), PERSON)
+        elif use not in inventory.checks:
+            made_by = next((who for who in makers[row["use"]] if who != PERSON), PERSON)
+            taken[use] = sense.name if sense else UNCLEAR, made_by
     senses.give(taken, checked=True, what=f"taking the answers of “{outcome.name}”")
     others = some_of(f"{len(uses):,} {why}" for why, uses in left.items())
     return f"Took {counted(len(taken), 'new answer')} as checks." + (
         f" Left for you to check: {others}." if others else ""
     )
+
+
+def _answered_uses(outcome: CampaignOutcome, senses: Senses) -> dict[int, int]:
+    """The id that each of a campaign's uses has now. The texts may have been imported again since it began."""
+    passages = {int(item.origin): outcome.file.passages[item.first] for item in outcome.file.items.values()}
+    found = {
+        use: use
+        for use, each in passages.items()
+        if senses.record.finder.fits(use, Anchor("", each.before, each.target, each.after))
+    }
+    moved = {use: passage for use, passage in passages.items() if use not in found}
+    located = _locate(moved.values(), senses) if moved else {}
+    return found | {use: located[passage.id] for use, passage in moved.items() if passage.id in located}
 
 
 def _take_pairs(outcome: CampaignOutcome, senses: Senses) -> str:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import json
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+
+import numpy as np
 
 from wordtide.concepts.counts import document_words
 from wordtide.corpus.corpus import Corpus
@@ -19,13 +22,17 @@ from wordtide.corpus.search.quotation import checked_pattern
 from wordtide.corpus.search.syntax import SET, Term, parse, quoted, split_list
 from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.errors import WordtideError, some_of
-from wordtide.project.journal import Entry, standing
+from wordtide.project.conflicts import Conflict
+from wordtide.project.journal import Entry
 from wordtide.project.result import Siblings
 from wordtide.project.word_sets import word_set, word_sets
-from wordtide.results.corpus.sense_records import SENSES, SenseRecord, carried_over
+from wordtide.results.corpus.earlier_senses import anchors_to_keep
+from wordtide.results.corpus.sense_conflicts import sense_conflicts
+from wordtide.results.corpus.sense_records import SenseEntries, SenseRecord, steps_of
+from wordtide.results.corpus.texts import CorpusTexts
 from wordtide.settings import unknown
 from wordtide.uses.senses.clues import spellings_of_forms
-from wordtide.uses.senses.inventory import Inventory
+from wordtide.uses.senses.inventory import Inventory, Step
 from wordtide.uses.senses.study import Senses
 from wordtide.uses.space import shared_space
 
@@ -35,9 +42,12 @@ _KEPT_OPEN, _MOST_QUERIES = 3, 50
 
 
 class Definitions:
-    def __init__(self, project: Siblings, corpus: Corpus, text: str) -> None:
-        """`text` names the stored text, which all revisions of a corpus share."""
-        self._project, self._corpus, self._text = project, corpus, text
+    def __init__(self, project: Siblings, corpus: Corpus, hashes: Sequence[str]) -> None:
+        """`hashes` are those of the texts of the import, and of each addition since."""
+        self._project = project
+        self._corpus = corpus
+        self.texts = CorpusTexts(project, corpus, hashes)
+        self._sense_entries = SenseEntries(project, self.texts)
         self._open = lru_cache(_KEPT_OPEN)(self._open_anew)
         self._partition = lru_cache(8)(lambda periods, by, where: partition(corpus, periods, by, json.loads(where)))
         self._under_way = threading.local()
@@ -63,19 +73,19 @@ class Definitions:
 
     @property
     def has_named_periods(self) -> bool:
-        return bool(self._project.journal.latest(PERIODS).get(self._text))
+        return bool(self.texts.newest(PERIODS))
 
     @property
     def periods(self) -> str:
         """The corpus's own periods, which every view starts from. Until some are named, they are of equal size."""
-        return str(self._project.journal.latest(PERIODS).get(self._text) or usual_periods(self._corpus))
+        return str(self.texts.newest(PERIODS) or usual_periods(self._corpus))
 
     def name_periods(self, periods: str) -> None:
         """An empty text goes back to those of equal size."""
         periods = periods.strip()
         if periods and divide(self._corpus, range(len(self._corpus.documents)), periods)[0][0].years is None:
             raise WordtideError("A corpus's periods must be stretches of time, like Early=1800..1849,Late=1850..1899.")
-        self._project.journal.add(Entry(PERIODS, "", self._text, "naming the periods", periods))
+        self._project.journal.add(Entry(PERIODS, "", self.texts.id, "naming the periods", periods))
 
     def periods_holding(self, documents: Sequence[int], periods: str | None = None) -> str:
         """`periods` if they divide all of these documents that have a date, and else ones of equal size.
@@ -93,12 +103,12 @@ class Definitions:
 
     @property
     def citation_pattern(self) -> str:
-        return str(self._project.journal.latest(CITING).get(self._text, ""))
+        return str(self.texts.newest(CITING) or "")
 
     def cite_by(self, pattern: str) -> None:
         """An empty pattern goes back to the usual way."""
         pattern = checked_pattern(pattern, metadata_columns(self._corpus.documents))
-        self._project.journal.add(Entry(CITING, "", self._text, "setting how passages are cited", pattern))
+        self._project.journal.add(Entry(CITING, "", self.texts.id, "setting how passages are cited", pattern))
 
     def uses(self, subject: str) -> Hits:
         """Of what a page is about: a word as the corpus counts it, or else a query."""
@@ -111,18 +121,37 @@ class Definitions:
         word, uses = subject_of(self._corpus, typed, self)
         if word != typed and subject_of(self._corpus, word, self)[0] == word:
             return self._open(word)
-        record = SenseRecord(self._project, self._corpus, self._text, word, uses)
+        record = SenseRecord(self._sense_entries, word, uses)
         return Senses(self._corpus, word, uses, record, self, lambda: self.resolved(NAMED))
 
     def inventories(self) -> dict[str, Inventory]:
-        """The words that have senses, as they were filed. No use is sorted for this."""
-        entries = [*carried_over(self._project), *self._project.journal.entries(SENSES)]
-        acts = standing([each for each in entries if each.scope in (self._text, "")])[0]
-        found = {
-            word: Inventory(step for each in acts if each.subject == word for step in each.body["steps"])
-            for word in dict.fromkeys(each.subject for each in acts)
-        }
+        """The senses of each word that has any, under the word as it was filed. They come without their labels."""
+
+        def without_uses(entry: Entry) -> list[Step]:
+            return [step | {"uses": []} if "uses" in step else step for step in entry.body["steps"]]
+
+        by_word = defaultdict(list)
+        for entry in (*self._sense_entries.carried(), *self._sense_entries.stored()):
+            by_word[entry.subject].append(entry)
+        found = {word: Inventory(steps_of(self._project.journal, own, without_uses)) for word, own in by_word.items()}
         return {word: inventory for word, inventory in found.items() if inventory.senses}
+
+    def sense_conflicts(self) -> list[Conflict]:
+        """Where merged copies disagree about senses or labels. No use is sorted for this."""
+        uses: dict[str, Hits] = {}
+        for filed in dict.fromkeys(each.subject for each in self._sense_entries.stored()):
+            try:
+                word, hits = subject_of(self._corpus, filed, self)
+            except WordtideError:  # its texts are gone, and its labels are not
+                word, hits = filed, Hits.at(np.empty(0))
+            uses[word] = hits
+        records = {word: SenseRecord(self._sense_entries, word, hits) for word, hits in uses.items()}
+        return [conflict for word, record in records.items() for conflict in sense_conflicts(record, word)]
+
+    def before_deletion(self) -> None:
+        """Store what it takes to find the senses, labels and periods again in another import of these texts."""
+        if self._project.journal.everything():
+            self._project.journal.add(self.texts.as_deleted(), *anchors_to_keep(self._project, self.texts.id))
 
     def set_names(self) -> list[str]:
         return [each.name for each in word_sets(self._project.journal)]

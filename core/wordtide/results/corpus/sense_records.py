@@ -1,50 +1,154 @@
-"""A word's senses in the project's journal, and the usages that earlier versions kept in the notebook."""
+"""The senses of a corpus's words in the project's journal, whichever import of the texts they were typed in."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.anchors import Anchor, AnchorFinder
 from wordtide.corpus.search.hits import Hits
-from wordtide.errors import WordtideError
-from wordtide.project.journal import Entry, standing
+from wordtide.project.journal import Entry, Journal, standing
 from wordtide.project.result import Siblings
+from wordtide.results.corpus.earlier_senses import SENSES, anchoring, carried_over, uses_in
+from wordtide.results.corpus.texts import CorpusTexts
 from wordtide.uses.contextual.cache import CACHE_FOLDER
-from wordtide.uses.senses import inventory as steps
 from wordtide.uses.senses.inventory import Step
+from wordtide.uses.senses.registers import ANY_TEXT, Origin
 
-SENSES = "senses"
-_ANY_TEXT = ""
-_WITHOUT_PASSAGES = "Named in an earlier version, under a ranking that is gone. Give it some examples."
+_SOUGHT_ANCHORS = 20
+"""Of an entry, to learn whether it is about any text of a corpus."""
+
+
+def anchored_body(project: Siblings, entry: Entry) -> dict[str, Any]:
+    """An act's body, with its "store" and "anchors" as far as they can be known."""
+    return entry.body if "store" in entry.body else entry.body | anchoring(project, entry)
+
+
+def anchor_in(entry: Entry, body: dict[str, Any], use: int) -> Anchor:
+    """If the corpus was deleted before labels had anchors, only the word and the use's id are known."""
+    stored = body.get("anchors", {}).get(str(use))
+    return Anchor(*stored) if stored else Anchor("", "", entry.subject, "", entry.scope, use)
+
+
+def id_elsewhere(anchor: Anchor) -> int:
+    """The id of a passage that is no use in this corpus. It is below zero, and the same in every import of its text."""
+    return -1 - int(hashlib.sha256(f"{anchor.text} {anchor.offset}".encode()).hexdigest()[:13], 16)
+
+
+def connected(first: Iterable[str], entries: Sequence[Entry]) -> set[str]:
+    """The ids of some texts, with all those whose senses were built on theirs, or the other way round."""
+    links = {frozenset((each.scope, *each.body.get("builds_on", ()))) for each in entries if each.body}
+    found = set(first)
+    while more := {texts for link in links if link & found for texts in link} - found:
+        found |= more
+    return found
+
+
+def steps_of(journal: Journal, entries: Sequence[Entry], body_of: Callable[[Entry], Sequence[Step]]) -> list[Step]:
+    """The steps of the acts that stand, each with its origin.
+
+    They start with the definition of any sense whose making was undone while another copy went on using it.
+    """
+    taken = []
+    for entry in standing(entries)[0]:
+        origin = Origin(journal.stamp(entry), entry.scope, entry.body.get("builds_on", ()))
+        taken += [step | {"origin": origin} for step in body_of(entry)]
+    undefined = {step.get(role) for step in taken for role in ("sense", "into")}
+    undefined -= {step["sense"] for step in taken if _makes_a_sense(step)}
+    makings = (step for each in reversed(entries) if each.body for step in each.body["steps"] if _makes_a_sense(step))
+    return [*{step["sense"]: step for step in makings if step["sense"] in undefined}.values(), *taken]
+
+
+def _makes_a_sense(step: Step) -> bool:
+    return step["do"] == "define" and {"name", "gloss", "rules"} <= step.keys()
+
+
+class SenseEntries:
+    """The journal's entries about senses that belong to a corpus."""
+
+    def __init__(self, project: Siblings, texts: CorpusTexts) -> None:
+        self.project = project
+        self.texts = texts
+        self._has_my_text: dict[str, bool] = {}
+
+    def stored(self) -> list[Entry]:
+        """Those that were made in these texts, or in a corpus that shares a labelled text or most of its texts."""
+        entries = self.project.journal.entries(SENSES)
+        mine = {ANY_TEXT, *filter(self.texts.continues, {self.texts.id, *(each.scope for each in entries)})}
+        mine |= {each.scope for each in entries if each.scope not in mine and self._is_about_my_text(each)}
+        mine = connected(mine, entries)
+        return [each for each in entries if each.scope in mine]
+
+    def carried(self, is_wanted: Callable[[str], bool] = lambda word: True) -> list[Entry]:
+        entries = carried_over(self.project, is_wanted)
+        return [each for each in entries if each.scope == ANY_TEXT or self.texts.continues(each.scope)]
+
+    def _is_about_my_text(self, entry: Entry) -> bool:
+        if entry.body and entry.id not in self._has_my_text:
+            own = self.texts.anchors
+            anchors = [Anchor(*each) for each in anchored_body(self.project, entry).get("anchors", {}).values()]
+            self._has_my_text[entry.id] = any(each.text in own.texts for each in anchors) or any(
+                map(own.has_text_of, islice(anchors, _SOUGHT_ANCHORS))
+            )
+        return self._has_my_text.get(entry.id, False)
 
 
 class SenseRecord:
     """Entries are filed under the word as it was then. New word rules may have renamed it, split it or merged it."""
 
-    def __init__(self, project: Siblings, corpus: Corpus, text: str, word: str, uses: Hits) -> None:
-        self._project, self._corpus, self.text, self._word, self._uses = project, corpus, text, word, uses
-        self.cache_folder = project.journal.path.with_name(CACHE_FOLDER)
+    def __init__(self, entries: SenseEntries, word: str, uses: Hits) -> None:
+        self._all = entries
+        self._journal = entries.project.journal
+        self._texts = entries.texts
+        self._corpus = entries.texts.corpus
+        self._word = word
+        self._uses = uses
+        self.cache_folder = self._journal.path.with_name(CACHE_FOLDER)
+        self._stored_ids: set[str] = set()
+        self._by_id: dict[str, Entry] = {}
+        self._anchors_elsewhere: dict[int, Anchor] = {}
+        self._last: tuple[object, list[Step]] = None, []
+        self._steps_here = cache(self._with_my_ids)
         self._is_about_my_uses = cache(self._labels_my_uses)
 
+    @cached_property
+    def finder(self) -> AnchorFinder:
+        return AnchorFinder(self._texts.anchors, self._uses)
+
     def steps(self) -> list[Step]:
-        return [step for entry in standing(self._entries())[0] for step in entry.body["steps"]]
+        entries = self._entries()
+        grounds = [(each.id, each.made) for each in entries], len(self._unstored())
+        if self._last[0] != grounds:
+            self._last = grounds, steps_of(self._journal, entries, lambda entry: self._steps_here(entry.id))
+        return self._last[1]
 
     def periods_checked(self) -> str | None:
-        return next(filter(None, (entry.body.get("periods") for entry in reversed(standing(self._entries())[0]))), None)
+        return None
 
-    def add(self, what: str, taken: Sequence[Step], periods: str | None = None) -> None:
+    def anchors_of(self, uses: Sequence[int]) -> list[Anchor]:
+        here = np.unique(np.array([use for use in uses if use >= 0], np.int64))
+        rows = self._uses.rows_of(here)
+        lengths = np.append(self._uses.lengths, 1)[rows]
+        anchors = dict(zip(here.tolist(), self._texts.anchors.of(Hits(here, lengths)), strict=True))
+        return [self._anchors_elsewhere.get(use) or anchors[use] for use in uses]
+
+    def add(self, what: str, taken: Sequence[Step]) -> None:
+        uses = list({use: None for step in taken for use in step.get("uses", ())})
         body = {
-            "periods": periods,
             "steps": list(taken),
-            "length": int(self._uses.lengths.min()),
+            "length": int(self._uses.lengths.min()) if len(self._uses) else 1,
             "is_word": self._word in self._corpus.word_ids,
+            "builds_on": sorted({each.scope for each in self._entries()} - {self._texts.id, ANY_TEXT}),
+            "store": self._texts.stores[-1],
+            "anchors": dict(zip(map(str, uses), self.anchors_of(uses), strict=True)),
         }
-        self._project.journal.add(*self._carried, Entry(SENSES, self.text, self._word, what, body))
+        self._journal.add(*self._carried, Entry(SENSES, self._texts.id, self._word, what, body))
 
     def undo(self) -> str | None:
         return self._take_back(standing(self._entries())[0])
@@ -59,64 +163,73 @@ class SenseRecord:
         if not entries:
             return None
         last = entries[-1]
-        self._project.journal.add(*self._carried, last._replace(body=None, undoes=last.id, id=""))
+        self._journal.add(*self._carried, last._replace(body=None, undoes=last.id, id=""))
         return last.what
 
     def _entries(self) -> list[Entry]:
-        stored = [each for each in self._project.journal.entries(SENSES) if each.scope in (self.text, _ANY_TEXT)]
-        self._by_id = {each.id: each for each in stored}
-        entries = [each for each in self._carried if each.id not in self._by_id] + stored
-        self._by_id |= {each.id: each for each in self._carried}
-        mine = {subject for subject in {each.subject for each in entries} if self._names_me(subject)}
+        stored = self._all.stored()
+        self._stored_ids = {each.id for each in stored}
+        entries = self._unstored() + stored
+        self._by_id |= {each.id: each for each in entries}
+        mine = set(filter(self._names_me, {each.subject for each in entries}))
         mine |= {each.subject for each in entries if each.subject not in mine and self._is_about_my_uses(each.id)}
         return [each for each in entries if each.subject in mine]
 
+    def _unstored(self) -> list[Entry]:
+        return [each for each in self._carried if each.id not in self._stored_ids]
+
     def _names_me(self, subject: str) -> bool:
         return subject == self._word or self._corpus.finder.match(subject) == self._word
+
+    def _with_my_ids(self, identifier: str) -> list[Step]:
+        """An entry's steps, with the ids that its uses have in this corpus."""
+        entry = self._by_id[identifier]
+        body = anchored_body(self._all.project, entry)
+        is_my_store = body.get("store", entry.scope) in self._texts.stores
+        ids = {}
+        for use in uses_in(entry).tolist():
+            if use < 0 or not is_my_store or not self._is_in_a_document(use):
+                ids[use] = self._find(anchor_in(entry, body, use))
+        return [
+            step | {"uses": [ids.get(use, use) for use in step["uses"]]} if ids and "uses" in step else step
+            for step in body["steps"]
+        ]
+
+    def _is_in_a_document(self, use: int) -> bool:
+        """A document that was left out may have been added again, and then has other ids."""
+        return bisect_right(self._document_edges, use) % 2 == 1
+
+    @cached_property
+    def _document_edges(self) -> list[int]:
+        return list(self._corpus.token_ranges.ravel().tolist())
+
+    def _find(self, anchor: Anchor) -> int:
+        use = self.finder.find(anchor)
+        if use is None:
+            use = id_elsewhere(anchor)
+            self._anchors_elsewhere[use] = anchor
+        return use
 
     def _labels_my_uses(self, identifier: str) -> bool:
         """Only between words of the corpus, past or present. A query's senses are its own."""
         entry = self._by_id[identifier]
         if not entry.body or not entry.body.get("is_word") or self._word not in self._corpus.word_ids:
             return False
-        ids = np.array([use for step in entry.body["steps"] for use in step.get("uses", ())], np.int64)
+        body = entry.body
+        if body.get("store", entry.scope) in self._texts.stores:
+            ids = uses_in(entry)
+            if not (self._uses.rows_of(ids) >= 0).any():
+                return False
+        elif not any(map(self._names_me, {each[2] for each in self._anchors_in(entry)})):
+            return False
+        ids = np.array([use for step in self._steps_here(identifier) for use in step.get("uses", ())], np.int64)
         rows = self._uses.rows_of(ids)
-        return bool((self._uses.lengths[rows[rows >= 0]] == entry.body["length"]).any())
+        return bool((self._uses.lengths[rows[rows >= 0]] == body["length"]).any())
+
+    def _anchors_in(self, entry: Entry) -> Iterable[Sequence[Any]]:
+        return anchored_body(self._all.project, entry).get("anchors", {}).values()
 
     @cached_property
     def _carried(self) -> list[Entry]:
         """They are stored along with the word's first change, so that merely looking writes nothing."""
-        return [entry for entry in carried_over(self._project, self._names_me) if entry.scope in (self.text, _ANY_TEXT)]
-
-
-def carried_over(project: Siblings, is_wanted: Callable[[str], bool] = lambda word: True) -> list[Entry]:
-    """Named usages as senses, seeded with their typical uses if the ranking that they were named under is there."""
-    stored, entries = {each.id for each in project.journal.entries(SENSES)}, []
-    for space, word, sorting in project.notebook.sortings():
-        identifier = hashlib.sha256(f"{space} {word}".encode()).hexdigest()[:32]
-        is_own_work = any(sorting["names"]) or len(sorting["names"]) < len(sorting["centres"])
-        if identifier in stored or not is_own_work or not is_wanted(word):
-            continue
-        text, taken = (
-            _ANY_TEXT,
-            [
-                steps.define(steps_id, name, _WITHOUT_PASSAGES)
-                for steps_id, name in _ids(identifier, sorting["names"])
-                if name
-            ],
-        )
-        for ranking in (each for each in project.results() if each.kind == "ranking"):
-            with suppress(WordtideError):  # a damaged ranking must not hide the names
-                if found := ranking.named_usages(space, word, sorting):  # type: ignore[attr-defined]
-                    text, names, seeds = found
-                    named = _ids(identifier, names)
-                    taken = [steps.define(*each) for each in named]
-                    taken += [steps.seed(sense, uses) for (sense, _), uses in zip(named, seeds, strict=True)]
-                    break
-        body = {"steps": taken, "length": word.count(" ") + 1, "is_word": True}
-        entries.append(Entry(SENSES, text, word, "carrying over the named usages", body, id=identifier))
-    return entries
-
-
-def _ids(identifier: str, names: Sequence[str]) -> list[tuple[str, str]]:
-    return [(f"{identifier[:12]} {number}", name) for number, name in enumerate(names)]
+        return self._all.carried(self._names_me)

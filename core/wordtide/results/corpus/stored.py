@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from wordtide.change.from_uses.baseline import Baseline
@@ -24,6 +25,7 @@ from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.store.documents import documents_table
 from wordtide.corpus.store.tokens import TOKEN_FOLDER
 from wordtide.corpus.variants.listing import as_corrections, variants_table
+from wordtide.errors import WordtideError
 from wordtide.files import load_json
 from wordtide.progress import Progress
 from wordtide.project.result import Recipe, Result
@@ -65,7 +67,13 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     @cached_property
     def definitions(self) -> Definitions:
-        return Definitions(self._project, self.data, self.text_id)
+        inputs = (each._record["recipe"]["inputs"] for each in self._revisions())
+        return Definitions(self._project, self.data, [each["texts"]["hash"] for each in inputs if "texts" in each])
+
+    def before_deletion(self) -> None:
+        with suppress(WordtideError):  # a damaged corpus can be deleted too
+            if not self.source_id:
+                self.definitions.before_deletion()
 
     @cached_property
     def histories(self) -> UseHistories:

@@ -25,7 +25,7 @@ from wordtide.files import load_json
 from wordtide.project.legacy import named_usages
 from wordtide.project.legacy.rankings import RETIRED_METHODS, current_request, with_change_points
 from wordtide.project.result import Recipe, Result
-from wordtide.results.corpus.sense_records import carried_over
+from wordtide.results.corpus.earlier_senses import carried_over
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
 from wordtide.settings import Values

@@ -1,46 +1,30 @@
 """A word's senses and labels as they stand, worked out from all the steps that have been taken.
 
-A step is a plain dictionary, as the project's journal stores it. The functions at the foot make them.
+A step is a plain dictionary, as the project's journal stores it. The functions at the foot make them. A stored step
+also has its `Origin`, under "origin". Steps without one count as successive.
 """
 
 from __future__ import annotations
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from wordtide.uses.senses.label_history import MAKERS as MAKERS
+from wordtide.uses.senses.label_history import PERSON as PERSON
+from wordtide.uses.senses.label_history import PROGRAM as PROGRAM
+from wordtide.uses.senses.label_history import UNCLEAR as UNCLEAR
+from wordtide.uses.senses.label_history import CurrentLabels, LabelHistories
+from wordtide.uses.senses.label_history import Label as Label
+from wordtide.uses.senses.registers import Moment, Origin
 from wordtide.uses.senses.rules import Rule
+from wordtide.uses.senses.sense_history import KEPT, REMOVED, CurrentSenses, SenseHistories
+from wordtide.uses.senses.sense_history import Sense as Sense
 
 Step = dict[str, Any]
-UNCLEAR = "unclear"
-"""Stands for a sense's id and its name, in the label of a use whose sense cannot be told."""
-PROGRAM, PERSON = "wordtide", "person"
-MAKERS = (PERSON, "script", "model")
-
-
-@dataclass
-class Sense:
-    id: str
-    name: str
-    gloss: str = ""
-    rules: list[Rule] = field(default_factory=list)
-    seeds: list[int] = field(default_factory=list)
-    """Uses that the program chose to stand for a suggested group. They are no labels."""
-    is_set_aside: bool = False
-    """Its uses take no checks and no share."""
-
-    @property
-    def is_closed(self) -> bool:
-        """It has only the uses that its rules match, or that are labelled so."""
-        return bool(self.rules) and not self.seeds and not any(rule.teaches for rule in self.rules)
-
-
-class Label(NamedTuple):
-    sense: str
-    made_by: str
-    weight: float
-    """Passages that were moved by the hundred were not all read, and teach less each."""
+_FULLY_READ_LABELS = 50
 
 
 class Choice(NamedTuple):
@@ -56,86 +40,101 @@ class Choice(NamedTuple):
 
 class Inventory:
     def __init__(self, steps: Iterable[Step]) -> None:
-        self.senses: dict[str, Sense] = {}
-        self.settled: dict[int, Label] = {}
-        """What a person said, or anyone in a blind check."""
-        self.supplied: dict[int, Label] = {}
-        """What a script or a model said. It never covers a settled label."""
-        self.checked: set[int] = set()
-        """The uses that were labelled blind, when they came up at random."""
         self.encoder: Choice | None = None
-        self._merged: dict[str, str] = {}
-        self._ever_named: dict[str, str] = {}
-        for step in steps:
-            getattr(self, f"_{step['do']}")(**{key: value for key, value in step.items() if key != "do"})
+        self._steps = list(steps)
+        self._senses = SenseHistories()
+        self._labels = LabelHistories()
+        for number, step in enumerate(self._steps):
+            fields = dict(step)
+            at = Moment(2 * number, fields.pop("origin", Origin()))  # odd numbers are for what a step implies
+            getattr(self, f"_{fields.pop('do')}")(at, **fields)
+        self.definitions = CurrentSenses(self._senses)
+        self.senses = self.definitions.senses
+        self.labels = CurrentLabels(self._labels, self._existing)
+        self.checks = self.labels.checks
+        """The blind answer for each use that came up at random. A later label does not change it."""
+        self.settled = self.labels.settled
+        """What a person last said, or else anyone in a blind check."""
+        self.supplied = self.labels.supplied
+        """What a script or a model said. It never covers a settled label."""
 
-    @property
-    def checks(self) -> dict[int, Label]:
-        """The blind answer for each checked use. A later label may differ from it."""
-        return {use: self.settled[use] for use in self.checked}
+    def _existing(self, sense: str) -> str | None:
+        standing = self.definitions.standing(sense)
+        return standing if standing in self.senses else None
 
-    def _set_aside(self, sense: str, aside: bool) -> None:
-        self.senses[self.standing(sense)].is_set_aside = aside
+    def implied_steps(self) -> list[Step]:
+        """The merges of senses that were made apart under one name. The next act stores them, so that they last."""
+        return [merge(sense, into) for sense, into in self.definitions.namesakes]
 
     def named(self, name: str) -> Sense | None:
         key = " ".join(name.split()).casefold()
         return next((each for each in self.senses.values() if each.name.casefold() == key), None)
 
     def once_named(self, name: str) -> Sense | None:
-        """Also if it has been renamed or merged since."""
-        return self.named(name) or self.senses.get(self.standing(self._ever_named.get(name.casefold(), "")))
+        """The sense of that name, also if it has been renamed or merged since."""
+        earlier = filter(None, map(self._existing, reversed(self.definitions.once_named(name))))
+        return self.named(name) or self.senses.get(next(earlier, ""))
 
-    def standing(self, sense: str) -> str:
-        """The id under which a sense goes now."""
-        while sense in self._merged:
-            sense = self._merged[sense]
-        return sense
+    def name_of(self, label: Label) -> str:
+        return UNCLEAR if label.sense == UNCLEAR else self.senses[label.sense].name
 
-    def _define(self, sense: str, name: str, gloss: str, rules: Sequence[Sequence[Any]]) -> None:
-        sense, namesake = self.standing(sense), self.named(name)
-        own = self.senses.setdefault(sense, Sense(sense, name))
-        own.name, own.gloss, own.rules = name, gloss, [Rule(*each) for each in rules]
-        self._ever_named[name.casefold()] = sense
-        if namesake and namesake is not own:  # two words with senses have been corrected into one
-            self._merge(sense, namesake.id)
+    def label_of(self, use: int) -> Label | None:
+        return self.settled.get(use) or self.supplied.get(use)
 
-    def _seed(self, sense: str, uses: Sequence[int]) -> None:
-        if own := self.senses.get(self.standing(sense)):
-            own.seeds = list(uses)
+    def was_labelled(self, use: int, name: str) -> bool:
+        """Whether the use has had a sense that has had this name, now or earlier."""
+        senses = [UNCLEAR] if name.strip().casefold() == UNCLEAR else self.definitions.once_named(name)
+        return any(use in self._ever_labelled[sense] for sense in senses)
 
-    def _label(self, sense: str | None, uses: Sequence[int], made_by: str, checked: bool = False) -> None:
-        labels = self.settled if made_by == PERSON or checked else self.supplied
+    @cached_property
+    def _ever_labelled(self) -> dict[str, set[int]]:
+        """For each sense, the uses that it was given to, and those that merges brought it."""
+        found = defaultdict(set)
+        for step in self._steps:
+            sense = step["sense"] if step["do"] == "label" else None
+            while sense:
+                found[sense].update(step["uses"])
+                sense = self.definitions.merged.get(sense)
+        return found
+
+    def _define(self, at: Moment, sense: str, **fields: Any) -> None:
+        self._senses.define(at, sense, fields)
+
+    def _seed(self, at: Moment, sense: str, uses: Sequence[int]) -> None:
+        self._senses.seed(at, sense, list(uses))
+
+    def _label(
+        self,
+        at: Moment,
+        sense: str | None,
+        uses: Sequence[int],
+        made_by: str,
+        checked: bool = False,
+        for_document: bool = False,
+    ) -> None:
         if sense is None:
-            for use in uses:
-                labels.pop(use, None)
-                self.supplied.pop(use, None)
-            self.checked &= self.settled.keys()
-        elif (sense := self.standing(sense)) in self.senses or sense == UNCLEAR:
-            labels |= dict.fromkeys(uses, Label(sense, made_by, 1.0 if checked else min((50 / len(uses)) ** 0.5, 1)))
-            self.checked.update(uses if checked else ())
+            self._labels.take_back(at, uses, made_by)
+            return
+        self._senses.note_use(at, sense)
+        if checked:
+            self._labels.check(at, uses, Label(sense, made_by, 1.0))
+        else:
+            weight = min((_FULLY_READ_LABELS / max(len(uses), 1)) ** 0.5, 1)
+            self._labels.label(at, uses, Label(sense, made_by, weight, for_document))
 
-    def _merge(self, sense: str, into: str) -> None:
-        sense, into = self.standing(sense), self.standing(into)
-        if sense != into and sense in self.senses and into in self.senses:
-            gone, kept = self.senses.pop(sense), self.senses[into]
-            self._merged[sense] = into
-            kept.gloss = "; ".join(dict.fromkeys(filter(None, (kept.gloss, gone.gloss))))
-            kept.rules, kept.seeds = list(dict.fromkeys(kept.rules + gone.rules)), kept.seeds + gone.seeds
-            for labels in (self.settled, self.supplied):
-                labels |= {use: each._replace(sense=into) for use, each in labels.items() if each.sense == sense}
+    def _merge(self, at: Moment, sense: str, into: str) -> None:
+        self._senses.set_fate(at, sense, into)
 
-    def _remove(self, sense: str) -> None:
-        self.senses.pop(sense := self.standing(sense), None)
-        self.settled, self.supplied = (
-            {use: each for use, each in labels.items() if each.sense != sense}
-            for labels in (self.settled, self.supplied)
-        )
-        self.checked &= self.settled.keys()
+    def _remove(self, at: Moment, sense: str) -> None:
+        self._senses.set_fate(at, sense, REMOVED)
 
-    def _recheck(self, sense: str) -> None:
-        self.checked = {use for use in self.checked if self.settled[use].sense != self.standing(sense)}
+    def _keep(self, at: Moment, sense: str) -> None:
+        self._senses.set_fate(at, sense, KEPT)
 
-    def _sort_by(self, encoder: dict[str, Any] | None) -> None:
+    def _recheck(self, at: Moment, sense: str) -> None:
+        self._labels.drop_checks(lambda label: self._senses.merged_so_far(label.sense) == sense)
+
+    def _sort_by(self, at: Moment, encoder: dict[str, Any] | None) -> None:
         self.encoder = Choice(**encoder) if encoder else None
 
 
@@ -144,16 +143,24 @@ def new_id() -> str:
 
 
 def define(sense: str, name: str, gloss: str = "", rules: Sequence[Rule] = ()) -> Step:
-    return {"do": "define", "sense": sense, "name": name, "gloss": gloss, "rules": [list(each) for each in rules]}
+    return change(sense, name=name, gloss=gloss, rules=[list(each) for each in rules])
+
+
+def change(sense: str, **fields: Any) -> Step:
+    """It names only what changes, so that one copy's new name and another's new gloss are no conflict."""
+    return {"do": "define", "sense": sense, **fields}
 
 
 def seed(sense: str, uses: Iterable[int]) -> Step:
     return {"do": "seed", "sense": sense, "uses": list(map(int, uses))}
 
 
-def label(sense: str | None, uses: Iterable[int], made_by: str, checked: bool = False) -> Step:
+def label(
+    sense: str | None, uses: Iterable[int], made_by: str, checked: bool = False, for_document: bool = False
+) -> Step:
     """Without a sense, the uses go back to being sorted by the program."""
-    return {"do": "label", "sense": sense, "uses": list(map(int, uses)), "made_by": made_by, "checked": checked}
+    step = {"do": "label", "sense": sense, "uses": list(map(int, uses)), "made_by": made_by, "checked": checked}
+    return step | {"for_document": True} if for_document else step
 
 
 def merge(sense: str, into: str) -> Step:
@@ -164,8 +171,9 @@ def remove(sense: str) -> Step:
     return {"do": "remove", "sense": sense}
 
 
-def set_aside(sense: str, aside: bool) -> Step:
-    return {"do": "set_aside", "sense": sense, "aside": aside}
+def keep(sense: str) -> Step:
+    """It overrules another copy's merge or removal."""
+    return {"do": "keep", "sense": sense}
 
 
 def recheck(sense: str) -> Step:

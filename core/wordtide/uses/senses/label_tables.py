@@ -1,7 +1,7 @@
-"""Labels that come in a table: `use,sense`, or `document,sense` for all of a document's uses."""
+"""Labels in tables. Those that come in have `use,sense`, or `document,sense` for all of a document's uses."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -10,18 +10,25 @@ import regex
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.in_tables import plain_heading
+from wordtide.corpus.search.anchors import Anchor, AnchorFinder
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.sheets import read_sheets
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted, some_of
-from wordtide.uses.senses.inventory import MAKERS, PROGRAM
+from wordtide.table import Table
+from wordtide.uses.senses.inventory import Inventory
+from wordtide.uses.senses.label_history import MAKERS, PROGRAM
 
+LABEL_COLUMNS = ("use", "before", "word", "after", "document", "sense", "set_by", "how")
 _HEADINGS = {
     "use": ("use", "use id", "uses"),
     "document": ("document", "documents", "file", "file name", "filename"),
     "sense": ("sense", "senses", "label"),
     "set_by": ("set by",),
     "guess": ("guess",),
+    "before": ("before",),
+    "word": ("word",),
+    "after": ("after",),
 }
 _WHOLE_NUMBER = regex.compile(r"[0-9]{1,15}(?:[.,]0{1,2})?|[0-9]{1,3}(?:[,. '’][0-9]{3}){1,4}")
 
@@ -31,13 +38,29 @@ class Given(NamedTuple):
     made_by: str | None
     """None if the table does not say."""
     line: int
+    is_exported: bool
+    is_for_document: bool
 
 
-def read_labels(path: Path, corpus: Corpus, uses: Hits, subject: str) -> tuple[dict[int, Given], list[str]]:
+def labels_table(inventory: Inventory, anchors: Mapping[int, Anchor]) -> Table:
+    """The labels of some uses, each with its passage. It needs no corpus, and can be imported again."""
+    rows = []
+    for use, anchor in sorted(anchors.items(), key=lambda each: (each[1].document, each[1].offset)):
+        if label := inventory.label_of(use):
+            passage = anchor.before.strip(), anchor.word, anchor.after.strip(), anchor.document
+            how = "checked" if use in inventory.checks else "labelled"
+            rows.append((None, *passage, inventory.name_of(label), label.made_by, how))
+    return Table(LABEL_COLUMNS, rows)
+
+
+def read_labels(
+    path: Path, corpus: Corpus, uses: Hits, finder: AnchorFinder, subject: str
+) -> tuple[dict[int, Given], list[str]]:
     """By the uses' ids, with notes on the rows that gave none. A single faulty row stops it all."""
     labels: dict[int, Given] = {}
     whole_documents: dict[int, Given] = {}
     documents, guesses, without_uses = _DocumentNames(corpus), 0, []
+    not_found = []
     for line, row in _rows(path):
         where, maker = f"“{path.name}”, line {line}", row.get("set_by", "").lower()
         if not row["sense"]:
@@ -48,9 +71,17 @@ def read_labels(path: Path, corpus: Corpus, uses: Hits, subject: str) -> tuple[d
             continue
         if maker and maker not in (*MAKERS, PROGRAM):
             raise WordtideError(f"{where}: set_by must be {', '.join(MAKERS)} or empty, not “{row['set_by']}”.")
-        given = Given(row["sense"], maker if maker in MAKERS else None, line)
-        if row.get("use"):
-            ids, into = [_use(row, where, corpus, uses, subject)], labels
+        anchor = _anchor(row)
+        is_for_document = not anchor and not row.get("use")
+        given = Given(row["sense"], maker if maker in MAKERS else None, line, bool(maker), is_for_document)
+        if anchor:
+            # The ids of an export hold only in its own import of the texts, so its wording decides.
+            use = _number(row, where) if row.get("use") else None
+            found = use if use is not None and finder.fits(use, anchor) else finder.find(anchor)
+            ids, into = [] if found is None else [found], labels
+            not_found += [] if ids else [str(line)]
+        elif row.get("use"):
+            ids, into = [_use(row, where, uses, subject)], labels
         elif row.get("document"):
             ids, into = (
                 uses.starts[slice(*uses.starts.searchsorted(documents.tokens(row["document"], where)))].tolist(),
@@ -65,6 +96,9 @@ def read_labels(path: Path, corpus: Corpus, uses: Hits, subject: str) -> tuple[d
                     f"{where} says “{given.sense}” of what line {earlier.line} calls “{earlier.sense}”."
                 )
     notes = [f"No use of “{subject}” is in {some_of(without_uses)}."] if without_uses else []
+    if not_found:
+        lines = f"{'lines' if len(not_found) > 1 else 'line'} {some_of(not_found)}"
+        notes.append(f"Passed over, because this corpus has no such passage with “{subject}”: {lines}.")
     if guesses:
         notes.append(f"Passed over: {counted(guesses, 'row')} with the program's own guess (set_by is {PROGRAM}).")
     if not labels and not whole_documents:
@@ -92,12 +126,22 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     raise WordtideError(f"“{path.name}” needs the columns “use” and “sense”, or “document” and “sense”.")
 
 
-def _use(row: dict[str, str], where: str, corpus: Corpus, uses: Hits, subject: str) -> int:
+def _anchor(row: dict[str, str]) -> Anchor | None:
+    """The passage that a row quotes, as an export does."""
+    is_quoted = "use" in row and all(key in row for key in ("document", "before", "word", "after")) and row["word"]
+    return Anchor(row["document"], row["before"], row["word"], row["after"]) if is_quoted else None
+
+
+def _number(row: dict[str, str], where: str) -> int:
     if not _WHOLE_NUMBER.fullmatch(row["use"]):
         raise WordtideError(
             f"{where}: “{row['use']}” is not the id of a use. Take it from the column “use” of an export."
         )
-    use = int(regex.sub(r"[.,]0{1,2}$|\D", "", row["use"]))
+    return int(regex.sub(r"[.,]0{1,2}$|\D", "", row["use"]))
+
+
+def _use(row: dict[str, str], where: str, uses: Hits, subject: str) -> int:
+    use = _number(row, where)
     if uses.rows_of(np.array([use]))[0] < 0:
         raise WordtideError(
             f"{where}: {use} is not a use of “{subject}”. Is the table another word's, or another corpus's?"

@@ -1,0 +1,197 @@
+"""Anchors name a passage by its text and its wording, so that it is found again in another import.
+
+A use's id is only its place in one token store. Where an anchor fits two uses equally well, it finds neither.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.passage import excerpt
+from wordtide.corpus.store.tokens import TokenStore
+
+_CONTEXT_LETTERS = 70
+_HASHED_END_BYTES = 2048
+_KEY_LETTERS = 16
+"""So many letters beside the word must be unchanged, on one side at least."""
+_LEAST_COMPARED_LETTERS = 40
+_LEAST_SIMILARITY = 0.85
+_NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
+
+
+class Anchor(NamedTuple):
+    document: str
+    before: str
+    word: str
+    after: str
+    text: str = ""
+    """The fingerprint of the text, as its file gave it. A row of a table has none."""
+    offset: int = -1
+    """The word's first byte in that text."""
+
+
+def fingerprint(store: TokenStore, number: int) -> str:
+    """A short hash of a stored text's length and its two ends, since a text may be gigabytes long."""
+    text = store.text_of(number)
+    ends = bytes(text[:_HASHED_END_BYTES]) + bytes(text[-_HASHED_END_BYTES:])
+    return hashlib.sha256(b"%d %b" % (len(text), ends)).hexdigest()[:16]
+
+
+class Anchors:
+    """Makes the anchors of a corpus's tokens."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        store = corpus.store
+        self.text_edges = store.first_tokens(store.document_sentence).astype(np.int64)
+        """The first token of each stored text, and one more for the end."""
+        self.fingerprint = cache(lambda number: fingerprint(store, number))
+
+    @cached_property
+    def texts(self) -> dict[str, list[int]]:
+        """The numbers of the stored texts, by their fingerprints."""
+        found = defaultdict(list)
+        for number in range(len(self.text_edges) - 1):
+            found[fingerprint(self.corpus.store, number)].append(number)
+        return dict(found)
+
+    def of(self, hits: Hits) -> list[Anchor]:
+        corpus = self.corpus
+        texts = self.text_edges.searchsorted(hits.starts, "right") - 1
+        offsets = corpus.store.layer("token_byte")[hits.starts]
+        columns = (hits.starts, hits.lengths, corpus.document_of(hits.starts), texts, offsets)
+        return [
+            Anchor(
+                corpus.documents[document].name if document >= 0 else "",
+                *excerpt(corpus, token, length, _CONTEXT_LETTERS, mark=""),
+                self.fingerprint(text),
+                offset,
+            )
+            for token, length, document, text, offset in zip(*(each.tolist() for each in columns), strict=True)
+        ]
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for number, document in enumerate(self.corpus.documents):
+            found[_name_parts(document.name)[0][-1]].append(number)
+        return dict(found)
+
+    def documents_called(self, name: str) -> list[int]:
+        """The documents of that name, also if they were imported from another level of folders, or split."""
+        candidates = self._by_file_name.get(_name_parts(name)[0][-1], [])
+        exact = [number for number in candidates if self.corpus.documents[number].name == name]
+        return exact or [number for number in candidates if _same_name(name, self.corpus.documents[number].name)]
+
+    def has_text_of(self, anchor: Anchor) -> bool:
+        """Whether the anchor's text is stored here, or a document of its name has its wording."""
+        if anchor.text in self.texts:
+            return True
+        words = f"{anchor.before}{anchor.word}{anchor.after}".encode().split()
+        wording = regex.compile(rb"\s+".join(map(regex.escape, words)))
+        first_tokens = self.corpus.token_ranges[self.documents_called(anchor.document), 0]
+        texts = np.unique(self.text_edges.searchsorted(first_tokens, "right") - 1).tolist()
+        return any(wording.search(self.corpus.store.text_of(number)) for number in texts)
+
+
+class AnchorFinder:
+    """Finds anchors among the uses of one word."""
+
+    def __init__(self, anchors: Anchors, uses: Hits) -> None:
+        self._anchors = anchors
+        self._uses = uses
+        self._in_text = cache(lambda number: self._between(*anchors.text_edges[number : number + 2]))
+        self._in_document = cache(self._index_document)
+
+    def find(self, anchor: Anchor) -> int | None:
+        """The id of the use that the anchor names, if it is here."""
+        texts = self._anchors.texts.get(anchor.text, []) if anchor.text else []
+        fitting = [(use, own) for number in texts for use, own in self._at_offset(number, anchor)]
+        if len(fitting) > 1:  # the corpus has the same text twice
+            named = [(use, own) for use, own in fitting if own.document == anchor.document]
+            fitting = named or [(use, own) for use, own in fitting if _same_name(own.document, anchor.document)]
+        if texts:
+            return fitting[0][0] if len(fitting) == 1 else None
+        return self._by_wording(anchor)
+
+    def fits(self, use: int, anchor: Anchor) -> bool:
+        """Whether this is a use of the word, with the anchor's wording."""
+        row = int(self._uses.rows_of(np.array([use]))[0])
+        return row >= 0 and bool(_similarity(self._anchors.of(self._uses[row : row + 1])[0], anchor))
+
+    def _between(self, first: int, end: int) -> list[tuple[int, Anchor]]:
+        uses = self._uses[slice(*self._uses.starts.searchsorted([first, end]))]
+        return list(zip(uses.starts.tolist(), self._anchors.of(uses), strict=True))
+
+    def _at_offset(self, number: int, anchor: Anchor) -> Sequence[tuple[int, Anchor]]:
+        """The use whose bytes overlap the anchor's, since the words may be broken differently."""
+        uses = self._in_text(number)
+        place = bisect_left(uses, anchor.offset, key=lambda each: each[1].offset)
+        for use, own in [*uses[place : place + 1], *uses[max(place - 1, 0) : place]]:
+            first, second = sorted((own, anchor), key=lambda each: each.offset)
+            if second.offset < first.offset + len(first.word.encode()) and _similarity(own, anchor):
+                return [(use, own)]
+        return []
+
+    def _index_document(self, number: int) -> dict[tuple[int, str], list[tuple[int, Anchor]]]:
+        index = defaultdict(list)
+        for use, own in self._between(*self._anchors.corpus.token_ranges[number]):
+            for key in _keys(own):
+                index[key].append((use, own))
+        return index
+
+    def _by_wording(self, anchor: Anchor) -> int | None:
+        indexes = map(self._in_document, self._anchors.documents_called(anchor.document))
+        candidates = dict(each for index in indexes for key in _keys(anchor) for each in index.get(key, ()))
+        scores = {use: _similarity(own, anchor) for use, own in candidates.items()}
+        best = [use for use, score in scores.items() if score and score == max(scores.values())]
+        return best[0] if len(best) == 1 else None
+
+
+def _sides(anchor: Anchor) -> tuple[str, str]:
+    """The letters before the word, read backwards, and those from the word on."""
+    return _letters(anchor.before)[::-1], _letters(anchor.word + anchor.after)
+
+
+def _letters(text: str) -> str:
+    return str(_NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", text)).casefold())
+
+
+def _keys(anchor: Anchor) -> Iterable[tuple[int, str]]:
+    return enumerate(side[:_KEY_LETTERS] for side in _sides(anchor))
+
+
+def _similarity(first: Anchor, second: Anchor) -> float:
+    """How alike two wordings are on the side where they differ more, or 0 if they are different passages."""
+    pairs = list(zip(_sides(first), _sides(second), strict=True))
+    if all(own == other for own, other in pairs):
+        return 1.0
+    shared = [(own[: len(other)], other[: len(own)]) for own, other in pairs]
+    if sum(len(own) for own, _ in shared) < _LEAST_COMPARED_LETTERS:
+        return 0.0
+    ratio = min(1.0 if own == other else SequenceMatcher(None, own, other, False).ratio() for own, other in shared)
+    return ratio if ratio >= _LEAST_SIMILARITY else 0.0
+
+
+def _name_parts(name: str) -> tuple[list[str], list[str]]:
+    """A document's folders and file, and what names it within the file."""
+    path, *parts = unicodedata.normalize("NFC", name).casefold().split("#")
+    return path.split("/"), parts
+
+
+def _same_name(first: str, second: str) -> bool:
+    paths, parts = zip(_name_parts(first), _name_parts(second), strict=True)
+    same_path = all(own == other for own, other in zip(*map(reversed, paths), strict=False))
+    return same_path and all(own == other for own, other in zip(*parts, strict=False))

@@ -1,0 +1,79 @@
+"""Where merged copies disagree about a word's senses or labels, in the scholar's words."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from wordtide.corpus.search.anchors import Anchor
+from wordtide.errors import counted
+from wordtide.project.conflicts import Conflict
+from wordtide.results.corpus.sense_records import SenseRecord
+from wordtide.uses.senses import inventory as steps
+from wordtide.uses.senses.inventory import Inventory, Step
+from wordtide.uses.senses.label_history import PERSON, LabelDispute
+from wordtide.uses.senses.rules import Rule
+from wordtide.uses.senses.sense_history import FATE, KEPT, REMOVED, Dispute
+
+_FIELDS = {
+    "name": "The name of",
+    "gloss": "The gloss of",
+    "rules": "The queries of",
+    "is_set_aside": "Whether to count",
+}
+
+Side = tuple[str, Step]
+"""What a copy says, and the step that makes it hold."""
+
+
+def sense_conflicts(record: SenseRecord, word: str) -> Iterator[Conflict]:
+    inventory = Inventory(record.steps())
+
+    def settle(sides: Sequence[Side], side: int) -> None:
+        record.add("settling a conflict", [*Inventory(record.steps()).implied_steps(), sides[side][1]])
+
+    def conflict(about: str, sides: Sequence[Side]) -> Conflict:
+        return Conflict(about, [text for text, _ in sides], partial(settle, sides))
+
+    for dispute in inventory.definitions.disputes():
+        name = inventory.senses[dispute.sense].name
+        about = f"{_FIELDS.get(dispute.field, 'Whether to keep')} the sense “{name}” of “{word}”"
+        yield conflict(about, [_side_on_sense(inventory, dispute, value) for value in dispute.values])
+    disputes = list(inventory.labels.disputes())
+    for each, anchor in zip(disputes, record.anchors_of([each.use for each in disputes]), strict=True):
+        yield conflict(_about_use(anchor), _sides_on_use(inventory, each))
+
+
+def _side_on_sense(inventory: Inventory, dispute: Dispute, value: Any) -> Side:
+    if dispute.field == FATE:
+        return _side_on_fate(inventory, dispute.sense, value)
+    if dispute.field == "rules":
+        text = "; ".join(f"Uses {Rule(*each)}" for each in value) or "No query"
+    elif dispute.field == "is_set_aside":
+        text = "Set it aside" if value else "Count it"
+    else:
+        text = value or "No gloss"
+    return text, steps.change(dispute.sense, **{dispute.field: value})
+
+
+def _side_on_fate(inventory: Inventory, sense: str, fate: str) -> Side:
+    if fate == REMOVED:
+        return "Remove it, with its labels", steps.remove(sense)
+    if fate == KEPT:
+        labels = sum(each.sense == sense for each in (inventory.supplied | inventory.settled).values())
+        return f"Keep it, with its {counted(labels, 'label')}", steps.keep(sense)
+    into = inventory.senses[inventory.definitions.standing(fate)]
+    return f"Merge it into “{into.name}”", steps.merge(sense, into.id)
+
+
+def _about_use(anchor: Anchor) -> str:
+    return f"The sense of “{anchor.word}” in “{anchor.before}{anchor.word}{anchor.after}” ({anchor.document})"
+
+
+def _sides_on_use(inventory: Inventory, dispute: LabelDispute) -> list[Side]:
+    return [
+        (
+            inventory.name_of(label) + ("" if label.made_by == PERSON else f" (by a {label.made_by})"),
+            steps.label(label.sense, [dispute.use], label.made_by, dispute.is_check),
+        )
+        for label in dispute.labels
+    ]

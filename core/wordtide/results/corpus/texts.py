@@ -1,0 +1,78 @@
+"""Which texts a corpus has, so that what was typed about them is found again in another import of them."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.anchors import Anchors
+from wordtide.errors import WordtideError
+from wordtide.project.journal import Entry
+from wordtide.project.result import Siblings
+
+DELETED_TEXTS = "deleted texts"
+"""The topic under which a sample of a corpus's fingerprints is kept when the corpus is deleted."""
+_SAMPLED_TEXTS = 64
+
+
+class CorpusTexts:
+    def __init__(self, project: Siblings, corpus: Corpus, hashes: Sequence[str]) -> None:
+        """`hashes` are those of the texts of the import, and of each addition since."""
+        self._project = project
+        self.corpus = corpus
+        self.id = hashes[0]
+        """The same for all revisions, and for the same files imported again."""
+        self.stores = list(
+            accumulate(hashes, lambda store, added: hashlib.sha256(f"{store}{added}".encode()).hexdigest())
+        )
+        """The ids of the token store as it grew. A use's id from any of them holds here."""
+        self._continued: dict[str, bool] = {self.id: True}
+
+    @cached_property
+    def anchors(self) -> Anchors:
+        return Anchors(self.corpus)
+
+    def sample(self) -> list[str]:
+        """The fingerprints of some texts, at even steps."""
+        number = len(self.anchors.text_edges) - 1
+        return [self.anchors.fingerprint(each) for each in range(0, number, 1 + number // _SAMPLED_TEXTS)]
+
+    def continues(self, texts: str) -> bool:
+        """Whether this corpus has at least half of the texts of the corpus that had this id."""
+        if texts not in self._continued:
+            sample = self._sample_of(texts)
+            if not sample:
+                return False
+            self._continued[texts] = 2 * sum(each in self.anchors.texts for each in sample) >= len(sample)
+        return self._continued[texts]
+
+    def _sample_of(self, texts: str) -> list[str]:
+        for revision in revisions_with(self._project, texts)[:1]:
+            with suppress(WordtideError):  # a damaged corpus must not hide this one's senses
+                return list(revision.definitions.texts.sample())
+        return list(self._project.journal.latest(DELETED_TEXTS).get(texts, ()))
+
+    def as_deleted(self) -> Entry:
+        identifier = hashlib.sha256(f"{DELETED_TEXTS} {self.id}".encode()).hexdigest()[:32]
+        return Entry(DELETED_TEXTS, "", self.id, "deleting a corpus", self.sample(), id=identifier)
+
+    def newest(self, topic: str) -> Any:
+        """What is filed under the id of these texts or, failing that, of any that they continue."""
+        bodies = self._project.journal.latest(topic)
+        if self.id in bodies:
+            return bodies[self.id]
+        return next((body for texts, body in reversed(bodies.items()) if self.continues(texts)), None)
+
+
+def revisions_with(project: Siblings, texts: str) -> list[Any]:
+    """The stored revisions of corpora whose texts have this id, oldest first."""
+    found = []
+    for corpus in (each for each in project.last_seen() if each.kind == "corpus"):
+        with suppress(WordtideError, KeyError, AttributeError):  # an earlier revision may be missing or unreadable
+            found += [corpus] if corpus.text_id == texts else []  # type: ignore[attr-defined]
+    return found
