@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton, QWidget
@@ -10,11 +11,17 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton, QW
 from wordtide import Project, Senses, StoredCampaign, StoredCorpus, Table, WordtideError
 from wordtide.benchmarks.surface import DUREL, SENSE, is_about
 from wordtide.corpus.surface import TABLE_ENDINGS
-from wordtide.uses.surface import PERSON, Shares
+from wordtide.uses.surface import PERSON, LabelImport, Shares
 from wordtide_app.background import Lookup
 from wordtide_app.jobs import project_job
+from wordtide_app.pages.senses.label_tables import ImportPreview
 from wordtide_app.widgets.dialogs import ask_file, ask_save_table
 from wordtide_app.widgets.table import save_table
+
+
+def _plan_import(senses: Senses, path: Path) -> tuple[Senses, LabelImport, Table]:
+    plan = senses.plan_import(path, made_by=PERSON)
+    return senses, plan, senses.changes_table(plan)
 
 
 class Exchange(QObject):
@@ -36,6 +43,8 @@ class Exchange(QObject):
         self.menu = QMenu(self.menu_button)
         self.menu.aboutToShow.connect(self._offer)
         self.menu_button.setMenu(self.menu)
+        self._planning = Lookup(self, self._preview)
+        self._planning.failed.connect(lambda text: self.told.emit(text, "fault"))
 
     def _offer(self) -> None:
         senses, shares = self._senses(), self._shares()
@@ -90,8 +99,20 @@ class Exchange(QObject):
             f"({' '.join(f'*{each}' for each in TABLE_ENDINGS)})"
         )
         if path := ask_file(self._parent, "Import labels", kinds):
-            senses = self._senses()
-            self._work(lambda: " ".join(senses.import_labels(path, made_by=PERSON)))
+            self.told.emit("Reading the table…", "info")
+            self._planning.ask(partial(_plan_import, self._senses(), path))
+
+    def _preview(self, planned: tuple[Senses, LabelImport, Table]) -> None:
+        senses, plan, changes = planned
+        self.told.emit("", "info")
+        self.preview = preview = ImportPreview(self._parent, plan, changes)
+
+        def store() -> None:
+            replace = preview.replace.isChecked()
+            self._work(lambda: " ".join(senses.apply_import(plan, replace)))
+
+        preview.accepted.connect(store)
+        preview.open()
 
     def _ask_colleagues(self) -> None:
         question = "Colleagues will name the sense of passages that are drawn at random. How many?"

@@ -1,0 +1,58 @@
+"""Two lists of labels: those that an import would change, and those whose passages are no uses any more."""
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+
+from wordtide import Senses, Table
+from wordtide.errors import counted
+from wordtide.uses.surface import REPLACEABLE, LabelImport
+from wordtide_app.theme import MARGIN
+from wordtide_app.widgets.basics import button, column, label, row
+from wordtide_app.widgets.table import DataTable, TableDialog
+from wordtide_app.widgets.table_model import Column
+
+_PASSAGE = (
+    Column("before", "Before", right=True, keep_end=True),
+    Column("word", "Word", 80),
+    Column("after", "After"),
+    Column("document", "Document", 130, keep_end=True),
+)
+_ELSEWHERE = (
+    "You labelled these passages, but they are now in a joined phrase, under another word, or in a text that this "
+    "corpus lacks. Their labels are kept and exported, and count again when the passages come back."
+)
+
+
+class ImportPreview(QDialog):
+    """Shows what a table of labels would change. It stores nothing itself."""
+
+    def __init__(self, parent: QWidget, plan: LabelImport, changes: Table) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import labels")
+        self._plan = plan
+        self.summary = label()
+        self.table = DataTable("Changes to the labels", "use")
+        self.table.when_empty = "The table would change nothing."
+        own = Column("now", "Label now", 100), Column("sense", "In the table", 100), Column("outcome", "Outcome", 210)
+        self.table.show_table(changes, [*own, *_PASSAGE])
+        held = plan.number(*REPLACEABLE)
+        self.replace = QCheckBox(f"Also replace the {counted(held, 'label')} that would be kept")
+        self.replace.toggled.connect(self._summarise)
+        self.import_button = button("Import", self.accept, "primary")
+        buttons = row(self.replace, None, button("Cancel", self.reject), self.import_button)
+        self.setLayout(column(self.summary, self.table, buttons, grow=self.table, margin=MARGIN))
+        self.replace.setVisible(bool(held))
+        self.finished.connect(self.deleteLater)
+        self.resize(1080, 520)
+        self._summarise()
+
+    def _summarise(self) -> None:
+        replace = self.replace.isChecked()
+        self.summary.setText(" ".join(self._plan.summary(replace)))
+        self.import_button.setEnabled(bool(self._plan.taken(replace)))
+
+
+def labels_elsewhere(parent: QWidget, senses: Senses) -> TableDialog:
+    columns = [Column("sense", "Sense", 120), *_PASSAGE]
+    dialog = TableDialog(parent, "Labelled, but no longer uses", _ELSEWHERE, senses.labels_elsewhere(), columns)
+    dialog.resize(900, 440)
+    return dialog
