@@ -1,7 +1,7 @@
 """A figure on the screen: what it says under the pointer, and what a click on it means."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -44,6 +44,10 @@ class Chart:
     """A map can be zoomed and dragged."""
     has_stretches: bool = False
     """Whether a drag chooses a stretch of the x axis."""
+
+    def noting(self, notes: Sequence[str]) -> "Chart":
+        """The same, with more sentences under it. They stay with it in pins and in print."""
+        return replace(self, figure=replace(self.figure, note=" ".join([*notes, self.figure.note]).strip()))
 
     @property
     def title(self) -> str:

@@ -27,7 +27,8 @@ class PlotPanel(QWidget):
         super().__init__()
         self.chart: Chart | None = None
         self._is_drawn, self._why_empty = False, ""
-        self._name, self._with_key = name, with_key
+        self._name = name
+        self.with_key = with_key
         self.save_button, self.pin_button = button("Figure…", self._make_figure), button("Pin", self._pin)
         self.save_button.setToolTip("Save it for print, as PDF, SVG, PNG or TIFF, or save its data")
         self.pin_button.setToolTip("Keep this plot in the notebook, for the report")
@@ -83,7 +84,7 @@ class PlotPanel(QWidget):
             self.plot.setAccessibleDescription(self.chart.title)
             self.plot.setMouseEnabled(self.chart.is_map, self.chart.is_map)
             self.plot.getViewBox().has_stretches = self.chart.has_stretches
-            paint(self.plot, self.chart.figure, colours(), self._with_key)
+            paint(self.plot, self.chart.figure, colours(), self.with_key)
 
     def zoom(self, factor: float | None) -> None:
         """None shows everything again."""

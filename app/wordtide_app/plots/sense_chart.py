@@ -1,9 +1,9 @@
-"""The shares of a word's senses: a cluster or a stack of bars for each period, and a row of those for each group."""
+"""The shares of a word's senses: a cluster or a stack of bars for each cell, where there are no years for lines."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from wordtide.errors import counted, in_figures
+from wordtide.errors import counted, in_figures, in_prose
 from wordtide.figures.surface import FAINT, QUIET, TEXT, Figure, Ink, Mark, bars, labels, short_number, strokes
 from wordtide.uses.surface import CHECKED, UNCHECKED, Shares, Sorting
 from wordtide_app.plots.chart import Chart
@@ -17,6 +17,11 @@ _UNCHECKED = "Dashed bars are unchecked."
 
 def sense_ink(sorting: Sorting, sense: int) -> Ink:
     return sense if sense < sorting.unclear else QUIET if sense == sorting.unclear else FAINT
+
+
+def set_aside_note(sorting: Sorting) -> list[str]:
+    names = [f"“{each.name.strip('“”')}”" for each in sorting.senses if each.is_set_aside]
+    return [f"Set aside: {in_prose(names)}."] if names else []
 
 
 def _size(uses: float) -> str:
@@ -117,9 +122,12 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
             for height, text in ((0, "0"), (50, partition.groups[group]), (100, "100"))
         ]
     notes = [_UNCHECKED] if (status == UNCHECKED).any() else []
-    notes += [f"Estimated from {counted(len(shares.sample), 'checked use')}."] if (status == CHECKED).any() else []
+    notes += (
+        [f"Estimated from guesses and {counted(len(shares.sample), 'check')}."] if (status == CHECKED).any() else []
+    )
     notes += [f"The {MOST_GROUPS} groups with most uses are shown."] if len(partition.groups) > MOST_GROUPS else []
     notes += [SPREAD_NOTE] if partition.is_spread else []
+    notes += set_aside_note(sorting)
     y_range = (
         -_ROW * (len(groups) - 1.0),
         130.0 if partition.by else 103.0 if stacked else float(ceiling.max(initial=1)) * 1.12,
@@ -159,8 +167,8 @@ def sense_chart(word: str, shares: Shares, stacked: bool) -> Chart:
         ]
         if shares.status[cell] == CHECKED:
             lines.append(
-                f"95% interval {shares.low[cell, sense]:.0%} to {shares.high[cell, sense]:.0%}, from "
-                f"{shares.checked[cell]:,} checks"
+                f"95% interval {shares.low[cell, sense]:.0%} to {shares.high[cell, sense]:.0%}, with "
+                f"{counted(int(shares.checked[cell]), 'check')} here"
             )
         elif shares.status[cell] == UNCHECKED:
             lines.append("Unchecked: these are the program's guesses.")

@@ -15,10 +15,13 @@ from wordtide.concepts.curves import Curves
 from wordtide.concepts.differences import differences
 from wordtide.concepts.frequency import frequency
 from wordtide.concepts.keywords import keywords
-from wordtide.corpus.partition import FINE, Partition, partition
+from wordtide.concepts.sense_lines import SenseLines
+from wordtide.corpus.partition import FINE, NAMED, Partition
+from wordtide.corpus.search.syntax import split_list
 from wordtide.errors import counted
 from wordtide.project.word_sets import save_word_set, word_set, word_sets
 from wordtide.results.corpus.definitions import Definitions
+from wordtide.results.corpus.sense_notes import sense_notes
 from wordtide.table import Table
 from wordtide.uses.contextual.cache import VectorCache
 from wordtide.uses.contextual.reading import cautions
@@ -47,6 +50,7 @@ def say(notes: Sequence[str]) -> None:
 @click.option("--examples", metavar="TABLE", type=PATH, help="Labels to store: use,sense or document,sense.")
 @click.option("--set-by", type=click.Choice(MAKERS, case_sensitive=False), default="script", help="Who made them.")
 @click.option("--shares", is_flag=True, help="List the senses' shares, and not the uses.")
+@click.option("--by-year", is_flag=True, help="List their shares year by year, as they are plotted.")
 @click.option("--encoder", metavar="NAME", help="Sort with this pretrained encoder from now on; “none” goes back.")
 @click.option("--alone", is_flag=True, help="The encoder sorts without the corpus's own vectors.")
 @click.option("--uses", metavar="N", type=int, help=f"The most uses that the encoder reads. Default: {USUAL_USES}.")
@@ -61,6 +65,7 @@ def senses(
     examples: Path | None,
     set_by: str,
     shares: bool,
+    by_year: bool,
     encoder: str | None,
     alone: bool,
     uses: int | None,
@@ -70,6 +75,7 @@ def senses(
     where: Sequence[str],
 ) -> None:
     """List every use of a word or phrase with its sense, or the senses' shares over time."""
+    shares = shares or by_year
     if (by or periods) and not shares:
         raise click.UsageError("--by and --periods divide the shares, so they need --shares.")
     if (alone or uses is not None) and encoder is None:
@@ -77,10 +83,9 @@ def senses(
     if compare and shares:
         raise click.UsageError("Give either --compare or --shares.")
     checkpoint = None if encoder is None or encoder.lower() == "none" else find_encoder(encoder)
-    study = Project(project).corpus(corpus).senses(word)
-    cells = partition(
-        study.corpus, periods or study.usual_periods, by, conditions(where)
-    )  # a fault here must store nothing
+    definitions = Project(project).corpus(corpus).definitions
+    study = definitions.senses(word)
+    cells = definitions.partition(periods or NAMED, by, conditions(where))  # a fault here must store nothing
     if examples:
         say(study.import_labels(examples, made_by=set_by))
     if checkpoint:
@@ -108,7 +113,7 @@ def senses(
     if shares:
         found = Shares(sorting, cells)
         say([*cells.notes, found.verdict(), found.methods(study.word)])
-        print_table(found.table())
+        print_table(SenseLines(found).table() if by_year else found.table())
     else:
         print_table(study.uses(where=conditions(where)))
 
@@ -143,8 +148,8 @@ def _open(
     return own, cells
 
 
-def _print(curves: Curves) -> None:
-    say(curves.notes)
+def _print(own: Definitions, curves: Curves, *other_queries: str) -> None:
+    say([*curves.notes, *sense_notes(own, [*other_queries, *curves.hits])])
     print_table(curves.table())
 
 
@@ -156,7 +161,7 @@ def _print(curves: Curves) -> None:
 def count(project: Path, queries: Sequence[str], smoothing: int, **scope: Any) -> None:
     """Count queries by year, with intervals that respect documents."""
     own, cells = _open(project, FINE, **scope)
-    _print(frequency(own.find_each(queries), cells, smoothing))
+    _print(own, frequency(own.find_each(queries), cells, smoothing))
 
 
 @wordtide.command("collocates")
@@ -170,7 +175,7 @@ def list_collocates(project: Path, query: str, window: int, side: str, min_count
     """List the words that stand near a query, the strongest first."""
     own, cells = _open(project, None, **scope)
     found = collocates(own.find_each([query]).popitem()[1], cells, window, side, min_count)
-    say([] if len(found.hits) else [f"“{query}” does not occur here."])
+    say(sense_notes(own, [query]) if len(found.hits) else [f"“{query}” does not occur here."])
     print_table(found.table)
 
 
@@ -224,7 +229,7 @@ def place_on_axis(
     own, cells = _open(project, FINE, **scope)
     found = axis(own.find_each(queries), own.members(",".join(start)), own.members(",".join(end)), cells, smoothing)
     say([found.verdict])
-    _print(found.curves)
+    _print(own, found.curves, *split_list(",".join([*start, *end])))
 
 
 @wordtide.command("similarity")
@@ -236,7 +241,7 @@ def place_on_axis(
 def compare_uses(project: Path, query: str, others: Sequence[str], smoothing: int, **scope: Any) -> None:
     """Say how alike the uses of a query and of others are, by year."""
     own, cells = _open(project, FINE, **scope)
-    _print(similarity(own.find_each([query]).popitem()[1], own.find_each(others), cells, smoothing))
+    _print(own, similarity(own.find_each([query]).popitem()[1], own.find_each(others), cells, smoothing), query)
 
 
 @wordtide.command("word-set")

@@ -8,4 +8,5 @@ from wordtide.concepts.differences import FINEST, MET, PARTED, THROUGHOUT, Diffe
 from wordtide.concepts.frequency import frequency
 from wordtide.concepts.keywords import keywords
 from wordtide.concepts.phrases import suggested_phrases
+from wordtide.concepts.sense_lines import SenseChange, SenseLines, has_lines
 from wordtide.concepts.word_sets import suggest, turnover

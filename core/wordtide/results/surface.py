@@ -6,6 +6,7 @@ from wordtide.results.comparison.operations import default_comparison_name, word
 from wordtide.results.comparison.stored import contenders
 from wordtide.results.corpus.definitions import Definitions
 from wordtide.results.corpus.revisions import revised_rules
+from wordtide.results.corpus.sense_notes import sense_notes
 from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for
 from wordtide.results.experiment.operations import EXPERIMENT_NAME
 from wordtide.results.kinds import OPERATIONS

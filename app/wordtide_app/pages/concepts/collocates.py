@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTableView
 from wordtide import StoredCorpus, Table
 from wordtide.concepts.surface import SIDES, USUAL_WINDOW, WIDEST_WINDOW, Collocates, collocates
 from wordtide.errors import counted, in_figures
+from wordtide.results.surface import sense_notes
 from wordtide.uses.surface import NAMED, union
 from wordtide_app.pages.concepts.view import QueryView
 from wordtide_app.plots.concept_charts import collocates_chart
@@ -94,7 +95,7 @@ class CollocatesView(QueryView):
         def work() -> Any:
             hits = finding()
             found = collocates(union(list(hits.values())).outermost(), cutting(), window, side, _FEWEST)
-            return " OR ".join(hits), found, found.table
+            return " OR ".join(hits), found, found.table, sense_notes(self.corpus.definitions, hits)
 
         return work
 
@@ -104,8 +105,8 @@ class CollocatesView(QueryView):
         for each in (self.lists, self.table, self.plot):
             each.show_nothing(reason)
 
-    def show_answer(self, answer: tuple[str, Collocates, Table]) -> None:
-        self._name, found, table = answer
+    def show_answer(self, answer: tuple[str, Collocates, Table, list[str]]) -> None:
+        self._name, found, table, on_senses = answer
         if not table:
             self.show_nothing(
                 f"No word stands near “{self._name}” twice here."
@@ -114,7 +115,7 @@ class CollocatesView(QueryView):
             )
             return
         self.found, partition, words = found, found.partition, self.corpus.data.lexicon.words
-        self.notice.say(partition.notes)
+        self.notice.say([*on_senses, *partition.notes])
         self._cells = {partition.name(cell): cell for cell, _ in partition.cells() if found.top(cell, 1)}
         shape = self.shape.currentData() if len(self._cells) > 1 else "table"
         self.shape.setEnabled(len(self._cells) > 1)
@@ -150,9 +151,8 @@ class CollocatesView(QueryView):
             shown = Table(
                 table.columns, [table.rows[entry] for entry in np.flatnonzero(np.isin(found.word, leaders)).tolist()]
             )
-            self.plot.show_chart(
-                collocates_chart(self._name, [words[n] for n in self._mapped], strengths[order], shown, partition)
-            )
+            chart = collocates_chart(self._name, [words[n] for n in self._mapped], strengths[order], shown, partition)
+            self.plot.show_chart(chart.noting(on_senses))
 
     def _entry(self, row: int, column: int) -> int | None:
         listed = self.found.top(list(self._cells.values())[column], _LISTED) if self.found else []

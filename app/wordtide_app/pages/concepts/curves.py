@@ -1,6 +1,6 @@
 """The views that draw queries over time: how frequent they are, where they lie on an axis, and how alike they are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from wordtide import StoredCorpus, WordtideError
 from wordtide.concepts.surface import Axis, Curves, axis, frequency, similarity
 from wordtide.errors import in_prose
+from wordtide.results.surface import sense_notes
 from wordtide.uses.surface import FINE, Hits, split_list, union
 from wordtide_app.pages.concepts.view import QueryView, reach_of, smoothing_choice
 from wordtide_app.pages.reading.reader import in_documents
@@ -54,6 +55,10 @@ class _CurvesView(QueryView):
         self.plot.show_chart(chart)
         self.notice.say([*notes, *curves.notes, *curves.partition.notes])
 
+    def noted(self, chart: Chart, queries: Iterable[str]) -> Chart:
+        """The chart, saying whether any senses in its queries rest on guesses."""
+        return chart.noting(sense_notes(self.corpus.definitions, queries))
+
     def marked(self, index: int) -> tuple[str, str, np.ndarray]:
         """A mark's query, a title for its passages, and its documents."""
         assert self.curves
@@ -97,12 +102,11 @@ class FrequencyView(_CurvesView):
         def work() -> Any:
             curves = frequency(finding(), cells := cutting(), reach_of(smoothing, cells))
             if as_dots:
-                return curves, *hits_chart(curves.hits, curves.partition)
-            return (
-                curves,
-                curves_chart(f"Frequency of {_named(curves.hits)}", "Uses in a million words", curves, "frequency"),
-                [],
-            )
+                chart, dots = hits_chart(curves.hits, curves.partition)
+            else:
+                title = f"Frequency of {_named(curves.hits)}"
+                chart, dots = curves_chart(title, "Uses in a million words", curves, "frequency"), []
+            return curves, self.noted(chart, curves.hits), dots
 
         return work
 
@@ -164,7 +168,8 @@ class AxisView(_CurvesView):
                 finding(), own.members(start), own.members(end), cells := cutting(), reach_of(smoothing, cells)
             )
             title = f"{_named(found.curves.hits)} between “{first}” and “{last}”"
-            return found, curves_chart(title, f"← {first}        {last} →", found.curves, "axis")
+            chart = curves_chart(title, f"← {first}        {last} →", found.curves, "axis")
+            return found, self.noted(chart, [*found.curves.hits, *split_list(start), *split_list(end)])
 
         return work
 
@@ -220,16 +225,9 @@ class LikenessView(_CurvesView):
             if not others:
                 raise WordtideError("Type two different words.")
             curves = similarity(subject, dict(others), cells := cutting(), reach_of(smoothing, cells))
-            return (
-                curves,
-                curves_chart(
-                    f"Likeness of “{name}” to {_named(curves.hits)}",
-                    f"Likeness to “{name}” (cosine)",
-                    curves,
-                    "likeness",
-                ),
-                subject,
-            )
+            title = f"Likeness of “{name}” to {_named(curves.hits)}"
+            chart = curves_chart(title, f"Likeness to “{name}” (cosine)", curves, "likeness")
+            return curves, self.noted(chart, [name, *curves.hits]), subject
 
         return work
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget
 from wordtide import Project, StoredCorpus, Table, WordtideError
 from wordtide.concepts.surface import suggest, turnover
 from wordtide.project.surface import WordSet, save_word_set, word_sets
+from wordtide.results.surface import sense_notes
 from wordtide.uses.surface import NAMED, Hits, Partition, quoted, split_list
 from wordtide_app.pages.concepts.view import ConceptView
 from wordtide_app.plots.concept_charts import turnover_chart
@@ -86,7 +87,8 @@ class WordSetsView(ConceptView):
 
         def work() -> Any:
             members, partition = {word: definitions.find(word) for word in own.words}, cutting()
-            return own, members, partition, suggest(members, partition, own.refused), *turnover(members, partition)
+            suggested = suggest(members, partition, own.refused)
+            return own, members, partition, suggested, *turnover(members, partition), sense_notes(definitions, members)
 
         return work
 
@@ -95,14 +97,17 @@ class WordSetsView(ConceptView):
         self.plot.show_nothing(reason)
         self.suggestions.show_nothing("")
 
-    def show_answer(self, answer: tuple[WordSet, dict[str, Hits], Partition, Table, np.ndarray, Table]) -> None:
-        own, self._members, self._partition, suggested, counts, table = answer
+    def show_answer(
+        self, answer: tuple[WordSet, dict[str, Hits], Partition, Table, np.ndarray, Table, list[str]]
+    ) -> None:
+        own, self._members, self._partition, suggested, counts, table, on_senses = answer
         for place, (word, hits) in enumerate(self._members.items()):
             self.words.item(place).setText(f"{word}   ({len(hits):,})" if len(hits) else f"{word}   (does not occur)")
         self.suggestions.show_table(suggested, _COLUMNS)
         self.notice.say(self._partition.notes)
         if counts.any():
-            self.plot.show_chart(turnover_chart(own.name, list(self._members), counts, table, self._partition))
+            chart = turnover_chart(own.name, list(self._members), counts, table, self._partition)
+            self.plot.show_chart(chart.noting(on_senses))
         else:
             self.plot.show_nothing("None of its words occurs here.")
 

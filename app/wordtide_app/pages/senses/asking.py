@@ -20,14 +20,14 @@ from wordtide_app.widgets.excerpts import Excerpt, Excerpts
 TEACH, CHECK, ATTEST = "Ask me", "Check a sample", "Confirm first and last uses"
 _ABOUT = {
     TEACH: "These are the passages whose answers teach the sorting most. Stop whenever you like.",
-    CHECK: "These passages are drawn at random within each period, so none may be skipped. Stop whenever you like.",
+    CHECK: "These passages are drawn at random from all periods, so none may be skipped. Stop whenever you like.",
     ATTEST: (
         "Each of these is the earliest or latest use that has been sorted to some sense. Which sense has it really?"
     ),
 }
 _DONE = {
     TEACH: "Every use has a label.",
-    CHECK: "Every use has been read.",
+    CHECK: "No use is left to check: each is labelled, settled by a query or set aside.",
     ATTEST: "Each sense's first and last use is confirmed. An earlier one may still hide under another sense.",
 }
 
@@ -45,9 +45,9 @@ def _next(senses: Senses, mode: str, cutting: Callable[[], Partition], passed: l
         rows, waiting = shares.to_check(1), shares.checks_to_start
         status = f"{counted(len(shares.sample), 'check')} so far. "
         status += (
-            f"{waiting:,} more until every period has an interval."
+            f"{waiting:,} more until the shares have intervals."
             if waiting
-            else f"The intervals reach ±{100 * shares.margin:.0f} points."
+            else f"A period's shares are open by about ±{100 * shares.margin:.0f} points."
         )
     elif mode == ATTEST:
         ends = (row for number in range(len(sorting.senses)) for row in sorting.attestations(number))
@@ -142,8 +142,7 @@ class AskingDialog(QDialog):
 
     def _answer(self, name: str) -> None:
         if self.use is not None:
-            check = partial(self._senses.check, periods=self._cutting().spec)
-            give = check if self._mode == CHECK else self._senses.label
+            give = self._senses.check if self._mode == CHECK else self._senses.label
             self._act(partial(give, {self.use: name}, made_by=PERSON), 1)
 
     def _undo(self) -> None:

@@ -37,9 +37,8 @@ def sense_rows(sorting: Sorting) -> list[SenseRow]:
         ]
         key = f"{number + 1}  " if number < 9 else ""
         first, last = (each.replace(" century", " c.") for each in sorting.attested(number))
-        rows.append(
-            SenseRow(number, key + sense.name, int(sorting.counts[number]), first, last, "\n".join(filter(None, about)))
-        )
+        name = key + sense.name + ("  (set aside)" if sense.is_set_aside else "")
+        rows.append(SenseRow(number, name, int(sorting.counts[number]), first, last, "\n".join(filter(None, about))))
     rows += [
         SenseRow(n, sorting.names[n].capitalize(), int(sorting.counts[n]))
         for n in (sorting.unclear, sorting.unsorted)

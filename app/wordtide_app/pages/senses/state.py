@@ -6,18 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide import Senses, StoredCorpus
+from wordtide import Senses, StoredCorpus, Table
+from wordtide.concepts.surface import SenseLines, has_lines
 from wordtide.uses.surface import PERSON, Hits, Partition, Shares, Sorting, encoding
 from wordtide_app.pages.reading.rows import Passages, Tag
 from wordtide_app.pages.senses.sense_list import ALL, ELSEWHERE, SenseRow, sense_rows
 from wordtide_app.plots.painting import colour_of
 from wordtide_app.plots.sense_chart import sense_ink
+from wordtide_app.plots.sense_line_chart import MOST_GROUPS
 from wordtide_app.theme import colours
 
 
 class State(NamedTuple):
     senses: Senses
     shares: Shares
+    lines: SenseLines | None
+    """None where there are no years to draw them by."""
+    lines_table: Table | None
     rows: list[SenseRow]
     are_suggested: bool
     undo_and_redo: list[str]
@@ -28,9 +33,13 @@ class State(NamedTuple):
 def read_state(corpus: StoredCorpus, word: str, cutting: Callable[[], Partition]) -> State:
     senses = corpus.senses(word)
     sorting = senses.sorting()
+    shares = Shares(sorting, cutting())
+    lines = SenseLines(shares, MOST_GROUPS) if has_lines(shares) else None
     return State(
         senses,
-        Shares(sorting, cutting()),
+        shares,
+        lines,
+        lines.table() if lines else None,
         sense_rows(sorting),
         senses.are_suggested,
         senses.record.next_undo_and_redo(),
@@ -52,7 +61,8 @@ def _tag(sorting: Sorting, row: int) -> Tag:
     )
 
 
-def passages_of(word: str, shares: Shares, senses: Sequence[int], cell: int | None) -> Passages:
+def passages_of(word: str, shares: Shares, senses: Sequence[int], documents: np.ndarray | None) -> Passages:
+    """Those with some senses, in some `documents` or else in all that are chosen."""
     sorting = shares.sorting
     if ELSEWHERE in senses:
         labels = dict(sorted(sorting.elsewhere.items()))
@@ -61,8 +71,8 @@ def passages_of(word: str, shares: Shares, senses: Sequence[int], cell: int | No
         return Passages(
             f"Earlier uses of {word}", Hits.at(np.array(list(labels))), None, reason, lambda row: Tag(names[row])
         )
-    listed = shares.in_cell(cell)
-    if cell is None:  # a repeat counts in no cell, but it may have a label
+    listed = shares.in_documents(shares.partition.chosen if documents is None else documents)
+    if documents is None:  # a repeat counts in no cell, but it may have a label
         listed |= sorting.corpus.uncounted.holds(sorting.uses.starts)
     chosen = listed & (ALL in senses or np.isin(sorting.sense, senses))
     return Passages(

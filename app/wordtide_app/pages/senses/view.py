@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from wordtide import Project, StoredCorpus, WordtideError
 from wordtide.errors import counted, some_of
-from wordtide.uses.surface import CHECKED, NAMED, PERSON, UNCHECKED, UNCLEAR, Sense, Sorting
+from wordtide.uses.surface import NAMED, PERSON, UNCHECKED, UNCLEAR, Sense, Sorting
 from wordtide_app.background import Lookup
 from wordtide_app.pages.reading.passage_list import PassageList
 from wordtide_app.pages.senses.asking import ATTEST, CHECK, TEACH, AskingDialog
@@ -19,14 +19,12 @@ from wordtide_app.pages.senses.editing import SenseDialog
 from wordtide_app.pages.senses.encoders import ENCODERS, Encoders
 from wordtide_app.pages.senses.exchange import Exchange
 from wordtide_app.pages.senses.sense_list import ALL, SenseList
+from wordtide_app.pages.senses.shares_plot import Part, SharesPlot
 from wordtide_app.pages.senses.state import State, passages_of, read_state
-from wordtide_app.plots.panel import PlotPanel
-from wordtide_app.plots.sense_chart import sense_chart
 from wordtide_app.theme import SMALL
 from wordtide_app.widgets.basics import (
     Notice,
     button,
-    choice,
     column,
     divider,
     menu_button,
@@ -44,6 +42,7 @@ _SUGGESTED = (
     "These groups are unchecked suggestions, and may be topics. Rename, merge and correct them, or start afresh with "
     "New sense."
 )
+_SET_ASIDE = "Set aside"
 _READING = "Reading the uses… The first time in a large corpus, this takes several seconds."
 
 
@@ -52,9 +51,10 @@ class SensesView(Working):
 
     def __init__(self, project: Project, corpus: StoredCorpus) -> None:
         super().__init__()
-        self._corpus, self._word, self._is_new = corpus, "", False
+        self._corpus = corpus
+        self._word = ""
         self.state: State | None = None
-        self._cell: int | None = None
+        self._part: Part | None = None
         self.scope, self.notice, self.verdict = (
             ScopeBar(corpus, NAMED),
             Notice(button("Dismiss", lambda: self.notice.clear())),
@@ -90,20 +90,21 @@ class SensesView(Working):
         )
 
     def _overview(self) -> Any:
-        self.shape = choice("Bars", {"Bars: automatic": None, "Stacked": True, "Side by side": False})
-        self.shape.activated.connect(self._draw)
-        self.plot, self.senses = PlotPanel("Shares of the senses", [self.shape, None], with_key=False), SenseList()
-        self.plot.picked.connect(self._pick)
-        self.senses.itemSelectionChanged.connect(self._list)
+        self.plot = SharesPlot()
+        self.plot.part_chosen.connect(self._pick)
+        self.senses = SenseList()
+        self.senses.itemSelectionChanged.connect(self._choose)
         self.senses.itemActivated.connect(lambda: self._edit())
         more: dict[str, Callable[[], object]] = {
             "Split in two": self._split,
+            _SET_ASIDE: self._set_aside,
             "Remove…": self._remove,
             f"{ATTEST}…": partial(self._ask, ATTEST),
             ENCODERS: lambda: self.encoders.open(self._now().senses),
             "Keep the suggested groups": lambda: self._act(self._now().senses.keep_suggestions),
         }
         self.more_button = menu_button("More  ▾", more)
+        [self._aside_action] = (each for each in self.more_button.menu().actions() if each.text() == _SET_ASIDE)
         buttons = (
             button("New sense…", partial(self._define, None)),
             button("Edit…", self._edit),
@@ -133,12 +134,11 @@ class SensesView(Working):
 
     def show_word(self, word: str) -> None:
         self._word = word
-        self._is_new = True
         self.passages.filter.clear()
         self._rescope()
 
     def _rescope(self) -> None:
-        self._cell = None
+        self._part = None
         self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -168,11 +168,6 @@ class SensesView(Working):
             part.setEnabled(self.state is not None)
 
     def show_answer(self, answer: State, stay: bool = False) -> None:
-        was_new, self._is_new = self._is_new, False
-        if was_new and (checked := answer.senses.record.periods_checked()) not in (None, answer.shares.partition.spec):
-            self.scope.periods.set_value(checked)  # under other periods, only a part of its checks would count
-            self.refresh()
-            return
         before = self.state.shares.sorting.names if self.state and stay else []
         names = [before[sense] for sense in self.senses.chosen() if 0 <= sense < len(before)]
         self.state, shares, sorting = answer, answer.shares, answer.shares.sorting
@@ -198,8 +193,7 @@ class SensesView(Working):
         self.more_button.menu().actions()[-1].setVisible(answer.are_suggested)
         self._offer_moves(sorting)
         self._enable()
-        self._draw()
-        self._list(stay)
+        self._choose(stay)
 
     def _offer_moves(self, sorting: Sorting) -> None:
         self._moves.clear()
@@ -215,38 +209,30 @@ class SensesView(Working):
         for text, key, act in entries:
             self._moves.addAction(f"{text.replace('&', '&&')}\t{key}").triggered.connect(lambda _=False, act=act: act())
 
-    def _draw(self) -> None:
-        if self.state and not self.state.shares.totals.any():
-            self.plot.show_nothing(f"“{self._word}” does not occur in the documents that you chose.")
-        elif self.state:
-            shares, stacked = self.state.shares, self.shape.currentData()
-            # Intervals are easier to read side by side, where there is room.
-            is_roomy = len(shares.senses) * len(shares.partition.periods) <= 36
-            self.plot.show_chart(
-                sense_chart(
-                    self._word, shares, not (CHECKED in shares.status and is_roomy) if stacked is None else stacked
-                )
-            )
+    def _choose(self, stay: bool = False) -> None:
+        """Follow the senses that are chosen in the list."""
+        if self.state:
+            self.plot.show_state(self._word, self.state, self.senses.chosen())
+            is_aside = any(each.is_set_aside for each in self._chosen(0))
+            self._aside_action.setText("Count it again" if is_aside else _SET_ASIDE)
+            self._list(stay)
 
     def _list(self, stay: bool = False) -> None:
         if self.state:
-            shares = self.state.shares
-            self.cell_button.setText(
-                "" if self._cell is None else f"{shares.partition.name(self._cell)}  ✕".replace("&", "&&")
-            )
-            self.cell_button.setVisible(self._cell is not None)
-            self.passages.show_passages(
-                partial(passages_of, self._word, shares, self.senses.chosen(), self._cell), stay=stay
-            )
+            name, documents = self._part or ("", None)
+            self.cell_button.setText(f"{name}  ✕".replace("&", "&&"))
+            self.cell_button.setVisible(self._part is not None)
+            listing = partial(passages_of, self._word, self.state.shares, self.senses.chosen(), documents)
+            self.passages.show_passages(listing, stay=stay)
 
-    def _pick(self, index: int) -> None:
-        self._cell, sense = divmod(index, len(self._now().shares.sorting.names))
+    def _pick(self, sense: int, part: Part) -> None:
+        self._part = part
         self.senses.choose([sense])
-        self._list()
+        self._choose()
         self.passages.setFocus()
 
     def _leave_cell(self) -> None:
-        self._cell = None
+        self._part = None
         self._list()
 
     def _act(self, act: Callable[[], object]) -> None:
@@ -323,6 +309,12 @@ class SensesView(Working):
 
         if chosen := self._chosen(1):
             self._act(partial(split, chosen[0].name))
+
+    def _set_aside(self) -> None:
+        if chosen := self._chosen(1):
+            aside = not any(each.is_set_aside for each in chosen)
+            for sense in (each for each in chosen if each.is_set_aside != aside):
+                self._act(partial(self._now().senses.set_aside, sense.name, aside))
 
     def _remove(self) -> None:
         if chosen := self._chosen(1):

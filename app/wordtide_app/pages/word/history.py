@@ -12,7 +12,7 @@ from wordtide import StoredCorpus, StoredRanking
 from wordtide.change.surface import METHODS
 from wordtide.errors import counted
 from wordtide.results.surface import Lineage, answer, measurements
-from wordtide.uses.surface import Concordance, Shares, passage
+from wordtide.uses.surface import NAMED, Concordance, Shares, passage
 from wordtide_app.background import Lookup
 from wordtide_app.pages.word.method_plot import MethodPlot
 from wordtide_app.pages.word.sides import SidesView
@@ -64,7 +64,7 @@ def _senses_in_brief(corpus: StoredCorpus, word: str) -> str:
     if word not in corpus.definitions.inventories():
         return ""
     senses = corpus.senses(word)
-    return Shares(senses.sorting(), corpus.definitions.partition(senses.usual_periods)).in_brief()
+    return Shares(senses.sorting(), corpus.definitions.partition(NAMED)).in_brief()
 
 
 def _unbroken(text: str) -> str:

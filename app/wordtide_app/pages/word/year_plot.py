@@ -11,6 +11,7 @@ from wordtide import StoredCorpus, StoredRanking, Table
 from wordtide.change.surface import EARLIEST, LATEST, Reference, WordSeries
 from wordtide.corpus.surface import Period, YearRange, from_line, read_date
 from wordtide.errors import WordtideError, counted
+from wordtide.results.surface import sense_notes
 from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.history_chart import MOST_CURVES, history_chart
 from wordtide_app.plots.panel import PlotPanel
@@ -75,6 +76,7 @@ class YearPlot(Working):
     def __init__(self, corpus: StoredCorpus, ranking: StoredRanking | None, wide: bool) -> None:
         """A plot of the ranking's texts, or else of the whole corpus. Only a `wide` one has room for all choices."""
         super().__init__()
+        self._corpus = corpus
         self._owner = ranking or corpus
         self._subject = ""
         self._others: list[str] = []
@@ -112,7 +114,14 @@ class YearPlot(Working):
             return "Choose a word."
         against = self.reference.currentData()
         against = against if against in (EARLIEST, LATEST) else read_date(against)
-        return partial(_draw, self._owner, self._subject, against, self._others, self.by.currentData())
+        draw = partial(_draw, self._owner, self._subject, against, self._others, self.by.currentData())
+        queries = [self._subject, *self._others]
+
+        def work() -> _Drawn:
+            drawn = draw()
+            return drawn._replace(chart=drawn.chart.noting(sense_notes(self._corpus.definitions, queries)))
+
+        return work
 
     def show_nothing(self, reason: str) -> None:
         self.series = None

@@ -8,7 +8,7 @@ from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.differences import differences
 from wordtide.concepts.keywords import keywords
 from wordtide.corpus.dates.years import year_label
-from wordtide.corpus.partition import in_words
+from wordtide.corpus.partition import NAMED, in_words
 from wordtide.errors import WordtideError, counted
 from wordtide.project.store import Store
 from wordtide.project.word_sets import saved_views
@@ -45,7 +45,7 @@ def studies(corpus: StoredCorpus) -> Iterator[Study]:
         if senses.word not in seen:
             seen.add(senses.word)
             sorting = senses.sorting()
-            shares = Shares(sorting, corpus.definitions.partition(senses.usual_periods))
+            shares = Shares(sorting, corpus.definitions.partition(NAMED))
             rows = [
                 (each.name, each.gloss, int(sorting.counts[n]), *sorting.attested(n))
                 for n, each in enumerate(sorting.senses)

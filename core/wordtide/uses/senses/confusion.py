@@ -48,7 +48,7 @@ def pooled_prior(
     real change. `mix` is each cell's share of each guess, and `usual_mix` that where the checks were drawn.
     """
     rate, random_guess = _fit_errors(fitted_to.transpose(0, 2, 1), np.ones(len(is_possible), bool), doubt)
-    likelihood = ((1 - rate[..., None]) * np.eye(len(is_possible)) + (rate * random_guess + 1e-9)[..., None])
+    likelihood = (1 - rate[..., None]) * np.eye(len(is_possible)) + (rate * random_guess + 1e-9)[..., None]
     likelihood = likelihood * is_possible
     shares = _prevalence(likelihood, mix, own.sum(axis=1), is_possible)
     usual = _prevalence(likelihood, usual_mix[None], (own + others).sum(axis=1), is_possible)

@@ -64,7 +64,7 @@ class Checks(NamedTuple):
     is_set_aside: np.ndarray
 
 
-def wilson(share: np.ndarray | float, size: float) -> tuple[np.ndarray, np.ndarray]:
+def wilson(share: np.ndarray | float, size: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's 95% interval of a share."""
     pull = Z**2 / size
     middle = (share + pull / 2) / (1 + pull)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wordtide.corpus.dates.years import LATEST_YEAR
 from wordtide.uses.senses import estimates
 from wordtide.uses.senses.confusion import normalised, ratio
 from wordtide.uses.senses.estimates import FEWEST_CHECKS, Checks, Estimate, Tallies
@@ -49,7 +50,8 @@ class Evidence:
         ]
         """Those that have a share."""
 
-        self._years = corpus.sorting_years[self.documents].astype(float)
+        years = corpus.sorting_years[self.documents]
+        self._years = np.where(years > LATEST_YEAR, np.nan, years)
         self._slice = self._slices()
         self.by_document = self._tally_documents()
         """A sparse matrix with a row for each document."""

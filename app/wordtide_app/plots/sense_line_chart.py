@@ -1,0 +1,140 @@
+"""The shares of a word's senses year by year: a line for each sense, or for one sense in each group."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from wordtide import Table
+from wordtide.change.surface import SUDDEN
+from wordtide.concepts.surface import SenseChange, SenseLines
+from wordtide.corpus.surface import YearRange, to_line, year_label
+from wordtide.errors import counted
+from wordtide.figures.surface import Figure, Ink, Mark, band, labels, line, reach
+from wordtide.uses.surface import CHECKED, UNCHECKED
+from wordtide_app.plots.chart import Chart
+from wordtide_app.plots.concept_charts import titled
+from wordtide_app.plots.sense_chart import sense_ink, set_aside_note
+from wordtide_app.plots.timeline import SPREAD_NOTE
+
+MOST_GROUPS = 6
+_MOST_FULL_BANDS = 3
+
+
+class _Line(NamedTuple):
+    group: int
+    sense: int
+    name: str
+    ink: Ink
+
+
+def picked_point(lines: SenseLines, index: int) -> tuple[int, int, int]:
+    """The group, the sense and the place on the axis that a click gave."""
+    rest, place = divmod(index, len(lines.timeline.axis))
+    group, sense = divmod(rest, len(lines.shares.sorting.names))
+    return group, sense, place
+
+
+def sense_line_chart(word: str, lines: SenseLines, table: Table, chosen: list[int]) -> Chart:
+    """Split by a column, it shows the first of the `chosen` senses, or else the commonest."""
+    shares, axis = lines.shares, lines.timeline.axis
+    partition, sorting = shares.partition, shares.sorting
+    title, y_label = f"Senses of “{word}”", "% of uses"
+    if partition.by:
+        commonest = max(shares.senses, key=lambda sense: shares.sorted[:, sense].sum())
+        sense = next((each for each in chosen if each in shares.senses), commonest)
+        drawn = [_Line(group, sense, partition.groups[group], ink) for ink, group in enumerate(lines.groups)]
+        title = f"The sense “{sorting.names[sense].strip('“”')}” of “{word}”"
+    else:
+        drawn = [_Line(0, sense, sorting.names[sense], sense_ink(sorting, sense)) for sense in shares.senses]
+
+    x = axis.positions.astype(float)
+    y = np.array([100 * lines.groups[each.group].share[:, each.sense] for each in drawn])
+    bands, curves, changes = [], [], []
+    for each, values in zip(drawn, y, strict=True):
+        own = lines.groups[each.group]
+        interval = band(x, 100 * own.low[:, each.sense], 100 * own.high[:, each.sense], each.ink)
+        bands.append(interval if len(drawn) <= _MOST_FULL_BANDS else replace(interval, strength=0.1))
+        curves.append(line(x, values, each.ink, each.name, dashed=UNCHECKED in own.status))
+        if change := own.changes.get(each.sense):
+            changes += _change_marks(change, each.ink, x, values)
+    years = x[np.isfinite(y).any(axis=0)]
+    figure = Figure(
+        titled(title, partition),
+        "Year",
+        y_label,
+        [*bands, *curves, *changes],
+        table,
+        reach(years[0] - 0.5, years[-1] + 0.5, margin=0.015),
+        (-2, 108),
+        y_ticks=[(height, str(height)) for height in (0, 25, 50, 75, 100)],
+        is_dated=True,
+        note=_note(lines, drawn),
+        method="senses",
+    )
+
+    def locate(point: QPointF, _: QPointF) -> int | None:
+        place = int(np.abs(x - point.x()).argmin())
+        if np.isnan(y[:, place]).all():
+            return None
+        nearest = drawn[int(np.nanargmin(np.abs(y[:, place] - point.y())))]
+        return (nearest.group * len(sorting.names) + nearest.sense) * len(axis) + place
+
+    return Chart(figure, lambda index: _describe(lines, index), locate)
+
+
+def _change_marks(change: SenseChange, ink: Ink, x: np.ndarray, y: np.ndarray) -> list[Mark]:
+    """A dot on the line, with a stroke over the change point's 95% range or over the span of a gradual change."""
+    point = change.point
+    middle = to_line(point.year) - 0.5
+    height = float(np.interp(middle, x[np.isfinite(y)], y[np.isfinite(y)]))
+    ends = (point.low, point.high) if point.course == SUDDEN else (point.start, point.end)
+    return [
+        line([to_line(year) - 0.5 for year in ends], height, ink, width=1.2, strength=0.7),
+        line([middle], height, ink, width=0, size=10),
+        labels([middle], [height], [point.when()], ink, bold=True, placing="close"),
+    ]
+
+
+def _note(lines: SenseLines, drawn: list[_Line]) -> str:
+    shares = lines.shares
+    statuses = {status for each in lines.groups.values() for status in each.status}
+    notes = []
+    if shares.partition.by:
+        notes.append(f"The share of “{shares.sorting.names[drawn[0].sense].strip('“”')}” in each group.")
+    if UNCHECKED in statuses:
+        notes.append("Dashed lines are unchecked guesses, and their bands leave out the program's errors.")
+    elif CHECKED in statuses:
+        notes.append(f"Estimated from guesses and {counted(len(shares.sample), 'check')}, with 95% bands.")
+    else:
+        notes.append("No use is guessed. The 95% bands show how the texts differ.")
+    has_changes = any(each.sense in lines.groups[each.group].changes for each in drawn)
+    notes.append("A dot marks a change." if has_changes else "No change stands out from chance.")
+    if lines.left_out:
+        notes.append(f"{counted(lines.left_out, 'smaller group')} not shown.")
+    if lines.timeline.axis.has_ranges:
+        notes.append(SPREAD_NOTE)
+    return " ".join([*notes, *set_aside_note(shares.sorting)])
+
+
+def _describe(lines: SenseLines, index: int) -> str:
+    group, sense, place = picked_point(lines, index)
+    own, axis = lines.groups[group], lines.timeline.axis
+    title = lines.shares.sorting.names[sense], lines.shares.partition.groups[group], year_label(axis.years[place])
+    pooled = own.pooled[place]
+    uses = counted(own.uses[pooled.start : pooled.stop].sum(), "use")
+    interval = f"95%: {own.low[place, sense]:.0%} to {own.high[place, sense]:.0%}"
+    texts = [
+        ", ".join(filter(None, title)),
+        f"{own.share[place, sense]:.0%} ({interval}) of {uses} in {axis.years_of(pooled)}",
+    ]
+    if own.status[place] == UNCHECKED:
+        texts.append("Unchecked: these are the program's guesses.")
+    if change := own.changes.get(sense):
+        point = change.point
+        when = f"over {point.when()}"
+        if point.course == SUDDEN:
+            when = f"in {point.when()} (95%: {YearRange(point.low, point.high)})"
+        texts.append(f"It went from {change.before:.0%} to {change.after:.0%} {when}.")
+    return "\n".join([*texts, "Click to read the passages."])
