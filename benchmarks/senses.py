@@ -1,6 +1,6 @@
 """How well are uses sorted into senses that people have labelled, and do the shares' intervals hold?
 
-    python benchmarks/senses.py DATA WORK [--part examples|asking|coverage|groups] [--words design|held-out]
+    python benchmarks/senses.py DATA WORK [--part examples|asking|shares|groups] [--words design|held-out]
 
 DATA holds the unpacked benchmarks, change-gold, sense-gold, latinise and glaux. The corpora are built and kept in WORK.
 """
@@ -8,7 +8,6 @@ DATA holds the unpacked benchmarks, change-gold, sense-gold, latinise and glaux.
 import argparse
 from collections import defaultdict
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score, balanced_accuracy_score
@@ -19,7 +18,7 @@ from wordtide.corpus.partition import Partition
 from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.corpus.search.query import word_hits
-from wordtide.uses.senses import estimates, inventory
+from wordtide.uses.senses import inventory
 from wordtide.uses.senses.shares import Shares
 from wordtide.uses.senses.study import Senses
 
@@ -91,40 +90,51 @@ def asking(corpus, gold):
     return {key: [np.mean(each)] for key, each in found.items()}
 
 
-def coverage(corpus, gold):
-    """A value for each interval. The poor sorter calls 70% of the uses one sense, and has the rest one sense off."""
+def shares(corpus, gold):
+    """The error of a share in points, and how often its interval holds. Each word counts once.
+
+    The program's sorter has five examples of each sense. The other is a script's, which is right for nine uses in ten,
+    except that in the first period it calls 70% of the uses one sense.
+    """
     senses, found, number = opened(corpus, gold), defaultdict(list), gold.senses.max() + 1
     names, period = np.unique(gold.periods, return_inverse=True)
     cell_of = np.full(len(corpus.documents), -1)
     cell_of[corpus.document_of(gold.ids)] = period
     weights = summing(cell_of, len(names), float)
     cells = Partition(corpus, None, [Period(str(name), None, [], 0) for name in names], [""], "", {}, weights, [])
-    truth = np.array(
-        [np.bincount(gold.senses[period == n], minlength=number) / np.sum(period == n) for n in range(len(names))]
-    )
-    for seed in range(12):
+    truth = np.array([np.bincount(gold.senses[period == n], minlength=number) for n in range(len(names))])
+    truth = truth / truth.sum(axis=1, keepdims=True)
+
+    def check(rows, answers):
+        senses.record.taken += [inventory.label(str(answers[n]), [gold.ids[n]], "person", True) for n in rows]
+        return Shares(senses.sorting(), cells)
+
+    for seed in range(8):
         chance = np.random.default_rng(seed)
-        order = chance.permutation(len(gold.ids))
-        for sorter in ("the program's sorter", "a poor sorter"):
-            for checks in (10, 20, 30):
-                start(senses, gold, 5 if sorter == "the program's sorter" else 0, chance)
-                if sorter == "a poor sorter":
-                    wrong = np.where(chance.random(len(order)) < 0.7, 0, (gold.senses + 1) % number)
-                    senses.record.taken += [
-                        inventory.label(str(s), gold.ids[wrong == s], "script") for s in np.unique(wrong)
-                    ]
-                answer(
-                    senses, gold, np.concatenate([order[period[order] == n][:checks] for n in range(len(names))]), True
+        start(senses, gold, 5, chance)
+        before = Shares(senses.sorting(), cells)
+        after = check(before.to_check(5 * len(names)), before.sorting.guess)
+        found["largest move if five checks a period agree"].append(100 * np.abs(after.share - before.share).max())
+        for sorter in ("the program's sorter", "worse in one period"):
+            start(senses, gold, 5 if sorter == "the program's sorter" else 0, chance)
+            if sorter == "worse in one period":
+                guess = np.where(
+                    chance.random(len(period)) < 0.9, gold.senses, chance.integers(number, size=len(period))
                 )
-                with patch.object(estimates, "random_order", return_value=order):
-                    shares = Shares(senses.sorting(), cells)
-                low, high = shares.low[:, :number], shares.high[:, :number]
-                estimated = np.array([status == "checked" for status in shares.status])[:, None] & (truth >= 0)
-                holds = (low - 1e-9 <= truth) & (truth <= high + 1e-9)
-                found[f"{sorter}, {checks} checks a period"] += holds[estimated].tolist()
-                found[f"{sorter}, shares other than 0 and 1"] += holds[estimated & (truth > 0) & (truth < 1)].tolist()
-                found[f"{sorter}, width"] += (high - low)[estimated].tolist()
-    return found
+                guess[(period == 0) & (chance.random(len(period)) < 0.7)] = chance.integers(number)
+                senses.record.taken += [
+                    inventory.label(str(s), gold.ids[guess == s], "script") for s in np.unique(guess)
+                ]
+            own, done = Shares(senses.sorting(), cells), 0
+            for checks in (0, 5, 10, 20):
+                own, done = check(own.to_check((checks - done) * len(names)), gold.senses), checks
+                found[f"{sorter}, {checks} checks: error"].append(100 * np.abs(own.share[:, :number] - truth).mean())
+                holds = (own.low[:, :number] - 1e-9 <= truth) & (truth <= own.high[:, :number] + 1e-9)
+                if len(estimated := own.cells_that_are("checked")):
+                    found[f"{sorter}, {checks} checks: coverage"].append(holds[estimated].mean())
+                if 0 in estimated and sorter == "worse in one period":
+                    found[f"{sorter}, {checks} checks: coverage there"].append(holds[0].mean())
+    return {key: [np.mean(each)] for key, each in sorted(found.items())}
 
 
 def groups(corpus, gold):
@@ -139,12 +149,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--part", action="append", choices=["examples", "asking", "coverage", "groups"])
+    parser.add_argument("--part", action="append", choices=["examples", "asking", "shares", "groups"])
     parser.add_argument("--words", choices=["design", "held-out"], help="Only that half.")
     arguments = parser.parse_args()
     for language in sense_gold.LANGUAGES:
         stored, words = sense_gold.load(arguments.data, arguments.work, language)
-        corpus, parts = stored.data, {"examples": examples, "asking": asking, "coverage": coverage, "groups": groups}
+        corpus, parts = stored.data, {"examples": examples, "asking": asking, "shares": shares, "groups": groups}
         words = [each for each in map(sense_gold.GoldWord.with_common_senses, words) if each]
         words = [each for each in words if arguments.words in (None, "held-out" if each.held_out else "design")]
         for name in arguments.part or parts:

@@ -37,7 +37,10 @@ def picked_point(lines: SenseLines, index: int) -> tuple[int, int, int]:
 
 
 def sense_line_chart(word: str, lines: SenseLines, table: Table, chosen: list[int]) -> Chart:
-    """Split by a column, it shows the first of the `chosen` senses, or else the commonest."""
+    """The `chosen` senses stand out. Split by a column, it shows only the first of them, or else the commonest.
+
+    The largest change of those that stand out has its date written above it.
+    """
     shares, axis = lines.shares, lines.timeline.axis
     partition, sorting = shares.partition, shares.sorting
     title, y_label = f"Senses of “{word}”", "% of uses"
@@ -51,26 +54,37 @@ def sense_line_chart(word: str, lines: SenseLines, table: Table, chosen: list[in
 
     x = axis.positions.astype(float)
     y = np.array([100 * lines.groups[each.group].share[:, each.sense] for each in drawn])
-    bands, curves, changes = [], [], []
+    is_stressed = [bool(partition.by) or each.sense in chosen for each in drawn]
+    stressed = [each for each, is_so in zip(drawn, is_stressed, strict=True) if is_so] or drawn
+    top = min(25 * (int(np.nanmax(y)) // 25 + 2), 100)
+    bands, curves, dots = [], [], []
     for each, values in zip(drawn, y, strict=True):
         own = lines.groups[each.group]
-        interval = band(x, 100 * own.low[:, each.sense], 100 * own.high[:, each.sense], each.ink)
-        bands.append(interval if len(drawn) <= _MOST_FULL_BANDS else replace(interval, strength=0.1))
-        curves.append(line(x, values, each.ink, each.name, dashed=UNCHECKED in own.status))
-        if change := own.changes.get(each.sense):
-            changes += _change_marks(change, each.ink, x, values)
+        strength = 1 if each in stressed else 0.35
+        curves.append(line(x, values, each.ink, each.name, dashed=UNCHECKED in own.status, strength=strength))
+        if each in stressed:
+            interval = band(x, 100 * own.low[:, each.sense], (100 * own.high[:, each.sense]).clip(max=top), each.ink)
+            bands.append(interval if len(stressed) <= _MOST_FULL_BANDS else replace(interval, strength=0.08))
+        if each in stressed and (change := own.changes.get(each.sense)):
+            middle = to_line(change.point.year) - 0.5
+            known = np.isfinite(values)
+            dots.append(
+                (change, line([middle], float(np.interp(middle, x[known], values[known])), each.ink, width=0, size=10))
+            )
+    largest = max(dots, key=lambda each: abs(each[0].after - each[0].before), default=None)
+    dates = _date_marks(largest[0], largest[1].ink, top) if largest else []
     years = x[np.isfinite(y).any(axis=0)]
     figure = Figure(
         titled(title, partition),
         "Year",
         y_label,
-        [*bands, *curves, *changes],
+        [*bands, *dates, *curves, *(dot for _, dot in dots)],
         table,
         reach(years[0] - 0.5, years[-1] + 0.5, margin=0.015),
-        (-2, 108),
-        y_ticks=[(height, str(height)) for height in (0, 25, 50, 75, 100)],
+        (-0.02 * top, 1.17 * top if dates else 1.04 * top),
+        y_ticks=[(height, str(height)) for height in range(0, top + 1, 25)],
         is_dated=True,
-        note=_note(lines, drawn),
+        note=_note(lines, drawn, bool(dots)),
         method="senses",
     )
 
@@ -84,32 +98,31 @@ def sense_line_chart(word: str, lines: SenseLines, table: Table, chosen: list[in
     return Chart(figure, lambda index: _describe(lines, index), locate)
 
 
-def _change_marks(change: SenseChange, ink: Ink, x: np.ndarray, y: np.ndarray) -> list[Mark]:
-    """A dot on the line, with a stroke over the change point's 95% range or over the span of a gradual change."""
+def _date_marks(change: SenseChange, ink: Ink, top: float) -> list[Mark]:
+    """A line at a change point, in its 95% range or in the span of a gradual change, with its date above."""
     point = change.point
     middle = to_line(point.year) - 0.5
-    height = float(np.interp(middle, x[np.isfinite(y)], y[np.isfinite(y)]))
     ends = (point.low, point.high) if point.course == SUDDEN else (point.start, point.end)
+    left, right = (to_line(year) - 0.5 for year in ends)
     return [
-        line([to_line(year) - 0.5 for year in ends], height, ink, width=1.2, strength=0.7),
-        line([middle], height, ink, width=0, size=10),
-        labels([middle], [height], [point.when()], ink, bold=True, placing="close"),
+        line([left, left, right, right], [0.98 * top, 1.02 * top, 1.02 * top, 0.98 * top], ink, width=1.5),
+        line([middle, middle], [0, 1.02 * top], ink, width=1, strength=0.6),
+        labels([middle], [1.02 * top], [point.when()], ink, bold=True, placing="above"),
     ]
 
 
-def _note(lines: SenseLines, drawn: list[_Line]) -> str:
+def _note(lines: SenseLines, drawn: list[_Line], has_changes: bool) -> str:
     shares = lines.shares
     statuses = {status for each in lines.groups.values() for status in each.status}
     notes = []
     if shares.partition.by:
         notes.append(f"The share of “{shares.sorting.names[drawn[0].sense].strip('“”')}” in each group.")
     if UNCHECKED in statuses:
-        notes.append("Dashed lines are unchecked guesses, and their bands leave out the program's errors.")
+        notes.append("Unchecked guesses: the bands leave out their errors.")
     elif CHECKED in statuses:
         notes.append(f"Estimated from guesses and {counted(len(shares.sample), 'check')}, with 95% bands.")
     else:
         notes.append("No use is guessed. The 95% bands show how the texts differ.")
-    has_changes = any(each.sense in lines.groups[each.group].changes for each in drawn)
     notes.append("A dot marks a change." if has_changes else "No change stands out from chance.")
     if lines.left_out:
         notes.append(f"{counted(lines.left_out, 'smaller group')} not shown.")

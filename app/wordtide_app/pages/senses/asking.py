@@ -47,7 +47,7 @@ def _next(senses: Senses, mode: str, cutting: Callable[[], Partition], passed: l
         status += (
             f"{waiting:,} more until the shares have intervals."
             if waiting
-            else f"A period's shares are open by about ±{100 * shares.margin:.0f} points."
+            else f"The intervals reach ±{100 * shares.margin:.0f} points."
         )
     elif mode == ATTEST:
         ends = (row for number in range(len(sorting.senses)) for row in sorting.attestations(number))

@@ -54,7 +54,7 @@ class SharesPlot(PlotPanel):
 
     def show_state(self, word: str, state: State, chosen: list[int]) -> None:
         """`chosen` are the senses that are selected in the list."""
-        is_same = state is self._state and (chosen == self._chosen or not state.shares.partition.by)
+        is_same = state is self._state and chosen == self._chosen
         self._word, self._state, self._chosen = word, state, chosen
         if not is_same:
             self._offer()

@@ -24,6 +24,10 @@ _DOUBT = 3.0
 """For the intervals, the classifier is taken to have guessed at random in so many checks."""
 _SEPARATE_ODDS = 0.3
 """The prior odds that the classifier errs in a cell quite otherwise than elsewhere."""
+_ROOM_FOR_ERRORS = 0.12
+"""Where fewer of all checks than this are wrong, few cells can be much worse, and those odds fall steeply."""
+_PLAUSIBLE = 0.03
+"""The interval of a model that is less probable than this is narrowed."""
 _SHRINKAGE = 0.5
 """A correction is halved if its square is so many times its variance."""
 _USUAL_MIX_USES = 10.0
@@ -101,7 +105,10 @@ def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estima
         return [pooled, separate_prior(own, checks.is_possible, doubt)]
 
     pooled, separate = (log_evidence(each, own) for each in priors(nothing, _DOUBT))
-    odds = _SEPARATE_ODDS * np.exp((separate - pooled).clip(-50, 50))[:, None]
+    error_rate = (np.sum(checks.guess != checks.answer) + 0.5) / (len(checks.guess) + 1)
+    odds = (
+        _SEPARATE_ODDS * min(error_rate / _ROOM_FOR_ERRORS, 1) ** 2 * np.exp((separate - pooled).clip(-50, 50))[:, None]
+    )
     weights = np.array([1 / (1 + odds), odds / (1 + odds)])
 
     means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, 0)], axis=1)
@@ -113,7 +120,7 @@ def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estima
     means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, _DOUBT)], axis=1)
     variances += share**2 * variances[..., checks.is_set_aside].sum(axis=2, keepdims=True)
     guessed = tallies.guessed.sum(axis=1, keepdims=True)
-    ends = _interval(ratio(means, guessed), ratio(variances, guessed**2))
+    ends = _interval(ratio(means, guessed), ratio(variances, guessed**2), weights)
     low, high = (ratio(tallies.known + guessed * each, total).clip(0, 1) * ~checks.is_set_aside for each in ends)
     return Estimate(share, np.minimum(low, share), np.maximum(high, share), total[:, 0])
 
@@ -154,8 +161,8 @@ def _shrunk(count: np.ndarray, variance: np.ndarray, guessed: np.ndarray, checks
     return np.where(has_unsorted, count, guessed + kept * correction)
 
 
-def _interval(mean: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The interval of a share that spans those of both models, since a few checks can rule out neither.
+def _interval(mean: np.ndarray, variance: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The interval of a share that spans those of both models, from its moments under each and their `weights`.
 
     Each reaches as far as a beta's or a normal's: the one has the long tail of a rare sense, and only the other can
     reach 0.
@@ -164,7 +171,8 @@ def _interval(mean: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.nd
 
     mean = mean.clip(1e-12, 1 - 1e-12)
     size = (mean * (1 - mean) / np.maximum(variance, 1e-18) - 1).clip(0.05, 1e6)
-    reach = -ndtri(_TAIL) * np.sqrt(variance)
-    low = np.minimum(betaincinv(mean * size, (1 - mean) * size, _TAIL), mean - reach)
-    high = np.maximum(betaincinv(mean * size, (1 - mean) * size, 1 - _TAIL), mean + reach)
+    tail = np.minimum(_TAIL * np.maximum(_PLAUSIBLE / weights, 1), 1 - 1e-9)
+    reach = -ndtri(tail) * np.sqrt(variance)
+    low = np.minimum(betaincinv(mean * size, (1 - mean) * size, tail), mean - reach)
+    high = np.maximum(betaincinv(mean * size, (1 - mean) * size, 1 - tail), mean + reach)
     return low.min(axis=0).clip(0, 1), high.max(axis=0).clip(0, 1)

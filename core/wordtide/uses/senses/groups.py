@@ -34,7 +34,7 @@ def set_phrases(corpus: Corpus, hits: Hits, clues: Clues, subject: str) -> list[
     lexicon, rows = corpus.lexicon, evenly(np.flatnonzero(~corpus.uncounted.holds(hits.starts)), 5000)
     nearby, documents, found = clues.nearby[rows], corpus.document_of(hits.starts[rows]), []
     anywhere, middle = Counter(nearby.ravel().tolist()), nearby.shape[1] // 2
-    for relation, beside in ((PRECEDED_BY, nearby[:, middle - 1]), (FOLLOWED_BY, nearby[:, middle])):
+    for relation, beside in ((PRECEDED_BY, nearby[:, middle - 1]), (FOLLOWED_BY, nearby[:, middle + 1])):
         for word, uses in Counter(beside[beside >= 0].tolist()).most_common(_MOST_PHRASES):
             by_chance = len(rows) * lexicon.counts[word] / lexicon.counts.sum()
             is_common = uses >= max(

@@ -116,8 +116,8 @@ class Shares:
             return "Every use is labelled or settled by a query, so these shares are counts and not estimates."
         more = checks_to_halve(len(self.sample), len(self.sample) + self._unread)
         return (
-            f"Checked: the sorting had {self.evidence.accuracy()}. That leaves a period's shares open by about "
-            f"±{100 * self.margin:.0f} points, and some {counted(more, 'more check')} would halve it."
+            f"Checked: the sorting had {self.evidence.accuracy()}. The intervals reach ±{100 * self.margin:.0f} "
+            f"points; about {counted(more, 'more check')} would halve that."
         )
 
     def in_brief(self) -> str:
