@@ -105,15 +105,18 @@ def shares(corpus, gold):
     truth = np.array([np.bincount(gold.senses[period == n], minlength=number) for n in range(len(names))])
     truth = truth / truth.sum(axis=1, keepdims=True)
 
-    def check(rows, answers):
-        senses.record.taken += [inventory.label(str(answers[n]), [gold.ids[n]], "person", True) for n in rows]
+    def check(a_period, answers, chance):
+        """They are drawn here, since the program would draw the same ones for every seed."""
+        unread = chance.permutation(np.flatnonzero(senses.sorting().settled < 0))
+        for n in np.concatenate([unread[period[unread] == each][:a_period] for each in range(len(names))]):
+            senses.record.taken.append(inventory.label(str(answers[n]), [gold.ids[n]], "person", True))
         return Shares(senses.sorting(), cells)
 
     for seed in range(8):
         chance = np.random.default_rng(seed)
         start(senses, gold, 5, chance)
         before = Shares(senses.sorting(), cells)
-        after = check(before.to_check(5 * len(names)), before.sorting.guess)
+        after = check(5, before.sorting.guess, chance)
         found["largest move if five checks a period agree"].append(100 * np.abs(after.share - before.share).max())
         for sorter in ("the program's sorter", "worse in one period"):
             start(senses, gold, 5 if sorter == "the program's sorter" else 0, chance)
@@ -125,9 +128,9 @@ def shares(corpus, gold):
                 senses.record.taken += [
                     inventory.label(str(s), gold.ids[guess == s], "script") for s in np.unique(guess)
                 ]
-            own, done = Shares(senses.sorting(), cells), 0
+            done = 0
             for checks in (0, 5, 10, 20):
-                own, done = check(own.to_check((checks - done) * len(names)), gold.senses), checks
+                own, done = check(checks - done, gold.senses, chance), checks
                 found[f"{sorter}, {checks} checks: error"].append(100 * np.abs(own.share[:, :number] - truth).mean())
                 holds = (own.low[:, :number] - 1e-9 <= truth) & (truth <= own.high[:, :number] + 1e-9)
                 if len(estimated := own.cells_that_are("checked")):

@@ -26,7 +26,7 @@ _SEPARATE_ODDS = 0.3
 """The prior odds that the classifier errs in a cell quite otherwise than elsewhere."""
 _ROOM_FOR_ERRORS = 0.12
 """Where fewer of all checks than this are wrong, few cells can be much worse, and those odds fall steeply."""
-_PLAUSIBLE = 0.03
+_PLAUSIBLE = 0.015
 """The interval of a model that is less probable than this is narrowed."""
 _SHRINKAGE = 0.5
 """A correction is halved if its square is so many times its variance."""
