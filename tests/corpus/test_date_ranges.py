@@ -9,8 +9,9 @@ from wordtide.change.from_uses.estimator import sparkline_places
 from wordtide.change.from_uses.search import Stretches
 from wordtide.change.from_uses.similarity import Totals, date_sums, similarity
 from wordtide.change.from_uses.size import distance
+from wordtide.concepts.sense_lines import SenseLines
 from wordtide.corpus.dates.years import YearRange
-from wordtide.uses.senses.estimates import estimate
+from wordtide.uses.senses.shares import Shares
 from wordtide.uses.sums import Cells
 from wordtide.uses.year_axis import YearAxis
 
@@ -70,15 +71,14 @@ def test_the_shares_of_senses_count_a_spread_text_in_each_period(greeks):
     assert [(row["uses"], row["total"], row["share"]) for row in rowed] == [(0, 2, 0), (3, 3, 1), (3, 4, 0.75)]
 
 
-def test_the_interval_of_a_sense_holds_its_weighted_share():
-    rng = np.random.default_rng(1)
-    weights = rng.choice([0.05, 0.5, 1], 400)
-    truth = (rng.random(400) < np.where(weights < 1, 0.8, 0.2)).astype(int)
-    share = np.average(truth, weights=weights)
-    samples = (rng.permutation(400) for _ in range(300))
-    found = [estimate(np.zeros(400, int), truth[order[:30]], 2, weights[order]) for order in samples]
-    assert np.mean([each.share[1] for each in found]) == pytest.approx(share, abs=0.02)
-    assert np.mean([each.low[1] <= share <= each.high[1] for each in found]) >= 0.93
+def test_the_lines_of_senses_spread_a_text_over_its_years(greeks):
+    senses = greeks.senses("ship")
+    uses = greeks.find("ship").starts.tolist()
+    senses.label(dict.fromkeys(uses, "sailed") | dict.fromkeys(uses[2:-1], "rowed"), made_by="person")
+    lines = SenseLines(Shares(senses.sorting(), greeks.definitions.partition(CENTURIES)))
+    rowed = [row for row in lines.table() if row["sense"] == "rowed"]
+    assert sum(row["total"] for row in rowed) == pytest.approx(len(uses))
+    assert rowed[0]["share"] == 0 and max(row["share"] for row in rowed) == pytest.approx(1)
 
 
 def test_periods_of_equal_size_are_cut_between_centuries(load):

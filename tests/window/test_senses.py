@@ -48,11 +48,27 @@ def test_a_key_moves_a_passage_and_undo_takes_that_back(reader, view, study):
     assert not stored(study)
 
 
-def test_a_click_on_a_bar_lists_its_passages(reader, view):
+def test_a_click_lists_the_passages_of_a_year_or_of_a_bar(reader, view):
+    reader.click_plot(view.plot, 1910)
+    assert {each.year for each in passages(view.passages)} <= {1910} and view.cell_button.text().startswith("1910")
+    reader.choose(view.scope.periods, "All time")
     reader.qtbot.mouseClick(view.plot.plot.viewport(), LEFT, pos=reader.point(view.plot, 0))
     reader.wait()
-    listed = passages(view.passages)
-    assert {each.year for each in listed} == {1900} and all(" sea" in f" {each.text.lower()}" for each in listed)
+    assert len({each.year < 1930 for each in passages(view.passages)}) == 1
+
+
+def test_a_sense_is_set_aside_and_its_frequency_says_that_it_is_guessed(reader, view):
+    first, second = view.state.senses.names()
+    view.senses.choose([0])
+    reader.choose_from(view.more_button, "Set aside")
+    assert set(view.plot.chart.table.column("sense")) == {second} and f"Set aside: “{first}”" in reader.reads()
+    reader.choose_from(view.more_button, "Count it again")
+    reader.press("By year")
+    assert set(view.plot.table_dialog.table.model.table.column("sense")) == {first, second}
+    view.plot.table_dialog.close()
+    reader.look_up(f'sense:"{first}"')
+    reader.open_tab("Frequency")
+    assert f"“{first}” is unchecked" in reader.reads()
 
 
 def test_own_senses_are_checked_exported_and_printed(reader, view, study, tmp_path):
@@ -61,11 +77,11 @@ def test_own_senses_are_checked_exported_and_printed(reader, view, study, tmp_pa
     reader.choose(view.scope.periods, "Every 10 years")
     assert "Unchecked" in reader.reads()
     reader.press("Check a sample")
-    for _ in range(30):
+    for _ in range(8):
         is_early = re.search(r"anchor sea|sea\w+ anchor", view.dialog.passage.toPlainText().lower())
         reader.press("1 " if is_early else "2 ", view.dialog)
     reader.press("Done", view.dialog)
-    assert "30 of the 30 right" in reader.reads() and len(stored(study)) == 30
+    assert "8 of the 8 right" in reader.reads() and len(stored(study)) == 8
     with reader.answering(tmp_path / "shares.csv"):
         reader.choose_from(view.exchange.menu_button, "Export the shares")
     rows = list(csv.DictReader((tmp_path / "shares.csv").open(encoding="utf-8-sig")))

@@ -32,6 +32,7 @@ _SHRINKAGE = 0.5
 """A correction is halved if its square is so many times its variance."""
 _USUAL_MIX_USES = 10.0
 """The weight, in uses, of the usual mix of guesses in a cell's own."""
+_DECIMALS = 7
 _NUMBERS_AT_ONCE = 2**19
 
 
@@ -115,14 +116,15 @@ def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estima
     count = _shrunk((weights * means).sum(axis=0), (weights * variances).sum(axis=0), tallies.guessed, checks)
     counted = (tallies.known + count) * ~checks.is_set_aside
     total = counted.sum(axis=1, keepdims=True)
-    share = ratio(counted, total)
+    share = ratio(counted, total).round(_DECIMALS)
 
     means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, _DOUBT)], axis=1)
     variances += share**2 * variances[..., checks.is_set_aside].sum(axis=2, keepdims=True)
     guessed = tallies.guessed.sum(axis=1, keepdims=True)
     ends = _interval(ratio(means, guessed), ratio(variances, guessed**2), weights)
     low, high = (ratio(tallies.known + guessed * each, total).clip(0, 1) * ~checks.is_set_aside for each in ends)
-    return Estimate(share, np.minimum(low, share), np.maximum(high, share), total[:, 0])
+    low, high = np.minimum(low.round(_DECIMALS), share), np.maximum(high.round(_DECIMALS), share)
+    return Estimate(share, low, high, total[:, 0])
 
 
 def _confusion(checks: Checks, relevance: np.ndarray) -> np.ndarray:

@@ -43,8 +43,13 @@ def set_phrases(corpus: Corpus, hits: Hits, clues: Clues, subject: str) -> list[
             if is_common and uses >= _PHRASE_FIXITY * anywhere[word] and len(set(documents[beside == word])) > 1:
                 other = lexicon.words[word]
                 name = f"{other} {subject}" if relation == PRECEDED_BY else f"{subject} {other}"
-                found.append((uses, Phrase(f"“{name}”", Rule(relation, quoted(other), teaches=False))))
-    return [phrase for _, phrase in sorted(found, reverse=True)[:_MOST_PHRASES]]
+                found.append((uses, Phrase(f"“{name}”", Rule(relation, quoted(other), teaches=False)), beside == word))
+    phrases, is_taken = [], np.zeros(len(rows), bool)
+    for _, phrase, has_it in sorted(found, key=lambda each: each[:2], reverse=True):
+        if np.sum(has_it & ~is_taken) >= _PHRASE_USES:  # or it would be left with hardly a use
+            phrases.append(phrase)
+            is_taken |= has_it
+    return phrases[:_MOST_PHRASES]
 
 
 def find_groups(clues: Clues, rows: np.ndarray, number: int | None = None) -> list[np.ndarray]:

@@ -7,6 +7,21 @@ import numpy as np
 PENALTY = 3.0
 _BALANCE, _SHARPNESS = 0.75, 5.0
 _CANDIDATES = 3000
+_PRIOR_POWER = 0.7
+"""Below 1, because the regression has learnt a part of the prior from the same uses."""
+_LEAST_PRIOR = 0.05
+"""So that a sense which no check has met can still be found."""
+
+
+def with_prior(chances: np.ndarray, drawn: np.ndarray, senses: np.ndarray) -> np.ndarray:
+    """The `chances`, weighed by how common the senses are among the rows that were `drawn` at random.
+
+    Each of those rows is weighed without its own sense, so that it still tests the sorting.
+    """
+    counts = np.bincount(senses, minlength=chances.shape[1]) + 1 + _LEAST_PRIOR * len(drawn)
+    odds = chances * counts.astype(np.float32) ** _PRIOR_POWER
+    odds[drawn, senses] *= (1 - 1 / counts[senses]) ** _PRIOR_POWER
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 class Sorter:

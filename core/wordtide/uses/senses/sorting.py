@@ -19,7 +19,7 @@ from wordtide.uses.senses.encoded import Encoded
 from wordtide.uses.senses.groups import company, evenly
 from wordtide.uses.senses.inventory import PROGRAM, UNCLEAR, Inventory, Label
 from wordtide.uses.senses.rules import Rule
-from wordtide.uses.senses.sorter import Sorter
+from wordtide.uses.senses.sorter import Sorter, with_prior
 
 UNSORTED = "not sorted"
 _NONE = -1
@@ -141,6 +141,9 @@ class Sorting:
             joined = encoded.joined(self.clues.matrix[wanted], block)
             self._fit = _Fit(sorter, wanted, joined, sorter.chances(joined, places))
             chances[encoded.rows] = self._fit.chances[wanted.searchsorted(encoded.rows)]
+        is_drawn = self.is_checked & (labelled == self.answer) & (self._supplied < 0) & (self._by_rule < 0)
+        if len(drawn := np.flatnonzero(is_drawn & np.isin(labelled, self.open_senses))):
+            chances = with_prior(chances, drawn, self.open_senses.searchsorted(labelled[drawn]))
         for number, is_allowed in (limits or {}).items():
             chances[np.ix_(~is_allowed, self.open_senses == number)] = 0
         best = chances.argmax(axis=1)

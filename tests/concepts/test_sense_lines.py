@@ -1,0 +1,59 @@
+"""The shares of senses year by year, and their change points."""
+
+import csv
+
+import numpy as np
+import pytest
+
+from wordtide.concepts.sense_changes import dated_changes
+from wordtide.concepts.sense_lines import SenseLines
+from wordtide.corpus.partition import NAMED
+from wordtide.results.corpus.sense_notes import sense_notes
+from wordtide.uses.senses.shares import Shares
+from wordtide.uses.sources import choose_sources
+from wordtide.uses.sums import pool
+
+
+def lines_of(corpus, word, by=None):
+    return SenseLines(Shares(corpus.senses(word).sorting(), corpus.definitions.partition(NAMED, by)))
+
+
+def test_a_line_is_the_count_of_the_years_that_it_pools_on_the_axis_of_the_history(yearly):
+    corpus = yearly.corpus()
+    uses = list(corpus.senses("plough").uses())
+    table = lines_of(corpus, "plough").table()
+    assert list(dict.fromkeys(table.column("year"))) == yearly.history("plough").column("year")
+    for row in table:
+        pooled = [use["sense"] for use in uses if row["pooled_from"] <= use["year"] <= row["pooled_to"]]
+        assert row["share"] == pytest.approx(pooled.count(row["sense"]) / len(pooled))
+        assert row["low"] <= row["share"] <= row["high"] and row["high"] - row["low"] > 0.02
+
+
+def test_a_change_is_dated_in_the_group_that_has_it(yearly, cli):
+    rows = csv.DictReader(cli("senses", yearly.path, "harp", "--by-year", "--by", "genre").stdout.splitlines())
+    assert {(row["group"], row["year"]) for row in rows if row["change"]} == {("prose", "1931")}
+
+
+def test_checks_take_back_a_change_that_only_the_guesses_have(yearly):
+    corpus = yearly.corpus()
+    senses = corpus.senses("oar")
+    senses.label({row["use"]: "new" if row["year"] >= 1930 else "old" for row in senses.uses()}, made_by="model")
+    assert {each.point.year for each in lines_of(corpus, "oar").groups[0].changes.values()} == {1930}
+    assert sense_notes(corpus.definitions, ["oar NEAR sense:new"])[0].startswith("“new” is unchecked: 390 of its 390")
+    senses.check(dict.fromkeys(senses.to_check(30), "old"))
+    assert not lines_of(corpus, "oar").groups[0].changes
+    assert "rests on guesses" in sense_notes(corpus.definitions, ["sense:oar/old"])[0]
+
+
+def test_the_habits_of_sources_make_no_change_point(yearly):
+    """Each source has its own mix of senses, and some have a hundred times as many uses as others."""
+    timeline = yearly.corpus().histories.series("oar").timeline
+    sources, chance, documents = choose_sources(timeline), np.random.default_rng(0), timeline.documents
+
+    def has_one():
+        uses = np.ceil(chance.lognormal(1, 1.5, len(documents)))
+        mixes = chance.dirichlet([0.3, 0.3, 0.05], len(documents)).astype(np.float32)
+        [cells] = pool(1, 0 * documents, sources.of_document[documents], timeline.step_of[documents], uses, mixes)
+        return bool(dated_changes(timeline, sources, cells, 0.05))
+
+    assert sum(has_one() for _ in range(100)) <= 10
