@@ -24,7 +24,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         project = wordtide.Project.create(folder)
         project.import_texts(speeches_folder())
-        for kind in KINDS:
+        for kind in (key for key, each in KINDS.items() if not each.needs_trees):
             hashes, seconds = set(), []
             for cores in ({min(everything)}, everything):
                 start = time.perf_counter()
