@@ -3,12 +3,15 @@
 import errno
 import json
 import os
+import struct
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import DatabaseError
 from tokenize import TokenError
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -17,6 +20,8 @@ from wordtide.errors import WordtideError, describe, is_too_long, moved_away
 
 PathLike = str | os.PathLike[str]
 _NOT_THERE = (None, errno.ENOENT, errno.ENOTDIR, errno.EISDIR)
+_UNPARSED = (ValueError, EOFError, DatabaseError, SyntaxError, TokenError, BadZipFile, zlib.error, struct.error)
+"""What a damaged file raises. NumPy parses headers as Python."""
 IF_SYNCED = "If the project is in OneDrive, Dropbox or iCloud"
 
 
@@ -47,7 +52,7 @@ def damaged(path: Path) -> WordtideError:
 def reading(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, EOFError, DatabaseError, SyntaxError, TokenError) as error:  # NumPy parses headers
+    except (OSError, *_UNPARSED) as error:
         if isinstance(error, OSError) and is_too_long(error):
             raise WordtideError(describe(error)) from error
         # A file that is kept online only is listed as any other, and gives an odd error when there is no connection.

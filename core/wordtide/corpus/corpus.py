@@ -9,23 +9,20 @@ import numpy as np
 
 from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.dates.years import LATEST_YEAR
-from wordtide.corpus.store.documents import Document, load_documents, metadata_columns
+from wordtide.corpus.revision_files import RULES_FILE, VARIANTS_FILE, RevisionFiles
+from wordtide.corpus.store.documents import Document, metadata_columns
 from wordtide.corpus.store.passing import stretch
-from wordtide.corpus.store.reprints import REPRINTS_FILE, Reprints
+from wordtide.corpus.store.reprints import Reprints
 from wordtide.corpus.store.runs import Run, Runs
-from wordtide.corpus.store.tokens import TOKEN_FOLDER, TokenStore
+from wordtide.corpus.store.tokens import TokenStore
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.corpus.words.lexicon import LEFT_OUT, Lexicon
 from wordtide.corpus.words.rules import WordRules
 from wordtide.corpus.words.spellings import Spellings
 from wordtide.corpus.words.variants import Variant, Variants
 from wordtide.errors import WordtideError, some_of
-from wordtide.files import damaged, load_json, map_array, reading
 from wordtide.settings import unknown
 
-VARIANTS_FILE = "variants.json"
-GROWN_FILE = "grown.json"
-"""In each revision from the first addition of texts on: the hash of the token store that it uses."""
 ONLY_REPRINTS = (
     "These documents only repeat earlier ones, and a reprint is counted once. Choose others, or untick "
     "“Count a reprint once” under Prepare words (the setting reprints_once)."
@@ -33,58 +30,36 @@ ONLY_REPRINTS = (
 
 
 class Corpus:
-    def __init__(self, folder: Path, token_folder: Path) -> None:
-        """`token_folder` is that of the first revision, or of any later one."""
-        self._folder, self._earlier_tokens = folder, token_folder
-
-    @cached_property
-    def grown_hash(self) -> str | None:
-        return _grown_hash(self._folder)
-
-    @cached_property
-    def token_folder(self) -> Path:
-        """A revision that adds texts holds a new store, with the old tokens first, and those after it share that."""
-        if self.grown_hash is None:
-            return self._earlier_tokens
-        earlier = self._earlier_tokens.parent
-        others = sorted((each for each in earlier.parent.iterdir() if each.name < self._folder.name), reverse=True)
-        for folder in (self._folder, earlier, *others):
-            if (folder / TOKEN_FOLDER).is_dir() and _grown_hash(folder) == self.grown_hash:
-                return folder / TOKEN_FOLDER
-        raise damaged(self._folder / TOKEN_FOLDER)
+    def __init__(self, folders: Sequence[Path]) -> None:
+        """`folders` are those of its revisions, from the first to this one. Nothing is read until it is needed."""
+        self.folders = list(folders)
+        self.files = RevisionFiles(folders)
 
     @cached_property
     def store(self) -> TokenStore:
-        return TokenStore(self.token_folder)
+        return TokenStore(self.folders)
 
     @cached_property
     def documents(self) -> list[Document]:
-        path = self._folder / "documents.sqlite"
-        with reading(path):
-            return load_documents(path)
+        return self.files.documents()
 
     @cached_property
     def rules(self) -> WordRules:
-        return WordRules(**load_json(self._folder / "word_rules.json"))
+        return WordRules(**self.files.json(RULES_FILE))
 
     @property
     def has_variants(self) -> bool:
         """Whether they were looked for, as they are from format 7 on."""
-        return (self._folder / VARIANTS_FILE).exists()
+        return self.files.has(VARIANTS_FILE)
 
     @cached_property
     def variants(self) -> Variants:
-        stored = load_json(self._folder / VARIANTS_FILE) if self.has_variants else {}
+        stored = self.files.json(VARIANTS_FILE) if self.has_variants else {}
         return Variants(**{name: [Variant(*row) for row in rows] for name, rows in stored.items()})
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(
-            load_json(self._folder / "words.json"),
-            map_array(self._folder / "word_counts.npy"),
-            map_array(self._folder / "word_of_form.npy"),
-            *([map_array(phrases)] if (phrases := self._folder / "phrases.npy").exists() else []),
-        )
+        return self.files.lexicon()
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
@@ -114,9 +89,7 @@ class Corpus:
     @cached_property
     def sentence_ranges(self) -> np.ndarray:
         """Each document's first sentence, and the one after its last. A revision may split or drop a file's."""
-        if (path := self._folder / "sentence_ranges.npy").exists():
-            return map_array(path)
-        return np.column_stack([self.store.document_sentence[:-1], self.store.document_sentence[1:]])
+        return self.files.sentence_ranges()
 
     @cached_property
     def token_ranges(self) -> np.ndarray:
@@ -125,7 +98,7 @@ class Corpus:
     @cached_property
     def reprints(self) -> Reprints:
         """What repeats an earlier text, however it is counted."""
-        return Reprints(np.array(map_array(path))) if (path := self._folder / REPRINTS_FILE).exists() else Reprints()
+        return Reprints(self.files.reprint_rows())
 
     @cached_property
     def uncounted(self) -> Reprints:
@@ -221,7 +194,3 @@ class Corpus:
         if not chosen:
             raise WordtideError("No document meets all of these conditions together.")
         return chosen
-
-
-def _grown_hash(folder: Path) -> str | None:
-    return load_json(folder / GROWN_FILE)["tokens"] if (folder / GROWN_FILE).exists() else None

@@ -9,10 +9,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from wordtide.corpus.corpus import GROWN_FILE, VARIANTS_FILE, Corpus
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.health import other_faults, recurring_findings
 from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.reprints.detection import find_reprints
+from wordtide.corpus.revision_files import (
+    DOCUMENTS_FILE,
+    HEALTH_FILE,
+    RANGES_FILE,
+    REPORT_FILE,
+    RULES_FILE,
+    VARIANTS_FILE,
+    save_lexicon,
+)
 from wordtide.corpus.store.documents import Document, save_documents
 from wordtide.corpus.store.reprints import REPRINTS_FILE
 from wordtide.corpus.variants.merging import find_variants
@@ -25,39 +34,36 @@ from wordtide.files import save_array, save_json
 from wordtide.progress import Progress
 from wordtide.tasks import map_in_processes
 
-REPORT_FILE, HEALTH_FILE = "report.json", "health.json"
 _MOST_TO_LOAD_TWICE = 250_000  # forms and documents, of which another process needs its own copy
 
 Found = TypeVar("Found")
 
 
 def write_revision(
-    folder: Path,
-    token_folder: Path,
+    folders: Sequence[Path],
     documents: Sequence[Document],
     sentence_ranges: Sequence[Sequence[int]] | None,
     rules: WordRules,
     findings: Sequence[Finding],
     progress: Progress,
     earlier: Corpus | None = None,
-    grown_hash: str | None = None,
     processes: int = 1,
 ) -> list[Finding]:
-    """Returns what the health check found. Without ranges, the documents are the files' own.
+    """Write a revision's whole files into the last of the corpus's folders, and return what the health check found.
 
+    Without ranges, the documents are the files' own.
     The `earlier` revision is given where its text is the same, so that its lexicon may serve again.
     If several `processes` have just read the files, one of them looks for reprints and recurring lines meanwhile.
     """
     progress.update(0, "Listing the words")
-    corpus = Corpus(folder, token_folder)
+    folder = folders[-1]
+    corpus = Corpus(folders)
     corpus.documents = list(documents)  # millions need not be read back
-    if rules.parts_of_speech and not (token_folder / "part_of_speech.json").exists():
+    if rules.parts_of_speech and not corpus.store.has("part_of_speech.json"):
         raise WordtideError("These texts have no tags for parts of speech, so they cannot be filtered by them.")
-    if grown_hash:
-        save_json(folder / GROWN_FILE, {"tokens": grown_hash})
-    save_documents(folder / "documents.sqlite", documents)
+    save_documents(folder / DOCUMENTS_FILE, documents)
     if sentence_ranges is not None:
-        save_array(folder / "sentence_ranges.npy", np.array(sentence_ranges, np.int64))
+        save_array(folder / RANGES_FILE, np.array(sentence_ranges, np.int64))
     corpus.rules = rules
     shares_work = processes > 1 and _has_memory_to_spare(corpus)
     with ThreadPoolExecutor(1) as waiter:
@@ -65,7 +71,7 @@ def write_revision(
         def start(search: Callable[[Corpus], Found]) -> Callable[[], Found]:
             """Begin a search in another process if there is one, and return the function that gives its result."""
             if shares_work:
-                return waiter.submit(_search_elsewhere, search, Corpus(folder, token_folder), processes).result
+                return waiter.submit(_search_elsewhere, search, Corpus(folders), processes).result
             return partial(search, corpus)
 
         found_reprints = start(find_reprints)
@@ -74,7 +80,7 @@ def write_revision(
             save_array(folder / REPRINTS_FILE, reprints.rows)
         save_json(folder / VARIANTS_FILE, vars(variants))
         rules = corpus.rules = with_variants(rules, variants.mergeable)
-        save_json(folder / "word_rules.json", asdict(rules))
+        save_json(folder / RULES_FILE, asdict(rules))
         found_recurring = start(recurring_findings)
         if earlier and earlier.rules == rules and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
             _save_lexicon(folder, earlier.lexicon)
@@ -103,10 +109,4 @@ def _search_elsewhere(search: Callable[[Corpus], Found], corpus: Corpus, process
 def _save_lexicon(folder: Path, lexicon: Lexicon) -> None:
     if not lexicon.words:
         raise WordtideError("Every word of the texts is left out. Use a shorter stop list, or more parts of speech.")
-    save_json(folder / "words.json", lexicon.words)
-    for name, array in (
-        ("word_counts", lexicon.counts),
-        ("word_of_form", lexicon.word_of_form),
-        ("phrases", lexicon.phrases),
-    ):
-        save_array(folder / f"{name}.npy", array)
+    save_lexicon(folder, lexicon)

@@ -25,7 +25,7 @@ from wordtide.corpus.readers import READERS
 from wordtide.corpus.readers.base import Piece, Spread, Texts
 from wordtide.corpus.report_lines import PART_SKIPPED, Finding
 from wordtide.corpus.store.documents import Document
-from wordtide.corpus.store.tokens import TOKEN_FOLDER
+from wordtide.corpus.store.segments import TOKEN_FOLDER
 from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError, explain
 from wordtide.progress import Progress
@@ -36,6 +36,7 @@ _SECONDS_WORTH_PROCESSES, _SECONDS_WORTH_KEEPING = 4, 15
 _SECONDS_A_DOCUMENT = 3e-5
 _BYTES_STORED_A_SECOND = 120e6  # by the one process that takes in what the others read; half if it also cuts the file
 _MEMORY_FOR_A_PROCESS = 1e9
+_ROOM_FOR_PACKING = 1.5
 
 
 def _seconds(files: Sequence[SourceFile]) -> float:
@@ -60,18 +61,19 @@ def _stored_bytes(plan: ImportPlan) -> float:
     return sum(file.size * READERS[file.reader].stored_share for file in plan.files)
 
 
-def refuse_import_that_cannot_fit(plan: ImportPlan, project: Path, copied_bytes: int = 0) -> None:
-    """The project need not exist yet."""
-    require_disk(project, copied_bytes + _stored_bytes(plan), "These texts", "Or import fewer of them.")
+def refuse_import_that_cannot_fit(plan: ImportPlan, project: Path, is_addition: bool = False) -> None:
+    """The project need not exist yet. An addition needs more room for a moment, while its files are packed."""
+    needed = _stored_bytes(plan) * (_ROOM_FOR_PACKING if is_addition else 1)
+    require_disk(project, needed, "These texts", "Or import fewer of them.")
 
 
 def is_long(plan: ImportPlan) -> bool:
     return _seconds(plan.files) > _SECONDS_WORTH_KEEPING
 
 
-def has_room_to_keep(plan: ImportPlan, kept: Path, copied_bytes: int) -> bool:
+def has_room_to_keep(plan: ImportPlan, kept: Path) -> bool:
     """The batches take as much again as the corpus, whose size is known only roughly."""
-    return free_disk(kept) + kept_bytes(kept) > copied_bytes + 3 * _stored_bytes(plan)
+    return free_disk(kept) + kept_bytes(kept) > 3 * _stored_bytes(plan)
 
 
 class _Job(NamedTuple):
@@ -143,15 +145,13 @@ def read_files(
 ) -> tuple[list[Document], list[Finding]]:
     """Read the planned files into a token store in `folder`. A bad file is reported, and never stops the rest.
 
-    The store starts with any `earlier` texts, whose twins are not read again. Only the new documents are returned.
+    After any `earlier` texts it is a segment of their store, and holds none of their twins.
     Batches are saved in `kept`, and those that are there already are not read again.
     """
     planned = {document.name: document for document in plan.documents}
     spread, sent = partial(map_in_processes, processes=processes), deque[list[_Job]]()
     progress.update(0, "Reading the files")
-    with writing_tokens(folder / TOKEN_FOLDER) as writer:
-        if earlier:
-            writer.start_with(earlier.corpus.store)
+    with writing_tokens(folder / TOKEN_FOLDER, earlier.corpus.store if earlier else None) as writer:
         assembler, gauge = Assembler(writer, planned, earlier), _Gauge(plan.files, progress)
 
         def calls() -> Iterator[tuple[list[Task], ImportValues, Path | None]]:

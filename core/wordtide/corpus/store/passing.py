@@ -5,6 +5,7 @@ stretches of a large array are read from its file.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -23,8 +24,9 @@ def stretch(array: np.ndarray, start: int, end: int) -> np.ndarray:
     if array.nbytes <= _MAPPED_BYTES or not isinstance(mapping, np.memmap) or not mapping.filename:
         return array[start:end]
     length, offset = max(min(end, len(array)) - start, 0), mapping.offset + int(start) * array.itemsize
-    with reading(Path(mapping.filename)):
+    with reading(Path(mapping.filename)), suppress(FileNotFoundError):
         return np.fromfile(mapping.filename, array.dtype, length, offset=offset).reshape(length)  # or it was cut short
+    return array[start:end]  # another process has replaced a cached file, whose mapping still holds
 
 
 def steps(array: np.ndarray, first: int = 0, end: int | None = None) -> Iterator[tuple[int, np.ndarray]]:

@@ -1,71 +1,101 @@
 """The texts as arrays: tokens in layers, sentence and document offsets, and the text as written."""
 
 import hashlib
-from collections.abc import Iterator
+import threading
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wordtide.corpus.store.joining import discard_joined, joined
 from wordtide.corpus.store.passing import picked, steps, stretch
-from wordtide.files import load_json, map_array
+from wordtide.corpus.store.segments import Segment, find_segments
 
-TOKEN_FOLDER = "tokens"
 WRAP_BYTES = 2**32
 """A token's place in its document starts again from zero after so many bytes."""
+ONLY_FOR_SOME = ("line", "head", "indirect", "relation")
+"""These layers are zero in the documents that lack them."""
+OFFSET_LAYERS = ("sentence_token", "document_sentence", "document_byte")
+"""These layers have one more entry for the end."""
 _FEW_FORMS = 24
 _FEED, _RETURN = b"\n\r"
 
 
 class TokenStore:
-    """Read-only and memory-mapped. A corpus's revisions share one, until texts are added.
+    """Read-only and memory-mapped. A revision that adds texts adds a segment, and every earlier token keeps its id.
 
     docs/architecture.md lists its files. A form id stands for a written form together with any lemma
     and part of speech that its file gave it.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self.forms = self.layer("form")
-        self.sentence_token = self.layer("sentence_token")
-        self.document_sentence = self.layer("document_sentence")
-        self._wraps = self.layer("wrap_token") if self.has("wrap_token.npy") else np.empty(0, np.int64)
-        self._text, self._document_byte = self.layer("text"), self.layer("document_byte")
-        self._token_byte, self._token_length = self.layer("token_byte"), self.layer("token_length")
+    def __init__(self, revisions: Sequence[Path]) -> None:
+        """`revisions` are the folders of a corpus's revisions, from the first."""
+        self._imported, self._added = find_segments(revisions)
+        self._segments: list[Segment] = [self._imported, *self._added]
+        self._layers: dict[str, np.ndarray] = {}
+        self._texts: dict[int, np.ndarray] = {}
+        self._lock = threading.Lock()
 
     def has(self, file: str) -> bool:
-        return (self._folder / file).exists()
+        return any(segment.has(file) for segment in self._segments)
 
     def layer(self, name: str) -> np.ndarray:
-        return map_array(self._folder / f"{name}.npy")
+        with self._lock:
+            if name not in self._layers:
+                pieces = [self._piece(segment, name) for segment in self._segments]
+                self._layers[name] = joined(name, pieces, self._hashes) if self._added else pieces[0]
+            return self._layers[name]
+
+    def length(self, name: str) -> int:
+        """The length of a layer, which need not be joined for that."""
+        return sum(len(self._piece(segment, name)) for segment in self._segments)
 
     def labels(self, layer: str) -> list[str]:
         """What a layer's integers stand for."""
-        return list(load_json(self._folder / f"{layer}.json"))
+        return [label for each in self._segments if each.has(f"{layer}.json") for label in each.json(layer)]
+
+    def discard_cache(self) -> None:
+        if self._added:
+            discard_joined(self._hashes[0])
+
+    @cached_property
+    def forms(self) -> np.ndarray:
+        return self.layer("form")
+
+    @cached_property
+    def sentence_token(self) -> np.ndarray:
+        return self.layer("sentence_token")
+
+    @cached_property
+    def document_sentence(self) -> np.ndarray:
+        return self.layer("document_sentence")
 
     @cached_property
     def entries(self) -> list[tuple[str, str, str]]:
         """For each form id, the form, its lemma and its part of speech. The last two may be empty."""
-        forms = self.labels("form")
-        others = (
-            self.labels(name) if self.has(f"{name}.json") else [""] * len(forms) for name in ("lemma", "part_of_speech")
-        )
-        return list(zip(forms, *others, strict=True))
+        entries: list[tuple[str, str, str]] = []
+        for segment in self._segments:
+            forms = segment.json("form")
+            lemmas, parts = (
+                segment.json(name) if segment.has(f"{name}.json") else [""] * len(forms)
+                for name in ("lemma", "part_of_speech")
+            )
+            entries += zip(forms, lemmas, parts, strict=True)
+        return entries
 
     @cached_property
     def parts(self) -> list[tuple[int, str]]:
         """The token at which each book or heading starts, and its name."""
-        return (
-            [(token, title) for token, title in load_json(self._folder / "parts.json")]
-            if self.has("parts.json")
-            else []
-        )
+        listed = (each.json("parts") for each in self._segments if each.has("parts.json"))
+        return [(token, title) for parts in listed for token, title in parts]
 
     def stretches(self, ranges: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         """The form ids in ranges of tokens, in pieces of moderate size, each with its first token."""
-        joined = ranges[1:, 0] == ranges[:-1, 1]
-        for first, end in zip(ranges[np.append(True, ~joined), 0], ranges[np.append(~joined, True), 1], strict=True):
+        apart = ranges[1:, 0] != ranges[:-1, 1]
+        for first, end in zip(ranges[np.append(True, apart), 0], ranges[np.append(apart, True), 1], strict=True):
             yield from steps(self.forms, first, end)
 
     def form_counts(self, ranges: np.ndarray) -> np.ndarray:
@@ -88,12 +118,14 @@ class TokenStore:
 
     def text_of(self, document: int) -> memoryview:
         """In UTF-8. Documents are numbered as their files gave them, before any was split or left out."""
-        return self._text.data[self._document_byte[document] : self._document_byte[document + 1]]
+        [(text, start, end)] = self._text_pieces(*self._document_byte[document : document + 2].tolist())
+        return text.data[start:end]
 
     def digest_of(self, document: int) -> bytes:
         """The SHA-256 of its text."""
         digest = hashlib.sha256()
-        for _, text in steps(self._text, *self._document_byte[document : document + 2]):
+        [piece] = self._text_pieces(*self._document_byte[document : document + 2].tolist())
+        for _, text in steps(*piece):
             digest.update(text.data)
         return digest.digest()
 
@@ -106,7 +138,8 @@ class TokenStore:
         places = stretch(self._token_byte, start, end) + np.repeat(offsets, lengths)
         if len(self._wraps):
             places += self._wrapped_bytes(np.repeat(opening, lengths), np.arange(start, end))
-        text, is_first = stretch(self._text, places.min(), places.max()), np.zeros(end - start + 1, bool)
+        text = np.concatenate([stretch(*each) for each in self._text_pieces(int(places.min()), int(places.max()))])
+        is_first = np.zeros(end - start + 1, bool)
         ends = np.flatnonzero(text <= _RETURN)
         is_first[places.searchsorted(ends[(text[ends] == _FEED) | (text[ends] == _RETURN)] + places.min())] = True
         is_first[opening[opening >= first] - start] = True
@@ -149,5 +182,53 @@ class TokenStore:
 
     @cached_property
     def _citations(self) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        starts = self.layer("citation_token") if self.has("citation_token.npy") else self.sentence_token  # format 1
-        return starts, self.layer("citation"), self.labels("citation")
+        return self.layer("citation_token"), self.layer("citation"), self.labels("citation")
+
+    @cached_property
+    def _document_byte(self) -> np.ndarray:
+        return self.layer("document_byte")
+
+    @cached_property
+    def _token_byte(self) -> np.ndarray:
+        return self.layer("token_byte")
+
+    @cached_property
+    def _token_length(self) -> np.ndarray:
+        return self.layer("token_length")
+
+    @cached_property
+    def _wraps(self) -> np.ndarray:
+        return self.layer("wrap_token") if self.has("wrap_token.npy") else np.empty(0, np.int64)
+
+    @cached_property
+    def _hashes(self) -> list[str]:
+        return [self._added[0].hashes[0], *(each.hashes[1] for each in self._added)]
+
+    @cached_property
+    def _segment_byte(self) -> list[int]:
+        """Where each segment's text starts."""
+        return [0, *(int(each.array("document_byte")[0]) for each in self._added)]
+
+    def _text_pieces(self, start: int, end: int) -> list[tuple[np.ndarray, int, int]]:
+        """The text of each segment that holds some of these bytes, with their range in it. Text is never joined."""
+        first = bisect_right(self._segment_byte, start) - 1
+        pieces = []
+        for number in range(first, max(bisect_left(self._segment_byte, end), first + 1)):
+            if number not in self._texts:
+                self._texts[number] = self._segments[number].array("text")
+            text = self._texts[number]
+            offset = self._segment_byte[number]
+            pieces.append((text, max(start - offset, 0), min(end - offset, len(text))))
+        return pieces
+
+    def _piece(self, segment: Segment, name: str) -> np.ndarray:
+        """A segment's part of a layer."""
+        if name in OFFSET_LAYERS and segment is not self._imported:
+            return segment.array(name)[1:].copy()  # it starts where the segment before it ended
+        if segment.has(f"{name}.npy"):
+            return segment.array(name)
+        if name == "citation_token" and segment is self._imported:  # format 1 has a citation for each sentence
+            return segment.array("sentence_token")[:-1]
+        if name in ONLY_FOR_SOME:
+            return np.broadcast_to(np.uint8(0), len(segment.array("form")))
+        return np.empty(0, np.uint8) if self.has(f"{name}.npy") else segment.array(name)

@@ -36,6 +36,14 @@ class Lexicon:
     The tokens of lines that are left out are among them, as LEFT_OUT.
     """
 
+    def is_same_as(self, other: "Lexicon") -> bool:
+        return (
+            self.words == other.words
+            and np.array_equal(self.counts, other.counts)
+            and np.array_equal(self.word_of_form, other.word_of_form)
+            and np.array_equal(self.phrases, other.phrases)
+        )
+
 
 def counts_in_lower_case(entries: Entries, counts: Sequence[int]) -> Counter[str]:
     """How often each form occurs, whatever its letter case."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
@@ -13,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.editing import DocumentEdit
 from wordtide.corpus.health import ABOUT_PERIODS
 from wordtide.corpus.importing.adding import Earlier
@@ -29,8 +31,9 @@ from wordtide.corpus.importing.storing.packing import collecting_rarely
 from wordtide.corpus.importing.survey import survey_files
 from wordtide.corpus.report_lines import ALREADY_THERE, Finding, summarise
 from wordtide.corpus.revision import write_revision
+from wordtide.corpus.revision_files import RevisionFiles, replace_with_deltas
 from wordtide.corpus.store.documents import Document
-from wordtide.corpus.store.tokens import TOKEN_FOLDER
+from wordtide.corpus.store.segments import TOKEN_FOLDER, pack_segment
 from wordtide.corpus.word_settings import WordChoices, WordList, read_phrases, read_stop_list
 from wordtide.corpus.words.normalise import normalise
 from wordtide.corpus.words.rules import WordRules
@@ -106,12 +109,11 @@ def _read_into(
     survey = survey_files(request.paths, used, request.companions, draft, surveying)
     try:
         plan = plan_import(request, survey, earlier.corpus.documents if earlier else ())
-        copied = sum(file.stat().st_size for file in earlier.corpus.token_folder.iterdir()) if earlier else 0
         kept.is_used = is_long(plan)
-        keeps = kept.is_used and has_room_to_keep(plan, kept.folder, copied)
+        keeps = kept.is_used and has_room_to_keep(plan, kept.folder)
         if kept.is_used and not keeps:
             shutil.rmtree(kept.folder, ignore_errors=True)
-        refuse_import_that_cannot_fit(plan, draft, copied)
+        refuse_import_that_cannot_fit(plan, draft, is_addition=earlier is not None)
         processes = reading_processes(plan.files)
         documents, findings = read_files(draft, plan, used, processes, reading, earlier, kept.folder if keeps else None)
     finally:
@@ -127,9 +129,7 @@ def _read_into(
 def import_into(draft: Path, kept: Kept, request: ImportRequest, progress: Progress) -> Made:
     rules, (reading, listing) = request.word_choices().rules(), progress.split(7, 3)
     read = _read_into(draft, kept, request, reading)
-    health = write_revision(
-        draft, draft / TOKEN_FOLDER, read.documents, None, rules, read.findings, listing, processes=read.processes
-    )
+    health = write_revision([draft], read.documents, None, rules, read.findings, listing, processes=read.processes)
     inputs = {
         "texts": read.texts,
         **{name: file_input(getattr(request, name)) for name in ("metadata", "stopwords", "phrases")},
@@ -160,15 +160,14 @@ def add_into(draft: Path, kept: Kept, old: StoredCorpus, request: ImportRequest,
     read = _read_into(draft, kept, request, reading, earlier)
     added, found = earlier.fitted(read.documents, read.findings)
     # Read and not mapped: Windows renames no folder while a file in it is.
-    bounds = np.load(draft / TOKEN_FOLDER / "document_sentence.npy")[-len(added) - 1 :].tolist()
+    bounds = np.load(draft / TOKEN_FOLDER / "document_sentence.npy").tolist()
+    earlier_hash = old.text_hashes[-1]
+    own_hash = hashlib.sha256((earlier_hash + read.texts["hash"]).encode()).hexdigest()
+    pack_segment(draft, earlier_hash, own_hash)
     edit = DocumentEdit(data, [each for each in old.findings() if each.kind != ALREADY_THERE])
     edit.add(added, list(pairwise(bounds)), found)
-    documents, findings = edit.outcome()
-    grown = read.texts["hash"]
-    health = write_revision(
-        draft, draft / TOKEN_FOLDER, documents, edit.ranges, data.rules, findings, listing, grown_hash=grown
-    )
-    inputs = result_input(old) | {"texts": read.texts, "metadata": file_input(request.metadata)}
+    _, health = _write_next(draft, old, edit, data.rules, listing, None)
+    inputs = result_input(old) | {"texts": read.texts | {"hash": own_hash}, "metadata": file_input(request.metadata)}
     used = {setting.key: read.settings[setting.key] for setting in ADD_SETTINGS}
     return Made(recipe("add-texts", inputs=inputs, formats=read.formats, settings=used), _notes(found, health))
 
@@ -217,10 +216,16 @@ def _corrected_word(old: StoredCorpus, typed: str) -> str:
 def revise_into(draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordRules, progress: Progress) -> list[str]:
     """Returns the notes."""
     data = old.data
+    same_text = sum(each.tokens for each in edit.documents) == sum(each.tokens for each in data.documents)
+    return _notes(*_write_next(draft, old, edit, rules, progress, data if same_text else None))
+
+
+def _write_next(
+    draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordRules, progress: Progress, same_text: Corpus | None
+) -> tuple[list[Finding], list[Finding]]:
+    """Write the revision after `old` as deltas from it. Returns its report, and what the health check found."""
     documents, findings = edit.outcome()
-    same_text = sum(each.tokens for each in documents) == sum(each.tokens for each in data.documents)
-    earlier = data if same_text else None
-    health = write_revision(
-        draft, data.token_folder, documents, edit.ranges, rules, findings, progress, earlier, data.grown_hash
-    )
-    return _notes(findings, health)
+    folders = [*old.data.folders, draft]
+    health = write_revision(folders, documents, edit.ranges, rules, findings, progress, same_text)
+    replace_with_deltas(draft, RevisionFiles(folders).deltas_from(old.data.files), old.content_hash)
+    return findings, health

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from wordtide.change.from_uses.baseline import Baseline
@@ -18,13 +19,13 @@ from wordtide.corpus.health.recurring import recurring_lines
 from wordtide.corpus.partition import FINE, NAMED, Where, select, usual_periods
 from wordtide.corpus.periods import PERIOD_COLUMNS, divide
 from wordtide.corpus.report_lines import Finding, by_harm
-from wordtide.corpus.revision import HEALTH_FILE, REPORT_FILE
+from wordtide.corpus.revision_files import HEALTH_FILE, REPORT_FILE
 from wordtide.corpus.search.concordance import Concordance, uses_of
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.store.documents import documents_table
-from wordtide.corpus.store.tokens import TOKEN_FOLDER
+from wordtide.corpus.store.tokens import TokenStore
 from wordtide.corpus.variants.listing import as_corrections, variants_table
-from wordtide.files import load_json
+from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.definitions import Definitions
@@ -54,9 +55,13 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     @cached_property
     def data(self) -> Corpus:
-        # Asking for a folder checks its files, and any revision that added texts may hold the tokens.
-        folders = [each._folder for each in self._revisions()]
-        return Corpus(folders[-1], folders[0] / TOKEN_FOLDER)
+        return Corpus([each._folder for each in self._revisions()])
+
+    @property
+    def text_hashes(self) -> list[str]:
+        """Those that identify its stored text as it was after the import, and after each addition."""
+        inputs = (each._record["recipe"]["inputs"] for each in self._revisions())
+        return [each["texts"]["hash"] for each in inputs if "texts" in each]
 
     @property
     def text_id(self) -> str:
@@ -201,8 +206,9 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     def health(self) -> Table:
         """The import's report and what looks wrong in the corpus as it is now, the most harmful first."""
-        path = self._folder / HEALTH_FILE
-        checked = [Finding(*row) for row in load_json(path)] if path.exists() else check_health(self.data)  # format 1
+        files = self.data.files
+        is_stored = files.has(HEALTH_FILE)  # format 1 has none
+        checked = [Finding(*row) for row in files.json(HEALTH_FILE)] if is_stored else check_health(self.data)
         return Table(Finding._fields, by_harm(self.findings() + checked))
 
     def report(self) -> Table:
@@ -210,7 +216,11 @@ class StoredCorpus(Result[CorpusRecipe]):
         return Table(Finding._fields, self.findings())
 
     def findings(self) -> list[Finding]:
-        return [Finding(*row) for row in load_json(self._folder / REPORT_FILE)]
+        return [Finding(*row) for row in self.data.files.json(REPORT_FILE)]
+
+    def before_deletion(self) -> None:
+        with suppress(WordtideError):  # a damaged corpus can be deleted too
+            TokenStore([each.location for each in self._revisions()]).discard_cache()
 
     def table(self) -> Table:
         return self.words()

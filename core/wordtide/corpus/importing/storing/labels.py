@@ -30,6 +30,12 @@ class Labels:
     def ids(self, labels: Sequence[Hashable]) -> np.ndarray:
         return np.fromiter(map(self._ids.__getitem__, labels), np.int32, len(labels))
 
+    def reserve(self, labels: Sequence[Hashable]) -> None:
+        """Give the first ids to the labels of an earlier store, by their places there, even if one stands twice."""
+        for label in labels:
+            self._ids[object() if label in self._ids else label] = len(self._ids)
+        self._ids.default_factory = count(len(self._ids)).__next__
+
     def ids_in_text(self, text: bytes, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The same, for stretches of UTF-8. Most are found in a hash table, and never become strings.
 

@@ -20,8 +20,6 @@ from wordtide.corpus.words.tokenise import Forms
 from wordtide.errors import explain
 
 Task = SourceFile | Piece
-ONLY_FOR_SOME = ("line", "head", "indirect", "relation")
-"""These layers are zero in the documents that lack them."""
 _COST_OF_A_TEXT = 20  # as of so many letters
 
 

@@ -2,19 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordtide.corpus.importing.storing.labels import Labels
-from wordtide.corpus.importing.storing.packing import ONLY_FOR_SOME, Batch
+from wordtide.corpus.importing.storing.packing import Batch
 from wordtide.corpus.store import tokens
-from wordtide.corpus.store.passing import steps
-from wordtide.corpus.store.tokens import TokenStore
+from wordtide.corpus.store.tokens import ONLY_FOR_SOME, TokenStore
 from wordtide.files import ArrayWriter, save_json
 
 _TYPES = {
@@ -46,43 +45,39 @@ class Mark(NamedTuple):
 
 
 class TokenWriter:
-    def __init__(self, folder: Path, open_files: ExitStack) -> None:
+    def __init__(self, folder: Path, open_files: ExitStack, earlier: TokenStore | None) -> None:
+        """With an `earlier` store it writes a segment, whose offsets and ids go on from that store's."""
         self._folder, self._open_files = folder, open_files
         self._layers: dict[str, _Layer] = {}
         self._labels = defaultdict[str, Labels](Labels)
+        self._earlier_lengths = Counter[str]()
+        self._earlier_labels = Counter[str]()
+        if earlier:
+            self._continue(earlier)
         self._labels["relation"].ids([""])  # for words without a tree
         self.parts: list[tuple[int, str]] = []
-        self.tokens = 0
+        self.tokens = self._earlier_lengths["form"]
         self._batch: Batch | None = None
         self._id_maps: dict[str, np.ndarray] = {}
         # Of the last document:
         self._first_byte = self._first_token = self._wraps = 0
         self._citation = ""
 
-    def start_with(self, store: TokenStore) -> None:
-        """Copy a store, so that its tokens keep their places, by which a scholar's labels know them."""
-        forms = [entry if any(entry[1:]) else entry[0] for entry in store.entries]
-        id_maps = {"form": self._labels["form"].ids(forms)}
+    def _continue(self, store: TokenStore) -> None:
+        self._labels["form"].reserve([entry if any(entry[1:]) else entry[0] for entry in store.entries])
         for name in ("citation", "relation"):
-            id_maps |= {name: self._labels[name].ids(store.labels(name))} if store.has(f"{name}.json") else {}
-        names = ("text", "token_byte", "token_length", "wrap_token", "form", "citation", "citation_token")
-        layers = {name: store.layer(name) for name in (*names, *ONLY_FOR_SOME) if store.has(f"{name}.npy")}
-        # Without the offset that marks their end.
-        layers |= {name: store.layer(name)[:-1] for name in ("sentence_token", "document_sentence", "document_byte")}
-        layers.setdefault("citation_token", layers["sentence_token"])  # format 1
-        for name, layer in layers.items():
-            for _, piece in steps(layer):
-                if len(id_map := id_maps.get(name, ())):
-                    piece = np.where(piece < 0, piece, np.take(id_map, piece, mode="clip"))
-                self._layer(name).append(piece)
-        self.parts, self.tokens = list(store.parts), len(store.forms)
+            self._labels[name].reserve(store.labels(name))
+        self._earlier_labels.update({name: len(labels) for name, labels in self._labels.items()})
+        self._earlier_lengths.update(dict.fromkeys(["form", *ONLY_FOR_SOME], store.length("form")))
+        self._earlier_lengths["text"] = store.length("text")
+        self._earlier_lengths["sentence_token"] = store.length("sentence_token") - 1
 
     def add(self, batch: Batch, first: int, end: int) -> None:
         """Some of the batch's texts, each as a new document."""
         starts, offsets = batch.layers["text_token"][first:end], batch.layers["text_byte"][first:end]
         sentences = batch.layers["sentence_token"].searchsorted(starts)
-        self._first_byte, self._first_token, self._wraps = self._layer("text").length, self.tokens, 0
-        self._layer("document_sentence").append(sentences - sentences[0] + self._layer("sentence_token").length)
+        self._first_byte, self._first_token, self._wraps = self._length("text"), self.tokens, 0
+        self._layer("document_sentence").append(sentences - sentences[0] + self._length("sentence_token"))
         self._layer("document_byte").append(offsets - offsets[0] + self._first_byte)
         self._append(batch, first, end, within_a_sentence=False)
 
@@ -103,18 +98,19 @@ class TokenWriter:
 
     def finish(self) -> list[str]:
         """Returns the layers that were begun and then taken back."""
-        self._layer("document_sentence").append(self._layer("sentence_token").length)
-        self._layer("document_byte").append(self._layer("text").length)
+        self._layer("document_sentence").append(self._length("sentence_token"))
+        self._layer("document_byte").append(self._length("text"))
         self._layer("sentence_token").append(self.tokens)
         used = [name for name, layer in self._layers.items() if layer.length]
         for name in used:
             self._catch_up(name)
-        entries = self._labels["form"].listed()
+        entries = self._new_labels("form")
         for place, name in enumerate(("form", "lemma", "part_of_speech")):
-            if any(column := [each[place] if isinstance(each, tuple) else "" if place else each for each in entries]):
+            column = [each[place] if isinstance(each, tuple) else "" if place else each for each in entries]
+            if name == "form" or any(column):
                 save_json(self._folder / f"{name}.json", column)
         for name in {"citation", "relation"}.intersection(used):
-            save_json(self._folder / f"{name}.json", self._labels[name].listed())
+            save_json(self._folder / f"{name}.json", self._new_labels(name))
         save_json(self._folder / "parts.json", self.parts)
         return [name for name in self._layers if name not in used]
 
@@ -139,7 +135,7 @@ class TokenWriter:
 
     def _add_places(self, places: np.ndarray) -> None:
         """They have 32 bits. Where a document passes another 4 GB, they start again, and the token is noted."""
-        if before := self._layer("text").length - self._first_byte:
+        if before := self._length("text") - self._first_byte:
             places = places.astype(np.int64) + before
             while len(places) and places[-1] >= (self._wraps + 1) * tokens.WRAP_BYTES:
                 self._wraps += 1
@@ -189,8 +185,15 @@ class TokenWriter:
         return np.asarray(id_map.take(ids))
 
     def _catch_up(self, name: str) -> None:
-        while name in ONLY_FOR_SOME and (behind := self.tokens - self._layer(name).length):
+        while name in ONLY_FOR_SOME and (behind := self.tokens - self._length(name)):
             self._layer(name).append(np.zeros(min(behind, 2**20)))
+
+    def _new_labels(self, name: str) -> list[Any]:
+        return self._labels[name].listed()[self._earlier_labels[name] :]
+
+    def _length(self, name: str) -> int:
+        """The length of a layer in the whole store."""
+        return self._earlier_lengths[name] + self._layer(name).length
 
     def _layer(self, name: str) -> _Layer:
         if name not in self._layers:
@@ -200,10 +203,10 @@ class TokenWriter:
 
 
 @contextmanager
-def writing_tokens(folder: Path) -> Iterator[TokenWriter]:
+def writing_tokens(folder: Path, earlier: TokenStore | None = None) -> Iterator[TokenWriter]:
     folder.mkdir()
     with ExitStack() as open_files:
-        writer = TokenWriter(folder, open_files)
+        writer = TokenWriter(folder, open_files, earlier)
         yield writer
         unused = writer.finish()
     for name in unused:

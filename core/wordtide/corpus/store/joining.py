@@ -1,0 +1,86 @@
+"""Joining the segments of a token store's layer into one array, which is what every reader of tokens needs.
+
+A short layer is joined in memory. A long one is joined in the user's cache folder and mapped from there. The cache has
+one copy for each corpus, and earlier revisions read the start of it.
+"""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+
+from wordtide import disk
+from wordtide.corpus.store.passing import steps
+from wordtide.errors import WordtideError
+from wordtide.files import ArrayWriter, load_json, map_array, save_json
+
+_MOST_BYTES_IN_MEMORY = 2**25
+_UNUSED_SECONDS = 30 * 24 * 3600
+_HASH_LETTERS = 24
+
+
+def joined(name: str, pieces: Sequence[np.ndarray], hashes: Sequence[str]) -> np.ndarray:
+    """A layer's pieces as one read-only array. `hashes` identify the store as it was with each piece."""
+    length = sum(map(len, pieces))
+    dtype = np.result_type(*pieces)
+    if length * dtype.itemsize > _MOST_BYTES_IN_MEMORY:
+        folder = _cache_folder(hashes[0])
+        with suppress(OSError, WordtideError):  # without a cache it only takes more memory
+            array = _cached(folder, name, hashes)
+            if array is None or len(array) < length:
+                array = _write(folder, name, pieces, dtype.type, hashes)
+            return array[:length]
+    array = np.concatenate(pieces, dtype=dtype)
+    array.flags.writeable = False
+    return array
+
+
+def discard_joined(first_hash: str) -> None:
+    """Remove the cached copy of the corpus that began with this store."""
+    disk.remove(_cache_folder(first_hash))
+
+
+def _cache_folder(first_hash: str) -> Path:
+    return platformdirs.user_cache_path("Wordtide", appauthor=False) / "joined" / first_hash[:_HASH_LETTERS]
+
+
+def _cached(folder: Path, name: str, hashes: Sequence[str]) -> np.ndarray | None:
+    """The layer of this store or of a later one, if the cache has it."""
+    for listing in folder.glob(f"{name}.*.json"):
+        with suppress(OSError, WordtideError):
+            if load_json(listing)[: len(hashes)] == list(hashes):
+                array = map_array(listing.with_suffix(".npy"))
+                listing.touch()
+                return array
+    return None
+
+
+def _write(folder: Path, name: str, pieces: Sequence[np.ndarray], dtype: type, hashes: Sequence[str]) -> np.ndarray:
+    _sweep(folder.parent)
+    folder.mkdir(parents=True, exist_ok=True)
+    for earlier in list(folder.glob(f"{name}.*")):
+        disk.remove(earlier)
+    path = folder / f"{name}.{hashes[-1][:_HASH_LETTERS]}.npy"
+    with disk.replacing(path) as draft, closing(ArrayWriter(draft, dtype)) as writer:
+        for piece in pieces:
+            for _, stretch in steps(piece):
+                writer.append(stretch)
+    with disk.replacing(path.with_suffix(".json")) as draft:
+        save_json(draft, list(hashes))
+    return map_array(path)
+
+
+def _sweep(cache: Path) -> None:
+    """Remove the drafts of dead processes, and the copies of corpora that were not opened for a month."""
+    for draft in list(cache.glob("*/.*")):
+        with suppress(OSError):
+            if disk.is_draft_file(draft.name) and disk.is_abandoned(draft):
+                disk.remove(draft)
+    for folder in list(cache.glob("[!.]*")):
+        with suppress(OSError):
+            last_used = max(each.stat().st_mtime for each in (folder, *folder.iterdir()))
+            if time.time() - last_used > _UNUSED_SECONDS:
+                disk.remove(folder)

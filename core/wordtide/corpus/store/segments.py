@@ -1,0 +1,120 @@
+"""The files of a token store: an import's folder, and one segment for each later addition of texts.
+
+A segment has the same files as the folder, but only with what comes after the earlier tokens and labels. Its offsets
+and ids count from the start of the whole store. The files are packed into one, since each would fill a disk block.
+"""
+
+import json
+import shutil
+import struct
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+import numpy as np
+
+from wordtide import disk
+from wordtide.files import load_json, map_array, reading
+
+TOKEN_FOLDER = "tokens"
+SEGMENT_FILE = "added_tokens.zip"
+_HASHES_FILE = "hashes.json"
+_LEAST_MAPPED_BYTES = 2**22
+"""A mapping keeps its file open, and there may be hundreds of small segments."""
+_LOCAL_HEADER = struct.Struct("<26xHH")
+"""What precedes a file in a zip archive. It ends with the lengths of the name and of the extra field."""
+
+
+class Segment(Protocol):
+    def has(self, file: str) -> bool: ...
+    def array(self, name: str) -> np.ndarray: ...
+    def json(self, name: str) -> Any: ...
+
+
+class ImportedSegment:
+    """The folder that an import wrote. Up to format 6, each addition of texts also wrote a whole one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def has(self, file: str) -> bool:
+        return (self._folder / file).exists()
+
+    def array(self, name: str) -> np.ndarray:
+        return map_array(self._folder / f"{name}.npy")
+
+    def json(self, name: str) -> Any:
+        return load_json(self._folder / f"{name}.json")
+
+
+class AddedSegment:
+    """A zip archive whose arrays are not compressed, so that they can be mapped where they lie."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    @cached_property
+    def hashes(self) -> list[str]:
+        """Those that identify the store before this segment, and with it."""
+        return list(self.json(Path(_HASHES_FILE).stem))
+
+    def has(self, file: str) -> bool:
+        return file in self._offsets
+
+    def array(self, name: str) -> np.ndarray:
+        with reading(self._path), self._path.open("rb") as stream:
+            stream.seek(self._offsets[f"{name}.npy"])
+            stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), 1)
+            np.lib.format.read_magic(stream)
+            (length,), _, dtype = np.lib.format.read_array_header_1_0(stream)
+            if length * dtype.itemsize < _LEAST_MAPPED_BYTES:
+                return np.frombuffer(stream.read(length * dtype.itemsize), dtype).reshape(length)
+            return np.asarray(np.memmap(self._path, dtype, "r", stream.tell(), (length,)))
+
+    def json(self, name: str) -> Any:
+        with opened_archive(self._path) as archive:
+            return json.loads(archive.read(f"{name}.json"))
+
+    @cached_property
+    def _offsets(self) -> dict[str, int]:
+        with opened_archive(self._path) as archive:
+            return {each.filename: each.header_offset for each in archive.infolist()}
+
+
+def find_segments(revisions: Sequence[Path]) -> tuple[ImportedSegment, list[AddedSegment]]:
+    """The segments in the folders of a corpus's revisions, which are given from the first."""
+    whole = [place for place, folder in enumerate(revisions) if (folder / TOKEN_FOLDER / "form.npy").exists()]
+    start = max(whole, default=0)
+    files = (folder / SEGMENT_FILE for folder in revisions[start + 1 :])
+    return ImportedSegment(revisions[start] / TOKEN_FOLDER), [AddedSegment(file) for file in files if file.exists()]
+
+
+def pack_segment(revision: Path, earlier_hash: str, own_hash: str) -> None:
+    """Replace the token folder that was written for some added texts by a segment's file."""
+    folder = revision / TOKEN_FOLDER
+    with ZipFile(revision / SEGMENT_FILE, "w") as archive:
+        archive.writestr(archive_entry(_HASHES_FILE), json.dumps([earlier_hash, own_hash]))
+        for file in sorted(folder.glob("[!.]*.*")):
+            entry = archive_entry(file.name, ZIP_STORED if file.suffix == ".npy" else ZIP_DEFLATED)
+            entry.file_size = file.stat().st_size  # by which it is known whether 32 bits will do
+            with file.open("rb") as source, archive.open(entry, "w") as target:
+                shutil.copyfileobj(source, target)
+            disk.patiently(file.unlink, disk.AT_LENGTH)
+    disk.remove(folder)
+
+
+def archive_entry(name: str, compression: int = ZIP_DEFLATED) -> ZipInfo:
+    """An entry that says nothing of the time or the system, so that the same content gives the same archive."""
+    entry = ZipInfo(name)
+    entry.create_system = 0
+    entry.compress_type = compression
+    return entry
+
+
+@contextmanager
+def opened_archive(path: Path) -> Iterator[ZipFile]:
+    with reading(path), ZipFile(path) as archive:
+        yield archive
