@@ -14,6 +14,7 @@ from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 
 from wordtide import StoredCorpus, WordtideError
 from wordtide.project.surface import ProjectFolder, find_marker, missing_folders
+from wordtide.results.surface import KeptWork
 from wordtide_app.crash_log import CrashLog
 from wordtide_app.worker import Work, call_project, serve
 
@@ -58,7 +59,7 @@ class JobRunner(QObject):
     succeeded = Signal(object, str)  # the project's path, the result's id
     told = Signal(str)  # by work that succeeded, and stores no result
     failed = Signal(str)
-    cancelled = Signal()
+    cancelled = Signal(str)  # what the job has left in the project, in sentences
     crashed = Signal(str, str)  # after `failed`, if a bug was the cause: a summary, and the trace
 
     def __init__(self, parent: QObject) -> None:
@@ -74,6 +75,7 @@ class JobRunner(QObject):
         if self.job is not None:
             raise WordtideError(f"“{self.job.title}” is still running. Wait for it, or cancel it.")
         self._was_project, self._new_folders = bool(find_marker(job.project)), missing_folders(job.project)
+        self._kept = KeptWork.of(job.project)
         context = multiprocessing.get_context("spawn")
         self._pipe, workers_end = context.Pipe(duplex=False)
         # No daemon, since those may not start processes of their own. It ends with the window all the same.
@@ -88,7 +90,7 @@ class JobRunner(QObject):
     def cancel(self) -> None:
         if self.job is not None:
             self._finish(self.job)
-            self.cancelled.emit()
+            self.cancelled.emit(self._kept.since())
 
     def _poll(self) -> None:
         if (job := self.job) is None:

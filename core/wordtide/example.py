@@ -28,7 +28,7 @@ def build_example(path: PathLike, *, progress: Progress | None = None) -> Stored
         corpus = corpora[0] if corpora else _import_addresses(project, importing)
         importing.update(1)
         rankings = [
-            each for each in project.rankings() if each.corpus is corpus and each.recipe["method"] == MEANING.key
+            each for each in project.rankings() if each.holds_for(corpus) and each.recipe["method"] == MEANING.key
         ]
         return rankings[0] if rankings else project.rank(corpus=corpus, progress=ranking)
 

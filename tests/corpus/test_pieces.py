@@ -18,6 +18,7 @@ from wordtide.corpus.readers.common import limits
 from wordtide.corpus.readers.prose import long_text
 from wordtide.corpus.store import passing, tokens
 from wordtide.errors import explain
+from wordtide.results.kept_work import KeptWork
 
 WORDS = ["ship", "harbour", "storm", "Captain", "anchorage", "café", "the", "it", "λόγος", "ware", "house", "warehouse"]
 AWKWARD = [
@@ -219,10 +220,11 @@ def test_an_interrupted_import_goes_on_and_takes_nothing_stale(project, write, i
     monkeypatch.setattr(pieces, "LARGE_BYTES", 100)
     monkeypatch.setattr(batches, "_SECONDS_WORTH_KEEPING", 0)
     monkeypatch.setattr(kept_batches, "read_batch", lambda *arguments: read.append(1) or read_batch(*arguments))
+    before = KeptWork.of(project.path)
     with pytest.raises(CancelledError):
         project.import_texts(texts, progress=Progress(cancel))
     kept = sorted(project.path.glob("searches/*/*.npz"))
-    assert len(kept) == len(read) > 5
+    assert len(kept) == len(read) > 5 and f"keeps {len(kept)} finished parts of an import" in before.since()
     data = kept[0].read_bytes()
     kept[0].write_bytes(data[:200] + bytes([data[200] ^ 1]) + data[201:])
     (texts / "a.txt").write_text("other words")  # of the same size

@@ -33,9 +33,11 @@ def test_a_comparison_follows_its_second_model_too(study, planted_texts, tmp_pat
 
 
 def test_every_kind_is_updated_from_its_recipe_alone(full):
-    """A new note on a document changes no number. The benchmarks' files are not in this copy's reach."""
+    """A new note outdates nothing, and a language without lemmas changes no number. The benchmarks are out of reach."""
     before = {name: full.result(name).table() for name in REMADE}
     full.edit_documents({"ada_1900.txt": {"remark": "torn"}})
+    assert full.update() == []
+    full.prepare_words(language="en", settings={"lemmatise": False})
     assert sorted(each.name for each in full.update()) == sorted(REMADE)
     project = Project(full.path)
     for name in REMADE:

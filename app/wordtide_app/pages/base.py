@@ -17,7 +17,7 @@ NOTEBOOK = "notebook"
 """Stands in a `Place` for the one page that is no result."""
 CONCEPTS = "concepts"
 _MOST_NOTES = 5
-_OUTDATED = "Outdated: the corpus has been edited since this was made. It still shows the corpus as it was."
+_OUTDATED = "Outdated: something that this read has changed in the corpus. It still shows the corpus as it was."
 _RETIRED = (
     "The method that made this is no longer part of Wordtide. Its numbers are as they were. Update ranks the same "
     "texts by change of meaning."

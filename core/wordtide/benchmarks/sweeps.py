@@ -41,7 +41,7 @@ def reruns(
     model: Model | None, timeline: Timeline | None, method: str, settings: Values, sweep: str
 ) -> Iterator[Rerun]:
     """Whichever steps the method can take: the global trends, for one, need several periods."""
-    periods = model.periods if model else timeline.periods if timeline else ()
+    periods = timeline.periods if timeline else model.periods if model else ()
     for step, label, subset, kept, changes in _steps(periods, method, settings, sweep):
         if kept == len(periods) and settings | changes == settings:
             yield Rerun(sweep, subset, step, label, None)

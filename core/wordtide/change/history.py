@@ -97,6 +97,8 @@ class WordHistories:
     def counts(self, word: str) -> list[int | None]:
         if self.corpus is None:
             return [None] * len(self.model.periods)
+        if word not in self.corpus.word_ids:  # it came with texts that were added later
+            return [0] * len(self.model.periods)
         return self._corpus_counts[self.corpus.word_ids[word]].tolist()
 
     def periods_with(self, word: str, min_count: int = 0) -> list[int]:

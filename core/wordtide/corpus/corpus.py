@@ -1,6 +1,7 @@
 """One revision of a corpus: its documents and its words, over a token store."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -115,6 +116,16 @@ class Corpus:
         """Undated documents come last."""
         return np.array([each.years.midpoint if each.years else LATEST_YEAR + 1 for each in self.documents], np.int16)
 
+    def with_metadata_of(self, documents: list[Document]) -> "Corpus":
+        """This revision with its documents described otherwise. They must differ from its own in nothing else."""
+        if documents == self.documents:
+            return self
+        other = copy(self)
+        other.documents = documents
+        other.store = self.store
+        other.lexicon = self.lexicon
+        return other
+
     def counted_documents(self, chosen: Sequence[int]) -> dict[int, Document]:
         """By number, the chosen documents that hold more than uncounted reprints, each at the size that is counted."""
         if not self.uncounted:
@@ -139,7 +150,12 @@ class Corpus:
 
     def words_between(self, start: int, end: int) -> np.ndarray:
         """The word id of each token, or LEFT_OUT for a stop word and in an uncounted reprint."""
-        words = self.lexicon.word_of_form.take(stretch(self.store.forms, start, end))
+        return self.words_of(stretch(self.store.forms, start, end), start)
+
+    def words_of(self, forms: np.ndarray, start: int) -> np.ndarray:
+        """The same, for the form ids of the tokens from `start` on."""
+        end = start + len(forms)
+        words = self.lexicon.word_of_form.take(forms)
         joined, joined_words = self.lexicon.phrases[:, slice(*self.lexicon.phrases[0].searchsorted([start, end]))]
         words[joined - start] = joined_words
         for first, last in self.uncounted.between(start, end).tolist() if self.uncounted else ():

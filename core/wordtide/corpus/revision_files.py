@@ -216,7 +216,7 @@ def _renumbered(columns: dict[str, np.ndarray], origins: np.ndarray, old_words: 
 
 
 def _document_from_json(fields: dict[str, Any]) -> Document:
-    dates = {key: fields[key] and YearRange(*fields[key]) for key in ("years", "doubted_years")}
+    dates: dict[str, Any] = {key: fields[key] and YearRange(*fields[key]) for key in ("years", "doubted_years")}
     return Document(**fields | dates)
 
 

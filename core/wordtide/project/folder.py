@@ -26,6 +26,7 @@ from wordtide.project.manifest import RECORD_FILE, copies_of, joint_hash, list_f
 FORMAT_VERSION = 7
 ENDING = ".wordtide"
 RESULTS = "results"
+SEARCHES = "searches"
 _DELETED_FILE = "deleted.json"
 _CLEARED_FILE = "cleared"
 """All that stays of a deleted result. It keeps the number taken, and tells the folder from one that is yet to sync."""
@@ -65,7 +66,7 @@ def _refuse_without_marker(path: Path) -> None:
 
 def awaits_first_import(path: Path) -> bool:
     """Whether it is a project with nothing in it but what an interrupted import has kept."""
-    return bool(find_marker(path)) and (path / "searches").is_dir() and not (path / "results").exists()
+    return bool(find_marker(path)) and (path / SEARCHES).is_dir() and not (path / "results").exists()
 
 
 def check_room_for_project(path: Path) -> None:
@@ -224,7 +225,7 @@ class ProjectFolder:
 
     def trial_folder(self, work: Mapping[str, Any]) -> Path:
         """Where the searches of exactly this work keep their finished trials. It may not exist."""
-        return self.path / "searches" / hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:16]
+        return self.path / SEARCHES / hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()[:16]
 
     @contextmanager
     def searching(self, work: Mapping[str, Any]) -> Iterator[Path]:
@@ -307,6 +308,6 @@ class ProjectFolder:
     def discard_if_empty(self, new_folders: Sequence[Path]) -> None:
         """Take back the creation of a project whose first import came to nothing, and left nothing to go on with."""
         self.sweep()
-        if not self.result_folders() and not self._drafts.exists() and not any(self.path.glob("searches/*")):
+        if not self.result_folders() and not self._drafts.exists() and not any(self.path.glob(f"{SEARCHES}/*")):
             disk.remove(self.marker)
             _remove_empty([self._results, *new_folders])

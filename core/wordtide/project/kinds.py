@@ -43,7 +43,9 @@ class Operation:
     weight: float = 1
     """Its usual share of the time, among other operations."""
     in_files: bool = True
-    """Whether a recipe file can hold it. Such a file is a chain, in which each step has one input."""
+    """Whether a recipe file can hold it. A step there reads the last result of each kind that it names."""
+    other_inputs: tuple[str, ...] = ()
+    """The kinds of further results that its recipes may name."""
 
 
 class ResultKind:

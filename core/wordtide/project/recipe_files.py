@@ -38,15 +38,27 @@ def fits_a_file(action: object, operations: Mapping[str, Operation]) -> bool:
 
 def write_recipe(result: Result, path: Path, operations: Mapping[str, Operation]) -> None:
     if not fits_a_file(result.recipe.get("action"), operations):
-        raise WordtideError("A recipe file can repeat a corpus, a model, a ranking or a check of stability.")
+        raise WordtideError(
+            f"“{result.name}” rests on a benchmark or on judgments, which a recipe file cannot hold. Save the recipe "
+            "of each ranking or model behind it instead."
+        )
     if path.suffix.lower() != ENDING:
         raise WordtideError(f"A recipe cannot be saved as “{path.name}”. End the name in {ENDING}.")
+    steps = [{"name": each.name, "hash": each.content_hash, **each.recipe} for each in dict.fromkeys(_behind(result))]
+    with replacing(path) as draft:
+        save_json(draft, {"wordtide_recipe": _FORMAT, "steps": steps, "numbers": fingerprint(result)}, indent=1)
+
+
+def _behind(result: Result) -> list[Result]:
+    """The result, after all that it was made from. A revision that two of those share stands twice."""
     chain = [result]
     while chain[0].source_id:
         chain.insert(0, chain[0].required_source())
-    steps = [{"name": each.name, "hash": each.content_hash, **each.recipe} for each in chain]
-    with replacing(path) as draft:
-        save_json(draft, {"wordtide_recipe": _FORMAT, "steps": steps, "numbers": fingerprint(result)}, indent=1)
+    steps: list[Result] = []
+    for each in chain:
+        steps += [step for other in each.required_inputs()[1:] for step in _behind(other)]
+        steps.append(each)
+    return steps
 
 
 @dataclass(frozen=True)
@@ -93,7 +105,7 @@ def needed_files(step: Step, operation: Operation) -> dict[str, str | None]:
     for role, described in step["inputs"].items():
         if role == "texts":
             files |= dict.fromkeys([described["name"], *described.get("others", ())])
-        elif described and role != operation.source:
+        elif described and role not in (operation.source, *operation.other_inputs):
             files[described["name"]] = described["hash"]
     return files
 

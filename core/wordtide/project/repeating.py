@@ -28,11 +28,14 @@ def plan_repetition(present: Sequence[Result], recipe: RecipeFile, sources: Sequ
     if missing := [each for each in sources if not each.exists()]:
         raise WordtideError(f"“{missing[0]}” does not exist.")
     # A corpus's revisions share its name, and the last of them may be here already.
-    first, last = recipe.steps[0], sum(step["name"] == recipe.steps[0]["name"] for step in recipe.steps) - 1
+    first = recipe.steps[0]
+    revisions = [place for place, step in enumerate(recipe.steps) if step["name"] == first["name"]]
+    last = revisions[-1]
     same = [
         each for each in present if each.content_hash == recipe.steps[last]["hash"] and _texts(each) == first["hash"]
     ]
-    corpus = same[-1] if same and "texts" in first["inputs"] and last + 1 < len(recipe.steps) else None
+    comes_first = len(revisions) == last + 1 < len(recipe.steps)  # or a model was trained on an earlier revision
+    corpus = same[-1] if same and "texts" in first["inputs"] and comes_first else None
     left = list(zip(recipe.steps, recipe.operations, strict=True))[last + 1 if corpus else 0 :]
     places = [*sources, recipe.path.parent]
     try:
@@ -72,11 +75,14 @@ def run_recipe(
     plan = plan_repetition(store.results(), recipe, as_paths(sources))
     operations = [store.operations[step["action"]] for step in plan.steps]
     made, parts = plan.corpus, (progress or Progress()).split(*(each.weight for each in operations))
+    by_kind = _Details({made.kind: made} if made else {})
     for operation, step, files, part in zip(operations, plan.steps, plan.files, parts, strict=True):
+        kinds = [operation.source, *(kind for kind in operation.other_inputs if kind in step["inputs"])]
         try:
-            made = operation.again(
-                store, Redo(_Details(step), store.free_name(None, step["name"]), [made], part, files)
-            )
+            inputs = [by_kind[kind] for kind in kinds if kind]
+            redo = Redo(_Details(step), store.free_name(None, step["name"]), inputs, part, files)
+            made = operation.again(store, redo)
+            by_kind[made.kind] = made
         except _MissingDetailError as error:
             raise _damaged(recipe) from error
     assert made is not None

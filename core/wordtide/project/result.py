@@ -172,8 +172,12 @@ class Result(Generic[Made]):
 
     @property
     def outdated(self) -> bool:
-        """Whether it, or anything that it was made from, has been revised since."""
-        return self.is_revised or any(each.outdated for each in self.inputs if not self.revises(each))
+        """Whether it has been revised since, or something that it read has changed."""
+        return self.is_revised or any(self.is_outdated_by(each) for each in self.inputs if not self.revises(each))
+
+    def is_outdated_by(self, parent: Result) -> bool:
+        """Whether what it read of one of its inputs has changed. Most kinds read all of it."""
+        return parent.outdated
 
     @property
     def is_retired(self) -> bool:
@@ -203,6 +207,9 @@ class Result(Generic[Made]):
 
     def table(self) -> Table:
         raise NotImplementedError
+
+    def required_inputs(self) -> list[Result]:
+        return [self._project.by_id(identifier) for identifier in self.input_ids]
 
     def required_source(self) -> Any:
         return self._project.by_id(self._record["source"])

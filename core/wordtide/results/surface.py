@@ -8,6 +8,7 @@ from wordtide.results.corpus.definitions import Definitions
 from wordtide.results.corpus.revisions import revised_rules
 from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for
 from wordtide.results.experiment.operations import EXPERIMENT_NAME
+from wordtide.results.kept_work import KeptWork
 from wordtide.results.kinds import OPERATIONS
 from wordtide.results.lineage import Lineage, for_a_word, lineage
 from wordtide.results.model.grids import GridRequest, plan_grid

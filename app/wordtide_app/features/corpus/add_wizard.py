@@ -21,7 +21,8 @@ from wordtide_app.wizards.base import Step, Wizard
 
 _ADVICE = (
     "The new texts are read by the corpus's own word rules, and your notes and labels stay. A file that the corpus "
-    "already has is not added again. Earlier models and rankings are kept, and marked as outdated."
+    "already has is not added again. Earlier models and rankings are kept. Those that would read the new texts are "
+    "marked as outdated."
 )
 _OLD_WORDS_A_SECOND = 2e6
 

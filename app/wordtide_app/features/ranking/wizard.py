@@ -110,7 +110,7 @@ class MethodStep(MethodsStep):
         self._offered_for = parent
         for part in (self.subcorpus, self.compare):
             self.naming.setRowVisible(part, isinstance(parent, StoredCorpus))
-        corpus = parent.corpus if isinstance(parent, StoredModel) else parent
+        corpus = parent.current_corpus if isinstance(parent, StoredModel) else parent
         self.naming.setRowVisible(self.source, corpus is not None)
         self.source.clear()
         self.source.addItem("what Wordtide finds", None)

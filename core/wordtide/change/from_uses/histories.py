@@ -12,6 +12,7 @@ from wordtide.change.from_uses.baseline import Baseline
 from wordtide.change.from_uses.change_points import ChangePoint
 from wordtide.change.from_uses.series import EARLIEST, LATEST, Reference, WordSeries
 from wordtide.change.from_uses.shift import Shift, Sides, nearest_sides, read_shift, source_warnings, whole_sides
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.periods import Period, divide
 from wordtide.corpus.search.hits import Hits
@@ -40,10 +41,13 @@ class Dates(Protocol):
 class UseHistories:
     """A subject is one of the corpus's words as it is spelled there, or else a query."""
 
-    def __init__(self, baseline: Baseline, saved: Saved | None, dates: Dates | None = None) -> None:
+    def __init__(
+        self, baseline: Baseline, saved: Saved | None, dates: Dates | None = None, described: Corpus | None = None
+    ) -> None:
+        """`described` is the timeline's corpus with newer columns, by which groups are formed and passages cited."""
         self.timeline = baseline.timeline
         self._baseline = baseline
-        self._corpus = baseline.timeline.corpus
+        self._corpus = described or baseline.timeline.corpus
         self._saved = saved
         self._dates = dates
         self._word_hits = lru_cache(_KEPT_SUBJECTS)(lambda word: word_hits(self._corpus, word))

@@ -10,6 +10,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Protocol
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -17,13 +18,14 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import numpy as np
 
 from wordtide import disk
-from wordtide.files import load_json, map_array, reading
+from wordtide.files import damaged, load_json, map_array, reading
 
 TOKEN_FOLDER = "tokens"
 SEGMENT_FILE = "added_tokens.zip"
-_HASHES_FILE = "hashes.json"
 _LEAST_MAPPED_BYTES = 2**22
 """A mapping keeps its file open, and there may be hundreds of small segments."""
+_MOST_COMPRESSED_BYTES = 2**15
+"""Such an array is inflated in no time, and what that saves makes up for the revision's other files."""
 _LOCAL_HEADER = struct.Struct("<26xHH")
 """What precedes a file in a zip archive. It ends with the lengths of the name and of the extra field."""
 
@@ -51,7 +53,7 @@ class ImportedSegment:
 
 
 class AddedSegment:
-    """A zip archive whose arrays are not compressed, so that they can be mapped where they lie."""
+    """A zip archive whose longer arrays are not compressed, so that they can be mapped where they lie."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -59,29 +61,33 @@ class AddedSegment:
     @cached_property
     def hashes(self) -> list[str]:
         """Those that identify the store before this segment, and with it."""
-        return list(self.json(Path(_HASHES_FILE).stem))
+        return list(self.json("hashes"))
 
     def has(self, file: str) -> bool:
-        return file in self._offsets
+        return file in self._entries
 
     def array(self, name: str) -> np.ndarray:
+        if not self.has(f"{name}.npy"):
+            raise damaged(self._path)
+        entry = self._entries[f"{name}.npy"]
+        if entry.file_size < _LEAST_MAPPED_BYTES:
+            with opened_archive(self._path) as archive:
+                return np.asarray(np.load(BytesIO(archive.read(entry.filename)), allow_pickle=False))
         with reading(self._path), self._path.open("rb") as stream:
-            stream.seek(self._offsets[f"{name}.npy"])
+            stream.seek(entry.header_offset)
             stream.seek(sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size))), 1)
             np.lib.format.read_magic(stream)
-            (length,), _, dtype = np.lib.format.read_array_header_1_0(stream)
-            if length * dtype.itemsize < _LEAST_MAPPED_BYTES:
-                return np.frombuffer(stream.read(length * dtype.itemsize), dtype).reshape(length)
-            return np.asarray(np.memmap(self._path, dtype, "r", stream.tell(), (length,)))
+            shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+            return np.asarray(np.memmap(self._path, dtype, "r", stream.tell(), shape))
 
     def json(self, name: str) -> Any:
         with opened_archive(self._path) as archive:
             return json.loads(archive.read(f"{name}.json"))
 
     @cached_property
-    def _offsets(self) -> dict[str, int]:
+    def _entries(self) -> dict[str, ZipInfo]:
         with opened_archive(self._path) as archive:
-            return {each.filename: each.header_offset for each in archive.infolist()}
+            return {each.filename: each for each in archive.infolist()}
 
 
 def find_segments(revisions: Sequence[Path]) -> tuple[ImportedSegment, list[AddedSegment]]:
@@ -96,10 +102,12 @@ def pack_segment(revision: Path, earlier_hash: str, own_hash: str) -> None:
     """Replace the token folder that was written for some added texts by a segment's file."""
     folder = revision / TOKEN_FOLDER
     with ZipFile(revision / SEGMENT_FILE, "w") as archive:
-        archive.writestr(archive_entry(_HASHES_FILE), json.dumps([earlier_hash, own_hash]))
+        archive.writestr(archive_entry("hashes.json"), json.dumps([earlier_hash, own_hash]))
         for file in sorted(folder.glob("[!.]*.*")):
-            entry = archive_entry(file.name, ZIP_STORED if file.suffix == ".npy" else ZIP_DEFLATED)
-            entry.file_size = file.stat().st_size  # by which it is known whether 32 bits will do
+            size = file.stat().st_size
+            is_mappable = file.suffix == ".npy" and size > _MOST_COMPRESSED_BYTES
+            entry = archive_entry(file.name, ZIP_STORED if is_mappable else ZIP_DEFLATED)
+            entry.file_size = size  # by which it is known whether 32 bits will do
             with file.open("rb") as source, archive.open(entry, "w") as target:
                 shutil.copyfileobj(source, target)
             disk.patiently(file.unlink, disk.AT_LENGTH)

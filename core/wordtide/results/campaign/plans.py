@@ -46,7 +46,8 @@ def plan_campaign(task: str, sources: Sources, given: Mapping[str, Any], salt: s
     settings = resolve(designs.CAMPAIGN_SETTINGS[task], given)
     origin = sources.ranking or sources.comparison
     model = origin.model if origin else next(iter(sources.models), None)
-    corpus = model.corpus if model else sources.corpus
+    # A ranking's documents are numbered as in the revision that it read.
+    corpus = reader.corpus if (reader := sources.ranking or model) else sources.corpus
     if task == RATE:
         design = _rating(sources, corpus, settings, salt)
     elif corpus is None:

@@ -56,6 +56,4 @@ def _test_again(store: Store, redo: Redo) -> StoredExperiment:
     return test_methods(store, list(made["methods"]), model=redo.inputs[0], settings=settings, **redo.arguments("name"))
 
 
-EXPERIMENT = ResultKind(
-    StoredExperiment, "Test the methods", Operation("test-methods", _test_again, "model", 5, in_files=False)
-)
+EXPERIMENT = ResultKind(StoredExperiment, "Test the methods", Operation("test-methods", _test_again, "model", 5))

@@ -78,8 +78,8 @@ def model_of(store: Store, corpus: StoredCorpus, periods: str | None, where: Whe
     for model in reversed(store.all(StoredModel)):
         with suppress(WordtideError):  # a damaged one must not stand in the way of a new one
             if (
-                model.source_id == corpus.id
-                and model.data.periods == wanted
+                model.holds_for(corpus)
+                and model.periods_in(corpus) == wanted
                 and not is_sparse(model.data.spaces[0].matrix)
             ):
                 return model

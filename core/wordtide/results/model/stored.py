@@ -12,7 +12,9 @@ from typing import Any
 from wordtide.benchmarks.gold import Gold
 from wordtide.change.history import WordHistories
 from wordtide.change.plan import RankingPlan, plan_ranking
-from wordtide.corpus.periods import PERIOD_COLUMNS
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.periods import MIDPOINT, PERIOD_COLUMNS, Period, divide
+from wordtide.corpus.revision_diff import renumbered
 from wordtide.corpus.search.sketch import Sketches
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.corpus.words.rules import WordRules
@@ -33,7 +35,8 @@ from wordtide.models.vector_files.export import (
     write_vector_table,
     write_word2vec_text,
 )
-from wordtide.project.result import Recipe, Result
+from wordtide.project.result import Recipe
+from wordtide.results.corpus.dependents import CorpusDependent, has_same_texts
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.settings import changed
 from wordtide.table import Table
@@ -49,14 +52,13 @@ class ModelRecipe(Recipe):
     where: dict[str, str | list[str]]
 
 
-class StoredModel(Result[ModelRecipe]):
+class StoredModel(CorpusDependent[ModelRecipe]):
     kind = "model"
     table_has_its_numbers = False
     _endings = ".vec, .csv, .tsv or .graphml"
 
     @property
     def corpus(self) -> StoredCorpus | None:
-        """None for imported vectors."""
         return self.required_source() if self.source_id else None
 
     @cached_property
@@ -110,9 +112,24 @@ class StoredModel(Result[ModelRecipe]):
             raise WordtideError(f"“{self.name}” was not trained on a treebank, so its words have no syntax.")
         return [Sketches(self.corpus.data, period.documents) for period in self.data.periods]
 
-    def plan_ranking(self, method: str, settings: Mapping[str, Any]) -> RankingPlan:
-        timeline = Timeline(self.corpus.data, self.data.periods, is_limited=True) if self.corpus else None
+    def periods_in(self, revision: StoredCorpus) -> list[Period]:
+        """Its periods, with their documents numbered as in a revision for which it holds."""
+        return renumbered(self.data.periods, self.required_source().data, revision.data)
+
+    def plan_ranking(self, method: str, settings: Mapping[str, Any], corpus: StoredCorpus | None = None) -> RankingPlan:
+        """The ranking takes its dates and columns from a revision for which the model holds: by default, the newest."""
+        corpus = corpus or self.current_corpus
+        timeline = Timeline(corpus.data, self.periods_in(corpus), is_limited=True) if corpus else None
         return plan_ranking(self.data, method, dict(settings), timeline)
+
+    def _reads_the_same_in(self, revision: StoredCorpus) -> bool:
+        made = self.recipe
+
+        def choose(corpus: Corpus) -> list[Period]:
+            straddling = made["settings"].get("straddling", MIDPOINT)
+            return divide(corpus, corpus.select(made["where"]), made["periods"], straddling)[0]
+
+        return has_same_texts(self.required_source().data, revision.data, choose)
 
     def plan_training(self) -> TrainingPlan:
         """The plan that made it."""

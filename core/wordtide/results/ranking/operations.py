@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,12 @@ class RankingJob:
     details: Values
     """For a corpus: the `periods` that limit the score, the `named_periods` that otherwise label it, and `where`."""
     notes: list[str]
+    later_corpus: StoredCorpus | None = None
+    """For a model: the revision that gives the dates and columns, if that is not the model's own."""
+
+    @property
+    def inputs(self) -> list[StoredCorpus | StoredModel]:
+        return [self.parent, self.later_corpus] if self.later_corpus else [self.parent]
 
     @property
     def recipe(self) -> Recipe:
@@ -47,7 +53,8 @@ class RankingJob:
         details = {"method": plan.method.key, "chosen_because": plan.reason, "settings": plan.recorded_settings}
         test = {"test": plan.sources.describe()} if plan.sources else {}
         action = "rank" if isinstance(self.parent, StoredModel) else "find-changes"
-        return recipe(action, inputs=result_input(self.parent), **details, **self.details, **test)
+        inputs = {role: named for each in self.inputs for role, named in result_input(each).items()}
+        return recipe(action, inputs=inputs, **details, **self.details, **test)
 
     def default_names(self, spelled_out: bool = False) -> list[str]:
         """Each says more than the one before, and is for when that is taken."""
@@ -90,7 +97,7 @@ def rank(
         chosen = store.given(StoredModel, model)
         if asked.needs_model or chosen.corpus is None or len(chosen.data.periods) > 1:
             return run(store, job_for_model(chosen, method, settings), name, progress)
-        corpus, where = chosen.corpus, chosen.recipe["where"]
+        corpus, where = chosen.current_corpus, chosen.recipe["where"]
 
     texts = store.given(StoredCorpus, corpus)
     periods = texts.definitions.resolved(periods)
@@ -102,11 +109,16 @@ def rank(
     check_periods(asked, divide(texts.data, select(texts.data, where), periods)[0])
     training, ranking = progress.split(1, 1)
     trained = recommended_model(store, texts, periods, where, training)
-    return run(store, job_for_model(trained, method, settings), name, ranking)
+    return run(store, job_for_model(trained, method, settings, texts), name, ranking)
 
 
-def job_for_model(model: StoredModel, method: str, settings: Mapping[str, Any]) -> RankingJob:
-    return RankingJob(model, model.plan_ranking(method, settings), {}, [])
+def job_for_model(
+    model: StoredModel, method: str, settings: Mapping[str, Any], corpus: StoredCorpus | None = None
+) -> RankingJob:
+    """`corpus` is a revision for which the model holds: by default, the newest."""
+    corpus = corpus or model.current_corpus
+    later = None if corpus is model.corpus else corpus
+    return RankingJob(model, model.plan_ranking(method, settings, corpus), {}, [], later)
 
 
 def job_for_corpus(
@@ -137,10 +149,10 @@ def run(store: Store, job: RankingJob, name: str | None, progress: Progress) -> 
     with store.folder.drafting() as draft, store.folder.searching(made) as trials:
         ranking, chosen = rank_words(job.plan, trials, progress, _known_analysis(store, job))
         ranking.save(draft)
-        if job.plan.model is None:
+        if job.plan.model is None or job.later_corpus:
             save_json(draft / PERIODS_FILE, as_entries(job.plan.periods))
         notes = [*job.notes, *job.plan.notes]
-        return store.publish(StoredRanking, draft, name, [job.parent], changed(made, {"chosen": chosen}), notes)
+        return store.publish(StoredRanking, draft, name, job.inputs, changed(made, {"chosen": chosen}), notes)
 
 
 def _known_analysis(store: Store, job: RankingJob) -> UseAnalysis | None:
@@ -153,7 +165,7 @@ def _known_analysis(store: Store, job: RankingJob) -> UseAnalysis | None:
     if not plan.tests or plan.reads_uses:
         return None
     for other in store.all(StoredRanking):
-        if other.source_id == job.parent.id and test_of(other.recipe) == test_of(job.recipe):
+        if other.input_ids == [each.id for each in job.inputs] and test_of(other.recipe) == test_of(job.recipe):
             with suppress(WordtideError):  # a damaged ranking must not stand in the way of a new one
                 if other.data.evidence and other.data.row_of.keys() == set(plan.words):
                     return other.data.analysis.reordered(np.array([other.data.row_of[word] for word in plan.words]))
@@ -162,8 +174,11 @@ def _known_analysis(store: Store, job: RankingJob) -> UseAnalysis | None:
 
 def _rank_again(store: Store, redo: Redo) -> StoredRanking:
     method, settings, notes = current_request(redo.recipe)
-    model = redo.inputs[0]
-    return run(store, RankingJob(model, model.plan_ranking(method, settings), {}, notes), redo.name, redo.progress)
+    model, *later = redo.inputs
+    # An update reads the newest revision, and a recipe file the one that it names.
+    corpus = None if redo.earlier else next(iter(later), model.corpus)
+    job = replace(job_for_model(model, method, settings, corpus), notes=notes)
+    return run(store, job, redo.name, redo.progress)
 
 
 def _find_again(store: Store, redo: Redo) -> StoredRanking:
@@ -174,6 +189,6 @@ def _find_again(store: Store, redo: Redo) -> StoredRanking:
 RANKING = ResultKind(
     StoredRanking,
     "Rank the words",
-    Operation("rank", _rank_again, "model", weight=3),
+    Operation("rank", _rank_again, "model", weight=3, other_inputs=("corpus",)),
     Operation("find-changes", _find_again, "corpus", weight=3),
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NotRequired
+from typing import TYPE_CHECKING, Any, NotRequired, cast
 
 import numpy as np
 
@@ -17,17 +17,22 @@ from wordtide.change.from_uses.shift import Shift
 from wordtide.change.methods.meaning import MEANING
 from wordtide.change.plan import METHODS, RankingPlan, for_scores_alone, plan_ranking
 from wordtide.change.ranking import Ranking
-from wordtide.corpus.periods import Period, find_period, from_entries
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.partition import select
+from wordtide.corpus.periods import Period, divide, find_period, from_entries
+from wordtide.corpus.revision_diff import with_later_columns
 from wordtide.corpus.word_classes import NAME
 from wordtide.corpus.words.finder import WordFinder
 from wordtide.errors import WordtideError, counted
 from wordtide.files import load_json
 from wordtide.project.legacy import named_usages
 from wordtide.project.legacy.rankings import RETIRED_METHODS, current_request, with_change_points
-from wordtide.project.result import Recipe, Result
+from wordtide.project.result import Recipe
+from wordtide.results.corpus.dependents import CorpusDependent, has_same_dates, has_same_texts
 from wordtide.results.corpus.sense_records import carried_over
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
+from wordtide.results.ranking.columns_read import has_same_sources
 from wordtide.settings import Values
 from wordtide.table import Table
 from wordtide.uses.sources import source_noun, what_a_source_is
@@ -37,6 +42,7 @@ if TYPE_CHECKING:
     from wordtide.results.stability.stored import StoredStability
 
 PERIODS_FILE = "periods.json"
+_ALL_YEARS = "auto:1"
 _GO_BY_THE_SCORE = " When so many do, go by the score for which changed most."
 
 
@@ -50,7 +56,7 @@ class RankingRecipe(Recipe):
     where: NotRequired[dict[str, str | list[str]]]
 
 
-class StoredRanking(Result[RankingRecipe]):
+class StoredRanking(CorpusDependent[RankingRecipe]):
     kind = "ranking"
 
     @property
@@ -60,8 +66,9 @@ class StoredRanking(Result[RankingRecipe]):
 
     @property
     def corpus(self) -> StoredCorpus | None:
-        """None for imported vectors."""
-        return self.model.corpus if self.model else self.required_source()
+        """A ranking of a model may have read a later revision than the model did, which is then its last input."""
+        last = self._project.by_id(self.input_ids[-1])
+        return last.corpus if isinstance(last, StoredModel) else cast(StoredCorpus, last)
 
     @property
     def finder(self) -> WordFinder:
@@ -83,7 +90,9 @@ class StoredRanking(Result[RankingRecipe]):
 
     @cached_property
     def periods(self) -> Sequence[Period]:
-        return self.model.data.periods if self.model else from_entries(load_json(self._folder / PERIODS_FILE))
+        if self.model and self.corpus is self.model.corpus:
+            return self.model.data.periods
+        return from_entries(load_json(self._folder / PERIODS_FILE))
 
     @cached_property
     def data(self) -> Ranking:
@@ -94,21 +103,49 @@ class StoredRanking(Result[RankingRecipe]):
     def timeline(self) -> Timeline:
         return Timeline(self._texts.data, self.periods, is_limited=bool(self.model or self.recipe["periods"]))
 
-    @cached_property
+    @property
     def histories(self) -> UseHistories:
-        """The history of any word or query in its texts."""
-        settings, data = self.recipe["settings"], self.data
-        word_ids = np.array([self._texts.data.word_ids[word] for word in data.words])
+        """The history of any word or query in its texts, which can be split by any column of `current_corpus`."""
+        current = self.current_corpus or self._texts
+        if (found := self._histories.get(current.id)) is None:
+            found = self._histories_described_by(current.data)
+            self._histories = {current.id: found}
+        return found
+
+    @cached_property
+    def _histories(self) -> dict[str, UseHistories]:
+        return {}
+
+    def _histories_described_by(self, current: Corpus) -> UseHistories:
+        """Its word ids and its sources stay those of its own revision, so that the curves agree with the scores."""
+        settings, data, own = self.recipe["settings"], self.data, self._texts.data
+        described = own if current is own else with_later_columns(own, current)
         baseline = Baseline(
             self.timeline,
-            word_ids,
+            np.array([own.word_ids[word] for word in data.words]),
             settings.get("shuffle"),
             settings.get("within"),
             data.analysis.encoder,
             data.analysis.panel,
             self.recipe.get("chosen", {}).get("within"),
         )
-        return UseHistories(baseline, self._texts.definitions, data)
+        return UseHistories(baseline, self._texts.definitions, data, described)
+
+    def _reads_the_same_in(self, revision: StoredCorpus) -> bool:
+        old, new, made = self._texts.data, revision.data, self.recipe
+
+        def choose(corpus: Corpus) -> list[Period]:
+            """Unless its periods were given, it reads every chosen document that has a date."""
+            return divide(corpus, select(corpus, self.where), made["periods"] or _ALL_YEARS)[0]
+
+        if not (self.model.holds_for(revision) if self.model else has_same_texts(old, new, choose)):
+            return False
+        if "test" not in made:  # it read no passages
+            return True
+        timeline, settings = self.timeline, made["settings"]
+        if not has_same_dates(old, new, timeline.documents.tolist()):
+            return False
+        return has_same_sources(timeline, new, settings.get("shuffle"), settings.get("within"))
 
     @property
     def stability(self) -> StoredStability | None:

@@ -1,7 +1,8 @@
 """The report's facts. Its words and layout are the templates in `wordtide_resources/report`."""
 
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import zip_longest
 from pathlib import Path
@@ -27,6 +28,7 @@ from wordtide.project.result import Result
 from wordtide.project.store import Store
 from wordtide.project.word_sets import word_sets
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.lineage import for_a_word
 from wordtide.results.ranking.answer import answer, measurements
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.results.report import own_work
@@ -84,7 +86,7 @@ def export_report(project: Store, path: PathLike) -> None:
 def _render(project: Store, works: Bibliography) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined  # the window opens sooner without it
 
-    notebook, known = project.notebook, {each.id: each for each in project.all(StoredRanking)}
+    notebook = project.notebook
     entries, corpora = notebook.entries(), project.current(StoredCorpus)
     pins = [pin for word in (GENERAL, *(entry.word for entry in entries)) for pin in notebook.pins(word)]
     cited = {each.source for each in entries} | {each.source for each in pins}
@@ -106,7 +108,7 @@ def _render(project: Store, works: Bibliography) -> str:
         title=project.name,
         today=date.today(),
         notebook=notebook,
-        words=[(word, _if_it_ranks(_ranking_behind(known, source), word)) for word, source in sources.items()],
+        words=[(word, _if_it_ranks(_ranking_behind(project, source), word)) for word, source in sources.items()],
         studies=studies,
         several_corpora=len(corpora) > 1,
         sets=word_sets(project.journal),
@@ -120,10 +122,11 @@ def _render(project: Store, works: Bibliography) -> str:
     )
 
 
-def _ranking_behind(rankings: Mapping[str, StoredRanking], source: str | None) -> StoredRanking | None:
-    """The ranking on whose page a word was noted; or, from a model's or a corpus's page, the newest of that."""
-    of_model = (each for each in reversed(list(rankings.values())) if source and each.source_id == source)
-    return rankings.get(source or "") or next(of_model, None)
+def _ranking_behind(project: Store, source: str | None) -> StoredRanking | None:
+    """The ranking whose answer the word's page showed where the word was noted."""
+    with suppress(WordtideError):  # the report names what is damaged
+        return for_a_word(result).ranking if source and (result := project.find(source)) else None
+    return None
 
 
 def or_fault(section: Callable[[Result], str], result: Result) -> str:

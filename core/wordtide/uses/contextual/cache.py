@@ -43,6 +43,10 @@ class VectorCache:
     def __init__(self, folder: Path, fingerprint: str) -> None:
         self.fingerprint, self._path = fingerprint, folder / f"{fingerprint}-{_READING}.sqlite"
 
+    def passages(self) -> int:
+        """How many it holds."""
+        return sum(number for (number,) in self._select("SELECT count(*) FROM vector"))
+
     def about(self) -> dict[str, Any]:
         """The model's `name`, the `bits` of its weights, and the share of pieces that were `unknown` to it."""
         return {key: json.loads(value) for key, value in self._select("SELECT key, value FROM about")}

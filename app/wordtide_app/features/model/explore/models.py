@@ -55,7 +55,9 @@ class ModelsTab(ExploreTab):
         """Models may have been trained since the last look."""
         others = {each.name: each for each in reversed(self._project.models()) if each is not self.model}
         if others.keys() != self._others.keys():
-            kindred = [name for name, each in others.items() if each.corpus is self.model.corpus] or list(others)
+            kindred = [
+                name for name, each in others.items() if each.current_corpus is self.model.current_corpus
+            ] or list(others)
             self._others = others
             self.choice.offer(list(others), self.choice.ticked() or kindred[:_TICKED_AT_FIRST])
             self.refresh()

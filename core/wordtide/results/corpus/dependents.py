@@ -1,0 +1,83 @@
+"""Results that read a corpus, and whether a later revision has changed what they read.
+
+That is worked out from the two revisions and the result's recipe, so it holds for results of every format.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.periods import Period
+from wordtide.corpus.revision_diff import has_same_words, new_numbers, renumbered
+from wordtide.errors import WordtideError
+from wordtide.project.result import Made, Result
+from wordtide.results.corpus.stored import StoredCorpus
+
+
+class CorpusDependent(Result[Made]):
+    """A model or a ranking."""
+
+    @property
+    def corpus(self) -> StoredCorpus | None:
+        """The revision that it was made from. None for imported vectors."""
+        raise NotImplementedError
+
+    @property
+    def current_corpus(self) -> StoredCorpus | None:
+        """The newest revision, with all its columns, unless this result is outdated and shows the corpus as it was."""
+        corpus = self.corpus
+        return corpus if corpus is None or self.outdated else corpus.newest
+
+    def holds_for(self, revision: StoredCorpus) -> bool:
+        """Whether that is its own revision, or a later one in which all that it read is the same."""
+        if revision.id not in self._verdicts:
+            with suppress(WordtideError):  # what is damaged cannot be compared, but may be restored
+                own = self.corpus
+                is_later = own is not None and own in revision._revisions()[:-1]
+                self._verdicts[revision.id] = revision is own or (is_later and self._reads_the_same_in(revision))
+        return self._verdicts.get(revision.id, False)
+
+    def is_outdated_by(self, parent: Result) -> bool:
+        """One that has been made again is not compared any more."""
+        own = None
+        with suppress(WordtideError):
+            own = self.corpus
+        if not isinstance(parent, StoredCorpus) and parent.outdated:
+            return True
+        return own is not None and own.is_revised and (self.newest is not self or not self.holds_for(own.newest))
+
+    def _reads_the_same_in(self, revision: StoredCorpus) -> bool:
+        """Whether a later revision gives it all that its own gave."""
+        raise NotImplementedError
+
+    @cached_property
+    def _verdicts(self) -> dict[str, bool]:
+        """By a revision's id, whether this holds for it. Neither ever changes."""
+        return {}
+
+
+def has_same_texts(old: Corpus, new: Corpus, choose: Callable[[Corpus], Sequence[Period]]) -> bool:
+    """Whether both revisions give the same periods, of the same documents with the same words.
+
+    If the periods are stretches of time, the documents must have the same dates too.
+    """
+    periods = choose(old)
+    try:
+        later = list(choose(new))
+    except WordtideError:  # such as for a value that no document has any more
+        return False
+    documents = sorted(number for period in periods for number in period.documents)
+    return (
+        renumbered(periods, old, new) == later
+        and (periods[0].years is None or has_same_dates(old, new, documents))
+        and has_same_words(old, new, documents)
+    )
+
+
+def has_same_dates(old: Corpus, new: Corpus, documents: Sequence[int]) -> bool:
+    """For old documents that the later revision still has."""
+    numbers = new_numbers(old, new).tolist()
+    return all(old.documents[each].years == new.documents[numbers[each]].years for each in documents)

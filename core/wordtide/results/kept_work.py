@@ -1,0 +1,76 @@
+"""What a job that was cancelled has left in its project: finished results, and checkpoints to resume from."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wordtide.errors import WordtideError, counted, in_prose, some_of
+from wordtide.files import load_json
+from wordtide.project.folder import SEARCHES, ProjectFolder
+from wordtide.project.manifest import RECORD_FILE
+from wordtide.uses.contextual.cache import CACHE_FOLDER, caches_in
+from wordtide.uses.contextual.shelf import shelf_folder
+
+_CHECKPOINTS = {
+    "period-*": ("finished period", "a model"),
+    "**/trial-*.json": ("finished trial", "a search"),
+    "?" * 32 + ".npz": ("finished part", "an import"),
+}
+"""By the pattern of its name in a folder of interrupted work: what a checkpoint is called, and what it belongs to."""
+_RESUMING = "Start the same work again, and it goes on from there."
+
+
+@dataclass
+class KeptWork:
+    """All that outlasts a job. Take stock before the job starts, and ask `since` when it has been cancelled."""
+
+    project: Path
+    results: set[Path] = field(default_factory=set)
+    checkpoints: dict[Path, tuple[str, str]] = field(default_factory=dict)
+    passages: int = 0
+    """Those that encoders have read."""
+    encoders: set[Path] = field(default_factory=set)
+
+    @staticmethod
+    def of(project: Path) -> "KeptWork":
+        """The project need not exist yet."""
+        kept = KeptWork(project)
+        with suppress(WordtideError, OSError):
+            kept.encoders = {each for each in shelf_folder().glob("[!.]*") if each.is_dir()}
+            folder = ProjectFolder(project)
+            kept.results = set(folder.result_folders())
+            for pattern, nouns in _CHECKPOINTS.items():
+                kept.checkpoints |= dict.fromkeys((folder.path / SEARCHES).glob(f"*/{pattern}"), nouns)
+            kept.passages = sum(each.passages() for each in caches_in(folder.path / CACHE_FOLDER))
+        return kept
+
+    def since(self) -> str:
+        """In sentences, what has been kept since this stock was taken."""
+        now = KeptWork.of(self.project)
+        sentences = []
+        if names := _names(now.results - self.results):
+            sentences.append(f"What was finished is saved: {some_of(names)}.")
+        if now.encoders - self.encoders:
+            sentences.append("The encoder was downloaded, and stays on this computer.")
+        advanced = {path.parent for path in now.checkpoints.keys() - self.checkpoints.keys()}
+        new = Counter(nouns for path, nouns in now.checkpoints.items() if path.parent in advanced)
+        kept = [f"{counted(number, noun)} of {whole}" for (noun, whole), number in new.items()]
+        if now.passages > self.passages:
+            kept.append(f"the encoder's reading of {counted(now.passages - self.passages, 'passage')}")
+        if kept:
+            sentences.append(f"The project keeps {in_prose(kept)}. {_RESUMING}")
+        elif now.checkpoints:
+            sentences.append("This run added no unfinished work, and what an earlier run kept is still there.")
+        else:
+            sentences.append("The unfinished step left nothing behind.")
+        return " ".join(sentences)
+
+
+def _names(results: set[Path]) -> list[str]:
+    names = []
+    for folder in sorted(results):
+        with suppress(WordtideError, KeyError, TypeError):
+            record = load_json(folder / RECORD_FILE)
+            names.append(f"the {record['kind']} “{record['name']}”")
+    return list(dict.fromkeys(names))

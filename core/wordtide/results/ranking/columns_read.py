@@ -1,0 +1,56 @@
+"""Whether a later revision of a corpus has changed the columns on which a ranking's test rests."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.revision_diff import new_numbers
+from wordtide.corpus.store.documents import metadata_columns
+from wordtide.uses.mix import shifting_groupings
+from wordtide.uses.sources import choose_sources
+from wordtide.uses.timeline import Timeline
+
+
+def has_same_sources(timeline: Timeline, new: Corpus, shuffle: str | None, within: str | None) -> bool:
+    """Whether the timeline's documents keep their authors, their sources and the columns whose mix shifts.
+
+    A column that was added later takes no part, even if it could make sources, since the ranking never saw it. The
+    author is the exception: every ranking asks for that, so it has read that there was none.
+    """
+    old = timeline.corpus
+    numbers = new_numbers(old, new).tolist()
+    columns = metadata_columns(old.documents)
+    documents = list(old.documents)
+    is_corrected = False
+    for number in timeline.documents.tolist():
+        before = documents[number]
+        after = new.documents[numbers[number]]
+        if before.metadata == after.metadata:
+            continue
+        if before.author != after.author:
+            return False
+        if any(before.metadata.get(column, "") != after.metadata.get(column, "") for column in columns):
+            values = {column: after.metadata[column] for column in columns if column in after.metadata}
+            documents[number] = replace(before, metadata=values)
+            is_corrected = True
+    if not is_corrected:
+        return True
+    corrected = Timeline(old.with_metadata_of(documents), timeline.periods, timeline.is_limited)
+    return _groupings_used(timeline, shuffle, within) == _groupings_used(corrected, shuffle, within)
+
+
+def _groupings_used(timeline: Timeline, shuffle: str | None, within: str | None) -> list[tuple[str, bytes]]:
+    """The sources, their strata and each column whose mix shifts, with how each divides the timeline's documents."""
+    sources = choose_sources(timeline, shuffle, within)
+    source = sources.of_document[timeline.documents]
+    used = [(sources.shuffle, source), (", ".join(sources.within), sources.stratum[source])]
+    if sources.are_enough:
+        used += [(each.name, each.of_document[timeline.documents]) for each in shifting_groupings(timeline, sources)]
+    return [(name, _first_of_group(groups).tobytes()) for name, groups in used]
+
+
+def _first_of_group(groups: np.ndarray) -> np.ndarray:
+    """For each row, the first row of its group, which does not depend on how the groups are numbered."""
+    _, firsts, number = np.unique(groups, return_index=True, return_inverse=True)
+    return np.asarray(firsts[number])
