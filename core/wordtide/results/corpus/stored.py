@@ -70,7 +70,13 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     @cached_property
     def definitions(self) -> Definitions:
-        return Definitions(self._project, self.data, self.text_id)
+        inputs = (each._record["recipe"]["inputs"] for each in self._revisions())
+        return Definitions(self._project, self.data, [each["texts"]["hash"] for each in inputs if "texts" in each])
+
+    def before_deletion(self) -> None:
+        with suppress(WordtideError):  # a damaged corpus can be deleted too
+            if not self.source_id:
+                self.definitions.before_deletion()
 
     @cached_property
     def histories(self) -> UseHistories:

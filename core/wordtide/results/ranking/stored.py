@@ -29,7 +29,7 @@ from wordtide.project.legacy import named_usages
 from wordtide.project.legacy.rankings import RETIRED_METHODS, current_request, with_change_points
 from wordtide.project.result import Recipe
 from wordtide.results.corpus.dependents import CorpusDependent, has_same_dates, has_same_texts
-from wordtide.results.corpus.sense_records import carried_over
+from wordtide.results.corpus.earlier_senses import carried_over
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking.columns_read import has_same_sources
