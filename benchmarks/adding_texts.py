@@ -42,7 +42,7 @@ def grow(imported: Path, folder: Path, additions: Sequence[Sequence[Path]]) -> n
 def main() -> None:
     speeches = sorted(speeches_folder().glob("*.txt"))
     print("first | measure | imported MB | at once MB | one by one MB | ratio")
-    for first in list(map(int, sys.argv[1:])) or [5, len(speeches) - ADDED]:
+    for first in list(map(int, sys.argv[1:])) or [5, 60, len(speeches) - ADDED]:
         added = speeches[first : first + ADDED]
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)

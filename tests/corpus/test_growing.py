@@ -73,8 +73,10 @@ def test_added_texts_are_read_as_the_first_were_and_a_recipe_repeats_it(project,
     assert words(again) == {"Roma": 2, "sum#2": 1} and again.content_hash == corpus.content_hash
 
 
-def test_a_corpus_of_the_first_format_grows(write, tmp_path):
-    zipfile.ZipFile(Path(__file__).parents[1] / "project/format-1.zip").extractall(tmp_path / "old")
+@pytest.mark.parametrize("version", [1, 5])
+def test_a_corpus_of_an_earlier_format_grows(write, tmp_path, version):
+    """That of format 5 has grown before, when each addition copied the whole token store."""
+    zipfile.ZipFile(Path(__file__).parents[1] / f"project/format-{version}.zip").extractall(tmp_path / "old")
     project = Project(next((tmp_path / "old").rglob("*.wordtide")).parent)
     before = as_written(project.corpus())
     assert as_written(project.add_texts(write({"new_1900.txt": "\nnovelty"}))) == [*before, ("novelty", "line 2")]

@@ -22,6 +22,7 @@ OFFSET_LAYERS = ("sentence_token", "document_sentence", "document_byte")
 """These layers have one more entry for the end."""
 _FEW_FORMS = 24
 _FEED, _RETURN = b"\n\r"
+_joining = threading.Lock()
 
 
 class TokenStore:
@@ -37,13 +38,12 @@ class TokenStore:
         self._segments: list[Segment] = [self._imported, *self._added]
         self._layers: dict[str, np.ndarray] = {}
         self._texts: dict[int, np.ndarray] = {}
-        self._lock = threading.Lock()
 
     def has(self, file: str) -> bool:
         return any(segment.has(file) for segment in self._segments)
 
     def layer(self, name: str) -> np.ndarray:
-        with self._lock:
+        with _joining:
             if name not in self._layers:
                 pieces = [self._piece(segment, name) for segment in self._segments]
                 self._layers[name] = joined(name, pieces, self._hashes) if self._added else pieces[0]

@@ -70,13 +70,13 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     @cached_property
     def definitions(self) -> Definitions:
-        inputs = (each._record["recipe"]["inputs"] for each in self._revisions())
-        return Definitions(self._project, self.data, [each["texts"]["hash"] for each in inputs if "texts" in each])
+        return Definitions(self._project, self.data, self.text_hashes)
 
     def before_deletion(self) -> None:
         with suppress(WordtideError):  # a damaged corpus can be deleted too
             if not self.source_id:
                 self.definitions.before_deletion()
+            TokenStore([each.location for each in self._revisions()]).discard_cache()
 
     @cached_property
     def histories(self) -> UseHistories:
@@ -223,10 +223,6 @@ class StoredCorpus(Result[CorpusRecipe]):
 
     def findings(self) -> list[Finding]:
         return [Finding(*row) for row in self.data.files.json(REPORT_FILE)]
-
-    def before_deletion(self) -> None:
-        with suppress(WordtideError):  # a damaged corpus can be deleted too
-            TokenStore([each.location for each in self._revisions()]).discard_cache()
 
     def table(self) -> Table:
         return self.words()
