@@ -138,3 +138,10 @@ def test_a_cancelled_job_says_what_it_kept(study):
         assert said.startswith(f"The project keeps {periods} finished period") and "Start the same work again" in said
     assert "what an earlier run kept is still there" in KeptWork.of(study.path).since()
     assert cancel("2 of 2", ["ppmi", "svd"]).startswith("What was finished is saved: the model “ppmi")
+
+
+def test_an_encoders_reading_counts_as_kept(study, tmp_path):
+    before = KeptWork.of(study.path)
+    with stand_in.reading_by() as seen:
+        study.rescore(stand_in.write_model(tmp_path / "tiny"), settings={"top": 1, "uses": 10, "controls": 0})
+    assert f"keeps the encoder's reading of {len(seen)} passages" in before.since()
