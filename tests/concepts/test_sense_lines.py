@@ -30,6 +30,9 @@ def test_a_line_is_the_count_of_the_years_that_it_pools_on_the_axis_of_the_histo
 
 
 def test_a_change_is_dated_in_the_group_that_has_it(yearly, cli):
+    senses = yearly.corpus().senses("harp")
+    law = {row["use"]: row["genre"] == "prose" and row["year"] >= 1931 for row in senses.uses()}
+    senses.label({use: "law" if law[use] else "song" for use in list(law)[::7]})
     rows = csv.DictReader(cli("senses", yearly.path, "harp", "--by-year", "--by", "genre").stdout.splitlines())
     assert {(row["group"], row["year"]) for row in rows if row["change"]} == {("prose", "1931")}
 

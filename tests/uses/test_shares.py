@@ -185,7 +185,8 @@ def test_all_checks_count_after_texts_are_added_and_the_new_ones_are_sampled(pro
 
 def test_a_phrase_is_exact_and_can_be_set_aside(project, write):
     senses, truths = banks(project.import_texts(write(letters(range(40)))))
-    assert "“bank council”" in senses.names()
+    senses.define("sea")
+    assert senses.names() == ["“bank council”", "sea"]
     in_phrase = {row["use"] for row in senses.uses() if row["how"] == "rule"}
     senses.label({use: name for use, name in truths.items() if use not in in_phrase}, made_by="model")
     assert len(in_phrase) == 40 and not in_phrase & set(senses.to_check(1000))

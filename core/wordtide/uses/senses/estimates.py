@@ -121,8 +121,10 @@ def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estima
     means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, _DOUBT)], axis=1)
     variances += share**2 * variances[..., checks.is_set_aside].sum(axis=2, keepdims=True)
     guessed = tallies.guessed.sum(axis=1, keepdims=True)
-    ends = _interval(ratio(means, guessed), ratio(variances, guessed**2), weights)
-    low, high = (ratio(tallies.known + guessed * each, total).clip(0, 1) * ~checks.is_set_aside for each in ends)
+    low, high = _interval(ratio(means, guessed), ratio(variances, guessed**2), weights)
+    # Uses are whole, which matters where few are left to guess.
+    ends = np.floor(guessed * low + _TAIL), np.ceil(guessed * high - _TAIL)
+    low, high = (ratio(tallies.known + each.clip(0, guessed), total).clip(0, 1) * ~checks.is_set_aside for each in ends)
     low, high = np.minimum(low.round(_DECIMALS), share), np.maximum(high.round(_DECIMALS), share)
     return Estimate(share, low, high, total[:, 0])
 
