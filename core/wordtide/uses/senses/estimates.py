@@ -32,7 +32,8 @@ _SHRINKAGE = 0.5
 """A correction is halved if its square is so many times its variance."""
 _USUAL_MIX_USES = 10.0
 """The weight, in uses, of the usual mix of guesses in a cell's own."""
-_DECIMALS = 7
+_DECIMALS = 6
+"""Of a count. The rest is left by the numbers that keep the priors above 0."""
 _NUMBERS_AT_ONCE = 2**19
 
 
@@ -114,9 +115,9 @@ def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estima
 
     means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, 0)], axis=1)
     count = _shrunk((weights * means).sum(axis=0), (weights * variances).sum(axis=0), tallies.guessed, checks)
-    counted = (tallies.known + count) * ~checks.is_set_aside
-    total = counted.sum(axis=1, keepdims=True)
-    share = ratio(counted, total).round(_DECIMALS)
+    count = tallies.known + count.round(_DECIMALS)
+    total = (tallies.known + tallies.guessed - count * checks.is_set_aside).sum(axis=1, keepdims=True)
+    share = ratio(count * ~checks.is_set_aside, total).clip(0, 1)
 
     means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, _DOUBT)], axis=1)
     variances += share**2 * variances[..., checks.is_set_aside].sum(axis=2, keepdims=True)
@@ -125,8 +126,7 @@ def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estima
     # Uses are whole, which matters where few are left to guess.
     ends = np.floor(guessed * low + _TAIL), np.ceil(guessed * high - _TAIL)
     low, high = (ratio(tallies.known + each.clip(0, guessed), total).clip(0, 1) * ~checks.is_set_aside for each in ends)
-    low, high = np.minimum(low.round(_DECIMALS), share), np.maximum(high.round(_DECIMALS), share)
-    return Estimate(share, low, high, total[:, 0])
+    return Estimate(share, np.minimum(low, share), np.maximum(high, share), total[:, 0])
 
 
 def _confusion(checks: Checks, relevance: np.ndarray) -> np.ndarray:
