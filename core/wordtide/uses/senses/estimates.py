@@ -22,6 +22,8 @@ _TAIL = 0.015
 """Less than 2.5%, or the intervals would hold too seldom in a period where the classifier is much worse."""
 _DOUBT = 3.0
 """For the intervals, the classifier is taken to have guessed at random in so many checks."""
+_UNSEEN_ERRORS = 1.2
+"""As a standard deviation, in checks."""
 _SEPARATE_ODDS = 0.3
 """The prior odds that the classifier errs in a cell quite otherwise than elsewhere."""
 _ROOM_FOR_ERRORS = 0.12
@@ -122,6 +124,8 @@ def _estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estima
     means, variances = np.stack([_moments(each, own, tallies) for each in priors(own, _DOUBT)], axis=1)
     variances += share**2 * variances[..., checks.is_set_aside].sum(axis=2, keepdims=True)
     guessed = tallies.guessed.sum(axis=1, keepdims=True)
+    # The priors spread unseen errors over the senses, but they may all fall on one (the rule of three).
+    variances += checks.is_possible * (_UNSEEN_ERRORS * guessed / (len(checks.guess) + _DOUBT)) ** 2
     low, high = _interval(ratio(means, guessed), ratio(variances, guessed**2), weights)
     # Uses are whole, which matters where few are left to guess.
     ends = np.floor(guessed * low + _TAIL), np.ceil(guessed * high - _TAIL)
