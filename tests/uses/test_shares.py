@@ -190,8 +190,9 @@ def test_a_phrase_is_exact_and_can_be_set_aside(project, write):
     in_phrase = {row["use"] for row in senses.uses() if row["how"] == "rule"}
     senses.label({use: name for use, name in truths.items() if use not in in_phrase}, made_by="model")
     assert len(in_phrase) == 40 and not in_phrase & set(senses.to_check(1000))
+    unchecked = senses.shares()
     senses.check({use: truths[use] for use in senses.to_check(10)})
-    exact = [row for row in senses.shares() if row["sense"] == "“bank council”"]
+    exact = [row for row in (*unchecked, *senses.shares()) if row["sense"] == "“bank council”"]
     assert {row[key] for row in exact for key in ("share", "low", "high")} == {0.25}
     senses.set_aside("“bank council”")
     assert set(senses.shares().column("sense")) == {"sea", "money"}

@@ -20,7 +20,13 @@ def sense_ink(sorting: Sorting, sense: int) -> Ink:
 
 
 def set_aside_note(sorting: Sorting) -> list[str]:
-    names = [f"“{each.name.strip('“”')}”" for each in sorting.senses if each.is_set_aside]
+    """A sentence on the senses that are set aside, if there are any."""
+    guessed = sorting.sense[(sorting.settled < 0) & ~sorting.is_ruled]
+    names = [
+        f"“{each.name.strip('“”')}”" + (" (by guesses)" if number in guessed else "")
+        for number, each in enumerate(sorting.senses)
+        if each.is_set_aside
+    ]
     return [f"Set aside: {in_prose(names)}."] if names else []
 
 

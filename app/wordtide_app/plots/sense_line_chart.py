@@ -122,7 +122,7 @@ def _note(lines: SenseLines, drawn: list[_Line], has_changes: bool) -> str:
     elif CHECKED in statuses:
         notes.append(f"Estimated from guesses and {counted(len(shares.sample), 'check')}, with 95% bands.")
     else:
-        notes.append("No use is guessed. The 95% bands show how the texts differ.")
+        notes.append("The uses shown are not guessed. The 95% bands show how the texts differ.")
     notes.append("A dot marks a change." if has_changes else "No change stands out from chance.")
     if lines.left_out:
         notes.append(f"{counted(lines.left_out, 'smaller group')} not shown.")

@@ -89,10 +89,14 @@ def estimate(tallies: Tallies, checks: Checks, relevance: np.ndarray) -> Estimat
     return Estimate(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def unchecked(tallies: Tallies) -> Estimate:
-    """The shares of the guesses. Without checks, all that is sure is what the known uses leave open."""
+def unchecked(tallies: Tallies, is_closed: np.ndarray) -> Estimate:
+    """The shares of the guesses. Without checks, all that is sure is what the known uses leave open.
+
+    `is_closed` marks the set phrases, which have no uses but their own.
+    """
     total = (tallies.known + tallies.guessed).sum(axis=1, keepdims=True)
-    counts = tallies.known + tallies.guessed, tallies.known, tallies.known + tallies.guessed.sum(axis=1, keepdims=True)
+    most = np.where(is_closed, tallies.guessed, tallies.guessed.sum(axis=1, keepdims=True))
+    counts = tallies.known + tallies.guessed, tallies.known, tallies.known + most
     share, low, high = (ratio(each, total) for each in counts)
     return Estimate(share, low, high, total[:, 0])
 

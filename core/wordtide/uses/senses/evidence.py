@@ -34,6 +34,7 @@ class Evidence:
         self.documents = corpus.document_of(sorting.uses.starts)
         self.is_set_aside = np.array([*(each.is_set_aside for each in sorting.senses), False, False])
         """By sense."""
+        self._is_closed = np.array([*(each.is_closed for each in sorting.senses), False, False])
         is_original = ~corpus.uncounted.holds(sorting.uses.starts)
         self.is_counted = is_original & ~self.is_set_aside[sorting.sense]
         is_given = (sorting.settled >= 0) | sorting.is_ruled
@@ -72,7 +73,7 @@ class Evidence:
         """
         as_sorted, known, guessed, variance, by_slice = self._split(sums)
         if not self.is_estimated:
-            return estimates.unchecked(Tallies(as_sorted - guessed, guessed, variance))
+            return estimates.unchecked(Tallies(as_sorted - guessed, guessed, variance), self._is_closed)
         # Where nothing is left to estimate, a label that corrects a check is simply the better count.
         known = np.where(guessed.any(axis=1, keepdims=True), known, as_sorted)
         relevance = self._with_nearby(self._post_stratified(own, by_slice), in_group * (1 - own), years)
@@ -121,7 +122,7 @@ class Evidence:
         senses = len(sorting.names)
         guess = sorting.guess[self.checks]
         answer = sorting.answer[self.checks]
-        is_possible = np.array([*(not each.is_closed for each in sorting.senses), False, False])
+        is_possible = ~self._is_closed & (np.arange(senses) < sorting.unclear)
         is_possible[answer] = True
         is_possible[sorting.guess[self.is_in_frame]] = True
         is_possible[sorting.unsorted] = False

@@ -113,7 +113,7 @@ class Shares:
         if not self.totals.any():
             return "No use here has a share."
         if not self.cells_that_are(CHECKED):
-            return "Every use is labelled or settled by a query, so these shares are counts and not estimates."
+            return "Every use is labelled, settled by a query or set aside, so these shares are counts."
         more = checks_to_halve(len(self.sample), len(self.sample) + self._unread)
         return (
             f"Checked: the sorting had {self.evidence.accuracy()}. The intervals reach ±{100 * self.margin:.0f} "
