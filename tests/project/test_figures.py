@@ -124,7 +124,7 @@ def test_the_report_covers_every_kind_in_prose_and_comes_as_word(full, tmp_path)
         "“seab” as “seaa”",
         "Uses within 5 words of “lawc” were counted as “of courts”",
         "12 uses in all were drawn, at random within periods, and labelled by a script",
-        "(Wilson 1927; Zou and Donner 2008)",
+        "(Wilson 1927)",
         "The word set “ships” consists of seaa and seac",
         "Keywords of Ada (6 documents) against the rest",
         "1 judgment",

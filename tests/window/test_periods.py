@@ -49,7 +49,7 @@ def test_saved_periods_are_where_every_view_starts(historian, view, yearly):
     offered = page.passages.period
     assert [offered.itemText(n) for n in range(offered.count())] == ["All periods", "Sail", "Steam"]
     historian.open_tab("Senses")
-    assert set(page.senses.plot.chart.table.column("period")) == {"Sail", "Steam"}
+    assert set(page.senses.state.shares.table().column("period")) == {"Sail", "Steam"}
     historian.open_tab("Company")
     assert [each.title for each in page.company.collocates.lists.model.columns] == ["Sail", "Steam"]
     historian.press("Train a model")

@@ -61,7 +61,8 @@ def sense_line_chart(word: str, lines: SenseLines, table: Table, chosen: list[in
     for each, values in zip(drawn, y, strict=True):
         own = lines.groups[each.group]
         strength = 1 if each in stressed else 0.35
-        curves.append(line(x, values, each.ink, each.name, dashed=UNCHECKED in own.status, strength=strength))
+        width = 1.2 if UNCHECKED in own.status else 2.2  # dashes must be left to tell the lines apart in greyscale
+        curves.append(line(x, values, each.ink, each.name, width=width, strength=strength))
         if each in stressed:
             interval = band(x, 100 * own.low[:, each.sense], (100 * own.high[:, each.sense]).clip(max=top), each.ink)
             bands.append(interval if len(stressed) <= _MOST_FULL_BANDS else replace(interval, strength=0.08))
