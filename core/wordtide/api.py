@@ -12,7 +12,8 @@ from wordtide.project.folder import ProjectFolder, find_marker, missing_folders
 from wordtide.project.recipe_files import write_recipe
 from wordtide.project.result import Result
 from wordtide.project.store import Store
-from wordtide.project.syncing import cautions, merging
+from wordtide.project.syncing import cautions
+from wordtide.results import conflicts, merging
 from wordtide.results.campaign import operations as campaign_operations
 from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.comparison import operations as comparison_operations
@@ -69,6 +70,8 @@ class Project(Store):
     update = updating.update
     cautions = cautions.cautions
     merge_copies = merging.merge_copies
+    settle = conflicts.settle
+    conflicts = conflicts.conflicts
     run_recipe = repeating.run_recipe
     export_report = writing.export_report
 

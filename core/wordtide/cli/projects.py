@@ -1,5 +1,6 @@
 """Commands for a project as a whole, and for any of its results."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from wordtide.api import Project
 from wordtide.benchmarks.campaigns.store import TASK_ENDING
 from wordtide.cli.base import (
     PATH,
+    assignments,
     print_cautions,
     print_table,
     progress_bar,
@@ -18,6 +20,7 @@ from wordtide.cli.base import (
 )
 from wordtide.errors import WordtideError, counted
 from wordtide.example import build_example
+from wordtide.results.conflicts import campaign_conflicts, open_conflicts
 from wordtide.results.model.stored import StoredModel
 
 
@@ -72,8 +75,32 @@ def update(project: Path, name: str | None) -> None:
 def merge_copies(project: Path) -> None:
     """Take in the conflicted copies that OneDrive, Dropbox or iCloud has left. Nothing is deleted."""
     opened = Project(project)
-    click.echo("\n".join(opened.merge_copies()) or "There are no conflicted copies.", err=True)
+    with progress_bar() as progress:
+        said = opened.merge_copies(progress=progress)
+    click.echo("\n".join(said) or "There are no conflicted copies.", err=True)
     print_cautions(opened)
+
+
+@wordtide.command()
+@project_argument
+def conflicts(project: Path) -> None:
+    """List what merged copies disagree about, with a row for each side."""
+    opened = Project(project)
+    print_table(opened.conflicts())
+    for sentence in campaign_conflicts(opened):
+        click.echo(f"Note: {sentence}", err=True)
+
+
+@wordtide.command()
+@project_argument
+@click.argument("choices", metavar="CONFLICT=SIDE...", nargs=-1, required=True)
+def settle(project: Path, choices: Sequence[str]) -> None:
+    """Keep one side of each conflict, by its number. For a note or a word set, the side “both” joins them."""
+    opened, chosen = Project(project), dict(assignments(choices, "A choice"))
+    with progress_bar() as progress:
+        opened.settle(chosen, progress=progress)
+    left = len(open_conflicts(opened))
+    click.echo(f"Settled {counted(len(chosen), 'conflict')}, which leaves {left or 'none'}.", err=True)
 
 
 @wordtide.command()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, cached_property
 from itertools import chain, count, pairwise
 from pathlib import Path
 
@@ -25,6 +26,36 @@ from wordtide.errors import WordtideError, some_of
 from wordtide.settings import Values
 
 DATE = "date"
+Cells = Mapping[str, Mapping[str, str | int]]
+"""Values by document and column."""
+
+
+def enclosing_names(name: str) -> list[str]:
+    """A document's name, and then those of all that it may be a part of. The last is its file's."""
+    pieces = name.split("#")
+    return ["#".join(pieces[:length]) for length in range(len(pieces), 0, -1)]
+
+
+class TextDigests:
+    """Tells documents apart by their text, whichever import they came from. A part has the digest of its whole."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._digest = cache(lambda number: corpus.store.digest_of(number).hex()[:32])
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        """Each document's place among the texts of the store."""
+        corpus = self._corpus
+        numbers = corpus.store.document_sentence.searchsorted(corpus.sentence_ranges[:, 0], "right") - 1
+        return {each.name: number for each, number in zip(corpus.documents, numbers.tolist(), strict=True)}
+
+    def of(self, name: str) -> str:
+        """Also of a part that is yet to be split off."""
+        for each in enclosing_names(name):
+            if each in self._numbers:
+                return str(self._digest(self._numbers[each]))
+        raise WordtideError(f"The corpus has no document “{name}”.")
 
 
 def parts_of(corpus: Corpus, document: int) -> list[tuple[int, str]]:
@@ -59,8 +90,8 @@ class DocumentEdit:
         self.ranges += ranges
         self._findings += findings
 
-    def set_values(self, values: Mapping[str, Mapping[str, str | int]]) -> None:
-        """By document and column. The column “date” is the date, and an empty one takes it away."""
+    def set_values(self, values: Cells, dated_by: str = BY_HAND) -> None:
+        """The column “date” is the date, and an empty one takes it away."""
         columns = {column.lower(): column for column in metadata_columns(self.documents)}
         for place, cells in zip(self._places(list(values)), values.values(), strict=True):
             for column, value in cells.items():
@@ -69,7 +100,7 @@ class DocumentEdit:
                     raise WordtideError("The column's name is empty. Type one.")
                 if column.lower() == DATE:
                     document = replace(
-                        document, years=read_date(text) if text else None, dated_by=BY_HAND if text else ""
+                        document, years=read_date(text) if text else None, dated_by=dated_by if text else ""
                     )
                 else:
                     document = replace(

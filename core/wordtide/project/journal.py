@@ -5,6 +5,7 @@ Nothing in it is ever changed or deleted. An undo is one more entry, and no resu
 
 from __future__ import annotations
 
+import hashlib
 import json
 import sqlite3
 import threading
@@ -35,7 +36,7 @@ CREATE TRIGGER IF NOT EXISTS no_loss BEFORE DELETE ON entry BEGIN SELECT RAISE(A
 class Entry(NamedTuple):
     topic: str
     scope: str
-    """For senses, the text that the uses' ids are places in."""
+    """Where the subject belongs, such as a text, a corpus or a word. Each topic says which."""
     subject: str
     what: str
     """In the user's words, to follow “Undo”."""
@@ -76,9 +77,16 @@ class Journal:
             return self._order.stamp(entry.id) if entry.id in self._order else BEFORE_ALL
 
     def current(self, entries: Iterable[Entry]) -> list[Entry]:
-        """Of the entries about one thing, those that nothing has replaced, the newest last. Several are a conflict."""
+        """Of the entries about one thing, those that nothing has replaced, the newest last. Several are a conflict.
+
+        Nothing has replaced an entry of an earlier format that is not stored yet.
+        """
+        given = list(entries)
         with self._lock:
-            unreplaced = self._order.latest(entries)
+            unreplaced = [each for each in given if each.id not in self._order]
+            unreplaced += self._order.latest(each for each in given if each.id in self._order)
+        if len(unreplaced) < 2:
+            return unreplaced
         by_value = {json.dumps(each.body, sort_keys=True): each for each in unreplaced}
         return [each for each in unreplaced if each in by_value.values()]
 
@@ -106,7 +114,8 @@ class Journal:
         with self._lock:
             try:
                 with self._open(writing=True) as database:
-                    _insert(database, [each for each in entries if each.id])
+                    self._catch_up(database)
+                    _insert(database, [each for each in entries if each.id and each.id not in self._order])
                     self._catch_up(database)
                     follows = self._order.heads
                     for entry in (each for each in entries if not each.id):
@@ -160,6 +169,11 @@ class Journal:
                     "be in a folder that you can write to, on a disk with some room."
                 ) from error
             raise WordtideError(f"“{self.path}” cannot be read: {error}. Restore it from a copy.") from error
+
+
+def derived_id(*content: Any) -> str:
+    """An id that is the same in every copy of a project. The content is anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _columns(database: sqlite3.Connection) -> list[str]:

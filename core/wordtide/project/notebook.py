@@ -1,50 +1,53 @@
-"""The scholar's own work: stars, notes and pins. It holds copies, so no deletion takes from it."""
+"""Stars, notes and pins, as the journal's entries give them. A pin is a copy, so no deletion takes from it."""
 
 from __future__ import annotations
 
-import json
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from base64 import b64decode
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from wordtide.corpus.search.quotation import Quotation
-from wordtide.disk import in_icloud_only, open_database
-from wordtide.errors import WordtideError, counted, some_of
+from wordtide.errors import WordtideError
 from wordtide.figures.figure import Figure
 from wordtide.figures.printing import render
 from wordtide.figures.style import Style
-from wordtide.files import not_downloaded
-from wordtide.project.folder import ProjectFolder
+from wordtide.project.conflicts import REMOVED, Conflict, differences
+from wordtide.project.journal import Entry, Journal, derived_id
+from wordtide.project.legacy.notebook import NOTEBOOK_FILE, is_carried_over, read_notebook
+from wordtide.project.notebook_entries import (
+    NOTES,
+    ORIGINS,
+    PINS,
+    STARS,
+    TOPICS,
+    USAGES,
+    note_entry,
+    note_text,
+    origin_entry,
+    pin_entry,
+    star_entry,
+)
 
-NOTEBOOK_FILE = "notebook.sqlite"
 GENERAL = ""
 """The word under which the note on the whole study is kept."""
 LONGEST_NOTE = 100_000
-_BETWEEN_VERSIONS = "\n\n[In the conflicted copy:]\n"
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS word (
-    word TEXT PRIMARY KEY, starred INTEGER NOT NULL DEFAULT 0, note TEXT NOT NULL DEFAULT '', source TEXT);
-CREATE TABLE IF NOT EXISTS pin (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT NOT NULL, caption TEXT NOT NULL, passage TEXT, picture BLOB,
-    source TEXT);
-CREATE TABLE IF NOT EXISTS figure (pin INTEGER PRIMARY KEY, figure TEXT NOT NULL, style TEXT NOT NULL);
-"""
-_SORTINGS = "CREATE TABLE IF NOT EXISTS sorting (space TEXT, word TEXT, body TEXT NOT NULL, PRIMARY KEY (space, word))"
+_BETWEEN_VERSIONS = "\n\n[From another copy of the project:]\n"
 
 
-class Entry(NamedTuple):
+class NotedWord(NamedTuple):
     word: str
     starred: bool = False
     note: str = ""
+    """While copies disagree about it, this has all of their texts."""
     source: str | None = None
     """The id of the result on whose page it was starred or written. That may be gone."""
 
 
 class Pin(NamedTuple):
-    id: int
+    id: str
     word: str
     caption: str
     passage: Quotation | None
@@ -58,53 +61,112 @@ class Pin(NamedTuple):
         return render(self.figure, self.style, dpi=dpi) if self.figure else self.picture
 
 
-def _both_notes(own: str, other: str) -> str:
-    """Nothing says which was written later, so one gives way only if the other holds all of it."""
-    if other in own:
-        return own
-    return other if own in other else own + _BETWEEN_VERSIONS + other
+class _PinVersions(NamedTuple):
+    pinning: Entry
+    """The last entry that has the pin's content."""
+    looks: list[dict[str, Any] | None]
+    """The caption and the style in each current version, of which the last holds. None is a removal."""
+
+    def as_pin(self) -> Pin:
+        content, look = self.pinning.body["content"], self.looks[-1] or {}
+        return Pin(
+            self.pinning.subject,
+            self.pinning.scope,
+            look["caption"],
+            Quotation(*content["passage"]) if content.get("passage") else None,
+            b64decode(content["picture"]) if content.get("picture") else None,
+            content["source"],
+            Figure.from_plain_values(content["figure"]) if content.get("figure") else None,
+            Style(**look["style"] or {}),
+        )
+
+    def changed_to(self, look: dict[str, Any] | None) -> Entry:
+        return Entry(PINS, self.pinning.scope, self.pinning.subject, "changing a pin", look)
+
+
+class _WordRecord:
+    """The entries about one word, and the current values that follow from them."""
+
+    def __init__(self, journal: Journal, word: str, entries: Sequence[Entry]) -> None:
+        self._journal, self.word = journal, word
+        self._entries: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry in entries:
+            self._entries[entry.topic, entry.subject].append(entry)
+
+    def _current(self, topic: str, subject: str = "") -> list[Entry]:
+        return self._journal.current(self._entries.get((topic, subject), ()))
+
+    def origins(self) -> list[str | None]:
+        return [each.body for each in self._current(ORIGINS)]
+
+    def stars(self) -> list[bool]:
+        return sorted(each.body for each in self._current(STARS))
+
+    def notes(self) -> dict[str, Entry]:
+        """The note's current texts, each with its entry. An empty one comes first."""
+        by_id = {each.id: each for each in self._entries.get((NOTES, ""), ())}
+        texts = {note_text(each, by_id): each for each in self._current(NOTES)}
+        # An old notebook does not say which text is the later, so one gives way if another holds all of it.
+        return {
+            text: texts[text]
+            for text in sorted(texts, key=bool)
+            if not (is_carried_over(texts[text]) and any(text != other and text in other for other in texts))
+        }
+
+    def pins(self) -> list[_PinVersions]:
+        """In the order in which they were pinned, without those that were removed."""
+        found = []
+        for (topic, pin), entries in self._entries.items():
+            if topic != PINS:
+                continue
+            bodies = (each.body for each in self._current(PINS, pin))
+            looks = [body and {"caption": body["caption"], "style": body["style"]} for body in bodies]
+            distinct = [look for place, look in enumerate(looks) if look not in looks[place + 1 :]]
+            if any(distinct):
+                pinning = [each for each in entries if each.body and "content" in each.body][-1]
+                found.append(_PinVersions(pinning, sorted(distinct, key=bool)))
+        return sorted(found, key=lambda each: (each.pinning.made, each.pinning.id))
+
+    def summary(self) -> NotedWord:
+        note = _BETWEEN_VERSIONS.join(filter(None, self.notes()))
+        return NotedWord(self.word, any(self.stars()), note, next(filter(None, reversed(self.origins())), None))
 
 
 class Notebook:
-    def __init__(self, folder: ProjectFolder, path: Path | None = None) -> None:
-        """Another `path` is that of a conflicted copy."""
-        self._folder, self.path = folder, path or folder.path / NOTEBOOK_FILE
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self.old_file = journal.path.with_name(NOTEBOOK_FILE)
+        self._old: tuple[tuple[int, int] | None, list[Entry]] = (None, [])
+        """That file's size and time when it was last read, and its entries."""
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[NotedWord]:
         """The words with a star, a note or a pin, in the order in which they came."""
-        rows = self._read(
-            "SELECT * FROM word WHERE starred OR note != '' OR word IN (SELECT word FROM pin)  ORDER BY rowid"
-        )
-        return [Entry(word, bool(starred), note, source) for word, starred, note, source in rows if word != GENERAL]
+        summaries = ((record.summary(), record) for record in self._records() if record.word != GENERAL)
+        return [each for each, record in summaries if each.starred or each.note or record.pins()]
 
-    def entry(self, word: str) -> Entry:
-        rows = self._read("SELECT * FROM word WHERE word = ?", word)
-        return Entry(word, bool(rows[0][1]), *rows[0][2:]) if rows else Entry(word)
+    def entry(self, word: str) -> NotedWord:
+        return self._record(word).summary()
 
     def pins(self, word: str) -> list[Pin]:
-        rows = self._read("SELECT * FROM pin WHERE word = ? ORDER BY id", word)
-        drawn = self._read(
-            "SELECT * FROM figure WHERE pin IN (SELECT id FROM pin WHERE word = ?)", word, table="figure"
-        )
-        figures = {
-            pin: (Figure.from_plain_values(json.loads(own)), Style(**json.loads(style))) for pin, own, style in drawn
-        }
-        return [
-            Pin(*row, *figures.get(row[0], ()))._replace(passage=row[3] and Quotation(*json.loads(row[3])))
-            for row in rows
-        ]
+        return [each.as_pin() for each in self._record(word).pins()]
 
     def star(self, word: str, source: str | None, starred: bool = True) -> None:
-        with self._writing(word, source) as database:
-            database.execute("UPDATE word SET starred = ? WHERE word = ?", (starred, word))
-            if starred and source:
-                database.execute("UPDATE word SET source = ? WHERE word = ?", (source, word))
+        record = self._record(word)
+        moved = [origin_entry(word, source)] if starred and source else self._first_origin(record, source)
+        self._add(*moved, star_entry(word, starred))
 
     def write(self, word: str, note: str, source: str | None = None) -> None:
+        """It takes the place of all current texts, so it also settles a conflict."""
         if len(note) > LONGEST_NOTE:
             raise WordtideError(f"A note may have up to {LONGEST_NOTE:,} letters. Shorten it: it is not saved yet.")
-        with self._writing(word, source) as database:
-            database.execute("UPDATE word SET note = ? WHERE word = ?", (note, word))
+        self._write(word, note, source)
+
+    def _write(self, word: str, note: str, source: str | None = None) -> None:
+        record = self._record(word)
+        versions = record.notes()
+        if (list(versions) or [""]) != [note]:
+            base = next(((entry.id, text) for text, entry in versions.items() if text), ())
+            self._add(*self._first_origin(record, source), note_entry(word, note, *base))
 
     def pin(
         self,
@@ -115,108 +177,118 @@ class Notebook:
         style: Style | None = None,
     ) -> None:
         """The same passage is kept once. So is the same figure, unless another style is given."""
-        self._folder.mark_as_newest()
-        with self._writing(word, source) as database:
-            if isinstance(what, Quotation):
-                same = "json_extract(passage, '$[4]', '$[1]', '$[2]', '$[3]') = json(?)"
-                text = json.dumps([what.document, *what[1:4]], ensure_ascii=False)
-                database.execute(f"DELETE FROM pin WHERE word = ? AND {same}", (word, text))
-                row = word, caption, json.dumps(what, ensure_ascii=False), source
-                database.execute("INSERT INTO pin VALUES (NULL, ?, ?, ?, NULL, ?)", row)
+        record = self._record(word)
+        if isinstance(what, Quotation):
+            entry = pin_entry(word, {"source": source, "passage": what}, caption, None)
+        else:
+            figure, look = what.as_plain_values(), asdict(style or Style())
+            digest = derived_id(figure)
+            twins = [each for each in record.pins() if derived_id(each.pinning.body["content"].get("figure")) == digest]
+            if any(style in (None, each.as_pin().style) for each in twins):
                 return
-            figure, look = json.dumps(what.as_plain_values(), ensure_ascii=False), json.dumps(asdict(style or Style()))
-            twins = "SELECT 1 FROM figure JOIN pin ON pin = id WHERE word = ? AND figure = ? AND (style = ? OR ?)"
-            if not database.execute(twins, (word, figure, look, style is None)).fetchone():
-                pin = database.execute("INSERT INTO pin VALUES (NULL, ?, ?, NULL, NULL, ?)", (word, caption, source))
-                database.execute("INSERT INTO figure VALUES (?, ?, ?)", (pin.lastrowid, figure, look))
+            entry = pin_entry(word, {"source": source, "figure": figure}, caption, look)
+            while any(each.pinning.subject == entry.subject for each in twins):  # that one has been restyled since
+                entry = entry._replace(subject=derived_id(entry.subject))
+        self._add(*self._first_origin(record, source), entry)
 
-    def restyle(self, pin: int, style: Style) -> None:
-        with self._open(writing=True) as database:
-            database.execute("UPDATE figure SET style = ? WHERE pin = ?", (json.dumps(asdict(style)), pin))
+    def restyle(self, pin: str, style: Style) -> None:
+        self._add(
+            *(each.changed_to({"caption": each.as_pin().caption, "style": asdict(style)}) for each in self._find(pin))
+        )
 
-    def unpin(self, pin: int) -> None:
-        with self._open(writing=True) as database:
-            database.execute("DELETE FROM pin WHERE id = ?", (pin,))
+    def unpin(self, pin: str) -> None:
+        self._add(*(each.changed_to(None) for each in self._find(pin)))
 
     def forget(self, word: str) -> None:
-        with self._open(writing=True) as database:
-            database.execute("DELETE FROM pin WHERE word = ?", (word,))
-            database.execute("DELETE FROM word WHERE word = ?", (word,))
+        record = self._record(word)
+        removals = [each.changed_to(None) for each in record.pins()]
+        if any(record.stars()):
+            removals.append(star_entry(word, False))
+        if any(record.notes()):
+            removals.append(note_entry(word, ""))
+        self._add(*removals, origin_entry(word, None))
 
     def sortings(self) -> list[tuple[str, str, dict[str, Any]]]:
-        """The usages that were named in formats 3 and 4: the vectors that they are in, the word, and their sorting."""
-        return [(space, word, json.loads(body)) for space, word, body in self._sorting_rows()]
+        """The usages that were named in formats 3 and 4: the vectors that they are in, the word, and their sorting.
 
-    def take_in(self, other: Notebook) -> str:
-        """Add all that another notebook has and this one lacks, at one go, and say what that was."""
-        words, sortings = other._read("SELECT * FROM word ORDER BY rowid"), other._sorting_rows()
-        figures = {pin: drawn for pin, *drawn in other._read("SELECT * FROM figure", table="figure")}
-        pins = [(*row, *figures.get(pin, (None, None))) for pin, *row in other._read("SELECT * FROM pin ORDER BY id")]
-        changed, in_both, new_pins = 0, [], 0
-        self._folder.mark_as_newest()
-        with self._open(writing=True) as database:
-            for word, starred, note, source in words:
-                database.execute("INSERT OR IGNORE INTO word (word, source) VALUES (?, ?)", (word, source))
-                own = database.execute("SELECT starred, note FROM word WHERE word = ?", (word,)).fetchone()
-                merged = (own[0] or starred, _both_notes(own[1], note))
-                database.execute("UPDATE word SET starred = ?, note = ? WHERE word = ?", (*merged, word))
-                changed += merged != own
-                if merged[1] not in (own[1], note):
-                    in_both.append(f"“{word}”" if word != GENERAL else "the whole study")
-            query = "SELECT word, caption, passage, picture, figure, style FROM pin LEFT JOIN figure ON pin = id"
-            present = set(database.execute(query))
-            for *what, source, figure, style in pins:
-                if (*what, figure, style) not in present:
-                    pin = database.execute("INSERT INTO pin VALUES (NULL, ?, ?, ?, ?, ?)", (*what, source)).lastrowid
-                    new_pins += 1
-                    if figure:
-                        database.execute("INSERT INTO figure VALUES (?, ?, ?)", (pin, figure, style))
-            if sortings:
-                database.execute(_SORTINGS)
-                database.executemany("INSERT OR IGNORE INTO sorting VALUES (?, ?, ?)", sortings)
-        gains = [f"a star or a note for {counted(changed, 'word')}"] if changed else []
-        gains += [counted(new_pins, "pin")] if new_pins else []
-        said = f"The notebook gained {', and '.join(gains) or 'nothing new'}."
-        if in_both:
-            said += f" The notes on {some_of(in_both)} differed, and now hold both texts."
-        if renamed := [f"“{row[1]}”" for row in set(sortings) - set(self._sorting_rows())]:
-            said += f" The usages of {some_of(renamed)} have other names in the copy, which were not taken."
-        return said
+        Where a conflicted copy named them otherwise, its sorting is listed too, as if it were in other vectors.
+        """
+        found: dict[tuple[str, str], dict[str, Any]] = {}
+        stored = self._journal.entries(USAGES)
+        for each in (*self._old_entries(), *stored):
+            if each.topic == USAGES and found.setdefault((each.subject, each.scope), each.body) != each.body:
+                found[derived_id(each.subject, each.body), each.scope] = each.body
+        return [(space, word, sorting) for (space, word), sorting in found.items()]
 
-    def _sorting_rows(self) -> list[Any]:
-        return self._read("SELECT * FROM sorting ORDER BY rowid", table="sorting")
+    def carry_over(self, copy: Path) -> None:
+        """Store in the journal all that a conflicted copy of an old notebook holds, and all that the own one does."""
+        self._add(*read_notebook(copy))
 
-    def _read(self, query: str, *values: object, table: str = "pin") -> list[Any]:
-        if not self.path.exists() and not in_icloud_only(self.path):
-            return []
-        with self._open(writing=False) as database:
-            # Formats differ in their tables, and a first write that was cut short leaves none.
-            has_table = database.execute("SELECT count(*) FROM sqlite_schema WHERE name = ?", (table,)).fetchone()[0]
-            return database.execute(query, values).fetchall() if has_table else []
+    def conflicts(self) -> Iterator[Conflict]:
+        for record in self._records():
+            word = record.word
+            if len(texts := list(record.notes())) > 1:
+                yield self._note_conflict(word, texts)
+            if len(record.stars()) > 1:
+                yield self._star_conflict(word)
+            yield from (self._pin_conflict(each) for each in record.pins() if len(each.looks) > 1)
 
-    @contextmanager
-    def _writing(self, word: str, source: str | None) -> Iterator[sqlite3.Connection]:
-        with self._open(writing=True) as database:
-            database.execute("INSERT OR IGNORE INTO word (word, source) VALUES (?, ?)", (word, source))
-            yield database
+    def _note_conflict(self, word: str, texts: Sequence[str]) -> Conflict:
+        written = list(filter(None, texts))
+        return Conflict(
+            f"The note on “{word}”" if word != GENERAL else "The notebook's introduction",
+            [text or REMOVED for text in texts],
+            lambda side: self._write(word, texts[side]),
+            (lambda: self._write(word, "\n\n".join(written))) if len(written) > 1 else None,
+        )
 
-    @contextmanager
-    def _open(self, writing: bool) -> Iterator[sqlite3.Connection]:
-        if in_icloud_only(self.path):
-            raise not_downloaded(self.path)
-        try:
-            with open_database(self.path, create=writing) as database:
-                if writing:
-                    database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
-                yield database
-                if writing:
-                    database.execute("DELETE FROM figure WHERE pin NOT IN (SELECT id FROM pin)")
-        except sqlite3.Error as error:
-            if writing:
-                raise WordtideError(
-                    f"That could not be saved in “{self.path}”: {error}. The project must be in a folder that you can "
-                    "write to, on a disk with some room."
-                ) from error
-            raise WordtideError(
-                f"The notebook “{self.path}” cannot be read: {error}. Restore it from a copy."
-            ) from error
+    def _star_conflict(self, word: str) -> Conflict:
+        return Conflict(f"The star of “{word}”", [REMOVED, "Starred"], lambda side: self.star(word, None, bool(side)))
+
+    def _pin_conflict(self, versions: _PinVersions) -> Conflict:
+        pin = versions.as_pin()
+        title = f"passage “{pin.passage.text}”" if pin.passage else f"figure “{pin.caption}”"
+        return Conflict(
+            f"The pinned {title}" + (f", under “{pin.word}”" if pin.word != GENERAL else ""),
+            differences([look and {"caption": look["caption"], **(look["style"] or {})} for look in versions.looks]),
+            lambda side: self._add(versions.changed_to(versions.looks[side])),
+        )
+
+    def _find(self, pin: str) -> list[_PinVersions]:
+        """Empty if it has been removed meanwhile."""
+        return [each for record in self._records() for each in record.pins() if each.pinning.subject == pin]
+
+    @staticmethod
+    def _first_origin(record: _WordRecord, source: str | None) -> list[Entry]:
+        return [origin_entry(record.word, source)] if source and not any(record.origins()) else []
+
+    def _record(self, word: str) -> _WordRecord:
+        return _WordRecord(self._journal, word, [each for each in self._everything() if each.scope == word])
+
+    def _records(self) -> list[_WordRecord]:
+        by_word = defaultdict(list)
+        for entry in self._everything():
+            by_word[entry.scope].append(entry)
+        return [_WordRecord(self._journal, word, entries) for word, entries in by_word.items()]
+
+    def _everything(self) -> list[Entry]:
+        """The notebook's entries in order, with those of an old notebook that are not stored yet."""
+        stored = [each for each in self._journal.everything() if each.topic in TOPICS]
+        carried = {each.id: each for each in (*self._old_entries(), *stored) if is_carried_over(each)}
+        in_order = sorted(carried.values(), key=lambda each: (each.made, each.id))
+        return in_order + [each for each in stored if each.id not in carried]
+
+    def _old_entries(self) -> list[Entry]:
+        status = self.old_file.stat() if self.old_file.exists() else None
+        version = status and (status.st_size, status.st_mtime_ns)
+        if version is None or version != self._old[0]:
+            try:
+                self._old = (version, read_notebook(self.old_file))
+            except WordtideError:
+                if not any(map(is_carried_over, self._journal.everything())):  # otherwise the journal has it all
+                    raise
+        return self._old[1]
+
+    def _add(self, *entries: Entry) -> None:
+        """An old notebook is stored along with the first change, so that merely looking writes nothing."""
+        self._journal.add(*self._old_entries(), *entries)

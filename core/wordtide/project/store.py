@@ -13,7 +13,7 @@ from wordtide.errors import WordtideError, some_of
 from wordtide.files import PathLike, load_json
 from wordtide.project.deletion import Deletion, plan_deletion, revisions_of
 from wordtide.project.folder import ProjectFolder, seal
-from wordtide.project.journal import Journal
+from wordtide.project.journal import Journal, derived_id
 from wordtide.project.kinds import Operation, ResultKind
 from wordtide.project.manifest import RECORD_FILE, copies_of
 from wordtide.project.naming import first_free_name
@@ -40,7 +40,8 @@ class Store:
         self.folder = ProjectFolder(Path(path))
         self.path = self.folder.path
         self.name = self.folder.marker.stem
-        self.notebook, self.journal = Notebook(self.folder), Journal(self.folder)
+        self.journal = Journal(self.folder)
+        self.notebook = Notebook(self.journal)
         self.unreadable: list[UnreadableResult] = []
         """As of the last look at the folder. The other results stay usable."""
         self.twins: list[Result] = []
@@ -204,9 +205,20 @@ class Store:
             self._replaced = None
 
     def publish(
-        self, kind: type[Kind], draft: Path, name: str, inputs: Sequence[Result], made: Recipe, notes: list[str]
+        self,
+        kind: type[Kind],
+        draft: Path,
+        name: str,
+        inputs: Sequence[Result],
+        made: Recipe,
+        notes: list[str],
+        *,
+        is_merged: bool = False,
     ) -> Kind:
-        """Make a finished draft a result. While the work ran, another window may have changed the project."""
+        """Make a finished draft a result. While the work ran, another window may have changed the project.
+
+        What a merge makes gets its id from its content, so that two computers that both merge make one result.
+        """
         content, present = seal(draft), {each.id: each for each in self.results()}
         if gone := [each for each in inputs if each.id not in present]:
             raise WordtideError(f"“{gone[0].name}” is no longer in the project, so nothing was saved.")
@@ -215,6 +227,8 @@ class Store:
             raise WordtideError(f"“{name}” was edited elsewhere meanwhile, so this edit was not saved. Make it again.")
         ids = list(dict.fromkeys(each.id for each in inputs))
         record = {"kind": kind.kind, "name": revised.name if revised else self.free_name(None, name)}
+        if is_merged:
+            record["id"] = derived_id(ids, content["hash"])
         links = {"source": next(iter(ids), None), "inputs": ids, "replaces": self._replaced and self._replaced.id}
         folder = self.folder.publish(draft, record | links | {"notes": notes, "recipe": made} | content)
         result = kind(self, folder, load_json(folder / RECORD_FILE))

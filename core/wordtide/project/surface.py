@@ -1,5 +1,6 @@
 """All that the window may use of this package. It is no part of the public API."""
 
+from wordtide.project.conflicts import Conflict
 from wordtide.project.deletion import Deletion
 from wordtide.project.folder import (
     ENDING,

@@ -1,10 +1,12 @@
 """The scholar's word sets and saved views. Both belong to the project, and outlast any corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from wordtide.corpus.search.syntax import parse, split_list
 from wordtide.errors import WordtideError
+from wordtide.project.conflicts import REMOVED, Conflict, conflict_between, conflicting_versions, differences
 from wordtide.project.journal import Entry, Journal
 from wordtide.settings import unknown
 
@@ -62,3 +64,24 @@ def save_view(journal: Journal, name: str, view: dict[str, Any] | None) -> str:
     """None takes the view away. Gives the name as it is kept."""
     journal.add(Entry(VIEWS, "", name := _checked(name), "saving a view", view))
     return name
+
+
+def set_and_view_conflicts(journal: Journal) -> Iterator[Conflict]:
+    for versions in conflicting_versions(journal, WORD_SETS):
+        name = versions[-1].subject
+        sets = [WordSet(name, **each.body) for each in versions if each.body]
+        with_refusals = len({tuple(each.words) for each in sets}) < len(sets)
+        sides = [REMOVED] * (len(versions) - len(sets)) + [_listed(each, with_refusals) for each in sets]
+        words = [word for each in sets for word in each.words]
+        refused = [word for each in sets for word in each.refused]
+        conflict = conflict_between(journal, f"The word set “{name}”", versions, sides)
+        can_join = len(sets) > 1 and len(set(words)) <= _MOST_WORDS
+        yield conflict._replace(keep_all=partial(save_word_set, journal, name, words, refused) if can_join else None)
+    for versions in conflicting_versions(journal, VIEWS):
+        sides = differences([each.body for each in versions])
+        yield conflict_between(journal, f"The saved view “{versions[-1].subject}”", versions, sides)
+
+
+def _listed(version: WordSet, with_refusals: bool) -> str:
+    words = ", ".join(version.words) or "(no words)"
+    return f"{words}; not to be suggested: {', '.join(version.refused)}" if with_refusals and version.refused else words

@@ -4,6 +4,7 @@ from wordtide.results.campaign.operations import DEFAULT_NAMES
 from wordtide.results.campaign.plans import Sources, plan_campaign
 from wordtide.results.comparison.operations import default_comparison_name, word_benchmark
 from wordtide.results.comparison.stored import contenders
+from wordtide.results.conflicts import BOTH, HOW_TO_SETTLE, campaign_conflicts, describe_conflicts, open_conflicts
 from wordtide.results.corpus.definitions import Definitions
 from wordtide.results.corpus.revisions import revised_rules
 from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for

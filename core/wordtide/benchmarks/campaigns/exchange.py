@@ -1,6 +1,7 @@
 """Sending a campaign to a colleague, as a task file or a spreadsheet, and merging what comes back."""
 
 from collections.abc import Iterator
+from graphlib import CycleError
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from wordtide.benchmarks.campaigns.designs import code
 from wordtide.benchmarks.campaigns.ledger import PERSON, Ledger
 from wordtide.benchmarks.campaigns.store import TASK_ENDING, CampaignFile, Entry
 from wordtide.benchmarks.campaigns.tasks import DUREL, PROPOSE, RATE, SENSE, Design, Item, shown
+from wordtide.causal_order import CausalOrder
 from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.sheets import read_sheets
 from wordtide.corpus.words.normalise import normalise
@@ -149,6 +151,10 @@ def _returned(ledger: Ledger, path: Path, annotator: str | None, made_by: str = 
     entries = [ledger.checked(entry) for entry in returned.entries() if entry.id not in known]
     if any(entry.item not in ledger.file.items for entry in entries):
         raise WordtideError(f"“{path.name}” is damaged: it answers items that the campaign does not have.")
+    try:
+        CausalOrder([*ledger.entries(), *entries])
+    except CycleError as error:
+        raise WordtideError(f"“{path.name}” is damaged: some of its answers replace each other.") from error
     return entries
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from wordtide.benchmarks.campaigns.store import CampaignFile, Entry
 from wordtide.benchmarks.campaigns.tasks import PROPOSE, checked_answer
+from wordtide.causal_order import CausalOrder
 from wordtide.errors import WordtideError
 from wordtide.settings import unknown
 from wordtide.uses.senses.inventory import MAKERS, PERSON
@@ -35,11 +36,15 @@ class Judgment(NamedTuple):
 class Ledger:
     def __init__(self, file: CampaignFile) -> None:
         self.file, self._lock = file, threading.RLock()
-        self._entries: dict[str, Entry] = {}
-        self._replaced: set[str] = set()
         self._orders: dict[str, list[str]] = {}
+        self._forget()
+
+    def _forget(self) -> None:
+        self._entries: dict[str, Entry] = {}
+        """In the order of the file, which is that in which each annotator worked."""
+        self._causal_order = CausalOrder[Entry]()
         self._names: dict[str, str] = {}
-        self._current: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
+        self._by_item: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
 
     def refresh(self) -> None:
         """Take in what has been added to the file, here or by another window."""
@@ -47,14 +52,18 @@ class Ledger:
             last = list(islice(reversed(self._entries), 1))
             arrived = self.file.entries(len(self._entries) - len(last))
             if [entry.id for entry in arrived[: len(last)]] != last:  # a sync tool has put another file in its place
-                for known in (self._entries, self._replaced, self._names, self._current):
-                    known.clear()
+                self._forget()
                 last, arrived = [], self.file.entries()
+            self._causal_order.add(arrived)
             for entry in arrived[len(last) :]:
                 self._entries[entry.id] = entry
-                self._replaced.update(entry.replaces)
-                own = self._current[self._names.setdefault(entry.annotator.casefold(), entry.annotator)]
-                own[entry.item] = [e for e in (*own.get(entry.item, ()), entry) if e.id not in self._replaced]
+                annotator = self._names.setdefault(entry.annotator.casefold(), entry.annotator)
+                self._by_item[annotator].setdefault(entry.item, []).append(entry)
+
+    def _current(self, annotator: str, item: str) -> list[Entry]:
+        with self._lock:
+            entries = self._by_item.get(annotator, {}).get(item, [])
+            return self._causal_order.latest(entries) if len(entries) > 1 else entries
 
     def name(self, typed: str) -> str:
         """An annotator is the same in any letter case."""
@@ -73,7 +82,7 @@ class Ledger:
 
     def judgment(self, annotator: str, item: str) -> Judgment:
         """As of the last refresh."""
-        standing = self._current.get(annotator, {}).get(item, [])
+        standing = self._current(annotator, item)
         answered = [entry for entry in standing if entry.answer is not None]
         answers = {_essence(entry.answer): entry.answer for entry in answered}
         comment = " / ".join(dict.fromkeys(entry.comment for entry in standing if entry.comment))
@@ -84,8 +93,8 @@ class Ledger:
     def judgments(self, annotator: str | None = None) -> list[Judgment]:
         with self._lock:
             self.refresh()
-            names = sorted(self._current) if annotator is None else [annotator]
-            found = (self.judgment(name, item) for name in names for item in self._current.get(name, ()))
+            names = sorted(self._by_item) if annotator is None else [annotator]
+            found = (self.judgment(name, item) for name in names for item in self._by_item.get(name, ()))
             return [each for each in found if each.answers or each.skipped or each.comment]
 
     def record(
@@ -107,7 +116,7 @@ class Ledger:
         )
 
     def _add(self, entry: Entry) -> None:
-        replaces = [each.id for each in self._current.get(entry.annotator, {}).get(entry.item, ())]
+        replaces = [each.id for each in self._current(entry.annotator, entry.item)]
         made = datetime.now(UTC).isoformat(timespec="seconds")
         self.file.add([entry._replace(id=uuid.uuid4().hex, made=made, replaces=replaces)])
         self.refresh()

@@ -30,7 +30,7 @@ CREATE TABLE entry (id TEXT PRIMARY KEY, annotator TEXT NOT NULL, item TEXT NOT 
 
 
 class Entry(NamedTuple):
-    """One act of one annotator. Entries are only ever added, so two copies of a campaign merge by their union."""
+    """One act of one annotator. Entries are only ever added, and copies merge by the rule in `causal_order`."""
 
     id: str
     annotator: str
@@ -43,6 +43,10 @@ class Entry(NamedTuple):
     replaces: Sequence[str] = ()
     """The entries that the annotator had before them for this item."""
     undoes: str = ""
+
+    @property
+    def follows(self) -> Sequence[str]:
+        return self.replaces
 
 
 class CampaignFile:

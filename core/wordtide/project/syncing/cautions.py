@@ -1,6 +1,6 @@
 """Saying what is missing from a project's folder, and what is there twice. Nothing is changed here."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -31,7 +31,8 @@ def cautions(store: Store) -> list[str]:
         found.append(
             f"The project lacks a result that {some_of(cut_off)} came from. {IF_SYNCED}, let that finish syncing."
         )
-    for name, times in Counter(each.name for each in results if not each.is_revised).items():
+    to_merge = [each for rivals in rival_revisions(store) for each in rivals[1:]]
+    for name, times in Counter(each.name for each in results if not each.is_revised and each not in to_merge).items():
         if times > 1:
             found.append(f"{times} results are called “{name}”, perhaps from different computers. Rename the last.")
     if strays := [_within(store, folder) for folder in store.folder.stray_folders()]:
@@ -44,7 +45,10 @@ def cautions(store: Store) -> list[str]:
 
 def describe_copies(store: Store) -> list[str]:
     """All that `merge_copies` would deal with, as of the last look at the folder. The scholar's own work is first."""
-    typed = {"notes and pins": copies_of(store.notebook.path), "senses and word sets": copies_of(store.journal.path)}
+    typed = {
+        "notes and pins": copies_of(store.notebook.old_file),
+        "notes, senses and corrections": copies_of(store.journal.path),
+    }
     others = [*spare_markers(store), *other_result_lists(store)]
     found = []
     for result in store.last_seen():
@@ -59,6 +63,7 @@ def describe_copies(store: Store) -> list[str]:
                 f"The {result.kind} “{result.name}” came from a conflicted copy, {_within(store, result.location)}, "
                 "and is listed with the rest."
             )
+    found += [f"“{first.name}” was edited in two copies of the project." for first, *_ in rival_revisions(store)]
     others += [copy for each in store.unreadable for copy in copies_of(each.location / RECORD_FILE)]
     if others:
         named = some_of((_within(store, each) for each in others), _MOST_NAMED)
@@ -70,6 +75,22 @@ def describe_copies(store: Store) -> list[str]:
         if copies
     ]
     return [*hidden, *found, f"{HOW_TO_MERGE} Merging deletes nothing."] if hidden or found else []
+
+
+def rival_revisions(store: Store) -> list[list[Result]]:
+    """For each result that two copies have both revised, its last revisions, the newest first.
+
+    Those that have been given different names are meant to stay apart.
+    """
+    known = {each.id: each for each in store.last_seen()}
+    by_origin = defaultdict(list)
+    for last in sorted(known.values(), key=lambda each: (each.created, each.id), reverse=True):
+        first = last
+        while (earlier := known.get(first.source_id or "")) and first.revises(earlier):
+            first = earlier
+        if first is not last and not last.is_revised:
+            by_origin[first.id, last.name].append(last)
+    return [each for each in by_origin.values() if len(each) > 1]
 
 
 def spare_markers(store: Store) -> list[Path]:
@@ -109,7 +130,7 @@ def is_unannounced(result: Result) -> bool:
 
 def _absent_work(store: Store) -> list[str]:
     found = []
-    for file, held in ((store.notebook.path, "notes"), (store.journal.path, "senses or word sets")):
+    for file, held in ((store.notebook.old_file, "notes"), (store.journal.path, "notes, senses or corrections")):
         if in_icloud_only(file):
             found.append(str(not_downloaded(file)))
         elif _size(file) == 0:

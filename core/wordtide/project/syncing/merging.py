@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from wordtide import disk
-from wordtide.errors import READ_ONLY, WordtideError, counted, explain, some_of
+from wordtide.errors import READ_ONLY, WordtideError, counted, explain
 from wordtide.files import IF_SYNCED, save_json
 from wordtide.project.folder import RESULTS, number_of, seal
-from wordtide.project.journal import Entry, Journal
+from wordtide.project.journal import Journal
 from wordtide.project.manifest import RECORD_FILE, copies_of, digest_of, file_names
 from wordtide.project.naming import first_free_name
-from wordtide.project.notebook import Notebook
 from wordtide.project.result import Result
 from wordtide.project.store import Store
 from wordtide.project.syncing.cautions import (
@@ -28,12 +27,11 @@ from wordtide.project.syncing.cautions import (
     spare_markers,
     strange_files,
 )
-from wordtide.project.word_sets import VIEWS, WORD_SETS
 
 SET_ASIDE = "merged copies"
 
 
-def merge_copies(store: Store) -> list[str]:
+def take_in_copies(store: Store) -> list[str]:
     """Take in all that a sync tool's conflicted copies hold, move them to “merged copies”, and say what was done.
 
     A copy that cannot be read is left where it is, and named.
@@ -61,7 +59,7 @@ class _Merge:
     def _steps(self) -> Iterator[tuple[Path, Callable[[], None]]]:
         """Each looks at the folder as those before it have left it."""
         store = self._store
-        for copy in copies_of(store.notebook.path):
+        for copy in copies_of(store.notebook.old_file):
             yield copy, partial(self._notebook, copy)
         for copy in copies_of(store.journal.path):
             yield copy, partial(self._journal, copy)
@@ -86,38 +84,17 @@ class _Merge:
             yield result.location, partial(self._accept, result)
 
     def _notebook(self, copy: Path) -> None:
-        self._said.append(self._store.notebook.take_in(Notebook(self._store.folder, _arrived(copy))))
+        self._store.notebook.carry_over(_arrived(copy))
+        self._said.append(f"Took in the stars, notes and pins of “{copy.name}”.")
         self._set_aside(copy)
 
     def _journal(self, copy: Path) -> None:
         journal = self._store.journal
-        ours, theirs = journal.everything(), Journal(self._store.folder, _arrived(copy)).everything()
-        shared = {each.id for each in ours} & {each.id for each in theirs}
-        new = [each for each in theirs if each.id not in shared]
-        newest = {_about(each): each for each in new}
-        clashes = [
-            each
-            for about, each in {_about(each): each for each in ours if each.id not in shared}.items()
-            if about in newest and newest[about].body != each.body
-        ]
-        # The copy's entries come last, and would cover a set or a view that was saved here under the same name.
-        covered = [each for each in clashes if each.topic in (WORD_SETS, VIEWS) and each.body is not None]
-        kept = [each._replace(id="", made="", subject=self._spare_name(each, theirs)) for each in covered]
-        journal.add(*new, *kept)
-        said = f"Took in {counted(len(new), 'change')} to senses, word sets and views."
-        if kept:
-            names = some_of(f"“{each.subject}”" for each in kept)
-            said += f" Where both had changed a word set or a view, yours is kept as {names}."
-        if words := [f"“{each.subject}”" for each in clashes if each.scope]:
-            said += (
-                f" Both had changed the senses of {some_of(words)}. Check them: where they differ, the copy prevails."
-            )
-        self._said.append(said)
+        known = {each.id for each in journal.everything()}
+        new = [each for each in Journal(self._store.folder, _arrived(copy)).everything() if each.id not in known]
+        journal.add(*new)
+        self._said.append(f"Took in {counted(len(new), 'change')} to your own work from “{copy.name}”.")
         self._set_aside(copy)
-
-    def _spare_name(self, entry: Entry, theirs: list[Entry]) -> str:
-        taken = {each.subject.casefold() for each in (*self._store.journal.entries(entry.topic), *theirs)}
-        return first_free_name(f"{entry.subject[:58]} (before merging)", lambda name: name.casefold() in taken)
 
     def _result_list(self, folder: Path) -> None:
         for result in sorted(folder.glob("[0-9]*")):
@@ -245,10 +222,6 @@ class _Merge:
 
 
 _NOT_ARRIVED = f"Some of its files are missing. {IF_SYNCED}, let that finish syncing, and merge again."
-
-
-def _about(entry: Entry) -> tuple[str, str, str]:
-    return entry.topic, entry.scope, entry.subject.casefold()
 
 
 def _arrived(copy: Path) -> Path:

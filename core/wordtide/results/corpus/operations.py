@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from wordtide.corpus.dates.parsing import read_date
-from wordtide.corpus.editing import DATE, DocumentEdit
-from wordtide.corpus.importing.settings import JOIN_SETTINGS, ImportRequest
-from wordtide.corpus.word_settings import WordChoices, WordList
-from wordtide.corpus.words.rules import WordRules
+from wordtide.corpus.editing import DATE, Cells
+from wordtide.corpus.importing.settings import ImportRequest
+from wordtide.corpus.word_settings import WordList
 from wordtide.errors import WordtideError
 from wordtide.files import PathLike, as_paths
 from wordtide.progress import Progress
 from wordtide.project.kinds import Operation, Redo, ResultKind
 from wordtide.project.naming import default_source_name
-from wordtide.project.recipes import file_input, recipe, result_input
-from wordtide.project.result import Recipe
 from wordtide.project.store import Store
+from wordtide.results.corpus.changes import DocumentChanges, change_documents, change_words, with_corrections
+from wordtide.results.corpus.corrections import CORRECTIONS, carry_over
 from wordtide.results.corpus.revisions import (
     add_into,
     adding_settings,
     import_into,
     importing,
-    revise_into,
     revised_rules,
 )
 from wordtide.results.corpus.stored import StoredCorpus
-from wordtide.settings import resolve
 from wordtide.version import __version__
 
 
@@ -45,13 +41,46 @@ def import_texts(
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredCorpus:
-    """Read files, folders and archives into a new corpus."""
+    """Read files, folders and archives into a new corpus. It gets the corrections that were typed for its documents."""
+    reading, correcting = _with_time_to_correct(store, progress)
+    corpus = _import(
+        store,
+        paths,
+        name=name,
+        metadata=metadata,
+        language=language,
+        stopwords=stopwords,
+        phrases=phrases,
+        settings=settings,
+        progress=reading,
+    )
+    return with_corrections(store, corpus, correcting)
+
+
+def _with_time_to_correct(store: Store, progress: Progress | None) -> Sequence[Progress]:
+    """The shares of reading texts, and of then applying the journal's corrections to them."""
+    carry_over(store)
+    return (progress or Progress()).split(4, 1 if store.journal.entries(CORRECTIONS) else 0)
+
+
+def _import(
+    store: Store,
+    paths: PathLike | Sequence[PathLike],
+    *,
+    name: str | None,
+    metadata: PathLike | None,
+    language: str | None,
+    stopwords: PathLike | None,
+    phrases: PathLike | None,
+    settings: Mapping[str, Any] | None,
+    progress: Progress,
+) -> StoredCorpus:
     sources = as_paths(paths)
     table, stop_list, phrase_list = (None if path is None else Path(path) for path in (metadata, stopwords, phrases))
     request = ImportRequest(sources, table, language, stop_list, dict(settings or {}), phrase_list)
     name = store.free_name(name, default_source_name(sources) if sources else "texts")
     with importing(store.folder) as kept, store.folder.drafting() as draft:
-        made = import_into(draft, kept, request, progress or Progress())
+        made = import_into(draft, kept, request, progress)
         return store.publish(StoredCorpus, draft, name, [], made.recipe, made.notes)
 
 
@@ -70,9 +99,21 @@ def add_texts(
     """
     old = store.given(StoredCorpus, corpus).newest
     table = None if metadata is None else Path(metadata)
-    request = ImportRequest(as_paths(paths), table, given=adding_settings(old, settings or {}))
+    reading, correcting = _with_time_to_correct(store, progress)
+    return with_corrections(store, _add(store, old, as_paths(paths), table, settings or {}, reading), correcting)
+
+
+def _add(
+    store: Store,
+    old: StoredCorpus,
+    paths: Sequence[Path],
+    table: Path | None,
+    settings: Mapping[str, Any],
+    progress: Progress,
+) -> StoredCorpus:
+    request = ImportRequest(paths, table, given=adding_settings(old, settings))
     with importing(store.folder) as kept, store.folder.drafting() as draft:
-        made = add_into(draft, kept, old, request, progress or Progress())
+        made = add_into(draft, kept, old, request, progress)
         return store.publish(StoredCorpus, draft, old.name, [old], made.recipe, made.notes)
 
 
@@ -91,7 +132,7 @@ def redate(
 
 def edit_documents(
     store: Store,
-    values: Mapping[str, Mapping[str, str | int]] | None = None,
+    values: Cells | None = None,
     *,
     corpus: str | StoredCorpus | None = None,
     metadata: PathLike | None = None,
@@ -100,27 +141,14 @@ def edit_documents(
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredCorpus:
-    """A new revision with documents split at their books, joined to a table, edited or left out, in that order."""
-    old = store.given(StoredCorpus, corpus).newest
-    edit, table = DocumentEdit(old.data, old.findings()), None if metadata is None else Path(metadata)
-    columns = resolve(JOIN_SETTINGS, settings or {})
+    """A new revision with documents split at their books, joined to a table, edited or left out, in that order.
+
+    The `values` go into the journal. No table changes them later, and they are found again in a new import.
+    """
     split, leave_out = ([names] if isinstance(names, str) else names for names in (split, leave_out))
-    edit.set_values({name: cells for name, cells in (values or {}).items() if name in split})  # the parts inherit
-    if split:
-        edit.split(split)
-    if table:
-        edit.join(table, columns)
-    edit.set_values({name: cells for name, cells in (values or {}).items() if name not in split})
-    edit.leave_out(leave_out)
-    changes = {
-        "values": {name: dict(cells) for name, cells in (values or {}).items()},
-        "split": list(split),
-        "left_out": list(leave_out),
-    }
-    made = recipe(
-        "edit-documents", inputs=result_input(old) | {"metadata": file_input(table)}, settings=columns, **changes
-    )
-    return _revise(store, old, edit, old.data.rules, made, progress)
+    table = None if metadata is None else Path(metadata)
+    changes = DocumentChanges(split, table, dict(settings or {}), typed=values or {}, leave_out=leave_out)
+    return change_documents(store, store.given(StoredCorpus, corpus).newest, changes, progress or Progress())
 
 
 def prepare_words(
@@ -143,21 +171,7 @@ def prepare_words(
     old = store.given(StoredCorpus, corpus).newest
     kept = [keep_apart] if isinstance(keep_apart, str) else keep_apart
     rules = revised_rules(old, language, stopwords, phrases, corrections or {}, settings or {}, left_out_lines, kept)
-    made = recipe("prepare-words", inputs=result_input(old), **asdict(WordChoices.behind(rules)))
-    return _revise(store, old, DocumentEdit(old.data, old.findings()), rules, made, progress)
-
-
-def _revise(
-    store: Store,
-    old: StoredCorpus,
-    edit: DocumentEdit,
-    rules: WordRules,
-    made: Recipe,
-    progress: Progress | None,
-) -> StoredCorpus:
-    with store.folder.drafting() as draft:
-        notes = revise_into(draft, old, edit, rules, progress or Progress())
-        return store.publish(StoredCorpus, draft, old.name, [old], made, notes)
+    return change_words(store, old, rules, progress or Progress())
 
 
 def _text_paths(redo: Redo) -> list[Path]:
@@ -180,21 +194,28 @@ def _import_again(store: Store, redo: Redo) -> StoredCorpus:
     lists: dict[str, Any] = {role: redo.file(role) for role in ("metadata", "stopwords", "phrases")}
     choices = redo.arguments("name", "language", "settings")
     choices["settings"] = {"merge_spellings": False} | choices["settings"]  # as it was before there was a choice
-    made = import_texts(store, _text_paths(redo), **lists, **choices)
+    made = _import(store, _text_paths(redo), **lists, **choices)
     return _same_texts(made, redo)
 
 
 def _add_again(store: Store, redo: Redo) -> StoredCorpus:
     paths, table = _text_paths(redo), redo.file("metadata")
-    return _same_texts(
-        add_texts(store, paths, corpus=redo.inputs[0], metadata=table, **redo.arguments("settings")), redo
-    )
+    return _same_texts(_add(store, redo.inputs[0].newest, paths, table, redo.recipe["settings"], redo.progress), redo)
 
 
 def _edit_again(store: Store, redo: Redo) -> StoredCorpus:
-    changes = redo.arguments("values", "split", "settings") | {"leave_out": redo.recipe["left_out"]}
-    changes["settings"] = {"replace_columns": True} | changes["settings"]  # as it was before there was a choice
-    return edit_documents(store, corpus=redo.inputs[0], metadata=redo.file("metadata"), **changes)
+    """The journal is not asked, so the corpus comes out as the recipe has it."""
+    step = redo.recipe
+    changes = DocumentChanges(
+        step["split"],
+        redo.file("metadata"),
+        {"replace_columns": True} | step["settings"],  # as it was before there was a choice
+        step.get("merged", {}),
+        step["values"],
+        step["left_out"],
+        step.get("recalled", {}),
+    )
+    return change_documents(store, redo.inputs[0].newest, changes, redo.progress)
 
 
 def _prepare_again(store: Store, redo: Redo) -> StoredCorpus:

@@ -1,0 +1,13 @@
+"""Dates and columns that were typed up to format 6, when only the recipe of a revision held them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def cells_in_recipe(recipe: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """By document and column. Empty for a later recipe, whose cells the journal has."""
+    if recipe.get("action") == "redate":  # format 1
+        return {name: {"date": date} for name, date in recipe["dates"].items()}
+    if recipe.get("action") == "edit-documents" and "recalled" not in recipe:
+        return dict(recipe["values"])
+    return {}

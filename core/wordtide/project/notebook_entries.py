@@ -1,0 +1,66 @@
+"""How the notebook is written in the journal. The scope of each entry is the word that it is about."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wordtide.project.journal import Entry, derived_id
+
+NOTES = "notes"
+"""The body has the `text`. With a `base`, that replaces all but the `kept` letters at each end of that entry's note."""
+STARS = "stars"
+PINS = "pins"
+"""The subject is the pin's id. The body has its `caption` and `style`, and on pinning its `content`. None unpins."""
+ORIGINS = "origins"
+"""The body is the id of the result on whose page the word was noted."""
+USAGES = "named usages"
+"""Those of formats 3 and 4. The subject names the vectors that they are in."""
+TOPICS = (NOTES, STARS, PINS, ORIGINS, USAGES)
+
+
+def origin_entry(word: str, source: str | None) -> Entry:
+    return Entry(ORIGINS, word, "", "noting a word", source)
+
+
+def star_entry(word: str, starred: bool) -> Entry:
+    return Entry(STARS, word, "", "starring a word", starred)
+
+
+def note_entry(word: str, text: str, base_id: str = "", base_text: str = "") -> Entry:
+    """It holds only what differs from the earlier text, because a note is saved at every pause in typing."""
+    start = _common_length(base_text, text)
+    end = _common_length(base_text[start:][::-1], text[start:][::-1])
+    body: dict[str, Any] = {"text": text[start : len(text) - end]}
+    if start or end:
+        body |= {"base": base_id, "kept": [start, end]}
+    return Entry(NOTES, word, "", "writing a note", body)
+
+
+def _common_length(first: str, second: str) -> int:
+    """The number of letters with which both start."""
+    differing = (place for place, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
+    return next(differing, min(len(first), len(second)))
+
+
+def note_text(entry: Entry, entries: Mapping[str, Entry]) -> str:
+    """The whole note as that entry left it. `entries` are by their ids."""
+    changes = []
+    while "base" in entry.body:
+        changes.append(entry.body)
+        entry = entries[entry.body["base"]]
+    text: str = entry.body["text"]
+    for change in reversed(changes):
+        start, end = change["kept"]
+        text = text[:start] + change["text"] + text[len(text) - end :]
+    return text
+
+
+def pin_entry(word: str, content: dict[str, Any], caption: str, style: dict[str, Any] | None) -> Entry:
+    """The pin's id comes from what is pinned, so that the same pin in two copies of a project is one.
+
+    `content` has the `source`, and a `passage`, a `figure`, or a `picture` in Base64.
+    """
+    if passage := content.get("passage"):
+        identifier = derived_id(word, passage[1:5])  # its words and its document, whatever its date and citation
+    else:
+        identifier = derived_id(word, content.get("figure"), content.get("picture"), caption, style)
+    return Entry(PINS, word, identifier, "pinning", {"content": content, "caption": caption, "style": style})

@@ -1,0 +1,95 @@
+"""Listing and settling the conflicts that merging has left in what a scholar typed."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+
+from wordtide.errors import WordtideError, counted
+from wordtide.progress import Progress
+from wordtide.project.conflicts import Conflict, conflict_between, conflicting_versions
+from wordtide.project.journal import derived_id
+from wordtide.project.store import Store
+from wordtide.project.word_sets import set_and_view_conflicts
+from wordtide.results.campaign.stored import StoredCampaign
+from wordtide.results.corpus.changes import apply_corrections
+from wordtide.results.corpus.corrections import Corrections
+from wordtide.results.corpus.definitions import CITING, PERIODS
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.table import Table
+
+BOTH = "both"
+HOW_TO_SETTLE = "Choose File › Settle conflicts, or run “wordtide conflicts”."
+_ID_LETTERS = 8
+_CORPUS_TOPICS = {
+    PERIODS: ("The periods", "(periods of equal size)"),
+    CITING: ("The way to cite passages", "(the usual way)"),
+}
+"""What each is called, and what an empty value means."""
+
+
+def open_conflicts(store: Store) -> dict[str, Conflict]:
+    """By an id that stays the same until a side changes."""
+    found = [*store.notebook.conflicts(), *set_and_view_conflicts(store.journal)]
+    for corpus in store.current(StoredCorpus):
+        with suppress(WordtideError):  # a damaged corpus must not hide the other conflicts
+            found += _conflicts_of(store, corpus)
+    # Several corpora may share a conflict. Its id does not depend on which side holds in each.
+    return {derived_id(each.about, sorted(each.sides))[:_ID_LETTERS]: each for each in found}
+
+
+def _conflicts_of(store: Store, corpus: StoredCorpus) -> Iterator[Conflict]:
+    for topic, (title, if_empty) in _CORPUS_TOPICS.items():
+        for versions in conflicting_versions(store.journal, topic):
+            if versions[-1].subject == corpus.text_id:
+                sides = [each.body or if_empty for each in versions]
+                yield conflict_between(store.journal, f"{title} of “{corpus.name}”", versions, sides)
+    yield from Corrections(store, corpus).conflicts()
+
+
+def describe_conflicts(count: int) -> str:
+    return f"Merging has left {counted(count, 'conflict')} in your own work. Every side is kept until you choose."
+
+
+def campaign_conflicts(store: Store) -> list[str]:
+    """A sentence on each campaign in which an annotator has two answers. Those are settled on its own page."""
+    said = []
+    for campaign in store.all(StoredCampaign):
+        with suppress(WordtideError):
+            if count := sum(len(each.answers) > 1 for each in campaign.ledger.judgments()):
+                said.append(f"The campaign “{campaign.name}” has {counted(count, 'conflict')}, to settle on its page.")
+    return said
+
+
+def conflicts(store: Store) -> Table:
+    """What merged copies disagree about, with a row for each side. One side `holds` until the conflict is settled."""
+    rows = [
+        (identifier, conflict.about, side, text, side == len(conflict.sides))
+        for identifier, conflict in open_conflicts(store).items()
+        for side, text in enumerate(conflict.sides, 1)
+    ]
+    return Table(("conflict", "about", "side", "says", "holds"), rows)
+
+
+def settle(store: Store, choices: Mapping[str, int | str], *, progress: Progress | None = None) -> None:
+    """Keep one side of each conflict, by its number in `conflicts()`. For a note or a word set, "both" joins them.
+
+    A corpus whose dates or columns change is revised once, at the end.
+    """
+    waiting = open_conflicts(store)
+    steps = [_settling(waiting, identifier, str(side)) for identifier, side in choices.items()]
+    saving, revising = (progress or Progress()).split(1, 1)
+    for number, step in enumerate(steps):
+        saving.update(number / len(steps), "Saving your choices")
+        step()
+    apply_corrections(store, revising)
+
+
+def _settling(waiting: Mapping[str, Conflict], identifier: str, side: str) -> Callable[[], None]:
+    if not (conflict := waiting.get(identifier)):
+        raise WordtideError(f"There is no conflict “{identifier}”. It may have been settled or changed meanwhile.")
+    options = {str(number + 1): partial(conflict.settle, number) for number in range(len(conflict.sides))}
+    if conflict.keep_all:
+        options[BOTH] = partial(conflict.keep_all)
+    if side not in options:
+        raise WordtideError(f"{conflict.about} has no side “{side}”. Choose {' or '.join(options)}.")
+    return options[side]

@@ -1,0 +1,111 @@
+"""The revisions that change a corpus's words, or its documents with all the corrections that the journal has."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from wordtide.corpus.editing import Cells, DocumentEdit
+from wordtide.corpus.importing.plan import as_read
+from wordtide.corpus.importing.settings import JOIN_SETTINGS
+from wordtide.corpus.word_settings import WordChoices
+from wordtide.corpus.words.rules import WordRules
+from wordtide.errors import WordtideError, counted
+from wordtide.progress import Progress
+from wordtide.project.recipes import file_input, recipe, result_input
+from wordtide.project.store import Store
+from wordtide.results.corpus.corrections import Corrections, carry_over
+from wordtide.results.corpus.revisions import revise_into
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.settings import Values, resolve
+
+
+@dataclass(frozen=True)
+class DocumentChanges:
+    """They are made in the order of these fields."""
+
+    split: Sequence[str] = ()
+    table: Path | None = None
+    settings: Values = field(default_factory=dict)
+    merged: Cells = field(default_factory=dict)
+    """What tables have changed in another copy of the project."""
+    typed: Cells = field(default_factory=dict)
+    leave_out: Sequence[str] = ()
+    recalled: Cells | None = None
+    """Earlier corrections. A recipe lists them, and otherwise they come from the journal."""
+
+
+def change_documents(
+    store: Store,
+    old: StoredCorpus,
+    changes: DocumentChanges,
+    progress: Progress,
+    rival: StoredCorpus | None = None,
+    notes: Sequence[str] = (),
+) -> StoredCorpus:
+    """The next revision. It also takes the place of a `rival` revision that it merges."""
+    carry_over(store)
+    corrections, columns = Corrections(store, old), resolve(JOIN_SETTINGS, changes.settings)
+    edit = DocumentEdit(old.data, old.findings())
+    edit.set_values({name: cells for name, cells in changes.typed.items() if name in changes.split})  # parts inherit
+    if changes.split:
+        edit.split(changes.split)
+    if changes.table:
+        edit.join(changes.table, columns)
+    edit.set_values(changes.merged, dated_by="table")
+    edit.set_values({name: cells for name, cells in changes.typed.items() if name not in changes.split})
+    edit.leave_out(changes.leave_out)
+    recalled = corrections.lacking(edit.documents, changes.typed) if changes.recalled is None else changes.recalled
+    edit.set_values(recalled)
+    made = recipe(
+        "edit-documents",
+        inputs=result_input(old) | {"metadata": file_input(changes.table)},
+        settings=columns,
+        values={name: dict(cells) for name, cells in changes.typed.items()},
+        split=list(changes.split),
+        left_out=list(changes.leave_out),
+        merged=changes.merged,
+        recalled=recalled,
+    )
+    if recalled:
+        notes = [*notes, f"Kept {counted(sum(map(len, recalled.values())), 'correction')} that you had typed."]
+    with store.folder.drafting() as draft:
+        notes = [*notes, *revise_into(draft, old, edit, old.data.rules, progress)]
+        # The journal comes first. Were it left behind by a crash, it would undo the correction at the next edit.
+        corrections.record(changes.typed)
+        corrections.record(changes.recalled or {})
+        is_merged = rival is not None or changes == DocumentChanges()
+        inputs = [old, rival] if rival else [old]
+        return store.publish(StoredCorpus, draft, old.name, inputs, made, notes, is_merged=is_merged)
+
+
+def change_words(
+    store: Store, old: StoredCorpus, rules: WordRules, progress: Progress, *, is_merged: bool = False
+) -> StoredCorpus:
+    made = recipe("prepare-words", inputs=result_input(old), **asdict(WordChoices.behind(rules)))
+    with store.folder.drafting() as draft:
+        notes = revise_into(draft, old, DocumentEdit(old.data, old.findings()), rules, progress)
+        return store.publish(StoredCorpus, draft, old.name, [old], made, notes, is_merged=is_merged)
+
+
+def with_corrections(store: Store, corpus: StoredCorpus, progress: Progress) -> StoredCorpus:
+    """The corpus itself if it shows all of the journal's corrections, and otherwise a new revision that does."""
+    if _lacks_corrections(store, corpus):
+        return change_documents(store, corpus, DocumentChanges(), progress)
+    return corpus
+
+
+def apply_corrections(store: Store, progress: Progress) -> list[StoredCorpus]:
+    """Revise each corpus that lacks some of the journal's corrections, and return the new revisions."""
+    behind = []
+    for corpus in store.current(StoredCorpus):
+        with suppress(WordtideError):  # a damaged corpus must not hold up the others
+            if _lacks_corrections(store, corpus):
+                behind.append(corpus)
+    parts = progress.split(*(1 for _ in behind))
+    return [change_documents(store, each, DocumentChanges(), part) for each, part in zip(behind, parts, strict=True)]
+
+
+def _lacks_corrections(store: Store, corpus: StoredCorpus) -> bool:
+    corrections = Corrections(store, corpus)
+    return bool(corrections and corrections.lacking(as_read(corpus.data.documents), {}))

@@ -1,0 +1,203 @@
+"""Dates and columns that were typed by hand, as entries of the journal.
+
+A correction belongs to a document's name and text, so it is found again in any corpus that gets that document. It does
+not reach a corpus that already had the document when it was typed in another: the two may differ on purpose.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from wordtide.causal_order import latest
+from wordtide.corpus.dates.parsing import read_date
+from wordtide.corpus.editing import DATE, Cells, TextDigests, enclosing_names
+from wordtide.corpus.importing.plan import as_read
+from wordtide.corpus.store.documents import BY_HAND, Document
+from wordtide.errors import WordtideError
+from wordtide.project.conflicts import REMOVED, Conflict
+from wordtide.project.journal import Entry, derived_id
+from wordtide.project.legacy.corrections import cells_in_recipe
+from wordtide.project.store import Store
+from wordtide.results.corpus.stored import StoredCorpus
+
+CORRECTIONS = "corrections"
+"""The scope is the id of the corpus's first revision. The body has the `cells`, and the corpora they are `not_for`."""
+
+
+class Correction(NamedTuple):
+    document: str
+    digest: str
+    """Of the text of the document, or of the whole that it is a part of."""
+    column: str
+    value: str
+
+    @property
+    def is_date(self) -> bool:
+        return self.column.lower() == DATE
+
+    @property
+    def shown(self) -> str:
+        """The same for all ways to write one date."""
+        return str(read_date(self.value)) if self.is_date and self.value else self.value
+
+    def present_value(self, document: Document) -> str:
+        if self.is_date:
+            return str(document.years or "")
+        return next((value for key, value in document.metadata.items() if key.lower() == self.column.lower()), "")
+
+    def is_applied_to(self, document: Document) -> bool:
+        is_marked = document.dated_by == BY_HAND or not (self.is_date and self.value)
+        return is_marked and self.present_value(document) == self.shown
+
+
+class _Version(NamedTuple):
+    correction: Correction
+    entry: Entry
+
+
+class Corrections:
+    """Those that hold for one corpus."""
+
+    def __init__(self, store: Store, corpus: StoredCorpus) -> None:
+        self._store, self._corpus = store, corpus
+        self._first = first_revision(corpus)
+        self._digests = TextDigests(corpus.data)
+        self._versions: defaultdict[str, list[_Version]] = defaultdict(list)
+        """By the document's name, in causal order."""
+        for entry in filter(self._holds_here, store.journal.entries(CORRECTIONS)):
+            for correction in map(Correction._make, entry.body["cells"]):
+                self._versions[correction.document].append(_Version(correction, entry))
+
+    def __bool__(self) -> bool:
+        return bool(self._versions)
+
+    def _holds_here(self, entry: Entry) -> bool:
+        if entry.scope == self._first.id:
+            return True
+        if entry.body["not_for"] is None:  # it was carried over
+            return self._first.created > entry.made
+        return self._first.id not in entry.body["not_for"]
+
+    def _current(self, document: str) -> dict[str, list[_Version]]:
+        """By column in lower case, the versions that nothing has replaced. A part's own prevail over its whole's."""
+        found = {}
+        for name in reversed(enclosing_names(document)):
+            by_column = defaultdict(list)
+            for version in self._versions.get(name, ()):
+                if version.correction.digest == self._digests.of(document):
+                    by_column[version.correction.column.lower()].append(version)
+            for column, versions in by_column.items():
+                found[column] = latest(versions, lambda each: self._store.journal.stamp(each.entry))
+        return found
+
+    def typed_columns(self, document: str) -> set[str]:
+        """In lower case."""
+        return set(self._current(document))
+
+    def lacking(self, documents: Sequence[Document], typed: Cells) -> dict[str, dict[str, str]]:
+        """The corrections that the documents do not show, with those that are `typed` now. Of several, the newest."""
+        new = defaultdict(list)
+        for correction in _as_corrections(typed, self._digests):
+            new[correction.document].append(correction)
+        lacking = {}
+        for document in documents if self._versions or new else ():
+            wanted = {column: versions[-1].correction for column, versions in self._current(document.name).items()}
+            for each in (each for name in reversed(enclosing_names(document.name)) for each in new.get(name, ())):
+                earlier = wanted.get(each.column.lower(), each)
+                if each.digest == self._digests.of(document.name) and len(earlier.document) <= len(each.document):
+                    wanted[each.column.lower()] = each
+            if cells := {each.column: each.value for each in wanted.values() if not each.is_applied_to(document)}:
+                lacking[document.name] = cells
+        return lacking
+
+    def record(self, typed: Cells) -> None:
+        if corrections := _as_corrections(typed, self._digests):
+            self._add(corrections, self._others_with(list(typed)))
+
+    def _add(self, corrections: Sequence[Correction], not_for: Sequence[str]) -> None:
+        body = {"cells": corrections, "not_for": not_for}
+        self._store.journal.add(Entry(CORRECTIONS, self._first.id, "", "correcting documents", body))
+
+    def _others_with(self, documents: Sequence[str]) -> list[str]:
+        """The other corpora that have any of these documents, whole or in parts."""
+        files = {enclosing_names(name)[-1] for name in documents}
+        found = set()
+        for other in self._store.current(StoredCorpus):
+            with suppress(WordtideError):  # a damaged corpus must not stop work on this one
+                first = first_revision(other).id
+                if first != self._first.id and any(
+                    enclosing_names(each.name)[-1] in files for each in other.data.documents
+                ):
+                    found.add(first)
+        return sorted(found)
+
+    def conflicts(self) -> Iterator[Conflict]:
+        """Cells with several values. A correction that was typed in this corpus and is not in it counts too."""
+        for document in as_read(self._corpus.data.documents) if self._versions else ():
+            for versions in self._current(document.name).values():
+                sides = {each.correction.shown: each.correction for each in versions}
+                newest = versions[-1].correction
+                present = newest.present_value(document)
+                if present in sides or any(each.entry.scope == self._first.id for each in versions):
+                    sides[present] = sides.pop(present, newest._replace(value=present))
+                if len(sides) > 1:
+                    title = "The date" if newest.is_date else f"The column “{newest.column}”"
+                    settle = partial(self._settle, list(sides.values()), [each.entry for each in versions])
+                    yield Conflict(f"{title} of “{newest.document}”", [each or REMOVED for each in sides], settle)
+
+    def _settle(self, sides: Sequence[Correction], entries: Sequence[Entry], side: int) -> None:
+        """The choice holds wherever any of the sides did."""
+        exempt = [each.body["not_for"] for each in entries]
+        others = self._others_with([sides[side].document])
+        self._add(
+            [sides[side]], [corpus for corpus in others if all(each is None or corpus in each for each in exempt)]
+        )
+
+
+def first_revision(corpus: StoredCorpus) -> StoredCorpus:
+    while corpus.source_id:
+        corpus = corpus.required_source()
+    return corpus
+
+
+def carry_over(store: Store) -> None:
+    """Store in the journal the corrections of earlier formats. Every copy of a project makes the same entries."""
+    revisions = [each for each in store.all(StoredCorpus) if cells_in_recipe(each.recipe)]
+    stored = {each.id for each in store.journal.entries(CORRECTIONS)}
+    entries = []
+    for revision in revisions:
+        if derived_id(CORRECTIONS, revision.id) not in stored:
+            with suppress(WordtideError):  # a damaged corpus is carried over once it has been restored
+                entries.append(_carried(revision))
+    if entries:
+        store.journal.add(*entries)
+
+
+def _carried(revision: StoredCorpus) -> Entry:
+    """It follows the entry of the last revision before it in which something was typed."""
+    earlier = revision.required_source()
+    body = {"cells": _as_corrections(cells_in_recipe(revision.recipe), TextDigests(earlier.data)), "not_for": None}
+    while earlier.source_id and not cells_in_recipe(earlier.recipe):
+        earlier = earlier.required_source()
+    return Entry(
+        CORRECTIONS,
+        first_revision(revision).id,
+        "",
+        "correcting documents",
+        body,
+        id=derived_id(CORRECTIONS, revision.id),
+        made=revision.created,
+        follows=[derived_id(CORRECTIONS, earlier.id)] if earlier.source_id else [],
+    )
+
+
+def _as_corrections(typed: Cells, digests: TextDigests) -> list[Correction]:
+    return [
+        Correction(name, digests.of(name), " ".join(column.split()), " ".join(str(value).split()))
+        for name, cells in typed.items()
+        for column, value in cells.items()
+    ]

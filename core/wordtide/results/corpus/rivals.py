@@ -1,0 +1,144 @@
+"""Joining two revisions of a corpus that were made in different copies of a project, by a three-way merge.
+
+One of them is revised with what the other has changed since they parted. These are ordinary steps, which a recipe can
+repeat. Cells that were typed by hand are not compared here, because the journal has them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from wordtide.corpus.editing import DATE, DocumentEdit, TextDigests, enclosing_names
+from wordtide.corpus.importing.plan import as_read
+from wordtide.corpus.report_lines import DOUBTFUL_DATE
+from wordtide.corpus.store.documents import Document
+from wordtide.corpus.word_settings import WordChoices
+from wordtide.corpus.words.variants import with_variants
+from wordtide.errors import some_of
+from wordtide.progress import Progress
+from wordtide.project.store import Store
+from wordtide.results.corpus.changes import DocumentChanges, change_documents, change_words
+from wordtide.results.corpus.corrections import Corrections
+from wordtide.results.corpus.stored import StoredCorpus
+
+
+class _Revision:
+    """A revision's documents, which are known by their names and their texts."""
+
+    def __init__(self, stored: StoredCorpus) -> None:
+        self.stored = stored
+        self.digests = TextDigests(stored.data)
+        self.documents = {each.name: each for each in as_read(stored.data.documents)}
+        self._doubted = {each.file for each in stored.findings() if each.kind == DOUBTFUL_DATE}
+
+    def holder(self, name: str, digest: str) -> Document | None:
+        """That document, or the whole that it is a part of."""
+        names = (each for each in enclosing_names(name) if each in self.documents)
+        return next((self.documents[each] for each in names if self.digests.of(each) == digest), None)
+
+    def texts(self) -> set[tuple[str, str]]:
+        """The name and the digest of each text that it has, whole or in part."""
+        return {(enclosing_names(name)[-1], self.digests.of(name)) for name in self.documents}
+
+    def cells(self, document: Document | None) -> dict[str, str]:
+        if document is None:
+            return {}
+        is_dated = document.years and self._doubted.isdisjoint(enclosing_names(document.name))
+        return document.metadata | {DATE: str(document.years) if is_dated else ""}
+
+
+def merge_rivals(
+    store: Store, newer: StoredCorpus, older: StoredCorpus, progress: Progress
+) -> tuple[StoredCorpus, list[str]] | None:
+    """The revision that takes the place of both, and what had to be decided.
+
+    None if each has added texts that the other lacks, since adding them needs their files.
+    """
+    base, ours, theirs = map(_Revision, (_common_ancestor(newer, older), newer, older))
+    if theirs.texts() - base.texts() - ours.texts():
+        ours, theirs = theirs, ours
+    if theirs.texts() - base.texts() - ours.texts():
+        return None
+    words, documents = progress.split(1, 1)
+    clashes: list[str] = []
+    changes = _document_changes(store, base, ours, theirs, clashes)
+    prepared = _with_merged_words(store, base.stored, ours.stored, theirs.stored, clashes, words)
+    notes = [f"The copies of “{newer.name}” disagreed about {some_of(clashes, 10)}."] if clashes else []
+    return change_documents(store, prepared, changes, documents, theirs.stored, notes), notes
+
+
+def _common_ancestor(first: StoredCorpus, second: StoredCorpus) -> StoredCorpus:
+    common = _ancestors([first]) & _ancestors([second])
+    nearest = common - _ancestors(common)
+    return max(nearest, key=lambda each: (each.created, each.id))
+
+
+def _ancestors(revisions: Iterable[StoredCorpus]) -> set[StoredCorpus]:
+    found: set[StoredCorpus] = set()
+    waiting = set(revisions)
+    while waiting := {earlier for each in waiting for earlier in each.inputs} - found:
+        found |= waiting
+    return found
+
+
+def _document_changes(
+    store: Store, base: _Revision, ours: _Revision, theirs: _Revision, clashes: list[str]
+) -> DocumentChanges:
+    """What they have split, left out and taken from tables, as changes to our revision."""
+    wholes = ((name, ours.holder(name, theirs.digests.of(name))) for name in theirs.documents)
+    split = list(dict.fromkeys(whole.name for name, whole in wholes if whole and whole.name != name))
+    edit = DocumentEdit(ours.stored.data, [])
+    if split:
+        edit.split(split)
+    corrections = Corrections(store, ours.stored)
+    leave_out, merged = [], {}
+    for document in edit.documents:
+        name, digest = document.name, ours.digests.of(document.name)
+        before, other = base.holder(name, digest), theirs.holder(name, digest)
+        if before and not other:
+            leave_out.append(name)
+        elif other:
+            own, typed = ours.cells(document), corrections.typed_columns(name)
+            earlier, changed = base.cells(before), theirs.cells(other)
+            cells = {
+                column: _merged(earlier.get(column), own.get(column), value, f"the {column} of “{name}”", clashes)
+                for column, value in changed.items()
+                if column.lower() not in typed
+            }
+            if cells := {column: value for column, value in cells.items() if value != own.get(column)}:
+                merged[name] = cells
+    return DocumentChanges(split=split, merged=merged, leave_out=leave_out)
+
+
+def _with_merged_words(
+    store: Store, base: StoredCorpus, ours: StoredCorpus, theirs: StoredCorpus, clashes: list[str], progress: Progress
+) -> StoredCorpus:
+    """Our revision, or if they have prepared the words otherwise, the next one with the choices of both."""
+    before, own, other = (asdict(WordChoices.behind(each.data.rules)) for each in (base, ours, theirs))
+    choices = _merged(before, own, other, "", clashes)
+    if choices == own:
+        return ours
+    if choices.setdefault("language", None) is None:
+        choices["settings"].pop("lemmatise", None)
+    rules = with_variants(WordChoices(**choices).rules(), ours.data.variants.mergeable)
+    return change_words(store, ours, rules, progress, is_merged=True)
+
+
+def _merged(base: Any, ours: Any, theirs: Any, about: str, clashes: list[str]) -> Any:
+    """A value with the changes of both sides. Lists are merged as sets, and None is a value that is absent."""
+    if theirs in (base, ours):
+        return ours
+    if ours == base:
+        return theirs
+    if isinstance(ours, dict):
+        keys = sorted(ours.keys() | theirs.keys())
+        merged = {key: _merged(base.get(key), ours.get(key), theirs.get(key), f"“{key}”", clashes) for key in keys}
+        return {key: value for key, value in merged.items() if value is not None}
+    if isinstance(ours, list | tuple):
+        return sorted(set(ours) & set(theirs) | {*ours, *theirs} - set(base))
+    # Any rule will do that gives the same in every order of merging.
+    dropped, kept = sorted((ours, theirs), key=lambda value: (bool(value), str(value)))
+    clashes.append(f"{about} (“{kept}” was taken, and not “{dropped or 'none'}”)")
+    return kept

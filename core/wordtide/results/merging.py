@@ -1,0 +1,61 @@
+"""Merging the copies of a project that a sync tool has left: their files first, and then their corpora."""
+
+from collections.abc import Iterator, Sequence
+
+from wordtide.errors import WordtideError
+from wordtide.progress import Progress
+from wordtide.project.store import Store
+from wordtide.project.syncing.cautions import rival_revisions
+from wordtide.project.syncing.merging import take_in_copies
+from wordtide.results.conflicts import HOW_TO_SETTLE, describe_conflicts, open_conflicts
+from wordtide.results.corpus.changes import apply_corrections
+from wordtide.results.corpus.corrections import carry_over
+from wordtide.results.corpus.rivals import merge_rivals
+from wordtide.results.corpus.stored import StoredCorpus
+
+
+def merge_copies(store: Store, *, progress: Progress | None = None) -> list[str]:
+    """Take in all that a sync tool's conflicted copies hold, move them to “merged copies”, and say what was done.
+
+    A corpus that both copies have edited becomes one again. A copy that cannot be read is left where it is, and named.
+    """
+    reading, joining, correcting = (progress or Progress()).split(1, 4, 1)
+    reading.update(0, "Reading the copies")
+    said = take_in_copies(store)
+    rivals = [[each for each in group if isinstance(each, StoredCorpus)] for group in rival_revisions(store)]
+    if not said and not rivals:
+        return []
+    reading.update(1)
+    try:
+        carry_over(store)
+        for group, part in zip(rivals, joining.split(*map(len, rivals)), strict=True):
+            said += _join(store, group, part)
+        said += [
+            f"“{each.name}” now has the other copy's corrections." for each in apply_corrections(store, correcting)
+        ]
+        if count := len(open_conflicts(store)):
+            said.append(f"{describe_conflicts(count)} {HOW_TO_SETTLE}")
+    except WordtideError as error:
+        said.append(f"The merge is not finished. {error}")
+    return said
+
+
+def _join(store: Store, rivals: Sequence[StoredCorpus], progress: Progress) -> Iterator[str]:
+    """Those that cannot be joined stay as corpora of their own, under other names."""
+    joined, *others = rivals
+    for other, part in zip(others, progress.split(*(1 for _ in others)), strict=True):
+        try:
+            outcome = merge_rivals(store, joined, other, part)
+        except WordtideError as error:
+            yield f"The two versions of “{joined.name}” were not joined. {error} To keep them apart, rename one."
+            continue
+        if outcome:
+            joined, notes = outcome
+            yield f"“{joined.name}” was edited in both copies, and now has the changes of both."
+            yield from notes
+        else:
+            apart = store.rename(other, store.free_name(None, other.name))
+            yield (
+                f"Each copy added other texts to “{joined.name}”, so the one is now called “{apart.name}”. Both have "
+                "all of your corrections and labels. To have one corpus, add the files that it lacks to either."
+            )
