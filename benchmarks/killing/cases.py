@@ -150,7 +150,7 @@ def rename_and_delete(materials):
 
 
 def merge_copies(materials):
-    """Two computers each wrote notes, word sets and judgments, and a result with the same number."""
+    """Two computers each wrote notes, word sets, judgments, a date, and results with the same numbers."""
     here, there = (materials.copy(materials.study, name) for name in ("here", "there"))
     for project, method in ((here, "overlap"), (there, "procr")):
         project.notebook.write("anchor", f"Written {project.path.name}")
@@ -158,6 +158,7 @@ def merge_copies(materials):
         project.save_word_set("sea", [method])
         _judge(method, 50, project)
         project.rank(method, name=method)
+        project.redate({"letters_1900.txt" if project is here else "letters_1950.txt": 1925})
     for file in filter(Path.is_file, there.path.rglob("*")):
         own = here.path / file.relative_to(there.path)
         if not own.exists() or own.read_bytes() != file.read_bytes():

@@ -23,10 +23,11 @@ from unittest.mock import patch
 
 from wordtide import Project
 from wordtide.project.folder import FORMAT_VERSION, ProjectFolder
+from wordtide.project.journal import Journal
 
 _CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.link"}
 _STATEMENTS = ("INSERT", "UPDATE", "DELETE", "COMMIT")
-_STEPS = [(ProjectFolder, "publish"), (ProjectFolder, "withdraw")]
+_STEPS = [(ProjectFolder, "publish"), (ProjectFolder, "withdraw"), (Journal, "add")]
 _PATIENCE = 120
 """Seconds after which a process counts as hung."""
 

@@ -19,6 +19,7 @@ from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.comparison import operations as comparison_operations
 from wordtide.results.comparison.stored import StoredComparison
 from wordtide.results.corpus import operations as corpus_operations
+from wordtide.results.corpus.corrections import carry_over
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.evaluation import operations as evaluation_operations
 from wordtide.results.evaluation.stored import StoredEvaluation
@@ -74,6 +75,14 @@ class Project(Store):
     conflicts = conflicts.conflicts
     run_recipe = repeating.run_recipe
     export_report = writing.export_report
+
+    def delete(self, result: str | Result, *, dependents: bool = False) -> list[str]:
+        """Delete a result for good, and give the names of all that went. A corpus goes with all its revisions.
+
+        If others were made from it, it is refused with their names, unless `dependents` lets them go too.
+        """
+        carry_over(self)  # an earlier format has typed dates only in the corpus itself
+        return super().delete(result, dependents=dependents)
 
     def export_recipe(self, path: PathLike, *, result: str | Result | None = None) -> None:
         """Write all steps from the source files to a result: by default, to the newest ranking."""

@@ -35,13 +35,13 @@ def test_a_corpus_goes_with_its_revisions_and_spares_campaigns_and_the_notebook(
     full.notebook.write("anchor", "mine", full.ranking().id)
     full.redate({"ada_1900.txt": 1901})
     assert set(full.delete("letters", dependents=True)) == set(NAMES) - {"ratings"}
-    spared = {"notebook.sqlite", "study.wordtide", "results/0004/campaign.sqlite", "results/0004/result.json"}
+    spared = {"journal.sqlite", "study.wordtide", "results/0004/campaign.sqlite", "results/0004/result.json"}
     assert files(full) == spared and Project(full.path).notebook.entry("anchor").note == "mine"
     campaign = Project(full.path).campaign()
     campaign.judge("two", campaign.items().rows[0][0], 60)
     campaign.send("three", tmp_path / "three.wordtask")
     assert campaign.corpus is None and len(campaign.judgments()) == 2
-    assert full.delete("ratings") == ["ratings"] and files(full) == {"notebook.sqlite", "study.wordtide"}
+    assert full.delete("ratings") == ["ratings"] and files(full) == {"journal.sqlite", "study.wordtide"}
 
 
 def test_scores_go_with_any_ranking_that_they_compare(study, tmp_path):

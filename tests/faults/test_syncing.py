@@ -6,32 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from two_computers import COPY_NAMES, sync
 from wordtide import Project, WordtideError
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.project import manifest
-
-COPY_NAMES = ["{} (Ada's conflicted copy 2026-03-01)", "{}-LAPTOP-7", "{} 2", "{}.sync-conflict-20260301-101010-AB"]
 
 
 @pytest.fixture
 def pair(full, tmp_path):
     """The same project on two computers."""
     return full, Project(shutil.copytree(full.path, tmp_path / "there"))
-
-
-def sync(here, there, pattern=COPY_NAMES[0], theirs_wins=lambda file: False):
-    """Folders of the same name are poured together, and of two files that differ one is renamed."""
-    for file in filter(Path.is_file, there.path.rglob("*")):
-        own = here.path / file.relative_to(there.path)
-        own.parent.mkdir(parents=True, exist_ok=True)
-        if own.exists() and own.read_bytes() != file.read_bytes():
-            copy = own.with_stem(pattern.format(own.stem))
-            if theirs_wins(own):
-                own.rename(copy)
-            else:
-                own = copy
-        shutil.copy(file, own)
-    return Project(here.path)
 
 
 def contents(project):
@@ -105,7 +89,7 @@ def test_all_that_was_typed_on_two_computers_is_merged(pair, cli):
     item = pair[0].campaign().items().rows[0][0]
     for number, (project, word) in enumerate(zip(pair, ("seaa", "lawa"), strict=True)):
         project.notebook.write("anchor", f"Like {word}")
-        project.notebook.write("radio", "New" + " in 1920" * number)
+        project.notebook.write("radio", "New in 1920")
         project.notebook.star(word, None)
         project.notebook.pin("anchor", passage(number))
         project.notebook.pin("anchor", passage(9))
@@ -114,26 +98,26 @@ def test_all_that_was_typed_on_two_computers_is_merged(pair, cli):
     project = sync(*pair, pattern)
     copies = {file.read_bytes() for file in project.path.rglob(pattern.format("*") + ".sqlite")}
     notes = cli("words", project.path).stderr
-    assert all(f"{pattern.format(name)}.sqlite" in notes for name in ("notebook", "journal", "campaign"))
+    assert all(f"{pattern.format(name)}.sqlite" in notes for name in ("journal", "campaign"))
     with pytest.raises(WordtideError, match="Nothing was deleted"):
         project.delete("ratings")
 
-    assert "“anchor” differed" in cli("merge-copies", project.path).stderr
+    assert "2 conflicts" in cli("merge-copies", project.path).stderr
     notes = {each.word: (each.starred, each.note) for each in project.notebook.entries()}
     assert notes == {
-        "anchor": (False, "Like seaa\n\n[In the conflicted copy:]\nLike lawa"),
+        "anchor": (False, "Like seaa\n\n[From another copy of the project:]\nLike lawa"),
         "radio": (False, "New in 1920"),
         "seaa": (True, ""),
         "lawa": (True, ""),
     }
     assert sorted(pin.passage.citation for pin in project.notebook.pins("anchor")) == ["line 0", "line 1", "line 9"]
-    assert project.word_sets() == {"near": ["lawa"], "near (before merging)": ["seaa"]}
+    assert project.word_sets() == {"near": ["lawa"]} and "seaa" in project.conflicts().column("says")
     assert {each.annotator: each.answer for each in project.campaign().ledger.judgments()} == {
         "one": 70,
         "seaa": 10,
         "lawa": 11,
     }
-    assert project.cautions() == [] and len(copies) == 3 and copies <= contents(project)
+    assert project.cautions() == [] and len(copies) == 2 and copies <= contents(project)
 
 
 def test_senses_from_two_computers(tmp_path):
@@ -144,7 +128,7 @@ def test_senses_from_two_computers(tmp_path):
         senses = projects[-1].corpus().senses("bank")
         senses.label({sorted(senses.hits.starts.tolist())[use]: name})
     project = sync(*projects)
-    assert "senses of “bank”" in " ".join(project.merge_copies())
+    assert "Took in" in project.merge_copies()[0]
     rows = sorted(project.corpus().senses("bank").uses(), key=lambda row: row["use"])
     assert [row["sense"] for row in rows] == ["shore", "shore", "shore", "money", "there", "here"]
 
@@ -234,7 +218,7 @@ def test_a_notebook_that_is_only_in_icloud_is_not_taken_for_an_empty_one(study):
     for act in (study.notebook.entries, lambda: study.notebook.write("a", "b"), study.word_sets):
         with pytest.raises(WordtideError, match="Download Now"):
             act()
-    assert len(study.cautions()) == 2 and not study.notebook.path.exists()
+    assert len(study.cautions()) == 2 and not study.journal.path.exists()
 
 
 @pytest.mark.parametrize("number", [errno.EINVAL, errno.ETIMEDOUT, errno.EDEADLK])

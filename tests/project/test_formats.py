@@ -164,7 +164,7 @@ def test_format_5(tmp_path):
     assert [row["set_by"] for row in rows[2:4]] == ["script", "model"]
     assert "post" not in corpus.words().column("word") and len(corpus.search("set:wealth")) == 2
     assert saved_views(project.journal)["Banks"]["queries"] == "bank"
-    plot, passage = sorted(project.notebook.pins("bank"))
+    plot, passage = project.notebook.pins("bank")
     assert plot.style.greyscale and plot.figure.table.rows == [(1800, 3), (1900, 2)] and plot.as_png(50)
     assert passage.passage.source == "b_1900.txt (1900)"
 

@@ -83,15 +83,15 @@ def test_faults_of_the_notebook(project, tmp_path):
         project.export_report(tmp_path / "report.html")
     with pytest.raises(WordtideError, match=r"End the name in \.html"):
         project.export_report(tmp_path / "report.odt")
-    assert not project.notebook.path.exists() and not list(tmp_path.glob("*report*"))
-    project.notebook.path.touch()  # as a kill during the first write leaves it
+    assert not project.journal.path.exists() and not list(tmp_path.glob("*report*"))
+    project.journal.path.touch()  # as a kill during the first write leaves it
     assert project.notebook.entries() == []
-    project.notebook.path.write_bytes(b"rubbish" * 100)
+    project.journal.path.write_bytes(b"rubbish" * 100)
     with pytest.raises(WordtideError, match="cannot be read"):
         project.notebook.entries()
-    with pytest.raises(WordtideError, match="could not be saved"):
+    with pytest.raises(WordtideError, match="cannot be read"):
         project.notebook.write("a", "b")
-    assert project.notebook.path.read_bytes() == b"rubbish" * 100
+    assert project.journal.path.read_bytes() == b"rubbish" * 100
 
 
 def test_a_recipe_repeats_every_kind_of_step_elsewhere(project, authors_folder, tmp_path, cli):

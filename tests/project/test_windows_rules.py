@@ -157,7 +157,7 @@ def test_databases_are_durable_on_a_mac_and_open_on_a_server(full, monkeypatch):
     full.campaign().judge("two", full.campaign().items().rows[0][0], 5)
     full.notebook.write("anchor", "mine")
     full.save_word_set("sea", "seaa")
-    assert seen == {f"{name}.sqlite": [1, 3] for name in ("campaign", "notebook", "journal")}
+    assert seen == {f"{name}.sqlite": [1, 3] for name in ("campaign", "journal")}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no fcntl")

@@ -150,15 +150,25 @@ def test_a_second_window_is_told_and_catches_up(owner, launch, full):
     assert "has been moved" in second.reads()
 
 
-def test_a_conflicted_copy_is_announced_on_every_page_until_it_is_merged(reader, study):
+def test_a_conflicted_copy_is_announced_until_it_is_merged_and_its_conflicts_until_they_are_settled(reader, study):
     study.notebook.write("anchor", "From the other computer")
-    study.notebook.path.rename(study.path / "notebook-LAPTOP.sqlite")
+    study.save_word_set("sea", ["seaa"])
+    study.journal.path.rename(study.path / "journal-LAPTOP.sqlite")
+    study.notebook.write("anchor", "From this one")
+    study.save_word_set("sea", ["seab"])
     come_back(reader)
     reader.open_in_sidebar("decades")
-    assert "Some notes and pins may be hidden" in reader.reads() and "notebook-LAPTOP.sqlite" in reader.reads()
+    assert "corrections may be hidden" in reader.reads() and "journal-LAPTOP.sqlite" in reader.reads()
     reader.press("Merge the copies")
-    assert "may be hidden" not in reader.reads() and "a note for 1 word" in reader.reads()
-    assert study.notebook.entry("anchor").note == "From the other computer"
+    reader.open_in_sidebar("★ Notebook")
+    assert "may be hidden" not in reader.reads() and "has left 2 conflicts" in reader.reads()
+    reader.press("Settle…")
+    dialog = reader.window.merging.dialog
+    reader.press("Keep both", dialog)
+    dialog.rest_button.menu().actions()[1].trigger()
+    reader.press("Save 2 choices", dialog)
+    assert "has left" not in reader.reads() and study.word_sets() == {"sea": ["seaa"]}
+    assert study.notebook.entry("anchor").note == "From the other computer\n\nFrom this one"
 
 
 def test_a_project_opens_while_its_typed_work_is_only_in_icloud(user, study):

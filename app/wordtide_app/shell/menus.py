@@ -68,7 +68,8 @@ class Menus:
         self.commands["delete"] = _entry(file, "&Delete this result…", window.upkeep.delete, _Key.Delete)
         # In the sidebar alone: in a table or a list of answers, the key would seem to mean the row.
         self.commands["delete"].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.merge = _entry(file, "Mer&ge conflicted copies", window.upkeep.merge_copies)
+        self.merge = _entry(file, "Mer&ge conflicted copies", window.merging.merge_copies)
+        self.settle = _entry(file, "&Settle conflicts…", window.merging.settle)
         _entry(menus["Annotate"], "Open a &task that was sent to me…", window.choose_project)
         file.addSeparator()
         self.reveal = _entry(file, "Show the project's &folder", window.reveal_project)
@@ -129,6 +130,7 @@ class Menus:
             (self.rename, idle and result),
             (self.update, idle and browser and any(map(can_be_updated, browser.project.last_seen()))),
             (self.merge, idle and browser),
+            (self.settle, idle and browser),
             (self.run_recipe, idle),
             (self.notebook, browser),
             (self.concepts, "corpus" in here.kinds),

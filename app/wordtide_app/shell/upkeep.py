@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QInputDialog
 
 from wordtide import Project, WordtideError
 from wordtide.project.surface import HOW_TO_MERGE, describe_copies, plan_update
-from wordtide_app.background import Lookup
 from wordtide_app.jobs import project_job
 from wordtide_app.shell.deleting import confirm_deletion
 from wordtide_app.widgets.basics import Notice, button
@@ -25,19 +24,16 @@ class Upkeep(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, self._dismissed = window, ""
-        self.merge_button = button("Merge the copies", self.merge_copies, "primary")
+        self.merge_button = button("Merge the copies", window.merging.merge_copies, "primary")
         self.notice = Notice(
             self.merge_button, button("Look again", self._look_again), button("Dismiss", self._dismiss), most_lines=6
         )
         """Unlike the window's own notice, it stays from page to page for as long as it is true."""
-        self.merging = Lookup(self, lambda said: self._merged("\n".join(said) or "There are no conflicted copies."))
-        self.merging.failed.connect(lambda text: self._merged(text, "fault"))
 
     def check(self) -> None:
         """Say what the project's folder lacks, or has twice."""
         found: list[str] = []
-        if self.merging.busy:
-            return
+        self._window.merging.check()
         if browser := self._window.browser:
             with self._window.telling_faults():
                 found = browser.project.cautions()
@@ -46,24 +42,6 @@ class Upkeep(QObject):
             self._dismissed = ""
         text = "\n".join(each.removeprefix(f"{HOW_TO_MERGE} ") for each in found)  # here, a button stands beside it
         self.notice.say("" if text == self._dismissed else text)
-
-    def merge_copies(self) -> None:
-        if not (browser := self._window.browser) or self.merging.busy:
-            return
-        if job := self._window.jobs.job:
-            self._window.tell(f"“{job.title}” is still running. Wait for it, or cancel it.", "caution")
-            return
-        browser.setEnabled(False)  # which also makes a note that is being typed save itself
-        self.notice.clear()
-        self._window.tell("Merging…", "info")
-        path = browser.project.folder.marker
-        self.merging.ask(lambda: Project(path).merge_copies())
-
-    def _merged(self, text: str, role: str = "info") -> None:
-        if browser := self._window.browser:
-            browser.setEnabled(True)
-        self._look_again()
-        self._window.tell(text, role)
 
     def _look_again(self) -> None:
         if browser := self._window.browser:

@@ -25,6 +25,7 @@ from wordtide_app.pages.base import CONCEPTS, NOTEBOOK, Place
 from wordtide_app.preferences import note_recent, projects_folder, recall, remember
 from wordtide_app.shell.browser import ProjectBrowser
 from wordtide_app.shell.menus import Menus
+from wordtide_app.shell.merging import Merging
 from wordtide_app.shell.presence import Presence
 from wordtide_app.shell.recipe_wizard import RecipeWizard
 from wordtide_app.shell.situation import situation
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
         self._can_retry = False
         self._presence: Presence | None = None
         self.jobs = JobRunner(self)
+        self.merging = Merging(self)
         self.upkeep = Upkeep(self)
         self.menus = Menus(self)
         self.start_page = StartPage(self.menus.commands)
@@ -64,7 +66,7 @@ class MainWindow(QMainWindow):
         self.training = TrainingPage(self.jobs)
         self._screens.addWidget(self.training)
         self.job_bar = JobBar(self.jobs, self.training.switch)
-        parts = (self.upkeep.notice, self.notice, self._screens, self.job_bar)
+        parts = (self.upkeep.notice, self.merging.notice, self.notice, self._screens, self.job_bar)
         self.setCentralWidget(panel(column(*parts, grow=self._screens, spacing=0)))
         self.setAcceptDrops(True)
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
@@ -118,6 +120,7 @@ class MainWindow(QMainWindow):
         self.browser.sidebar.renaming_wanted.connect(self.upkeep.rename)
         self.browser.sidebar.update_wanted.connect(self.upkeep.update)
         self.browser.moved.connect(self._moved)
+        self.browser.moved.connect(self.merging.check_if_announced)
         self.browser.looked_again.connect(self.upkeep.check)
         self.browser.arrived.connect(self._update)
         self.browser.failed.connect(self._page_failed)
@@ -323,7 +326,7 @@ class MainWindow(QMainWindow):
 
     def _catch_up(self) -> None:
         """While the user was in another program, the project may have been changed, or moved."""
-        if not self.browser or self.jobs.job or self.upkeep.merging.busy:
+        if not self.browser or self.jobs.job:
             return
         if self.browser.project.folder.marker.exists():
             self.browser.refresh()

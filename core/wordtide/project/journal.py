@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,6 +71,10 @@ class Journal:
 
     def entries(self, topic: str) -> list[Entry]:
         return [each for each in self.everything() if each.topic == topic]
+
+    def has_branches(self) -> bool:
+        """Whether any entry was written without knowledge of another. If not, nothing can be in conflict."""
+        return any(earlier.id not in later.follows for earlier, later in pairwise(self.everything()))
 
     def stamp(self, entry: Entry) -> Stamp:
         """An entry's place in the journal. One that is not stored yet was carried over from an earlier format."""

@@ -40,10 +40,12 @@ def open_conflicts(store: Store) -> dict[str, Conflict]:
 def _conflicts_of(store: Store, corpus: StoredCorpus) -> Iterator[Conflict]:
     for topic, (title, if_empty) in _CORPUS_TOPICS.items():
         for versions in conflicting_versions(store.journal, topic):
-            if versions[-1].subject == corpus.text_id:
+            if corpus.definitions.texts.continues(versions[-1].subject):
                 sides = [each.body or if_empty for each in versions]
                 yield conflict_between(store.journal, f"{title} of “{corpus.name}”", versions, sides)
     yield from Corrections(store, corpus).conflicts()
+    if store.journal.has_branches():  # otherwise no word need be looked up
+        yield from corpus.definitions.sense_conflicts()
 
 
 def describe_conflicts(count: int) -> str:

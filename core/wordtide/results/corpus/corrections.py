@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from wordtide.causal_order import latest
@@ -65,12 +65,15 @@ class Corrections:
     def __init__(self, store: Store, corpus: StoredCorpus) -> None:
         self._store, self._corpus = store, corpus
         self._first = first_revision(corpus)
-        self._digests = TextDigests(corpus.data)
         self._versions: defaultdict[str, list[_Version]] = defaultdict(list)
         """By the document's name, in causal order."""
         for entry in filter(self._holds_here, store.journal.entries(CORRECTIONS)):
             for correction in map(Correction._make, entry.body["cells"]):
                 self._versions[correction.document].append(_Version(correction, entry))
+
+    @cached_property
+    def _digests(self) -> TextDigests:
+        return TextDigests(self._corpus.data)
 
     def __bool__(self) -> bool:
         return bool(self._versions)
@@ -115,8 +118,13 @@ class Corrections:
         return lacking
 
     def record(self, typed: Cells) -> None:
-        if corrections := _as_corrections(typed, self._digests):
-            self._add(corrections, self._others_with(list(typed)))
+        """Store those that this corpus does not have yet."""
+        if new := [each for each in _as_corrections(typed, self._digests) if not self._has(each)]:
+            self._add(new, self._others_with(list(typed)))
+
+    def _has(self, correction: Correction) -> bool:
+        versions = self._current(correction.document).get(correction.column.lower(), ())
+        return [(each.correction, each.entry.scope) for each in versions] == [(correction, self._first.id)]
 
     def _add(self, corrections: Sequence[Correction], not_for: Sequence[str]) -> None:
         body = {"cells": corrections, "not_for": not_for}

@@ -1,0 +1,94 @@
+"""Choosing between the sides of the conflicts that merging has left."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QScrollArea, QWidget
+
+from wordtide.errors import counted
+from wordtide.project.surface import Conflict
+from wordtide.results.surface import BOTH
+from wordtide_app.theme import GAP, MARGIN, SMALL
+from wordtide_app.widgets.basics import button, column, label, menu_button, panel, row
+
+_ADVICE = (
+    "Two copies of the project changed these things differently. Choose what to keep. "
+    "Whatever you leave open stays as it is, with all of its sides."
+)
+
+
+class ConflictDialog(QDialog):
+    """It gathers `choices`, as `Project.settle` takes them. Nothing is saved until it is accepted."""
+
+    def __init__(self, parent: QWidget, conflicts: Mapping[str, Conflict]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Settle conflicts")
+        self.choices: dict[str, int | str] = {}
+        self._conflicts = conflicts
+        self._ids = list(conflicts)
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setAccessibleName("Conflicts")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setFixedWidth(19 * self.fontMetrics().height())
+        self.list.addItems([each.about for each in conflicts.values()])
+        self.list.currentRowChanged.connect(self._show_sides)
+        self._sides = QScrollArea(widgetResizable=True)
+        self._sides.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.rest_button = menu_button(
+            "For all that are still open  ▾",
+            {
+                "Keep what is in use now": partial(self._choose_for_the_rest, in_use=True),
+                "Keep the other side": partial(self._choose_for_the_rest, in_use=False),
+            },
+        )
+        self.save_button = button("", self.accept, "primary")
+        body = row(self.list, self._sides, grow=self._sides, spacing=MARGIN)
+        buttons = row(self.rest_button, None, button("Cancel", self.reject), self.save_button)
+        self.setLayout(column(label(_ADVICE, "quiet"), body, buttons, grow=body, margin=MARGIN))
+        self.resize(900, 520)
+        self._record({})
+
+    def _show_sides(self) -> None:
+        identifier = self._ids[self.list.currentRow()]
+        conflict = self._conflicts[identifier]
+        cards = []
+        for number, text in enumerate(conflict.sides, 1):
+            is_in_use = number == len(conflict.sides)
+            title = label("In use now" if is_in_use else "In another copy", "quiet")
+            content = label(text)
+            content.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            top = row(title, self._keep_button(identifier, number, "Keep this"), grow=title)
+            cards.append(panel(column(top, content, margin=GAP, spacing=SMALL), "card"))
+        both = [self._keep_button(identifier, BOTH, "Keep both")] if conflict.keep_all else []
+        title = label(conflict.about, "heading")
+        if old := self._sides.takeWidget():
+            old.deleteLater()  # not at once: one of its buttons may be what called this
+        self._sides.setWidget(panel(column(row(title, *both, grow=title), *reversed(cards), None)))
+
+    def _keep_button(self, identifier: str, side: int | str, text: str) -> QWidget:
+        is_chosen = self.choices.get(identifier) == side
+        choose = partial(self._record, {identifier: side})
+        return button(f"✓ {text}", choose, "primary") if is_chosen else button(text, choose)
+
+    def _choose_for_the_rest(self, in_use: bool) -> None:
+        """Where there are three sides or more, “the other” names none of them, so those stay open."""
+        still_open = {key: len(each.sides) for key, each in self._conflicts.items() if key not in self.choices}
+        self._record({key: sides if in_use else 1 for key, sides in still_open.items() if in_use or sides == 2})
+
+    def _record(self, choices: Mapping[str, int | str]) -> None:
+        """Note some choices, and go on to the next conflict that is open."""
+        self.choices |= choices
+        for place, identifier in enumerate(self._ids):
+            if identifier in choices:
+                self.list.item(place).setText(f"✓ {self._conflicts[identifier].about}")
+        self.save_button.setText(f"Save {counted(len(self.choices), 'choice')}" if self.choices else "Save")
+        self.save_button.setEnabled(bool(self.choices))
+        here = max(self.list.currentRow(), 0)
+        still_open = [place for place, identifier in enumerate(self._ids) if identifier not in self.choices]
+        self.rest_button.setEnabled(bool(still_open))
+        following = min(still_open, key=lambda place: (place < here, place), default=here)
+        if following == self.list.currentRow():
+            self._show_sides()
+        self.list.setCurrentRow(following)
