@@ -152,10 +152,10 @@ def test_a_second_window_is_told_and_catches_up(owner, launch, full):
 
 def test_a_conflicted_copy_is_announced_until_it_is_merged_and_its_conflicts_until_they_are_settled(reader, study):
     study.notebook.write("anchor", "From the other computer")
-    study.save_word_set("sea", ["seaa"])
+    study.corpus().name_periods("cuts:1920")
     study.journal.path.rename(study.path / "journal-LAPTOP.sqlite")
     study.notebook.write("anchor", "From this one")
-    study.save_word_set("sea", ["seab"])
+    study.corpus().name_periods("cuts:1930")
     come_back(reader)
     reader.open_in_sidebar("decades")
     assert "corrections may be hidden" in reader.reads() and "journal-LAPTOP.sqlite" in reader.reads()
@@ -164,10 +164,10 @@ def test_a_conflicted_copy_is_announced_until_it_is_merged_and_its_conflicts_unt
     assert "may be hidden" not in reader.reads() and "has left 2 conflicts" in reader.reads()
     reader.press("Settle…")
     dialog = reader.window.merging.dialog
+    dialog.rest_button.menu().actions()[1].trigger()  # which leaves the note open
     reader.press("Keep both", dialog)
-    dialog.rest_button.menu().actions()[1].trigger()
     reader.press("Save 2 choices", dialog)
-    assert "has left" not in reader.reads() and study.word_sets() == {"sea": ["seaa"]}
+    assert "has left" not in reader.reads() and study.corpus().definitions.periods == "cuts:1920"
     assert study.notebook.entry("anchor").note == "From the other computer\n\nFrom this one"
 
 

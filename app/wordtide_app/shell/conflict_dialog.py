@@ -12,10 +12,7 @@ from wordtide.results.surface import BOTH
 from wordtide_app.theme import GAP, MARGIN, SMALL
 from wordtide_app.widgets.basics import button, column, label, menu_button, panel, row
 
-_ADVICE = (
-    "Two copies of the project changed these things differently. Choose what to keep. "
-    "Whatever you leave open stays as it is, with all of its sides."
-)
+_ADVICE = "Copies of the project changed these things differently. What you leave open keeps all of its sides."
 
 
 class ConflictDialog(QDialog):
@@ -28,7 +25,6 @@ class ConflictDialog(QDialog):
         self._conflicts = conflicts
         self._ids = list(conflicts)
         self.list = QListWidget()
-        self.list.setWordWrap(True)
         self.list.setAccessibleName("Conflicts")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedWidth(19 * self.fontMetrics().height())
@@ -55,8 +51,8 @@ class ConflictDialog(QDialog):
         conflict = self._conflicts[identifier]
         cards = []
         for number, text in enumerate(conflict.sides, 1):
-            is_in_use = number == len(conflict.sides)
-            title = label("In use now" if is_in_use else "In another copy", "quiet")
+            last = "In one copy" if conflict.keep_all else "In use now"
+            title = label(last if number == len(conflict.sides) else "In another copy", "quiet")
             content = label(text)
             content.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             top = row(title, self._keep_button(identifier, number, "Keep this"), grow=title)
@@ -73,9 +69,13 @@ class ConflictDialog(QDialog):
         return button(f"✓ {text}", choose, "primary") if is_chosen else button(text, choose)
 
     def _choose_for_the_rest(self, in_use: bool) -> None:
-        """Where there are three sides or more, “the other” names none of them, so those stay open."""
-        still_open = {key: len(each.sides) for key, each in self._conflicts.items() if key not in self.choices}
-        self._record({key: sides if in_use else 1 for key, sides in still_open.items() if in_use or sides == 2})
+        """Those that need a look stay open: where both sides can be kept, or where “the other” is one of several."""
+        sides = {
+            identifier: len(conflict.sides)
+            for identifier, conflict in self._conflicts.items()
+            if identifier not in self.choices and not conflict.keep_all
+        }
+        self._record({key: number if in_use else 1 for key, number in sides.items() if in_use or number == 2})
 
     def _record(self, choices: Mapping[str, int | str]) -> None:
         """Note some choices, and go on to the next conflict that is open."""
@@ -87,7 +87,7 @@ class ConflictDialog(QDialog):
         self.save_button.setEnabled(bool(self.choices))
         here = max(self.list.currentRow(), 0)
         still_open = [place for place, identifier in enumerate(self._ids) if identifier not in self.choices]
-        self.rest_button.setEnabled(bool(still_open))
+        self.rest_button.setEnabled(any(not self._conflicts[self._ids[place]].keep_all for place in still_open))
         following = min(still_open, key=lambda place: (place < here, place), default=here)
         if following == self.list.currentRow():
             self._show_sides()

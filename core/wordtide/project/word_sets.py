@@ -78,8 +78,10 @@ def set_and_view_conflicts(journal: Journal) -> Iterator[Conflict]:
         can_join = len(sets) > 1 and len(set(words)) <= _MOST_WORDS
         yield conflict._replace(keep_all=partial(save_word_set, journal, name, words, refused) if can_join else None)
     for versions in conflicting_versions(journal, VIEWS):
-        sides = differences([each.body for each in versions])
-        yield conflict_between(journal, f"The saved view “{versions[-1].subject}”", versions, sides)
+        # A view follows its corpus, so it makes no difference on which revision it was saved.
+        views = [each.body and each.body | {"corpus": None} for each in versions]
+        if any(each != views[0] for each in views):
+            yield conflict_between(journal, f"The saved view “{versions[-1].subject}”", versions, differences(views))
 
 
 def _listed(version: WordSet, with_refusals: bool) -> str:

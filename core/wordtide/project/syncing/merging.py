@@ -212,7 +212,8 @@ class _Merge:
     def _accept(self, result: Result) -> None:
         self._store.folder.mark_as_newest()
         self._store.folder.amend(result.location, {ACCEPTED: True})
-        self._said.append(f"The {result.kind} “{result.name}” is now listed with the rest.")
+        if not any(map(result.revises, result.inputs)):  # a revision is joined to its rival afterwards
+            self._said.append(f"The {result.kind} “{result.name}” is now listed with the rest.")
 
     def _set_aside(self, path: Path) -> None:
         target = self._store.path / SET_ASIDE / path.relative_to(self._store.path)
