@@ -84,7 +84,7 @@ def test_one_copy_adds_texts_and_the_other_changes_everything_else(pair, write, 
     there.edit_documents(metadata=write({"t.csv": "file,date,place\na_1900.txt,1899,Rome"}, "tables") / "t.csv")
     there.edit_documents({"c_1920.txt#BOOK II": {"date": 1925}})
     there.prepare_words(corrections={"laws": "law"}, stopwords=["and"])
-    project, _ = merged_both_ways(here, there)
+    _, project = merged_both_ways(here, there)
     [corpus] = project.corpora()
     assert column(corpus) == {
         "a_1900.txt": 1899,
@@ -96,6 +96,7 @@ def test_one_copy_adds_texts_and_the_other_changes_everything_else(pair, write, 
     counts = dict(corpus.words().rows)
     assert (counts["ship"], counts["law"]) == (2, 2) and not {"the", "and"} & counts.keys() and not sides(project)
     again = repeated(project, tmp_path)
+    assert all(any(folder.iterdir()) for folder in project.path.glob("results/*/*/"))
     assert (again.documents(), again.words()) == (corpus.documents(), corpus.words())
 
 

@@ -136,6 +136,9 @@ class _Merge:
                 self._take_in(file, must_belong=False)
             else:
                 self._set_aside(file)
+        for inner in sorted(filter(Path.is_dir, folder.rglob("*")), reverse=True):
+            with suppress(OSError):  # only an empty one goes: a stranger's “tokens” would pass for its own
+                inner.rmdir()
 
     def _put_own_file_first(self, result: Result, others: dict[Path, dict[str, Any]]) -> None:
         """If two campaigns met in one folder, the one's record may lie beside the other's file."""
