@@ -100,7 +100,7 @@ def test_merging_twice_changes_nothing_and_a_conflict_is_kept(rating, tmp_path, 
     with pytest.raises(WordtideError, match="not merged yet"):
         rating.send("Ben", path)
     assert (rating.merge(path), rating.merge(path)) == (1, 0)
-    assert rating.conflicts().column("answers") == ["80 or 20"] and not len(rating.table())
+    assert rating.conflicts().column("answers") == ["20 or 80"] and not len(rating.table())
     rating.judge("ben", item, 80)
     assert rating.merge(path) == 0 and not len(rating.conflicts()) and rating.table().column("score") == [80]
 

@@ -78,7 +78,7 @@ def test_every_kind_of_conflict_is_listed_until_it_is_settled(project, write, cl
         copy.notebook.restyle(copy.notebook.pins("anchor")[0].id, Style(title=name))
         copy.save_word_set("near", [name])
         copy.save_word_set("gone", "a, b" if copy is project else None)
-        save_view(copy.journal, "View", {"queries": name, "corpus": name, "text": "deleted"})
+        save_view(copy.journal, "View", {"queries": name, "corpus": name, "text": "deleted", "view": "frequency"})
         copy.corpus().name_periods(f"cuts:{year}")
         copy.corpus().definitions.cite_by(f"{name} {{date}}")
     project = merged(project, there)

@@ -214,10 +214,12 @@ class Store:
         notes: list[str],
         *,
         is_merged: bool = False,
+        joins: Result | None = None,
     ) -> Kind:
         """Make a finished draft a result. While the work ran, another window may have changed the project.
 
         What a merge makes gets its id from its content, so that two computers that both merge make one result.
+        A revision also takes the place of the one that it `joins`, but needs nothing of it.
         """
         content, present = seal(draft), {each.id: each for each in self.results()}
         if gone := [each for each in inputs if each.id not in present]:
@@ -227,8 +229,10 @@ class Store:
             raise WordtideError(f"“{name}” was edited elsewhere meanwhile, so this edit was not saved. Make it again.")
         ids = list(dict.fromkeys(each.id for each in inputs))
         record = {"kind": kind.kind, "name": revised.name if revised else self.free_name(None, name)}
+        if joins:
+            record["joins"] = joins.id
         if is_merged:
-            record["id"] = derived_id(ids, content["hash"])
+            record["id"] = derived_id(ids, record.get("joins"), content["hash"])
         links = {"source": next(iter(ids), None), "inputs": ids, "replaces": self._replaced and self._replaced.id}
         folder = self.folder.publish(draft, record | links | {"notes": notes, "recipe": made} | content)
         result = kind(self, folder, load_json(folder / RECORD_FILE))

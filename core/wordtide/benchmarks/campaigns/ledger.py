@@ -88,7 +88,7 @@ class Ledger:
         comment = " / ".join(dict.fromkeys(entry.comment for entry in standing if entry.comment))
         made_by = next((entry.made_by for entry in answered if entry.made_by != PERSON), PERSON)
         skipped = not answered and any(entry.skipped for entry in standing)
-        return Judgment(annotator, item, list(answers.values()), skipped, comment, made_by)
+        return Judgment(annotator, item, sorted(answers.values(), key=str), skipped, comment, made_by)
 
     def judgments(self, annotator: str | None = None) -> list[Judgment]:
         with self._lock:

@@ -75,8 +75,7 @@ def change_documents(
         corrections.record(changes.typed)
         corrections.record(changes.recalled or {})
         is_merged = rival is not None or changes == DocumentChanges()
-        inputs = [old, rival] if rival else [old]
-        return store.publish(StoredCorpus, draft, old.name, inputs, made, notes, is_merged=is_merged)
+        return store.publish(StoredCorpus, draft, old.name, [old], made, notes, is_merged=is_merged, joins=rival)
 
 
 def change_words(

@@ -6,7 +6,7 @@ repeat. Cells that were typed by hand are not compared here, because the journal
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -56,7 +56,7 @@ def merge_rivals(
 
     None if each has added texts that the other lacks, since adding them needs their files.
     """
-    base, ours, theirs = map(_Revision, (_common_ancestor(newer, older), newer, older))
+    base, ours, theirs = map(_Revision, (_common_ancestor(store.all(StoredCorpus), newer, older), newer, older))
     if theirs.texts() - base.texts() - ours.texts():
         ours, theirs = theirs, ours
     if theirs.texts() - base.texts() - ours.texts():
@@ -69,18 +69,17 @@ def merge_rivals(
     return change_documents(store, prepared, changes, documents, theirs.stored, notes), notes
 
 
-def _common_ancestor(first: StoredCorpus, second: StoredCorpus) -> StoredCorpus:
-    common = _ancestors([first]) & _ancestors([second])
-    nearest = common - _ancestors(common)
-    return max(nearest, key=lambda each: (each.created, each.id))
+def _common_ancestor(revisions: Sequence[StoredCorpus], first: StoredCorpus, second: StoredCorpus) -> StoredCorpus:
+    def ancestors(later: set[str]) -> set[str]:
+        found: set[str] = set()
+        while later := {earlier for each in later for earlier in parents[each]} - found:
+            found |= later
+        return found
 
-
-def _ancestors(revisions: Iterable[StoredCorpus]) -> set[StoredCorpus]:
-    found: set[StoredCorpus] = set()
-    waiting = set(revisions)
-    while waiting := {earlier for each in waiting for earlier in each.inputs} - found:
-        found |= waiting
-    return found
+    parents = {each.id: [earlier.id for earlier in revisions if each.revises(earlier)] for each in revisions}
+    common = ancestors({first.id}) & ancestors({second.id})
+    nearest = common - ancestors(common)
+    return max((each for each in revisions if each.id in nearest), key=lambda each: (each.created, each.id))
 
 
 def _document_changes(
