@@ -7,7 +7,7 @@ not reach a corpus that already had the document when it was typed in another: t
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -107,7 +107,7 @@ class Corrections:
         for correction in _as_corrections(typed, self._digests):
             new[correction.document].append(correction)
         lacking = {}
-        for document in documents if self._versions or new else ():
+        for document in _among(documents, [*self._versions, *new]):
             wanted = {column: versions[-1].correction for column, versions in self._current(document.name).items()}
             for each in (each for name in reversed(enclosing_names(document.name)) for each in new.get(name, ())):
                 earlier = wanted.get(each.column.lower(), each)
@@ -132,20 +132,17 @@ class Corrections:
 
     def _others_with(self, documents: Sequence[str]) -> list[str]:
         """The other corpora that have any of these documents, whole or in parts."""
-        files = {enclosing_names(name)[-1] for name in documents}
         found = set()
         for other in self._store.current(StoredCorpus):
             with suppress(WordtideError):  # a damaged corpus must not stop work on this one
                 first = first_revision(other).id
-                if first != self._first.id and any(
-                    enclosing_names(each.name)[-1] in files for each in other.data.documents
-                ):
+                if first != self._first.id and _among(other.data.documents, documents):
                     found.add(first)
         return sorted(found)
 
     def conflicts(self) -> Iterator[Conflict]:
         """Cells with several values. A correction that was typed in this corpus and is not in it counts too."""
-        for document in as_read(self._corpus.data.documents) if self._versions else ():
+        for document in as_read(_among(self._corpus.data.documents, self._versions)) if self else ():
             for versions in self._current(document.name).values():
                 sides = {each.correction.shown: each.correction for each in versions}
                 newest = versions[-1].correction
@@ -201,6 +198,12 @@ def _carried(revision: StoredCorpus) -> Entry:
         made=revision.created,
         follows=[derived_id(CORRECTIONS, earlier.id)] if earlier.source_id else [],
     )
+
+
+def _among(documents: Sequence[Document], names: Iterable[str]) -> list[Document]:
+    """Those that come from the same files as the named ones."""
+    files = {name.partition("#")[0] for name in names}
+    return [each for each in documents if each.name.partition("#")[0] in files]
 
 
 def _as_corrections(typed: Cells, digests: TextDigests) -> list[Correction]:
