@@ -46,7 +46,8 @@ class _Revision:
         if document is None:
             return {}
         is_dated = document.years and self._doubted.isdisjoint(enclosing_names(document.name))
-        return document.metadata | {DATE: str(document.years) if is_dated else ""}
+        columns = {column: value for column, value in document.metadata.items() if column.lower() != DATE}
+        return columns | {DATE: str(document.years) if is_dated else ""}
 
 
 def merge_rivals(
