@@ -16,7 +16,7 @@ import planted
 from wordtide import Project, WordtideError
 from wordtide.benchmarks.campaigns.ledger import Ledger
 from wordtide.benchmarks.campaigns.reliability import alpha
-from wordtide.benchmarks.campaigns.store import CampaignFile
+from wordtide.benchmarks.campaigns.store import CampaignFile, Entry
 
 SEEDS = ["seaa", "lawa", "wara"]
 
@@ -89,7 +89,7 @@ def test_unjudged_neighbours_extend_their_benchmark(study, write):
 
 
 @pytest.mark.parametrize("ending", ["wordtask", "xlsx"])
-def test_merging_twice_changes_nothing_and_a_conflict_is_kept(rating, tmp_path, ending):
+def test_merging_twice_changes_nothing_and_a_conflict_is_kept(rating, tmp_path, ending, cli):
     path, item = tmp_path / f"ben.{ending}", rating.items().column("item")[0]
     rating.send("Ben", path)
     if ending == "xlsx":
@@ -101,8 +101,18 @@ def test_merging_twice_changes_nothing_and_a_conflict_is_kept(rating, tmp_path, 
         rating.send("Ben", path)
     assert (rating.merge(path), rating.merge(path)) == (1, 0)
     assert rating.conflicts().column("answers") == ["20 or 80"] and not len(rating.table())
+    assert "has 1 conflict" in cli("conflicts", rating.location.parents[1]).stderr
     rating.judge("ben", item, 80)
     assert rating.merge(path) == 0 and not len(rating.conflicts()) and rating.table().column("score") == [80]
+
+
+def test_a_returned_task_whose_answers_replace_each_other_is_refused(rating, tmp_path):
+    rating.send("Ben", path := tmp_path / "ben.wordtask")
+    item = rating.items().column("item")[0]
+    CampaignFile(path).add([Entry("a", "Ben", item, 20, replaces=["b"]), Entry("b", "Ben", item, 30, replaces=["a"])])
+    with pytest.raises(WordtideError, match="damaged"):
+        rating.merge(path)
+    assert not len(rating.judgments())
 
 
 def test_a_colleagues_second_thoughts_are_no_conflict_in_any_order(rating, tmp_path):
