@@ -15,7 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordtide import Project, WordtideError
+from wordtide.corpus.editing import TextDigests, enclosing_names
 from wordtide.results.corpus.all_labels import all_labels
+from wordtide.results.corpus.corrections import first_revision
 
 WORDS = [first + vowel + last for first in "bdgk" for vowel in "aeiou" for last in "lmn"]
 TEXTS = "abcdef"
@@ -215,10 +217,32 @@ class Work:
         copy.export = None
 
     def write_note(self, copy, corpus):
-        pass
+        word = self.chance.choice(["bank", "river"])
+        kept = self.chance.choice([copy.project.notebook.entry(word).note, ""])
+        copy.project.notebook.write(word, f"{kept} {(text := self.fresh('note'))}")
+        self.note(copy, "note", word, text)
 
     def redate(self, copy, corpus):
-        pass
+        name = self.chance.choice(corpus.documents().column("document")[:3])
+        self.count += 1
+        copy.project.redate({name: 1000 + self.count}, corpus=corpus)
+        self.note(
+            copy, "date", (name, TextDigests(corpus.data).of(name)), (1000 + self.count, first_revision(corpus).id)
+        )
+
+    def check_dates(self, copy, corpus):
+        sides = [(row["about"], row["says"]) for row in copy.project.conflicts()]
+        digests = TextDigests(corpus.data)
+        for row in corpus.documents():
+            name = row["document"]
+            keys = [(each, digests.of(name)) for each in enclosing_names(name)]
+            typed = [each for each in copy.of("date") if each.about in keys]
+            assert row["dated_by"] != "hand" or row["year"] in [each.value[0] for each in typed], f"misplaced: {name}"
+            for each in copy.unreplaced("date"):
+                is_own = each.about in keys and each.value[1] == first_revision(corpus).id
+                if is_own and not any(len(other.about[0]) > len(each.about[0]) for other in typed):
+                    is_side = (f"The date of “{each.about[0]}”", str(each.value[0])) in sides
+                    assert row["year"] == each.value[0] or is_side, f"lost: {each[1:4]}"
 
     def sync(self, copy, corpus):
         self.pour(next(each for each in self.copies if each is not copy), copy)
@@ -244,6 +268,9 @@ class Work:
             self.check_labels(copy, [row for row in rows if row["set_by"] == "person"], corpus)
             here = {passage_in(row) for row in rows if row["use"] is not None}
             assert not here & {passage_in(row) for row in rows if row["use"] is None}, "a label was not found again"
+            self.check_dates(copy, corpus)
+        for each in copy.unreplaced("note"):
+            assert each.value in copy.project.notebook.entry(each.about).note, f"lost: {each[1:4]}"
         exported = {passage_in(row) for row in all_labels(copy.project)}
         assert exported >= {each.about for each in self.required(copy, "label")}, "a label is not exported"
 
@@ -285,7 +312,8 @@ class Work:
     @staticmethod
     def typed_work(project):
         entries = [each for each in project.journal.everything() if each.topic == "senses"]
-        return entries, all_labels(project).rows
+        documents = sorted(repr(sorted(each.documents().rows)) for each in project.corpora())
+        return entries, all_labels(project).rows, project.notebook.entries(), documents, set(project.conflicts().rows)
 
 
 def run(seed, folder):

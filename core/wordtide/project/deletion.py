@@ -16,13 +16,19 @@ class Deletion:
 
 
 def revisions_of(result: Result, everything: Sequence[Result]) -> list[Result]:
-    """From the first to the last. Most results have only themselves."""
-    chain = [result]
-    while earlier := [each for each in everything if chain[0].revises(each)]:
-        chain.insert(0, earlier[0])
-    while later := [each for each in everything if each.revises(chain[-1])]:
-        chain.append(later[0])
-    return chain
+    """Oldest first, without those that another corpus is revised from too. Most results have only themselves."""
+    while later := [each for each in everything if each.revises(result)]:
+        result = later[0]
+    own = _with_earlier([result], everything)
+    branches = [each for each in everything if each not in own and any(map(each.revises, own))]
+    return sorted(own - _with_earlier(branches, everything), key=lambda each: (each is result, each.number))
+
+
+def _with_earlier(revisions: Sequence[Result], everything: Sequence[Result]) -> set[Result]:
+    found = set(revisions)
+    while revisions := [each for each in everything if each not in found and any(r.revises(each) for r in revisions)]:
+        found.update(revisions)
+    return found
 
 
 def plan_deletion(result: Result, everything: Sequence[Result]) -> Deletion:

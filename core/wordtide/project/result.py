@@ -155,8 +155,8 @@ class Result(Generic[Made]):
         return [each for each in self._project.last_seen() if self.id in each.input_ids]
 
     def revises(self, other: Result) -> bool:
-        """A result that is made from one of its own kind is that one's next revision, and takes its place."""
-        return self.source_id == other.id and self.kind == other.kind
+        """A result that is made from one of its own kind takes that one's place. A merge takes the place of two."""
+        return self.kind == other.kind and other.id in (self.source_id, self._record.get("joins"))
 
     @property
     def is_revised(self) -> bool:

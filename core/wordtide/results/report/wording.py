@@ -84,7 +84,8 @@ def edits(corpus: StoredCorpus) -> list[str]:
     recipes: list[Any] = []
     revision: Any = corpus
     while revision:
-        recipes.append(revision.recipe)
+        step = revision.recipe
+        recipes += [step, {"values": step.get("recalled", {})}]  # these were typed in another import or another copy
         revision = revision.source
     done = {
         "left_out": "were left out",
