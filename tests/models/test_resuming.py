@@ -107,3 +107,14 @@ def test_work_that_can_never_finish_keeps_nothing(project, write):
     with pytest.raises(WordtideError, match="Nothing could be learnt"):
         train(project)
     assert not (project.path / "searches").exists()
+
+
+def test_the_command_line_says_what_an_interruption_kept(study, cli, monkeypatch):
+    def save(space, folder, save=Space.save):
+        if folder.name == "period-002":
+            raise KeyboardInterrupt
+        save(space, folder)
+
+    monkeypatch.setattr(Space, "save", save)
+    said = cli("train", study.path, "ppmi", "--periods", "every:10", "--set", "threads=1", status=1).stderr
+    assert f"Cancelled. The project keeps {len(list(study.path.glob('searches/*/*')))} finished periods" in said

@@ -33,7 +33,7 @@ def test_cancel_ends_the_worker_and_leaves_nothing(reader, study):
     worker = reader.window.jobs.process.pid
     reader.press("Cancel", wait=False)
     assert not psutil.pid_exists(worker)
-    assert "Cancelled" in reader.reads()
+    assert "Cancelled. The unfinished step left nothing behind." in reader.reads()
     assert sorted(study.path.rglob("*")) == before
 
 

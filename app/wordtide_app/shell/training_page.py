@@ -31,11 +31,6 @@ class TrainingPage(Page):
         jobs.announced.connect(self._note)
         jobs.stopped.connect(lambda: self.wanted.emit(False))
 
-    @property
-    def can_resume(self) -> bool:
-        """Whether the last job finished a trial of a network, which is kept."""
-        return "epochs" in self.view.log.trials().columns
-
     def _begin(self) -> None:
         self.view.log = TrainingLog()
         self.switch.hide()

@@ -249,11 +249,8 @@ class MainWindow(QMainWindow):
     def _show_training(self, shown: bool) -> None:
         self._screens.setCurrentWidget(self.training if shown else self.browser or self.task or self.start_page)
 
-    def _job_cancelled(self) -> None:
-        kept = "The search's finished trials are kept: start the same work again, and it resumes."
-        self._job_ended(
-            f"Cancelled. {kept if self.training.can_resume else 'The unfinished step left nothing behind.'}", "info"
-        )
+    def _job_cancelled(self, kept: str) -> None:
+        self._job_ended(f"Cancelled. {kept}", "info")
 
     def _job_ended(self, text: str, role: str) -> None:
         if self.browser:

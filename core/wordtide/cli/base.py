@@ -15,6 +15,7 @@ from wordtide.api import Project
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.result import Result
+from wordtide.results.kept_work import KeptWork
 from wordtide.settings import Setting
 from wordtide.table import Table, write_csv
 from wordtide.version import __version__
@@ -104,7 +105,13 @@ class _Command(click.Command):
         if "project" in ctx.params and self.name != "merge-copies":
             with suppress(WordtideError, OSError):  # the command itself says why it cannot open it, or creates it
                 print_cautions(Project(ctx.params["project"]))
-        return super().invoke(ctx)
+        kept = KeptWork.of(ctx.params["project"]) if ctx.params.get("project") else None
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            if kept is None:
+                raise
+            sys.exit(f"Cancelled. {kept.since()}")
 
 
 class _Group(click.Group):

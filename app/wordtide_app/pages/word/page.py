@@ -137,7 +137,8 @@ class WordView(Page):
 
     def take_in(self, result: Result) -> bool:
         """A new model of the word's corpus takes the place of the offer to train one."""
-        if not isinstance(result, StoredModel) or result.corpus is not self._behind.corpus or self.company.similar:
+        corpus = self._behind.corpus
+        if not (isinstance(result, StoredModel) and corpus and result.holds_for(corpus)) or self.company.similar:
             return False
         was_offered = self.company.offer.isVisible()
         self.company.show_model(result)
@@ -175,7 +176,7 @@ class WordView(Page):
 
     def _open_passages(self, period: Period) -> None:
         if self._behind.corpus:
-            self._open(self.word, PASSAGES, period)
+            self._open(self.word, PASSAGES, self._behind.period_in_corpus(period))
 
     def _open(self, word: str, tab: str = "", period: Period | None = None) -> None:
         if word:
