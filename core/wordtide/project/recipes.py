@@ -3,6 +3,7 @@
 import hashlib
 import platform
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
@@ -11,6 +12,7 @@ from wordtide.project.result import Recipe, Result
 from wordtide.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "regex", "simplemma", "torch", "optuna")
+_installed_version = cache(version)
 
 
 def recipe(action: str, libraries: Sequence[str] = (), /, **details: Any) -> Recipe:
@@ -20,7 +22,7 @@ def recipe(action: str, libraries: Sequence[str] = (), /, **details: Any) -> Rec
         {
             "action": action,
             **details,
-            "versions": versions | {name: version(name) for name in (*_LIBRARIES, *libraries)},
+            "versions": versions | {name: _installed_version(name) for name in (*_LIBRARIES, *libraries)},
         },
     )
 
