@@ -16,7 +16,6 @@ from typing import NamedTuple
 
 from wordtide import Project, WordtideError
 from wordtide.corpus.editing import TextDigests, enclosing_names
-from wordtide.results.corpus.all_labels import all_labels
 from wordtide.results.corpus.corrections import first_revision
 
 WORDS = [first + vowel + last for first in "bdgk" for vowel in "aeiou" for last in "lmn"]
@@ -271,7 +270,7 @@ class Work:
             self.check_dates(copy, corpus)
         for each in copy.unreplaced("note"):
             assert each.value in copy.project.notebook.entry(each.about).note, f"lost: {each[1:4]}"
-        exported = {passage_in(row) for row in all_labels(copy.project)}
+        exported = {passage_in(row) for row in copy.project.labels()}
         assert exported >= {each.about for each in self.required(copy, "label")}, "a label is not exported"
 
     def required(self, copy, kind):
@@ -313,7 +312,7 @@ class Work:
     def typed_work(project):
         entries = [each for each in project.journal.everything() if each.topic == "senses"]
         documents = sorted(repr(sorted(each.documents().rows)) for each in project.corpora())
-        return entries, all_labels(project).rows, project.notebook.entries(), documents, set(project.conflicts().rows)
+        return entries, project.labels().rows, project.notebook.entries(), documents, set(project.conflicts().rows)
 
 
 def run(seed, folder):

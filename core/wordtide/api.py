@@ -19,6 +19,7 @@ from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.comparison import operations as comparison_operations
 from wordtide.results.comparison.stored import StoredComparison
 from wordtide.results.corpus import operations as corpus_operations
+from wordtide.results.corpus.all_labels import all_labels
 from wordtide.results.corpus.corrections import carry_over
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.evaluation import operations as evaluation_operations
@@ -73,6 +74,7 @@ class Project(Store):
     merge_copies = merging.merge_copies
     settle = conflicts.settle
     conflicts = conflicts.conflicts
+    labels = all_labels
     run_recipe = repeating.run_recipe
     export_report = writing.export_report
 

@@ -254,6 +254,17 @@ def test_format_7(tmp_path):
     assert set(ranking.stability.table().column("word")[:3]) == {"anchor", "mint", "shell"}
 
 
+def test_format_7_after_a_merge(tmp_path):
+    """Two texts and one added. Two copies each corrected a date, and disagreed on a label and a note."""
+    project = opened("7-merged", tmp_path)
+    [corpus] = project.corpora()
+    assert corpus.documents().column("year") == [1851, 1901, 1950] and len(corpus.search("bank")) == 9
+    given = [(row["sense"], row["how"]) for row in corpus.senses("bank").uses() if row["set_by"] == "person"]
+    assert given == [("river", "labelled"), ("river", "checked"), ("money", "labelled"), ("money", "labelled")]
+    assert sorted(project.conflicts().column("says")) == ["Money later", "Shore first", "money", "river"]
+    assert project.notebook.entry("bank").starred and project.notebook.pins("bank")[0].passage.word == "bank"
+
+
 def test_a_corpus_of_format_1_can_be_searched_checked_and_revised(tmp_path):
     shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
     project = Project(tmp_path)

@@ -9,7 +9,6 @@ import pytest
 import random_work
 from random_work import passage_in, wording
 from wordtide import Project
-from wordtide.results.corpus.all_labels import all_labels
 
 
 def merged(here, there):
@@ -214,7 +213,7 @@ def test_an_export_finds_its_passages_in_another_import(banks, write, tmp_path):
 
 def test_labels_are_exported_when_no_corpus_has_their_text(banks):
     banks.delete(banks.corpus())
-    assert {passage_in(row): row["sense"] for row in all_labels(banks)} == BANKS
+    assert {passage_in(row): row["sense"] for row in banks.labels()} == BANKS
 
 
 def test_unrelated_texts_have_senses_of_their_own(banks, write):

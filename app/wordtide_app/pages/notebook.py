@@ -15,8 +15,9 @@ from wordtide_app.pages.reading.document import with_citation
 from wordtide_app.plots.figure_dialog import FigureDialog
 from wordtide_app.theme import GAP, MARGIN, SMALL
 from wordtide_app.widgets.basics import Notice, button, column, label, menu_button, panel, row
-from wordtide_app.widgets.dialogs import ask_save, confirm
+from wordtide_app.widgets.dialogs import ask_save, ask_save_table, confirm
 from wordtide_app.widgets.note_editor import NoteEditor
+from wordtide_app.widgets.table import save_table
 
 _WORD = Qt.ItemDataRole.UserRole
 _PLOT_WIDTH, _PREVIEW_DPI = 560, 200
@@ -54,6 +55,10 @@ class NotebookPage(Page):
         self.export_button.setProperty("role", "primary")
         self._exporting = Lookup(self, self._exported)
         self._exporting.failed.connect(self._fail)
+        self._labels_button = button("Export all labels…", self._export_labels)
+        self._labels_button.setToolTip("Every passage that was given a sense, also if its corpus has been deleted")
+        self._exporting_labels = Lookup(self, partial(self._say, role="info"))
+        self._exporting_labels.failed.connect(self._fail)
 
         self.words = QListWidget()
         self.words.setAccessibleName("Words in the notebook")
@@ -75,7 +80,13 @@ class NotebookPage(Page):
         right = column(top, self.editor, self.pins, grow=self.pins)
         body = row(self.words, right, grow=right, spacing=MARGIN)
         self.setLayout(
-            column(row(titles, self.export_button, grow=titles), self.notice, body, grow=body, margin=MARGIN)
+            column(
+                row(titles, self._labels_button, self.export_button, grow=titles),
+                self.notice,
+                body,
+                grow=body,
+                margin=MARGIN,
+            )
         )
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -160,6 +171,10 @@ class NotebookPage(Page):
             self._report = path
             self._say("Writing the report…", "info")
             self._exporting.ask(partial(self._project.export_report, path))
+
+    def _export_labels(self) -> None:
+        if path := ask_save_table(self, f"{self._project.name}, labels"):
+            self._exporting_labels.ask(lambda: save_table(self._project.labels(), path))
 
     def _exported(self, _: None) -> None:
         self._say(f"Saved {self._report}", "info")

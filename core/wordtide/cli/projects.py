@@ -83,6 +83,13 @@ def merge_copies(project: Path) -> None:
 
 @wordtide.command()
 @project_argument
+def labels(project: Path) -> None:
+    """List every use that was given a sense, also if no corpus has its text any more."""
+    print_table(Project(project).labels())
+
+
+@wordtide.command()
+@project_argument
 def conflicts(project: Path) -> None:
     """List what merged copies disagree about, with a row for each side."""
     opened = Project(project)
