@@ -12,12 +12,15 @@ from wordtide.project.folder import ProjectFolder, find_marker, missing_folders
 from wordtide.project.recipe_files import write_recipe
 from wordtide.project.result import Result
 from wordtide.project.store import Store
-from wordtide.project.syncing import cautions, merging
+from wordtide.project.syncing import cautions
+from wordtide.results import conflicts, merging
 from wordtide.results.campaign import operations as campaign_operations
 from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.comparison import operations as comparison_operations
 from wordtide.results.comparison.stored import StoredComparison
 from wordtide.results.corpus import operations as corpus_operations
+from wordtide.results.corpus.all_labels import all_labels
+from wordtide.results.corpus.corrections import carry_over
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.evaluation import operations as evaluation_operations
 from wordtide.results.evaluation.stored import StoredEvaluation
@@ -69,8 +72,19 @@ class Project(Store):
     update = updating.update
     cautions = cautions.cautions
     merge_copies = merging.merge_copies
+    settle = conflicts.settle
+    conflicts = conflicts.conflicts
+    labels = all_labels
     run_recipe = repeating.run_recipe
     export_report = writing.export_report
+
+    def delete(self, result: str | Result, *, dependents: bool = False) -> list[str]:
+        """Delete a result for good, and give the names of all that went. A corpus goes with all its revisions.
+
+        If others were made from it, it is refused with their names, unless `dependents` lets them go too.
+        """
+        carry_over(self)  # an earlier format has typed dates only in the corpus itself
+        return super().delete(result, dependents=dependents)
 
     def export_recipe(self, path: PathLike, *, result: str | Result | None = None) -> None:
         """Write all steps from the source files to a result: by default, to the newest ranking."""

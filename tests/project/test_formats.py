@@ -164,7 +164,7 @@ def test_format_5(tmp_path):
     assert [row["set_by"] for row in rows[2:4]] == ["script", "model"]
     assert "post" not in corpus.words().column("word") and len(corpus.search("set:wealth")) == 2
     assert saved_views(project.journal)["Banks"]["queries"] == "bank"
-    plot, passage = sorted(project.notebook.pins("bank"))
+    plot, passage = project.notebook.pins("bank")
     assert plot.style.greyscale and plot.figure.table.rows == [(1800, 3), (1900, 2)] and plot.as_png(50)
     assert passage.passage.source == "b_1900.txt (1900)"
 
@@ -252,6 +252,17 @@ def test_format_7(tmp_path):
     ):
         assert len(curve) == 30 and min(curve[:10]) > 0.9 and max(curve[16:]) < 0.1
     assert set(ranking.stability.table().column("word")[:3]) == {"anchor", "mint", "shell"}
+
+
+def test_format_7_after_a_merge(tmp_path):
+    """Two texts and one added. Two copies each corrected a date, and disagreed on a label and a note."""
+    project = opened("7-merged", tmp_path)
+    [corpus] = project.corpora()
+    assert corpus.documents().column("year") == [1851, 1901, 1950] and len(corpus.search("bank")) == 9
+    given = [(row["sense"], row["how"]) for row in corpus.senses("bank").uses() if row["set_by"] == "person"]
+    assert given == [("river", "labelled"), ("river", "checked"), ("money", "labelled"), ("money", "labelled")]
+    assert sorted(project.conflicts().column("says")) == ["Money later", "Shore first", "money", "river"]
+    assert project.notebook.entry("bank").starred and project.notebook.pins("bank")[0].passage.word == "bank"
 
 
 def test_a_corpus_of_format_1_can_be_searched_checked_and_revised(tmp_path):
