@@ -119,6 +119,16 @@ def test_checks_overrule_a_sorting_that_is_wrong(study):
     assert "labelled by a model" in senses.methods()
 
 
+@pytest.mark.parametrize("made_by", ["person", "script"])
+def test_a_check_tests_the_label_that_a_model_gave(study, made_by):
+    """The labels are random, so the program's own sorting could not repeat them."""
+    senses, chance = study.corpus().senses("anchor"), random.Random(0)
+    labels = {use: chance.choice(["sea", "law"]) for use in senses.uses().column("use")}
+    senses.label(labels, made_by="model")
+    senses.check({use: "law" if labels[use] == "sea" else "sea" for use in senses.to_check(20)}, made_by=made_by)
+    assert "had 0 of the 20 right" in senses.methods()
+
+
 def test_checks_that_agree_move_nothing_and_serve_any_periods(study):
     senses = study.corpus().senses("radio")
     uses = senses.uses().column("use")

@@ -79,17 +79,22 @@ class LabelHistories:
         self.by_programs = _Layer()
         self.checked_by_people = _Layer()
         self.checked_by_programs = _Layer()
+        self.left_by_checks = _Layer()
+        """Programs' answers as labels. They are apart, so that a check does not replace the guess that it tests."""
 
     def label(self, at: Moment, uses: Sequence[int], label: Label) -> None:
         layer = self.by_people if label.made_by == PERSON else self.by_programs
         layer.write(at, uses, label)
+        if label.made_by != PERSON:
+            self.left_by_checks.clear(at, uses)
 
     def check(self, at: Moment, uses: Sequence[int], label: Label) -> None:
         """A check is a label too. Where a person has labelled the use, that is the answer to a program's check."""
-        self.label(at, uses, label)
         if label.made_by == PERSON:
+            self.label(at, uses, label)
             self.checked_by_people.write(at, uses, label)
             return
+        self.left_by_checks.write(at, uses, label)
         for use in uses:
             known = [each.value[0] for each in self.by_people.registers.get(use, ())[-1:]]
             self.checked_by_programs.write(at, [use], *known, label)
@@ -97,6 +102,7 @@ class LabelHistories:
     def take_back(self, at: Moment, uses: Sequence[int], made_by: str) -> None:
         """A check stays, since a sample from which answers can be withdrawn is no longer random."""
         self.by_programs.clear(at, uses)
+        self.left_by_checks.clear(at, uses)
         if made_by == PERSON:
             self.by_people.clear(at, uses)
 
@@ -120,9 +126,11 @@ class CurrentLabels:
         self._checks = taken.checked_by_programs.standing(as_it_stands) | taken.checked_by_people.standing(as_it_stands)
         self._by_people = taken.by_people.standing(as_it_stands)
         self._by_programs = taken.by_programs.standing(as_it_stands)
+        left = taken.left_by_checks.standing(as_it_stands)
+        self._by_programs |= {use: labels for use, labels in left.items() if use not in self._checks}
         self.checks = _newest(self._checks)
         self.settled = self.checks | _newest(self._by_people)
-        self.supplied = {use: each for use, each in _newest(self._by_programs).items() if use not in self.checks}
+        self.supplied = _newest(self._by_programs)
 
     def disputes(self) -> Iterator[LabelDispute]:
         """One for a use at most. Programs' labels are disputed only where nothing prevails over them."""
