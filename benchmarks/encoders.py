@@ -27,8 +27,8 @@ from wordtide.uses.contextual.shelf import find_encoder
 from wordtide.uses.encoders.company import CompanyEncoder
 from wordtide.uses.sample import sample_uses
 from wordtide.uses.senses.encoded import Encodings
-from wordtide.uses.senses.inventory import Choice
 from wordtide.uses.senses.sampling import random_order
+from wordtide.uses.senses.steps import Choice
 
 USES_A_SENSE, USES_A_SIDE, DRAWS, TIMED_USES = {"en": 20, "la": 20, "grc": 40}, 30, 10, 64
 OWN = "the corpus's own"

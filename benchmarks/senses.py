@@ -18,7 +18,7 @@ from wordtide.corpus.partition import Partition
 from wordtide.corpus.periods import Period
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.corpus.search.query import word_hits
-from wordtide.uses.senses import inventory
+from wordtide.uses.senses import steps
 from wordtide.uses.senses.shares import Shares
 from wordtide.uses.senses.study import Senses
 
@@ -49,7 +49,7 @@ def opened(corpus, gold, among_all=False):
 
 def start(senses, gold, number, chance):
     """Begin anew, with so many examples of each sense. Gives their places among the labelled uses."""
-    senses.record.taken = [inventory.define(str(sense), f"#{sense}") for sense in np.unique(gold.senses)]
+    senses.record.taken = [steps.define(str(sense), f"#{sense}") for sense in np.unique(gold.senses)]
     places = np.concatenate(
         [chance.choice(np.flatnonzero(gold.senses == s), number, False) for s in np.unique(gold.senses)]
     )
@@ -58,7 +58,7 @@ def start(senses, gold, number, chance):
 
 
 def answer(senses, gold, places, checked=False):
-    senses.record.taken += [inventory.label(str(gold.senses[n]), [gold.ids[n]], "person", checked) for n in places]
+    senses.record.taken += [steps.label(str(gold.senses[n]), [gold.ids[n]], "person", checked) for n in places]
 
 
 def sorted_as(senses, gold):
@@ -109,7 +109,7 @@ def shares(corpus, gold):
         """They are drawn here, since the program would draw the same ones for every seed."""
         unread = chance.permutation(np.flatnonzero(senses.sorting().settled < 0))
         for n in np.concatenate([unread[period[unread] == each][:a_period] for each in range(len(names))]):
-            senses.record.taken.append(inventory.label(str(answers[n]), [gold.ids[n]], "person", True))
+            senses.record.taken.append(steps.label(str(answers[n]), [gold.ids[n]], "person", True))
         return Shares(senses.sorting(), cells)
 
     for seed in range(8):
@@ -125,9 +125,7 @@ def shares(corpus, gold):
                     chance.random(len(period)) < 0.9, gold.senses, chance.integers(number, size=len(period))
                 )
                 guess[(period == 0) & (chance.random(len(period)) < 0.7)] = chance.integers(number)
-                senses.record.taken += [
-                    inventory.label(str(s), gold.ids[guess == s], "script") for s in np.unique(guess)
-                ]
+                senses.record.taken += [steps.label(str(s), gold.ids[guess == s], "script") for s in np.unique(guess)]
             done = 0
             for checks in (0, 5, 10, 20):
                 own, done = check(checks - done, gold.senses, chance), checks

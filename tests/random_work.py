@@ -263,7 +263,7 @@ class Work:
     def check(self, copy):
         for corpus in copy.project.corpora():
             senses = corpus.senses("bank")
-            rows = [*senses.uses(), *senses.labels_elsewhere()]
+            rows = list(senses.uses())
             self.check_labels(copy, [row for row in rows if row["set_by"] == "person"], corpus)
             here = {passage_in(row) for row in rows if row["use"] is not None}
             assert not here & {passage_in(row) for row in rows if row["use"] is None}, "a label was not found again"

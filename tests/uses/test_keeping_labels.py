@@ -201,6 +201,7 @@ def test_a_label_stays_with_its_text_when_corpora_grow_apart(banks, write, tmp_p
     assert traced(second) == BANKS
     [gone] = second.senses("bank").labels_elsewhere()
     assert (passage_in(gone), gone["document"], gone["sense"]) == ("zzdr", "new_1960.txt", "river")
+    assert gone.items() <= list(second.senses("bank").uses())[-1].items()
 
 
 def test_an_export_finds_its_passages_in_another_import(banks, write, tmp_path):
@@ -209,6 +210,15 @@ def test_an_export_finds_its_passages_in_another_import(banks, write, tmp_path):
     corpus = other.import_texts(write({"a_1850.txt": wording("a"), "b_1900.txt": wording("b")}, "again"))
     notes = corpus.senses("bank").import_labels(path)
     assert traced(corpus) == {"zzbp": "river"} and "no such passage with “bank”: line 7" in notes[1]
+
+
+def test_the_command_previews_and_replaces(banks, cli, tmp_path):
+    (path := tmp_path / "labels.csv").write_text("document,sense\nb_1900.txt,money\n")
+    command = "senses", banks.path, "bank", "--examples", path, "--set-by", "person"
+    assert "river,money,kept: this use has a label of its own" in cli(*command, "--preview").stdout
+    assert traced(banks.corpus()) == BANKS
+    assert "Took 3 labels from “labels.csv”, 1 of them in the place of another." in cli(*command, "--replace").stderr
+    assert cli("labels", banks.path).stdout.count(",money,person,") == 4
 
 
 def test_labels_are_exported_when_no_corpus_has_their_text(banks):

@@ -37,3 +37,15 @@ def test_all_labels_are_exported_from_the_notebook(reader, study, tmp_path):
     with reader.answering(tmp_path / "all.csv"):
         reader.press("Export all labels", wait=False)
     assert "ada_1900.txt,sea,person,labelled" in (tmp_path / "all.csv").read_text("utf-8-sig")
+
+
+def test_a_label_whose_text_was_left_out_is_listed(reader, study):
+    senses = study.corpus().senses("anchor")
+    senses.label({senses.uses().column("use")[0]: "sea"}, made_by="person")
+    study.edit_documents(leave_out="ada_1900.txt")
+    reader.window.open_project(study.path, study.corpus().id)
+    reader.look_up("anchor")
+    reader.open_tab("Senses")
+    reader.press("Labelled, but no longer uses (1)")
+    listed = reader.page.senses.dialog.table
+    assert (cells(listed, 0), cells(listed, 4)) == (["sea"], ["ada_1900.txt"])

@@ -28,7 +28,7 @@ from wordtide.uses.contextual.reading import cautions
 from wordtide.uses.contextual.shelf import find_encoder
 from wordtide.uses.senses.encoded import USUAL_USES
 from wordtide.uses.senses.encoding import remark
-from wordtide.uses.senses.inventory import MAKERS
+from wordtide.uses.senses.label_history import MAKERS
 from wordtide.uses.senses.shares import Shares
 
 where_option = click.option(
@@ -49,6 +49,10 @@ def say(notes: Sequence[str]) -> None:
 @corpus_option
 @click.option("--examples", metavar="TABLE", type=PATH, help="Labels to store: use,sense or document,sense.")
 @click.option("--set-by", type=click.Choice(MAKERS, case_sensitive=False), default="script", help="Who made them.")
+@click.option("--preview", is_flag=True, help="List what the examples would change, and store nothing.")
+@click.option(
+    "--replace", is_flag=True, help="Let the examples revert newer work, and cover the labels of single uses."
+)
 @click.option("--shares", is_flag=True, help="List the senses' shares, and not the uses.")
 @click.option("--by-year", is_flag=True, help="List their shares year by year, as they are plotted.")
 @click.option("--encoder", metavar="NAME", help="Sort with this pretrained encoder from now on; “none” goes back.")
@@ -64,6 +68,8 @@ def senses(
     corpus: str | None,
     examples: Path | None,
     set_by: str,
+    preview: bool,
+    replace: bool,
     shares: bool,
     by_year: bool,
     encoder: str | None,
@@ -80,6 +86,8 @@ def senses(
         raise click.UsageError("--by and --periods divide the shares, so they need --shares.")
     if (alone or uses is not None) and encoder is None:
         raise click.UsageError("--alone and --uses need --encoder.")
+    if (preview or replace) and not examples:
+        raise click.UsageError("--preview and --replace need --examples.")
     if compare and shares:
         raise click.UsageError("Give either --compare or --shares.")
     checkpoint = None if encoder is None or encoder.lower() == "none" else find_encoder(encoder)
@@ -87,7 +95,12 @@ def senses(
     study = definitions.senses(word)
     cells = definitions.partition(periods or NAMED, by, conditions(where))  # a fault here must store nothing
     if examples:
-        say(study.import_labels(examples, made_by=set_by))
+        plan = study.plan_import(examples, made_by=set_by)
+        if preview:
+            say(plan.summary(replace))
+            print_table(study.changes_table(plan))
+            return
+        say(study.apply_import(plan, replace))
     if checkpoint:
         with progress_bar() as progress:
             study.encode(checkpoint, uses=uses, progress=progress)

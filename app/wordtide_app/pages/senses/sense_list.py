@@ -12,7 +12,7 @@ from wordtide_app.plots.sense_chart import sense_ink
 from wordtide_app.theme import colours
 from wordtide_app.widgets.basics import tooltip
 
-ALL, ELSEWHERE = -1, -2
+ALL = -1
 _SENSE = Qt.ItemDataRole.UserRole
 _UNCONFIRMED = "A question mark means that only the program says so. Use More › Confirm first and last uses."
 
@@ -44,9 +44,6 @@ def sense_rows(sorting: Sorting) -> list[SenseRow]:
         for n in (sorting.unclear, sorting.unsorted)
         if sorting.counts[n]
     ]
-    if sorting.elsewhere:
-        why = "You labelled these, but they are now in a joined phrase, another word, or a document that is left out."
-        rows.append(SenseRow(ELSEWHERE, "Labelled, but no longer uses", len(sorting.elsewhere), about=why))
     return rows
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from wordtide import Senses, StoredCorpus, Table
 from wordtide.concepts.surface import SenseLines, has_lines
-from wordtide.uses.surface import PERSON, Hits, Partition, Shares, Sorting, encoding
+from wordtide.uses.surface import PERSON, Partition, Shares, Sorting, encoding
 from wordtide_app.pages.reading.rows import Passages, Tag
-from wordtide_app.pages.senses.sense_list import ALL, ELSEWHERE, SenseRow, sense_rows
+from wordtide_app.pages.senses.sense_list import ALL, SenseRow, sense_rows
 from wordtide_app.plots.painting import colour_of
 from wordtide_app.plots.sense_chart import sense_ink
 from wordtide_app.plots.sense_line_chart import MOST_GROUPS
@@ -64,13 +64,6 @@ def _tag(sorting: Sorting, row: int) -> Tag:
 def passages_of(word: str, shares: Shares, senses: Sequence[int], documents: np.ndarray | None) -> Passages:
     """Those with some senses, in some `documents` or else in all that are chosen."""
     sorting = shares.sorting
-    if ELSEWHERE in senses:
-        labels = dict(sorted(sorting.elsewhere.items()))
-        names = [sorting.name_of(each) for each in labels.values()]
-        reason = "They are in documents that are left out of the corpus now. They come back with those documents."
-        return Passages(
-            f"Earlier uses of {word}", Hits.at(np.array(list(labels))), None, reason, lambda row: Tag(names[row])
-        )
     listed = shares.in_documents(shares.partition.chosen if documents is None else documents)
     if documents is None:  # a repeat counts in no cell, but it may have a label
         listed |= sorting.corpus.uncounted.holds(sorting.uses.starts)

@@ -18,6 +18,7 @@ from wordtide_app.pages.senses.asking import ATTEST, CHECK, TEACH, AskingDialog
 from wordtide_app.pages.senses.editing import SenseDialog
 from wordtide_app.pages.senses.encoders import ENCODERS, Encoders
 from wordtide_app.pages.senses.exchange import Exchange
+from wordtide_app.pages.senses.label_tables import labels_elsewhere
 from wordtide_app.pages.senses.sense_list import ALL, SenseList
 from wordtide_app.pages.senses.shares_plot import Part, SharesPlot
 from wordtide_app.pages.senses.state import State, passages_of, read_state
@@ -111,9 +112,14 @@ class SensesView(Working):
             button("Merge", self._merge),
         )
         self._sense_tools = panel(row(*buttons, self.more_button, None))
-        return divider(
-            "sense list", self.plot, panel(column(self.senses, self._sense_tools, spacing=SMALL)), 0.56, upright=True
-        )
+        self.elsewhere_button = button("", self._list_elsewhere)
+        self.elsewhere_button.hide()
+        listed = panel(column(self.senses, self.elsewhere_button, self._sense_tools, spacing=SMALL))
+        return divider("sense list", self.plot, listed, 0.56, upright=True)
+
+    def _list_elsewhere(self) -> None:
+        self.dialog: Any = labels_elsewhere(self, self._now().senses)
+        self.dialog.open()
 
     def _reading(self) -> PassageList:
         self.move_button, self.cell_button = QPushButton("Move to  ▾", autoDefault=False), button("", self._leave_cell)
@@ -159,6 +165,7 @@ class SensesView(Working):
         self.plot.show_nothing(_READING if reason == WORKING else reason)
         self.passages.show_nothing("")
         self.senses.clear()
+        self.elsewhere_button.hide()
         self.verdict.clear()
         self.notice.clear()
         self._enable()
@@ -191,6 +198,8 @@ class SensesView(Working):
             own.setEnabled(bool(what))
             own.setToolTip(tooltip(f"{own.text()} {what}" if what else ""))
         self.more_button.menu().actions()[-1].setVisible(answer.are_suggested)
+        self.elsewhere_button.setText(f"Labelled, but no longer uses ({len(sorting.elsewhere):,})…")
+        self.elsewhere_button.setVisible(bool(sorting.elsewhere))
         self._offer_moves(sorting)
         self._enable()
         self._choose(stay)
@@ -286,7 +295,7 @@ class SensesView(Working):
         return chosen if len(chosen) >= least else []
 
     def _define(self, sense: Sense | None, with_selection: bool = False) -> None:
-        self.dialog: Any = SenseDialog(
+        self.dialog = SenseDialog(
             self, self._now().senses, sense, self.passages.selected_uses() if with_selection else ()
         )
         self.dialog.accepted.connect(self._sort_again)

@@ -14,7 +14,7 @@ from wordtide.benchmarks.campaigns.tasks import PROPOSE, checked_answer
 from wordtide.causal_order import CausalOrder
 from wordtide.errors import WordtideError
 from wordtide.settings import unknown
-from wordtide.uses.senses.inventory import MAKERS, PERSON
+from wordtide.uses.senses.label_history import MAKERS, PERSON
 
 _LONGEST_NAME, _LONGEST_COMMENT = 100, 5000
 

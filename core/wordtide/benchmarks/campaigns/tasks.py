@@ -9,7 +9,7 @@ from wordtide.benchmarks.words.cells import number
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError
 from wordtide.settings import unknown
-from wordtide.uses.senses.inventory import UNCLEAR
+from wordtide.uses.senses.label_history import UNCLEAR
 
 PROPOSE, RATE, DUREL, SENSE = "propose", "rate", "durel", "sense"
 CANNOT_DECIDE = 0

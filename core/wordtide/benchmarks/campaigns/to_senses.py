@@ -11,7 +11,7 @@ from wordtide.benchmarks.campaigns.tasks import DUREL, SENSE, Passage
 from wordtide.corpus.search.anchors import Anchor
 from wordtide.corpus.search.passage import excerpt
 from wordtide.errors import WordtideError, counted, some_of
-from wordtide.uses.senses.inventory import PERSON, UNCLEAR
+from wordtide.uses.senses.label_history import PERSON, UNCLEAR
 from wordtide.uses.senses.study import Senses
 
 _ALIKE_FROM = 2.5  # the middle of DURel's scale, as in DWUG

@@ -32,7 +32,8 @@ from wordtide.results.corpus.sense_records import SenseEntries, SenseRecord, ste
 from wordtide.results.corpus.texts import CorpusTexts
 from wordtide.settings import unknown
 from wordtide.uses.senses.clues import spellings_of_forms
-from wordtide.uses.senses.inventory import Inventory, Step
+from wordtide.uses.senses.inventory import Inventory
+from wordtide.uses.senses.steps import Step
 from wordtide.uses.senses.study import Senses
 from wordtide.uses.space import shared_space
 

@@ -18,8 +18,8 @@ from wordtide.project.result import Siblings
 from wordtide.results.corpus.earlier_senses import SENSES, anchoring, carried_over, uses_in
 from wordtide.results.corpus.texts import CorpusTexts
 from wordtide.uses.contextual.cache import CACHE_FOLDER
-from wordtide.uses.senses.inventory import Step
 from wordtide.uses.senses.registers import ANY_TEXT, Origin
+from wordtide.uses.senses.steps import Step
 
 _SOUGHT_ANCHORS = 20
 """Of an entry, to learn whether it is about any text of a corpus."""
@@ -127,9 +127,6 @@ class SenseRecord:
         if self._last[0] != grounds:
             self._last = grounds, steps_of(self._journal, entries, lambda entry: self._steps_here(entry.id))
         return self._last[1]
-
-    def periods_checked(self) -> str | None:
-        return None
 
     def anchors_of(self, uses: Sequence[int]) -> list[Anchor]:
         here = np.unique(np.array([use for use in uses if use >= 0], np.int64))

@@ -12,6 +12,7 @@ from wordtide.change.plan import plan_ranking
 from wordtide.concepts import axes, collocates, differences, frequency, keywords
 from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.phrases import suggested_phrases
+from wordtide.concepts.sense_lines import SenseLines
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.health import check_health
 from wordtide.corpus.health.look_alikes import look_alikes
@@ -30,6 +31,7 @@ from wordtide.progress import Progress
 from wordtide.project.result import Recipe, Result
 from wordtide.results.corpus.definitions import Definitions
 from wordtide.table import Table
+from wordtide.uses.senses.shares import Shares
 from wordtide.uses.senses.study import Senses
 from wordtide.uses.timeline import Timeline
 
@@ -99,6 +101,11 @@ class StoredCorpus(Result[CorpusRecipe]):
     def senses(self, word: str) -> Senses:
         """Of a word, a phrase or any query."""
         return self.definitions.senses(word)
+
+    def senses_by_year(self, word: str, *, by: str | None = None, where: Where | None = None) -> Table:
+        """The points of the lines of a word's senses."""
+        shares = Shares(self.senses(word).sorting(), self.definitions.partition(NAMED, by, where))
+        return SenseLines(shares).table()
 
     def documents(self) -> Table:
         return documents_table(self.data.documents)

@@ -97,7 +97,9 @@ def corpus_of(project: Store, view: Mapping[str, Any]) -> StoredCorpus | None:
     """A view follows its corpus through revisions, and finds the same texts if they are imported again."""
     if isinstance(own := project.find(view["corpus"]), StoredCorpus):
         return own.newest
-    return next((each for each in project.current(StoredCorpus) if each.text_id == view["text"]), None)
+    return next(
+        (each for each in project.current(StoredCorpus) if each.definitions.texts.continues(view["text"])), None
+    )
 
 
 def views(project: Store) -> Iterator[View]:

@@ -12,8 +12,8 @@ from wordtide.errors import counted
 from wordtide.table import Table
 from wordtide.uses.contextual.cache import caches_in
 from wordtide.uses.senses.encoded import Encoded, Encodings
-from wordtide.uses.senses.inventory import Choice
 from wordtide.uses.senses.sorting import Sorting
+from wordtide.uses.senses.steps import Choice
 
 OWN = "the corpus's own vectors"
 FEWEST_IN_A_SENSE = 3

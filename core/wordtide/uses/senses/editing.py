@@ -19,12 +19,15 @@ from wordtide.errors import WordtideError, counted
 from wordtide.files import PathLike
 from wordtide.settings import unknown
 from wordtide.table import Table
-from wordtide.uses.senses import inventory as steps
-from wordtide.uses.senses.inventory import MAKERS, PERSON, UNCLEAR, Inventory, Sense, Step
+from wordtide.uses.senses import steps
+from wordtide.uses.senses.inventory import Inventory
+from wordtide.uses.senses.label_history import MAKERS, PERSON, UNCLEAR
 from wordtide.uses.senses.label_import import SAME, LabelImport, plan_import
 from wordtide.uses.senses.label_tables import labels_table, read_labels
 from wordtide.uses.senses.rules import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule
+from wordtide.uses.senses.sense_history import Sense
 from wordtide.uses.senses.sorting import UNSORTED
+from wordtide.uses.senses.steps import Step
 
 MOST_SENSES = 60
 _LONGEST_GLOSS = 5000
@@ -43,8 +46,6 @@ class Record(Protocol):
 
     def add(self, what: str, taken: Sequence[Step]) -> None:
         """Store all or none, as one act that can be undone."""
-
-    def periods_checked(self) -> str | None: ...
 
     @property
     def finder(self) -> AnchorFinder: ...
@@ -87,9 +88,12 @@ class SenseEditor(ABC):
 
     def labels_elsewhere(self) -> Table:
         """The labelled passages that are no uses of the word in this corpus, as they read when they were labelled."""
+        return self._labels_where(lambda uses: self.hits.rows_of(uses) < 0)
+
+    def _labels_where(self, is_wanted: Callable[[np.ndarray], np.ndarray]) -> Table:
         inventory = self._stored()
         labelled = np.fromiter(inventory.supplied | inventory.settled, np.int64)
-        uses = labelled[self.hits.rows_of(labelled) < 0].tolist()
+        uses = labelled[is_wanted(labelled)].tolist()
         return labels_table(inventory, dict(zip(uses, self.record.anchors_of(uses), strict=True)))
 
     def keep_suggestions(self) -> None:

@@ -20,8 +20,8 @@ from wordtide.models.space import unit_rows
 from wordtide.uses.contextual.cache import VectorCache, caches_in, key_of
 from wordtide.uses.contextual.reading import passages_of
 from wordtide.uses.senses.groups import evenly
-from wordtide.uses.senses.inventory import Choice
 from wordtide.uses.senses.sampling import random_order
+from wordtide.uses.senses.steps import Choice
 
 USUAL_USES, FEWEST_USES, MOST_USES = 1000, 50, 20_000
 DIMENSIONS, WEIGHT = 128, 2.0

@@ -13,8 +13,8 @@ from wordtide.uses.contextual.reading import passages_of
 from wordtide.uses.senses.contest import choices_read, described
 from wordtide.uses.senses.encoded import FEWEST_USES, MOST_USES, USUAL_USES, Encodings
 from wordtide.uses.senses.groups import evenly
-from wordtide.uses.senses.inventory import Choice
 from wordtide.uses.senses.sorting import Sorting
+from wordtide.uses.senses.steps import Choice
 
 _MOST_LABELLED = 3000
 

@@ -1,41 +1,18 @@
-"""A word's senses and labels as they stand, worked out from all the steps that have been taken.
-
-A step is a plain dictionary, as the project's journal stores it. The functions at the foot make them. A stored step
-also has its `Origin`, under "origin". Steps without one count as successive.
-"""
+"""A word's senses and labels as they stand, worked out from all the steps that have been taken."""
 
 from __future__ import annotations
 
-import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from wordtide.uses.senses.label_history import MAKERS as MAKERS
-from wordtide.uses.senses.label_history import PERSON as PERSON
-from wordtide.uses.senses.label_history import PROGRAM as PROGRAM
-from wordtide.uses.senses.label_history import UNCLEAR as UNCLEAR
-from wordtide.uses.senses.label_history import CurrentLabels, LabelHistories
-from wordtide.uses.senses.label_history import Label as Label
+from wordtide.uses.senses.label_history import UNCLEAR, CurrentLabels, Label, LabelHistories
 from wordtide.uses.senses.registers import Moment, Origin
-from wordtide.uses.senses.rules import Rule
-from wordtide.uses.senses.sense_history import KEPT, REMOVED, CurrentSenses, SenseHistories
-from wordtide.uses.senses.sense_history import Sense as Sense
+from wordtide.uses.senses.sense_history import KEPT, REMOVED, CurrentSenses, Sense, SenseHistories
+from wordtide.uses.senses.steps import Choice, Step, merge
 
-Step = dict[str, Any]
 _FULLY_READ_LABELS = 50
-
-
-class Choice(NamedTuple):
-    """A pretrained encoder that sorts a word."""
-
-    name: str
-    fingerprint: str
-    uses: int
-    """The size of the random sample that it sorts."""
-    alone: bool = False
-    """Without the corpus's own clues."""
 
 
 class Inventory:
@@ -136,51 +113,3 @@ class Inventory:
 
     def _sort_by(self, at: Moment, encoder: dict[str, Any] | None) -> None:
         self.encoder = Choice(**encoder) if encoder else None
-
-
-def new_id() -> str:
-    return uuid.uuid4().hex[:12]
-
-
-def define(sense: str, name: str, gloss: str = "", rules: Sequence[Rule] = ()) -> Step:
-    return change(sense, name=name, gloss=gloss, rules=[list(each) for each in rules])
-
-
-def change(sense: str, **fields: Any) -> Step:
-    """It names only what changes, so that one copy's new name and another's new gloss are no conflict."""
-    return {"do": "define", "sense": sense, **fields}
-
-
-def seed(sense: str, uses: Iterable[int]) -> Step:
-    return {"do": "seed", "sense": sense, "uses": list(map(int, uses))}
-
-
-def label(
-    sense: str | None, uses: Iterable[int], made_by: str, checked: bool = False, for_document: bool = False
-) -> Step:
-    """Without a sense, the uses go back to being sorted by the program."""
-    step = {"do": "label", "sense": sense, "uses": list(map(int, uses)), "made_by": made_by, "checked": checked}
-    return step | {"for_document": True} if for_document else step
-
-
-def merge(sense: str, into: str) -> Step:
-    return {"do": "merge", "sense": sense, "into": into}
-
-
-def remove(sense: str) -> Step:
-    return {"do": "remove", "sense": sense}
-
-
-def keep(sense: str) -> Step:
-    """It overrules another copy's merge or removal."""
-    return {"do": "keep", "sense": sense}
-
-
-def recheck(sense: str) -> Step:
-    """A check that gave a sense before it was split does not say which part was meant. Its label stays."""
-    return {"do": "recheck", "sense": sense}
-
-
-def sort_by(choice: Choice | None) -> Step:
-    """None goes back to the corpus's own vectors."""
-    return {"do": "sort_by", "encoder": choice._asdict() if choice else None}

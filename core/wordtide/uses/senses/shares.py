@@ -13,7 +13,7 @@ from wordtide.table import Table, as_count
 from wordtide.uses.senses.encoded import Encoded
 from wordtide.uses.senses.estimates import FEWEST_CHECKS
 from wordtide.uses.senses.evidence import Evidence
-from wordtide.uses.senses.inventory import PERSON, Label
+from wordtide.uses.senses.label_history import PERSON, Label
 from wordtide.uses.senses.sampling import checks_to_halve, next_checks
 from wordtide.uses.senses.sorting import Sorting
 

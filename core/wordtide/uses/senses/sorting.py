@@ -17,7 +17,8 @@ from wordtide.table import Row, Table
 from wordtide.uses.senses.clues import Clues
 from wordtide.uses.senses.encoded import Encoded
 from wordtide.uses.senses.groups import company, evenly
-from wordtide.uses.senses.inventory import PROGRAM, UNCLEAR, Inventory, Label
+from wordtide.uses.senses.inventory import Inventory
+from wordtide.uses.senses.label_history import PROGRAM, UNCLEAR, Label
 from wordtide.uses.senses.rules import Rule
 from wordtide.uses.senses.sorter import Sorter, with_prior
 
@@ -189,13 +190,10 @@ class Sorting:
 
     @cached_property
     def elsewhere(self) -> dict[int, Label]:
-        """Labels of tokens that are not uses of the word now: in a joined phrase, or a document that was left out."""
+        """Labels of tokens that are not uses of the word now: in a joined phrase, or in a text that the corpus lacks."""
         labels = self.inventory.supplied | self.inventory.settled
         rows = self.uses.rows_of(np.fromiter(labels, np.int64))
         return {use: label for (use, label), row in zip(labels.items(), rows.tolist(), strict=True) if row < 0}
-
-    def name_of(self, label: Label) -> str:
-        return self.names[self._numbers[label.sense]]
 
     def company(self, number: int, most: int = 10) -> list[str]:
         return company(self.corpus, self.uses, self.clues.nearby, self.sense == number, most)

@@ -20,16 +20,18 @@ from wordtide.uses.contextual.cache import VectorCache
 from wordtide.uses.contextual.checkpoint import Checkpoint
 from wordtide.uses.contextual.reading import read
 from wordtide.uses.contextual.shelf import find_encoder
-from wordtide.uses.senses import inventory as steps
+from wordtide.uses.senses import steps
 from wordtide.uses.senses.clues import read_clues
 from wordtide.uses.senses.contest import Contest, described, hold_contest
 from wordtide.uses.senses.editing import LONGEST_NAME, MOST_SENSES, Record, SenseEditor, free_name
 from wordtide.uses.senses.encoded import Encoded, Encodings
 from wordtide.uses.senses.encoding import choice_named, plan_reading
 from wordtide.uses.senses.groups import MOST_GROUPS, company, find_groups, groups_from_pairs, set_phrases
-from wordtide.uses.senses.inventory import UNCLEAR, Inventory, Step
+from wordtide.uses.senses.inventory import Inventory
+from wordtide.uses.senses.label_history import UNCLEAR
 from wordtide.uses.senses.shares import Shares
 from wordtide.uses.senses.sorting import Sorting
+from wordtide.uses.senses.steps import Step
 from wordtide.uses.space import shared_space
 
 MOST_USES = 500_000
@@ -66,7 +68,7 @@ class Senses(SenseEditor):
             standing = self.record.steps() or self._suggested
             grounds = standing, self.encodings.stamp()  # a worker may have read more meanwhile
             if self._last is None or self._last[0] != grounds:
-                choice = Inventory(standing).encoder
+                choice = self._inventory().encoder
                 self._last = grounds, self._sorted_by(standing, self.encodings.encoded(choice) if choice else None)
             return self._last[1]
 
@@ -110,8 +112,14 @@ class Senses(SenseEditor):
         return self._sorted_by(self._suggest(number))
 
     def uses(self, *, where: Where | None = None) -> Table:
-        """Every use with its sense, who set it, its citation and its document's metadata."""
-        return self.sorting().table(select(self.corpus, where))
+        """Every use with its sense, who set it, its citation and its document's metadata.
+
+        Without `where`, the labels whose passages this corpus lacks come last, with no id.
+        """
+        table = self.sorting().table(select(self.corpus, where))
+        gone = [] if where else self._labels_where(lambda uses: uses < 0)
+        rows = [tuple(map(label.get, table.columns)) for label in gone]
+        return Table(table.columns, [*table.rows, *rows]) if rows else table
 
     def shares(self, *, by: str | None = None, periods: str | None = None, where: Where | None = None) -> Table:
         return self._shares(by, periods, where).table()
