@@ -27,10 +27,9 @@ from wordtide.uses.contextual.reading import LEMMAS_ONLY, cautions, reading_seco
 from wordtide.uses.contextual.suggestions import suggestions_for
 from wordtide.uses.senses import encoded, encoding
 from wordtide.uses.senses.contest import Contest
-from wordtide.uses.senses.label_history import PERSON
-from wordtide.uses.senses.label_history import UNCLEAR
-from wordtide.uses.senses.sense_history import Sense
+from wordtide.uses.senses.label_history import PERSON, UNCLEAR
 from wordtide.uses.senses.label_import import REPLACEABLE, LabelImport
 from wordtide.uses.senses.rules import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule
+from wordtide.uses.senses.sense_history import Sense
 from wordtide.uses.senses.shares import CHECKED, COMPLETE, UNCHECKED, Shares
 from wordtide.uses.senses.sorting import Sorting

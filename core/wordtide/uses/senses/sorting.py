@@ -190,7 +190,7 @@ class Sorting:
 
     @cached_property
     def elsewhere(self) -> dict[int, Label]:
-        """Labels of tokens that are not uses of the word now: in a joined phrase, or in a text that the corpus lacks."""
+        """Labels of passages that are no uses of the word now: in a joined phrase, or in a text that is gone."""
         labels = self.inventory.supplied | self.inventory.settled
         rows = self.uses.rows_of(np.fromiter(labels, np.int64))
         return {use: label for (use, label), row in zip(labels.items(), rows.tolist(), strict=True) if row < 0}

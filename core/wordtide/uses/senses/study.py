@@ -117,9 +117,8 @@ class Senses(SenseEditor):
         Without `where`, the labels whose passages this corpus lacks come last, with no id.
         """
         table = self.sorting().table(select(self.corpus, where))
-        gone = [] if where else self._labels_where(lambda uses: uses < 0)
-        rows = [tuple(map(label.get, table.columns)) for label in gone]
-        return Table(table.columns, [*table.rows, *rows]) if rows else table
+        gone = [tuple(map(label.get, table.columns)) for label in self._labels_where(lambda uses: uses < 0)]
+        return Table(table.columns, [*table.rows, *gone]) if gone and not where else table
 
     def shares(self, *, by: str | None = None, periods: str | None = None, where: Where | None = None) -> Table:
         return self._shares(by, periods, where).table()
