@@ -1,6 +1,7 @@
 """The shares of senses year by year, and their change points."""
 
 import csv
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -60,3 +61,10 @@ def test_the_habits_of_sources_make_no_change_point(yearly):
         return bool(dated_changes(timeline, sources, cells, 0.05))
 
     assert sum(has_one() for _ in range(100)) <= 10
+
+
+def test_the_pooled_years_never_fall_back_as_the_year_goes_on(project, write):
+    """Early uses are rare, so those years all reach for the same later ones."""
+    texts = {f"{year}.txt": f"A bank of year{year}. " * (1 if year < 1860 else 9) for year in range(1800, 2000)}
+    ends = project.import_texts(write(texts)).senses_by_year("bank").column("pooled_to")[:200]
+    assert all(later >= earlier - 1 for earlier, later in pairwise(ends)) and ends[0] > 1840

@@ -261,6 +261,6 @@ def test_a_first_sense_keeps_the_suggested_phrases_unless_it_is_one(project, wri
     assert senses.names() == ["river", "the lender"] and senses.uses().column("sense").count("the lender") == 60
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(20))
 def test_random_work_loses_and_misplaces_nothing(seed, tmp_path):
     random_work.run(seed, tmp_path)

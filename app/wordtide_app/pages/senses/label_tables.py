@@ -14,7 +14,6 @@ _PASSAGE = (
     Column("before", "Before", right=True, keep_end=True),
     Column("word", "Word", 80),
     Column("after", "After"),
-    Column("document", "Document", 130, keep_end=True),
 )
 _ELSEWHERE = (
     "You labelled these passages, but they are now in a joined phrase, under another word, or in a text that this "
@@ -42,17 +41,17 @@ class ImportPreview(QDialog):
         self.setLayout(column(self.summary, self.table, buttons, grow=self.table, margin=MARGIN))
         self.replace.setVisible(bool(held))
         self.finished.connect(self.deleteLater)
-        self.resize(1080, 520)
+        self.resize(1200, 560)
         self._summarise()
 
     def _summarise(self) -> None:
         replace = self.replace.isChecked()
-        self.summary.setText(" ".join(self._plan.summary(replace)))
+        self.summary.setText("\n".join(self._plan.summary(replace)))
         self.import_button.setEnabled(bool(self._plan.taken(replace)))
 
 
 def labels_elsewhere(parent: QWidget, senses: Senses) -> TableDialog:
-    columns = [Column("sense", "Sense", 120), *_PASSAGE]
+    columns = [Column("sense", "Sense", 120), *_PASSAGE, Column("document", "Document", 130, keep_end=True)]
     dialog = TableDialog(parent, "Labelled, but no longer uses", _ELSEWHERE, senses.labels_elsewhere(), columns)
     dialog.resize(900, 440)
     return dialog

@@ -25,7 +25,6 @@ REFERENCE_SHARE = 0.2
 _MOST_POOLED_SHARE = 0.25
 """Of a rare word's evidence, or its curve would be flat."""
 _FEWEST_CELLS = 3
-_RADII = np.append(0, np.unique(np.geomspace(1, 2000, 45).astype(np.int64)))
 _NUMBERS_AT_ONCE = 2**20
 _MASS, _SQUARES, _SQUARED_MASS, _CELLS, _EVIDENCE = range(-5, 0)
 _SELF_PAIRS = slice(_SQUARES, _CELLS)
@@ -111,9 +110,6 @@ def smoothing_windows(
     if not timeline.is_dated:
         return Stretches(*np.broadcast_arrays(places, places + 1, cells[:, :1])[:2])
     positions = timeline.axis.positions
-    radii = _RADII[: _RADII.searchsorted((positions[-1] - positions[0]) / 4, "right")]
-    first = positions.searchsorted(positions[places, None] - radii)
-    end = positions.searchsorted(positions[places, None] + radii, "right")
     wanted = np.minimum(ENOUGH_EVIDENCE, _MOST_POOLED_SHARE * evidence[:, -1:]).repeat(len(places), axis=1)
     for word, own in enumerate(points):
         if own:
@@ -121,12 +117,25 @@ def smoothing_windows(
             inside = evidence[word, stretch.stop] - evidence[word, stretch.start]
             on_its_side = np.where(marks(places, stretch), inside, evidence[word, -1] - inside)
             wanted[word] = np.minimum(wanted[word], on_its_side / 2)
-    is_enough = evidence.take(end, axis=1) - evidence.take(first, axis=1) >= wanted[..., None]
-    is_enough &= cells.take(end, axis=1) - cells.take(first, axis=1) >= _FEWEST_CELLS
-    is_enough[..., -1] = True
-    chosen = np.arange(len(places)), is_enough.argmax(axis=2)
+    words = np.arange(len(evidence))[:, None]
+
+    def within(radius: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        middle = positions[places]
+        return positions.searchsorted(middle - radius), positions.searchsorted(middle + radius, "right")
+
+    # By bisection, since a ladder of radii would draw a sawtooth where the evidence lies on one side.
+    low = np.zeros(wanted.shape, np.int64)
+    high = np.full(wanted.shape, int(positions[-1] - positions[0]) // 4)
+    while (low < high).any():
+        radius = (low + high) // 2
+        first, end = within(radius)
+        is_enough = evidence[words, end] - evidence[words, first] >= wanted
+        is_enough &= cells[words, end] - cells[words, first] >= _FEWEST_CELLS
+        high = np.where(is_enough, radius, high)
+        low = np.where(is_enough, low, radius + 1)
+    first, end = within(high)
     is_in_use = (cells[:, places + 1] > 0) & (cells[:, places] < cells[:, -1:])
-    return Stretches(first[chosen], np.where(is_in_use, end[chosen], first[chosen]))
+    return Stretches(first, np.where(is_in_use, end, first))
 
 
 def earliest(timeline: Timeline, totals: Totals, points: Sequence[Sequence[ChangePoint]]) -> Stretches:

@@ -100,7 +100,7 @@ def read_labels(
         lines = f"{'lines' if len(not_found) > 1 else 'line'} {some_of(not_found)}"
         notes.append(f"Passed over, because this corpus has no such passage with “{subject}”: {lines}.")
     if guesses:
-        notes.append(f"Passed over: {counted(guesses, 'row')} with the program's own guess (set_by is {PROGRAM}).")
+        notes.append(f"Passed over: {counted(guesses, 'row')} with the program's own guess.")
     if not labels and not whole_documents:
         raise WordtideError(" ".join([f"“{path.name}” labels no use of “{subject}”.", *notes]))
     return whole_documents | labels, notes
