@@ -212,6 +212,13 @@ def test_an_export_finds_its_passages_in_another_import(banks, write, tmp_path):
     assert traced(corpus) == {"zzbp": "river"} and "no such passage with “bank”: line 7" in notes[1]
 
 
+def test_a_row_whose_wording_was_spoilt_is_found_by_its_id(banks, tmp_path):
+    senses, path = banks.corpus().senses("bank"), tmp_path / "uses.csv"
+    senses.uses().to_csv(path)
+    senses.import_labels(rewritten(path, lambda rows: rows[1].update(before="#NAME?", after="???", sense="river")))
+    assert traced(banks.corpus()) == BANKS | {"zzbq": "river"}
+
+
 def test_the_command_previews_and_replaces(banks, cli, tmp_path):
     (path := tmp_path / "labels.csv").write_text("document,sense\nb_1900.txt,money\n")
     command = "senses", banks.path, "bank", "--examples", path, "--set-by", "person"

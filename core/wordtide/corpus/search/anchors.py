@@ -126,6 +126,19 @@ class AnchorFinder:
             return fitting[0][0] if len(fitting) == 1 else None
         return self._by_wording(anchor)
 
+    def find_quoted(self, anchor: Anchor, use: int | None) -> int | None:
+        """The use that a row of an export quotes. Its id holds only in its own import, so the wording comes first.
+
+        The id decides where a spreadsheet has spoilt the wording, if it lies in the right document.
+        """
+        if use is not None and self.fits(use, anchor):
+            return use
+        found = self.find(anchor)
+        if found is None and use is not None and self._uses.rows_of(np.array([use]))[0] >= 0:
+            document = int(self._anchors.corpus.document_of(np.array(use)))
+            return use if document in self._anchors.documents_called(anchor.document) else None
+        return found
+
     def fits(self, use: int, anchor: Anchor) -> bool:
         """Whether this is a use of the word, with the anchor's wording."""
         row = int(self._uses.rows_of(np.array([use]))[0])

@@ -75,9 +75,7 @@ def read_labels(
         is_for_document = not anchor and not row.get("use")
         given = Given(row["sense"], maker if maker in MAKERS else None, line, bool(maker), is_for_document)
         if anchor:
-            # The ids of an export hold only in its own import of the texts, so its wording decides.
-            use = _number(row, where) if row.get("use") else None
-            found = use if use is not None and finder.fits(use, anchor) else finder.find(anchor)
+            found = finder.find_quoted(anchor, _number(row, where) if row.get("use") else None)
             ids, into = [] if found is None else [found], labels
             not_found += [] if ids else [str(line)]
         elif row.get("use"):
