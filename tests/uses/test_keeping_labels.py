@@ -215,8 +215,8 @@ def test_an_export_finds_its_passages_in_another_import(banks, write, tmp_path):
 def test_a_row_whose_wording_was_spoilt_is_found_by_its_id(banks, tmp_path):
     senses, path = banks.corpus().senses("bank"), tmp_path / "uses.csv"
     senses.uses().to_csv(path)
-    senses.import_labels(rewritten(path, lambda rows: rows[1].update(before="#NAME?", after="???", sense="river")))
-    assert traced(banks.corpus()) == BANKS | {"zzbq": "river"}
+    senses.import_labels(rewritten(path, lambda rows: rows[1].update(before="#NAME?", after="???", sense="slope")))
+    assert traced(banks.corpus()) == BANKS | {"zzbq": "slope"}
 
 
 def test_the_command_previews_and_replaces(banks, cli, tmp_path):
