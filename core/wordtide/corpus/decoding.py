@@ -163,7 +163,7 @@ def _opens_plainly(data: bytes) -> bool:
 def _detect(data: bytes, most: int) -> str | None:
     import chardet  # most imports never need it
 
-    return (chardet.detect(data, max_bytes=most)["encoding"] or "").lower() or None
+    return (chardet.detect(data, max_bytes=most, prefer_superset=not data.isascii())["encoding"] or "").lower() or None
 
 
 def _first_stray(stream: BinaryIO) -> int | None:

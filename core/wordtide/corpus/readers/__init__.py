@@ -38,6 +38,8 @@ def reader_for(sample: Sample) -> Reader:
     for reader in READERS.values():
         if reader.recognises(sample):
             return reader
+    if sample.root == "ETS":
+        raise WordtideError("It is a text of the Text Creation Partnership in its first markup. Download it as TEI P5.")
     if sample.root:
         raise WordtideError(f"It is XML (<{sample.root}>), but neither a treebank nor TEI, ALTO, PAGE or TCF.")
     if sample.suffix in OLD_DOCUMENTS:

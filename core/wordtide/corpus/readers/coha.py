@@ -27,8 +27,10 @@ from wordtide.corpus.values import ImportValues
 # Each text starts with its number. Newer lists have columns of numbers before the word.
 _NUMBER = re.compile(r"(?<![^\r\n])(?:\d+\t){0,2}(?:@@|##(?=\d{4}))(\d+)(?!\S)")
 _LISTED_WORD = re.compile(r"(?:[^\t]*\t){2,}[^\t]+")
-# Ten words in every two hundred are blotted out with @. Paragraphs, headings and speakers are marked too.
-_BLOTTED, _MARKUP = re.compile(r"(?<!\S)@(?: @)+(?!\S)"), re.compile(r"</?[ph]>|(?<!\S)@[!(]\S+")
+# Ten words in every two hundred are blotted out with @. Paragraphs, headings and speakers are marked too,
+# and q! ends a text.
+_BLOTTED, _MARKUP = re.compile(r"(?<!\S)@(?: @)+(?!\S)"), re.compile(r"</?[phPH]>|(?<!\S)@[!(]\S+|(?<!\S)q!(?!\S)")
+_SPACE_ENTITY = "&nbsp;"
 _BEFORE_A_CLITIC = re.compile(r" (?=(?:n['’]t|['’](?:s|m|d|ll|re|ve))(?!\S))", re.IGNORECASE)
 _STOPS = frozenset(".!?")
 _last_text = last_match(rf"{LINE_END}(?=(?:\d+\t){{0,2}}(?:@@\d+|##\d{{4,}})\s)")
@@ -85,6 +87,7 @@ def _read_list(text: str, first_line: int, numbers_before: int, is_last: bool, s
     for number, line in enumerate(re.split(r"\r\n?|\n", text), first_line):
         cells = line.replace("\0", "").split("\t")
         form, lemma, tag = [*cells[numbers_before:], "", "", ""][:3]
+        form = form.replace(_SPACE_ENTITY, "")
         starts_a_text = _NUMBER.match(line) is not None
         is_word = form.strip() and form != "@" and not starts_a_text and not _MARKUP.fullmatch(form)
         if is_word:

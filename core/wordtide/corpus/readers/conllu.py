@@ -1,10 +1,13 @@
 """Treebanks in CoNLL-U, and in the CoNLL-X that came before it. Each `# newdoc` starts a document."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from wordtide.corpus.decoding import numbered_lines
 from wordtide.corpus.pieces import blocks, last_match, lines_of, numbered, pieces_of
@@ -30,6 +33,9 @@ _ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 _COMMENT = re.compile(r"#\s*(?:meta::|newdoc )?([\w ]+?)\s*[=:]\s*(.*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:(?:[ _]id)?\s*=\s*(.*)|\s*$)", re.IGNORECASE)
 _DESCRIPTIONS = ("author", "title", "genre", "date", "year", "century")
+_OPENS = re.compile(r"^ *#\s*new(doc|par)\b", re.IGNORECASE | re.MULTILINE)
+_LANGUAGE = re.compile(r"^ *#\s*(?:meta::|newdoc |newpar )?lang(?:uage)?\s*[=:] *(.*\S)", re.IGNORECASE | re.MULTILINE)
+_COMMENT_BLOCK = re.compile(r"(?:^ *#.*\n\s*)+", re.MULTILINE)
 _PLACE = re.compile(r"(?:^|\|)(?:[Rr]ef|Cite|CitationHierarchy)=([^|]+)")
 _ANNOTATION = {"manual": MANUAL, "gold": MANUAL, "auto": AUTOMATIC, "automatic": AUTOMATIC}
 # After a word, and before the next sentence's first comment or word.
@@ -78,10 +84,26 @@ def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     return _headers(lines_of(sample.path, settings["encoding"]), sample.path.name)
 
 
+class _Languages(NamedTuple):
+    """Those that were named at the start of the document and of the paragraph, as ParlaMint names them."""
+
+    document: str = ""
+    paragraph: str = ""
+
+    def after(self, comments: str) -> _Languages:
+        """`comments` are those before one sentence."""
+        named = found[1] if (found := _LANGUAGE.search(comments)) else ""
+        opened = [each.lower() for each in _OPENS.findall(comments)]
+        if "doc" in opened:
+            return _Languages("" if "par" in opened else named, named)
+        return self._replace(paragraph=named or self.document) if opened else self
+
+
 class _Sentence:
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         self.comments: dict[str, str] = {}
+        self.comment_lines: list[str] = []
         self._joined, self._joined_until = "", 0
 
     def add_row(self, number: int, row: list[str], word_id: re.Match[str]) -> None:
@@ -101,12 +123,12 @@ class _Sentence:
         cited = self.comments.get("citation_hierarchy") or self.comments.get("reference")
         return cited or (f"sentence {name.rpartition('@')[2]}" if (name := self.comments.get("sent_id")) else "")
 
-    def add_to(self, document: AnnotatedText) -> None:
+    def add_to(self, document: AnnotatedText, language: str) -> None:
         nodes, get = self.nodes, self.comments.get
         if not nodes[0].place:
             nodes = [node._replace(place=f"line {nodes[0].line}") for node in nodes]
         annotation = _ANNOTATION.get((get("annotation") or get("analysis", "")).lower(), "")
-        document.add_sentence(nodes, get("lang") or get("language", ""), annotation)
+        document.add_sentence(nodes, get("lang") or get("language", language), annotation)
 
 
 def _count(path: Path, encoding: str) -> Iterator[int]:
@@ -114,11 +136,14 @@ def _count(path: Path, encoding: str) -> Iterator[int]:
 
 
 def _cut(path: Path, settings: ImportValues, spread: Spread | None) -> Iterator[Piece]:
-    pieces = numbered(pieces_of(path, settings["encoding"], _last_sentence), path.name)
-    return (Piece(partial(_read, path.name, text, line), len(text)) for line, text in pieces)
+    languages = _Languages()
+    for line, text in numbered(pieces_of(path, settings["encoding"], _last_sentence), path.name):
+        yield Piece(partial(_read, path.name, text, line, languages), len(text))
+        if settings["sentence_language"] not in ("", "any"):
+            languages = reduce(_Languages.after, _COMMENT_BLOCK.findall(re.sub(r"\r\n?", "\n", text)), languages)
 
 
-def _read(name: str, text: str, first_line: int, settings: ImportValues) -> Texts:
+def _read(name: str, text: str, first_line: int, languages: _Languages, settings: ImportValues) -> Texts:
     part = SAME
     document, sentence, has_words = AnnotatedText(settings, has_trees=True), _Sentence(), False
     for number, line in numbered_lines(text + "\n#", first_line):
@@ -130,8 +155,11 @@ def _read(name: str, text: str, first_line: int, settings: ImportValues) -> Text
             raise WordtideError(f"“{name}”, line {number}, {fault}.")
         # By the numbering and not by empty lines, which editors drop and double.
         if sentence.nodes and (line.startswith("#") or (word_id and word_id[1] in ("0", "1") and word_id[2] != ".")):
-            sentence.add_to(document)
+            languages = languages.after("\n".join(sentence.comment_lines))
+            sentence.add_to(document, languages.paragraph)
             sentence = _Sentence()
+        if line.startswith("#"):
+            sentence.comment_lines.append(line)
         if word_id:
             sentence.add_row(number, row, word_id)
             has_words = True

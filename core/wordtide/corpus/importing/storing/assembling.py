@@ -176,6 +176,11 @@ class Assembler:
         if (file := self._file) and not file.has_failed:
             self._end_document(file)
             self._pass_over(file, len(file.source.headers))
+            is_explained = any(each.kind in (SKIPPED, ALREADY_THERE) for each in self.findings[file.findings_before :])
+            if len(self.documents) == file.documents_before and not is_explained:
+                name = file.source.name
+                detail = f"“{name.rpartition('/')[2]}” gave no document, because none of its parts has words to read."
+                self.findings.append(Finding(SKIPPED, name, detail))
 
     def _fail(self, file: _File, fault: str) -> None:
         if file.mark:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ _SUBSTANCE = regex.compile(r"[\p{L}\p{N}--\p{Lm}]", regex.V1)
 _GREEK = regex.compile(r"\p{Greek}")
 _NO_LEMMA = frozenset({"", "_", "-", "?", "???", "other", "unknown", "UNKNOWN", "<unknown>", "None", "@card@", "punc1"})
 _CLOSING, _OPENING = frozenset(",.;:!?··;)]}”»"), frozenset("([{“«")
-_LANGUAGE_CODES = {"lat": "la", "latin": "la", "greek": "grc", "eng": "en", "deu": "de", "ger": "de", "fra": "fr"}
+_OWN_LANGUAGE_CODES = {"greek": "grc", "ancient greek": "grc", "grc": "grc"}
 
 
 class Node(NamedTuple):
@@ -45,9 +45,18 @@ def _shown(form: str) -> tuple[str, bool]:
     return unicodedata.normalize("NFC", form), _SUBSTANCE.search(form) is not None
 
 
+@cache
 def language_code(name: str) -> str:
+    """The shortest code of a language that is given by any code, with any region, or by its English name."""
     name = name.strip().lower()
-    return _LANGUAGE_CODES.get(name, name)
+    if name in _OWN_LANGUAGE_CODES or name in ("", "any"):
+        return _OWN_LANGUAGE_CODES.get(name, name)
+    from babel import Locale
+    from babel.core import get_global
+
+    by_name = {english.lower(): code for code, english in Locale("en").languages.items()}
+    code = by_name.get(name) or get_global("language_aliases").get(name) or name
+    return str(regex.split("[-_]", code)[0])
 
 
 class AnnotatedText:
@@ -86,7 +95,8 @@ class AnnotatedText:
         if self._language in ("", "any"):
             return True
         if language:
-            return language_code(language) == self._language
+            is_modern_greek = language.strip().lower() == "greek" and self._language == "el"
+            return is_modern_greek or language_code(language) == self._language
         is_greek = 2 * sum(_GREEK.search(node.form) is not None for node in nodes) >= len(nodes)
         return is_greek == (self._language in ("grc", "el"))
 

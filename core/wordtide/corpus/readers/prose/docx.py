@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.prose.package import Package, opened_package
 from wordtide.corpus.readers.prose.reading import prose_reader
-from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.readers.prose.text import Prose, without_note_marks
 from wordtide.corpus.values import ImportValues
 
 _RELATIONS, _USUAL_BODY = "_rels/.rels", "word/document.xml"
@@ -45,7 +45,15 @@ def _text(element: Element) -> str:
     if element.tag == "r" and _is_hidden(element):
         return ""
     inner = "".join(_text(child) for child in element if child.tag not in _NOT_TEXT)
+    if element.tag == "r" and _value(element, "rPr/vertAlign") == "superscript":
+        return without_note_marks(inner)
     return f"\n{inner}\n" if element.tag == "p" else _CHARACTERS.get(element.tag, inner)  # a text box has paragraphs
+
+
+def _is_drop_cap(paragraph: Element) -> bool:
+    """Word stores a large initial as a paragraph of its own, before the rest of its word."""
+    frame = paragraph.find("pPr/framePr")
+    return frame is not None and frame.get("w:dropCap") in ("drop", "margin")
 
 
 def _paragraphs(element: Element) -> Iterator[Element]:
@@ -69,7 +77,13 @@ def _load(path: Path, settings: ImportValues) -> Prose:
         heading = re.fullmatch(r"heading ?(\d)", names.get(style, style), re.IGNORECASE)
         return int(heading[1]) if heading else 0
 
-    return Prose.of_paragraphs((_text(paragraph), level(paragraph)) for paragraph in _paragraphs(body))
+    paragraphs, initial = [], ""
+    for paragraph in _paragraphs(body):
+        text = initial + _text(paragraph).strip("\n")
+        initial = text if _is_drop_cap(paragraph) else ""
+        if not initial:
+            paragraphs.append((text, level(paragraph)))
+    return Prose.of_paragraphs([*paragraphs, (initial, 0)])
 
 
 def _opening(sample: Sample) -> str:

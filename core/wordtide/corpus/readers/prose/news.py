@@ -16,10 +16,20 @@ _NEXIS_END = re.compile(r"End of Document|Ende des Dokuments|Fin du document")
 _FIELD = re.compile(r"([^\W\d_][\w -]{1,24}):[ \xa0]*(.*)")
 _AFTER_THE_TEXT = re.compile(
     r"(?:LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|DOCUMENT-TYPE|JOURNAL-CODE|GRAPHIC|SUBJECT|CORRECTION(?:-DATE)?|URL|UPDATE"
-    r"|SPRACHE|GRAFIK|PUBLIKATIONSTYP|LANGUE|DATE-CHARGEMENT|TYPE-PUBLICATION|Load-Date):.*|(?:Classification|Graphic)"
+    r"|SPRACHE|GRAFIK|PUBLIKATIONSTYP|LANGUE|DATE-CHARGEMENT|TYPE-PUBLICATION|Load-Date|Correction-Date):.*"
+    r"|[A-ZÄÉÖÜ][A-ZÄÉÖÜ -]{2,24}: [^a-z]*\((?:[5-9]\d|100)%\);?[^a-z]*"  # the index terms, in any language
+    r"|Classification|Graphic|Correction"
 )
-_BEFORE_THE_TEXT = re.compile(r"(?:DATELINE|HIGHLIGHT|BYLINE|SECTION|EDITION|ORIGINE-DEPECHE|AUTOR|RUBRIK):.*")
-_KEPT_FIELDS = {"byline": "author", "autor": "author", "auteur": "author", "section": "section", "rubrik": "section"}
+_BEFORE_THE_TEXT = re.compile(
+    r"(?:DATELINE|HIGHLIGHT|BYLINE|HEADLINE|SECTION|EDITION|ORIGINE-DEPECHE|AUTEUR|RUBRIQUE|ENCART|TITRE|AUTOR|RUBRIK):.*"
+)
+_BODY_LABEL = re.compile(r"(?:BODY|TEXTE-ARTICLE):\s*")
+_CORRECTED = re.compile(r"[-; ]*Correction Appended$")
+_KEPT_FIELDS = {
+    **dict.fromkeys(("byline", "autor", "auteur"), "author"),
+    **dict.fromkeys(("section", "rubrik", "rubrique"), "section"),
+    **dict.fromkeys(("headline", "titre"), "title"),
+}
 _LENGTH_FIELDS = ("length", "länge", "longueur", "lengte")
 _COPYRIGHT = re.compile(r"(?:Copyright|©|\([cC]\))")
 _PAGE_NUMBER = re.compile(r"(?:Page|Seite) \d+ (?:of|von|sur) \d+(?:\s*©.*Factiva.*)?|© \d+ Factiva.*")
@@ -30,6 +40,10 @@ _FACTIVA_LENGTH = re.compile(rf"(?:WC\s+)?\d[\d,. ]*{_WORDS}")
 _FACTIVA_TAG = re.compile(
     r"(SE|HD|BY|CR|WC|PD|ET|SN|SC|ED|PG|VOL|LA|CY|LP|TD|CT|RF|ART|CO|IN|NS|RE|IPC|IPD|PUB)(?:\t\s*(.*))?"
 )
+_BY = ("By ", "Von ", "Par ")
+_NAMES = re.compile(r"(?:[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){1,3}(?:, | and |, and |$)){2,}")
+_SMALL_WORDS = frozenset({"of", "the", "and", "&", "plc"})
+_COMPANY_ENDINGS = ("Inc.", "Ltd.", "Co.", "Corp.", "L.P.", "S.A.")
 _HEAD_LINES = 12
 
 
@@ -96,12 +110,15 @@ def _old_nexis(blocks: list[str]) -> Article:
     start = (lengths or known[-1:] or [dated + 1])[0] + 1
     while start < len(blocks) and _BEFORE_THE_TEXT.match(blocks[start]):
         start += 1
+    sources = [block for block in head[: max(dated, 0)] if not _COPYRIGHT.match(block)]
     fields = {
         "date": _date_in(head[dated]) if dated >= 0 else "",
-        "source": head[0] if dated > 0 else "",
+        "source": next(iter(sources), ""),
         "title": " ".join(" ".join(blocks[dated + 1 : known[0] if known else start]).split()),
     }
     body = _body(blocks[start:])
+    if body and (label := _BODY_LABEL.match(body[0])):
+        body = list(filter(None, [body[0][label.end() :], *body[1:]]))
     if body and _COPYRIGHT.match(body[-1]):
         body.pop()
     return Article(fields | _labelled(blocks[:start]), "\n\n".join(body))
@@ -113,14 +130,20 @@ def _nexis_uni(lines: list[str]) -> Article:
     notices = [place for place in range(start) if _COPYRIGHT.match(lines[place])]
     end = notices[-1] if notices else start
     dated = next((place for place in range(end - 1, max(end - _HEAD_LINES, -1), -1) if _date_in(lines[place])), -1)
-    fields = {
-        "date": _date_in(lines[dated]) if dated >= 0 else "",
-        "source": lines[dated - 1] if dated > 0 else "",
-        "title": lines[dated - 2] if dated > 1 else "",
-    }
+    above = list(filter(None, (_CORRECTED.sub("", line) for line in lines[: end if dated < 0 else dated])))
+    title, source = ["", "", *above][-2:] if dated >= 0 or notices else ("", "")
+    date = _date_in(lines[dated]) if dated >= 0 else _likely_date(lines[end] if notices else "", lines[start:])
+    fields = {"date": date, "source": source, "title": title}
     # A PDF repeats the headline at the head of each page.
     body = [line for line in _body(lines[start + 1 :]) if line != fields["title"]]
     return Article(fields | _labelled(lines[max(dated, 0) : start]), "\n".join(body))
+
+
+def _likely_date(notice: str, lines: Sequence[str]) -> str:
+    """For an undated article: the day on which Nexis took it in, if in the year of its copyright, or that year."""
+    year = found[0] if (found := re.search(r"\b(?:19|20)\d\d\b", notice)) else ""
+    loaded = next((line.partition(":")[2].strip() for line in lines if _label(line) == "load-date"), "")
+    return loaded if year and year in loaded and try_date(loaded) else year
 
 
 def _factiva(lines: list[str], last_line: str) -> Article:
@@ -132,14 +155,18 @@ def _factiva(lines: list[str], last_line: str) -> Article:
         body = tagged.get("LP", []) + tagged.get("TD", [])
     else:
         length = next(iter(_places(_FACTIVA_LENGTH, lines)), -1)
-        before, after = lines[max(length - 2, 0) : max(length, 0)], lines[length + 1 :]
-        author = before.pop() if len(before) > 1 and _is_byline(before[-1], before[0]) else ""
+        before, after = lines[max(length - 3, 0) : max(length, 0)], lines[length + 1 :]
+        if len(before) == 3 and before[1].startswith(_BY):
+            before.pop()  # a credit, such as “Special to The Times”
+        author = before.pop() if len(before) > 1 and _is_byline(before[-1], before[-2]) else ""
         head = [line for line in after[:_HEAD_LINES] if not re.fullmatch(r"\d\d?:\d\d.*", line)]
         date, source = [*head, "", ""][:2] if length >= 0 else ("", "")
         fields = {"date": _date_in(date), "source": source, "title": "".join(before[-1:]), "author": author}
         notices = [place for place, line in enumerate(after[:_HEAD_LINES]) if _COPYRIGHT.search(line[:60])]
         short = takewhile(lambda line: len(line.split()) < 6 and not line.endswith("."), after[:_HEAD_LINES])
         body = after[notices[0] + 1 if notices else len(list(short)) :]
+        if len(body) > 1 and _is_publisher(body[-1]):
+            body.pop()
     fields["author"] = re.sub(r"^(?:By|Von|Par) ", "", fields["author"])
     if not try_date(fields["date"]) and (number := _FACTIVA_END.fullmatch(last_line)):
         fields["date"] = number[1]
@@ -149,7 +176,14 @@ def _factiva(lines: list[str], last_line: str) -> Article:
 def _is_byline(line: str, above: str) -> bool:
     words = line.split()
     is_a_name = len(words) < 5 and all(word[0].isupper() for word in words) and len(above) > len(line)
-    return line.startswith(("By ", "Von ", "Par ")) or is_a_name
+    return line.startswith(_BY) or is_a_name or _NAMES.fullmatch(line[:300]) is not None
+
+
+def _is_publisher(line: str) -> bool:
+    """Factiva names the publisher after the last paragraph."""
+    words = line.split()
+    is_a_name = len(words) <= 10 and all(word in _SMALL_WORDS or not word[0].islower() for word in words)
+    return is_a_name and (line[-1].isalpha() or line.endswith((")", *_COMPANY_ENDINGS)))
 
 
 def _tagged(lines: Sequence[str]) -> Iterator[tuple[str, list[str]]]:

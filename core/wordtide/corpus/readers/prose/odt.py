@@ -10,7 +10,7 @@ from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.common.xml_tree import parse_xml
 from wordtide.corpus.readers.prose.package import opened_package
 from wordtide.corpus.readers.prose.reading import prose_reader
-from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.readers.prose.text import Prose, without_note_marks
 from wordtide.corpus.values import ImportValues
 
 _NOT_TEXT = frozenset(
@@ -43,12 +43,26 @@ def _paragraphs(element: Element) -> Iterator[tuple[str, int]]:
             yield from _paragraphs(child)
 
 
+def _drop_note_marks(root: Element) -> None:
+    """Those that were typed as superscripts. A real note is an element of its own."""
+    raised = {
+        style.get("style:name")
+        for style in root.iter("style")
+        for properties in style.iterfind("text-properties")
+        if re.match("super|[1-9]", properties.get("style:text-position", ""))
+    }
+    for span in root.iter("span"):
+        if span.text and span.get("text:style-name") in raised:
+            span.text = without_note_marks(span.text)
+
+
 def _load(path: Path, settings: ImportValues) -> Prose:
     if path.suffix.lower() == ".fodt":
         root = parse_xml(path.name, read_text(path, settings["encoding"])[0]).root
     else:
         with opened_package(path, "Open it in LibreOffice, and save it again.") as package:
             root = package.xml("content.xml")
+    _drop_note_marks(root)
     return Prose.of_paragraphs(each for body in root.iterfind("body") for each in _paragraphs(body))
 
 

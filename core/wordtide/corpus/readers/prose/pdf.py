@@ -1,12 +1,14 @@
 """PDF files that have a text layer."""
 
-import re
 import threading
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from wordtide.corpus.readers.base import Sample
+from wordtide.corpus.readers.prose import news
+from wordtide.corpus.readers.prose.pages import is_garbled, without_running_heads
+from wordtide.corpus.readers.prose.pdf_text import page_text
 from wordtide.corpus.readers.prose.reading import prose_reader
 from wordtide.corpus.readers.prose.text import Prose
 from wordtide.corpus.report_lines import PART_SKIPPED
@@ -15,6 +17,7 @@ from wordtide.errors import WordtideError, some_of
 
 MAX_PAGES = 20_000
 _LEAST_LETTERS = 20  # a scan may still carry a page number or a library's stamp
+_LEAST_READABLE_SHARE = 0.25  # the rest is likely on pages too short to be judged
 _PICTURE = 3
 _one_at_a_time = threading.Lock()  # PDFium is not safe on threads
 
@@ -30,8 +33,7 @@ def _pages(path: Path, until_text: bool = False) -> list[tuple[str, bool]]:
                 raise WordtideError(f"“{path.name}” has more than {MAX_PAGES:,} pages, which is the limit. Split it.")
             for number in range(len(document)):
                 with closing(document[number]) as page, closing(page.get_textpage()) as layer:
-                    # PDFium marks a hyphen at a line's end with one of these two characters.
-                    text = re.sub("[\x02\ufffe]", "-\n", layer.get_text_range())
+                    text = page_text(layer)
                     bare = sum(map(str.isalpha, text)) < _LEAST_LETTERS
                     pages.append((text, bare and any(page.get_objects([_PICTURE]))))
                 if until_text and not bare:
@@ -54,7 +56,18 @@ def _load(path: Path, settings: ImportValues) -> Prose:
     pages = _pages(path)
     scanned = some_of(str(number) for number, (_, is_picture) in enumerate(pages, 1) if is_picture)
     remarks = [(PART_SKIPPED, f"These pages are pictures with no text layer: {scanned}.")] if scanned else []
-    return replace(Prose.of_pages(text for text, _ in pages), remarks=remarks)
+    texts = ["" if is_garbled(text) else text for text, _ in pages]
+    if garbled := [str(number + 1) for number, (text, _) in enumerate(pages) if text != texts[number]]:
+        if sum(map(len, texts)) < _LEAST_READABLE_SHARE * sum(len(text) for text, _ in pages):
+            raise WordtideError(
+                f"The text layer of “{path.name}” is unreadable: its fonts do not say which letters they draw. Run it "
+                "through text recognition (OCR) first."
+            )
+        remarks.append((PART_SKIPPED, f"The text layer of these pages is unreadable: {some_of(garbled)}."))
+    # An export of news is divided by just such lines as recur at the edges of pages.
+    if not news.articles("\n".join(texts)):
+        texts = without_running_heads(texts)
+    return replace(Prose.of_pages(texts), remarks=remarks)
 
 
 PDF = prose_reader(

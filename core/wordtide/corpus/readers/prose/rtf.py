@@ -6,12 +6,45 @@ from pathlib import Path
 from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.prose.reading import prose_reader
-from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.readers.prose.text import Prose, without_note_marks
 from wordtide.corpus.values import ImportValues
 from wordtide.errors import WordtideError
 
 # The library would add a link's address to its text, and read a picture's megabytes one digit at a time.
 _LINK, _PICTURE_DATA = re.compile(r"\bHYPERLINK\b"), re.compile(r"(?:[0-9a-fA-F]{64,}+\s*+)++")
+_TOKEN = re.compile(r"\\([a-z]+)(-?\d+)? ?|\\'[0-9a-fA-F]{2}|\\.|[{}]|[^\\{}]+", re.DOTALL)
+_DEFAULT_FONT = re.compile(r"\\deff(\d+)")
+_HIDING = frozenset({"deleted", "v"})
+_RAISED = "super"
+
+
+def _as_shown(source: str) -> str:
+    """The RTF without deleted text, hidden text and note marks, and with the font that `\\plain` restores.
+
+    The library follows no character formatting.
+    """
+    font = found[1] if (found := _DEFAULT_FONT.search(source)) else "0"
+    formats = [frozenset[str]()]
+    kept = []
+    for token in _TOKEN.finditer(source):
+        text, word = token[0], token[1]
+        if text == "{":
+            formats.append(formats[-1])
+        elif text == "}":
+            formats = formats[:-1] or formats
+        elif word == "plain":
+            formats[-1] = frozenset()
+            text = f"\\f{font} "
+        elif word in (*_HIDING, _RAISED):
+            formats[-1] = formats[-1] - {word} if token[2] == "0" else formats[-1] | {word}
+        elif word in ("nosupersub", "sub"):
+            formats[-1] -= {_RAISED}
+        elif word in (None, "u") and text != "\\*" and formats[-1] & _HIDING:
+            text = ""
+        elif text[0] != "\\" and _RAISED in formats[-1]:
+            text = without_note_marks(text)
+        kept.append(text)
+    return "".join(kept)
 
 
 def _recognises(sample: Sample) -> bool:
@@ -23,7 +56,8 @@ def _load(path: Path, settings: ImportValues) -> Prose:
 
     source = _PICTURE_DATA.sub("", _LINK.sub("", read_text(path, settings["encoding"])[0]))
     try:
-        text = rtf_to_text(source).encode("utf-16", "surrogatepass").decode("utf-16")  # it leaves pairs in halves
+        # The library leaves surrogate pairs in halves.
+        text = rtf_to_text(_as_shown(source)).encode("utf-16", "surrogatepass").decode("utf-16")
     except (ValueError, LookupError, TypeError) as error:
         raise WordtideError(f"“{path.name}” is damaged RTF. Open it in a word processor, and save it again.") from error
     return Prose.of_paragraphs((line, 0) for line in text.replace("|", "\t").split("\n"))  # | ends a table's cell

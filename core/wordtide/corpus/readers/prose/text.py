@@ -13,6 +13,12 @@ from wordtide.corpus.readers.base import Heading
 Span = tuple[int, int]
 _LINE_END = re.compile(r"\r\n?|\n")
 _LONGEST_TITLE = 80
+_NOTE_MARK = re.compile(r"[\d,*†‡§\[\]()–-]+")
+
+
+def without_note_marks(superscript: str) -> str:
+    """A superscript's text, unless that is a footnote's mark. The letters of “1st” and “Mlle” stay."""
+    return superscript if any(map(str.isalpha, superscript)) else _NOTE_MARK.sub("", superscript)
 
 
 @dataclass(frozen=True)

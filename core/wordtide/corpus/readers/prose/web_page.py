@@ -9,7 +9,7 @@ from typing import Any
 from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.base import Sample
 from wordtide.corpus.readers.prose.reading import prose_reader
-from wordtide.corpus.readers.prose.text import Prose
+from wordtide.corpus.readers.prose.text import Prose, without_note_marks
 from wordtide.corpus.values import ImportValues
 
 _NOT_TEXT = frozenset(
@@ -68,6 +68,8 @@ def paragraphs(page: Any) -> Iterator[tuple[str, int]]:
             pieces.append(node.text_content if preformatted else _SPACE.sub(" ", node.text_content))
         elif tag == "br":
             pieces.append("\n")
+        elif tag == "sup" and not any(map(str.isalpha, node.text())):
+            pieces.append(without_note_marks(_SPACE.sub(" ", node.text())))
         elif node is None:  # the end of a block
             yield "".join(pieces), level
             pieces.clear()

@@ -19,8 +19,16 @@ from wordtide.errors import WordtideError
 
 _HYPHENS = "-‐‑⸗¬\u00ad="
 _NOT_THE_TEXT = re.compile(r"header|footer|page-number|catch-word|signature-mark|marginalia|footnote(?:-continued)?")
+_NOT_THE_MAIN_ZONE = re.compile(
+    r"(?:RunningTitle|Numbering|QuireMarks|MarginText|Stamp|Seal|Graphic|Digiti[sz]ationArtefact)Zone\b.*"
+)
+"""In the SegmOnto vocabulary, which eScriptorium and Kraken use."""
 _STRUCTURE = re.compile(r"structure \{type:([\w-]+)")  # Transkribus's way to say it
 _HOCR_LINES = ".ocr_line, .ocrx_line, .ocr_header, .ocr_textfloat, .ocr_caption"
+
+
+def _is_beside_the_text(kind: str) -> bool:
+    return bool(_NOT_THE_TEXT.fullmatch(kind) or _NOT_THE_MAIN_ZONE.fullmatch(kind))
 
 
 def _alto_line(line: Element) -> str:
@@ -32,15 +40,20 @@ def _alto_line(line: Element) -> str:
         elif element.tag == "String":
             words.append(element.get("CONTENT", ""))
     strings = line.findall("String")
-    is_broken = strings and (line[-1].tag == "HYP" or strings[-1].get("SUBS_TYPE") == "HypPart1")
     text = " ".join(filter(None, words))
+    if len(words) > 1 and words[-1] in tuple(_HYPHENS) and words[-2][-1:].isalpha():  # it was recognised as a word
+        return text[:-2] + words[-1]
+    is_broken = strings and (line[-1].tag == "HYP" or strings[-1].get("SUBS_TYPE") == "HypPart1")
     return text.rstrip(_HYPHENS) + "-" if is_broken and not strings[-1].get("SUBS_CONTENT") else text
 
 
 def _alto_pages(root: Element) -> Iterator[str]:
-    """The margins hold running heads and the scanner's stamps."""
+    """The margins hold running heads and the scanner's stamps, and so do the zones that are labelled so."""
+    tags = (tag for listed in root.iterfind("Tags") for tag in listed)
+    left_out = {tag.get("ID") for tag in tags if _is_beside_the_text(tag.get("LABEL", ""))}
     for page in root.iter("Page"):
         blocks = (block for area in page if not area.tag.endswith("Margin") for block in area.iter("TextBlock"))
+        blocks = (block for block in blocks if left_out.isdisjoint(block.get("TAGREFS", "").split()))
         yield "\n\n".join("\n".join(filter(None, map(_alto_line, block.iter("TextLine")))) for block in blocks)
 
 
@@ -61,7 +74,7 @@ def _page_xml_pages(root: Element) -> Iterator[str]:
 
     def is_text(region: Element) -> bool:
         custom = _STRUCTURE.search(region.get("custom", ""))
-        return not _NOT_THE_TEXT.fullmatch(region.get("type") or (custom[1] if custom else ""))
+        return not _is_beside_the_text(region.get("type") or (custom[1] if custom else ""))
 
     for page in root.iter("Page"):
         listed = (each for order in page.iterfind("ReadingOrder") for each in in_order(order) if each)

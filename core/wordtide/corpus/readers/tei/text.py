@@ -85,7 +85,7 @@ class _Extractor:
         tag = element.tag
         if tag == "gap" and (letters := _lost_letters(element)):
             self._write(LOST_LETTER * letters)
-        elif tag in _NOT_THE_AUTHORS:
+        elif tag in _NOT_THE_AUTHORS or _is_note_mark(element):
             self._part(" " if tag in _BETWEEN_WORDS else "")
         elif tag == "w":
             self._word(element, depth, quoted)
@@ -158,7 +158,7 @@ class _Extractor:
 
     def _repeats_the_edition(self, division: Element) -> bool:
         """EpiDoc may give an inscription again, lemmatised or in other letters."""
-        main = min(self._editions, key=lambda each: each.get("subtype") != "primary")
+        main = min(self._editions, key=_unfitness)
         is_alike = all(division.get(name) == main.get(name) for name in ("subtype", "xml:lang"))
         return division is not main and not (is_alike and division.get("n") != main.get("n"))
 
@@ -210,6 +210,18 @@ class _Extractor:
     def _join(self) -> None:
         self.pieces[-1] = ["".join(self.pieces[-1]).rstrip().rstrip(_HYPHENS)]
         self._joining = True
+
+
+def _unfitness(edition: Element) -> tuple[bool, bool, bool]:
+    """Orders an inscription's editions. Empty ones come last, after diplomatic ones, which divide no words."""
+    kind = edition.get("subtype", "").lower()
+    texts = (text for child in edition if child.tag not in _NOT_THE_AUTHORS for text in child.itertext())
+    return not any(map(str.isalpha, "".join([edition.text or "", *texts]))), kind == "diplomatic", kind != "primary"
+
+
+def _is_note_mark(element: Element) -> bool:
+    is_raised = element.tag == "hi" and "sup" in element.get("rend", element.get("rendition", "")).lower()
+    return is_raised and not len(element) and (element.text or "").isdecimal()
 
 
 def _lost_letters(gap: Element) -> int:

@@ -1,0 +1,70 @@
+"""What is no text on a PDF's pages: running heads, page numbers, and the gibberish of a font without a map."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+import regex
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]*(?:(?:[Pp]age|Seite|p\.) )?(?:\d{1,4}|[ivx]{1,6})(?: (?:of|von|sur|/) \d+)?[-–—\]) ]*"
+)
+_NOT_A_LETTER = regex.compile(r"\P{L}+")
+_EDGE_LINES = 2
+_LONGEST_HEAD = 120
+_FEWEST_PAGES = 3
+_MOST_PAGES_APART = 2
+"""Left and right pages often have different heads."""
+
+_UNMAPPED = regex.compile(r"[\p{Co}\p{Cn}\ufffd\x00-\x08\x0e-\x1f]")
+_FEWEST_JUDGED_LETTERS = 150
+_MOST_UNMAPPED_SHARE = 0.3
+_LEAST_VOWEL_SHARE = 0.22
+"""Languages in the Latin alphabet have about 35 to 50%. Glyph numbers that are read as characters have about 15%."""
+
+
+def without_running_heads(pages: Sequence[str]) -> list[str]:
+    """The pages without their numbers, and without the lines that recur at the edges of neighbouring pages."""
+    lines = [[line for line in re.split(r"\r\n?|\n", page) if line.strip()] for page in pages]
+    found_on = defaultdict(set)
+    for number, own in enumerate(lines):
+        for line in (*own[:_EDGE_LINES], *own[-_EDGE_LINES:]):
+            found_on[_key(line)].add(number)
+
+    def is_head(line: str, number: int) -> bool:
+        others = found_on[_key(line)]
+        has_neighbour = any(
+            number + step in others for step in range(-_MOST_PAGES_APART, _MOST_PAGES_APART + 1) if step
+        )
+        recurs = bool(_key(line)) and len(line) <= _LONGEST_HEAD and len(others) >= _FEWEST_PAGES and has_neighbour
+        return recurs or _PAGE_NUMBER.fullmatch(line.strip()) is not None
+
+    cleaned = []
+    for number, (page, own) in enumerate(zip(pages, lines, strict=True)):
+        first, end = 0, len(own)
+        while first < min(_EDGE_LINES, end) and is_head(own[first], number):
+            first += 1
+        while end > max(len(own) - _EDGE_LINES, first) and is_head(own[end - 1], number):
+            end -= 1
+        cleaned.append("\n".join(own[first:end]) if 0 < end - first < len(own) else page)
+    return cleaned
+
+
+def _key(line: str) -> str:
+    return str(_NOT_A_LETTER.sub("", line).casefold())
+
+
+def is_garbled(page: str) -> bool:
+    """Whether a page's text is mostly characters without a meaning, or capitals that no language could pronounce."""
+    shown = "".join(page.split())
+    if len(shown) < _FEWEST_JUDGED_LETTERS:
+        return False
+    if len(_UNMAPPED.findall(shown)) > _MOST_UNMAPPED_SHARE * len(shown):
+        return True
+    latin = re.sub("[^A-Za-z]+", "", unicodedata.normalize("NFD", shown))
+    if len(latin) < max(_FEWEST_JUDGED_LETTERS, len(shown) / 2):
+        return False
+    # Transliterated Semitic and Egyptian have few vowels too, but are in lower case.
+    is_capitals = 2 * sum(map(str.isupper, latin)) > len(latin)
+    return is_capitals and len(re.findall("[AEIOUYaeiouy]", latin)) < _LEAST_VOWEL_SHARE * len(latin)

@@ -1,0 +1,101 @@
+"""A PDF page's text as a person reads it. PDFium's own is mended where the places of the characters contradict it."""
+
+import ctypes
+import unicodedata
+from typing import Any, NamedTuple
+
+import regex
+
+_COMBINING = {
+    **dict.fromkeys("ˆ^", "\N{COMBINING CIRCUMFLEX ACCENT}"),
+    "`": "\N{COMBINING GRAVE ACCENT}",
+    "~": "\N{COMBINING TILDE}",
+    "ˉ": "\N{COMBINING MACRON}",
+    "ˇ": "\N{COMBINING CARON}",
+    **{accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´¨˜¯˘˙˚˝¸˛"},
+}
+_ACCENTS = regex.escape("".join(_COMBINING))
+_SUSPECT = regex.compile(
+    rf"(?P<accent>[{_ACCENTS}])"
+    r"|(?<=f[filt]|Th|[ﬀ-ﬆ])(?P<space> )(?=\p{Ll})"
+    r"|(?<=\p{L})(?P<trailing>\d{1,3}(?:,\d{1,3})*)(?!\d)"
+    r"|(?<![\p{L}\d])(?P<leading>\d{1,3})(?=\p{L})"
+)
+_LINE_END_HYPHEN = regex.compile("[\x02\ufffe]")
+_LEAST_GAP_EMS = 0.1
+_LEAST_RISE_EMS = 0.15
+_MOST_RISE_EMS = 0.7
+
+
+class _Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+class _Characters:
+    """Where the characters of a page's text stand."""
+
+    def __init__(self, layer: Any) -> None:
+        from pypdfium2 import raw
+
+        self._layer = layer
+        self._raw = raw
+
+    def _index(self, place: int) -> int:
+        return max(int(self._raw.FPDFText_GetCharIndexFromTextIndex(self._layer, place)), 0)
+
+    def ink(self, place: int) -> _Box:
+        return _Box(*self._layer.get_charbox(self._index(place)))
+
+    def body(self, place: int) -> _Box:
+        """The box of the font's full height and the character's full advance."""
+        return _Box(*self._layer.get_charbox(self._index(place), loose=True))
+
+    def baseline(self, place: int) -> float:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        self._raw.FPDFText_GetCharOrigin(self._layer, self._index(place), x, y)
+        return y.value
+
+    def is_over(self, accent: int, letter: int) -> bool:
+        mark, base = self.ink(accent), self.body(letter)
+        return base.left < (mark.left + mark.right) / 2 < base.right
+
+    def are_adjacent(self, first: int, second: int) -> bool:
+        own, other = self.body(first), self.body(second)
+        return abs(other.left - own.right) < _LEAST_GAP_EMS * (own.top - own.bottom)
+
+    def is_raised(self, digit: int, letter: int) -> bool:
+        body = self.body(letter)
+        rise = self.baseline(digit) - self.baseline(letter)
+        return _LEAST_RISE_EMS * (body.top - body.bottom) < rise < _MOST_RISE_EMS * (body.top - body.bottom)
+
+
+def page_text(layer: Any) -> str:
+    """With accents on their letters, no space after a ligature inside a word, and no footnote marks."""
+    text = layer.get_text_range()
+    characters = _Characters(layer)
+    changed: dict[int, str] = {}
+    # PDFium counts a character beyond the first plane twice, which would shift every place after it.
+    suspects = _SUSPECT.finditer(text) if max(text, default="") <= "\uffff" else ()
+    for found in suspects:
+        start, end = found.span()
+        if found["accent"]:
+            changed |= _accented(text, start, characters)
+        elif found["space"]:
+            changed |= {start: ""} if characters.are_adjacent(start - 1, end) else {}
+        elif characters.is_raised(start, start - 1 if found["trailing"] else end):
+            changed |= dict.fromkeys(range(start, end), "")
+    if changed:
+        text = "".join(changed.get(place, character) for place, character in enumerate(text))
+    return str(_LINE_END_HYPHEN.sub("-\n", text))
+
+
+def _accented(text: str, accent: int, characters: _Characters) -> dict[int, str]:
+    """The changes that put a loose accent on the letter that it stands over, if there is one. TeX draws them so."""
+    for letter in (accent + 1, accent - 1):
+        if 0 <= letter < len(text) and text[letter].isalpha() and characters.is_over(accent, letter):
+            base = {"ı": "i", "ȷ": "j"}.get(text[letter], text[letter])
+            return {accent: "", letter: unicodedata.normalize("NFC", base + _COMBINING[text[accent]])}
+    return {}
