@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from wordtide.direction import left_to_right
 from wordtide.project.surface import Result
 from wordtide_app.preferences import recall, remember
 from wordtide_app.theme import GAP, SMALL
@@ -30,8 +31,14 @@ Item = QWidget | QLayout | None
 """In a row or a column, None is a stretch of empty space."""
 
 
+class _Label(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(left_to_right(text))
+
+
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
-    widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    widget = _Label(wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    widget.setText(text)
     if wrap:
         widget.setMinimumWidth(40)  # or one long path or word would force the window wider
     widget.setProperty("role", role)
@@ -40,7 +47,7 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup. This settles it, and lets long ones wrap."""
-    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+    return "<qt>" + html.escape(left_to_right(text)).replace("\n", "<br>") + "</qt>" if text else ""
 
 
 def button(text: str, pressed: Callable[[], object], role: str = "") -> QPushButton:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
 from wordtide.corpus.surface import Quotation
+from wordtide.direction import is_right_to_left, left_to_right
 from wordtide_app.theme import GAP, colours, faded
 
 
@@ -61,10 +62,13 @@ class Excerpts(QTextBrowser):
                 cursor.insertBlock(spaced)
             for text, look in ((each.before, plain), (each.word, marked_format()), (each.after, plain)):
                 cursor.insertText(text, look)
-            if isinstance(each, Quotation) and each.repeat_of:
-                cursor.insertText(f"\N{LINE SEPARATOR}{each.repeat_note}", quiet)
-            if each.source:
-                cursor.insertText(f"\N{LINE SEPARATOR}{each.source}", quiet)
+            notes = [each.repeat_note if isinstance(each, Quotation) else "", each.source]
+            for note in filter(None, notes):
+                if is_right_to_left(each.before + each.word + each.after):
+                    cursor.insertBlock(QTextBlockFormat())  # a paragraph has one direction
+                else:
+                    cursor.insertText("\N{LINE SEPARATOR}", quiet)
+                cursor.insertText(left_to_right(note), quiet)
             for place, action in enumerate(self._actions):
                 cursor.insertText("\N{NO-BREAK SPACE}" * 3 if place else "   ", plain)
                 cursor.insertText(action.replace(" ", "\N{NO-BREAK SPACE}"), _link_format(f"{place}#{number}"))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPlainTextEdit, 
 
 from wordtide import StoredCorpus, WordtideError
 from wordtide.corpus.surface import Quotation, metadata_columns
+from wordtide.direction import is_right_to_left
 from wordtide.uses.surface import checked_pattern, citation_fields, passage, quote
 from wordtide_app.background import Lookup
 from wordtide_app.theme import GAP, MARGIN, SMALL
@@ -16,6 +17,7 @@ from wordtide_app.widgets.excerpts import marked_format
 from wordtide_app.widgets.pinning import flash, pin
 
 _AT_FIRST, _AT_MOST = 40_000, 20_000_000  # bytes on either side
+_JUDGED_LETTERS = 500
 
 
 def with_citation(quotation: Quotation) -> str:
@@ -88,6 +90,12 @@ class DocumentPane(QWidget):
         (before, word, after), reach = answer
         # Inserted in three parts, so that Qt itself counts where the word stands.
         self.text.clear()
+        layout = self.text.document().defaultTextOption()
+        is_mirrored = is_right_to_left(before[-_JUDGED_LETTERS:] + word + after[:_JUDGED_LETTERS])
+        layout.setTextDirection(
+            Qt.LayoutDirection.RightToLeft if is_mirrored else Qt.LayoutDirection.LayoutDirectionAuto
+        )
+        self.text.document().setDefaultTextOption(layout)
         cursor = QTextCursor(self.text.document())
         cursor.beginEditBlock()
         cursor.insertText(before, QTextCharFormat())

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from wordtide import StoredCorpus, Table
 from wordtide.corpus.surface import Quotation
+from wordtide.direction import is_right_to_left, left_to_right
 from wordtide.uses.surface import Hits, passage, quote
 from wordtide_app.theme import GAP, SMALL, colours
 from wordtide_app.widgets.basics import tooltip
@@ -114,14 +115,21 @@ class PassageCell(QStyledItemDelegate):
                 text,
             )
 
+        is_mirrored = is_right_to_left(before + word + after)
         start, width = upper.width() * 43 // 100, QFontMetrics(bold).horizontalAdvance(word)
         gap = font.horizontalAdvance(" ") if before.endswith(" ") else 0
-        left, right = upper.adjusted(0, 0, start - upper.width() - gap, 0), upper.adjusted(start + width, 0, 0, 0)
-        write(
-            whole_words(before.rstrip(), font, left.width(), keep_end=True), left, option.font, palette.text, right=True
+        opening = upper.adjusted(0, 0, start - upper.width() - gap, 0)
+        closing = upper.adjusted(start + width, 0, 0, 0)
+        parts = (
+            (whole_words(before.rstrip(), font, opening.width(), keep_end=True), opening, option.font, palette.text),
+            (word, upper.adjusted(start, 0, 0, 0), bold, palette.accent),
+            (whole_words(after, font, closing.width()), closing, option.font, palette.text),
         )
-        write(word, upper.adjusted(start, 0, 0, 0), bold, palette.accent)
-        write(whole_words(after, font, right.width()), right, option.font, palette.text)
+        direction = Qt.LayoutDirection.RightToLeft if is_mirrored else Qt.LayoutDirection.LeftToRight
+        painter.setLayoutDirection(direction)  # it also mirrors the alignment
+        for text, area, look, colour in parts:
+            write(text, QStyle.visualRect(direction, upper, area), look, colour, right=area is opening)
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         font = QFontMetrics(small)
         if tag:
             taken = font.horizontalAdvance(text := whole_words(tag.text, font, lower.width() * 3 // 5, keep_end=True))
@@ -133,6 +141,6 @@ class PassageCell(QStyledItemDelegate):
             note = font.elidedText(quotation.repeat_note, Qt.TextElideMode.ElideMiddle, lower.width() * 3 // 5)
             write(note, lower, small, palette.text, right=True)
             lower.setRight(lower.right() - font.horizontalAdvance(note) - 2 * GAP)
-        source = whole_words(quotation.source, font, lower.width() - GAP)
-        write(source if source == quotation.source else f"{source} …", lower, small, palette.quiet)
+        source = whole_words(cited := left_to_right(quotation.source), font, lower.width() - GAP)
+        write(source if source == cited else f"{source} …", lower, small, palette.quiet)
         painter.restore()

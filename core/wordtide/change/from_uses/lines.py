@@ -8,6 +8,7 @@ import numpy as np
 from wordtide.change.from_uses.search import Stretches
 from wordtide.change.from_uses.shift import CONTEXTS, Sides
 from wordtide.corpus.words.lexicon import LEFT_OUT
+from wordtide.direction import left_to_right
 from wordtide.uses.contexts import known_ids
 from wordtide.uses.contrast import TypicalContexts, strongest, typical_contexts
 from wordtide.uses.sample import Sample
@@ -24,7 +25,8 @@ class Line(NamedTuple):
 
     def text(self, dated: bool) -> str:
         """Groups without dates get no arrow: neither comes before the other."""
-        return (" → " if dated else " | ").join(", ".join(side) or "…" for side in self) if any(self) else ""
+        sides = (", ".join(side) or "…" for side in self)
+        return left_to_right((" → " if dated else " | ").join(sides)) if any(self) else ""
 
 
 class LineWriter:

@@ -33,6 +33,13 @@ def write_word_file(page: str, title: str, path: Path) -> None:
     document.save(str(path))
 
 
+def _set_right_to_left(paragraph: Any) -> None:
+    """python-docx has no property for it. The element must follow that of the style."""
+    from docx.oxml import OxmlElement
+
+    paragraph.paragraph_format.element.get_or_add_pPr().append(OxmlElement("w:bidi"))
+
+
 class _Converter(HTMLParser):
     def __init__(self, document: Any) -> None:
         super().__init__()
@@ -41,12 +48,16 @@ class _Converter(HTMLParser):
         self._rows: list[list[str]] | None = None
         self._open: list[str] = []
         self._keeps_lines = False
+        self._is_mirrored = False
 
     def handle_starttag(self, tag: str, attributes: list[tuple[str, str | None]]) -> None:
         values = {name: value or "" for name, value in attributes}
         if tag in _STYLES:
             self._paragraph = self._document.add_paragraph(style=_STYLES[tag])
             self._keeps_lines = values.get("class") == "note"
+            self._is_mirrored = values.get("dir") == "rtl"
+            if self._is_mirrored:
+                _set_right_to_left(self._paragraph)
         elif tag == "table":
             self._rows = []
         elif tag == "tr" and self._rows is not None:
@@ -75,6 +86,9 @@ class _Converter(HTMLParser):
             run = self._paragraph.add_run(text)
             run.bold = self._open[-1] == "mark" or None
             run.italic = False if self._open[-1] == "cite" else None
+            if self._is_mirrored and self._open[-1] != "cite":
+                run.font.rtl = True
+                run.font.cs_bold = run.bold
 
     def _add_picture(self, values: dict[str, str]) -> None:
         from docx.image.exceptions import UnrecognizedImageError

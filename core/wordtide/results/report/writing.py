@@ -17,6 +17,7 @@ from wordtide.corpus.partition import in_words
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.corpus.store.documents import span_of
 from wordtide.corpus.words.languages import languages
+from wordtide.direction import is_right_to_left, left_to_right
 from wordtide.disk import replacing
 from wordtide.errors import WordtideError, counted, in_prose, some_of
 from wordtide.files import PathLike
@@ -100,11 +101,13 @@ def _render(project: Store, works: Bibliography) -> str:
     templates = Environment(
         loader=PackageLoader("wordtide_resources", "report"),
         autoescape=True,
+        finalize=lambda value: left_to_right(value) if type(value) is str else value,  # escaped text is left alone
         undefined=StrictUndefined,
         trim_blocks=True,
     )
     return templates.get_template("report.html").render(
         _FOR_TEMPLATES,
+        direction=lambda text: "rtl" if is_right_to_left(text) else "ltr",
         title=project.name,
         today=date.today(),
         notebook=notebook,
