@@ -174,16 +174,12 @@ def test_the_text_column_is_asked_for_when_unclear_and_a_bad_row_is_listed(load)
     assert years(corpus) == {"t.jsonl#row 1": 1850} and "Line 2" in reported(corpus)["Part skipped", "t.jsonl"]
 
 
-def test_a_script_without_spaces_must_be_segmented(load):
+def test_a_script_without_spaces_is_segmented_if_there_is_a_dictionary(load):
     corpus = load(
-        {
-            "a.txt": "学而时习之，不亦说乎？有朋自远方来，不亦乐乎？",
-            "b.txt": "学 而 时 习 之 朋友 远方",
-            "c.txt": "ภาษาไทยเขียนติดกันโดยไม่เว้นวรรค",
-        }
+        {"a.txt": "朋友从远方来了，朋友很高兴。", "b.txt": "ภาษาไทยเขียนติดกัน", "c.txt": "ARMAVIRVMQVECANO" * 20}
     )
-    assert list(years(corpus)) == ["b.txt"]
-    assert all("must be segmented first" in reported(corpus)["File skipped", name] for name in ("a.txt", "c.txt"))
+    assert words(corpus)["朋友"] == 2 and words(corpus)["ภาษา"] == 1
+    assert "has no dictionary" in reported(corpus)["File skipped", "c.txt"]
 
 
 def test_split_text_is_noticed(load):

@@ -19,6 +19,7 @@ from wordtide_app.widgets.basics import tooltip
 from wordtide_app.widgets.table_model import Index
 
 _LETTERS = 130
+_LONGEST_WORD = 24
 _ROOT = QModelIndex()
 
 
@@ -82,11 +83,13 @@ class PassageModel(QAbstractListModel):
 
 
 def whole_words(text: str, font: QFontMetrics, width: int, keep_end: bool = False) -> str:
-    """As much as fits, cut between words."""
+    """As much as fits, cut between words if the script has spaces."""
     cut = font.elidedText(text, Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight, width)
     if cut == text:
         return text
-    return cut[1:].partition(" ")[2] if keep_end else cut[:-1].rpartition(" ")[0]
+    if keep_end:
+        return cut[1:].partition(" ")[2] if " " in cut[: _LONGEST_WORD + 1] else cut[1:]
+    return cut[:-1].rpartition(" ")[0] if " " in cut[-_LONGEST_WORD - 1 :] else cut[:-1]
 
 
 class PassageCell(QStyledItemDelegate):

@@ -1,7 +1,8 @@
 """Finding the words and sentences of a text, and where each stands in it.
 
 Characters are classed by table lookup, all at once. Patterns run only at hyphens, apostrophes and stops,
-which is several times as fast as matching every word.
+which is several times as fast as matching every word. The breaks are those of Unicode's rules (UAX #29), with
+additions for elision, editors' brackets and hyphenation. A test compares them with ICU's.
 """
 
 import re
@@ -18,15 +19,17 @@ import regex
 
 from wordtide.corpus.words.hyphens import Habit, Hyphen, hyphen_at, inside_words
 from wordtide.corpus.words.normalise import LOST_LETTER
+from wordtide.corpus.words.segmenting import UNSPACED_LETTER, word_breaks
 
 LINE_JOINERS = "-‐‑⸗\u00ad¬="
 """Those after which a word may go on beyond a space or a line's end."""
 BETWEEN_TEXTS = "\0"
 
-_UNSEEN, _SPACE, _OTHER, _JOINER, _STOP, _MARK, _DIGIT, _LETTER = range(8)
+_UNSEEN, _SPACE, _OTHER, _JOINER, _STOP, _MARK, _DIGIT, _LETTER, _UNSPACED = range(9)
 _CLASS_PATTERNS = {
     _JOINER: regex.compile(r"[-‐‑⸗\u00ad¬\u2060\u200c\u200d'’᾽᾿\[\]⟦⟧⟨⟩=]"),
-    _STOP: regex.compile(r"[.!?;\u037e\u0387·…]"),  # with the Greek question mark and raised dot
+    _STOP: regex.compile(r"[.!?;\u037e\u0387·…\p{Sentence_Terminal}]"),  # with the Greek question mark and raised dot
+    _UNSPACED: UNSPACED_LETTER,
     _LETTER: regex.compile(r"\p{L}"),
     _DIGIT: regex.compile(r"\p{Nd}"),
     _MARK: regex.compile(rf"[\p{{M}}{LOST_LETTER}]"),
@@ -44,6 +47,11 @@ _PART_OF_WORD = regex.compile(
     r"|(?<=\p{Greek}\p{M}*)(?<!ς)(?P<elision>['’᾽᾿])"  # no word is elided after a final sigma
     r"|['’](?=\p{L}))"
 )
+# Unicode keeps any middle dot between letters, but in inscriptions and in Greek it parts words.
+_INNER_PUNCTUATION = regex.compile(
+    r'(?<=l)·(?=l)|(?<=\p{Hebrew}\p{M}*)(?:["״](?=\p{Hebrew})|׳)|(?<=\p{Armenian})[՚՛՜՞՟֊]'
+)
+_ARMENIAN_AND_HEBREW = range(0x530, 0x600)
 _SPACED_HYPHENS = [re.compile(rf"{hyphen}[ \t]") for hyphen in "-‐‑⸗\u00ad¬"]  # one by one, they are found much sooner
 _FULL_STOP = re.compile(r"(?:(?<!\d)\.[^\s\w]*\d*|\.[^\s\w]*)\s")  # a closing quote or a footnote's number may follow
 # Not every word in angle brackets is a tag: editors supply words so, as in “<et>”.
@@ -108,7 +116,12 @@ def tokenise(
     classes[list(seams)] = _SPACE
     for start, end in () if tokenised else markup_in(text):
         classes[start:end] = _SPACE
+    if not tokenised and _may_have_inner_punctuation(text, codes):
+        classes[[each.start() for each in _INNER_PUNCTUATION.finditer(text)]] = _MARK
     starts, ends = _runs(classes != _SPACE, []) if tokenised else _words(text, codes, classes, seams, habit)
+    if codes.itemsize > 1 and len(letters := np.flatnonzero(classes == _UNSPACED)):
+        breaks_in_runs = word_breaks(text, codes, letters, (starts, ends), seams)
+        starts, ends = (np.sort(np.append(each, breaks_in_runs)) for each in (starts, ends))
     least = _DIGIT if tokenised or numbers else _LETTER
     if not (kept := classes[starts] >= least).all():
         longer = np.flatnonzero(~kept & (ends - starts > 1))
@@ -123,6 +136,14 @@ def tokenise(
         is_first[starts.searchsorted(places)] = True
     at_ends, is_first[0] = (bool(is_first[0]), bool(is_first[-1])), True
     return Tokens(Forms(text, starts, ends), starts, ends, np.flatnonzero(is_first[:-1]), lines, codes, at_ends)
+
+
+def _may_have_inner_punctuation(text: str, codes: np.ndarray) -> bool:
+    if codes.itemsize == 1:
+        return False
+    return "l·l" in text or bool(
+        (codes - _ARMENIAN_AND_HEBREW.start < len(_ARMENIAN_AND_HEBREW)).any()
+    )  # they wrap round
 
 
 def markup_in(text: str) -> list[tuple[int, int]]:

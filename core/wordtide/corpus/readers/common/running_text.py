@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
-import regex
 
 from wordtide.corpus.readers.base import Heading, Notes, ReadText, RunningText
 from wordtide.corpus.report_lines import MARKUP, PART_SKIPPED
@@ -23,16 +22,10 @@ _HEADING = re.compile(
 _HEADING_STARTS = np.array([*map(ord, "# \tABCKLPΒ")])
 LONGEST_HEADING = 80
 _TOKENS_TO_JUDGE_BY, _LOOK_FOR_MARKUP = 300, 3000
-# The mean length above which tokens are phrases and not words.
-_UNSPACED = {
-    regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"): 3.2,
-    regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"): 12.0,
-}
-_ANY_SCRIPT_UNSPACED = 30
-_FAR_EAST = np.array([0xE00, 0x1800, 0x2E80, 0xD800, 0xF900, 0x40000], np.uint32)  # ranges that hold those scripts
+_LONGEST_MEAN_WORD = 30
 _UNSPACED_FAULT = (
-    "It is written without spaces between its words, so it must be segmented first. Run a word segmenter "
-    "for its language, and import the result."
+    "It is written without spaces between its words, in a script for which Wordtide has no dictionary. Divide its "
+    "words, and import the result."
 )
 
 
@@ -145,22 +138,12 @@ def _written_headings(text: str, tokens: Tokens, offsets: np.ndarray) -> dict[in
 
 
 def _perhaps_unspaced(tokens: Tokens, firsts: np.ndarray) -> list[int]:
-    """The texts that open with a very long token, or with a script of the Far East."""
+    """The texts that open with a very long token."""
     starts, ends = firsts[:-1], np.minimum(firsts[1:], firsts[:-1] + _TOKENS_TO_JUDGE_BY)
-    long = np.flatnonzero(tokens.ends - tokens.starts > _ANY_SCRIPT_UNSPACED)
-    suspect = long.searchsorted(ends) > long.searchsorted(starts)
-    if tokens.codes.itemsize > 1:
-        wide = np.flatnonzero(tokens.codes >= _FAR_EAST[0])
-        eastern = wide[_FAR_EAST.searchsorted(tokens.codes[wide], "right") % 2 == 1]
-        in_tokens = tokens.ends.searchsorted(eastern, "right")
-        suspect |= in_tokens.searchsorted(ends) > in_tokens.searchsorted(starts)
-    return list(np.flatnonzero(suspect).tolist())
+    long = np.flatnonzero(tokens.ends - tokens.starts > _LONGEST_MEAN_WORD)
+    return list(np.flatnonzero(long.searchsorted(ends) > long.searchsorted(starts)).tolist())
 
 
 def _is_unspaced(forms: Sequence[str]) -> bool:
-    letters = "".join(forms)
-    length = len(letters) / max(len(forms), 1)
-    return (length > _ANY_SCRIPT_UNSPACED and len(letters) > 200) or (
-        not letters.isascii()
-        and any(length > most and 3 * len(script.findall(letters)) > len(letters) for script, most in _UNSPACED.items())
-    )
+    letters = sum(map(len, forms))
+    return letters > max(_LONGEST_MEAN_WORD * len(forms), 200)
