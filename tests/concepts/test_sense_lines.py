@@ -9,7 +9,7 @@ import pytest
 from wordtide.concepts.sense_changes import dated_changes
 from wordtide.concepts.sense_lines import SenseLines
 from wordtide.corpus.partition import NAMED
-from wordtide.results.corpus.sense_notes import sense_notes
+from wordtide.results.corpus.query_notes import query_notes
 from wordtide.uses.senses.shares import Shares
 from wordtide.uses.sources import choose_sources
 from wordtide.uses.sums import pool
@@ -43,10 +43,10 @@ def test_checks_take_back_a_change_that_only_the_guesses_have(yearly):
     senses = corpus.senses("oar")
     senses.label({row["use"]: "new" if row["year"] >= 1930 else "old" for row in senses.uses()}, made_by="model")
     assert {each.point.year for each in lines_of(corpus, "oar").groups[0].changes.values()} == {1930}
-    assert sense_notes(corpus.definitions, ["oar NEAR sense:new"])[0].startswith("“new” is unchecked: 390 of its 390")
+    assert query_notes(corpus.definitions, ["oar NEAR sense:new"])[0].startswith("“new” is unchecked: 390 of its 390")
     senses.check(dict.fromkeys(senses.to_check(30), "old"))
     assert not lines_of(corpus, "oar").groups[0].changes
-    assert "rests on guesses" in sense_notes(corpus.definitions, ["sense:oar/old"])[0]
+    assert "rests on guesses" in query_notes(corpus.definitions, ["sense:oar/old"])[0]
 
 
 def test_the_habits_of_sources_make_no_change_point(yearly):

@@ -43,7 +43,7 @@ def count(project, write):
         ("fell- He ran- it rained- hard", dict.fromkeys(["fell", "he", "ran", "it", "rained", "hard"], 1)),
         ("Wind- noch Wasser", {"wind": 1, "noch": 1, "wasser": 1}),
         ("develop- ment", {"development": 1}),
-        ("ἄρχ[οντ]ος ΑΡΧ[ΟΝΤ]ΟΣ", {"ἄρχοντος": 1, "αρχοντος": 1}),
+        ("ἄρχ[οντ]ος ΑΡΧ[ΟΝΤ]ΟΣ", {"ἄρχοντος": 2}),
         ("a)/?rxwn lo/goj ti^mh/ xw/ra_ a_)/ra", {"ἄρχων": 1, "λόγος": 1, "τιμή": 1, "χώρα": 1, "ἄρα": 1}),
         ("war--peace war—peace war - peace", {"war": 3, "peace": 3}),
         ("34.\tIn 1970 the 25th", {"in": 1, "the": 1, "25th": 1}),

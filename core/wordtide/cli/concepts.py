@@ -21,7 +21,7 @@ from wordtide.corpus.search.syntax import split_list
 from wordtide.errors import counted
 from wordtide.project.word_sets import save_word_set, word_set, word_sets
 from wordtide.results.corpus.definitions import Definitions
-from wordtide.results.corpus.sense_notes import sense_notes
+from wordtide.results.corpus.query_notes import query_notes
 from wordtide.table import Table
 from wordtide.uses.contextual.cache import VectorCache
 from wordtide.uses.contextual.reading import cautions
@@ -162,7 +162,7 @@ def _open(
 
 
 def _print(own: Definitions, curves: Curves, *other_queries: str) -> None:
-    say([*curves.notes, *sense_notes(own, [*other_queries, *curves.hits])])
+    say([*curves.notes, *query_notes(own, [*other_queries, *curves.hits])])
     print_table(curves.table())
 
 
@@ -188,7 +188,7 @@ def list_collocates(project: Path, query: str, window: int, side: str, min_count
     """List the words that stand near a query, the strongest first."""
     own, cells = _open(project, None, **scope)
     found = collocates(own.find_each([query]).popitem()[1], cells, window, side, min_count)
-    say(sense_notes(own, [query]) if len(found.hits) else [f"“{query}” does not occur here."])
+    say(query_notes(own, [query]) if len(found.hits) else [f"“{query}” does not occur here."])
     print_table(found.table)
 
 

@@ -169,4 +169,7 @@ def health(project: Path, corpus: str | None) -> None:
 @corpus_option
 def search(project: Path, query: str, corpus: str | None) -> None:
     """List the passages with a word or words. * stands for any letters, and ? for one."""
-    print_table(Project(project).corpus(corpus).search(query))
+    chosen = Project(project).corpus(corpus)
+    print_table(chosen.search(query))
+    if sentence := chosen.definitions.other_accents(query).sentence():
+        click.echo(f"{sentence} Join spellings with OR to list them all.", err=True)

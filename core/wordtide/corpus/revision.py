@@ -25,7 +25,7 @@ from wordtide.corpus.revision_files import (
 from wordtide.corpus.store.documents import Document, save_documents
 from wordtide.corpus.store.reprints import REPRINTS_FILE
 from wordtide.corpus.variants.merging import find_variants
-from wordtide.corpus.words.lexicon import Lexicon
+from wordtide.corpus.words.lexicon import Lexicon, with_letter_case
 from wordtide.corpus.words.phrases import lexicon_with_phrases
 from wordtide.corpus.words.rules import WordRules
 from wordtide.corpus.words.variants import with_variants
@@ -75,6 +75,7 @@ def write_revision(
             return partial(search, corpus)
 
         found_reprints = start(find_reprints)
+        rules = corpus.rules = with_letter_case(rules, corpus.store.entries, corpus.form_counts.tolist())
         variants = find_variants(corpus)
         if reprints := found_reprints():
             save_array(folder / REPRINTS_FILE, reprints.rows)

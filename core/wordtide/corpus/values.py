@@ -19,6 +19,8 @@ class ImportValues(TypedDict, total=False):
     drop_function_words: bool
     lemmatise: bool
     merge_spellings: bool
+    fold_marks: bool
+    mend_lemmas: bool
     reprints_once: bool
     unit: str
     homographs: str

@@ -47,6 +47,22 @@ WORD_SETTINGS = (
         "or “fuch” misread for “such”. Passages stay as written, and lemmas that the files give are left alone.",
     ),
     Setting(
+        "fold_marks",
+        bool,
+        True,
+        "Ignore optional marks",
+        "Arabic, Hebrew and Syriac vowels, tatweel and Russian stress do not divide a word's count, and Turkish "
+        "capitals keep I and İ apart. Passages stay as written, and lemmas that the files give keep their marks.",
+    ),
+    Setting(
+        "mend_lemmas",
+        bool,
+        True,
+        "Mend lemmas",
+        "Looks a name up with its capital, so that “Cato” is not “catus”; leaves “1960s” in figures; gives a Greek "
+        "lemma its accent; and takes the first where a file offers several, as in “walk|walked”.",
+    ),
+    Setting(
         "reprints_once",
         bool,
         True,
@@ -111,6 +127,8 @@ class WordChoices:
             own = sorted(set(rules.stopwords) - (function_words if function_words <= set(rules.stopwords) else set()))
         settings: Values = {
             "merge_spellings": rules.merge_spellings,
+            "fold_marks": rules.fold_marks,
+            "mend_lemmas": rules.mend_lemmas,
             "unit": "lemma" if rules.given_lemmas else "form",
             "homographs": rules.homographs,
             "reprints_once": rules.reprints_once,
@@ -159,6 +177,9 @@ class WordChoices:
             clitics=list(language.clitics) if language else [],
             left_out_lines=sorted({" ".join(line.lower().split()) for line in self.left_out_lines} - {""}),
             merge_spellings=settings["merge_spellings"],
+            fold_marks=settings["fold_marks"],
+            dotless_i=settings["fold_marks"] and language is not None and language.code == "tr",
+            mend_lemmas=settings["mend_lemmas"],
             kept_apart=sorted({normalise(spelling.strip()).lower() for spelling in self.kept_apart} - {""}),
         )
 

@@ -6,8 +6,8 @@ from wordtide.results.comparison.operations import default_comparison_name, word
 from wordtide.results.comparison.stored import contenders
 from wordtide.results.conflicts import BOTH, HOW_TO_SETTLE, campaign_conflicts, describe_conflicts, open_conflicts
 from wordtide.results.corpus.definitions import Definitions
+from wordtide.results.corpus.query_notes import query_notes
 from wordtide.results.corpus.revisions import revised_rules
-from wordtide.results.corpus.sense_notes import sense_notes
 from wordtide.results.evaluation.operations import default_evaluation_name, entrants, gold_for
 from wordtide.results.experiment.operations import EXPERIMENT_NAME
 from wordtide.results.kept_work import KeptWork

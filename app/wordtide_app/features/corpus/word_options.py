@@ -52,6 +52,7 @@ class WordOptions(QWidget):
         applies = {
             "drop_function_words": bool(language and language.function_words),
             "lemmatise": has_language and not tokenised and not (annotated and self.form.value("unit") == "form"),
+            "mend_lemmas": annotated or (has_language and not tokenised),
             "unit": annotated,
             "homographs": annotated or tokenised,
             "sentence_language": annotated,

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTableView
 from wordtide import StoredCorpus, Table
 from wordtide.concepts.surface import SIDES, USUAL_WINDOW, WIDEST_WINDOW, Collocates, collocates
 from wordtide.errors import counted, in_figures
-from wordtide.results.surface import sense_notes
+from wordtide.results.surface import query_notes
 from wordtide.uses.surface import NAMED, union
 from wordtide_app.pages.concepts.view import QueryView
 from wordtide_app.plots.concept_charts import collocates_chart
@@ -95,7 +95,7 @@ class CollocatesView(QueryView):
         def work() -> Any:
             hits = finding()
             found = collocates(union(list(hits.values())).outermost(), cutting(), window, side, _FEWEST)
-            return " OR ".join(hits), found, found.table, sense_notes(self.corpus.definitions, hits)
+            return " OR ".join(hits), found, found.table, query_notes(self.corpus.definitions, hits)
 
         return work
 

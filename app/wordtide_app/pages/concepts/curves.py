@@ -9,7 +9,7 @@ import numpy as np
 from wordtide import StoredCorpus, WordtideError
 from wordtide.concepts.surface import Axis, Curves, axis, frequency, similarity
 from wordtide.errors import in_prose
-from wordtide.results.surface import sense_notes
+from wordtide.results.surface import query_notes
 from wordtide.uses.surface import FINE, Hits, split_list, union
 from wordtide_app.pages.concepts.view import QueryView, reach_of, smoothing_choice
 from wordtide_app.pages.reading.reader import in_documents
@@ -57,7 +57,7 @@ class _CurvesView(QueryView):
 
     def noted(self, chart: Chart, queries: Iterable[str]) -> Chart:
         """The chart, saying whether any senses in its queries rest on guesses."""
-        return chart.noting(sense_notes(self.corpus.definitions, queries))
+        return chart.noting(query_notes(self.corpus.definitions, queries))
 
     def marked(self, index: int) -> tuple[str, str, np.ndarray]:
         """A mark's query, a title for its passages, and its documents."""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget
 from wordtide import Project, StoredCorpus, Table, WordtideError
 from wordtide.concepts.surface import suggest, turnover
 from wordtide.project.surface import WordSet, save_word_set, word_sets
-from wordtide.results.surface import sense_notes
+from wordtide.results.surface import query_notes
 from wordtide.uses.surface import NAMED, Hits, Partition, quoted, split_list
 from wordtide_app.pages.concepts.view import ConceptView
 from wordtide_app.plots.concept_charts import turnover_chart
@@ -88,7 +88,7 @@ class WordSetsView(ConceptView):
         def work() -> Any:
             members, partition = {word: definitions.find(word) for word in own.words}, cutting()
             suggested = suggest(members, partition, own.refused)
-            return own, members, partition, suggested, *turnover(members, partition), sense_notes(definitions, members)
+            return own, members, partition, suggested, *turnover(members, partition), query_notes(definitions, members)
 
         return work
 

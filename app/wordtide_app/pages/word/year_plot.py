@@ -11,7 +11,7 @@ from wordtide import StoredCorpus, StoredRanking, Table
 from wordtide.change.surface import EARLIEST, LATEST, Reference, WordSeries
 from wordtide.corpus.surface import Period, YearRange, from_line, read_date
 from wordtide.errors import WordtideError, counted
-from wordtide.results.surface import sense_notes
+from wordtide.results.surface import query_notes
 from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.history_chart import MOST_CURVES, history_chart
 from wordtide_app.plots.panel import PlotPanel
@@ -119,7 +119,7 @@ class YearPlot(Working):
 
         def work() -> _Drawn:
             drawn = draw()
-            return drawn._replace(chart=drawn.chart.noting(sense_notes(self._corpus.definitions, queries)))
+            return drawn._replace(chart=drawn.chart.noting(query_notes(self._corpus.definitions, queries)))
 
         return work
 

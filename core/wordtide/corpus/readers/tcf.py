@@ -48,7 +48,8 @@ def _read(path: Path, settings: ImportValues) -> Texts:
         name = token.get("ID", "")
         if not sentences or name in firsts or (not firsts and sentences[-1][-1].form in (".", "!", "?")):
             sentences.append([])
-        part, place = named_part(tags[name]) if name in tags else "", f"sentence {len(sentences)}"
+        part = named_part(tags[name], (token.text or "").strip()) if name in tags else ""
+        place = f"sentence {len(sentences)}"
         sentences[-1].append(
             Node((token.text or "").strip(), lemmas.get(name, "").strip(), part, line_of(token), place)
         )

@@ -27,12 +27,12 @@ class Saved(Protocol):
     def sense(self, name: str) -> Hits: ...
 
 
-def find(corpus: Corpus, query: str, saved: Saved | None = None) -> Hits:
+def find(corpus: Corpus, query: str, saved: Saved | None = None, any_accents: bool = False) -> Hits:
     """All hits in the corpus's documents, reprints included. None lies inside another."""
     tree = parse(query)
     if not query.strip('*?" '):
         raise WordtideError("That would find every word. Type some letters too.")
-    search = _Search(corpus, query, saved)
+    search = _Search(corpus, query, saved, any_accents)
     found = search.run(tree)
     return _in_documents(corpus, found.outermost() if isinstance(found, Hits) else search.as_hits(found))
 
@@ -74,8 +74,11 @@ def subject_of(corpus: Corpus, typed: str, saved: Saved | None = None) -> tuple[
 
 
 class _Search:
-    def __init__(self, corpus: Corpus, query: str, saved: Saved | None, sets: Sequence[str] = ()) -> None:
+    def __init__(
+        self, corpus: Corpus, query: str, saved: Saved | None, any_accents: bool, sets: Sequence[str] = ()
+    ) -> None:
         self._corpus, self._query, self._saved, self._sets = corpus, query, saved, sets
+        self._any_accents = any_accents
 
     def as_hits(self, found: Found) -> Hits:
         if isinstance(found, Hits):
@@ -94,12 +97,14 @@ class _Search:
             return self._saved_term(node)
         if node.part_of_speech and not self._corpus.store.has("part_of_speech.json"):
             raise QueryError(self._query, node.place, "These texts have no tags for parts of speech.")
-        forms = forms_of(self._corpus, node)
+        forms = forms_of(self._corpus, node, self._any_accents)
         pieces = regex.findall(r"[\w*?]+['’]?", node.text)
         if forms.any() or not 1 < len(pieces) <= 4 or as_greek(node.text):
             return forms
         # “East/West” and “l'homme” are two words in the text.
-        return self._in_a_row([forms_of(self._corpus, node._replace(text=piece)) for piece in pieces])
+        return self._in_a_row(
+            [forms_of(self._corpus, node._replace(text=piece), self._any_accents) for piece in pieces]
+        )
 
     def _either(self, options: Sequence[Found]) -> Found:
         masks = [each for each in options if not isinstance(each, Hits)]
@@ -146,7 +151,8 @@ class _Search:
                 raise WordtideError(f"The word set “{term.text}” contains itself.")
             inside = [*self._sets, term.text.casefold()]
             members = self._saved.word_set(term.text)
-            return self._either([_Search(self._corpus, each, self._saved, inside).run(parse(each)) for each in members])
+            searches = [_Search(self._corpus, each, self._saved, self._any_accents, inside) for each in members]
+            return self._either([search.run(parse(each)) for search, each in zip(searches, members, strict=True)])
         except QueryError:
             raise
         except WordtideError as error:

@@ -9,16 +9,20 @@ import regex
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.readers.common.beta_code import to_greek
 from wordtide.corpus.search.syntax import FORM, LEMMA, Term
+from wordtide.corpus.words.normalise import normalise
+from wordtide.corpus.words.spellings import Match
 
 _BETA_CODE = re.compile(r"[aeiouhwr][)(/\\=|]|^\*[)(]", re.IGNORECASE)
 _EDGES = regex.compile(r"^[^\w*?]+|[^\w*?]+$")
 
 
-def forms_of(corpus: Corpus, term: Term) -> np.ndarray:
+def forms_of(corpus: Corpus, term: Term, any_accents: bool = False) -> np.ndarray:
     """Marks the form ids. The first reading of the term that finds anything is taken, the most exact first."""
-    for text, exact in _readings(corpus, term.text):
-        if (found := _matching(corpus, text, exact, term.field)).any():
+    for text, match in _readings(corpus, term.text):
+        if (found := _matching(corpus, text, match, term.field)).any():
             break
+    if any_accents and match is Match.EXACT:
+        found = found | _matching(corpus, text, Match.ANY_ACCENTS, term.field)
     if term.part_of_speech:
         found &= np.array([part == term.part_of_speech for _, _, part in corpus.store.entries])
     return found
@@ -32,30 +36,32 @@ def as_greek(typed: str) -> str | None:
     return to_greek(stem) if stem == typed else f"{to_greek(stem).replace('ς', 'σ')}*"
 
 
-def _readings(corpus: Corpus, typed: str) -> Iterator[tuple[str, bool]]:
+def _readings(corpus: Corpus, typed: str) -> Iterator[tuple[str, Match]]:
     bare = _EDGES.sub("", typed) or typed
     greek = as_greek(typed.strip(",.;:"))
-    for exact in (True, False):
-        yield from ((text, exact) for text in dict.fromkeys([typed, greek or bare, bare]))
+    for match in (Match.EXACT, Match.ROUGH):
+        yield from ((text, match) for text in dict.fromkeys([typed, greek or bare, bare]))
     if not re.search(r"[*?]", bare):
         if bare.isascii():  # Beta Code without its accents
-            yield to_greek(bare), False
+            yield to_greek(bare), Match.ROUGH
         if word := corpus.finder.match(bare):  # a form that only the lemmatiser knows
-            yield word, True
+            yield word, Match.EXACT
 
 
-def _matching(corpus: Corpus, text: str, exact: bool, field: str) -> np.ndarray:
+def _matching(corpus: Corpus, text: str, match: Match, field: str) -> np.ndarray:
     index, lexicon, rules = corpus.spellings, corpus.lexicon, corpus.rules
-    pattern = re.sub(r"\*+", "*", index.key(text, exact)).replace("σ*", "\0*")
+    pattern = re.sub(r"\*+", "*", index.key(text, match)).replace("σ*", "\0*")
     # Lazy groups that never backtrack keep a query full of stars fast. Before a star, a sigma may be final or not.
     first, *others = (re.sub("[\0ς]$", "[σς]", re.escape(piece).replace(r"\?", ".")) for piece in pattern.split("*"))
     middle = "".join(f"(?>.*?{piece})" for piece in others[:-1])
     line = re.compile(f"\n{first}{middle}{f'.*{others[-1]}' if others else ''}(?=\n)")
-    forms, respelled, words = index.matching(line, exact)
+    forms, respelled, words = index.matching(line, match)
     if field == FORM:
         return forms
     if (standard := rules.standard(text)) != text:
-        return np.asarray(forms | _matching(corpus, standard, exact, field))
+        return np.asarray(forms | _matching(corpus, standard, match, field))
+    if match is Match.EXACT and (lemma := normalise(text)) != rules.unmarked(text) and lemma in corpus.word_ids:
+        return np.asarray(lexicon.word_of_form == corpus.word_ids[lemma])  # its vowels tell it from other lemmas
     forms = forms | respelled
     if merged := rules.corrections.get(rules.spell(text)):
         words[[corpus.word_ids[merged]] if merged in corpus.word_ids else []] = True
@@ -69,7 +75,8 @@ def _forms_of_stop_word(corpus: Corpus, text: str, written: np.ndarray, field: s
     """A lemma that is left out of the word list can still be sought, where the files give their lemmas."""
     found, lemma = np.zeros(len(written), bool), corpus.rules.spell_lemma(text)
     if corpus.store.has("lemma.json") and (field == LEMMA or corpus.rules.is_stop_word(lemma)):
-        spell, entries = corpus.rules.spell_lemma, corpus.store.entries
-        given = {each for each in {own for _, own, _ in entries} if spell(each) == lemma}
+        entries = corpus.store.entries
+        a_form_of = {own: form for form, own, _ in entries}
+        given = {own for own, form in a_form_of.items() if corpus.rules.given_lemma(own, form) == lemma}
         found[:] = [own in given for _, own, _ in entries]
     return found

@@ -29,6 +29,11 @@ class Dictionary:
         language = self._given_rules.language or self._by_function_words
         return frozenset(map(self._given_rules.spell, languages()[language].function_words if language else ()))
 
+    @cached_property
+    def has_capital_nouns(self) -> bool:
+        language = self._given_rules.language or self._by_function_words
+        return language is not None and languages()[language].capital_nouns
+
     @property
     def is_available(self) -> bool:
         return self._rules.language is not None

@@ -8,11 +8,21 @@ from itertools import combinations, islice
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.variants.alternations import HYPHEN, LONG_S, SHORTEST_WORD, Alternation, Pair, Site, substituted
+from wordtide.corpus.variants.alternations import (
+    HYPHEN,
+    LONG_S,
+    OLD_LETTERS,
+    SHORTEST_WORD,
+    Alternation,
+    Pair,
+    Site,
+    substituted,
+)
 from wordtide.corpus.variants.dictionary import Dictionary
 from wordtide.corpus.variants.evidence import CHI_SQUARED_AT_5_PERCENT, chi_squared, find_alternations
 from wordtide.corpus.variants.habits import Habit, find_habits
 from wordtide.corpus.variants.hyphenation import rehyphenated
+from wordtide.corpus.variants.unmarked import DOTTED_E, NO_ACCENTS, OLD_RUSSIAN, dotted_e, old_russian, unaccented_greek
 from wordtide.corpus.variants.vocabulary import Vocabulary
 from wordtide.corpus.words.variants import Variant, Variants
 
@@ -27,6 +37,7 @@ _STRAY_SHARE_OF_MISREADING = 0.002
 _ENOUGH_TO_OVERRULE = 5
 _TIMES_COMMONER = 5
 _CHI_SQUARED_OF_SHORT_WORD = 30
+_LOWER_CASE_SHARE_OF_NAME = 0.1
 
 
 def find_variants(corpus: Corpus) -> Variants:
@@ -44,6 +55,15 @@ def find_variants(corpus: Corpus) -> Variants:
     for word, solid in _rarely_solid(found, vocabulary):
         del found[word]
         found[solid] = judge.variant(solid, word, [HYPHEN])
+    for reason, pairs in (
+        (NO_ACCENTS, unaccented_greek(vocabulary)),
+        (DOTTED_E, dotted_e(vocabulary)),
+        (OLD_RUSSIAN, old_russian(vocabulary, dictionary)),
+    ):
+        for word, standard in pairs:
+            found[word] = Variant(word, standard, reason, int(vocabulary.counts[vocabulary.ids[word]]))
+            if standard in found and found[standard].standard == word:
+                del found[standard]
     ambiguous = (each for each in judge.ambiguous if each.spelling not in found)
     return Variants(
         [found[word] for word in sorted(found, key=vocabulary.ids.__getitem__)],
@@ -131,6 +151,8 @@ class _Judge:
         for chosen in _choices(list(sites)):
             standard = substituted(word, chosen)
             habits = list(dict.fromkeys(sites[site] for site in chosen))
+            if self._is_other_name(word, standard, habits):
+                continue
             if standard not in ids:
                 if standard and restoring.issuperset(habits) and self._is_missing_form(standard, habits):
                     accepted[standard] = habits
@@ -147,6 +169,21 @@ class _Judge:
 
         best = max(accepted, key=likelihood)
         return self.variant(word, best, [habit.alternation for habit in accepted[best]])
+
+    def _is_other_name(self, word: str, standard: str, habits: Sequence[Habit]) -> bool:
+        """Whether it is a name, whose spelling is its own: “Taylor” is no “tailor”. “Iohn” is still “John”."""
+        vocabulary = self._vocabulary
+        number = vocabulary.ids[word]
+        if vocabulary.lower_case_counts[number] > _LOWER_CASE_SHARE_OF_NAME * vocabulary.counts[number]:
+            return False
+        alternations = [habit.alternation for habit in habits]
+        if all(each.is_misreading or each in (*OLD_LETTERS, HYPHEN) for each in alternations):
+            return False
+        if self._dictionary.has_capital_nouns:
+            return False
+        # “Organisation” may occur only in titles.
+        is_common = standard in vocabulary.ids and not vocabulary.always_capitalised[vocabulary.ids[standard]]
+        return not (is_common and _changed_length(word, standard) >= _LONG_WORD)
 
     def _may_restore(self, word: str, habit: Habit) -> bool:
         """Whether the word may stand for a spelling that the corpus lacks."""

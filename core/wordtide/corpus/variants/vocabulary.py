@@ -44,9 +44,13 @@ class Vocabulary:
         self.common = self.words[:_COMMON_WORDS]
 
     @cached_property
-    def always_capitalised(self) -> np.ndarray:
+    def lower_case_counts(self) -> np.ndarray:
         in_lower_case = np.array([not form[:1].isupper() for form in self._forms])
-        return self._summed(self.corpus.form_counts * in_lower_case) == 0
+        return self._summed(self.corpus.form_counts * in_lower_case)
+
+    @cached_property
+    def always_capitalised(self) -> np.ndarray:
+        return np.asarray(self.lower_case_counts == 0)
 
     @cached_property
     def step_of_document(self) -> np.ndarray:

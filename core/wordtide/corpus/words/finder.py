@@ -35,8 +35,9 @@ class WordFinder:
         ):
             if candidate in self._known:
                 return candidate
-        word = self._rules.word(typed) if typed else None
-        return word if word in self._known else None
+        is_name = typed[:1].isupper()
+        words = (self._rules.word(typed, as_name) for as_name in (is_name, not is_name) if typed)
+        return next((word for word in words if word in self._known), None)
 
     def spelled(self, typed: str) -> str:
         """A word that may be new: one that is here already if it is only written differently."""

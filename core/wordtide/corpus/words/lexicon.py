@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -19,6 +19,8 @@ Entries = Sequence[tuple[str, str, str]]
 """Forms, each with any lemma and part of speech that its file gave it."""
 
 _TIMES_COMMONER = 30
+_LEAST_DOTLESS_SHARE = 0.05
+"""Of the tokens of a Turkish text, so many at least have ı or İ."""
 _LINE_BREAK = regex.compile(r"[-‐‑⸗\u00ad¬=]\s+")
 _BRACKETS_INSIDE = regex.compile(r"(?<=\w)[\[\]⟦⟧⟨⟩]+(?=\w)")
 
@@ -58,11 +60,38 @@ def _summed(counts: Iterable[tuple[str, int]]) -> Counter[str]:
     return Counter(totals)
 
 
+def with_letter_case(rules: WordRules, entries: Entries, counts: Sequence[int]) -> WordRules:
+    """The rules with the letter case of these texts. Where no language is chosen, a dotless i shows the Turkish one."""
+    if rules.language or not rules.fold_marks:
+        return rules
+    dotless = sum(count for (form, _, _), count in zip(entries, counts, strict=True) if "ı" in form or "İ" in form)
+    return replace(rules, dotless_i=dotless > _LEAST_DOTLESS_SHARE * sum(counts))
+
+
 def analyse_entries(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[tuple[str, bool]]:
     """For each, the word that it counts as, and whether that is studied."""
     forms = [rules.standard(form) for form in whole_forms(entries, counts)]
     spelled = _summed(zip(map(str.lower, forms), counts, strict=True))
-    return [_analyse(form, lemma, part, rules, spelled) for form, (_, lemma, part) in zip(forms, entries, strict=True)]
+    names = _names(forms, counts, rules) if rules.lemmatise and rules.mend_lemmas else set()
+    return [
+        _analyse(form, lemma, part, rules, spelled, form in names)
+        for form, (_, lemma, part) in zip(forms, entries, strict=True)
+    ]
+
+
+def _names(forms: Sequence[str], counts: Sequence[int], rules: WordRules) -> set[str]:
+    """The forms that may be names: they have a capital, and are no rarer so than in lower case.
+
+    Where lemmas are usual forms, the other lemma must not occur in lower case: “Wales” is a name, and “States” is not.
+    """
+    pairs = list(zip(forms, counts, strict=True))
+    in_lower_case = _summed((rules.spell(form), count) for form, count in pairs if not form[:1].isupper())
+    spellings = {form: rules.spell(form) for form in forms if form[:1].isupper()}
+    capitalised = _summed((spellings[form], count) for form, count in pairs if form in spellings)
+    names = {form for form, spelled in spellings.items() if capitalised[spelled] >= in_lower_case[spelled]}
+    if rules.lemmas_are_common:
+        return {form for form in names if not in_lower_case[rules.analyse(form)[0]]}
+    return names
 
 
 def whole_forms(entries: Entries, counts: Sequence[int]) -> list[str]:
@@ -92,7 +121,7 @@ def listed(analyses: Sequence[tuple[str, bool]], counts: Sequence[int], phrases:
 
 def build_lexicon(entries: Entries, counts: Sequence[int], rules: WordRules) -> Lexicon:
     """Without phrases, which need the tokens in their order."""
-    return listed(analyse_entries(entries, counts, rules), counts, Counter())
+    return listed(analyse_entries(entries, counts, with_letter_case(rules, entries, counts)), counts, Counter())
 
 
 def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[str]:
@@ -106,7 +135,9 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
         whole = form if form.isalpha() else rules.without_clitics(_LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form)))
         whole = rules.standard(whole)
         spelled = rules.spell(whole)
-        if not (in_dictionary(spelled) or in_dictionary(whole) or rules.is_stop_word(spelled) or LOST_LETTER in whole):
+        if spelled and not (
+            in_dictionary(spelled) or in_dictionary(whole) or rules.is_stop_word(spelled) or LOST_LETTER in whole
+        ):
             unknown[spelled] += count
     share = unknown.total() / sum(count for _, count in raw)
     examples = some_of(word for word, _ in unknown.most_common(5))
@@ -114,10 +145,12 @@ def unknown_share(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
     return [f"{sentence} They stay as written."] if unknown else []
 
 
-def _analyse(form: str, lemma: str, part: str, rules: WordRules, spelled: Counter[str]) -> tuple[str, bool]:
+def _analyse(
+    form: str, lemma: str, part: str, rules: WordRules, spelled: Counter[str], as_name: bool
+) -> tuple[str, bool]:
     if LOST_LETTER in form and not lemma:
         return rules.spell(form), False
-    word, studied = rules.analyse(form, lemma, part)
+    word, studied = rules.analyse(form, lemma, part, as_name)
     # The dictionary makes “mixe” of “mixed” and “unite” of “United”. A much-used form knows better.
     doubted = studied and not lemma and rules.lemmatise and rules.lemmas_are_common
     if (

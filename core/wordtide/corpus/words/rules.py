@@ -7,6 +7,8 @@ from itertools import chain, islice, pairwise, product
 
 import regex
 
+from wordtide.corpus.words.lemmas import JOINER, first_alternative, mended_lemma, name_lemma, with_joiners
+from wordtide.corpus.words.marks import without_optional_marks
 from wordtide.corpus.words.normalise import lower, normalise
 
 # “dico#2” in any language, and “λέγω3” in Greek. In “mp3” the digit is part of the word.
@@ -48,29 +50,51 @@ class WordRules:
     """Each merged spelling with its standard, in lower case. They follow from the texts and the other rules."""
     reprints_once: bool = False
     """Whether only the earliest copy of a reprint is counted. Up to format 6, every copy was."""
+    fold_marks: bool = False
+    """Whether optional marks, such as Hebrew vowels, are dropped. Up to format 6 they were kept."""
+    dotless_i: bool = False
+    """Whether I is the capital of ı, as in Turkish. It follows from the language, or else from the texts."""
+    mend_lemmas: bool = False
+    """Whether names are looked up with their capital, and faulty lemmas mended. Up to format 6 they were not."""
 
     def spell(self, form: str) -> str:
         """The corpus's spelling of a form, or of something that the user typed."""
-        word = form if form.isascii() else normalise(form)
-        word = lower(word) if self.lowercase else word
+        word = form if form.isascii() else self.unmarked(form)
+        word = self.lower(word) if self.lowercase else word
         return word.translate(self._letter_table) if self.same_letters else word
+
+    def unmarked(self, form: str) -> str:
+        """The form normalised, and without the marks that these rules drop."""
+        if form.isascii() or not self.fold_marks:
+            return normalise(form)
+        return without_optional_marks(normalise(form), self.language)
+
+    def lower(self, word: str) -> str:
+        """In lower case, as the corpus's language has it."""
+        if self.dotless_i:
+            word = word.replace("I", "ı")
+        if word.isascii():
+            return word.lower()
+        return lower(word).replace("i\u0307", "i") if self.fold_marks else lower(word)  # İ would keep its dot
 
     def spelling_key(self, form: str) -> str:
         """A form as `variants` would list it."""
-        if form.isascii() and not self.same_letters and not (self.lemmatise and self._has_clitic(form)):
+        is_plain = form.isascii() and not self.same_letters and not self.dotless_i
+        if is_plain and not (self.lemmatise and self._has_clitic(form)):
             return form.lower()  # most forms, and much sooner
         spelled = self.spell(self.without_clitics(form) if self.lemmatise else form)
-        return spelled if self.lowercase else lower(spelled)
+        return spelled if self.lowercase else self.lower(spelled)
 
     def standard(self, form: str) -> str:
         """The form in its standard spelling, with any capital that it had."""
         if not self.variants or (standard := self.variants.get(key := self.spelling_key(form))) is None:
             return form
         if self.lemmatise and not form.isalpha():
-            standard = lower(self.spell(form)).replace(key, standard, 1)  # with its clitics
-        if form[:1].isupper():
-            return standard.upper() if form.isupper() else standard[:1].upper() + standard[1:]
-        return standard
+            standard = self.lower(self.spell(form)).replace(key, standard, 1)  # with its clitics
+        if not form[:1].isupper():
+            return standard
+        capitalised = standard.upper() if form.isupper() else standard[:1].upper() + standard[1:]
+        return capitalised if self.lower(capitalised) == standard else standard  # ῳ and ß have no single capital
 
     def spell_lemma(self, lemma: str) -> str:
         """A lemma keeps its case. Its first homograph always meets the unnumbered one."""
@@ -82,26 +106,30 @@ class WordRules:
             return stem
         return stem + number if _GREEK.search(stem) else f"{stem}#{number}"
 
-    def analyse(self, form: str, lemma: str = "", part_of_speech: str = "") -> tuple[str, bool]:
-        """The word that a token counts as, and whether it is studied."""
+    def given_lemma(self, lemma: str, form: str) -> str:
+        """The spelling of the lemma that a file gives to a form."""
+        return self.spell_lemma(first_alternative(lemma, form) if self.mend_lemmas and "|" in lemma else lemma)
+
+    def analyse(self, form: str, lemma: str = "", part_of_speech: str = "", as_name: bool = False) -> tuple[str, bool]:
+        """The word that a token counts as, and whether it is studied. `as_name` prefers the dictionary's names."""
         if lemma:
-            given = self.spell_lemma(lemma)
+            given = self.given_lemma(lemma, form)
             word = given if self.given_lemmas else self.spell(self.standard(form))
             is_stop_word = self.is_stop_word(given)
         else:
-            word, is_stop_word = self._from_form(self.standard(form))
+            word, is_stop_word = self._from_form(self.standard(form), as_name)
         word = self.corrections.get(word, word)
         wanted = not self.parts_of_speech or not part_of_speech or part_of_speech in self.parts_of_speech
         return word, bool(word) and wanted and not is_stop_word and not self.is_stop_word(word)
 
-    def word(self, form: str) -> str | None:
+    def word(self, form: str, as_name: bool = False) -> str | None:
         """The word that a form counts as, or None for a stop word."""
-        word, studied = self.analyse(form)
+        word, studied = self.analyse(form, as_name=as_name)
         return word if studied else None
 
     def is_stop_word(self, word: str) -> bool:
         """Also the homographs of the language's function words, such as quis#2."""
-        word = word.lower()
+        word = self.lower(word) if self.dotless_i else word.lower()
         return word in self._stop_set or (word[-1:].isdigit() and _HOMOGRAPH.sub("", word) in self._function_words)
 
     def without_clitics(self, form: str) -> str:
@@ -111,7 +139,7 @@ class WordRules:
     def is_in_dictionary(self, form: str) -> bool:
         import simplemma
 
-        written, language = normalise(form), str(self.language)
+        written, language = with_joiners(form) if self.mend_lemmas else normalise(form), str(self.language)
         if written and simplemma.is_known(written, lang=language):
             return True
         others = (each for each in self._spellings(self.spell(form)) if each and each != written)
@@ -120,28 +148,47 @@ class WordRules:
     def _has_clitic(self, form: str) -> bool:
         return not form.isalpha() and any(map(form.lower().__contains__, self.clitics))
 
-    def _from_form(self, form: str) -> tuple[str, bool]:
+    def _from_form(self, form: str, as_name: bool) -> tuple[str, bool]:
         spelled = self.spell(form)
         if not self.lowercase and self.homographs != "auto":
-            spelled = self.spell_lemma(form)
+            spelled = self.spell_lemma(self.unmarked(form))
         if not (self.lemmatise and self.language and spelled):
             return spelled, False
         if (bare := self.without_clitics(form)) != form and not self.is_stop_word(spelled):
             form, spelled = bare, self.spell(bare)
-        lemma = self._look_up(form, spelled, self.language)
+        may_be_name = as_name and self.mend_lemmas and not self.capital_nouns
+        name = name_lemma(map(self._capitalised, self._spellings(spelled)), self.language) if may_be_name else None
+        lemma = name or self._look_up(form, spelled, self.language)
         is_noun = self.capital_nouns and lemma.istitle()  # “Waren” is not “waren”
         return self.spell(lemma), self.is_stop_word(spelled) and not is_noun
+
+    def _capitalised(self, word: str) -> str:
+        return f"İ{word[1:]}" if self.dotless_i and word.startswith("i") else word.capitalize()
 
     def _look_up(self, form: str, spelled: str, language: str) -> str:
         import simplemma  # its dictionaries take a second to load
 
         if self.capital_nouns and form.istitle():
             return simplemma.lemmatize(normalise(form), lang=language)
-        if not self.same_letters:
-            return simplemma.lemmatize(spelled, lang=language)
-        # Starting from the folded spelling, so that all editions' forms of a word find the same lemma.
-        known = (each for each in self._spellings(spelled) if simplemma.is_known(each, lang=language))
-        return simplemma.lemmatize(next(known, spelled), lang=language)
+        if self.same_letters:
+            # Starting from the folded spelling, so that all editions' forms of a word find the same lemma.
+            candidates = self._spellings(spelled)
+        elif self.mend_lemmas and not form.isascii():
+            candidates = self._marked_spellings(form, spelled)
+        else:
+            candidates = iter(())
+        known = next((each for each in candidates if simplemma.is_known(each, lang=language)), spelled)
+        return mended_lemma(known, language) if self.mend_lemmas else simplemma.lemmatize(known, lang=language)
+
+    def _marked_spellings(self, form: str, spelled: str) -> Iterator[str]:
+        """The ways in which a dictionary may write a word that has lost marks: with its ё, or its Persian joiner."""
+        written = JOINER.join(map(self.lower, with_joiners(form).split(JOINER)))
+        if written != spelled:
+            yield written
+            yield JOINER.join(map(self.spell, written.split(JOINER)))
+        if self.language == "fa":
+            yield spelled
+            yield from (spelled[:place] + JOINER + spelled[place:] for place in range(2, len(spelled)))
 
     def _spellings(self, word: str) -> Iterator[str]:
         """The ways in which a dictionary may write a folded word: uocauit, uocavit, vocauit, vocavit."""

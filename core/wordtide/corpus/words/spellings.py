@@ -2,36 +2,50 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
 
 import numpy as np
 
-from wordtide.corpus.words.normalise import alphabetical, lower, search_key
+from wordtide.corpus.words.marks import unaccented
+from wordtide.corpus.words.normalise import alphabetical, search_key
 from wordtide.corpus.words.rules import WordRules
+
+
+class Match(Enum):
+    """How closely a spelling must match. Letter case and optional marks never matter."""
+
+    EXACT = auto()
+    ANY_ACCENTS = auto()
+    ROUGH = auto()
+    """Also with Greek in Latin letters."""
 
 
 class Spellings:
     def __init__(self, forms: Sequence[str], words: Sequence[str], rules: WordRules) -> None:
-        self._letters, self._forms = str.maketrans(rules.same_letters), len(forms)
+        self._rules, self._letters, self._forms = rules, str.maketrans(rules.same_letters), len(forms)
         common = words[:200]
-        self._roughly = alphabetical if 2 * sum(map(str.isascii, common)) > len(common) else search_key
+        roughly = alphabetical if 2 * sum(map(str.isascii, common)) > len(common) else search_key
+        self._loosened = {Match.ANY_ACCENTS: unaccented, Match.ROUGH: lambda word: roughly(unaccented(word))}
         standards = {number: own for number, form in enumerate(forms) if (own := rules.standard(form)) != form}
         self._variant_forms = np.array(list(standards), np.int64)
         spellings = (*forms, *words, *standards.values())
-        exact = {each: self.key(each, True) for each in set(spellings)}
-        rough = {each: self._roughly(each) for each in set(exact.values())}
-        keys = [exact[each] for each in spellings]
-        self._texts = {True: _as_lines(keys), False: _as_lines([rough[key] for key in keys])}
+        exact = {each: self.key(each, Match.EXACT) for each in set(spellings)}
+        self._keys = [exact[each] for each in spellings]
+        self._texts = {Match.EXACT: _as_lines(self._keys)}
 
-    def key(self, word: str, exact: bool) -> str:
-        """In lower case. If not exact, without accents, and with Greek in Latin letters."""
-        word = lower(word.replace("\n", " ")).translate(self._letters)
-        return word if exact else self._roughly(word)
+    def key(self, word: str, match: Match) -> str:
+        """The spelling under which a word is sought."""
+        word = self._rules.lower(self._rules.unmarked(word.replace("\n", " "))).translate(self._letters)
+        return word if match is Match.EXACT else self._loosened[match](word)
 
-    def matching(self, line: re.Pattern[str], exact: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def matching(self, line: re.Pattern[str], match: Match) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Marks the forms as written, the forms whose standard spelling matches, and the words."""
-        text, starts = self._texts[exact]
+        if match not in self._texts:
+            loose = {each: self._loosened[match](each) for each in set(self._keys)}
+            self._texts[match] = _as_lines([loose[key] for key in self._keys])
+        text, starts = self._texts[match]
         found = np.zeros(len(starts), bool)
-        found[np.searchsorted(starts, [match.start() for match in line.finditer(text)])] = True
+        found[np.searchsorted(starts, [each.start() for each in line.finditer(text)])] = True
         written, words, standards = np.split(found, [self._forms, len(found) - len(self._variant_forms)])
         respelled = np.zeros(self._forms, bool)
         respelled[self._variant_forms] = standards

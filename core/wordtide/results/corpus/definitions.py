@@ -15,6 +15,7 @@ from wordtide.concepts.counts import document_words
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import FINE, NAMED, Partition, Where, partition, usual_periods
 from wordtide.corpus.periods import divide
+from wordtide.corpus.search.accents import NO_OTHERS, OtherAccents, other_accents
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.index import build_index
 from wordtide.corpus.search.query import find, subject_of
@@ -57,6 +58,7 @@ class Definitions:
         """Work out what queries, senses and counting all need, so that the first of them is as quick as the rest."""
         corpus = self._corpus
         build_index(corpus.store)
+        self.other_accents(corpus.lexicon.words[-1])
         self.find(quoted(corpus.lexicon.words[-1]))
         for periods in (NAMED, FINE):
             self.partition(periods)
@@ -162,6 +164,15 @@ class Definitions:
 
     def find(self, query: str) -> Hits:
         return find(self._corpus, query, self)
+
+    def other_accents(self, query: str, documents: np.ndarray | None = None) -> OtherAccents:
+        """The uses that a word or a query misses only for their accents, in the documents that are marked or in all."""
+        if query not in self._corpus.word_ids:
+            return other_accents(self._corpus, query, self, documents)
+        try:
+            return other_accents(self._corpus, quoted(query), self, documents)
+        except WordtideError:  # in split text, even a quotation mark may be a word
+            return NO_OTHERS
 
     def find_each(self, queries: str | Sequence[str]) -> dict[str, Hits]:
         listed = split_list(queries)

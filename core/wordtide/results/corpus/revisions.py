@@ -35,6 +35,7 @@ from wordtide.corpus.revision_files import RevisionFiles, replace_with_deltas
 from wordtide.corpus.store.documents import Document
 from wordtide.corpus.store.segments import TOKEN_FOLDER, pack_segment
 from wordtide.corpus.word_settings import WordChoices, WordList, read_phrases, read_stop_list
+from wordtide.corpus.words.lexicon import with_letter_case
 from wordtide.corpus.words.normalise import normalise
 from wordtide.corpus.words.rules import WordRules
 from wordtide.corpus.words.variants import with_variants
@@ -202,6 +203,7 @@ def revised_rules(
         left_out_lines=choices.left_out_lines if left_out_lines is None else left_out_lines,
         kept_apart=choices.kept_apart if keep_apart is None else keep_apart,
     ).rules()
+    rules = with_letter_case(rules, old.data.store.entries, old.data.form_counts.tolist())
     return with_variants(rules, old.data.variants.mergeable)
 
 

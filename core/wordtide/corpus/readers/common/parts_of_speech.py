@@ -32,6 +32,20 @@ _BY_NAME = {
     "verb": r"v.*|aux|md|esse.*",
     "noun": r"n|n:.*|noun|nom|nn[s012]?|subst",
 }
+# Those that are tagged PRP: in English by CLAWS 5, in French by TreeTagger, and in Portuguese by PALAVRAS.
+_TAGGED_PRP = """
+aboard about above across after against along alongside amid amidst among amongst around as at atop before behind
+below beneath beside besides between beyond but by concerning considering despite down during except excluding
+following for from in including inside into like minus near notwithstanding off on onto opposite out outside over
+past pending per plus re regarding round save since through throughout till to toward towards under underneath
+unlike until unto up upon versus via with within without worth
+à a afin après auprès autour avant avec chez concernant contre d' dans de depuis derrière dès devant durant en entre
+envers excepté hormis hors jusqu' jusque jusques malgré moyennant outre par parmi pendant pour près sans sauf selon
+sous suivant sur vers voici voilà
+ante após até com como conforme contra desde durante em exceto mediante para perante por salvo segundo sem sob sobre
+trás
+"""
+_PREPOSITIONS = frozenset(_TAGGED_PRP.split())
 _CLAWS_7 = {
     **{"np": "name", "n": "noun", "v": "verb", "j": "adjective", "r": "adverb", "xx": "adverb", "app": "pronoun"},
     **{"p": "pronoun", "a": "article", "d": "article", "i": "preposition", "c": "conjunction", "to": "particle"},
@@ -54,8 +68,15 @@ def proiel_part(tag: str) -> str:
     return {"Ne": "name", "N-": "particle"}.get(tag) or _PROIEL.get(tag[:1], "other")
 
 
+def named_part(tag: str, form: str = "") -> str:
+    """The part of speech of a tag. The form decides PRP, a preposition in some sets and a pronoun in Penn's."""
+    if tag.upper() == "PRP" and form.lower().replace("’", "'") in _PREPOSITIONS:
+        return "preposition"
+    return _part_by_name(tag)
+
+
 @lru_cache(maxsize=5000)
-def named_part(tag: str) -> str:
+def _part_by_name(tag: str) -> str:
     if len(tag) == 9 and re.fullmatch(r"[a-z][-123][-a-z]{7}", tag):
         return agdt_part(tag, "")
     return next((part for part, pattern in _BY_NAME.items() if re.fullmatch(pattern, tag, re.IGNORECASE)), "other")

@@ -1,6 +1,7 @@
 """What a plot must say when its queries name senses: whether those rest on the program's guesses."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,10 +12,18 @@ from wordtide.uses.senses.evidence import Evidence
 from wordtide.uses.senses.sorting import Sorting
 
 
-def sense_notes(definitions: Definitions, queries: Iterable[str]) -> list[str]:
-    """A sentence for each sense that the queries name, also through a word set."""
+def query_notes(definitions: Definitions, queries: Iterable[str]) -> list[str]:
+    """A sentence for each sense that the queries name, also through a word set, and on uses with other accents."""
+    queries = list(dict.fromkeys(queries))
     names = dict.fromkeys(name for query in queries for name in _senses_in(definitions, query, set()))
-    return [_note(definitions, name) for name in names]
+    return [*(_note(definitions, name) for name in names), *_accent_notes(definitions, queries)]
+
+
+def _accent_notes(definitions: Definitions, queries: Iterable[str]) -> Iterator[str]:
+    for query in queries:
+        with suppress(WordtideError):  # a curve's name need be no query
+            if sentence := definitions.other_accents(query).sentence():
+                yield f"Besides “{query}”, {sentence}"
 
 
 def _senses_in(definitions: Definitions, query: str, sets_seen: set[str]) -> Iterator[str]:

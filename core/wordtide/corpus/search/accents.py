@@ -1,0 +1,62 @@
+"""The uses that a query misses only because they have other accents."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.hits import Hits, union
+from wordtide.corpus.search.query import Saved, find
+from wordtide.corpus.search.syntax import SENSE, SET, Either, InARow, Near, Node, parse
+from wordtide.corpus.search.terms import forms_of
+from wordtide.corpus.store.passing import picked
+from wordtide.errors import counted, some_of
+
+_MOST_TO_SPELL = 5000
+
+
+class OtherAccents(NamedTuple):
+    hits: Hits
+    spellings: list[str]
+    """The commonest first."""
+
+    def sentence(self) -> str:
+        """Empty if there are none."""
+        if not len(self.hits):
+            return ""
+        verb = "is" if len(self.hits) == 1 else "are"
+        return f"{counted(len(self.hits), 'more use')} {verb} written with other accents: {some_of(self.spellings)}."
+
+    def added_to(self, hits: Hits) -> Hits:
+        return union([hits, self.hits]).outermost()
+
+
+NO_OTHERS = OtherAccents(Hits.at(np.empty(0)), [])
+
+
+def other_accents(corpus: Corpus, query: str, saved: Saved | None, documents: np.ndarray | None = None) -> OtherAccents:
+    """What the query would also find if accents made no difference, in the documents that are marked or in all."""
+    if not _depends_on_accents(corpus, parse(query)):  # most queries, and no pass through the text
+        return NO_OTHERS
+    hits = find(corpus, query, saved, any_accents=True)
+    hits = hits[~hits.inside(find(corpus, query, saved))]
+    if documents is not None:
+        hits = hits[documents[corpus.document_of(hits.starts)]]
+    spellings: Counter[str] = Counter()
+    for start, end in zip(hits.starts[:_MOST_TO_SPELL].tolist(), hits.ends.tolist(), strict=False):
+        forms = picked(corpus.store.forms, np.arange(start, end)).tolist()
+        spellings[" ".join(corpus.rules.spell(corpus.store.entries[form][0]) for form in forms)] += 1
+    return OtherAccents(hits, [spelling for spelling, _ in spellings.most_common()])
+
+
+def _depends_on_accents(corpus: Corpus, node: Node) -> bool:
+    if isinstance(node, Either):
+        return any(_depends_on_accents(corpus, each) for each in node.options)
+    if isinstance(node, InARow):
+        return any(_depends_on_accents(corpus, each) for each in node.items)
+    if isinstance(node, Near):
+        return _depends_on_accents(corpus, node.subject) or _depends_on_accents(corpus, node.other)
+    if node.field in (SET, SENSE):
+        return node.field == SET
+    return not np.array_equal(forms_of(corpus, node), forms_of(corpus, node, any_accents=True))

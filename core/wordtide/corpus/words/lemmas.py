@@ -1,0 +1,59 @@
+"""Mending lemmas: those that the lemmatiser gets wrong by rule, and those of which a tagger offers several."""
+
+import re
+from collections.abc import Iterable
+
+from wordtide.corpus.words.marks import greek_accentuations, needs_greek_accent
+from wordtide.corpus.words.normalise import normalise
+
+JOINER = "\u200c"
+"""The zero-width non-joiner, which parts a Persian word from its affix."""
+
+_GREEK = ("grc", "el")
+_BETA_CODE_IOTA = re.compile(r"[ahw][()]?[/\\=]\||[ahw][()]\||[ahw]\|[()/\\=]", re.IGNORECASE)
+
+
+def first_alternative(lemma: str, form: str) -> str:
+    """The first of a tagger's lemmas, as in “walk|walked”. A bar may also be Beta Code, or divide a compound."""
+    parts = [part for part in lemma.split("|") if part]
+    if not parts or (lemma.isascii() and _BETA_CODE_IOTA.search(lemma)):
+        return lemma
+    is_compound = len(parts) > 1 and form.lower().startswith((parts[0] + parts[1][:2]).lower())
+    return lemma if is_compound else parts[0]
+
+
+def name_lemma(spellings: Iterable[str], language: str) -> str | None:
+    """The lemma of the name that the dictionary has under the first of these capitalised spellings that it knows."""
+    import simplemma
+
+    for spelling in spellings:
+        if simplemma.is_known(spelling, lang=language):
+            lemma = simplemma.lemmatize(spelling, lang=language)
+            return lemma if lemma[:1].isupper() else None
+    return None
+
+
+def mended_lemma(spelling: str, language: str) -> str:
+    """The dictionary's lemma. It would spell out “1960s”, and it has many Greek lemmas twice, once with no accent."""
+    import simplemma
+
+    if language in _GREEK:
+        known = spelling if simplemma.is_known(spelling, lang=language) else _accented(spelling, language)
+        return _accented(simplemma.lemmatize(known, lang=language), language)
+    lemma = simplemma.lemmatize(spelling, lang=language)
+    return spelling if spelling[0].isdigit() and not lemma[:1].isdigit() else lemma
+
+
+def with_joiners(form: str) -> str:
+    """A form normalised, but with the non-joiners that it has."""
+    return JOINER.join(map(normalise, form.split(JOINER))).strip(JOINER)
+
+
+def _accented(word: str, language: str) -> str:
+    """The word with the accent that the dictionary gives it, if it lacks one. A headword is preferred."""
+    import simplemma
+
+    if not needs_greek_accent(word):
+        return word
+    known = [each for each in greek_accentuations(word) if simplemma.is_known(each, lang=language)]
+    return min(known, key=lambda each: simplemma.lemmatize(each, lang=language) != each, default=word)
