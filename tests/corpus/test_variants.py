@@ -194,3 +194,24 @@ def test_a_scholars_own_decisions_prevail(misread, project):
 def test_words_that_are_confused_are_no_findings(misread, project):
     arrivals = {row["word"]: row["kind"] for row in project.rank(periods="cuts:1912").arrivals()}
     assert arrivals == dict.fromkeys(["same", "sight", "sail"], "spelling")
+
+
+def test_a_name_keeps_its_spelling(counts):
+    shared = "tailor tailor Smith remain certain explain maintain captain against afraid said paid"
+    sound = texts(f"{ENGLISH} {shared}")
+
+    def old(text):
+        return text.replace("ai", "ay").replace("taylor", "Taylor").replace("Smith", "Smyth")
+
+    named = files(sound, old)
+    found = counts(named, "en")
+    assert {"taylor", "tailor", "smyth", "smith"} <= set(found) and not {"remayn", "captayn"} & set(found)
+    found = counts({name: text.lower() for name, text in named.items()}, "en")
+    assert "taylor" in found and "captayn" not in found
+
+
+def test_latin_u_and_v_meet_without_a_language(load):
+    text = "virtus vita verbum vox via civitas novus brevis gravis servus in et cum non est sum"
+    sound = texts(text, 100)
+    corpus = load(files(sound, replacing("v", "u")), tokenised=True)
+    assert words(corpus)["virtus"] == len(corpus.find("uirtus")) == " ".join(sound.values()).count("virtus")

@@ -195,3 +195,17 @@ def test_merged_spellings_are_listed_and_undone_one_by_one_or_all_at_once(user, 
     assert press("merge_button", "to-day") == {"cooperation": 2, "today": 2}
     assert len(press("all_apart_button")) == 4
     assert user.page.suggestions.spellings.merge_all_button.isEnabled()
+
+
+def test_the_concordance_offers_the_uses_with_other_accents(user, project, write):
+    project.import_texts(write({"a.txt": "ὁ νόμος κελεύει. ὁ νομός ἐστι μέγας. ἄλλος νομός."}))
+    user.window.open_project(project.path)
+    user.open_tab("Concordance")
+    view = user.page.concordance
+    user.type(view.query.box, "νόμος", enter=True)
+    assert len(passages(view.list)) == 1
+    assert view.accents.text() == "2 more uses are written with other accents: νομός."
+    user.press("Show them too")
+    assert len(passages(view.list)) == 3
+    user.type(view.query.box, "μέγας", enter=True)
+    assert not view.accents.isVisible()

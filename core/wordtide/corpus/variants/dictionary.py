@@ -38,6 +38,14 @@ class Dictionary:
     def is_available(self) -> bool:
         return self._rules.language is not None
 
+    def has_only_as_name(self, word: str) -> bool:
+        """Whether it has the word with a capital alone, in a language that does not give one to every noun."""
+        import simplemma
+
+        if self.has_capital_nouns or (language := self._rules.language) is None:
+            return False
+        return simplemma.lemmatize(word, lang=language)[:1].isupper()
+
     def __contains__(self, word: object) -> bool:
         """A word with hyphens is known if its parts are."""
         assert isinstance(word, str)

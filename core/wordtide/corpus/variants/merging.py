@@ -173,13 +173,14 @@ class _Judge:
     def _is_other_name(self, word: str, standard: str, habits: Sequence[Habit]) -> bool:
         """Whether it is a name, whose spelling is its own: “Taylor” is no “tailor”. “Iohn” is still “John”."""
         vocabulary = self._vocabulary
-        number = vocabulary.ids[word]
-        if vocabulary.lower_case_counts[number] > _LOWER_CASE_SHARE_OF_NAME * vocabulary.counts[number]:
-            return False
         alternations = [habit.alternation for habit in habits]
         if all(each.is_misreading or each in (*OLD_LETTERS, HYPHEN) for each in alternations):
             return False
-        if self._dictionary.has_capital_nouns:
+        if not vocabulary.has_capitals:
+            return standard in vocabulary.ids and self._dictionary.has_only_as_name(word)
+        number = vocabulary.ids[word]
+        is_capitalised = vocabulary.lower_case_counts[number] <= _LOWER_CASE_SHARE_OF_NAME * vocabulary.counts[number]
+        if not is_capitalised or self._dictionary.has_capital_nouns:
             return False
         # “Organisation” may occur only in titles.
         is_common = standard in vocabulary.ids and not vocabulary.always_capitalised[vocabulary.ids[standard]]

@@ -16,6 +16,7 @@ TIME_STEPS = 24
 _COMMON_WORDS = 20_000
 _PASSAGE_TOKENS = 4096
 _MOST_PASSAGES = 400
+_LOWER_CASE_SHARE = 0.999
 
 
 class Vocabulary:
@@ -47,6 +48,11 @@ class Vocabulary:
     def lower_case_counts(self) -> np.ndarray:
         in_lower_case = np.array([not form[:1].isupper() for form in self._forms])
         return self._summed(self.corpus.form_counts * in_lower_case)
+
+    @cached_property
+    def has_capitals(self) -> bool:
+        """False for texts that were put in lower case before they were imported."""
+        return bool(self.lower_case_counts.sum() < _LOWER_CASE_SHARE * self.counts.sum())
 
     @cached_property
     def always_capitalised(self) -> np.ndarray:

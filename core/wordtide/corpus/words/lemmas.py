@@ -10,6 +10,8 @@ JOINER = "\u200c"
 """The zero-width non-joiner, which parts a Persian word from its affix."""
 
 _GREEK = ("grc", "el")
+_SHORTEST_TO_ACCENT = 4
+"""Shorter spellings may be numerals, or the names of lines in a diagram."""
 _BETA_CODE_IOTA = re.compile(r"[ahw][()]?[/\\=]\||[ahw][()]\||[ahw]\|[()/\\=]", re.IGNORECASE)
 
 
@@ -29,7 +31,7 @@ def name_lemma(spellings: Iterable[str], language: str) -> str | None:
     for spelling in spellings:
         if simplemma.is_known(spelling, lang=language):
             lemma = simplemma.lemmatize(spelling, lang=language)
-            return lemma if lemma[:1].isupper() else None
+            return _accented(lemma, language) if lemma[:1].isupper() else None
     return None
 
 
@@ -38,7 +40,8 @@ def mended_lemma(spelling: str, language: str) -> str:
     import simplemma
 
     if language in _GREEK:
-        known = spelling if simplemma.is_known(spelling, lang=language) else _accented(spelling, language)
+        stays = len(spelling) < _SHORTEST_TO_ACCENT or simplemma.is_known(spelling, lang=language)
+        known = spelling if stays else _accented(spelling, language)
         return _accented(simplemma.lemmatize(known, lang=language), language)
     lemma = simplemma.lemmatize(spelling, lang=language)
     return spelling if spelling[0].isdigit() and not lemma[:1].isdigit() else lemma

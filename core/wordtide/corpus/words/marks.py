@@ -34,7 +34,7 @@ _GREEK_WORD = regex.compile(r"[\p{Greek}\p{M}]+")
 _GREEK_VOWEL = regex.compile(r"(?:[αεου]ι|[αεηο]υ)(?!\u0308)[\u0313\u0314]?|[αεηιουω][\u0308\u0313\u0314]?", regex.I)
 _ACCENTED_SYLLABLES = 3
 _ENCLITICS = """τις τι τινος τινι τινα τινες τινων τισι τισιν τινας τινε τινοιν του τω τῳ που ποθι ποθεν ποι πη πῃ
-ποτε πω πως μου μοι με σου σοι σε τε γε τοι περ νυν νυ κε κεν μιν νιν σφε σφι σφιν θην ρα"""
+ποτε πω πως μου μοι με σου σοι σε τε γε τοι περ νυν νυ κε κεν μιν νιν σφε σφι σφιν θην ρα φασι φασιν"""
 GREEK_ENCLITICS = frozenset(_ENCLITICS.split())
 """They are words of their own without an accent: ποτε is not πότε."""
 

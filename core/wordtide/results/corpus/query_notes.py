@@ -1,4 +1,4 @@
-"""What a plot must say when its queries name senses: whether those rest on the program's guesses."""
+"""What a plot must say of its queries: whether their senses rest on guesses, and which uses have other accents."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
