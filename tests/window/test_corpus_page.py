@@ -198,14 +198,14 @@ def test_merged_spellings_are_listed_and_undone_one_by_one_or_all_at_once(user, 
 
 
 def test_the_concordance_offers_the_uses_with_other_accents(user, project, write):
-    project.import_texts(write({"a.txt": "ὁ νόμος κελεύει. ὁ νομός ἐστι μέγας. ἄλλος νομός."}))
+    project.import_texts(write({"a.txt": "la cote monte. la côte est haute. un autre côté."}))
     user.window.open_project(project.path)
     user.open_tab("Concordance")
     view = user.page.concordance
-    user.type(view.query.box, "νόμος", enter=True)
+    user.type(view.query.box, "cote", enter=True)
     assert len(passages(view.list)) == 1
-    assert view.accents.text() == "2 more uses are written with other accents: νομός."
+    assert view.accents.text() == "2 more uses are written with other accents: côte, côté."
     user.press("Show them too")
     assert len(passages(view.list)) == 3
-    user.type(view.query.box, "μέγας", enter=True)
+    user.type(view.query.box, "haute", enter=True)
     assert not view.accents.isVisible()

@@ -1,7 +1,7 @@
 """Marks that a writer may add or leave out without changing the word, and accents that may tell two words apart."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import regex
 
@@ -16,7 +16,7 @@ _OPTIONAL = regex.compile(
 _ALEF_WASLA = "\u0671"
 _ALEF = "\u0627"
 _PERSIAN_LETTERS = {"\u064a": "\u06cc", "\u0649": "\u06cc", "\u0643": "\u06a9"}  # Arabic keyboards' yeh and kaf
-_SAME_IN_LANGUAGE = {
+_SAME_IN_LANGUAGE: dict[str | None, Mapping[int, int | str]] = {
     "ru": str.maketrans("ёЁѐѝ", "еЕеи"),
     "fa": str.maketrans(_PERSIAN_LETTERS),
 }

@@ -193,7 +193,7 @@ def _same_texts(made: StoredCorpus, redo: Redo) -> StoredCorpus:
 def _import_again(store: Store, redo: Redo) -> StoredCorpus:
     lists: dict[str, Any] = {role: redo.file(role) for role in ("metadata", "stopwords", "phrases")}
     choices = redo.arguments("name", "language", "settings")
-    before_the_choice = dict.fromkeys(("merge_spellings", "fold_marks", "mend_lemmas"), False)
+    before_the_choice = dict.fromkeys(("merge_spellings", "reprints_once", "fold_marks", "mend_lemmas"), False)
     choices["settings"] = before_the_choice | choices["settings"]
     made = _import(store, _text_paths(redo), **lists, **choices)
     return _same_texts(made, redo)
