@@ -29,9 +29,22 @@ class Dictionary:
         language = self._given_rules.language or self._by_function_words
         return frozenset(map(self._given_rules.spell, languages()[language].function_words if language else ()))
 
+    @cached_property
+    def has_capital_nouns(self) -> bool:
+        language = self._given_rules.language or self._by_function_words
+        return language is not None and languages()[language].capital_nouns
+
     @property
     def is_available(self) -> bool:
         return self._rules.language is not None
+
+    def has_only_as_name(self, word: str) -> bool:
+        """Whether it has the word with a capital alone, in a language that does not give one to every noun."""
+        import simplemma
+
+        if self.has_capital_nouns or (language := self._rules.language) is None:
+            return False
+        return simplemma.lemmatize(word, lang=language)[:1].isupper()
 
     def __contains__(self, word: object) -> bool:
         """A word with hyphens is known if its parts are."""
