@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
+from samples import words
 from wordtide.corpus.words.tokenise import BETWEEN_TEXTS, tokenise
 
 SENTENCES = [
@@ -45,3 +46,14 @@ def test_a_text_that_was_segmented_keeps_its_words():
 
 def test_an_interpunct_parts_the_words_of_an_inscription():
     assert list(tokenise("DIS·MANIBVS λόγος·καὶ").forms) == ["DIS", "MANIBVS", "λόγος", "καὶ"]
+
+
+def test_inner_punctuation_does_not_divide_a_words_count(load):
+    corpus = load({"a.txt": 'Ե՞րբ եկավ։ Նա գիտի երբ։ רש״י אמר. רש"י כתב.'})
+    assert (words(corpus)["երբ"], words(corpus)["רש״י"]) == (2, 2) and len(corpus.search("երբ")) == 2
+
+
+def test_a_passage_without_spaces_has_its_context(load):
+    corpus = load({"a.txt": "我们昨天到达了港口。" * 20 + "轮船来了。" + "旅客都很高兴。" * 20})
+    [row] = corpus.search("轮船")
+    assert row["before"].endswith("到达了港口。") and row["after"].startswith("来了。旅客") and len(row["before"]) == 90

@@ -115,7 +115,7 @@ class _Sentence:
             if int(word_id[1]) <= self._joined_until:
                 written, self._joined = self._joined, ""
             is_proiel = len(tag) == 1 and len(fine_tag) == 2 and fine_tag.startswith(tag)
-            part = proiel_part(fine_tag) if is_proiel else named_part(fine_tag if tag == "_" else tag)
+            part = proiel_part(fine_tag) if is_proiel else named_part(fine_tag if tag == "_" else tag, form)
             place = found[1] if other != "_" and (found := _PLACE.search(other)) else self._place()
             self.nodes.append(Node(form, lemma, part, number, place, word_id[1], head, relation, written))
 

@@ -191,7 +191,8 @@ def _read(text: str, first_line: int, layout: _Layout, around: _Around, settings
             lemma = lemma.strip("|").partition("|")[0]  # of several that a tagger offers, the first
             lemma = _PART_IN_LEMMA.sub("", lemma) if has_suffix else lemma
             place = nodes[0].place if nodes else f"line {number}"
-            nodes.append(Node(row[0].strip(), lemma, "" if tag_column is None else named_part(tag_name), number, place))
+            form = row[0].strip()
+            nodes.append(Node(form, lemma, "" if tag_column is None else named_part(tag_name, form), number, place))
         if not marks_sentences and (not line or line.partition("\t")[0] in _STOPS):
             end_sentence()
     end_sentence()

@@ -12,6 +12,7 @@ from wordtide.corpus.store.documents import Document
 Parts = tuple[str, str, str]
 """The text before a hit, the hit, and the text after it."""
 
+_LONGEST_WORD = 30
 _LEAST_WORDS, _MOST_WORDS = 8, 45
 # Treebanks part a crasis or an enclitic in two, with a hyphen on one side of the gap: κ- ἂν, οὐ -δὲ, arma -que.
 _PARTED = regex.compile(r"(?<=[\p{L}\p{M}])(?:-(\0?) (\0?)|(\0?) (\0?)-)(?=\p{L})")
@@ -65,12 +66,14 @@ def _on_one_line(corpus: Corpus, parts: Parts) -> Parts:
 
 
 def excerpt(corpus: Corpus, token: int, length: int, reach: int, mark: str = "…") -> Parts:
-    """On one line, with up to `reach` letters on either side and no word cut in two."""
+    """On one line, with up to `reach` letters on either side and no word cut in two, if the script has spaces."""
     before, word, after = _on_one_line(corpus, corpus.store.around(token, 4 * reach, length))
     if len(before) > reach:
-        before = f"{mark} {before[-reach - 1 :].partition(' ')[2]}"
+        kept = before[-reach - 1 :]
+        before = f"{mark} {kept.partition(' ')[2] if ' ' in kept[:_LONGEST_WORD] else kept[1:]}"
     if len(after) > reach:
-        after = f"{after[: reach + 1].rpartition(' ')[0]} {mark}"
+        kept = after[: reach + 1]
+        after = f"{kept.rpartition(' ')[0] if ' ' in kept[-_LONGEST_WORD:] else kept[:-1]} {mark}"
     return before.lstrip(), word, after.rstrip()
 
 

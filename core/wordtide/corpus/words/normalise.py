@@ -12,9 +12,11 @@ _MARKS = str.maketrans(
     dict.fromkeys("’ʼ᾽᾿′", "'")
     | dict.fromkeys("‐‑⸗", "-")
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff¬")
+    | dict.fromkeys("՛՜՞")  # Armenian puts a sentence's stress or question inside one of its words
     | dict(zip("ꝛꝚẜẝꞅꝺꝼᵹꞃꞇƲ", "rRsssdfgrtV", strict=True))  # old forms of letters, of which NFKC knows only ſ
 )
 _SUPERSCRIPT_E = regex.compile("(?<=[aouAOU])\u0364")
+_TYPED_GERSHAYIM = regex.compile(r'(?<=\p{Hebrew})"(?=\p{Hebrew})')
 _GREEK = regex.compile(r"\p{Greek}")
 _ACUTE, _GRAVE, _CIRCUMFLEX = "\u0301", "\u0300", "\u0342"
 _UNDERDOT = "\u0323"  # marks a letter that is hard to read
@@ -33,6 +35,7 @@ def normalise(word: str) -> str:
 def _normalise_letters(word: str) -> str:
     # NFKC also folds long s and ligatures. It comes second because it would take the koronis apart.
     word = word.translate(_MARKS)
+    word = _TYPED_GERSHAYIM.sub("״", word) if '"' in word else word
     word = _SUPERSCRIPT_E.sub("\u0308", word) if "\u0364" in word else word
     word = unicodedata.normalize("NFKC", word).lstrip(" ")  # it puts a space before a breathing that stands alone
     return _normalise_greek(word) if _GREEK.search(word) else word

@@ -136,7 +136,8 @@ class _Extractor:
         if lemma:
             universal = re.search(r"UPosTag=(\w+)", element.get("msd", ""))
             tag = universal[1] if universal else element.get("pos", "")
-            self.lemmas[self._new_piece(" ")] = lemma, named_part(tag) if tag else ""
+            form = "".join(element.itertext()).strip()
+            self.lemmas[self._new_piece(" ")] = lemma, named_part(tag, form) if tag else ""
         else:
             self.pieces[-1].append(" ")
         if element.find("w") is not None and (element.text or "").strip():  # “du”, with “de” and “le” inside it
