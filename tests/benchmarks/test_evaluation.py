@@ -81,6 +81,11 @@ def test_labels_and_grades_against_the_libraries():
         ("word,notes\nrex,king\nλόγος,", LIST),
         ("id,word\n1,rex\n2,λόγος", LIST),
         ("word,change\nrex,Y\nλόγος,no", LABELS),
+        ("word,changed\nrex,x\nλόγος,", LABELS),
+        ("word,changed\nrex,✓\nλόγος,x", LABELS),
+        ("Wort;Wandel\nrex;ja\nλόγος;nein", LABELS),
+        ("word,type of change\nrex,broadening\nλόγος,none", LABELS),
+        ("rex,1\nλόγος,0\ntotal,1", Gold(LABELS.changed | {"total": True})),
         ("word ranking\nrex 1\nλόγος 2", Gold(graded={"rex": -1, "λόγος": -2})),
         ("word,rank\nrex,1\nλόγος,2", Gold(graded={"rex": -1, "λόγος": -2})),
         (
@@ -105,6 +110,7 @@ def test_gold_as_people_save_it(write, text, gold):
         ("word,a,b\nrex,0.1,0.7\nlex,0.4,0.2", "not clear what “a”, “b” says"),
         ("word,year\nrex,1990\nlex,1850", "not clear what “year” says"),
         ("word,stable\nrex,1\nlex,0", "not clear what “stable” says"),
+        ("word,verdict\nrex,wider\nlex,none", "not clear what “verdict” says"),
         ("word,score", "no words beneath"),
         ("word,score\nrex,0,5\nlex,1,5", "more columns than headings"),
         ("rex,n/a\nlex,.2\npax,.9", "line 1: “n/a” is no score"),
@@ -116,6 +122,12 @@ def test_gold_as_people_save_it(write, text, gold):
 def test_unclear_gold_is_refused(write, text, message):
     with pytest.raises(WordtideError, match=message):
         read_gold(write({"gold.csv": text}) / "gold.csv")
+
+
+def test_totals_and_missing_values_are_passed_over_and_named(write):
+    gold = read_gold(write({"gold.csv": "word,label\nrex,1\nlex,0\npax,NA\ndux,1\nTotal,2"}) / "gold.csv")
+    assert (gold.changed, gold.graded) == ({"rex": True, "lex": False, "dux": True}, {})
+    assert [note.split()[-1] for note in gold.notes] == ["pax.", "Total."]
 
 
 def test_semevals_folder(study, write):

@@ -122,9 +122,35 @@ def test_what_headings_and_neighbouring_columns_add_to_a_date(with_table, table,
     assert [row[2:4] for row in with_table(table).documents().rows][: len(expected)] == expected
 
 
-def test_the_report_names_the_date_column_when_another_could_be_meant(with_table):
-    corpus = with_table("file,Date,Publication year\na,2023-01-05,1813\n")
-    assert "“Date” was taken" in reported(corpus)["Date column", "table.csv"]
+@pytest.mark.parametrize(
+    ("table", "year"),
+    [
+        ("first published,year of edition\na,1601,1951", 1601),
+        ("published,first edition\na,1951,1601", 1601),
+        ("author dates,published\na,1810-1870,1851", 1851),
+        ("acquisition date,created\na,2001,1810", 1810),
+        ("year of edition\na,1951", 1951),
+        ("Год издания\na,1851", 1851),
+        ("date (AH),date (CE)\na,1326,1908", 1908),
+        ("hijri\na,1326", 1908),
+        ("words\na,1520", None),
+        ("inventory no\na,1520", None),
+        ("Signatur\na,1520", None),
+    ],
+)
+def test_the_date_is_that_of_writing_or_first_publication(with_table, table, year):
+    assert years(with_table(f"file,{table}", ["a.txt"])) == {"a.txt": year}
+
+
+@pytest.mark.parametrize("headings", ["Date,Publication year", "written,first published"])
+def test_two_columns_that_could_be_the_date_are_asked_about(with_table, headings):
+    with pytest.raises(WordtideError, match="Choose the date column"):
+        with_table(f"file,{headings}\na,1796,1813\n")
+
+
+def test_an_empty_key_names_no_file_and_na_is_no_date(with_table):
+    corpus = with_table("file,year\n,1850\n1,1900\nb_1910,NA\n", ["0.txt", "1.txt", "b_1910.txt"])
+    assert years(corpus) == {"0.txt": None, "1.txt": 1900, "b_1910.txt": 1910}
 
 
 def test_numbers_that_look_like_years_do_not_overrule_names(with_table):

@@ -63,6 +63,9 @@ DATED = {
         1850,
         "written",
     ),
+    "origin": (headed('<msDesc><history><origin><date when="1700"/></origin></history></msDesc>'), 1700, "origin"),
+    "minutes": (headed(body='<docDate when="1921-05-04">4 May</docDate><p>word</p>'), 1921, "docDate"),
+    "title": (headed(body="<titlePage><docDate>Anno 1721.</docDate></titlePage><p>word</p>"), 1721, "titlePage"),
     "file": (headed(printed("<date>1750</date>"), '<creation><date when="2012"/></creation>'), 1750, "publicationStmt"),
 }
 

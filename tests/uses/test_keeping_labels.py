@@ -212,6 +212,15 @@ def test_an_export_finds_its_passages_in_another_import(banks, write, tmp_path):
     assert traced(corpus) == {"zzbp": "river"} and "no such passage with “bank”: line 7" in notes[1]
 
 
+def test_a_mark_for_no_value_is_no_sense(banks, tmp_path):
+    senses, path = banks.corpus().senses("bank"), tmp_path / "uses.csv"
+    rows = zip(senses.hits.starts, ("NA", "#N/A", "?", "-", "slope"), strict=False)
+    path.write_text("use,sense\n" + "".join(f"{use},{sense}\n" for use, sense in rows))
+    before = set(traced(banks.corpus()).values())
+    assert any("4 rows with “NA”" in note for note in senses.import_labels(path))
+    assert set(traced(banks.corpus()).values()) - before == {"slope"}
+
+
 def test_a_row_whose_wording_was_spoilt_is_found_by_its_id(banks, tmp_path):
     senses, path = banks.corpus().senses("bank"), tmp_path / "uses.csv"
     senses.uses().to_csv(path)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from wordtide.benchmarks.campaigns.dwug import dwug_files, dwug_scores, word_folders
 from wordtide.corpus.dates.in_tables import plain_heading
-from wordtide.corpus.sheets import NumberedRow, read_sheets
+from wordtide.corpus.sheets import NumberedRow, is_missing, read_sheets
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.table import Table
@@ -20,10 +20,26 @@ _CHANGE_LABELS = {
     **dict.fromkeys(["change", "changed", "changing"], 1.0),
     **dict.fromkeys(["static", "stable", "unchanged", "no change"], 0.0),
 }
-_LABELS = _CHANGE_LABELS | dict.fromkeys(["yes", "y", "true"], 1.0) | dict.fromkeys(["no", "n", "false"], 0.0)
-_WORD_HEADINGS = {"word", "words", "lemma", "lemmas", "lemmata", "target", "targets", "term", "changed words"}
+_YES = ("yes", "y", "true", "ja", "wahr", "oui", "vrai", "sì", "sí", "vero", "sim", "да", "ναι")
+_NO = ("no", "n", "false", "nein", "nee", "nej", "falsch", "non", "faux", "falso", "não", "нет", "όχι")
+_LABELS = _CHANGE_LABELS | dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
+_TICKS = {"✓", "✔", "✔️", "☑", "✅", "√", "+", "*"}
+_CROSSES = {"x", "×", "✗", "✘", "❌", "☒"}
+_EMPTY_BOXES = {"", "-", "–", "☐"}
+_NO_CHANGE = {"none", "no", "nil", "static", "stable", "unchanged", "no change", "not changed", "control"}
+_UNDECIDED = {"unknown", "unclear", "unsure", "uncertain", "maybe"}
+_KIND_HEADING = re.compile(r"(?:type|kind|sort|direction) of (?:\w+ )?(?:change|shift)|(?:change|shift) (?:type|kind)")
+_REMARK_HEADING = re.compile(r"notes?|comments?|remarks?|gloss|meaning|translation|source")
+_SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|totale|mean|average|count):?", re.IGNORECASE)
+_WORD_HEADINGS = {
+    *("word", "words", "lemma", "lemmas", "lemmata", "target", "targets", "term", "changed words"),
+    *("wort", "mot", "parola", "palabra", "woord", "слово"),
+}
 # In order of preference. DWUG's statistics have a dozen other columns of numbers.
-_LABEL_HEADINGS = ("change binary", "binary", "label", "labels", "changed", "class", "status")
+_LABEL_HEADINGS = (
+    *("change binary", "binary", "label", "labels", "changed", "class", "status"),
+    *("wandel", "bedeutungswandel", "verändert", "changement", "changé", "cambiamento", "cambio", "изменение"),
+)
 _RANK_HEADINGS = ("rank", "ranking")
 _GRADE_HEADINGS = (
     "change graded",
@@ -155,6 +171,8 @@ def _read_file(path: Path) -> Gold:
     header, body = _split_header(_table(path))
     if not body:
         raise WordtideError(f"“{path.name}” has a heading, but no words beneath it.")
+    body, summaries = _without_summaries(body)
+    header, body = _with_plain_labels(path, header, body)
     columns = [[cells[place] for _, cells in body] for place in range(len(header))]
     valued = [
         n
@@ -169,9 +187,13 @@ def _read_file(path: Path) -> Gold:
     if not chosen:
         return Gold(dict.fromkeys((normalise(word) for word in columns[word_column] if word), True))
     unscored = [cells[word_column] for _, cells in body if not any(cells[column] for column in chosen)]
-    gold = Gold(
-        notes=[f"In “{path.name}”, these have no score, and were passed over: {some_of(unscored)}."] if unscored else ()
-    )
+    passed_over = {"have no score": unscored, "sum up the other rows": summaries}
+    notes = [
+        f"In “{path.name}”, these {reason}, and were passed over: {some_of(words)}."
+        for reason, words in passed_over.items()
+        if words
+    ]
+    gold = Gold(notes=notes)
     for column in chosen:
         # Under a heading, an empty cell is a score that nobody gave. Without one, the row may be cut short.
         rows = [row for row in body if row[1][column] or not header[column]]
@@ -182,6 +204,63 @@ def _read_file(path: Path) -> Gold:
             sign = -1 if header[column] in _RANK_HEADINGS else 1
             gold.graded.update({word: sign * value for word, value in values.items()})
     return gold
+
+
+def _without_summaries(body: list[NumberedRow]) -> tuple[list[NumberedRow], list[str]]:
+    """The rows without any totals at their foot, and the names of those. “total” may also be a word like any other."""
+    for count in (2, 1):
+        rows, foot = body[:-count], body[-count:]
+        if len(rows) > 1 and all(_is_summary(cells, rows) for _, cells in foot):
+            return rows, [cells[0] for _, cells in foot]
+    return body, []
+
+
+def _is_summary(cells: list[str], rows: list[NumberedRow]) -> bool:
+    if not _SUMMARY.fullmatch(cells[0]):
+        return False
+    stands_out = cells[0].endswith(":") or (not cells[0].islower() and all(row[0].islower() for _, row in rows))
+    for column, cell in enumerate(cells):
+        if (value := _value(cell)) is not None:
+            above = [each for _, row in rows if (each := _value(row[column])) is not None]
+            is_no_label = set(above) <= {0, 1} and value not in (0, 1)
+            is_sum = value > max(above, default=0) and math.isclose(value, sum(above), rel_tol=0.005)
+            if stands_out or is_no_label or is_sum:
+                return True
+    return False
+
+
+def _with_plain_labels(path: Path, header: list[str], body: list[NumberedRow]) -> tuple[list[str], list[NumberedRow]]:
+    """The table with ticks and kinds of change as 1 and 0, and with cells like NA empty."""
+    header = list(header)
+    columns = [[cells[place] for _, cells in body] for place in range(len(header))]
+    says_change = bool({*_LABEL_HEADINGS, *_GRADE_HEADINGS}.intersection(header))
+    for place, name in enumerate(header):
+        cells = [cell.lower() for cell in columns[place]]
+        marks = set(cells) - _EMPTY_BOXES
+        if name in _WORD_HEADINGS or (place == 0 and not _WORD_HEADINGS.intersection(header)):
+            continue
+        if marks and marks <= _TICKS | _CROSSES:
+            ticked = marks & _TICKS or marks  # beside ticks, a cross means no
+            columns[place] = [str(int(cell in ticked)) for cell in cells]
+        elif _KIND_HEADING.fullmatch(name) and not says_change:
+            header[place] = "label"
+            columns[place] = list(map(_label_of_kind, columns[place]))
+        elif name in (*_LABEL_HEADINGS, *_GRADE_HEADINGS):
+            columns[place] = ["" if is_missing(cell) else cell for cell in columns[place]]
+        elif name and not says_change and marks & _NO_CHANGE and not _REMARK_HEADING.fullmatch(name):
+            raise _unclear(path, [name])
+    return header, [(line, list(cells)) for (line, _), cells in zip(body, zip(*columns, strict=True), strict=True)]
+
+
+def _label_of_kind(cell: str) -> str:
+    if is_missing(cell) or cell.lower() in _UNDECIDED:
+        return ""
+    return "0" if cell.lower() in _NO_CHANGE or _value(cell) == 0 else "1"
+
+
+def _unclear(path: Path, headings: list[str]) -> WordtideError:
+    unclear = some_of(f"“{heading}”" for heading in headings)
+    return WordtideError(f"In “{path.name}”, it is not clear what {unclear} says about change. {_ADVICE}")
 
 
 def _value_columns(path: Path, header: list[str], valued: list[int], word_column: int) -> list[int]:
@@ -199,8 +278,7 @@ def _value_columns(path: Path, header: list[str], valued: list[int], word_column
     ]
     chosen = [column for column in known if column is not None and column != word_column]
     if valued and not chosen:
-        unclear = some_of(f"“{header[column]}”" for column in valued)
-        raise WordtideError(f"In “{path.name}”, it is not clear what {unclear} says about change. {_ADVICE}")
+        raise _unclear(path, [header[column] for column in valued])
     return chosen
 
 

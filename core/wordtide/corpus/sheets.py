@@ -24,6 +24,8 @@ _QUOTED_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?:[^"]++|"")*+"(?![^\r\n,;\t|])')
 _SEPARATOR_LINE = re.compile(r'\A"?sep=([,;\t|])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)  # Excel's
 _OPEN_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?:[^"]++|"")*+\Z')
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>""")
+# What R, pandas, databases and spreadsheets write for no value, and what people do.
+_MISSING = re.compile(r"NA|<NA>|NULL|(?i:n/a|n\.a\.|nan)|#(?:N/A|NV|[A-Z/0]+[!?])|[-–—−?.]*")
 _DIALECT_LENGTH, _DIALECT_LINES = 2**20, 50
 _OTHER_DELIMITERS = ";\t|"
 _LONGEST_CELL = 2**26
@@ -51,6 +53,11 @@ def stream_sheets(
     for sheet in _workbook(path) if path.suffix.lower() in WORKBOOKS else [_delimited(path, encoding, bad_rows)]:
         cleaned = ((line, [_text(cell, keep_lines) for cell in cells]) for line, cells in sheet)
         yield (row for row in cleaned if any(row[1]))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is empty, or only says that it has no value."""
+    return _MISSING.fullmatch(cell) is not None
 
 
 def count_rows(path: Path, encoding: str) -> Iterator[int]:

@@ -8,9 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
-from wordtide.corpus.sheets import WORKBOOKS, read_sheets
+from wordtide.corpus.word_lists import list_text
 from wordtide.corpus.words.languages import find_language
 from wordtide.corpus.words.normalise import normalise
 from wordtide.corpus.words.rules import WordRules
@@ -192,10 +191,7 @@ def _followed_through(corrections: Mapping[str, str], same_letters: dict[str, st
 def _text_of(source: WordList) -> str:
     if not isinstance(source, str | os.PathLike):
         return "\n".join(source)
-    path = Path(source)
-    if path.suffix.lower() in WORKBOOKS:
-        return "\n".join("\t".join(cells) for sheet in read_sheets(path)[:1] for _, cells in sheet)
-    return re.sub(r"(?<!\S)#[^\r\n]*", "", read_text(path)[0])  # a # that starts a word starts a comment
+    return list_text(Path(source))
 
 
 def read_stop_list(source: WordList) -> list[str]:

@@ -10,7 +10,7 @@ _NUMBER = r"(?:\d\d?|(?=[ivx])x{0,2}(?:ix|iv|v?i{0,3}))"
 _ENDING = r"(?:st|nd|rd|th|ème|eme|er|de|ste|e|o|°|\.)?"
 _ONE_OR_TWO = rf"({_NUMBER}){_ENDING}(?: ?[-–/] ?({_NUMBER}){_ENDING})?"
 _CENTURY_AFTER = (
-    r"centur(?:y|ies)|jahrhunderts?|jh|jhdt?|siècles?|s|secol[oi]|sec|eeuw|wieku?|w|века?|в|stol|århundrede"
+    r"centur(?:y|ies)|jahrhunderts?|jh|jhdt?|siècles?|s|secol[oi]|sec|eeuw|wieku?|w|век(?:а|ов)?|вв?|stol|århundrede"
 )
 _CENTURY_BEFORE = r"saeculum|saec|siglos?|séculos?|séc|secol[oi]|sec|segle|s"
 _CENTURIES = re.compile(
@@ -20,11 +20,17 @@ _CENTURIES = re.compile(
 # A part of a century counts as the whole.
 _PART_OF_CENTURY = re.compile(
     r"^(?:(?:the )?(?:(?:first|second|third|last|[1-4](?:st|nd|rd|th)) (?:half|third|quarter)|beginning|middle|end)"
-    r"(?: of)?(?: the)?|(?:[12]\. hälfte|anfang|mitte|ende)(?: des)?|(?:début|milieu|fin)(?: du)?) (?=.*century)"
+    r"(?: of)?(?: the)?|(?:[12]\. hälfte|anfang|mitte|ende)(?: des)?|(?:début|milieu|fin)(?: du)?"
+    r"|(?:перв|втор|трет|посл|[1-4])[-\w]*\.? (?:пол|четв|трет)\w*\.?|(?:нач|сер|кон)\w*\.?) (?=.*century)"
 )
 _CORRECTED = re.compile(r".*\d.*?(?:\[ ?(?:i\. ?e\.?|recte|vielmehr)?|\bi\. ?e\.?),? ?(\d{4}\??)\]?\.?")
-_EITHER_END = re.compile(r"\[?(?:between (.+) and|from (.+) to|zwischen (.+) und|entre (.+) (?:et|y)|(\d{4}) or) (.+)")
+_EITHER_END = re.compile(
+    r"\[?(?:between (.+) and|from (.+) to|zwischen (.+) und|entre (.+) (?:et|y)|между (.+) и|(\d{4}) or) (.+)"
+)
 _MISSING_DIGITS = re.compile(r"\[?(?:ca?\.? ?)?(?:(\d{3})[-ux]|(\d\d)(?:--|uu|xx))\??\]?\.?")
+_WORD_FOR_YEAR = re.compile(r"(?<=[\d\]?s]) ?(?:гг?|г\. ?г|год[ауы]?|годов|рр?|рік|року|r|roku?)(?!\w)\.?")
+_RUSSIAN_DECADE = re.compile(r"(?<=\d0)-?(?:ы?е|ы?х)(?!\w)")
+_CYRILLIC_NUMERAL = re.compile(r"\b[хіxiv]+\b")
 _OLYMPIAD = re.compile(r"ol(?:ympiad)?\.? ?([1-9]\d{0,2})(?:[.,] ?([1-4]))?")
 _FROM_ROME = re.compile(r"([1-9]\d{0,3}) ?a\.? ?u\.? ?c\.?|a\.? ?u\.? ?c\.? ?([1-9]\d{0,3})")
 _FIRST_OLYMPIAD, _FOUNDING_OF_ROME, _LAST_CENTURY = -776, -753, 21
@@ -32,6 +38,9 @@ _FIRST_OLYMPIAD, _FOUNDING_OF_ROME, _LAST_CENTURY = -776, -753, 21
 
 def in_plain_form(text: str) -> str:
     """Takes and gives lower case. What it does not know stays as it is."""
+    text = _WORD_FOR_YEAR.sub("", _RUSSIAN_DECADE.sub("s", text))
+    text = _CYRILLIC_NUMERAL.sub(lambda numeral: numeral[0].replace("х", "x").replace("і", "i"), text)
+    text = re.sub(r"(?<=\d) ?~ ?(?=\d)", "–", text)
     if match := _CORRECTED.fullmatch(text):  # the cataloguer's year, after the one on the title page
         return match[1]
     if match := _EITHER_END.fullmatch(text):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 
+from wordtide.corpus.dates.east_asian import with_western_years
 from wordtide.corpus.dates.locales import with_english_eras
 from wordtide.corpus.dates.parsing import BCE, CE, UnreadableDateError, read_date, try_date
 from wordtide.corpus.dates.years import YearRange
@@ -19,6 +20,7 @@ _WITH_ERA = re.compile(
     rf"|(?:{_NUMBER}{_TO})?{_NUMBER}s?[ _(-]*{_ERA}|a\.?d\.?[ _]?\d{{1,3}}(?:{_TO}\d{{1,3}})?){_AFTER}"
 )
 _WORD_NOT_ERA = re.compile(r"(?<![A-Za-z])(?:[Aa]d|[Cc]e)(?=[ _-]+[^\W\d_])")  # Ep. 5 ad Atticum
+_HIJRI = re.compile(r"(?<!\d)\d{1,4}(?:-\d{1,4})?[ _]?(?:AH|A\.H\.?|هـ?)(?![^\W_])|(?<![^\W_])AH ?\d{3,4}(?!\d)")
 _YEAR = r"(?:1\d{3}|20\d\d)"
 _PLAIN = (
     rf"{_YEAR}(?P<mark>[-_.])\d\d?(?P=mark)\d\d?|{_YEAR}[01]\d[0-3]\d|{_YEAR} ?[-–] ?{_YEAR}"
@@ -44,8 +46,13 @@ def has_era(name: str) -> bool:
 
 
 def _in_english(name: str) -> str:
-    name = _WORD_NOT_ERA.sub("_", name)
+    name = _HIJRI.sub(_in_common_era, with_western_years(_WORD_NOT_ERA.sub("_", name)))
     return (with_english_eras(name) if _WORD_AFTER_NUMBER.search(name) else name).lower()
+
+
+def _in_common_era(hijri: re.Match[str]) -> str:
+    years = try_date(hijri[0].replace("_", " "))
+    return f" {years.first} ce-{years.last} ce " if years else hijri[0]
 
 
 def dates_in_name(name: str, early_years: bool = False, numbered: Container[str] = ()) -> list[YearRange]:

@@ -3,28 +3,53 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 
 from wordtide.corpus.dates.parsing import BCE, CE, UnreadableDateError, read_date, try_date
 from wordtide.corpus.dates.years import YearRange
+from wordtide.corpus.sheets import is_missing
 from wordtide.errors import WordtideError
 
 Record = tuple[int, dict[str, str]]
 """A line number, and that row's cells by heading."""
 
-_DATE = r"(?:years?|dates?|dating|jahr|datum|datierung|année|annee|anno|año|ano|fecha|jaar|år|rok)"
+_DATE = (
+    r"(?:years?|dates?|dating|jahr|datum|datierung|année|annee|anno|año|ano|fecha|jaar|år|rok|vuosi|év|yıl|tarih"
+    r"|год|дата|рік|έτος|χρονολογία|(?:ال)?(?:سنة|تاريخ)|سال|تاریخ|שנה|תאריך|年|年份|年代|年月日|日期|日付|연도)"
+)
 _DATE_HEADING = re.compile(rf"(?:{_DATE}|when|written|composed)(?: (?:{BCE}|{CE}))?")
 _PARTLY_DATE_HEADING = re.compile(rf".*\b(?:{_DATE}|century)\b.*")
 # These count only if they hold dates: “published” may say yes or no, and “data” is Italian.
 _PERHAPS_DATE_HEADING = re.compile(
     r"(?:first )?(?:published|printed|issued|created|posted)(?: at| on| in| utc)?|pub(?:date|year)|time ?stamp"
-    r"|date ?time|\w+(?:jahr|datum)|data|decades?|jahrzehnt|jahrhundert|siècle|siglo|secolo"
+    r"|date ?time|\w+(?:jahr|datum)|data|decades?|jahrzehnt|jahrhundert|siècle|siglo|secolo|a ?h|hijri"
 )
 _OF_THE_RECORD = re.compile(
-    r"\b(?:added|modified|updated|access(?:ed)?|load|download(?:ed)?|retrieved|scanned|digiti[sz]\w+|birth|death|born"
-    r"|died)\b|^(?:geburts|todes|sterbe)"
+    r"\b(?:added|modified|updated|access(?:ed|ion\w*)?|load|download(?:ed)?|retrieved|scan(?:ned)?|digiti[sz]\w+"
+    r"|acqui\w+|purchased?|catalogu?ed|entered|upload(?:ed)?|excavat\w+|found|discover\w+|birth|death|born|died"
+    r"|рождения|смерти|поступления)\b|^(?:geburts|todes|sterbe|erwerb|zugangs|fund(?:jahr|datum))"
 )
+_OF_WRITING = re.compile(
+    r".*(?:\b(?:written|writing|composed|composition|origin|написания|создания)\b|entstehung|成立年|成[書书]年).*"
+)
+_OF_FIRST_PUBLICATION = re.compile(
+    r".*(?:\borig(?:inal|inally)?\b|\b(?:first|1st) (?:publi|print|ed|perform)|erst(?:druck|ausgabe|veröff)).*"
+)
+_OF_PUBLICATION = re.compile(
+    r".*(?:\b(?:published|publication|printed|pub ?(?:date|year)|издания|публикации)\b|erscheinungs"
+    r"|(?:出版|刊行|発行)年).*"
+)
+# These date a text only if nothing else does.
+_OF_EDITION_OR_AUTHOR = re.compile(
+    r"(?!.*\b(?:first|1st|original)\b).*\b(?:editions?|ed|reprint\w*|translat\w+|copy|authors?|life\w*|auflage)\b.*"
+)
+_COUNT_OR_MARK = re.compile(
+    r".*\b(?:no|nr|num|number|count|id|words|tokens|length|size|pages?|pp|lines?|inv|inventory|shelf ?mark)\b.*"
+)
+_VAGUE_HEADING = re.compile(r"column \d+|period|time|zeit|printing")
+_CLEARLY_A_DATE = re.compile(r".*[^\W\d].*|[-−]\d{3,4}(?:\.\d)?|\d+([-./])\d+\1\d+.*|\d{4} ?[-–] ?\d{4}")
+_HIJRI_HEADING = re.compile(r"\b(?:a ?h|hijri|hijra|hicri|(?:ال)?هجري[ةه]?)\b")
 _CENTURY_HEADING = re.compile("century|jahrhundert|siècle|siglo|secolo", re.IGNORECASE)
 _DECADE_HEADING = re.compile("decade|jahrzehnt", re.IGNORECASE)
 _FROM_HEADING = re.compile(rf"(?:{_DATE} ?)?(?:from|start|begin|earliest|not ?before)(?: ?{_DATE})?")
@@ -72,16 +97,30 @@ def propose_date_columns(columns: list[str], rows: list[Record], by_content: boo
 
     headed = partial(_headed, columns)
 
+    @cache
+    def years_in(column: str, cell: str) -> YearRange | None:
+        return try_date(DateReader([column], []).completed({column: cell}, column))
+
     def readable(column: str) -> int:
-        return sum(try_date(row[column]) is not None for _, row in rows)
+        return sum(years_in(column, row[column]) is not None for _, row in rows)
 
     def holds_dates(column: str, not_these: str = r"\d{1,3}|\d{9,}|\D+") -> bool:
         """Small bare numbers are as likely to be counts or shelf marks, and long ones to be ids."""
-        cells = [row[column] for _, row in rows if row[column]]
-        return 2 * sum(not re.fullmatch(not_these, cell) and try_date(cell) is not None for cell in cells) > len(cells)
+        cells = [row[column] for _, row in rows if not is_missing(row[column])]
+        return 2 * sum(not re.fullmatch(not_these, cell) and bool(years_in(column, cell)) for cell in cells) > len(
+            cells
+        )
+
+    def shows_dates(column: str) -> bool:
+        """Under a strange heading, bare numbers may be counts or shelf marks, however much they look like years."""
+        heading = heading_in_words(column)
+        if _COUNT_OR_MARK.fullmatch(heading) or not holds_dates(column):
+            return False
+        clear = (row[column] for _, row in rows if _CLEARLY_A_DATE.fullmatch(row[column]))
+        return bool(_VAGUE_HEADING.fullmatch(heading)) or any(map(try_date, clear))
 
     def disagreement(first: str, second: str) -> int | None:
-        pairs = ((line, try_date(row[first]), try_date(row[second])) for line, row in rows)
+        pairs = ((line, years_in(first, row[first]), years_in(second, row[second])) for line, row in rows)
         return next((line for line, one, other in pairs if one and other and not one.overlaps(other)), None)
 
     ends = headed(_FROM_HEADING)[:1] + headed(_TO_HEADING)[:1]
@@ -90,11 +129,22 @@ def propose_date_columns(columns: list[str], rows: list[Record], by_content: boo
     meant_as_dates = all(re.search(_DATE, plain_heading(end)) for end in ends) or not plain + partly
     if len(ends) == 2 and meant_as_dates and readable(ends[0]):
         return ends
+    remote = headed(_OF_EDITION_OR_AUTHOR)
+    counts = headed(_COUNT_OR_MARK)
+    partly = [each for each in partly if each not in counts]
+
+    def dating(pattern: re.Pattern[str], not_these: str = r"\d\d?") -> list[str]:
+        return [each for each in headed(pattern) if each not in remote + counts and holds_dates(each, not_these)]
+
+    of_the_text = dating(_OF_WRITING) + (dating(_OF_FIRST_PUBLICATION) or dating(_OF_PUBLICATION))
+    # From the most to the least telling. The first kind that the table has decides.
     candidates = (
-        plain
+        list(dict.fromkeys(plain + of_the_text))
+        or [each for each in partly if each not in remote]
+        or dating(_PERHAPS_DATE_HEADING, ".")
+        or [each for each in headed(_PERHAPS_DATE_HEADING) if _CENTURY_HEADING.search(each)]
         or partly
-        or [each for each in headed(_PERHAPS_DATE_HEADING) if _CENTURY_HEADING.search(each) or holds_dates(each, ".")]
-        or [each for each in headed(re.compile(".*")) if by_content and holds_dates(each)]
+        or [each for each in headed(re.compile(".*")) if by_content and shows_dates(each)]
     )
     for first, second in combinations(candidates, 2):
         if line := disagreement(first, second):
@@ -128,7 +178,7 @@ class DateReader:
                     "the spreadsheet, and save it again."
                 )
         eras = [name for name in all_columns if _ERA_HEADING.fullmatch(plain_heading(name))]
-        eras = [name for name in eras if any(_ERA.match(row[name]) for _, row in rows)]
+        eras = [name for name in eras if any(_ERA.match(row[name]) or row[name] == "AH" for _, row in rows)]
         for name in all_columns if columns and not eras and not chosen else []:
             cells = [row[name] for _, row in rows if row[name]]
             if sum(bool(_ERA.fullmatch(cell)) for cell in cells) > len(cells) / 2:
@@ -139,7 +189,7 @@ class DateReader:
         return DateReader(columns, eras)
 
     def read(self, row: dict[str, str]) -> YearRange | None:
-        ends = [read_date(self._completed(row, column)) for column in self.columns if row[column]]
+        ends = [read_date(self.completed(row, column)) for column in self.columns if not is_missing(row[column])]
         if (
             len(ends) < len(self.columns)
             and ends
@@ -150,8 +200,11 @@ class DateReader:
             raise UnreadableDateError(" to ".join(row[column] for column in self.columns), "it ends before it begins")
         return YearRange(ends[0].first, ends[-1].last) if ends else None
 
-    def _completed(self, row: dict[str, str], column: str) -> str:
+    def completed(self, row: dict[str, str], column: str) -> str:
+        """The cell, with what its heading or its row's era adds to it."""
         cell = row[column]
+        if re.fullmatch(r"\d{1,4}(?:[-–]\d{1,4})?", cell) and _HIJRI_HEADING.search(heading_in_words(column)):
+            return f"{cell} AH"
         if _CENTURY_HEADING.search(column) and (number := _BARE_CENTURY.fullmatch(cell)):
             cell = f"{number[2]} century {'bc' if number[1] else number[3]}"
         elif _DECADE_HEADING.search(column) and (number := re.fullmatch(r"(\d{3})0s?", cell)):

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 
 from wordtide.corpus.dates.catalogue_forms import in_plain_form
+from wordtide.corpus.dates.east_asian import without_east_asian
+from wordtide.corpus.dates.hijri import without_hijri
 from wordtide.corpus.dates.locales import is_calendar_word, with_english_eras
 from wordtide.corpus.dates.years import EARLIEST_YEAR, LATEST_YEAR, YearRange
 from wordtide.errors import WordtideError
@@ -14,8 +16,10 @@ BCE = r"b\.? ?c\.?(?: ?e\.?)?|v\. ?chr\.?|av\. ?j\.?-?c\.?"
 CE = r"a\.? ?d\.?|c\.? ?e\.?|n\. ?chr\.?|ap(?:r)?\. ?j\.?-?c\.?"
 _ERA = re.compile(rf"(?<![a-z])(?:(?P<bce>{BCE})|{CE})(?![a-z])")
 _HEDGE = re.compile(
-    r"^(?:(?:circa|about|around|approx|ca|c|fl|um|etwa|vers|env|hacia|h|verso(?: il)?|omstreeks|około|ok|anno|an|p)"
-    r"\.? ?(?=[-+\d]|a\.? ?d)|[~©] ?)| (?:circa|ca\.?)$|[?~]"
+    r"^(?:(?:circa|about|around|approx|ca|c|fl|um|etwa|vers|env|hacia|h|verso(?: il)?|omstreeks|około|ok|anno|около|ок)"
+    r"\.? ?(?=[-+\d]|a\.? ?d)|[~©] ?"
+    r"|an (?=\d{3})|[p℗](?=(?:19|20)\d\d))"  # “an 8” is of the French Republic, and “p. 214” a page
+    r"| (?:circa|ca\.?)$|[?~]"
 )
 _BRACKETS = re.compile(r"[\[\]()]")
 _PART_OF = re.compile(r"^(?:the )?(?:early|mid|late)[ -]")
@@ -35,23 +39,27 @@ _CALENDAR_DATES = [
         rf"(?:{_DAY}\.? ?[-–] ?)?(?:{_DAY}|00)(?P<mark>[-/._]) ?(?:{_DAY}|00)(?P=mark) ?(?P<year>\d{{4}})",
         rf"{_DAY}(?P<mark>[-/. ]) ?(?:i?[vx]|[vx]?i{{1,3}})(?P=mark) ?(?P<year>\d{{4}})",
         rf"{_MONTH_NUMBER}[-/](?P<year>[12]\d{{3}})",
+        rf"(?P<year>[12]\d{{3}})\.{_MONTH_NUMBER}",
     )
 ]
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?(?: ?(?:[-+]\d\d:?\d\d|gmt|utc|uhr|[a-z]{1,2}[sd]t))?")
 _SEASONS = frozenset(
     {"spring", "summer", "autumn", "fall", "winter", "easter", "christmas", "frühjahr", "frühling", "sommer", "herbst"}
     | {"printemps", "été", "automne", "hiver", "primavera", "estate", "autunno", "inverno", "verano", "otoño"}
-    | {"invierno"}
+    | {"invierno", "весна", "лето", "осень", "зима"}
 )
 _BETWEEN_DAY_AND_MONTH = frozenset(
     {"st", "nd", "rd", "th", "of", "the", "on", "and", "to", "er", "le", "de", "del", "d", "il", "den", "am", "bis"}
-    | {"o", "r", "roku", "г", "года", "feira"}
+    | {"o", "го", "feira"}
 )
 _LIMITS = frozenset(
     {"before", "after", "since", "until", "by", "not", "pre", "post", "ante", "vor", "nach", "seit", "avant", "après"}
-    | {"prima", "dopo", "antes", "después", "voor", "na"}
+    | {"prima", "dopo", "antes", "después", "voor", "na", "до", "после", "не"}
 )
-_NUMERAL = re.compile(r"\d|\b[mdclxvi]+(?:e|ème|o)?\b", re.IGNORECASE)
+_UNSEEN = re.compile("[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")  # marks of writing direction
+_NUMERAL = re.compile(
+    r"\d|[〇一二三四五六七八九十廿卅元][年世]|\b[хіxiv]+ ?в|\b[mdclxvi]+(?:e|ème|o)?\b", re.IGNORECASE
+)
 _TWO_LETTERS = re.compile(r"[^\W\d_][. ]*[^\W\d_]")
 
 
@@ -68,6 +76,8 @@ def read_date(written: str) -> YearRange:
     """Read a year, a range, a decade, a century or a calendar date."""
     text = " ".join(unicodedata.normalize("NFKC", written[:200]).split())
     text = text.replace("−", "-").replace("—", "–").replace("‐", "-")
+    if not text.isascii():
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), _UNSEEN.sub("", text)).replace("〜", "~")
     try:
         years = _read(text) if len(text) <= 80 and len(written.strip()) < 200 else None
         if years is None:
@@ -106,7 +116,8 @@ def year_in_imprint(imprint: str) -> YearRange | None:
 def _read(text: str) -> YearRange | None:
     if not _NUMERAL.search(text):  # a heading, which is not worth loading other languages for
         return None
-    text = in_plain_form((with_english_eras(text) if _TWO_LETTERS.search(_ERA.sub("", text.lower())) else text).lower())
+    text = (with_english_eras(text) if _TWO_LETTERS.search(_ERA.sub("", text.lower())) else text).lower()
+    text = in_plain_form(without_hijri(without_east_asian(text)))
     return _single(text) or _range(text)
 
 

@@ -5,6 +5,7 @@ from datetime import date
 from functools import cache, lru_cache
 
 from wordtide.corpus.dates.doubts import doubt
+from wordtide.corpus.dates.hijri import in_openiti_name
 from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.dates.series import NameSeries
 from wordtide.corpus.dates.years import YearRange
@@ -105,6 +106,8 @@ class OwnDates:
         is_auto = self._sources == "auto"
         if dating.is_download and is_auto:
             return [], []
+        if self._sources in ("auto", "name") and (death := in_openiti_name(file.rpartition("/")[2])):
+            return [death], []
         latest = 999 if ancient and is_auto else self._this_year
         number = dating.own_number
         in_name, in_folder = (

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from wordtide.corpus.dates.doubts import far_dates, has_gap, mended_dates
+from wordtide.corpus.dates.hijri import from_hijri, is_hijri_year
 from wordtide.corpus.dates.in_tables import is_obvious
 from wordtide.corpus.importing.header_dates import header_entries
 from wordtide.corpus.importing.own_dates import OwnDates, disagreement, typed_year_doubts
@@ -147,6 +148,8 @@ def with_entry(document: Document, entry: Entry | None, findings: list[Finding])
     if entry.years is None:
         findings.append(Finding(UNDATED, document.name, entry.date_fault))
         return replace(document, years=None, dated_by="")
+    if all(map(is_hijri_year, entry.years)) and from_hijri(*entry.years) == document.years:
+        return document  # OpenITI's catalogue gives the same year, and does not say that it is a Hijri one
     source = "earlier table" if document.dated_by == "table" else document.dated_by
     findings += disagreement(document.name, "table", entry.years, source, [document.years] if document.years else [])
     findings += typed_year_doubts(document.name, entry)

@@ -20,7 +20,7 @@ def _key(text: str) -> str:
 
 
 def _name_part(text: str) -> str:
-    return text.lstrip("0") if text.isdigit() else text
+    return (text.lstrip("0") or "0") if text.isdigit() else text
 
 
 class FileIndex:

@@ -4,6 +4,7 @@ from wordtide.corpus.readers.base import Reader, Sample
 from wordtide.corpus.readers.coha import COHA_LIST, COHA_TEXT
 from wordtide.corpus.readers.conllu import CONLLU
 from wordtide.corpus.readers.diorisis import DIORISIS
+from wordtide.corpus.readers.openiti import OPENITI
 from wordtide.corpus.readers.proiel import PROIEL
 from wordtide.corpus.readers.prose.docx import DOCX
 from wordtide.corpus.readers.prose.epub import EPUB
@@ -27,7 +28,7 @@ OLD_DOCUMENTS = (".doc", ".rtf", ".pages", ".wpd")
 READERS = {
     reader.key: reader
     for reader in (
-        *(PDF, RTF, EPUB, ODT, DOCX),
+        *(PDF, RTF, EPUB, ODT, DOCX, OPENITI),
         *(TREEBANK, PROIEL, DIORISIS, TEI, TEI_CORPUS, TCF, *PAGE_READERS, HTML),
         *(COHA_LIST, COHA_TEXT, UTTERANCES, RESAVED, CONLLU, VERTICAL, JSON, TABLE, PLAIN_TEXT),
     )

@@ -9,7 +9,7 @@ from statistics import mean
 from typing import NamedTuple, TypeVar
 
 from wordtide.corpus import pieces
-from wordtide.corpus.dates.in_tables import Record, is_date_heading, plain_heading
+from wordtide.corpus.dates.in_tables import Record, heading_in_words, is_date_heading, plain_heading
 from wordtide.corpus.dates.parsing import try_date
 from wordtide.corpus.metadata.headings import headed_rows
 from wordtide.corpus.readers.base import Header, Piece, Reader, RunningText, Sample, Spread, Texts, read_pieces
@@ -23,6 +23,11 @@ from wordtide.errors import WordtideError, some_of
 Row = TypeVar("Row")
 
 _DESCRIPTION = re.compile(r".*\b(?:title|notes?|comments?|description|source|summary|licen[cs]e|citation)\b.*")
+_OTHER_TEXT_HEADING = re.compile(
+    r"(?:speech|article|body|document|doc|letter|post|message|comment|tweet|review|page|paragraph|main|text|ocr"
+    r"|clean(?:ed)?) ?(?:text|content|body)|tekst|inhalt|текст|(?:ال)?نص|متن|טקסט|文本|正文|本文|全文|[内內]容"
+)
+_UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0e7f]{5}")  # about a word's length
 _ZOTERO = {"Key", "Item Type", "Publication Year"}
 _WORDS_IF_HEADED, _WORDS_IF_NOT = 1.5, 20
 _LONGEST_HEADING = 12
@@ -41,8 +46,9 @@ def _text_column(rows: Sequence[Record], asked: str | None) -> str:
     elif _ZOTERO.issubset(columns):  # its abstracts and tags are long, but no texts
         found = []
     else:
-        lengths = {column: mean(len(row.get(column, "").split()) for _, row in rows[:500]) for column in columns}
-        found = [c for c in columns if TEXT_HEADING.fullmatch(plain_heading(c)) and lengths[c] >= _WORDS_IF_HEADED]
+        lengths = {column: mean(_word_count(row.get(column, "")) for _, row in rows[:500]) for column in columns}
+        headed = [c for c in columns if _heads_text(c) and lengths[c] >= _WORDS_IF_HEADED]
+        found = [c for c in headed if TEXT_HEADING.fullmatch(plain_heading(c))] or headed
         found = found or [
             c for c in columns if lengths[c] >= _WORDS_IF_NOT and not _DESCRIPTION.fullmatch(plain_heading(c))
         ]
@@ -56,6 +62,10 @@ def _text_column(rows: Sequence[Record], asked: str | None) -> str:
             "If it holds dates, choose it as such; if texts, name their column (the setting text_column)."
         )
     return found[0]
+
+
+def _word_count(cell: str) -> int:
+    return max(len(cell.split()), 0 if cell.isascii() else len(_UNSPACED_WORD.findall(cell)))
 
 
 class Sheet(NamedTuple):
@@ -86,7 +96,7 @@ def _sheets(path: Path, settings: ImportValues) -> Iterator[Sheet]:
 
 
 def _heads_text(cell: str) -> bool:
-    return TEXT_HEADING.fullmatch(plain_heading(cell)) is not None
+    return bool(TEXT_HEADING.fullmatch(plain_heading(cell)) or _OTHER_TEXT_HEADING.fullmatch(heading_in_words(cell)))
 
 
 def _json(path: Path, settings: ImportValues) -> Iterator[Sheet]:

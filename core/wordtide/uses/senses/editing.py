@@ -174,7 +174,7 @@ class SenseEditor(ABC):
     def plan_import(self, path: PathLike, *, made_by: str = "script") -> LabelImport:
         if made_by not in MAKERS:
             raise unknown("maker of labels", made_by, MAKERS)
-        rows, notes = read_labels(Path(path), self.corpus, self.hits, self.record.finder, self.word)
+        rows, notes = read_labels(Path(path), self.corpus, self.hits, self.record.finder, self.word, self._stored())
         inventory = (
             self._inventory() if self._keeps_suggestions(each.sense for each in rows.values()) else self._stored()
         )

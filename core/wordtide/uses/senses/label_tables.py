@@ -12,7 +12,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.in_tables import plain_heading
 from wordtide.corpus.search.anchors import Anchor, AnchorFinder
 from wordtide.corpus.search.hits import Hits
-from wordtide.corpus.sheets import read_sheets
+from wordtide.corpus.sheets import is_missing, read_sheets
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError, counted, some_of
 from wordtide.table import Table
@@ -54,16 +54,20 @@ def labels_table(inventory: Inventory, anchors: Mapping[int, Anchor]) -> Table:
 
 
 def read_labels(
-    path: Path, corpus: Corpus, uses: Hits, finder: AnchorFinder, subject: str
+    path: Path, corpus: Corpus, uses: Hits, finder: AnchorFinder, subject: str, inventory: Inventory
 ) -> tuple[dict[int, Given], list[str]]:
     """By the uses' ids, with notes on the rows that gave none. A single faulty row stops it all."""
     labels: dict[int, Given] = {}
     whole_documents: dict[int, Given] = {}
     documents, guesses, without_uses = _DocumentNames(corpus), 0, []
     not_found = []
+    placeholders = []
     for line, row in _rows(path):
         where, maker = f"“{path.name}”, line {line}", row.get("set_by", "").lower()
         if not row["sense"]:
+            continue
+        if is_missing(row["sense"]) and not inventory.once_named(row["sense"]):
+            placeholders.append(f"“{row['sense']}”")
             continue
         # An export lists the program's guesses too. They are labels only where someone has changed them.
         if maker == PROGRAM and row.get("guess", row["sense"]).casefold() == row["sense"].casefold():
@@ -97,6 +101,9 @@ def read_labels(
     if not_found:
         lines = f"{'lines' if len(not_found) > 1 else 'line'} {some_of(not_found)}"
         notes.append(f"Passed over, because this corpus has no such passage with “{subject}”: {lines}.")
+    if placeholders:
+        marks = some_of(dict.fromkeys(placeholders))
+        notes.append(f"Passed over: {counted(len(placeholders), 'row')} with {marks} in the place of a sense.")
     if guesses:
         notes.append(f"Passed over: {counted(guesses, 'row')} with the program's own guess.")
     if not labels and not whole_documents:

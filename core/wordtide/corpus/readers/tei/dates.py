@@ -20,6 +20,12 @@ _NOT_THE_TEXTS = re.compile(
 _DEATH = re.compile(r"(?:\b1\d{3}\?? ?[-–] ?|\bd\. ?)(1\d{3})\b")
 _CLASSICAL = re.compile(r"grc|greek|lat?|latin", re.IGNORECASE)
 _NO_IMPRINT = ("author", "editor", "title", "p", "note", "listPerson", "msDesc", "respStmt")
+_ORIGINS = (
+    "fileDesc/sourceDesc/msDesc//origDate",
+    "fileDesc/sourceDesc/msDesc//origin//date",
+    ".//correspAction[@type='sent']/date",
+    ".//creation/origDate",
+)
 _MODERN_EDITIONS, _BEFORE_ANY_FILE, _DIGITAL_AGE = 1800, 1900, 1990
 _YEARS_TO_PRINT = 10
 
@@ -35,7 +41,7 @@ class _Found(NamedTuple):
 
 def read_dates(tei: Element, header: Element, ancient: bool) -> tuple[dict[str, str], Dating]:
     """The fields that date it, and where they stood."""
-    found = [each for each in (*_of_the_work(tei, header), *_of_the_printing(header)) if each.fields]
+    found = [each for each in (*_of_the_work(tei, header), *_of_the_printing(tei, header)) if each.fields]
     readable = [each for each in found if each.years]
     # A date of the work that cannot be read is explained, and no printing takes its place.
     if found and not found[0].dating.is_printing and all(each.dating.is_printing for each in readable):
@@ -45,7 +51,12 @@ def read_dates(tei: Element, header: Element, ancient: bool) -> tuple[dict[str, 
     best = readable[0]
     if best.dating.element.startswith("creation"):  # some projects give the day on which they made the file
         best = next((each for each in readable if each.years and each.years.first < _DIGITAL_AGE), best)
-    return _checked(best, tei, header, ancient) if best.dating.is_printing else best
+    if not best.dating.is_printing:
+        return best
+    best = _checked(best, tei, header, ancient)
+    if best.dating.element == "docDate":  # away from a title page, it dates the document itself
+        return _Found(best.fields, best.dating._replace(is_printing=False))
+    return best
 
 
 def _checked(printing: _Found, tei: Element, header: Element, ancient: bool) -> _Found:
@@ -67,7 +78,7 @@ def _of_the_work(tei: Element, header: Element) -> Iterator[_Found]:
     created = [each for each in header.iterfind(".//profileDesc/creation/date") if not _is_of_the_file(each)]
     created.sort(key=lambda each: (not _WRITTEN.search(each.get("type", "")), not _FIRST.search(each.get("type", ""))))
     yield from (_at(each, "creation/date") for each in created)
-    for path in ("fileDesc/sourceDesc/msDesc//origDate", ".//correspAction[@type='sent']/date", ".//creation/origDate"):
+    for path in _ORIGINS:
         yield from (_at(each, path.removeprefix(".//").removeprefix("fileDesc/")) for each in header.findall(path)[:1])
     yield from (_at(each, "creation") for each in header.iterfind(".//profileDesc/creation") if not len(each))
     yield from _of_a_play(tei, header)
@@ -102,12 +113,15 @@ def _of_a_play(tei: Element, header: Element) -> Iterator[_Found]:
         yield found[public]
 
 
-def _of_the_printing(header: Element) -> Iterator[_Found]:
+def _of_the_printing(tei: Element, header: Element) -> Iterator[_Found]:
     """The earliest first. The TCP repeats its source's year as that of its edition, where no file can be so old."""
     found = [each for source in header.iterfind("fileDesc/sourceDesc") for each in _imprints(source, "sourceDesc")]
     editions = (_at(date, "editionStmt/edition/date", True) for date in header.iterfind("fileDesc/editionStmt//date"))
     if not any(each.years for each in found):
         found += [each for each in editions if each.years and each.years.last < _BEFORE_ANY_FILE]
+    on_title_page = tei.findall("text//titlePage//docDate")
+    for date in tei.findall("text//docDate")[:1]:
+        found.append(_at(date, "titlePage//docDate" if date in on_title_page else "docDate", is_imprint=True))
     for each in sorted(found, key=lambda each: each.years or (LATEST_YEAR, 0)):
         yield _Found(each.fields, each.dating._replace(is_printing=True))
 
