@@ -26,7 +26,7 @@ def topics_of_the_sentence(before, word, after):
 
 
 @contextmanager
-def reading_by(understand=topics_of_the_sentence):
+def reading_by(understand=topics_of_the_sentence, pieces_of=str.split):
     """Meanwhile every encoder gives what `understand` does, and some noise. Yields the passages that are read."""
     seen = []
 
@@ -41,6 +41,7 @@ def reading_by(understand=topics_of_the_sentence):
         split=lambda passage: SimpleNamespace(ids=[1], passage=passage),
         encode=encode,
         unknown_piece=0,
+        count_pieces=lambda text: len(pieces_of(text)),
         use_eight_bits=lambda trial: False,
     )
     real, sys.modules[MODULE] = sys.modules.get(MODULE), SimpleNamespace(Network=lambda checkpoint: network)

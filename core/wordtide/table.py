@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from wordtide.disk import replacing
-from wordtide.errors import WordtideError
+from wordtide.errors import WordtideError, counted
 
 Row = tuple[Any, ...]
 
@@ -19,6 +19,9 @@ Row = tuple[Any, ...]
 # text. Text that already looks so guarded gets one more, which makes the step reversible.
 _FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 _MOST_EXCEL_ROWS = 2**20
+_LONGEST_EXCEL_CELL = 32_767  # in units of UTF-16
+_CUT_SHORT = " … [cut short to fit a cell; a CSV file has all of it]"
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,6 @@ class Table:
     def to_xlsx(self, path: str | os.PathLike[str]) -> None:
         from openpyxl import Workbook
         from openpyxl.cell import WriteOnlyCell
-        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
         if len(self) >= _MOST_EXCEL_ROWS:
             raise WordtideError(
@@ -58,7 +60,7 @@ class Table:
         def cell(value: Any) -> Any:
             if not isinstance(value, str):
                 return None if isinstance(value, float) and not math.isfinite(value) else value
-            text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+            text = WriteOnlyCell(sheet, excel_text(value))
             text.data_type = "s"  # or text that starts with = would be a formula
             return text
 
@@ -71,6 +73,29 @@ class Table:
         """Save for a spreadsheet: UTF-8 with a byte-order mark, and no text that would run as a formula."""
         with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
             write_csv(self, stream, for_spreadsheet=True)
+
+
+def excel_text(text: str) -> str:
+    """The text as a workbook's cell can hold it. One that is too long ends in a note that says so."""
+    text = _NOT_IN_XML.sub(" ", text)
+    if not _is_too_long(text):
+        return text
+    units = text.encode("utf-16-le")[: 2 * (_LONGEST_EXCEL_CELL - len(_CUT_SHORT))]
+    return units.decode("utf-16-le", "ignore") + _CUT_SHORT
+
+
+def _is_too_long(text: str) -> bool:
+    return len(text.encode("utf-16-le", "surrogatepass")) > 2 * _LONGEST_EXCEL_CELL
+
+
+def saving_note(table: Table, path: Path) -> str:
+    """What a file of this kind cannot hold of the table, if anything."""
+    cells = chain.from_iterable(table.rows) if path.suffix.lower() == ".xlsx" else ()
+    if cut := sum(isinstance(cell, str) and _is_too_long(cell) for cell in cells):
+        return (
+            f"Excel's limit of {_LONGEST_EXCEL_CELL:,} characters cut {counted(cut, 'cell')} short. CSV has no limit."
+        )
+    return ""
 
 
 def from_columns(columns: Mapping[str, Iterable[Any]]) -> Table:

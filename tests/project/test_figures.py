@@ -18,11 +18,13 @@ import every_kind
 from wordtide import Project, Table, WordtideError
 from wordtide.change.plan import ALL_RANKING_SETTINGS
 from wordtide.figures.figure import Figure, bars, curve, labels
+from wordtide.figures.font_choice import choose_fonts
 from wordtide.figures.printing import render, save_figure
 from wordtide.figures.style import Style
 from wordtide.models.training import MODEL_SETTINGS
 from wordtide.project.word_sets import save_view, save_word_set
 from wordtide.results.report.wording import setting_phrases
+from wordtide.table import saving_note
 
 TITLE = "ψυχῆς & <b> $5 to $6"
 MARKS = [
@@ -78,6 +80,22 @@ def test_a_workbook_keeps_text_as_text(tmp_path):
     Table(("word", "n"), [("=1+1", 2.5), ("ναῦς\x07", float("nan"))]).save(path := tmp_path / "table.xlsx")
     sheet = openpyxl.load_workbook(path).active
     assert list(sheet.values) == [("word", "n"), ("=1+1", 2.5), ("ναῦς ", None)] and sheet["A2"].data_type == "s"
+
+
+def test_a_cell_that_a_workbook_cannot_hold_says_so(tmp_path):
+    table = Table(("text",), [("a\ufffeb",), ("𠀀" * 20_000,), ("x" * 32_767,)])
+    table.save(path := tmp_path / "table.xlsx")
+    _, (odd,), (long,), (full,) = openpyxl.load_workbook(path).active.values
+    assert odd == "a b" and "cut short" in long and len(long.encode("utf-16-le")) <= 2 * 32_767 and len(full) == 32_767
+    assert "cut 1 cell short" in saving_note(table, path) and not saving_note(table, tmp_path / "table.csv")
+
+
+def test_letters_that_the_font_lacks_come_from_another_or_are_named():
+    choice = choose_fonts(
+        FIGURE, Style(title="𝒜 \u0378")
+    )  # Matplotlib's STIX has the first, and the other is no letter
+    assert len(choice.families) == 2 and choice.missing == "\u0378" and "No font" in choice.caution
+    assert not choose_fonts(FIGURE, Style()).caution
 
 
 def test_every_setting_has_its_words():

@@ -4,12 +4,14 @@ import fractions
 import hashlib
 import json
 import shutil
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import numpy as np
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
 import stand_in
 from wordtide import Progress, WordtideError, download_encoder
@@ -34,11 +36,16 @@ def server(model, monkeypatch):
             listing = {"id": "some/tiny", "sha": "a" * 40, "siblings": [{"rfilename": f.name} for f in model.iterdir()]}
             is_known, file = "/some/tiny" in self.path, model / self.path.rpartition("/")[2]
             body = file.read_bytes() if file.is_file() else server.page or json.dumps(listing).encode()
-            self.send_response(200 if is_known else 404)
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+            body = body[start:]
+            self.send_response(404 if not is_known else 206 if start else 200)
             headers = {"Content-Length": len(body), "ETag": hashlib.sha256(body).hexdigest(), "X-Repo-Commit": "a" * 40}
             for key, value in (headers | ({} if is_known else {"X-Error-Code": "RepoNotFound"})).items():
                 self.send_header(key, value)
             self.end_headers()
+            if self.command == "GET" and file.suffix == ".safetensors":
+                server.starts.append(start)
+                body = body[: server.cuts.pop(0)] if server.cuts else body
             self.wfile.write(body if self.command == "GET" else b"")
 
         def do_HEAD(self):
@@ -49,6 +56,7 @@ def server(model, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.asked, server.page, address = [], None, f"http://127.0.0.1:{server.server_port}"
+        server.starts, server.cuts = [], []  # of each answer with weights
         monkeypatch.setattr(constants, "ENDPOINT", address)
         monkeypatch.setattr(
             constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}"
@@ -85,6 +93,42 @@ def test_a_cancelled_download_leaves_nothing(server):
     with pytest.raises(KeyboardInterrupt):
         download_encoder("some/tiny", progress=Progress(stop))
     assert not list(shelf.shelf_folder().iterdir())
+
+
+def test_a_broken_download_goes_on_from_where_it_was(server, model, monkeypatch):
+    monkeypatch.setattr(hub, "_RETRY_PAUSES_SECONDS", (0,))
+    server.cuts = [100, 200, 0]
+    with pytest.raises(WordtideError, match="kept for the next try"):
+        download_encoder("some/tiny")
+    rename, refusals = Path.rename, [PermissionError()]
+
+    def refusing_once(path, target):
+        if target.name == "some--tiny" and refusals:
+            raise refusals.pop()
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", refusing_once)
+    download_encoder("some/tiny")
+    [folder] = shelf.shelf_folder().iterdir()
+    assert server.starts == [0, 100, 300, 300] and not refusals
+    assert (folder / "model.safetensors").read_bytes() == (model / "model.safetensors").read_bytes()
+
+
+def test_a_proxy_that_cannot_be_used_is_named(server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{server.server_port}")
+    close_session()
+    with pytest.raises(WordtideError, match="SOCKS"):
+        download_encoder("some/tiny")
+
+
+def test_lack_of_memory_is_not_called_damage(model, monkeypatch):
+    def load(checkpoint):
+        raise RuntimeError("DefaultCPUAllocator: can't allocate memory: you tried to allocate 9 bytes.")
+
+    monkeypatch.setattr("wordtide.uses.contextual.network._load_model", load)
+    with pytest.raises(WordtideError, match="not enough memory"):
+        network_of(model)
 
 
 def test_each_failure_of_a_download_names_its_cause(server, model):

@@ -21,6 +21,7 @@ from wordtide.figures.surface import (
     SMALLEST_MM,
     Figure,
     Style,
+    choose_fonts,
     fonts,
     render,
     save_figure,
@@ -55,7 +56,7 @@ class FigureDialog(QDialog):
         self.preview.setAccessibleName("Preview")
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._drawing, self._listing = Lookup(self, self._show), Lookup(self, self._offer_fonts)
-        self._saving = Lookup(self, lambda path: self.notice.say(f"Saved {path}", "info"))
+        self._saving = Lookup(self, lambda message: self.notice.say(message, "info"))
         for lookup in (self._drawing, self._listing, self._saving):
             lookup.failed.connect(self.notice.fault)
         form = panel(self._form(self._first))
@@ -170,13 +171,14 @@ class FigureDialog(QDialog):
             pixels = " × ".join(f"{int(size / MM_IN_AN_INCH * style.dpi):,}" for size in self._millimetres)
             self.size_label.setText(f"PNG and TIFF get {pixels} pixels. PDF and SVG keep their text as text.")
             self._drawing.ask(
-                partial(render, self._figure, style, dpi=_PREVIEW_PIXELS * MM_IN_AN_INCH / max(self._millimetres))
+                partial(_preview, self._figure, style, dpi=_PREVIEW_PIXELS * MM_IN_AN_INCH / max(self._millimetres))
             )
 
         self._with_style(draw)
 
-    def _show(self, png: bytes) -> None:
-        self.notice.clear()
+    def _show(self, preview: tuple[bytes, str]) -> None:
+        png, caution = preview
+        self.notice.say(caution)
         self._picture.loadFromData(png)
         self._fit()
 
@@ -218,6 +220,11 @@ def _remember(style: Style) -> None:
     remember("figure_style", json.dumps({key: getattr(style, key) for key in _HOUSE_STYLE}))
 
 
-def _saved(figure: Figure, style: Style, path: Path) -> Path:
+def _preview(figure: Figure, style: Style, dpi: float) -> tuple[bytes, str]:
+    return render(figure, style, dpi=dpi), choose_fonts(figure, style).caution
+
+
+def _saved(figure: Figure, style: Style, path: Path) -> str:
     save_figure(figure, style, path)
-    return path
+    caution = "" if path.suffix.lower() == ".csv" else choose_fonts(figure, style).caution
+    return f"Saved {path}\n{caution}".strip()

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from wordtide import Table
 from wordtide.errors import counted
-from wordtide.table import write_csv
+from wordtide.table import saving_note, write_csv
 from wordtide_app.background import Lookup
 from wordtide_app.theme import MARGIN, SMALL
 from wordtide_app.widgets.arranging import Arranger
@@ -204,7 +204,8 @@ def _as_tabbed_text(table: Table) -> str:
 
 def save_table(table: Table, path: Path) -> str:
     table.save(path)
-    return f"Saved {counted(len(table), 'row')} in {path}"
+    saved = f"Saved {counted(len(table), 'row')} in {path}"
+    return f"{saved}. {note}" if (note := saving_note(table, path)) else saved
 
 
 class TableDialog(QDialog):

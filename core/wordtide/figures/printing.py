@@ -15,7 +15,8 @@ from wordtide.corpus.dates.years import to_line
 from wordtide.disk import replacing
 from wordtide.errors import WordtideError
 from wordtide.figures.figure import BAND, BARS, LABELS, LINE, Figure, Ink, Mark, short_number, year_ticks
-from wordtide.figures.style import MM_IN_AN_INCH, USUAL_FONT, Style
+from wordtide.figures.font_choice import choose_fonts
+from wordtide.figures.style import MM_IN_AN_INCH, Style
 
 FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "tif": "TIFF", "csv": "Its data (CSV)"}
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a5c99", "#8c6d31", "#1c2430")
@@ -39,14 +40,6 @@ _POINT = 0.55  # of a pixel on the screen
 _drawing = threading.Lock()  # Matplotlib's settings are global
 
 
-def fonts() -> list[str]:
-    from matplotlib.font_manager import fontManager
-
-    return sorted(
-        {each.name for each in fontManager.ttflist if not each.name.startswith((".", "cm", "STIXSize", "Last Resort"))}
-    )
-
-
 def save_figure(figure: Figure, style: Style, path: Path) -> None:
     ending = path.suffix.lower().removeprefix(".").replace("tiff", "tif")
     if ending not in FORMATS:
@@ -64,7 +57,7 @@ def render(figure: Figure, style: Style, ending: str = "png", dpi: float | None 
     from matplotlib.figure import Figure as Canvas
 
     settings: dict[Any, Any] = {
-        "font.family": [style.font, USUAL_FONT] if style.font in fonts() else [USUAL_FONT],
+        "font.family": choose_fonts(figure, style).families,
         "font.size": style.font_size,
         "text.parse_math": False,  # a dollar sign in a word is no formula
         "svg.fonttype": "none",

@@ -26,5 +26,6 @@ from wordtide.figures.figure import (
     strokes,
     year_ticks,
 )
-from wordtide.figures.printing import FORMATS, SERIES, fonts, render, save_figure
+from wordtide.figures.font_choice import choose_fonts, fonts
+from wordtide.figures.printing import FORMATS, SERIES, render, save_figure
 from wordtide.figures.style import LARGEST_MM, MM_IN_AN_INCH, SMALLEST_MM, Style

@@ -15,7 +15,7 @@ from wordtide.corpus.sheets import read_sheets
 from wordtide.corpus.words.normalise import normalise
 from wordtide.disk import replacing
 from wordtide.errors import WordtideError, counted
-from wordtide.table import Table
+from wordtide.table import Table, excel_text
 
 _ASKED = {
     PROPOSE: "answer (words, with commas between)",
@@ -101,7 +101,6 @@ def _as_table(ledger: Ledger, annotator: str) -> Table:
 
 def _write_workbook(table: Table, file: CampaignFile, path: Path) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font
     from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -110,7 +109,7 @@ def _write_workbook(table: Table, file: CampaignFile, path: Path) -> None:
     advice = f"{file.about['instructions']} Leave the last two columns as they are."
     for line, row in enumerate([(advice,), table.columns, *table.rows], 1):
         for place, text in enumerate(row, 1):
-            cell = sheet.cell(line, place, text and ILLEGAL_CHARACTERS_RE.sub(" ", text))
+            cell = sheet.cell(line, place, text and excel_text(text))
             cell.alignment = wrapped
             if text:
                 cell.data_type = "s"  # or text that starts with = would be a formula

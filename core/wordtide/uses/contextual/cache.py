@@ -48,7 +48,7 @@ class VectorCache:
         return sum(number for (number,) in self._select("SELECT count(*) FROM vector"))
 
     def about(self) -> dict[str, Any]:
-        """The model's `name`, the `bits` of its weights, and the share of pieces that were `unknown` to it."""
+        """The model's `name`, the `bits` of its weights, the share of pieces `unknown` to it, and `pieces_a_word`."""
         return {key: json.loads(value) for key, value in self._select("SELECT key, value FROM about")}
 
     def stamp(self) -> tuple[str, int, int]:

@@ -7,14 +7,17 @@ from __future__ import annotations
 
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from wordtide.capacity import free_disk, size_text
+from wordtide.disk import patiently
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.uses.contextual import shelf
@@ -22,6 +25,8 @@ from wordtide.uses.contextual.checkpoint import CONFIG_FILE, Checkpoint, Shape, 
 
 _ADDRESS, _PATIENCE_SECONDS = "https://huggingface.co/", 20
 _BYTES_A_SECOND = 5e6
+_RETRY_PAUSES_SECONDS = (1, 2, 4, 8, 15, 30, 30, 30)
+_BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,8 @@ def look_up(name: str) -> Offer:
         for file in needed_files(name, [each.rfilename for each in about.siblings or ()]):
             address = hub.hf_hub_url(name, file, revision=about.sha)
             sizes[file] = hub.get_hf_file_metadata(address, token=False, timeout=_PATIENCE_SECONDS).size or 0
-        config = _fetch(hub, name, about.sha, CONFIG_FILE, Path(scratch), lambda _: None)
+        config = Path(scratch, CONFIG_FILE)
+        _append(hub, hub.hf_hub_url(name, CONFIG_FILE, revision=about.sha), config, lambda _: None)
         return Offer(name, about.sha, sizes, read_shape(name, config))
 
 
@@ -64,21 +70,20 @@ def download(offer: Offer, progress: Progress) -> Checkpoint:
             f"“{offer.name}” takes {size_text(offer.size)}, and the disk of “{shelf.shelf_folder()}” has "
             f"{size_text(free)} free. Make room there, or choose a smaller encoder."
         )
-    message, done = f"Downloading {size_text(offer.size)}", 0
+    message, arrived = f"Downloading {size_text(offer.size)}", dict[str, int]()
 
-    def count(arrived: int) -> None:
-        nonlocal done
-        done += arrived
-        progress.update(done / max(offer.size, 1), message)
+    def count(file: str, size: int) -> None:
+        arrived[file] = size
+        progress.update(sum(arrived.values()) / max(offer.size, 1), message)
 
-    count(0)
-    with shelf.drafting() as draft:
+    progress.update(0, message)
+    with shelf.drafting(offer.name, offer.revision) as draft:
         with _connected(offer.name) as hub:
-            for file in offer.files:
-                _fetch(hub, offer.name, offer.revision, file, draft, count)
-        shutil.rmtree(draft / ".cache", ignore_errors=True)  # the library's own notes
+            for file, size in offer.files.items():
+                address = hub.hf_hub_url(offer.name, file, revision=offer.revision)
+                _fetch(hub, address, draft / file, size, partial(count, file))
         shutil.rmtree(target := shelf.folder_for(offer.name), ignore_errors=True)
-        return shelf.from_folder(draft.rename(target))
+        return shelf.from_folder(patiently(partial(draft.rename, target)))
 
 
 def download_encoder(name: str, *, progress: Progress | None = None) -> str:
@@ -86,22 +91,45 @@ def download_encoder(name: str, *, progress: Progress | None = None) -> str:
     return (shelf.named(name) or download(look_up(name), progress or Progress())).name
 
 
-class _Meter:
-    """Stands in for the library's progress bar."""
+def _fetch(hub: Any, address: str, file: Path, size: int, count: Callable[[int], None]) -> None:
+    """Complete a file, waiting out two minutes without a connection. The hub's own download keeps no part of one."""
+    from huggingface_hub.utils import httpx
 
-    def __init__(self, count: Callable[[int], None], **_: object) -> None:
-        self.update = count
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if not size:  # the server did not say, so a part cannot be told from the whole
+        file.unlink(missing_ok=True)
+    file.touch()
+    pauses = list(_RETRY_PAUSES_SECONDS)
+    while (before := file.stat().st_size) < size or not size:
+        try:
+            _append(hub, address, file, count)
+            break
+        except (httpx.TransportError, hub.errors.HfHubHTTPError) as error:
+            is_refusal = (
+                isinstance(error, hub.errors.HfHubHTTPError) and error.response.status_code not in _BUSY_STATUSES
+            )
+            if file.stat().st_size > before:
+                pauses = list(_RETRY_PAUSES_SECONDS)
+            if is_refusal or not pauses:
+                raise
+            time.sleep(pauses.pop(0))
+    if size and file.stat().st_size != size:
+        file.unlink()
+        raise ValueError(f"{file.name} has the wrong size")
+    count(size)
 
-    def __enter__(self) -> _Meter:
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        pass
-
-
-def _fetch(hub: Any, name: str, revision: str, file: str, folder: Path, count: Callable[[int], None]) -> Path:
-    meter = partial(_Meter, count)
-    return Path(hub.hf_hub_download(name, file, revision=revision, local_dir=folder, token=False, tqdm_class=meter))
+def _append(hub: Any, address: str, file: Path, count: Callable[[int], None]) -> None:
+    """Ask for what the file still lacks. `count` is told its size as it grows."""
+    start = file.stat().st_size if file.exists() else 0
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
+    session = hub.get_session()
+    with session.stream("GET", address, headers=headers, timeout=_PATIENCE_SECONDS, follow_redirects=True) as answer:
+        hub.utils.hf_raise_for_status(answer)
+        with file.open("ab" if answer.status_code == HTTPStatus.PARTIAL_CONTENT else "wb") as stream:
+            for block in answer.iter_bytes():
+                stream.write(block)
+                count(stream.tell())
 
 
 @contextmanager
@@ -114,6 +142,13 @@ def _connected(name: str) -> Iterator[Any]:
     # Xet is a second way to download, in a library that the installers leave out.
     constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
     by_hand = "If you can get its files in another way, choose their folder."
+    try:
+        huggingface_hub.get_session()
+    except (ImportError, ValueError, httpx.InvalidURL) as error:
+        raise WordtideError(
+            "This computer is set to go online through a proxy of a kind that Wordtide cannot use, such as SOCKS. Give "
+            f"it an HTTP proxy instead, in its network settings or in HTTPS_PROXY and ALL_PROXY. {by_hand}"
+        ) from error
     try:
         yield huggingface_hub
     except errors.HFValidationError as error:
@@ -129,7 +164,7 @@ def _connected(name: str) -> Iterator[Any]:
     except (httpx.HTTPError, errors.LocalEntryNotFoundError, ConnectionError) as error:
         raise WordtideError(
             f"Hugging Face could not be reached, so “{name}” was not downloaded. Check that this computer is online. "
-            "Everything else works without a connection."
+            "What has arrived is kept for the next try. Everything else works without a connection."
         ) from error
     except (ValueError, KeyError, errors.FileMetadataError) as error:
         raise WordtideError(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,6 +21,10 @@ from wordtide.uses.contextual.checkpoint import MARKS, PIECES_A_SIDE, Checkpoint
 
 _LAST_LAYERS, _MOST_PIECES_OF_A_WORD = 4, 32
 _LEAST_WIDTH_FOR_EIGHT_BITS, _LEAST_AGREEMENT, _FEWEST_TO_JUDGE = 768, 0.98, 8
+# torch and safetensors raise no MemoryError, and pass on the system's words.
+_NO_MEMORY = re.compile(
+    r"allocate memory|(?:not enough|out of) memory|bad_alloc|paging file|os error 1455", re.IGNORECASE
+)
 # Which channels run large depends on the model and hardly on the text, so any few lines show it.
 _EXERCISES = (
     ("In 1848, when the news had reached the harbour, the ", "assembly", " met again; nobody knew what to do."),
@@ -58,6 +63,11 @@ class Network:
                 "Look for a copy of the model with a file named model.safetensors."
             ) from error
         except Exception as error:  # three libraries read the files, and each fails in its own ways
+            if _NO_MEMORY.search(str(error)):
+                raise WordtideError(
+                    f"There is not enough memory to load “{checkpoint.name}”. Close other programs, or choose a "
+                    "smaller encoder."
+                ) from error
             cause = str(error).strip().partition("\n")[0][:200]
             raise WordtideError(
                 f"“{checkpoint.name}” could not be loaded. It may be damaged, or of a kind that Wordtide cannot run. "
@@ -80,6 +90,9 @@ class Network:
         # Where the tokeniser has dropped the word, too, the whole passage stands for it.
         is_whole = self._checkpoint.marks_target or not word
         return Pieces(ids, slice(0, len(ids)) if is_whole else slice(len(before), len(before) + len(word)))
+
+    def count_pieces(self, text: str) -> int:
+        return len(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def encode(self, batch: Sequence[Pieces]) -> np.ndarray:
         """A row of unit length for each: the mean of the word's pieces in the last layers.

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 import psutil
+import regex
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
@@ -21,6 +22,13 @@ from wordtide.uses.contextual.shelf import remember
 _LETTERS_A_SIDE, _BATCH = 300, 16
 _STARTING_SECONDS, _SECONDS_TO_LOAD_A_WEIGHT, _OPERATIONS_A_SECOND = 10, 6e-8, 6e10
 _TOO_MANY_UNKNOWN = 0.05
+_TOO_MANY_PIECES_A_WORD = 3
+_PASSAGES_TO_JUDGE_BY = 50
+# In a script without spaces, a character or a syllable's worth of letters counts as a word.
+_WORD = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Hangul}]{1,3}|[\p{L}\p{M}--\p{Han}]+",
+    regex.V1,
+)
 LEMMAS_ONLY = "The corpus holds lemmas and not running text, which is not what an encoder was trained to read."
 
 
@@ -67,7 +75,11 @@ def read(checkpoint: Checkpoint, cache: VectorCache, passages: Sequence[Parts], 
     bits = cache.about().get("bits")
     in_eight_bits = bits != 32 and network.use_eight_bits(None if bits else pieces[:_BATCH])
     unknown = fmean(piece == network.unknown_piece for each in pieces for piece in each.ids)
-    cache.describe(name=checkpoint.name, bits=bits or (8 if in_eight_bits else 32), unknown=unknown)
+    sample = waiting[:: max(len(waiting) // _PASSAGES_TO_JUDGE_BY, 1)]
+    words = [word for passage in sample for word in _WORD.findall("".join(passage))]
+    pieces_a_word = network.count_pieces(" ".join(words)) / max(len(words), 1)
+    bits = bits or (8 if in_eight_bits else 32)
+    cache.describe(name=checkpoint.name, bits=bits, unknown=unknown, pieces_a_word=pieces_a_word)
     loading.update(1)
     by_length = sorted(range(len(waiting)), key=lambda row: len(pieces[row].ids))
 
@@ -84,5 +96,10 @@ def cautions(corpus: Corpus, cache: VectorCache) -> list[str]:
         found.append(
             f"“{about['name']}” has no pieces for {about['unknown']:.0%} of this text, and reads those as blanks. It "
             "was probably not made for this language or script."
+        )
+    elif about.get("pieces_a_word", 0) > _TOO_MANY_PIECES_A_WORD:  # a tokeniser of bytes knows every piece
+        found.append(
+            f"“{about['name']}” cuts a word of this text into {about['pieces_a_word']:.1f} pieces on average, where one "
+            "or two are usual. It was probably not made for this language or script."
         )
     return found

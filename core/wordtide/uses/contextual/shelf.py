@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import platformdirs
 import psutil
 
+from wordtide.disk import patiently
 from wordtide.errors import WordtideError, some_of
 from wordtide.files import PathLike, load_json, save_json
 from wordtide.uses.contextual.checkpoint import Checkpoint, open_checkpoint
 
 PLACE_VARIABLE = "WORDTIDE_ENCODERS"
 _DRAFT = ".unfinished-"
+_PAUSED = ".paused-"
+_KEEP_PAUSED_SECONDS = 7 * 24 * 3600
 
 
 def shelf_folder() -> Path:
@@ -96,19 +101,34 @@ def _note_of(checkpoint: Checkpoint) -> Path:
 
 
 @contextmanager
-def drafting() -> Iterator[Path]:
-    """A folder to download into. What has not been renamed by the end is removed."""
+def drafting(name: str, revision: str) -> Iterator[Path]:
+    """A folder to download into, with whatever an earlier try has left.
+
+    After a fault it is kept for the next try, and after Cancel it is removed. Only one process can take it up.
+    """
     sweep_downloads()
     draft = shelf_folder() / f"{_DRAFT}{os.getpid()}-{uuid.uuid4().hex[:8]}"
-    draft.mkdir(parents=True)
+    paused = shelf_folder() / f"{_PAUSED}{uuid.uuid5(uuid.NAMESPACE_URL, f'{name}@{revision}').hex[:16]}"
+    with suppress(OSError):
+        paused.rename(draft)
+    draft.mkdir(parents=True, exist_ok=True)
     try:
         yield draft
+    except (WordtideError, OSError):
+        with suppress(OSError):
+            patiently(partial(draft.rename, paused))
+            paused.touch()
+        raise
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
 def sweep_downloads() -> None:
-    """Clear away those of processes that were cancelled or died."""
+    """Clear away those of processes that were cancelled or died, and those that nobody has taken up again."""
     for draft in shelf_folder().glob(f"{_DRAFT}[0-9]*-*"):
         if not psutil.pid_exists(int(draft.name.split("-")[1])):
             shutil.rmtree(draft, ignore_errors=True)
+    for paused in shelf_folder().glob(f"{_PAUSED}*"):
+        with suppress(OSError):
+            if time.time() - paused.stat().st_mtime > _KEEP_PAUSED_SECONDS:
+                shutil.rmtree(paused)
