@@ -25,10 +25,12 @@ def test_only_the_authors_text_is_read_and_cited_by_the_page_that_follows(load):
     assert years == [(1669, 1670), (1785, 1786), (1908, 1908)]
     corpus = load({NAME: BOOK})
     assert words(corpus) == dict.fromkeys(["باب", "كتب", "الملك", "كتابا", "ثم", "رجع", "زيد"], 1)
-    assert [corpus.concordance(word).column("citation") for word in ("كتابا", "ثم")] == [
-        ["vol. 1, page 2"],
-        ["vol. 2, page 3"],
-    ]
+    assert [corpus.data.store.citation(token) for token in (3, 4)] == ["vol. 1, page 2", "vol. 2, page 3"]
+
+
+def test_its_date_stands_however_far_from_the_others(load):
+    corpus = load({NAME: BOOK} | {f"{year}.txt": "word" for year in (1906, 1907, 1908)})
+    assert corpus.documents().column("year_from") == [1785, 1906, 1907, 1908]
 
 
 def test_a_catalogues_bare_hijri_year_does_not_redate_a_text(project, write):

@@ -22,8 +22,6 @@ def test_a_stop_list_is_its_words_alone(write, name, text):
     assert read_stop_list(write({name: text}) / name) == ["mr", "viz"]
 
 
-@pytest.mark.parametrize(
-    "table", ["id,speech_content,date\n1,It is open.,1950", "id,正文,年份\n1,天下大勢分久必合,1950"]
-)
+@pytest.mark.parametrize("table", ["id,speech_content,date\n1,It is open.,1950", "id,正文,年份\n1,天下，大勢,1950"])
 def test_other_headings_of_a_column_of_text(project, write, table):
     assert project.import_texts(write({"rows.csv": table})).documents().column("year") == [1950]

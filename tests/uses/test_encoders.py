@@ -12,7 +12,8 @@ from scipy import stats
 import stand_in
 from wordtide import Progress, Project, WordtideError
 from wordtide.results.rescoring.scores import Score, _shift_of_forms, verdict
-from wordtide.uses.contextual import distance, shelf
+from wordtide.uses.contextual import distance, reading, shelf
+from wordtide.uses.contextual.cache import VectorCache
 from wordtide.uses.contextual.reading import passages_of
 from wordtide.uses.senses.contest import _gain
 from wordtide.uses.senses.encoding import remark
@@ -121,6 +122,16 @@ def test_a_cancelled_reading_goes_on_where_it_stopped(study, model):
     assert len(seen) == len(set(seen)) == len(senses.hits)
     with pytest.raises(WordtideError, match="First give “anchor” its senses"):
         senses.sort_by("tiny")
+
+
+@pytest.mark.parametrize(("pieces_of", "warnings"), [(str.split, 0), (list, 1)])
+def test_an_encoder_that_spells_words_out_is_for_another_language(study, model, pieces_of, warnings):
+    senses = study.corpus().senses("anchor")
+    checkpoint = shelf.from_folder(model)
+    cache = VectorCache(study.path / "encoded", checkpoint.fingerprint)
+    with stand_in.reading_by(pieces_of=pieces_of):
+        reading.read(checkpoint, cache, passages_of(senses.corpus, senses.hits)[:3], Progress())
+    assert sum("not made for this language" in each for each in reading.cautions(senses.corpus, cache)) == warnings
 
 
 def test_a_few_labels_that_all_fall_one_way_prove_nothing():

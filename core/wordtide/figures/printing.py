@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
 
 from wordtide.corpus.dates.years import to_line
 from wordtide.disk import replacing
@@ -37,6 +38,8 @@ _DASHES = ((), (5, 2), (1, 1.5), (6, 1.5, 1, 1.5), (2.5, 2.5), (6, 1.5, 1, 1.5, 
 _SYMBOLS = "osv^D*PX"
 _NARROW = 24  # letters
 _POINT = 0.55  # of a pixel on the screen
+# A line of English that starts with an Arabic or Hebrew word would be laid out from the right.
+_STARTS_RIGHT_TO_LEFT = regex.compile(r"^(?=\P{L}*[\p{Bidi_Class=R}\p{Bidi_Class=AL}].*[A-Za-z])", regex.MULTILINE)
 _drawing = threading.Lock()  # Matplotlib's settings are global
 
 
@@ -85,6 +88,10 @@ def _as_pixels(png: io.BytesIO, style: Style, ending: str, dpi: float) -> bytes:
     else:
         image.save(file, "PNG", dpi=(dpi, dpi))
     return file.getvalue()
+
+
+def _from_the_left(text: str) -> str:
+    return str(_STARTS_RIGHT_TO_LEFT.sub("\N{LEFT-TO-RIGHT MARK}", text))
 
 
 def _either(chosen: Any, own: Any) -> Any:
@@ -149,7 +156,8 @@ class _Drawing:
         """A range of years is broken at its dash."""
         letters = letters or self._letters
         parts = text.replace("–", "–\n").split("\n") if len(text) > letters and letters < _NARROW else [text]
-        return "\n".join(line for part in parts for line in textwrap.wrap(part, letters, break_long_words=False))
+        lines = (line for part in parts for line in textwrap.wrap(part, letters, break_long_words=False))
+        return _from_the_left("\n".join(lines))
 
     def _key(self, key: dict[str, Any]) -> None:
         if key:
@@ -158,7 +166,7 @@ class _Drawing:
             rows = -(-len(names) // columns)
             self._canvas.legend(
                 key.values(),
-                names,
+                list(map(_from_the_left, names)),
                 loc="outside lower center",
                 ncols=-(-len(names) // rows),
                 frameon=False,

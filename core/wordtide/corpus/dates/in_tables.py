@@ -37,7 +37,7 @@ _OF_FIRST_PUBLICATION = re.compile(
     r".*(?:\borig(?:inal|inally)?\b|\b(?:first|1st) (?:publi|print|ed|perform)|erst(?:druck|ausgabe|veröff)).*"
 )
 _OF_PUBLICATION = re.compile(
-    r".*(?:\b(?:published|publication|printed|pub ?(?:date|year)|издания|публикации)\b|erscheinungs"
+    r".*(?:\b(?:published|publication|(?:year|date) printed|pub ?(?:date|year)|издания|публикации)\b|erscheinungs"
     r"|(?:出版|刊行|発行)年).*"
 )
 # These date a text only if nothing else does.

@@ -10,11 +10,12 @@ from wordtide.corpus.dates.doubts import far_dates, has_gap, mended_dates
 from wordtide.corpus.dates.hijri import from_hijri, is_hijri_year
 from wordtide.corpus.dates.in_tables import is_obvious
 from wordtide.corpus.importing.header_dates import header_entries
-from wordtide.corpus.importing.own_dates import OwnDates, disagreement, typed_year_doubts
+from wordtide.corpus.importing.own_dates import ELEMENT_COLUMN, OwnDates, disagreement, typed_year_doubts
 from wordtide.corpus.importing.settings import ImportRequest
 from wordtide.corpus.importing.source_file import SourceFile
 from wordtide.corpus.importing.survey import Survey
 from wordtide.corpus.metadata import Entry, JoinedTable, join_table
+from wordtide.corpus.readers.openiti import AUTHORS_DEATH
 from wordtide.corpus.report_lines import (
     ABOUT_DATES,
     ALREADY_SPLIT,
@@ -95,14 +96,20 @@ def plan_import(request: ImportRequest, survey: Survey, earlier: Sequence[Docume
 def outlying(
     documents: Sequence[Document], findings: Sequence[Finding], others: Sequence[Document] = ()
 ) -> list[Finding]:
-    """Not of a date that was typed by hand, or that is doubted already."""
+    """Not of a date that cannot have been misread, or that is doubted already."""
     doubted = {each.file for each in findings if each.kind == DOUBTFUL_DATE}
     if not doubted and not has_gap(each.years for each in chain(documents, others) if each.years):
         return []
-    open_to_doubt = {each.name for each in documents if each.dated_by != BY_HAND} - doubted
+    open_to_doubt = {each.name for each in documents if not _is_certain(each)} - doubted
     dates = {f"/{each.name}": each.years for each in others if each.years}  # no new name starts with a slash
     dates |= {each.name: each.years for each in documents if each.years and each.name not in doubted}
     return [each for each in far_dates(dates) if each.file in open_to_doubt]
+
+
+def _is_certain(document: Document) -> bool:
+    """Whether its date was typed by hand, or is the one by which OpenITI files the text."""
+    is_openitis = document.dated_by == "header" and document.metadata.get(ELEMENT_COLUMN) == AUTHORS_DEATH
+    return is_openitis or document.dated_by == BY_HAND
 
 
 def with_doubts_set_aside(documents: Iterable[Document], findings: Iterable[Finding]) -> list[Document]:

@@ -62,8 +62,9 @@ def join_table(
             joined.guessed_encoding = guesses.get(path.name, "")
             return joined
         except WordtideError as fault:
-            faults.append(fault)
-    raise WordtideError(f"In the table “{path.name}”: {faults[0] if faults else 'It is empty.'}")
+            faults.append((len(sheet), fault))
+    _, reason = max(faults, key=lambda each: each[0], default=(0, "It is empty."))  # that of the longest sheet
+    raise WordtideError(f"In the table “{path.name}”: {reason}")
 
 
 def read_entries(rows: list[Record], reader: DateReader, described: list[str], file: Path) -> list[Entry]:

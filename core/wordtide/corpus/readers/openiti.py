@@ -9,6 +9,7 @@ from wordtide.corpus.decoding import read_text
 from wordtide.corpus.readers.base import Dating, Header, Heading, Reader, RunningText, Sample, Texts
 from wordtide.corpus.values import ImportValues
 
+AUTHORS_DEATH = "the author's death"
 _MAGIC = "######OpenITI#"
 _HEADER_END = "#META#Header#End#"
 _FIELD = re.compile(r"^#META# *[\d.]*(\w+)\s*::[ \t]*(?!NODATA|NOTGIVEN|NOCODE)(\S[^\r\n]*)", re.MULTILINE)
@@ -18,6 +19,7 @@ _EDITORS_SECTIONS = ("EDITOR", "PARATEXT")
 _TAG = re.compile(
     r"^~~|^#~:\w+:|#\$#[A-Z]+\d*|^#+|\$[A-Z_]+\$|%~%"  # lines, kinds of paragraph, and half-verses
     r"|\bms[A-Z]?\d+\b|Milestone\d+|Page(?:Beg|Start)V\w+|\b(?:AUTO|CHECK)\b"
+    r"|</?[a-z]+\b[^<>]*>"  # what conversions have left of HTML
     r"|@[A-Z]+\d+|@[\w@]+@|!\[[^\]]*\]\([^)]*\)"  # names, years, other annotations, and pictures
 )
 _LONGEST_TITLE = 80
@@ -36,7 +38,7 @@ def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
         author, title = sample.path.name.split(".")[:2]
         fields = {"author": author, "title": fields["title"] or title}
     if years := years or _death(meta):
-        return [Header(fields=fields | {"date": str(years)}, dating=Dating("the author's death"))]
+        return [Header(fields=fields | {"date": str(years)}, dating=Dating(AUTHORS_DEATH))]
     return [Header(fields=fields, ancient=True)]
 
 

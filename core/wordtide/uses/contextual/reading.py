@@ -99,7 +99,7 @@ def cautions(corpus: Corpus, cache: VectorCache) -> list[str]:
         )
     elif about.get("pieces_a_word", 0) > _TOO_MANY_PIECES_A_WORD:  # a tokeniser of bytes knows every piece
         found.append(
-            f"“{about['name']}” cuts a word of this text into {about['pieces_a_word']:.1f} pieces on average, where one "
-            "or two are usual. It was probably not made for this language or script."
+            f"“{about['name']}” cuts a word of this text into {about['pieces_a_word']:.1f} pieces on average, where "
+            "one or two are usual. It was probably not made for this language or script."
         )
     return found
