@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from wordtide_app.widgets.basics import button, label, row
 from wordtide_app.widgets.dialogs import ask_file
 
-WORD_LISTS = "Lists (*.txt *.csv *.xlsx);;All files (*)"
+WORD_LISTS = "Lists (*.txt *.rtf *.docx *.odt *.csv *.xlsx);;All files (*)"
 
 
 class OptionalFile(QWidget):
