@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from wordtide import StoredCorpus, Table
 from wordtide.corpus.surface import Quotation
+from wordtide.direction import is_right_to_left, left_to_right
 from wordtide.uses.surface import Hits, passage, quote
 from wordtide_app.theme import GAP, SMALL, colours
 from wordtide_app.widgets.basics import tooltip
 from wordtide_app.widgets.table_model import Index
 
 _LETTERS = 130
+_LONGEST_WORD = 24
 _ROOT = QModelIndex()
 
 
@@ -81,11 +83,13 @@ class PassageModel(QAbstractListModel):
 
 
 def whole_words(text: str, font: QFontMetrics, width: int, keep_end: bool = False) -> str:
-    """As much as fits, cut between words."""
+    """As much as fits, cut between words if the script has spaces."""
     cut = font.elidedText(text, Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight, width)
     if cut == text:
         return text
-    return cut[1:].partition(" ")[2] if keep_end else cut[:-1].rpartition(" ")[0]
+    if keep_end:
+        return cut[1:].partition(" ")[2] if " " in cut[: _LONGEST_WORD + 1] else cut[1:]
+    return cut[:-1].rpartition(" ")[0] if " " in cut[-_LONGEST_WORD - 1 :] else cut[:-1]
 
 
 class PassageCell(QStyledItemDelegate):
@@ -114,14 +118,21 @@ class PassageCell(QStyledItemDelegate):
                 text,
             )
 
+        is_mirrored = is_right_to_left(before + word + after)
         start, width = upper.width() * 43 // 100, QFontMetrics(bold).horizontalAdvance(word)
         gap = font.horizontalAdvance(" ") if before.endswith(" ") else 0
-        left, right = upper.adjusted(0, 0, start - upper.width() - gap, 0), upper.adjusted(start + width, 0, 0, 0)
-        write(
-            whole_words(before.rstrip(), font, left.width(), keep_end=True), left, option.font, palette.text, right=True
+        opening = upper.adjusted(0, 0, start - upper.width() - gap, 0)
+        closing = upper.adjusted(start + width, 0, 0, 0)
+        parts = (
+            (whole_words(before.rstrip(), font, opening.width(), keep_end=True), opening, option.font, palette.text),
+            (word, upper.adjusted(start, 0, 0, 0), bold, palette.accent),
+            (whole_words(after, font, closing.width()), closing, option.font, palette.text),
         )
-        write(word, upper.adjusted(start, 0, 0, 0), bold, palette.accent)
-        write(whole_words(after, font, right.width()), right, option.font, palette.text)
+        direction = Qt.LayoutDirection.RightToLeft if is_mirrored else Qt.LayoutDirection.LeftToRight
+        painter.setLayoutDirection(direction)  # it also mirrors the alignment
+        for text, area, look, colour in parts:
+            write(text, QStyle.visualRect(direction, upper, area), look, colour, right=area is opening)
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         font = QFontMetrics(small)
         if tag:
             taken = font.horizontalAdvance(text := whole_words(tag.text, font, lower.width() * 3 // 5, keep_end=True))
@@ -133,6 +144,6 @@ class PassageCell(QStyledItemDelegate):
             note = font.elidedText(quotation.repeat_note, Qt.TextElideMode.ElideMiddle, lower.width() * 3 // 5)
             write(note, lower, small, palette.text, right=True)
             lower.setRight(lower.right() - font.horizontalAdvance(note) - 2 * GAP)
-        source = whole_words(quotation.source, font, lower.width() - GAP)
-        write(source if source == quotation.source else f"{source} …", lower, small, palette.quiet)
+        source = whole_words(cited := left_to_right(quotation.source), font, lower.width() - GAP)
+        write(source if source == cited else f"{source} …", lower, small, palette.quiet)
         painter.restore()
