@@ -26,8 +26,8 @@ class FontChoice(NamedTuple):
         names = (unicodedata.name(letter, "unnamed").split()[0] for letter in self.missing)
         scripts = some_of(dict.fromkeys(name if name == "CJK" else name.title() for name in names))
         return (
-            f"No font on this computer has {some_of(list(self.missing))} ({scripts}), so the figure shows boxes in "
-            "their place. Install a font for that script, such as one of the free Noto fonts, and start Wordtide again."
+            f"No font on this computer has some of the figure's letters ({scripts}), so it shows boxes in their place. "
+            "Install a font for that script, such as one of the free Noto fonts, and start Wordtide again."
         )
 
 
