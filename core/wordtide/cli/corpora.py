@@ -23,6 +23,7 @@ from wordtide.cli.base import (
 )
 from wordtide.corpus.dates.doubts import mended_dates
 from wordtide.corpus.health.recurring import recurring_lines
+from wordtide.corpus.importing.preview import language_of
 from wordtide.corpus.importing.settings import ADD_SETTINGS, IMPORT_SETTINGS, JOIN_SETTINGS
 from wordtide.corpus.report_lines import Finding, by_harm
 from wordtide.corpus.word_settings import WORD_SETTINGS
@@ -56,6 +57,9 @@ def import_texts(project: Path, paths: Sequence[Path], settings: Sequence[str], 
     with opened_or_created(project) as opened, progress_bar() as progress:
         corpus = opened.import_texts(paths, settings=given_settings(settings), progress=progress, **options)
     _tell_of_corpus(corpus)
+    if not options["language"] and (code := language_of(corpus.data.store)):
+        advice = f"To use its word rules, run “prepare --language {code}”."
+        click.echo(f"The texts seem to be in {languages()[code].name}. {advice}", err=True)
 
 
 @wordtide.command()

@@ -6,16 +6,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+import numpy as np
+
 from wordtide.corpus.decoding import guessed_encodings
 from wordtide.corpus.importing.source_file import SourceFile
 from wordtide.corpus.readers.base import SAME, Part, ReadText
 from wordtide.corpus.readers.common.running_text import tokenised_alone
 from wordtide.corpus.readers.common.tallies import tallied_remarks
+from wordtide.corpus.store.passing import picked
+from wordtide.corpus.store.tokens import TokenStore
 from wordtide.corpus.values import ImportValues
 from wordtide.corpus.words.languages import guess_language, languages
 from wordtide.corpus.words.lexicon import LEFT_OUT, build_lexicon, unknown_share
 from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
+
+_SAMPLED_TOKENS = 3000
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,12 @@ class Preview:
 def _texts(file: SourceFile, settings: ImportValues) -> Iterator[tuple[Part, ReadText]]:
     for part, text in file.read(settings):
         yield part, text if isinstance(text, ReadText) else tokenised_alone(text, settings)
+
+
+def language_of(store: TokenStore) -> str | None:
+    """The one that tokens from all over a stored text are in."""
+    sample = picked(store.forms, np.unique(np.linspace(0, len(store.forms) - 1, _SAMPLED_TOKENS).astype(np.int64)))
+    return guess_language([store.entries[form][0] for form in sample.tolist()])
 
 
 def propose_language(files: Sequence[SourceFile], settings: ImportValues) -> str | None:

@@ -49,7 +49,7 @@ def _named(headers: list[Header], lemmatised: bool) -> list[Header]:
 
 def _outline(sample: Sample, settings: ImportValues) -> list[Header]:
     text = read_text(sample.path, settings["encoding"])[0]
-    root = parse_xml(sample.path.name, text, stop_at=("p", "l", "ab"), stop_within="text").root
+    root = parse_xml(sample.path.name, text, stop_at=("p", "l", "ab"), stop_within="body").root
     if _is_a_sitting(root):
         root = parse_xml(sample.path.name, text).root
     return _named(_headers(root, sample.path.name), " lemma=" in text)
