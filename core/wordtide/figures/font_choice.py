@@ -72,7 +72,7 @@ def _letters_in(family: str, letters: frozenset[str]) -> frozenset[str]:
         # Looking a family up by name is slow, so only one that may serve is looked up.
         if not any(get_font(regular.fname).get_char_index(ord(letter)) for letter in letters):
             return frozenset()
-        face = get_font(fontManager.findfont(FontProperties([family], weight=regular.weight)))
+        face = get_font(fontManager.findfont(FontProperties(family=[family], weight=regular.weight)))
     except (OSError, RuntimeError, ValueError):  # removed or damaged since it was listed
         return frozenset()
     return frozenset(letter for letter in letters if face.scalable and face.get_char_index(ord(letter)))
