@@ -1,18 +1,20 @@
 """Independent tasks on threads or in processes. The cores are busy, and the result does not depend on their number."""
 
 import os
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, suppress
+from functools import lru_cache
 from itertools import starmap
 from typing import Any, TypeVar
 
 import numpy as np
 import psutil
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from wordtide.progress import Progress
 
@@ -38,7 +40,13 @@ def repeatable_arithmetic() -> AbstractContextManager[object]:
     """Keep BLAS on one thread: on several, its sums come out in another order and the last bits differ."""
     import scipy.linalg  # noqa: F401  (only libraries that are already loaded can be limited)
 
-    return threadpool_limits(limits=1)
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(imported_modules: int) -> ThreadpoolController:
+    """The loaded libraries that have threads. Finding them takes milliseconds, and only an import can add one."""
+    return ThreadpoolController()
 
 
 def run_tasks(
