@@ -45,6 +45,14 @@ def rewritten(path, change):
     return path
 
 
+def as_in_format_6(project):
+    with sqlite3.connect(project.journal.path) as database:
+        database.executescript("""
+            DROP TRIGGER no_change;
+            UPDATE entry SET body = json_remove(body, '$.anchors', '$.store', '$.builds_on');
+            ALTER TABLE entry DROP COLUMN follows;""")
+
+
 @pytest.fixture
 def banks(project, write):
     """Texts “b” and “c”, in which the first and the last passage are labelled."""
@@ -247,6 +255,18 @@ def test_unrelated_texts_have_senses_of_their_own(banks, write):
     assert corpus.senses("bank").are_suggested and not corpus.definitions.inventories()
 
 
+def test_corpora_that_were_labelled_apart_meet_in_one_that_has_texts_of_both(project, write):
+    first = project.import_texts(write({f"{text}.txt": wording(text) for text in "abc"}, "one"))
+    second = project.import_texts(write({f"{text}.txt": wording(text) for text in "cde"}, "two"))
+    second.senses("bank").label({second.senses("bank").hits.starts[-1]: "money"}, made_by="person")
+    first.senses("bank").label({first.senses("bank").hits.starts[0]: "river"}, made_by="person")
+    third = project.import_texts(write({f"{text}.txt": wording(text) for text in "ae"}, "three"))
+    assert traced(third) == {"zzap": "river", "zzer": "money"} and first.senses("bank").names() == ["river"]
+    first.senses("bank").describe("river", "river", "of streams", [])
+    second.senses("bank").define("River", gloss="a shore")
+    assert third.senses("bank").sorting().inventory.named("river").gloss == "of streams; a shore"
+
+
 def test_named_periods_follow_the_texts(banks, write):
     banks.corpus().name_periods("Sail=1800..1920,Steam=1921..1999")
     banks.delete(banks.corpus())
@@ -256,15 +276,21 @@ def test_named_periods_follow_the_texts(banks, write):
 
 @pytest.mark.parametrize("is_deleted", [False, True])
 def test_labels_of_format_6_are_found_in_another_import(banks, write, is_deleted):
-    with sqlite3.connect(banks.journal.path) as database:
-        database.executescript("""
-            DROP TRIGGER no_change;
-            UPDATE entry SET body = json_remove(body, '$.anchors', '$.store', '$.builds_on');
-            ALTER TABLE entry DROP COLUMN follows;""")
+    as_in_format_6(banks)
     project = Project(banks.path)
     if is_deleted:
         project.delete(project.corpus())
     assert traced(project.import_texts(write({"a_1850.txt": wording("a")}), name="again")) == BANKS
+
+
+def test_labels_that_version_0_6_dropped_in_a_merge_come_back(banks, tmp_path):
+    """It put the copy's entries after its own, where they named a sense that was gone."""
+    there = copy_of(banks, tmp_path)
+    banks.corpus().senses("bank").remove("river")
+    there.corpus().senses("bank").label({there.corpus().senses("bank").hits.starts[1]: "river"}, made_by="person")
+    as_in_format_6(merged(banks, there))
+    assert traced(Project(banks.path).corpus()) == BANKS | {"zzbq": "river"}
+    assert Project(banks.path).conflicts().column("says")[0] == "Remove it, with its labels"
 
 
 def test_a_first_sense_keeps_the_suggested_phrases_unless_it_is_one(project, write):

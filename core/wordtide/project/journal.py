@@ -73,7 +73,7 @@ class Journal:
         return [each for each in self.everything() if each.topic == topic]
 
     def has_branches(self) -> bool:
-        """Whether any entry was written without knowledge of another. If not, nothing can be in conflict."""
+        """Whether any entry was written without knowledge of another."""
         return any(earlier.id not in later.follows for earlier, later in pairwise(self.everything()))
 
     def stamp(self, entry: Entry) -> Stamp:

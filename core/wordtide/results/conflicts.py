@@ -44,8 +44,7 @@ def _conflicts_of(store: Store, corpus: StoredCorpus) -> Iterator[Conflict]:
                 sides = [each.body or if_empty for each in versions]
                 yield conflict_between(store.journal, f"{title} of “{corpus.name}”", versions, sides)
     yield from Corrections(store, corpus).conflicts()
-    if store.journal.has_branches():  # otherwise no word need be looked up
-        yield from corpus.definitions.sense_conflicts()
+    yield from corpus.definitions.sense_conflicts()
 
 
 def describe_conflicts(count: int) -> str:

@@ -141,8 +141,13 @@ class Definitions:
 
     def sense_conflicts(self) -> list[Conflict]:
         """Where merged copies disagree about senses or labels. No use is sorted for this."""
+        entries = self._sense_entries.stored()
+        # Corpora that were labelled apart may meet later, and version 0.6 merged copies without marking their branches.
+        is_successive = not self._project.journal.has_branches() and len({each.scope for each in entries}) < 2
+        if is_successive and all("store" in each.body for each in entries if each.body):
+            return []
         uses: dict[str, Hits] = {}
-        for filed in dict.fromkeys(each.subject for each in self._sense_entries.stored()):
+        for filed in dict.fromkeys(each.subject for each in entries):
             try:
                 word, hits = subject_of(self._corpus, filed, self)
             except WordtideError:  # its texts are gone, and its labels are not
