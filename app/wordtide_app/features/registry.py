@@ -9,9 +9,11 @@ from wordtide_app.features.model.feature import MODEL
 from wordtide_app.features.ranking.feature import RANKING
 from wordtide_app.features.rescoring.feature import RESCORING
 from wordtide_app.features.stability.feature import STABILITY
+from wordtide_app.pages.reading.actions import PassageAction
 
 FEATURES = {
     feature.kind: feature
     for feature in (CORPUS, MODEL, RANKING, STABILITY, RESCORING, COMPARISON, EVALUATION, EXPERIMENT, CAMPAIGN)
 }
 COMMANDS = [command for feature in FEATURES.values() for command in feature.commands]
+PASSAGE_ACTIONS: list[PassageAction] = []

@@ -64,6 +64,8 @@ class Page(QWidget):
     """Whether it takes the focus after a click in the sidebar. If not, the Delete key acts on the clicked result."""
     pin_handler: Callable[..., None] | None = None
     """Pins a passage, or a figure with its style, in the notebook."""
+    passage_actions: Sequence[Any] = ()
+    """The `PassageAction`s that its lists of passages and its reading panes offer."""
 
     def show_place(self, place: Place) -> None:
         """Show a place, if this page serves more than one."""

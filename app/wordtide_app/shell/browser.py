@@ -18,7 +18,7 @@ from wordtide.results.lineage import Lineage, lineage
 from wordtide_app.background import BackgroundTask
 from wordtide_app.features.base import CommandContext
 from wordtide_app.features.corpus.page import CorpusPage
-from wordtide_app.features.registry import FEATURES
+from wordtide_app.features.registry import FEATURES, PASSAGE_ACTIONS
 from wordtide_app.pages.base import CONCEPTS, NOTEBOOK, Commands, Page, Place
 from wordtide_app.pages.concepts.page import ConceptsPage
 from wordtide_app.pages.concepts.saved_views import load_view
@@ -282,6 +282,7 @@ class ProjectBrowser(QSplitter):
         page.go_to.connect(self.go_to)
         page.run.connect(self.run)
         page.pin_handler = page.pin_handler or partial(self._pin, result_id)
+        page.passage_actions = PASSAGE_ACTIONS
         page.update_wanted.connect(self.sidebar.update_wanted)
         page.others_outdated.connect(self._mark_pages_stale)
         page.views_changed.connect(self._list_contents)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QResizeEvent, QShowEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from wordtide import StoredCorpus, WordtideError
@@ -14,6 +14,7 @@ from wordtide.corpus.store.documents import metadata_columns
 from wordtide.text_direction import is_right_to_left
 from wordtide_app.background import BackgroundTask
 from wordtide_app.formatting import column_title
+from wordtide_app.pages.reading.actions import passage_actions
 from wordtide_app.theme import GAP, MARGIN, SMALL
 from wordtide_app.widgets.controls import button, label, menu_button, tooltip
 from wordtide_app.widgets.excerpts import marked_format
@@ -99,6 +100,7 @@ class DocumentPane(QWidget):
         self._placeholder = Placeholder(self.text.viewport())
         self.copy_button = button("Copy with citation", self._copy)
         self.pin_button = button("Pin", lambda: pin(self.pin_button, self._selection()))
+        self.passage_button = menu_button("This passage  ▾", {})
         self.more_button = menu_button(
             "More  ▾",
             {
@@ -108,9 +110,16 @@ class DocumentPane(QWidget):
             },
         )
         self._reading = BackgroundTask(self, self._show_text, self.show_nothing)
-        buttons = row(self.copy_button, self.pin_button, self.more_button, None)
+        buttons = row(self.copy_button, self.pin_button, self.passage_button, self.more_button, None)
         self.setLayout(column(self.citation, self.text, self.remark, buttons, grow=self.text, spacing=SMALL))
         self.show_nothing("Choose a passage to read it in its document.")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        menu = self.passage_button.menu()
+        if menu.isEmpty():
+            menu.addActions(passage_actions(self, self._corpus, lambda: [self._span]))
+        self.passage_button.setVisible(not menu.isEmpty())
+        super().showEvent(event)
 
     def show_nothing(self, reason: str) -> None:
         """Empty the pane, and say why."""
@@ -136,7 +145,7 @@ class DocumentPane(QWidget):
             facts += (f"{column_title(name)}: {value}" for name, value in (quotation.metadata or {}).items() if value)
         self.citation.setToolTip(tooltip("\n".join(facts)))
         self.remark.hide()
-        for each in (self.copy_button, self.pin_button, self.more_button):
+        for each in (self.copy_button, self.pin_button, self.passage_button, self.more_button):
             each.setEnabled(quotation is not None)
 
     def _read(self, reach: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QWidget
 
 from wordtide import StoredCorpus
@@ -15,6 +15,7 @@ from wordtide.corpus.search.filtering import SORT_ORDERS, filter_hits, sort_rows
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
+from wordtide_app.pages.reading.actions import Span, passage_actions
 from wordtide_app.pages.reading.document import DocumentDialog, with_citation
 from wordtide_app.pages.reading.passage_model import PassageDelegate, PassageModel, Passages
 from wordtide_app.theme import SMALL
@@ -69,6 +70,7 @@ class PassageList(QWidget):
         self._corpus = corpus
         self._keeps_position = False
         self._filter_query = ""
+        self._passage_actions: list[QAction] = []
         self._find: Callable[[], Passages] | None = None
         self.model = PassageModel(self, corpus)
         self.view = QTableView(showGrid=False)
@@ -104,6 +106,12 @@ class PassageList(QWidget):
         foot = row(self.count, *actions, self.export_button, grow=self.count)
         self.setLayout(column(top, self.notice, self.view, foot, grow=self.view, spacing=SMALL))
         self.setFocusProxy(self.view)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._passage_actions:
+            self._passage_actions = passage_actions(self, self._corpus, self._selected_spans)
+            self.view.addActions(self._passage_actions)
+        super().showEvent(event)
 
     def add_action(self, text: str, handler: Callable[[], object], keys: QKeySequence) -> QAction:
         """Add and return an entry of the list's context menu, with its shortcut."""
@@ -174,6 +182,10 @@ class PassageList(QWidget):
     def selected_uses(self) -> list[int]:
         """Return the ids of the selected uses."""
         return list(self.model.passages.hits.starts[self.model.rows[selected_view_rows(self.view)]].tolist())
+
+    def _selected_spans(self) -> list[Span]:
+        hits = self.model.passages.hits[self.model.rows[selected_view_rows(self.view)]]
+        return list(zip(hits.starts.tolist(), hits.lengths.tolist(), strict=True))
 
     def _emit_current(self, index: QModelIndex) -> None:
         if index.isValid():
