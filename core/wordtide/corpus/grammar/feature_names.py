@@ -10,6 +10,7 @@ _VALUE_NAMES = {
         "Voc": "vocative",
         "Loc": "locative",
         "Ins": "instrumental",
+        "Obl": "oblique",
         "Abe": "abessive",
         "Abs": "absolutive",
         "Ade": "adessive",
@@ -26,7 +27,14 @@ _VALUE_NAMES = {
     "Number": {"Sing": "singular", "Dual": "dual", "Plur": "plural"},
     "Voice": {"Act": "active", "Mid": "middle", "Pass": "passive", "Cau": "causative"},
     "Tense": {"Pres": "present", "Imp": "imperfect", "Past": "past", "Pqp": "pluperfect", "Fut": "future"},
-    "Aspect": {"Imp": "imperfective", "Perf": "perfective", "Prog": "progressive", "Prosp": "prospective"},
+    "Aspect": {
+        "Imp": "imperfect(ive)",
+        "Aor": "aorist",
+        "Perf": "perfect(ive)",
+        "Res": "resultative",
+        "Prog": "progressive",
+        "Prosp": "prospective",
+    },
     "Mood": {
         "Ind": "indicative",
         "Sub": "subjunctive",

@@ -13,6 +13,7 @@ from wordtide.corpus.file_io.pieces import opening
 from wordtide.corpus.readers.base import FileSample, Header, Part, Piece, Reader, Texts, unique_part_names
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node, language_code
 from wordtide.corpus.readers.common.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.common.features import positional_features
 from wordtide.corpus.readers.common.large_xml import Fragment, LargeXml, xml_blocks
 from wordtide.corpus.readers.common.parts_of_speech import from_agdt_tag
 from wordtide.corpus.readers.common.tallies import MENDED_WORDS
@@ -113,7 +114,9 @@ def _node(word: dict[str, str], sentence_citation: str) -> Node:
         form = ""
     if lemma[-1:].isdigit() and lemma != "punc1":
         lemma = _HOMOGRAPH.sub(r"#\1", lemma)
-    return Node(form, lemma, from_agdt_tag(tag, lemma), word[LINE], citation, get("id", ""), head, relation)  # type: ignore[arg-type]
+    line: int = word[LINE]  # type: ignore[assignment]
+    features = positional_features(tag[1:9])
+    return Node(form, lemma, from_agdt_tag(tag, lemma), line, citation, get("id", ""), head, relation, None, features)
 
 
 def _from_beta_code(node: Node) -> Node:

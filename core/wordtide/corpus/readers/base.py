@@ -164,7 +164,8 @@ class TokenisedText:
     notes: Notes = field(default_factory=Notes)
     token_layers: dict[str, np.ndarray] = field(default_factory=dict)
     """The token store's optional layers that it has (line, head, indirect), with a value for each token."""
-    relations: list[str] = field(default_factory=list)
+    token_labels: dict[str, list[str]] = field(default_factory=dict)
+    """The labelled layers that it has (relation, features), with a label for each token."""
 
 
 class RunningText(NamedTuple):

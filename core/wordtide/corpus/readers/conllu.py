@@ -28,6 +28,7 @@ from wordtide.corpus.readers.base import (
     unique_part_names,
 )
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, AnnotatedText, Node
+from wordtide.corpus.readers.common.features import listed_features, tag_features
 from wordtide.corpus.readers.common.parts_of_speech import from_any_tag, from_proiel_tag
 from wordtide.corpus.readers.settings import ENCODING, SENTENCE_LANGUAGE
 from wordtide.corpus.tlg import find_tlg
@@ -113,7 +114,7 @@ class _Sentence:
         self._multiword_end = 0
 
     def add_row(self, line: int, row: list[str], word_id: re.Match[str]) -> None:
-        _, form, lemma, upos, xpos, _, head, relation, _, misc = row
+        _, form, lemma, upos, xpos, feats, head, relation, _, misc = row
         written = form + ("" if "SpaceAfter=No" in misc else " ")
         if word_id[2] == "-":  # “mecum”, which the next rows take apart
             self._multiword = written
@@ -125,7 +126,9 @@ class _Sentence:
             is_proiel = len(upos) == 1 and len(xpos) == 2 and xpos.startswith(upos)
             part_of_speech = from_proiel_tag(xpos) if is_proiel else from_any_tag(xpos if upos == "_" else upos, form)
             citation = match[1] if misc != "_" and (match := _CITATION.search(misc)) else self._citation()
-            self.nodes.append(Node(form, lemma, part_of_speech, line, citation, word_id[1], head, relation, written))
+            features = listed_features(feats) or tag_features(xpos, part_of_speech)
+            node = Node(form, lemma, part_of_speech, line, citation, word_id[1], head, relation, written, features)
+            self.nodes.append(node)
 
     def _citation(self) -> str:
         cited = self.comments.get("citation_hierarchy") or self.comments.get("reference")

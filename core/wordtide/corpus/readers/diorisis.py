@@ -10,6 +10,7 @@ from wordtide.corpus.file_io.decoding import decode_file
 from wordtide.corpus.readers.base import SAME, FileSample, Header, Piece, Reader, Texts
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
 from wordtide.corpus.readers.common.beta_code import to_greek
+from wordtide.corpus.readers.common.features import abbreviated_features
 from wordtide.corpus.readers.common.large_xml import Fragment, LargeXml, xml_blocks
 from wordtide.corpus.readers.common.parts_of_speech import from_any_tag
 from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml
@@ -28,10 +29,14 @@ def _read_headers(sample: FileSample, settings: Values) -> list[Header]:
 
 
 def _node(element: Element, citation: str) -> Node:
-    analysis = element.find("lemma")
-    lemma, tag = ("", "") if analysis is None else (analysis.get("entry", ""), analysis.get("POS", ""))
+    entry = element.find("lemma")
+    lemma, tag = ("", "") if entry is None else (entry.get("entry", ""), entry.get("POS", ""))
+    part_of_speech = from_any_tag(tag)
     form = element.get("form") or element.get("mark", "")
-    return Node(to_greek(form) if form.isascii() else form, lemma, from_any_tag(tag), line_of(element), citation)
+    form = to_greek(form) if form.isascii() else form
+    analyses = tuple(analysis.get("morph", "") for analysis in element.iter("analysis"))
+    features = abbreviated_features(analyses, part_of_speech)
+    return Node(form, lemma, part_of_speech, line_of(element), citation, features=features)
 
 
 def _read(path: Path, settings: Values) -> Texts:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from wordtide.corpus.readers.base import FileSample, Header, Part, Piece, Reader, Texts, unique_part_names
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, MANUAL, ROOT, AnnotatedText, Node, language_code
+from wordtide.corpus.readers.common.features import positional_features
 from wordtide.corpus.readers.common.large_xml import Fragment, LargeXml
 from wordtide.corpus.readers.common.parts_of_speech import from_proiel_tag
 from wordtide.corpus.readers.common.xml_tree import line_of, text_at
@@ -44,6 +45,7 @@ def _node(token: Element) -> Node:
         get("head-id", ROOT if get("relation") else ""),
         get("relation", ""),
         get("presentation-before", "") + get("form", "") + get("presentation-after", ""),
+        positional_features(get("morphology", "")),
     )
 
 

@@ -8,6 +8,7 @@ from wordtide.corpus.dates.parsing import year_in_imprint
 from wordtide.corpus.file_io.decoding import decode_file
 from wordtide.corpus.readers.base import DateProvenance, FileSample, Header, Reader, RunningText, Texts, default_header
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
+from wordtide.corpus.readers.common.features import tag_features
 from wordtide.corpus.readers.common.parts_of_speech import from_any_tag
 from wordtide.corpus.readers.common.xml_tree import line_of, parse_xml, text_at
 from wordtide.corpus.readers.settings import ENCODING
@@ -53,7 +54,9 @@ def _read(path: Path, settings: Values) -> Texts:
         form = (token.text or "").strip()
         part_of_speech = from_any_tag(tags[token_id], form) if token_id in tags else ""
         lemma = lemmas.get(token_id, "").strip()
-        sentences[-1].append(Node(form, lemma, part_of_speech, line_of(token), f"sentence {len(sentences)}"))
+        citation = f"sentence {len(sentences)}"
+        features = tag_features(tags.get(token_id, ""), part_of_speech)
+        sentences[-1].append(Node(form, lemma, part_of_speech, line_of(token), citation, features=features))
     document = AnnotatedText(settings, has_trees=False)
     for nodes in sentences:
         document.add_sentence(nodes, root.get("lang", ""), AUTOMATIC)

@@ -31,6 +31,7 @@ from wordtide.corpus.readers.base import (
     unique_part_names,
 )
 from wordtide.corpus.readers.common.annotated import AUTOMATIC, AnnotatedText, Node
+from wordtide.corpus.readers.common.features import penn_features, tag_features
 from wordtide.corpus.readers.common.parts_of_speech import from_any_tag
 from wordtide.corpus.readers.settings import ENCODING
 from wordtide.corpus.words.normalise import sort_key
@@ -43,6 +44,7 @@ _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*(?:"([^"]*)"|'([^']*)
 _SENTENCES = ("s", "sentence", "p")
 _DIVISIONS = ("book", "chapter", "div")
 _HEADER_ROW = re.compile(r"(?:word|token|form)(?:\t(?:pos|tag|lemma)){2}", re.IGNORECASE)
+_MIN_FEATURES_PER_WORD = 0.1  # with fewer, they are words that look like abbreviations, such as “past”
 _STOPS = frozenset(".!?;")
 _LEMMA_SUFFIX = re.compile(r"(?<=.)-[a-z]$")  # Sketch Engine's “lempos”: house-n
 _DOCUMENTS = ("doc", "text", "speech")  # ParlaMint has only speeches
@@ -52,14 +54,35 @@ _AT_A_TAG = rf"{LINE_END}(?= *<(?i:s|sentence|p|doc_tag)(?: [^\t\r\n]*)?> *[\r\n
 _AFTER_A_STOP = r"(?<=[\r\n] *[.!?;](?:\t[^\r\n]*)?|\n)\r?\n|(?<=\r[.!?;](?:\t[^\r\n]*)?|\r)\r(?=[^\n])"
 
 
+class _Columns(NamedTuple):
+    """Which columns hold the lemma, the part of speech and the morphology, and how they are written."""
+
+    lemma: int | None
+    tag: int | None
+    morphology: int | None
+    lemmas_have_suffix: bool
+    has_penn_tags: bool
+
+    def node(self, row: list[str], line: int, citation: str) -> Node:
+        """Return the token of a row."""
+        form = row[0].strip()
+        lemma, tag, morphology = (
+            "" if column is None or column >= len(row) else row[column].strip()
+            for column in (self.lemma, self.tag, self.morphology)
+        )
+        lemma = lemma.strip("|").partition("|")[0]  # of several that a tagger offers, the first
+        lemma = _LEMMA_SUFFIX.sub("", lemma) if self.lemmas_have_suffix else lemma
+        part_of_speech = "" if self.tag is None else from_any_tag(tag, form)
+        features = penn_features(tag) if self.has_penn_tags else tag_features(morphology, part_of_speech)
+        return Node(form, lemma, part_of_speech, line, citation, features=features)
+
+
 class _Layout(NamedTuple):
     """How a file is laid out, which is learnt before its pieces are read."""
 
     document_tag: str
     marks_sentences: bool
-    lemma_column: int | None
-    tag_column: int | None
-    lemmas_have_suffix: bool
+    columns: _Columns
 
 
 class _Context(NamedTuple):
@@ -128,8 +151,8 @@ def _read_headers(sample: FileSample, settings: Values) -> list[Header]:
     return [Header(part, fields) for part, fields in zip(parts, documents, strict=True)]
 
 
-def _find_columns(rows: Sequence[list[str]]) -> tuple[int | None, int | None, bool]:
-    """Guess the lemma's column, the tag's, and whether lemmas end in their part of speech."""
+def _find_columns(rows: Sequence[list[str]]) -> _Columns:
+    """Guess what the columns hold from some rows."""
     words = [row for row in rows if row[0][:1].isalpha()]
     width = Counter(map(len, words)).most_common(1)[0][0] if words else 1
     words = [row for row in words if len(row) == width]
@@ -140,14 +163,25 @@ def _find_columns(rows: Sequence[list[str]]) -> tuple[int | None, int | None, bo
     def tag_share(column: int) -> float:
         return fmean(from_any_tag(row[column]) != "other" for row in words)
 
+    def feature_count(column: int) -> int:
+        parts_of_speech = ["" if tag is None else from_any_tag(row[tag]) for row in words]
+        cells = (row[column].strip() for row in words)
+        return sum(features.count("=") for features in map(tag_features, cells, parts_of_speech))
+
     like_the_form = [column for column in range(1, width) if lemma_share(column) > 0.3]
     # A column may also repeat the form, in lower case or with a few words normalised.
     differences = {column: sum(row[column].lower() != row[0].lower() for row in words) for column in like_the_form}
     most_differences = max(differences.values(), default=0)
     lemma = next((column for column, times in differences.items() if 2 * times >= most_differences), None)
-    tag = max((column for column in range(1, width) if column not in differences), key=tag_share, default=None)
+    others = [column for column in range(1, width) if column not in differences]
+    tag = max(others, key=tag_share, default=None)
+    morphology = max(others, key=feature_count, default=None)
+    if morphology is not None and feature_count(morphology) < _MIN_FEATURES_PER_WORD * len(words):
+        morphology = None
+    # NN is also the tag of every German noun, so the set is known by the plural.
+    has_penn_tags = morphology is None and tag is not None and any(row[tag] == "NNS" for row in words)
     lemmas_have_suffix = lemma is not None and fmean(bool(_LEMMA_SUFFIX.search(row[lemma])) for row in words) > 0.5
-    return lemma, tag, lemmas_have_suffix
+    return _Columns(lemma, tag, morphology, lemmas_have_suffix, has_penn_tags)
 
 
 def _layout(path: Path, encoding: str) -> _Layout:
@@ -156,7 +190,7 @@ def _layout(path: Path, encoding: str) -> _Layout:
     if 2 * sum(" " in row[0] for row in first_rows) > len(first_rows):
         raise WordtideError(f"“{path.name}” should have a token on each line, with tabs between its columns.")
     marks_sentences = any(map(_MARKS_SENTENCES.search, read_pieces(path, encoding)))
-    return _Layout(_document_tag(path, encoding), marks_sentences, *_find_columns(first_rows))
+    return _Layout(_document_tag(path, encoding), marks_sentences, _find_columns(first_rows))
 
 
 def _split(path: Path, settings: Values) -> Iterator[Piece]:
@@ -182,7 +216,7 @@ def _split(path: Path, settings: Values) -> Iterator[Piece]:
 
 
 def _read(text: str, first_line: int, layout: _Layout, context: _Context, settings: Values) -> Texts:
-    document_tag, marks_sentences, lemma_column, tag_column, lemmas_have_suffix = layout
+    document_tag, marks_sentences, columns = layout
     document = AnnotatedText(settings, has_trees=False)
     nodes: list[Node] = []
     part: int | None = None
@@ -206,13 +240,8 @@ def _read(text: str, first_line: int, layout: _Layout, context: _Context, settin
         elif line and not _HEADER_ROW.fullmatch(line):
             part = SAME if part is None else part
             row = html.unescape(line).split("\t") if ";" in line else line.split("\t")
-            lemma = "" if lemma_column is None or lemma_column >= len(row) else row[lemma_column].strip()
-            pos_tag = "" if tag_column is None or tag_column >= len(row) else row[tag_column].strip()
-            lemma = lemma.strip("|").partition("|")[0]  # of several that a tagger offers, the first
-            lemma = _LEMMA_SUFFIX.sub("", lemma) if lemmas_have_suffix else lemma
             citation = nodes[0].citation if nodes else f"line {number}"
-            form = row[0].strip()
-            nodes.append(Node(form, lemma, "" if tag_column is None else from_any_tag(pos_tag, form), number, citation))
+            nodes.append(columns.node(row, number, citation))
         if not marks_sentences and (not line or line.partition("\t")[0] in _STOPS):
             end_sentence()
     end_sentence()

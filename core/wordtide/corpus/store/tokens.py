@@ -17,7 +17,9 @@ from wordtide.corpus.store.segments import SEGMENT_FILE, AddedSegment, ImportedS
 
 WRAP_BYTES = 2**32
 """A token's place in its document starts again from zero after so many bytes."""
-OPTIONAL_LAYERS = ("line", "head", "indirect", "relation")
+LABELLED_LAYERS = ("relation", "features")
+"""These layers hold ids into a list of labels, of which the first is empty."""
+OPTIONAL_LAYERS = ("line", "head", "indirect", *LABELLED_LAYERS)
 """These layers are zero in the documents that lack them."""
 OFFSET_LAYERS = ("sentence_token", "document_sentence", "document_byte")
 """These layers have one more entry for the end."""

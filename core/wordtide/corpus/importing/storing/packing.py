@@ -15,6 +15,7 @@ from wordtide.corpus.importing.input_file import InputFile
 from wordtide.corpus.importing.storing.label_ids import LabelIds
 from wordtide.corpus.readers.base import Notes, Part, Piece, RunningText, TokenisedText
 from wordtide.corpus.readers.common.running_text import tokenise_texts
+from wordtide.corpus.store.tokens import LABELLED_LAYERS
 from wordtide.corpus.words.tokenise import Forms
 from wordtide.errors import error_message
 from wordtide.settings import Values
@@ -89,7 +90,8 @@ class _Packer:
         self.batch = Batch()
         self._settings = settings
         self._labels = defaultdict[str, LabelIds](LabelIds)
-        self._labels["relation"].ids([""])  # for words without a tree
+        for name in LABELLED_LAYERS:
+            self._labels[name].ids([""])
         self._texts: list[bytes] = []
         self._layers: defaultdict[str, list[np.ndarray]] = defaultdict(list)
         self._optional_layers: list[tuple[str, int, np.ndarray]] = []
@@ -153,9 +155,9 @@ class _Packer:
         layers["token_byte"].append((starts - np.repeat(offsets[:-1], np.diff(first_tokens))).astype(np.uint32))
         layers["token_length"].append(np.minimum(ends - starts, 255).astype(np.uint8))
         layers["text_token"].append(first_tokens[:-1] + self._token_count)
-        relations = {"relation": labels["relation"].ids(joined.relations)} if joined.relations else {}
+        label_ids = {name: labels[name].ids(each) for name, each in joined.token_labels.items()}
         if len(starts):
-            for name, values in (joined.token_layers | relations).items():
+            for name, values in (joined.token_layers | label_ids).items():
                 self._optional_layers.append((name, self._token_count, values))
                 self.batch.texts_with_layer.setdefault(name, []).append(self._text_count)
         self.batch.notes |= {self._text_count + number: each for number, each in notes.items() if each != Notes()}

@@ -13,7 +13,7 @@ import numpy as np
 from wordtide.corpus.importing.storing.label_ids import LabelIds
 from wordtide.corpus.importing.storing.packing import Batch
 from wordtide.corpus.store import tokens
-from wordtide.corpus.store.tokens import OPTIONAL_LAYERS, TokenStore
+from wordtide.corpus.store.tokens import LABELLED_LAYERS, OPTIONAL_LAYERS, TokenStore
 from wordtide.serialisation import ArrayWriter, save_json
 
 _TYPES = {
@@ -56,7 +56,8 @@ class TokenWriter:
         self._earlier_labels = Counter[str]()
         if earlier:
             self._continue(earlier)
-        self._labels["relation"].ids([""])  # for words without a tree
+        for name in LABELLED_LAYERS:
+            self._labels[name].ids([""])
         self.parts: list[tuple[int, str]] = []
         self.token_count = self._earlier_lengths["form"]
         self._batch: Batch | None = None
@@ -67,7 +68,7 @@ class TokenWriter:
 
     def _continue(self, store: TokenStore) -> None:
         self._labels["form"].reserve([entry if any(entry[1:]) else entry[0] for entry in store.entries])
-        for name in ("citation", "relation"):
+        for name in ("citation", *LABELLED_LAYERS):
             self._labels[name].reserve(store.labels(name))
         self._earlier_labels.update({name: len(labels) for name, labels in self._labels.items()})
         self._earlier_lengths.update(dict.fromkeys(["form", *OPTIONAL_LAYERS], store.length("form")))
@@ -116,7 +117,7 @@ class TokenWriter:
             column = [(each if isinstance(each, tuple) else (each, "", ""))[field] for each in entries]
             if name == "form" or any(column):
                 save_json(self._folder / f"{name}.json", column)
-        for name in {"citation", "relation"}.intersection(used):
+        for name in {"citation", *LABELLED_LAYERS}.intersection(used):
             save_json(self._folder / f"{name}.json", self._new_labels(name))
         save_json(self._folder / "parts.json", self.parts)
         return [name for name in self._layers if name not in used]
@@ -140,8 +141,10 @@ class TokenWriter:
         for name, texts in batch.texts_with_layer.items():
             if bisect_left(texts, first) < bisect_left(texts, end):
                 values = layers[name][start:stop]
+                if name in LABELLED_LAYERS:
+                    values = self._to_store_ids(batch, name, values)
                 self._pad_with_zeros(name)
-                self._layer(name).append(self._to_store_ids(batch, name, values) if name == "relation" else values)
+                self._layer(name).append(values)
         self.token_count += stop - start
 
     def _add_token_offsets(self, offsets: np.ndarray) -> None:

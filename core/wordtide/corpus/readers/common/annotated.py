@@ -39,6 +39,8 @@ class Node(NamedTuple):
     relation: str = ""
     written: str | None = None
     """Its text, with any space after it. Empty if the previous word's includes it; None to derive it from the form."""
+    features: str = ""
+    """Its morphology, as `features.py` writes it."""
 
 
 @lru_cache(maxsize=2**18)
@@ -74,6 +76,7 @@ class AnnotatedText:
         self._spans: list[tuple[int, int, int]] = []  # start, end and line
         self._edges: list[tuple[int, bool]] = []  # the head's distance in tokens, and whether it is indirect
         self._relations: list[str] = []
+        self._features: list[str] = []
         self._sentence_starts: list[int] = []
         self._citations: list[tuple[int, str]] = []
         self.notes = Notes()
@@ -142,6 +145,7 @@ class AnnotatedText:
                     self.notes.tally[WITHOUT_LEMMA] += 1
                 entries.append((form, lemma, node.part_of_speech))
                 self._spans.append((start, end, node.line))
+                self._features.append(node.features)
                 words.append(number)
         pieces.append("\n")
         self._length = length + 1
@@ -193,8 +197,10 @@ class AnnotatedText:
         self.notes.tally += Counter(tally)
         starts, ends, lines = np.array(self._spans, np.int64).reshape(-1, 3).T
         layers = {"line": lines}
+        labels = {"features": self._features} if any(self._features) else {}
         if self._has_trees:
             layers["head"], layers["indirect"] = np.array(self._edges, np.int64).reshape(-1, 2).T
+            labels["relation"] = self._relations
         return TokenisedText(
             "".join(self._pieces),
             self._entries,
@@ -205,5 +211,5 @@ class AnnotatedText:
             [citation for _, citation in self._citations],
             self.notes,
             layers,
-            self._relations,
+            labels,
         )

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from wordtide.corpus.readers.base import Heading, RunningText, TokenEntry, TokenisedText
+from wordtide.corpus.readers.base import Heading, RunningText, TokenisedText
 from wordtide.corpus.readers.common.beta_code import is_beta_code, to_greek
+from wordtide.corpus.readers.common.features import tag_features
 from wordtide.corpus.readers.common.parts_of_speech import from_any_tag
 from wordtide.corpus.readers.common.running_text import tokenise_text
 from wordtide.corpus.readers.common.xml_tree import text_at
@@ -40,6 +42,12 @@ _GREEK_CODES = ("greek", "grc", "gk", "el")
 _SPACE = re.compile(r"\s+")
 
 
+class _Annotation(NamedTuple):
+    lemma: str
+    part_of_speech: str
+    features: str
+
+
 class _Extractor:
     """A walk through a <text> that collects its words in runs: stretches with one citation, language and lemma.
 
@@ -50,8 +58,8 @@ class _Extractor:
         self.runs: list[list[str]] = [[]]
         self.is_greek: dict[int, bool] = {}
         """Only for the runs that are marked as foreign."""
-        self.lemmas: dict[int, tuple[str, str]] = {}
-        """For the runs that are one annotated word: its lemma and its part of speech."""
+        self.annotations: dict[int, _Annotation] = {}
+        """For the runs that are one annotated word."""
         self.left_out: list[str] = []
         self.marks: dict[int, str] = {}
         self.headings: list[Heading] = []
@@ -141,19 +149,17 @@ class _Extractor:
 
     def _word(self, element: Element, depth: int, quoted: bool) -> None:
         self._in_word = False
-        lemma = element.get("lemma", "").strip()
-        if lemma:
-            universal = re.search(r"UPosTag=(\w+)", element.get("msd", ""))
-            tag = universal[1] if universal else element.get("pos", "")
-            form = "".join(element.itertext()).strip()
-            self.lemmas[self._new_run(" ")] = lemma, from_any_tag(tag, form) if tag else ""
+        annotation = _annotation(element)
+        is_annotated = bool(annotation.lemma or annotation.features)
+        if is_annotated:
+            self.annotations[self._new_run(" ")] = annotation
         else:
             self.runs[-1].append(" ")
         if element.find("w") is not None and (element.text or "").strip():  # “du”, with “de” and “le” inside it
             self._write(element.text)
         else:
             self._children(element, depth, quoted)
-        if lemma:
+        if is_annotated:
             self._new_run()
         self._in_word = element.get("join") in ("right", "both")
 
@@ -222,6 +228,14 @@ class _Extractor:
         self._in_word = True
 
 
+def _annotation(word: Element) -> _Annotation:
+    morphology = word.get("msd", "")
+    universal = re.search(r"UPosTag=(\w+)", morphology)
+    tag = universal[1] if universal else word.get("pos", "")
+    part_of_speech = from_any_tag(tag, "".join(word.itertext()).strip()) if tag else ""
+    return _Annotation(word.get("lemma", "").strip(), part_of_speech, tag_features(morphology or tag, part_of_speech))
+
+
 def _edition_order(edition: Element) -> tuple[bool, bool, bool]:
     """Return a key that sorts primary editions first, and diplomatic (undivided) and then empty ones last."""
     kind = edition.get("subtype", "").lower()
@@ -258,18 +272,21 @@ def read_element(element: Element, settings: Values, remarks: list[tuple[str, st
     marks = [(offsets[run], citation) for run, citation in extractor.marks.items()] or [(0, "")]
     headings = [heading._replace(offset=offsets[heading.offset]) for heading in extractor.headings]
     document = tokenise_text(RunningText("".join(runs), marks, headings, remarks), settings | {TOKENISED.key: False})
-    if extractor.lemmas:
-        document.entries = _with_lemmas(document, offsets, extractor.lemmas)
+    if extractor.annotations:
+        _annotate(document, offsets, extractor.annotations)
     return document
 
 
-def _with_lemmas(
-    document: TokenisedText, offsets: Sequence[int], lemmas: Mapping[int, tuple[str, str]]
-) -> list[TokenEntry]:
-    """Return the tokens with their lemmas. In a <w> that holds several words, such as a name, they get none."""
+def _annotate(document: TokenisedText, offsets: Sequence[int], annotations: Mapping[int, _Annotation]) -> None:
+    """Give the tokens their lemmas and features. In a <w> that holds several words, such as a name, they get none."""
     entries = list(document.entries[:])
+    features = [""] * len(entries)
     first_tokens = np.searchsorted(document.starts, offsets).tolist()
-    for run, (lemma, part_of_speech) in lemmas.items():
-        if first_tokens[run + 1] - first_tokens[run] == 1:
-            entries[first_tokens[run]] = str(entries[first_tokens[run]]), lemma, part_of_speech
-    return entries
+    for run, annotation in annotations.items():
+        token = first_tokens[run]
+        if first_tokens[run + 1] == token + 1:
+            entries[token] = str(entries[token]), annotation.lemma, annotation.part_of_speech
+            features[token] = annotation.features
+    document.entries = entries
+    if any(features):
+        document.token_labels["features"] = features
