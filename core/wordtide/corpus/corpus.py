@@ -10,6 +10,7 @@ import numpy as np
 
 from wordtide.corpus.dates.in_tables import normalise_heading
 from wordtide.corpus.dates.years import LATEST_YEAR
+from wordtide.corpus.grammar.dependencies import Dependencies
 from wordtide.corpus.grammar.morphology import Morphology
 from wordtide.corpus.revision_files import RULES_FILE, VARIANTS_FILE, RevisionFiles
 from wordtide.corpus.store.chunks import read_slice
@@ -48,6 +49,10 @@ class Corpus:
     @cached_property
     def morphology(self) -> Morphology:
         return Morphology(self.store)
+
+    @cached_property
+    def dependencies(self) -> Dependencies:
+        return Dependencies(self.store)
 
     @cached_property
     def documents(self) -> list[Document]:
