@@ -1,23 +1,27 @@
-"""How often a word is used over time, beside any others."""
+"""The tabs within “Frequency”, the first of which shows how often a word is used, beside any others."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
 
 from wordtide import StoredCorpus
 from wordtide.concepts.curves import Curves
 from wordtide.concepts.frequency import frequency
 from wordtide_app.pages.concepts.curves import CurvesView, join_for_title
+from wordtide_app.pages.concepts.savable_view import QueryView
 from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.charts.frequency import curves_chart, dispersion_chart
 from wordtide_app.widgets.controls import dropdown
+from wordtide_app.widgets.layouts import add_tab, show_tab
 
 
 class FrequencyView(CurvesView):
-    """The tab “Frequency”: a curve of uses in a million words, or a dot for each use."""
+    """The tab “How often”: a curve of uses in a million words, or a dot for each use."""
 
-    title = "Frequency"
+    title = "How often"
     kind = "frequency"
 
     def __init__(self, corpus: StoredCorpus) -> None:
@@ -61,3 +65,33 @@ class FrequencyView(CurvesView):
         data = self.corpus.data
         document = int(data.document_of(np.array(use)))
         self.show_uses(f"{query}, in {data.documents[document].name}", lambda: hits, np.array([document]))
+
+
+FREQUENCY_VIEWS = (FrequencyView,)
+
+
+class FrequencyTabs(QTabWidget):
+    """The tab “Frequency”, which holds one for each of FREQUENCY_VIEWS."""
+
+    word_chosen = Signal(str)
+
+    def __init__(self, corpus: StoredCorpus) -> None:
+        super().__init__()
+        self.views: dict[str, QueryView] = {each.title: each(corpus) for each in FREQUENCY_VIEWS}
+        for title, view in self.views.items():
+            add_tab(self, view, title)
+            view.word_opened.connect(self.word_chosen)
+
+    @property
+    def query_view(self) -> QueryView:
+        """The view on show."""
+        return self.views[self.tabText(self.currentIndex())]
+
+    def show_word(self, word: str) -> None:
+        """Show a word or a query in all of its tabs."""
+        for view in self.views.values():
+            view.show_word(word)
+
+    def open_tab(self, title: str) -> None:
+        """Open the tab with this title."""
+        show_tab(self, self.views[title])

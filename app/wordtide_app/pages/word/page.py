@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -24,7 +24,7 @@ from wordtide_app.pages.senses.view import SensesView
 from wordtide_app.pages.word.company.collocates import CollocatesView
 from wordtide_app.pages.word.company.likeness import LikenessView
 from wordtide_app.pages.word.company.view import SIMILAR_WORDS, CompanyView
-from wordtide_app.pages.word.frequency import FrequencyView
+from wordtide_app.pages.word.frequency import FREQUENCY_VIEWS, FrequencyTabs, FrequencyView
 from wordtide_app.pages.word.history import HistoryView
 from wordtide_app.pages.word.notes import WordNotes
 from wordtide_app.pages.word.passages import PassagesView
@@ -42,7 +42,7 @@ NOTES = "Notes"
 _MANUAL_PAGES = {SENSES: "senses", PASSAGES: "queries", FREQUENCY: "concepts", COMPANY: "concepts", NOTES: "notebook"}
 _WARM_UP_DELAY_MS = 1500
 """The delay before the other tabs' caches are filled, which would otherwise slow History."""
-WORD_VIEWS = {each.kind: each.title for each in (FrequencyView, CollocatesView, LikenessView)}
+WORD_VIEWS = {each.kind: each.title for each in (*FREQUENCY_VIEWS, CollocatesView, LikenessView)}
 """The title of the tab for each kind of saved view that opens on a word's page."""
 
 
@@ -139,9 +139,16 @@ class WordPage(Page):
         return PassagesView(self._corpus)
 
     @cached_property
-    def frequency(self) -> FrequencyView:
+    def frequency_tabs(self) -> FrequencyTabs:
         """The tab “Frequency”."""
-        return FrequencyView(self._corpus)
+        tabs = FrequencyTabs(self._corpus)
+        tabs.word_chosen.connect(self._open_word)
+        return tabs
+
+    @property
+    def frequency(self) -> FrequencyView:
+        """The first tab within “Frequency”."""
+        return cast(FrequencyView, self.frequency_tabs.views[FrequencyView.title])
 
     @cached_property
     def company(self) -> CompanyView:
@@ -213,14 +220,18 @@ class WordPage(Page):
     def _fill_tab(self) -> None:
         """Make a tab's view when it is first opened, so that History need not wait for all of them."""
         if self.tab not in self._views:
-            self._add_view(self.tab, getattr(self, self.tab.lower()))  # one of the cached properties
+            cached_property_name = "frequency_tabs" if self.tab == FREQUENCY else self.tab.lower()
+            self._add_view(self.tab, getattr(self, cached_property_name))
         self._update_save_buttons()
 
     def _open_tab(self, title: str) -> None:
-        """Open a tab of the page, or one within Company. Any other title leads to History."""
+        """Open a tab of the page, or one within Frequency or Company. Any other title leads to History."""
         if title in (SIMILAR_WORDS, CollocatesView.title, LikenessView.title):
             self.company.open_tab(title)
             title = COMPANY
+        elif FREQUENCY in self.titles and title in (each.title for each in FREQUENCY_VIEWS):
+            self.frequency_tabs.open_tab(title)
+            title = FREQUENCY
         self.tabs.setCurrentIndex(self.titles.index(title) if title in self.titles else 0)
 
     def _other_rankings(self) -> list[StoredRanking]:
@@ -232,7 +243,7 @@ class WordPage(Page):
         """Return the view on show, if it is one that can be saved."""
         if self.tab == COMPANY:
             return self.company.query_view
-        return self.frequency if self.tab == FREQUENCY else None
+        return self.frequency_tabs.query_view if self.tab == FREQUENCY else None
 
     def _update_save_buttons(self) -> None:
         self._save_buttons.setVisible(self._query_view() is not None)
