@@ -38,7 +38,7 @@ def _node(token: Element) -> Node:
     return Node(
         get("form", ""),
         get("lemma", ""),
-        from_proiel_tag(get("part-of-speech", "")),
+        from_proiel_tag(get("part-of-speech") or get("empty-token-sort", "")),
         line_of(token),
         get("citation-part", ""),
         get("id", ""),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from wordtide.corpus.grammar.dropped_nodes import indirect_value
 from wordtide.corpus.readers.base import Heading, Notes, TokenEntry, TokenisedText
 from wordtide.corpus.readers.common.tallies import FAULTY_HEAD, FILTERED_OUT, WITHOUT_LEMMA
 from wordtide.corpus.readers.settings import ANNOTATION, SENTENCE_LANGUAGE
@@ -74,7 +75,7 @@ class AnnotatedText:
         self._length = 0
         self._entries: list[TokenEntry] = []
         self._spans: list[tuple[int, int, int]] = []  # start, end and line
-        self._edges: list[tuple[int, bool]] = []  # the head's distance in tokens, and whether it is indirect
+        self._edges: list[tuple[int, int]] = []  # the head's distance in tokens, and what was dropped between
         self._relations: list[str] = []
         self._features: list[str] = []
         self._sentence_starts: list[int] = []
@@ -157,7 +158,7 @@ class AnnotatedText:
         token_of = {node: token for token, node in enumerate(words)}
         for token, node in enumerate(words):
             head = heads[node]
-            indirect = head >= 0 and head not in token_of
+            indirect = indirect_value(node, nodes, heads, token_of) if head >= 0 and head not in token_of else 0
             while head >= 0 and head not in token_of:
                 head = heads[head]
             self._edges.append((token_of[head] - token if head >= 0 else 0, indirect))
