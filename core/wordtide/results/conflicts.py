@@ -11,6 +11,7 @@ from wordtide.project.journal import derived_id
 from wordtide.project.store import Store
 from wordtide.project.word_sets import set_and_view_conflicts
 from wordtide.results.campaign.stored import StoredCampaign
+from wordtide.results.corpus.column_rules import RuleLog
 from wordtide.results.corpus.corrections import Corrections
 from wordtide.results.corpus.editing import apply_corrections
 from wordtide.results.corpus.stored import StoredCorpus
@@ -44,6 +45,7 @@ def _conflicts_of(store: Store, corpus: StoredCorpus) -> Iterator[Conflict]:
                 sides = [each.body or if_empty for each in versions]
                 yield conflict_between(store.journal, f"{title} of “{corpus.name}”", versions, sides)
     yield from Corrections(store, corpus).conflicts()
+    yield from RuleLog(store.journal, corpus).conflicts()
     yield from corpus.definitions.sense_conflicts()
 
 
@@ -74,7 +76,7 @@ def conflicts(store: Store) -> Table:
 
 
 def settle(store: Store, choices: Mapping[str, int | str], *, progress: Progress | None = None) -> None:
-    """Keep one side of each conflict, by its number in `conflicts()`. For a note or a word set, "both" joins them.
+    """Keep one side of each conflict, by its number in `conflicts()`. For notes, word sets or groups, "both" joins them.
 
     A corpus whose dates or columns change is revised once, at the end.
     """

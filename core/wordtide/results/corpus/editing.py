@@ -1,10 +1,11 @@
-"""Making the next revision of a corpus, with other words or other documents, and with the journal's corrections."""
+"""Making the next revision of a corpus, with other words or other documents, and with what the journal has for them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from wordtide.corpus.derived_columns.applying import apply_rules, rule_to_json
 from wordtide.corpus.importing.plan import with_dates_as_read
 from wordtide.corpus.importing.settings import JOIN_SETTINGS
 from wordtide.corpus.revisions.editing import Cells, DocumentEdit
@@ -14,6 +15,7 @@ from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.recipes import file_input, new_recipe, result_input
 from wordtide.project.store import Store
+from wordtide.results.corpus.column_rules import RuleChanges, RuleLog, applied_rules, documents_before_rules
 from wordtide.results.corpus.corrections import Corrections, move_corrections_to_journal
 from wordtide.results.corpus.revisions import revise_into
 from wordtide.results.corpus.stored import StoredCorpus
@@ -34,6 +36,10 @@ class DocumentChanges:
     leave_out: Sequence[str] = ()
     recalled: Cells | None = None
     """Earlier corrections to apply again, as a recipe lists them. With None, they come from the journal."""
+    rules: RuleChanges = field(default_factory=dict)
+    """Changes to the rules for columns: to the journal's or, with `recalled`, to those that the corpus shows."""
+    undoes: str = ""
+    """The id of the journal's entry that the change to the rules undoes."""
 
 
 def change_documents(
@@ -49,6 +55,7 @@ def change_documents(
     corrections = Corrections(store, old)
     join_settings = resolve(JOIN_SETTINGS, changes.settings)
     edit = DocumentEdit(old.data, old.findings())
+    edit.documents = documents_before_rules(old)
     # These come before the split, so that the parts inherit them.
     edit.set_values({name: cells for name, cells in changes.typed.items() if name in changes.split})
     if changes.split:
@@ -60,6 +67,14 @@ def change_documents(
     edit.leave_out(changes.leave_out)
     recalled = corrections.unapplied(edit.documents, changes.typed) if changes.recalled is None else changes.recalled
     edit.set_values(recalled)
+    rule_log = RuleLog(store.journal, old)
+    earlier_rules = rule_log.rules() if changes.recalled is None else applied_rules(old)
+    rules = [rule for _, rule in sorted({**earlier_rules, **changes.rules}.items()) if rule]
+
+    def typed_columns(document: str) -> set[str]:
+        return corrections.typed_columns(document) | set(map(str.lower, changes.typed.get(document, ())))
+
+    edit.documents, filled_cells = apply_rules(edit.documents, rules, typed_columns)
     recipe = new_recipe(
         "edit-documents",
         inputs=result_input(old) | {"metadata": file_input(changes.table)},
@@ -69,6 +84,8 @@ def change_documents(
         left_out=list(changes.leave_out),
         merged=changes.merged,
         recalled=recalled,
+        column_rules=list(map(rule_to_json, rules)),
+        filled_cells=filled_cells,
     )
     if recalled:
         notes = [*notes, f"Kept {plural(sum(map(len, recalled.values())), 'correction')} that you had typed."]
@@ -77,6 +94,7 @@ def change_documents(
         # The journal is written first: if a crash left it out of date, the next edit would undo the correction.
         corrections.record(changes.typed)
         corrections.record(changes.recalled or {})
+        rule_log.record(changes.rules, changes.undoes)
         is_merged = other_copy is not None or changes == DocumentChanges()
         return store.publish(StoredCorpus, draft, old.name, [old], recipe, notes, is_merged=is_merged, joins=other_copy)
 
@@ -92,7 +110,7 @@ def change_words(
 
 
 def with_corrections(store: Store, corpus: StoredCorpus, progress: Progress) -> StoredCorpus:
-    """Return the corpus if it shows all of the journal's corrections, and else a new revision that does."""
+    """Return the corpus if it shows all of the journal's corrections and rules, and else a new revision that does."""
     if _has_unapplied_corrections(store, corpus):
         return change_documents(store, corpus, DocumentChanges(), progress)
     return corpus
@@ -111,4 +129,11 @@ def apply_corrections(store: Store, progress: Progress) -> list[StoredCorpus]:
 
 def _has_unapplied_corrections(store: Store, corpus: StoredCorpus) -> bool:
     corrections = Corrections(store, corpus)
-    return bool(corrections and corrections.unapplied(with_dates_as_read(corpus.data.documents), {}))
+    rules = RuleLog(store.journal, corpus).rules()
+    if rules != applied_rules(corpus):
+        return True
+    if not (corrections or rules):
+        return False
+    documents = with_dates_as_read(corpus.data.documents)
+    with_rules, _ = apply_rules(documents_before_rules(corpus), rules.values(), corrections.typed_columns)
+    return with_rules != documents or bool(corrections.unapplied(documents, {}))

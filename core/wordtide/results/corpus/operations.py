@@ -11,6 +11,7 @@ from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.kinds import Operation, Replay, ResultKind
 from wordtide.project.store import Store
+from wordtide.results.corpus.column_rules import COLUMN_RULES, applied_rules, rules_in_recipe
 from wordtide.results.corpus.corrections import CORRECTIONS, move_corrections_to_journal
 from wordtide.results.corpus.editing import DocumentChanges, change_documents, change_words, with_corrections
 from wordtide.results.corpus.revisions import extend_corpus, import_corpus, revised_rules
@@ -45,7 +46,7 @@ def _optional_path(path: PathLike | None) -> Path | None:
 def _prepare_corrections(store: Store, progress: Progress | None) -> Sequence[Progress]:
     """Bring the journal's corrections up to date. Return the progress of reading, and of correcting."""
     move_corrections_to_journal(store)
-    return (progress or Progress()).split(4, 1 if store.journal.entries(CORRECTIONS) else 0)
+    return (progress or Progress()).split(4, 1 if any(map(store.journal.entries, (CORRECTIONS, COLUMN_RULES))) else 0)
 
 
 def add_texts(
@@ -145,6 +146,9 @@ def _replay_addition(store: Store, replay: Replay) -> StoredCorpus:
 
 def _replay_edit(store: Store, replay: Replay) -> StoredCorpus:
     """Repeat an edit of the documents as the recipe has it, without asking the journal."""
+    old = replay.inputs[0].newest
+    earlier_rules = applied_rules(old)
+    rules = rules_in_recipe(replay.recipe)
     changes = DocumentChanges(
         split=replay.recipe["split"],
         table=replay.file("metadata"),
@@ -153,8 +157,9 @@ def _replay_edit(store: Store, replay: Replay) -> StoredCorpus:
         typed=replay.recipe["values"],
         leave_out=replay.recipe["left_out"],
         recalled=replay.recipe.get("recalled", {}),
+        rules={key: rules.get(key) for key in earlier_rules | rules if rules.get(key) != earlier_rules.get(key)},
     )
-    return change_documents(store, replay.inputs[0].newest, changes, replay.progress)
+    return change_documents(store, old, changes, replay.progress)
 
 
 def _replay_preparation(store: Store, replay: Replay) -> StoredCorpus:

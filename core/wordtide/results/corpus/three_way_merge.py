@@ -1,14 +1,13 @@
 """Joining two revisions of a corpus that were made in different copies of a project, by a three-way merge.
 
 One of them is revised with what the other has changed since they parted. These are ordinary steps, which a recipe can
-repeat. Cells that were typed by hand are not compared here, because the journal has them.
+repeat. Cells that were typed by hand or filled by a rule are not compared here, because the journal has them.
 """
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from wordtide.corpus.importing.plan import with_dates_as_read
 from wordtide.corpus.report_lines import DOUBTFUL_DATE
 from wordtide.corpus.revisions.editing import DATE, DocumentEdit, TextDigests, enclosing_names
 from wordtide.corpus.store.documents import Document
@@ -16,6 +15,7 @@ from wordtide.corpus.word_settings import WordChoices
 from wordtide.corpus.words.variants import with_variants
 from wordtide.progress import Progress
 from wordtide.project.store import Store
+from wordtide.results.corpus.column_rules import documents_before_rules
 from wordtide.results.corpus.corrections import Corrections
 from wordtide.results.corpus.editing import DocumentChanges, change_documents, change_words
 from wordtide.results.corpus.stored import StoredCorpus
@@ -28,7 +28,7 @@ class _Revision:
     def __init__(self, stored: StoredCorpus) -> None:
         self.stored = stored
         self.digests = TextDigests(stored.data)
-        self.documents = {each.name: each for each in with_dates_as_read(stored.data.documents)}
+        self.documents = {each.name: each for each in documents_before_rules(stored)}
         self._doubted = {each.file for each in stored.findings() if each.kind == DOUBTFUL_DATE}
 
     def enclosing_document(self, name: str, digest: str) -> Document | None:
@@ -89,6 +89,7 @@ def _document_changes(
     wholes = ((name, ours.enclosing_document(name, theirs.digests.of(name))) for name in theirs.documents)
     split = list(dict.fromkeys(whole.name for name, whole in wholes if whole and whole.name != name))
     edit = DocumentEdit(ours.stored.data, [])
+    edit.documents = list(ours.documents.values())
     if split:
         edit.split(split)
     corrections = Corrections(store, ours.stored)

@@ -1,0 +1,239 @@
+"""Who took up a word, and when: each group's first use, and how many of those speaking had used it by each period."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.corpus.caching import cached_per_corpus
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.dates.years import YearRange
+from wordtide.corpus.partition import Partition, Where, document_groups, select
+from wordtide.corpus.search.concordance import quote
+from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.passage import date_label
+from wordtide.corpus.store.documents import metadata_columns
+from wordtide.errors import WordtideError
+from wordtide.stats.confidence_intervals import wilson_interval
+from wordtide.stats.first_events import first_events
+from wordtide.table import Row, Table
+from wordtide.wording import join_and, join_few, plural
+
+COLUMNS = ("group", "year", "document", "citation", "count")
+_MORE_COLUMNS = ("rank", "date", "use", "quotation", "tokens_before", "tokens", "expected_year", "earliness")
+_UPTAKE_COLUMNS = ("period", "year", "speaking", "taken_up", "using", "share", "low", "high")
+_MIN_TIDIER_VALUES = 20
+_MIN_TIDIER_AGREEMENT = 0.75
+_MAX_TIDIER_SIMULTANEOUS = 0.02
+
+
+class GroupUse(NamedTuple):
+    """One group's use of a query."""
+
+    name: str
+    first_row: int
+    """The row of its first use among the hits; −1 if it has none."""
+    date: YearRange | None
+    """The date of its first use."""
+    uses: int
+    tokens: int
+    tokens_before: int
+    """The size of its texts of earlier dates than its first use; of all, if it has none."""
+    expected_year: int | None
+    """The median year of first use for texts of its sizes and dates, at the rate of all groups."""
+    earliness: float
+    """As in `FirstEvents`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """The first uses of a query by the groups of a column. A text that is dated by a range goes by its middle year."""
+
+    corpus: Corpus
+    hits: Hits
+    """The uses outside reprints."""
+    by: str
+    groups: Sequence[GroupUse]
+    """Earliest first, then by name. Those that never use it come last."""
+    group_of: np.ndarray
+    """Each document's index in `groups`; −1 if it is not selected, or has no group, no date or no text of its own."""
+    document_uses: np.ndarray
+    notes: Sequence[str]
+
+    @cached_property
+    def adopters(self) -> list[GroupUse]:
+        """The groups that use it."""
+        return [each for each in self.groups if each.date]
+
+    def table(self, citation_pattern: str = "", with_all: bool = False) -> Table:
+        """Return each group's first use, the earliest first. Groups of one year share a rank."""
+        rows: list[Row] = []
+        ranks: dict[int, int] = {}
+        for place, group in enumerate(self.groups if with_all else self.adopters, 1):
+            sizes = group.tokens_before, group.tokens, group.expected_year, group.earliness
+            if group.date is None:
+                rows.append((group.name, None, None, None, 0, None, None, None, None, *sizes))
+                continue
+            use = int(self.hits.starts[group.first_row])
+            quoted = quote(self.corpus, use, int(self.hits.lengths[group.first_row]), citation_pattern)
+            citation = quoted.source if citation_pattern else quoted.citation
+            year = group.date.midpoint
+            first_use = ranks.setdefault(year, place), date_label(group.date), use, quoted.text
+            rows.append((group.name, year, quoted.document, citation, group.uses, *first_use, *sizes))
+        return Table((*COLUMNS, *_MORE_COLUMNS), rows)
+
+    def summary(self) -> str:
+        """Return the answer in a sentence or two: who was first, and how many followed."""
+        if not self.adopters:
+            return f"It does not occur in any dated text that has a value for {self.by}."
+        dates = {each.name: each.date for each in self.adopters if each.date}
+        earliest = min(dates.values(), key=lambda date: date.midpoint)
+        tied = [name for name, date in dates.items() if date.midpoint == earliest.midpoint]
+        close = [name for name, date in dates.items() if name not in tied and date.overlaps(earliest)]
+        sentences = [f"First used here by {_names(tied)} ({date_label(earliest)}{', a tie' if tied[1:] else ''})."]
+        if close:
+            sentences.append(f"The dates overlap, so {_names(close)} may have been as early.")
+        if earliest.midpoint == self.corpus.sorting_years[self.group_of >= 0].min():
+            sentences.append("No text here is earlier, so it may be older.")
+        return " ".join([*sentences, f"In all, {len(self.adopters):,} of {len(self.groups):,} use it."])
+
+    def by_period(self, partition: Partition) -> tuple[np.ndarray, np.ndarray]:
+        """Return the tokens and the uses, as groups × periods, in a partition that has periods and no groups."""
+        documents = np.flatnonzero((self.group_of >= 0) & (partition.cell_of >= 0))
+        shape = len(self.groups), len(partition.periods)
+        cells = np.ravel_multi_index((self.group_of[documents], partition.cell_of[documents]), shape)
+        tokens, uses = (
+            np.bincount(cells, each[documents], shape[0] * shape[1]).astype(int).reshape(shape)
+            for each in (self.corpus.counted_tokens, self.document_uses)
+        )
+        return tokens, uses
+
+    def uptake(self, partition: Partition) -> Table:
+        """Return, for each period, how many groups have text in it, and how many of those have used it by its end."""
+        tokens, uses = self.by_period(partition)
+        first_years = np.array([each.date.midpoint if each.date else np.inf for each in self.groups])
+        rows = []
+        for period, is_speaking, is_using in zip(partition.periods, tokens.T > 0, uses.T > 0, strict=True):
+            if period.years is None:
+                raise WordtideError("Choose periods of time, to see how many had taken it up in each.")
+            if speaking := int(is_speaking.sum()):
+                taken_up = int((is_speaking & (first_years <= period.years.last)).sum())
+                interval = map(float, wilson_interval(taken_up / speaking, speaking))
+                counts = speaking, taken_up, int(is_using.sum())
+                rows.append((period.name, period.year, *counts, taken_up / speaking, *interval))
+        return Table(_UPTAKE_COLUMNS, rows)
+
+
+def _names(names: Sequence[str]) -> str:
+    return join_and(names) if len(names) <= 5 else join_few(names, 4)
+
+
+def spread(corpus: Corpus, hits: Hits, by: str, where: Where | None = None) -> Spread:
+    """Return the first use of some hits by each value of the column `by`, among the selected documents."""
+    by = corpus.column(by)
+    names, group_of = document_groups(corpus, by, where)
+    counted = hits.counted(corpus)
+    first_rows, end_rows = counted.starts.searchsorted(corpus.token_ranges).T
+    document_uses = end_rows - first_rows
+    is_dated = np.array([each.years is not None for each in corpus.documents])
+    documents = np.flatnonzero((group_of >= 0) & is_dated & (corpus.counted_tokens > 0))
+    if not len(documents):
+        raise WordtideError(f"No document has both a date and a value for {by}, so there is no first use to find.")
+    present, group = np.unique(group_of[documents], return_inverse=True)
+    years = corpus.sorting_years[documents].astype(float)
+    sizes = corpus.counted_tokens[documents]
+    uses = document_uses[documents]
+    expected_years, earliness = first_events(group, years, sizes, uses > 0)
+
+    groups = []
+    in_time = np.lexsort((years, group))
+    for number, rows in enumerate(np.split(in_time, np.bincount(group).cumsum()[:-1])):
+        first = next(iter(rows[uses[rows] > 0]), None)
+        earlier = rows if first is None else rows[years[rows] < years[first]]
+        groups.append(
+            GroupUse(
+                name=names[present[number]],
+                first_row=-1 if first is None else int(first_rows[documents[first]]),
+                date=None if first is None else corpus.documents[documents[first]].years,
+                uses=int(uses[rows].sum()),
+                tokens=int(sizes[rows].sum()),
+                tokens_before=int(sizes[earlier].sum()),
+                expected_year=None if np.isnan(expected_years[number]) else int(expected_years[number]),
+                earliness=round(float(earliness[number]), 4),
+            )
+        )
+    order = np.argsort([each.date.midpoint if each.date else np.inf for each in groups], kind="stable")
+    place_of = np.full(len(corpus.documents), -1)
+    place_of[documents] = np.argsort(order)[group]
+    notes = [*_left_out_notes(corpus, hits, by, where, place_of), *_spelling_notes(corpus, by)]
+    return Spread(corpus, counted, by, [groups[each] for each in order], place_of, document_uses, notes)
+
+
+def _left_out_notes(corpus: Corpus, hits: Hits, by: str, where: Where | None, group_of: np.ndarray) -> Iterator[str]:
+    """Yield a sentence on the uses that count for no group, and one more if such a use is the earliest."""
+    hits = hits[np.isin(corpus.document_of(hits.starts), select(corpus, where))]
+    counted = corpus.document_of(hits.counted(corpus).starts)
+    left_out = counted[group_of[counted] < 0]
+    ungrouped = [number for number in left_out.tolist() if corpus.documents[number].years]
+    counts = {
+        "in reprints": len(hits) - len(counted),
+        "with no date": len(left_out) - len(ungrouped),
+        f"with no {by}": len(ungrouped),
+    }
+    if parts := [f"{plural(count, 'use')} {reason}" for reason, count in counts.items() if count]:
+        yield f"Left out: {join_and(parts)}."
+    years = corpus.sorting_years
+    if ungrouped and years[ungrouped].min() == years[counted].min():
+        document = corpus.documents[min(ungrouped, key=lambda number: years[number])]
+        yield f"One of the very earliest is in {document.label} ({date_label(document.years)}), which has no {by}."
+
+
+def _spelling_notes(corpus: Corpus, by: str) -> Iterator[str]:
+    if tidier := tidier_column(corpus, by):
+        column, usual, other = tidier
+        yield (
+            f"{by} may name one group in several ways, such as “{usual}” and “{other}”, which makes false first uses. "
+            f"{column} keeps them together."
+        )
+
+
+def tidier_column(corpus: Corpus, by: str) -> tuple[str, str, str] | None:
+    """Return a column that seems to hold the same groups as `by` with one name each, and two names for one of them.
+
+    That is a column of many values, though fewer than `by` has. Nearly all of a value's documents agree in `by`, and
+    those that do not are of other dates, as when a country is renamed.
+    """
+    cache = _tidier_columns(corpus)
+    if by not in cache:
+        found = (_as_tidier(corpus, by, each) for each in metadata_columns(corpus.documents) if each != by)
+        cache[by] = next(filter(None, found), None)
+    return cache[by]
+
+
+@cached_per_corpus
+def _tidier_columns(corpus: Corpus) -> dict[str, tuple[str, str, str] | None]:
+    return {}
+
+
+def _as_tidier(corpus: Corpus, by: str, column: str) -> tuple[str, str, str] | None:
+    names = defaultdict[str, Counter[str]](Counter)
+    names_by_date = defaultdict(set)
+    for document in corpus.documents:
+        if (name := document.metadata.get(by)) and (value := document.metadata.get(column)):
+            names[value][name] += 1
+            names_by_date[value, document.years].add(name)
+    distinct = {name.lower() for counts in names.values() for name in counts}
+    total = sum(each.total() for each in names.values())
+    agreeing = sum(max(each.values()) - 1 for each in names.values())
+    simultaneous = sum(len(each) - 1 for each in names_by_date.values())
+    if (
+        not _MIN_TIDIER_VALUES <= len(names) < 0.9 * len(distinct)
+        or agreeing < _MIN_TIDIER_AGREEMENT * total
+        or simultaneous > _MAX_TIDIER_SIMULTANEOUS * total
+    ):
+        return None
+    (usual, _), (other, _) = next(each for each in names.values() if len(each) > 1).most_common(2)
+    return column, usual, other
