@@ -24,6 +24,7 @@ from wordtide.concepts.curves import Curves
 from wordtide.concepts.differences import differences
 from wordtide.concepts.frequency import frequency
 from wordtide.concepts.keywords import keywords
+from wordtide.concepts.spread import spread
 from wordtide.corpus.partition import FINE, Partition, Where
 from wordtide.corpus.search.syntax import split_list
 from wordtide.project.word_sets import save_word_set, word_set, word_sets
@@ -66,6 +67,27 @@ def list_frequencies(project: Path, queries: Sequence[str], smoothing: int, **sc
     """Count the uses of each QUERY by year, with 95% intervals that allow for differences between documents."""
     definitions, partition = _open_scope(project, FINE, **scope)
     _print_curves(definitions, frequency(definitions.find_each(queries), partition, smoothing))
+
+
+@wordtide.command("spread")
+@project_argument
+@click.argument("query")
+@corpus_option
+@click.option("--by", metavar="COLUMN", required=True, help="The column of those who speak, such as country or author.")
+@where_option
+@click.option("--all", "with_all", is_flag=True, help="List also those that never use it.")
+@click.option("--uptake", is_flag=True, help="Count instead how many have taken it up in each period.")
+@click.option("--periods", metavar="SPEC", help="The periods for --uptake. Default: as fine as the dates.")
+def list_first_uses(project: Path, query: str, corpus: str | None, by: str, where: Where, **table_options: Any) -> None:
+    """List the first use of QUERY by each value of a column, the earliest first."""
+    stored = Project(project).corpus(corpus)
+    definitions = stored.definitions
+    result = spread(stored.data, definitions.find(query), by, where)
+    print_notes(result.summary(), *result.notes, *query_notes(definitions, [query]))
+    if table_options["uptake"]:
+        print_table(result.uptake(definitions.resolve_periods(table_options["periods"])).table())
+    else:
+        print_table(result.table(definitions.citation_pattern, table_options["with_all"]))
 
 
 @wordtide.command("collocates")

@@ -19,12 +19,16 @@ from wordtide.cli.options import (
 )
 from wordtide.cli.output import print_notes, print_saved, print_table, progress_bar
 from wordtide.corpus.dates.doubts import suggested_dates
+from wordtide.corpus.derived_columns.groups import GroupRule, Member
 from wordtide.corpus.health.recurring import recurring_lines
 from wordtide.corpus.importing.preview import guess_stored_language
 from wordtide.corpus.importing.settings import ADD_SETTINGS, IMPORT_SETTINGS, JOIN_SETTINGS
 from wordtide.corpus.report_lines import Finding, sort_by_severity
 from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.corpus.words.languages import languages
+from wordtide.errors import WordtideError
+from wordtide.results.corpus.column_operations import save_column_rule
+from wordtide.results.corpus.column_rules import applied_rules
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.table import Table
 from wordtide.wording import plural
@@ -118,6 +122,43 @@ def edit(project: Path, date: Sequence[str], mend_dates: bool, **options: Any) -
     with progress_bar() as progress:
         corpus = opened.edit_documents(edits, progress=progress, **options)
     _print_saved_corpus(corpus)
+
+
+@wordtide.command()
+@project_argument
+@click.argument("column", required=False)
+@corpus_option
+@click.option("--of", "source", metavar="COLUMN", default="", help="The column whose values are grouped, or followed.")
+@click.option("--member", metavar="GROUP=VALUE[@YEARS]", multiple=True, help="Put a value in a group; may be repeated.")
+@click.option("--rest", metavar="GROUP", default="", help="The group of all other values. Default: leave them out.")
+@click.option("--keep-rest", is_flag=True, help="Let all other values stay as they are.")
+@click.option(
+    "--name-part", metavar="N", type=int, help="Fill COLUMN from part N of the files' names; -1 is the folder."
+)
+@click.option("--remove", is_flag=True, help="Remove the groups of COLUMN, or what was filled in.")
+@click.option("--undo", is_flag=True, help="Undo the last change.")
+def groups(project: Path, column: str | None, corpus: str | None, source: str, **options: Any) -> None:
+    """Make a COLUMN of named groups, or fill one from the files' names. Then list all that were so made."""
+    opened = Project(project)
+    members = tuple(
+        Member(group, *(text.rsplit("@", 1) if "@" in text else (text, "")))
+        for group, text in parse_assignments(options["member"], "--member")
+    )
+    actions = [bool(members), options["name_part"] is not None, options["remove"], options["undo"]]
+    if sum(actions) > 1 or any(actions[:3]) != bool(column) or (members and not source):
+        raise WordtideError("Give a COLUMN with --of and --member, with --name-part or with --remove; or only --undo.")
+    with progress_bar() as progress:
+        if column and members:
+            rule = GroupRule(column, source, members, options["rest"], options["keep_rest"])
+            save_column_rule(opened, rule, corpus=corpus, progress=progress)
+        elif column and options["remove"]:
+            opened.remove_column_rule(column, corpus=corpus, progress=progress)
+        elif column:
+            opened.fill_column(column, options["name_part"], written_as=source, corpus=corpus, progress=progress)
+        elif options["undo"]:
+            opened.undo_column_rule(corpus=corpus, progress=progress)
+    rules = applied_rules(opened.corpus(corpus)).values()
+    print_table(Table(("column", "rule"), [(rule.column, rule.describe()) for rule in rules]))
 
 
 def _add_listing(name: str, make_table: Callable[[StoredCorpus], Table], help: str) -> None:

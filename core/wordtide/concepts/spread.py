@@ -11,7 +11,7 @@ import numpy as np
 from wordtide.corpus.caching import cached_per_corpus
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.years import YearRange
-from wordtide.corpus.partition import Partition, Where, document_groups, select
+from wordtide.corpus.partition import FINE, Partition, Where, document_groups, partition, select
 from wordtide.corpus.search.concordance import quote
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.passage import date_label
@@ -49,6 +49,29 @@ class GroupUse(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Uptake:
+    """The groups' texts and uses in each period. The arrays are groups × periods."""
+
+    partition: Partition
+    tokens: np.ndarray
+    uses: np.ndarray
+    has_begun: np.ndarray
+    """Whether the group's first use is no later than the period."""
+
+    def table(self) -> Table:
+        """Return, for each period, how many groups speak in it, and how many of those have taken the query up."""
+        is_speaking = self.tokens > 0
+        counts = (each.sum(axis=0).tolist() for each in (is_speaking, is_speaking & self.has_begun, self.uses > 0))
+        rows = []
+        for period, speaking, taken_up, using in zip(self.partition.periods, *counts, strict=True):
+            if speaking:
+                share = taken_up / speaking
+                interval = map(float, wilson_interval(share, speaking))
+                rows.append((period.name, period.year, speaking, taken_up, using, share, *interval))
+        return Table(_UPTAKE_COLUMNS, rows)
+
+
+@dataclass(frozen=True, eq=False)
 class Spread:
     """The first uses of a query by the groups of a column. A text that is dated by a range goes by its middle year."""
 
@@ -56,6 +79,7 @@ class Spread:
     hits: Hits
     """The uses outside reprints."""
     by: str
+    where: Where
     groups: Sequence[GroupUse]
     """Earliest first, then by name. Those that never use it come last."""
     group_of: np.ndarray
@@ -100,31 +124,19 @@ class Spread:
             sentences.append("No text here is earlier, so it may be older.")
         return " ".join([*sentences, f"In all, {len(self.adopters):,} of {len(self.groups):,} use it."])
 
-    def by_period(self, partition: Partition) -> tuple[np.ndarray, np.ndarray]:
-        """Return the tokens and the uses, as groups × periods, in a partition that has periods and no groups."""
-        documents = np.flatnonzero((self.group_of >= 0) & (partition.cell_of >= 0))
-        shape = len(self.groups), len(partition.periods)
-        cells = np.ravel_multi_index((self.group_of[documents], partition.cell_of[documents]), shape)
-        tokens, uses = (
-            np.bincount(cells, each[documents], shape[0] * shape[1]).astype(int).reshape(shape)
-            for each in (self.corpus.counted_tokens, self.document_uses)
-        )
-        return tokens, uses
-
-    def uptake(self, partition: Partition) -> Table:
-        """Return, for each period, how many groups have text in it, and how many of those have used it by its end."""
-        tokens, uses = self.by_period(partition)
+    def uptake(self, periods: str | None = None) -> Uptake:
+        """Return the groups' texts and uses in some periods: by default, single years where the dates allow."""
+        in_time = partition(self.corpus, periods or FINE, None, self.where, spread=False)
+        if not in_time.is_dated:
+            raise WordtideError("Choose periods of time, to see how many had taken it up in each.")
+        documents = np.flatnonzero((self.group_of >= 0) & (in_time.cell_of >= 0))
+        cells = self.group_of[documents], in_time.cell_of[documents]
+        tokens, uses = np.zeros((2, len(self.groups), len(in_time.periods)), int)
+        np.add.at(tokens, cells, self.corpus.counted_tokens[documents])
+        np.add.at(uses, cells, self.document_uses[documents])
         first_years = np.array([each.date.midpoint if each.date else np.inf for each in self.groups])
-        rows = []
-        for period, is_speaking, is_using in zip(partition.periods, tokens.T > 0, uses.T > 0, strict=True):
-            if period.years is None:
-                raise WordtideError("Choose periods of time, to see how many had taken it up in each.")
-            if speaking := int(is_speaking.sum()):
-                taken_up = int((is_speaking & (first_years <= period.years.last)).sum())
-                interval = map(float, wilson_interval(taken_up / speaking, speaking))
-                counts = speaking, taken_up, int(is_using.sum())
-                rows.append((period.name, period.year, *counts, taken_up / speaking, *interval))
-        return Table(_UPTAKE_COLUMNS, rows)
+        last_years = np.array([period.years.last for period in in_time.periods if period.years])
+        return Uptake(in_time, tokens, uses, first_years[:, None] <= last_years)
 
 
 def _names(names: Sequence[str]) -> str:
@@ -169,7 +181,7 @@ def spread(corpus: Corpus, hits: Hits, by: str, where: Where | None = None) -> S
     place_of = np.full(len(corpus.documents), -1)
     place_of[documents] = np.argsort(order)[group]
     notes = [*_left_out_notes(corpus, hits, by, where, place_of), *_spelling_notes(corpus, by)]
-    return Spread(corpus, counted, by, [groups[each] for each in order], place_of, document_uses, notes)
+    return Spread(corpus, counted, by, where or {}, [groups[each] for each in order], place_of, document_uses, notes)
 
 
 def _left_out_notes(corpus: Corpus, hits: Hits, by: str, where: Where | None, group_of: np.ndarray) -> Iterator[str]:

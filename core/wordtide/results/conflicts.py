@@ -76,7 +76,7 @@ def conflicts(store: Store) -> Table:
 
 
 def settle(store: Store, choices: Mapping[str, int | str], *, progress: Progress | None = None) -> None:
-    """Keep one side of each conflict, by its number in `conflicts()`. For notes, word sets or groups, "both" joins them.
+    """Keep one side of each conflict, by its number in `conflicts()`. "both" joins notes, word sets or groups.
 
     A corpus whose dates or columns change is revised once, at the end.
     """

@@ -14,6 +14,7 @@ from wordtide.concepts import axes, collocates, differences, frequency, keywords
 from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.phrases import suggested_phrases
 from wordtide.concepts.sense_lines import SenseLines
+from wordtide.concepts.spread import spread
 from wordtide.corpus.health.look_alikes import find_look_alikes
 from wordtide.corpus.health.recurring import recurring_lines
 from wordtide.corpus.partition import FINE, NAMED, Where, default_period_spec, select
@@ -147,6 +148,14 @@ class StoredCorpus(Result[CorpusRecipe]):
         """Return the queries' rates per million tokens. Without `periods`, by single years where the dates allow."""
         partition = self.definitions.partition(periods or FINE, by, where)
         return frequency.frequency(self.definitions.find_each(queries), partition, smoothing).table()
+
+    def spread(self, query: str, *, by: str, where: Where | None = None, with_all: bool = False) -> Table:
+        """Return each group's first use of a query, earliest first. `with_all` adds the groups that never use it."""
+        return spread(self.data, self.find(query), by, where).table(self.definitions.citation_pattern, with_all)
+
+    def uptake(self, query: str, *, by: str, periods: str | None = None, where: Where | None = None) -> Table:
+        """Return how many of the groups that speak in each period have used a query by then."""
+        return spread(self.data, self.find(query), by, where).uptake(self.definitions.resolve_periods(periods)).table()
 
     def collocates(
         self,
