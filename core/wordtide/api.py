@@ -33,7 +33,7 @@ from wordtide.results.model.stored import StoredModel
 from wordtide.results.ranking import operations as ranking_operations
 from wordtide.results.ranking import stability as stability_operations
 from wordtide.results.ranking.stored import StoredRanking
-from wordtide.results.report import rendering
+from wordtide.results.report import assembly
 from wordtide.results.rescoring import operations as rescoring_operations
 from wordtide.results.rescoring.stored import StoredRescoring
 from wordtide.serialisation import PathLike
@@ -76,7 +76,7 @@ class Project(Store):
     conflicts = conflicts.conflicts
     labels = all_labels
     run_recipe = running.run_recipe
-    export_report = rendering.export_report
+    export_report = assembly.export_report
 
     def delete(self, result: str | Result, *, dependents: bool = False) -> list[str]:
         """Delete a result, as `Store.delete` does."""

@@ -135,11 +135,12 @@ def test_the_report_covers_every_kind_in_prose_and_comes_as_word(full, tmp_path)
     )
     full.notebook.write("anchor", "Two\nlines")
     full.notebook.pin("anchor", FIGURE, "My figure", style=Style(width_mm=90))
-    full.export_report(path := tmp_path / "report.docx")
+    full.export_report(path := tmp_path / "report.docx", everything=True)
     document = docx.Document(path)
     text = "\n".join(each.text for each in document.paragraphs)
     headings = [each.text for each in document.paragraphs if each.style.name == "Heading 1"]
-    assert all(any(heading.endswith(f"“{name}”") for heading in headings) for name in every_kind.NAMES)
+    assert headings[0] == "anchor" and headings[-2:] == ["Methods", "Works cited"]
+    assert all(f"“{name}”" in text for name in every_kind.NAMES)
     for expected in (
         "Two\nlines",
         "6 periods (1900–09; 1910–19;",
@@ -173,6 +174,6 @@ def test_the_works_to_cite_and_an_old_pin(tmp_path):
     bibtex, ris, page = ((tmp_path / f"report.{ending}").read_text("utf-8") for ending in ("bib", "ris", "html"))
     assert "@article{benjamini1995,\n  author = {Benjamini, Y. and Hochberg, Y.},\n  title = {{Controlling" in bibtex
     assert "TY  - JOUR\nAU  - Dunning, T.\n" in ris and "VL  - 19\nSP  - 61\nEP  - 74\nER  - \n" in ris
-    assert bibtex.count("\n@") + 1 == ris.count("ER  -") == page.count("<li>")
+    assert bibtex.count("\n@") + 1 == ris.count("ER  -") == page.count('class="reference"')
     assert 'src="data:image/png;base64,cGljdHVyZQ=="' in page
     assert json.loads(project.folder.marker.read_text())["format"] == 3

@@ -27,7 +27,7 @@ class Page(HTMLParser):
         self.text += data
 
 
-def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path):
+def test_the_report_holds_what_was_noted_and_keeps_text_as_text(witnessed, tmp_path):
     ranking, notebook = witnessed.ranking(), witnessed.notebook
     notebook.star("anchor", ranking.id)
     notebook.write("anchor", HOSTILE)
@@ -36,10 +36,10 @@ def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path)
         notebook.pin("anchor", Figure(HOSTILE, "", "", [], Table((), []), (0, 1), (0, 1)), HOSTILE, ranking.id)
     witnessed.export_report(tmp_path / "report.html")
     page = Page(tmp_path / "report.html")
-    assert not {"script", "b", "i", "link", "a"} & {tag for tag, _ in page.tags}
+    assert not {"script", "b", "i", "link"} & {tag for tag, _ in page.tags}
     [picture] = [each for tag, each in page.tags if tag == "img"]
-    assert picture["alt"] == HOSTILE and picture["src"].startswith("data:image/png;base64,iVBOR")
-    assert page.text.count("<i>before anchor after44 BCE  ·  Cicero, Letters 1") == 1
+    assert picture["alt"] == f"{HOSTILE}." and picture["src"].startswith("data:image/png;base64,iVBOR")
+    assert page.text.count("<i>before anchor after2") == page.text.count("Cicero, Letters 1 (44 BCE).") == 1
     for expected in (
         HOSTILE,
         "rank 1 of 124",
@@ -54,7 +54,8 @@ def test_the_report_holds_everything_and_keeps_text_as_text(witnessed, tmp_path)
         "Benjamini, Y. and Y. Hochberg. 1995.",
     ):
         assert expected in page.text
-    # The model's own section has them once. Meaning uses none of its vectors, and split does.
+    # The model's own paragraph has them once. Meaning uses none of its vectors, and split does.
+    assert "table" not in {tag for tag, _ in page.tags} and "typical passages" not in page.text
     assert "Mikolov" not in page.text and page.text.count("with 12 dimensions") == 1
     notebook.star("anchor", witnessed.rank("split").id)
     witnessed.export_report(tmp_path / "report.html")

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtWidgets import QCheckBox
 
 from planted import topic_of
 from window.user import LEFT, cells, column_of
@@ -106,8 +107,7 @@ def test_from_what_changed_to_the_report(scholar, witnessed, qtbot, tmp_path):
 
     passage, shares = witnessed.notebook.pins("anchor")
     assert (
-        passage.passage.text == word.history.before_after.comparison.shift.after[0].text
-        and "“anchor”" in shares.caption
+        passage.passage.text == word.history.before_after.comparison.shift.after[0].text and "“anchor”" in shares.title
     )
     assert QImage.fromData(shares.as_png(300)).width() > 1000
     scholar.open_in_sidebar("★ Notebook")
@@ -117,6 +117,15 @@ def test_from_what_changed_to_the_report(scholar, witnessed, qtbot, tmp_path):
         scholar.choose_from(scholar.page.export_button, "As a web page")
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert report.count("<img") == 1 and "From &lt;ships&gt; to courts" in report and "<td>pledge</td>" in report
+    scholar.page.words.setCurrentRow(2)
+    scholar.wait()
+    boxes = {each.text(): each for each in scholar.page.pins.widget().findChildren(QCheckBox)}
+    boxes["Its senses and their shares"].click()
+    boxes["The ranking “changes”"].click()
+    witnessed.export_report(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<td>pledge</td>" not in report and "<strong>Table 1.</strong> The words whose use changed" in report
+    scholar.page.words.setCurrentRow(1)
     scholar.press("Open its page")
     assert scholar.page.word == "anchor" and scholar.page.notes.star.isChecked()
 

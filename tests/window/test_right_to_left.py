@@ -47,8 +47,8 @@ def test_the_report_marks_the_direction_of_a_passage(project, write, tmp_path):
     project.notebook.pin("שטה", quote(corpus.data, 2))
     project.export_report(tmp_path / "report.html")
     project.export_report(tmp_path / "report.docx")
-    assert '<blockquote dir="rtl">הספינה הגדולה <mark>שטה</mark> לאט מאוד, ואז' in (tmp_path / "report.html").read_text(
-        "utf-8"
-    )
+    assert '<blockquote dir="rtl">הספינה הגדולה <strong>שטה</strong> לאט מאוד, ואז' in (
+        tmp_path / "report.html"
+    ).read_text("utf-8")
     body = zipfile.ZipFile(tmp_path / "report.docx").read("word/document.xml").decode()
     assert body.count("<w:bidi/>") == 1 and body.count("<w:rtl/>") == 3

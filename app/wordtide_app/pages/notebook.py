@@ -5,10 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QPixmap, QShowEvent
-from PySide6.QtWidgets import QApplication, QLabel, QListWidget, QListWidgetItem, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QListWidget, QListWidgetItem, QScrollArea, QWidget
 
 from wordtide import Project
 from wordtide.project.notebook import GENERAL, Pin
+from wordtide.results.report.assembly import METHODS_KEY
+from wordtide.results.report.items import ReportItem, report_items
 from wordtide_app.background import BackgroundTask
 from wordtide_app.pages.base import Page, Place
 from wordtide_app.pages.reading.document import with_citation
@@ -22,6 +24,8 @@ from wordtide_app.widgets.notices import Notice, reporting_errors
 from wordtide_app.widgets.tables.data_table import save_table
 
 _WORD = Qt.ItemDataRole.UserRole
+_CONTENTS = None
+"""The value of the list's last entry, which is no word."""
 _PLOT_WIDTH_PIXELS = 560
 _PREVIEW_DPI = 200
 _REPORT_FORMATS = {
@@ -30,7 +34,8 @@ _REPORT_FORMATS = {
     "bib": "Its works to cite, as BibTeX",
     "ris": "Its works to cite, as RIS",
 }
-_ABOUT = "The report has your words, notes, pins and senses, every result with its methods, and the works to cite."
+_ABOUT = "The report is a draft of an article, with your notes, your pins, and what you tick under Contents."
+_ABOUT_CONTENTS = "Your notes and pins are always in the report. Tick what else it should hold."
 _ADVICE = "On a word's page, star the word, write a note, or pin passages and plots. They gather here."
 
 
@@ -54,7 +59,7 @@ class NotebookPage(Page):
         super().__init__()
         self._project = project
         self._notebook = project.notebook
-        self._word = GENERAL
+        self._word: str | None = GENERAL
         self._report_path: Path | None = None
         self.read_button = button("Open it", self._open_report)
         self.notice = Notice(self.read_button)
@@ -67,6 +72,7 @@ class NotebookPage(Page):
         self._labels_button = button("Export all labels…", self._export_labels)
         self._labels_button.setToolTip("Every passage that was given a sense, also if its corpus has been deleted")
         self._exporting_labels = BackgroundTask(self, partial(self._show_message, role="info"), self._show_error)
+        self._listing = BackgroundTask(self, self._show_contents, self._show_error)
 
         self.words = QListWidget()
         self.words.setAccessibleName("Words in the notebook")
@@ -94,16 +100,25 @@ class NotebookPage(Page):
 
     def _list_words(self) -> None:
         current = self._word
-        titles = {GENERAL: "Introduction"}
+        titles: dict[str | None, str] = {GENERAL: "Introduction"}
         with reporting_errors(self._show_error):
             titles |= {each.word: f"★ {each.word}" if each.starred else each.word for each in self._notebook.entries()}
+        titles[_CONTENTS] = "Contents"
         self.words.clear()
         for word, title in titles.items():
             QListWidgetItem(title, self.words).setData(_WORD, word)
         self.words.setCurrentRow(list(titles).index(current) if current in titles else 0)
 
-    def _show_word(self, word: str) -> None:
+    def _show_word(self, word: str | None) -> None:
         self._word = word
+        self.editor.setVisible(word is not _CONTENTS)
+        if word is None:
+            self.title.setText("Contents")
+            self.open_button.hide()
+            self.remove_button.hide()
+            replace_content(self.pins, column(label(_ABOUT_CONTENTS, "quiet"), None))
+            self._listing.submit(partial(report_items, self._project))
+            return
         self.title.setText(word or "Introduction")
         self.editor.show_note(word)
         self.remove_button.setVisible(word != GENERAL)
@@ -112,6 +127,27 @@ class NotebookPage(Page):
             cards = [self._pin_card(pin) for pin in self._notebook.pins(word)]
             self.open_button.setVisible(bool(word and result_id and self._project.find(result_id)))
             replace_content(self.pins, column(*(cards or [label(_ADVICE, "quiet")]), None))
+
+    def _show_contents(self, items: list[tuple[ReportItem, bool]]) -> None:
+        """Show a check box for each item, under its word, and one for the methods."""
+        if self._word is not _CONTENTS:
+            return
+        parts: list[QWidget] = [label(_ABOUT_CONTENTS, "quiet")]
+        for word in [*dict.fromkeys(item.word for item, _ in items if item.word != GENERAL), GENERAL]:
+            parts.append(label(word or "The whole study", "heading"))
+            parts += [self._tick_box(item.key, item.title, ticked) for item, ticked in items if item.word == word]
+        has_methods = self._notebook.ticks().get(METHODS_KEY, True)
+        parts.append(self._tick_box(METHODS_KEY, "The methods behind all of this, and the works cited", has_methods))
+        replace_content(self.pins, column(*parts, None, spacing=SMALL))
+
+    def _tick_box(self, key: str, title: str, is_ticked: bool) -> QCheckBox:
+        box = QCheckBox(title.replace("&", "&&"), checked=is_ticked)
+        box.toggled.connect(partial(self._tick, key))
+        return box
+
+    def _tick(self, key: str, is_ticked: bool) -> None:
+        with reporting_errors(self._show_error):
+            self._notebook.tick(key, is_ticked)
 
     def _pin_card(self, pin: Pin) -> QWidget:
         if quotation := pin.passage:
@@ -123,7 +159,8 @@ class NotebookPage(Page):
             action = button("Copy with citation", lambda: QApplication.clipboard().setText(with_citation(quotation)))
         else:
             content = label("Drawing…", "quiet")
-            caption = pin.caption
+            source = self._project.find(pin.result_id or "")
+            caption = f"From “{source.name}”" if source and pin.figure else pin.caption
             action = button("Edit or save…", partial(self._edit_figure, pin))
             action.setEnabled(pin.figure is not None)
             action.setToolTip("" if pin.figure else "This was pinned as a picture. Pin it again to edit it.")
@@ -140,7 +177,8 @@ class NotebookPage(Page):
         self.dialog.open()
 
     def _open_word(self) -> None:
-        self.go_to.emit(Place(self._notebook.entry(self._word).result_id or "", self._word))
+        if self._word:
+            self.go_to.emit(Place(self._notebook.entry(self._word).result_id or "", self._word))
 
     def _unpin(self, pin: Pin) -> None:
         with reporting_errors(self._show_error):
@@ -148,9 +186,10 @@ class NotebookPage(Page):
         self._list_words()
 
     def _remove_word(self) -> None:
-        if confirm(self, f"Remove “{self._word}” from the notebook, with its note and its pins?", "Remove", "Keep"):
+        word = self._word
+        if word and confirm(self, f"Remove “{word}” from the notebook, with its note and its pins?", "Remove", "Keep"):
             with reporting_errors(self._show_error):
-                self._notebook.forget(self._word)
+                self._notebook.forget(word)
             self._list_words()
 
     def _export_report(self, kind: str, ending: str) -> None:

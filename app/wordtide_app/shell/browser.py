@@ -298,9 +298,7 @@ class ProjectBrowser(QSplitter):
 
     def _pin(self, result_id: str, item: Quotation | Figure, style: Style | None = None) -> None:
         """Pin what belongs to no word, under the notebook's introduction."""
-        result = self.project.find(result_id)
-        caption = f"{item.title} ({result.name})" if isinstance(item, Figure) and result else ""
-        self.project.notebook.pin(GENERAL, item, caption, result_id, style)
+        self.project.notebook.pin(GENERAL, item, result_id=result_id, style=style)
 
     def _show_preloaded(self, _: object) -> None:
         if self.is_loading:  # unless the user has gone elsewhere meanwhile

@@ -99,9 +99,13 @@ def explain(project: Path, word: str, ranking: str | None, show: str) -> None:
 @wordtide.command("notebook")
 @project_argument
 @click.argument("file", type=PATH)
-def export_report(project: Path, file: Path) -> None:
-    """Write a report of your notes and results as .html or .docx, or the works that it cites as .bib or .ris."""
-    Project(project).export_report(file)
+@click.option("--everything", is_flag=True, help="Include every result, word set and view, whether ticked or not.")
+@click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="Default: that of your region."
+)
+def export_report(project: Path, file: Path, everything: bool, paper: str | None) -> None:
+    """Write the notebook as a draft of an article in .html or .docx, or the works that it cites as .bib or .ris."""
+    Project(project).export_report(file, everything=everything, paper=paper)
     print_notes(f"Saved {file}.")
 
 

@@ -81,6 +81,8 @@ class Figure:
     """What a reader must know of it, such as that its shares are unchecked."""
     method: str = ""
     """The key of the report's methods paragraph for it, if it belongs to no stored result."""
+    size_mm: tuple[float, float] | None = None
+    """The least width and height at which it is legible in print, if that is more than usual."""
 
     def as_plain_values(self) -> dict[str, Any]:
         """Return the figure as values that JSON can store."""

@@ -24,6 +24,7 @@ from wordtide.project.notebook_entries import (
     ORIGINS,
     PINS,
     STARS,
+    TICKS,
     TOPICS,
     note_entry,
     note_text,
@@ -61,6 +62,17 @@ class Pin(NamedTuple):
     result_id: str | None
     figure: Figure | None = None
     style: Style = Style()
+
+    @property
+    def title(self) -> str:
+        """A plot's title as it was edited, or else the caption that it was pinned with, or its own title."""
+        own = self.figure.title if self.figure else ""
+        return self.style.title if self.style.title and self.style.title != own else self.caption or own
+
+    @property
+    def note(self) -> str:
+        """What a reader must know of a plot."""
+        return self.figure.note if self.figure and self.style.note is None else self.style.note or ""
 
     def as_png(self, dpi: float) -> bytes | None:
         """Return a pinned plot as a PNG file, and None for a passage."""
@@ -213,6 +225,14 @@ class Notebook:
         for each in self._find_pin(pin_id):
             self._add(each.changed_to(None))
 
+    def ticks(self) -> dict[str, bool]:
+        """Return the items that were put in the report or taken out, by their keys in lower case."""
+        return {key.casefold(): is_ticked for key, is_ticked in self._journal.latest(TICKS).items()}
+
+    def tick(self, key: str, is_ticked: bool = True) -> None:
+        """Put the item with this key in the report, or take it out."""
+        self._journal.add(Entry(TICKS, "", key, "choosing what the report holds", is_ticked))
+
     def forget(self, word: str) -> None:
         """Remove a word's star, note and pins."""
         record = self._record(word)
@@ -248,7 +268,7 @@ class Notebook:
     def _pin_conflict(self, versions: _PinVersions) -> Conflict:
         pin = versions.as_pin()
         looks = [look and {"caption": look["caption"], **(look["style"] or {})} for look in versions.looks]
-        title = f"passage “{pin.passage.text}”" if pin.passage else f"figure “{pin.caption}”"
+        title = f"passage “{pin.passage.text}”" if pin.passage else f"figure “{pin.caption or pin.title}”"
         return Conflict(
             f"The pinned {title}" + (f", under “{pin.word}”" if pin.word != GENERAL else ""),
             describe_differences(looks),

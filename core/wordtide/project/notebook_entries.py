@@ -15,6 +15,8 @@ PINS = "pins"
 """The subject is the pin's id. The body has its `caption` and `style`, and on pinning its `content`. None unpins."""
 ORIGINS = "origins"
 """The body is the id of the result on whose page the word was noted."""
+TICKS = "report"
+"""The subject is the key of an item that the report may hold, and the body says whether it does."""
 USAGES = "named usages"
 """Only `legacy.notebook` reads and writes these."""
 TOPICS = (NOTES, STARS, PINS, ORIGINS, USAGES)

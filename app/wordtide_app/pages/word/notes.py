@@ -20,11 +20,10 @@ class WordNotes(QWidget):
     failed = Signal(str)
     retitled = Signal(str)  # the tab's title, which has a dot if there is a note
 
-    def __init__(self, notebook: Notebook, result_id: str, origin: str) -> None:
+    def __init__(self, notebook: Notebook, result_id: str) -> None:
         super().__init__()
         self._notebook = notebook
         self._result_id = result_id
-        self._origin = origin
         self._word = ""
         self.pins = label(role="quiet")
         self.star = button("☆ Star", self._toggle_star)
@@ -55,8 +54,7 @@ class WordNotes(QWidget):
 
     def pin(self, item: Quotation | Figure, style: Style | None = None) -> None:
         """Pin a passage or a figure under this word."""
-        caption = f"{item.title} ({self._origin})" if isinstance(item, Figure) else ""
-        self._notebook.pin(self._word, item, caption, self._result_id, style)
+        self._notebook.pin(self._word, item, result_id=self._result_id, style=style)
         self.reload()
 
     def _toggle_star(self) -> None:

@@ -107,7 +107,7 @@ class WordPage(Page):
         self.history.word_chosen.connect(self._open_word)
         self.history.period_chosen.connect(partial(self._open_passages, self._lineage))
         self._add_view(HISTORY, self.history)
-        self.notes = WordNotes(project.notebook, (self._lineage.ranking or result).id, result_names)
+        self.notes = WordNotes(project.notebook, (self._lineage.ranking or result).id)
         self.notes.failed.connect(self.notice.show_error)
         self.notes.retitled.connect(partial(self.tabs.setTabText, self.titles.index(NOTES)))
         self.pin_handler = self.notes.pin

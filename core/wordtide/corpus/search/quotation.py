@@ -43,18 +43,37 @@ class Quotation(NamedTuple):
 
     @property
     def source(self) -> str:
-        """The line by which it is cited."""
+        """The line by which it is cited in a list, with its date first."""
         if self.pattern:
             return cite(self, self.pattern)
-        # The document's own name is left out where the citation has an author or a title before its place.
+        return "  ·  ".join(filter(None, (self._date_label, *self._origin)))
+
+    @property
+    def reference(self) -> str:
+        """Its citation for a footnote: “Plato, Apology 17a (399 BCE)” or “Singh, India (1974), para. 75”."""
+        if self.pattern:
+            return cite(self, self.pattern)
+        name, citation = self._origin
+        first, *rest = filter(None, (name, citation, "" if name or citation else self.document or "Untitled"))
+        return ", ".join([f"{first} ({self._date_label})" if self._date_label else first, *rest])
+
+    @property
+    def _date_label(self) -> str:
+        return self.date or (year_label(self.year) if self.year else "")
+
+    @property
+    def _origin(self) -> tuple[str, str]:
+        """Its speaker or document, and its citation. Either is empty where the other says enough."""
+        if self.citation != self.place and ", " in self.citation:  # it has an author or a title before its place
+            return "", self.citation
         speakers = [
             value
             for key, value in (self.metadata or {}).items()
             if value and _SPEAKER_HEADING.fullmatch(normalise_heading(key))
         ]
-        document = "" if self.citation != self.place and ", " in self.citation else ", ".join(speakers) or self.document
-        date = self.date or (year_label(self.year) if self.year else "")
-        return "  ·  ".join(filter(None, (date, document, "" if speakers and document else self.citation)))
+        if not speakers:
+            return self.document, self.citation
+        return ", ".join(speakers), "" if re.fullmatch(r"line \d+", self.citation) else self.citation
 
 
 def citation_fields(columns: Sequence[str]) -> list[str]:

@@ -1,1 +1,1 @@
-"""The report: the notebook and all results as one HTML or Word file, with their methods and the works to cite."""
+"""The report: a draft of an article, made of what the scholar noted, pinned and ticked, with its methods."""

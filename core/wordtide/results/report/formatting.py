@@ -1,4 +1,4 @@
-"""Helpers that format settings, numbers and tables for the report's templates."""
+"""Helpers that format settings, numbers and tables for the report."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,8 @@ from typing import Any
 
 from wordtide.project.result import Result
 from wordtide.results.corpus.stored import StoredCorpus
-from wordtide.table import Row, Table
+from wordtide.results.manuscript.model import TableBlock, as_sentence
+from wordtide.table import Table
 from wordtide.wording import join_and, plural
 
 _HIDDEN_COLUMNS = ("use", "origin", "POS1", "POS2", "year")
@@ -58,10 +59,14 @@ def format_cell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def first_rows(table: Table, columns: Sequence[str], limit: int) -> list[Row]:
-    """Return some columns of a table's first rows."""
-    indices = [table.columns.index(name) for name in columns]
-    return [tuple(row[index] for index in indices) for row in table.rows[:limit]]
+def extract(table: Table, titles: Mapping[str, str], caption: str, limit: int = 30) -> TableBlock:
+    """Return the first rows of the columns that `titles` names. The caption says so if rows are left out."""
+    indices = [table.columns.index(name) for name in titles]
+    rows = [[format_cell(row[index]) for index in indices] for row in table.rows[:limit]]
+    caption = as_sentence(caption)
+    if len(table) > limit:
+        caption += f" These are the first {limit} of {plural(len(table), 'row')}."
+    return TableBlock(list(titles.values()), rows, caption)
 
 
 def column_titles(table: Table) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """What the report says of the scholar's senses and saved views."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from wordtide.concepts.collocates import SIDES
 from wordtide.concepts.contrasts import contrast
@@ -11,48 +11,56 @@ from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.partition import NAMED, describe_selection
 from wordtide.errors import WordtideError
 from wordtide.project.store import Store
-from wordtide.project.word_sets import saved_views
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.manuscript.model import Heading, Paragraph, TableBlock
+from wordtide.results.report.bibliography import Bibliography
+from wordtide.results.report.content import Content, cautions
+from wordtide.results.report.formatting import column_titles, extract, format_cell
 from wordtide.senses.quantification.shares import CHECKED, UNCHECKED, Shares
-from wordtide.table import Row, Table
+from wordtide.table import Table
 from wordtide.wording import plural
 
 _MIN_KEYWORD_COUNT = 5
+_ROWS_SHOWN = 20
 
 
-class SensesSection(NamedTuple):
-    """What the report shows of one word's senses in one corpus."""
-
-    word: str
-    corpus: str
-    senses: list[Row]
-    shares: Table | None = None
-    methods: str = ""
-    is_checked: bool = False
-    fault: str = ""
-
-
-def senses_sections(corpus: StoredCorpus) -> Iterator[SensesSection]:
-    """Yield a section for each word that has senses in a corpus."""
-    seen = set()
-    for word, inventory in corpus.definitions.inventories().items():
+def words_with_senses(corpus: StoredCorpus) -> dict[str, str]:
+    """Return the words that have senses in a corpus, each with the spelling under which they were typed."""
+    words: dict[str, str] = {}
+    for typed in corpus.definitions.inventories():
         try:
-            senses = corpus.senses(word)
-        except WordtideError as error:  # what was typed is still reported
-            rows: list[Row] = [(each.name, each.gloss, "", "", "") for each in inventory.senses.values()]
-            yield SensesSection(word, corpus.name, rows, fault=str(error))
-            continue
-        if senses.word not in seen:
-            seen.add(senses.word)
-            predictions = senses.predictions()
-            shares = Shares(predictions, corpus.definitions.partition(NAMED))
-            rows = [
-                (each.name, each.gloss, int(predictions.counts[index]), *predictions.attestation_dates(index))
-                for index, each in enumerate(predictions.senses)
-            ]
-            methods = shares.methods(senses.word)
-            is_checked = CHECKED in shares.status
-            yield SensesSection(senses.word, corpus.name, rows, _shares_table(shares), methods, is_checked)
+            words.setdefault(corpus.senses(typed).word, typed)
+        except WordtideError:  # what was typed is still reported
+            words.setdefault(typed, typed)
+    return words
+
+
+def senses_content(corpus: StoredCorpus, word: str) -> Content:
+    """Return the table of a word's senses, and that of their shares in each period."""
+    try:
+        senses = corpus.senses(word)
+    except WordtideError as error:
+        typed = [(each.name, each.gloss) for each in corpus.definitions.inventories()[word].senses.values()]
+        return Content([TableBlock(("Sense", "Gloss"), typed, f"The senses of “{word}”."), *cautions([str(error)])])
+    predictions = senses.predictions()
+    shares = Shares(predictions, corpus.definitions.partition(NAMED))
+    rows = [
+        (each.name, each.gloss, int(predictions.counts[index]), *predictions.attestation_dates(index))
+        for index, each in enumerate(predictions.senses)
+    ]
+    inventory = Table(("sense", "gloss", "uses_sorted_so", "first", "last"), rows)
+    by_period = _shares_table(shares)
+    is_checked = CHECKED in shares.status
+    caption = f"The share of each sense of “{senses.word}”{', with 95% intervals' if is_checked else ''}."
+    blocks = [
+        extract(inventory, column_titles(inventory), f"The senses of “{senses.word}” in “{corpus.name}”", len(rows)),
+        TableBlock(by_period.columns, [list(map(format_cell, row)) for row in by_period.rows], caption),
+    ]
+    methods = shares.methods(senses.word)
+    if not is_checked:
+        return Content(blocks, [corpus], method_paragraphs=[methods])
+    methods += f" The interval of the accuracy is Wilson's{Bibliography().cite('shares')}."
+    return Content(blocks, [corpus], method_paragraphs=[methods], steps=["shares"])
 
 
 def _shares_table(shares: Shares) -> Table:
@@ -77,15 +85,6 @@ def _shares_table(shares: Shares) -> Table:
     return Table(("Period", "Uses", "Checked", *(shares.predictions.names[sense] for sense in shares.senses)), rows)
 
 
-class ViewSection(NamedTuple):
-    """What the report shows of one saved view."""
-
-    name: str
-    kind: str
-    about: str
-    table: Table | None = None
-
-
 def corpus_of_view(store: Store, view: Mapping[str, Any]) -> StoredCorpus | None:
     """Return a saved view's corpus: its newest revision, or else a new import of the same texts."""
     if isinstance(corpus := store.find(view["corpus"]), StoredCorpus):
@@ -93,15 +92,13 @@ def corpus_of_view(store: Store, view: Mapping[str, Any]) -> StoredCorpus | None
     return next((each for each in store.current(StoredCorpus) if each.definitions.texts.continues(view["text"])), None)
 
 
-def view_sections(store: Store) -> Iterator[ViewSection]:
-    """Yield a section for each saved view."""
-    for name, state in saved_views(store.journal).items():
-        try:
-            if (corpus := corpus_of_view(store, state)) is None:
-                raise WordtideError("Its corpus is no longer in the project.")
-            yield ViewSection(name, state["view"], *_describe_view(corpus, state))
-        except WordtideError as error:
-            yield ViewSection(name, state["view"], str(error))
+def view_content(store: Store, name: str, state: Mapping[str, Any]) -> Content:
+    """Return a saved view's table or, if it has none, a sentence on what it shows."""
+    if (corpus := corpus_of_view(store, state)) is None:
+        raise WordtideError("Its corpus is no longer in the project.")
+    about, table = _describe_view(corpus, state)
+    block = extract(table, column_titles(table), about, _ROWS_SHOWN) if table else Paragraph(about)
+    return Content([Heading(name), block], [corpus], [state["view"]])
 
 
 def _describe_view(corpus: StoredCorpus, state: Mapping[str, Any]) -> tuple[str, Table | None]:

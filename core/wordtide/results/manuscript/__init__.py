@@ -1,0 +1,1 @@
+"""Documents that Wordtide writes, such as the report: a model of their content, and writers for Word and the web."""

@@ -1,0 +1,107 @@
+"""The items that a scholar may tick for the report, beside the notes and the pins, which are always in it.
+
+To add a kind of item, write a function that yields `ReportItem`s, and list it in `ITEM_KINDS`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from wordtide.errors import WordtideError
+from wordtide.project.notebook import GENERAL
+from wordtide.project.result import Result
+from wordtide.project.store import Store
+from wordtide.project.word_sets import WordSet, saved_views, word_sets
+from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.lineage import lineage_for_word
+from wordtide.results.manuscript.model import Heading
+from wordtide.results.ranking.stored import StoredRanking
+from wordtide.results.ranking.word_summary import summarise_word, word_statistics
+from wordtide.results.report import result_tables, senses_and_views
+from wordtide.results.report.content import Content, cautions, footnoted
+from wordtide.wording import join_and
+
+
+class ReportItem(NamedTuple):
+    """Something that the report holds if it is ticked. Listing items must be quick, so its content is made later."""
+
+    key: str
+    """Its name in the journal, which must not change."""
+    title: str
+    """The text beside its check box."""
+    content: Callable[[], Content]
+    word: str = GENERAL
+    """The word in whose section it stands. Items of no word follow the last section."""
+    comes_with_star: bool = False
+    """Whether starring its word ticks it."""
+
+
+def _findings(project: Store) -> Iterator[ReportItem]:
+    for entry in project.notebook.entries():
+        if ranking := _ranking_for(project, entry.result_id, entry.word):
+            title = f"How it changed, according to “{ranking.name}”"
+            content = partial(_finding, ranking, entry.word)
+            yield ReportItem(f"finding {entry.word}", title, content, entry.word, comes_with_star=True)
+
+
+def _ranking_for(project: Store, result_id: str | None, word: str) -> StoredRanking | None:
+    """Return the ranking that a word's page showed where the word was noted, if the word is in it."""
+    with suppress(WordtideError):  # a damaged result's own page says so
+        if result_id and (result := project.find(result_id)):
+            ranking = lineage_for_word(result).ranking
+            return ranking if ranking and word in ranking.data.row_of else None
+    return None
+
+
+def _finding(ranking: StoredRanking, word: str) -> Content:
+    statistics = f"In the ranking “{ranking.name}”: {'; '.join(word_statistics(ranking, word))}."
+    return Content([footnoted(summarise_word(ranking, word), statistics), *cautions(ranking.warnings(word))], [ranking])
+
+
+def _senses(project: Store) -> Iterator[ReportItem]:
+    corpora = project.current(StoredCorpus)
+    for corpus in corpora:
+        title = f"Its senses and their shares in “{corpus.name}”" if len(corpora) > 1 else "Its senses and their shares"
+        for word, typed in senses_and_views.words_with_senses(corpus).items():
+            content = partial(senses_and_views.senses_content, corpus, typed)
+            yield ReportItem(f"senses {corpus.revisions()[0].id} {word}", title, content, word, comes_with_star=True)
+
+
+def _word_sets(project: Store) -> Iterator[ReportItem]:
+    for each in word_sets(project.journal):
+        yield ReportItem(f"set {each.name}", f"The word set “{each.name}”", partial(_word_set, each))
+
+
+def _word_set(word_set: WordSet) -> Content:
+    members = join_and(word_set.words) or "no words yet"
+    return Content([], method_paragraphs=[f"The word set “{word_set.name}” consists of {members}."])
+
+
+def _views(project: Store) -> Iterator[ReportItem]:
+    for name, state in saved_views(project.journal).items():
+        content = partial(senses_and_views.view_content, project, name, state)
+        yield ReportItem(f"view {name}", f"The saved view “{name}”", content)
+
+
+def _results(project: Store) -> Iterator[ReportItem]:
+    newest = [each for each in project.current(Result) if each.newest is each]
+    for result in result_tables.in_report_order(newest):
+        yield ReportItem(f"result {result.id}", result_tables.heading_of(result), partial(_result, result))
+
+
+def _result(result: Result) -> Content:
+    blocks = result_tables.tables_of(result)
+    heading = [Heading(result_tables.heading_of(result))] if blocks else []
+    return Content([*heading, *blocks], [result])
+
+
+ITEM_KINDS: list[Callable[[Store], Iterable[ReportItem]]] = [_findings, _senses, _word_sets, _views, _results]
+
+
+def report_items(project: Store) -> list[tuple[ReportItem, bool]]:
+    """Return every item that the report could hold, with whether it is ticked."""
+    ticks = project.notebook.ticks()
+    starred = {each.word for each in project.notebook.entries() if each.starred}
+    items = (item for kind in ITEM_KINDS for item in kind(project))
+    return [(each, ticks.get(each.key.casefold(), each.comes_with_star and each.word in starred)) for each in items]
