@@ -21,10 +21,11 @@ from wordtide.senses.classification.features import extract_features
 from wordtide.senses.classification.predictions import Predictions
 from wordtide.senses.classification.set_phrases import find_set_phrases
 from wordtide.senses.inventories import steps
-from wordtide.senses.inventories.editing import MAX_NAME_LETTERS, MAX_SENSES, SenseEditor, SenseLog, valid_name
-from wordtide.senses.inventories.inventory import Inventory
-from wordtide.senses.inventories.label_history import SCRIPT, UNCLEAR
+from wordtide.senses.inventories.editing import MAX_NAME_LETTERS, SenseLog, valid_name
+from wordtide.senses.inventories.inventory import MAX_SENSES, Inventory
+from wordtide.senses.inventories.label_history import SCRIPT, UNCLEAR, UNSORTED
 from wordtide.senses.inventories.steps import Step
+from wordtide.senses.inventories.tree_editing import TreeEditor
 from wordtide.senses.quantification.shares import Shares
 from wordtide.serialisation import PathLike
 from wordtide.table import Table
@@ -39,7 +40,7 @@ _MIN_USES_TO_SPLIT = 4
 _WORDS_IN_A_NAME = 3
 
 
-class Senses(SenseEditor):
+class Senses(TreeEditor):
     """The senses of one word in one corpus. Every change is on the disk when it returns.
 
     Until any are defined, they are the clusters and set phrases that the program suggests.
@@ -63,19 +64,27 @@ class Senses(SenseEditor):
         self.encodings = EncodedUses(corpus, uses, log.cache_folder)
         self._default_periods = default_periods
         self._features = extract_features(corpus, uses, shared_space(corpus))
-        self._cached_predictions: tuple[object, Predictions] | None = None
+        self._cached_predictions: dict[bool, tuple[object, Predictions]] = {}
         self._lock = threading.RLock()
 
-    def predictions(self) -> Predictions:
-        """Return the sense of every use, by the current labels."""
+    def predictions(self, *, unfolded: bool = False) -> Predictions:
+        """Return the sense of every use, by the current labels. With `unfolded`, it is as if no branch were folded."""
         with self._lock:
             current = self._current_steps()
+            inventory = self._inventory()
+            unfolded = unfolded and any(map(inventory.tree.is_folded, inventory.senses))
             key = current, self.encodings.version()  # a worker may have encoded more meanwhile
-            if self._cached_predictions is None or self._cached_predictions[0] != key:
-                choice = self._inventory().encoder
-                encoded = self.encodings.encoder_features(choice) if choice else None
-                self._cached_predictions = key, self._predict(current, encoded)
-            return self._cached_predictions[1]
+            if unfolded not in self._cached_predictions or self._cached_predictions[unfolded][0] != key:
+                encoded = self.encodings.encoder_features(inventory.encoder) if inventory.encoder else None
+                all_steps = [*current, steps.fold(opened=inventory.senses)] if unfolded else current
+                self._cached_predictions[unfolded] = key, self._predict(all_steps, encoded)
+            return self._cached_predictions[unfolded][1]
+
+    def predictions_showing(self, sense: str) -> Predictions:
+        """Return the predictions, with all branches unfolded if the sense of this name lies in a folded one."""
+        inventory = self._inventory()
+        named = inventory.named(sense)
+        return self.predictions(unfolded=named is not None and named != inventory.tree.shown_for(named.id))
 
     def _predict(self, all_steps: Sequence[Step], encoded: EncoderFeatures | None) -> Predictions:
         return Predictions(self.corpus, self.hits, self._features, Inventory(all_steps), self._matches, encoded)
@@ -123,6 +132,10 @@ class Senses(SenseEditor):
         """Return each sense's share in each period and group, with its interval."""
         return self._shares(by, periods, where).table()
 
+    def tree(self, *, by: str | None = None, periods: str | None = None, where: Where | None = None) -> Table:
+        """Return the shares along the tree of senses. That of an open branch is the sum of those within it."""
+        return self._shares(by, periods, where).tree_table()
+
     def methods(self, *, by: str | None = None, periods: str | None = None, where: Where | None = None) -> str:
         """Return a paragraph for a paper, with the number checked and the accuracy."""
         return self._shares(by, periods, where).methods(self.word)
@@ -148,7 +161,7 @@ class Senses(SenseEditor):
         rows = self.hits.rows_of(np.array([(first, second) for first, second, _ in pairs]).ravel()).reshape(-1, 2)
         existing = [each.name for each in self._stored_inventory().senses.values()]
         clusters = clusters_from_pairs(self._features, rows, np.array([judgment for *_, judgment in pairs]))
-        clusters = clusters[: MAX_SENSES - len(existing)]
+        clusters = clusters[: max(MAX_SENSES - len(self._stored_inventory().classes), 0)]
         names = self._name_clusters(clusters, existing)
         new_steps = []
         for name, cluster in zip(names, clusters, strict=True):
@@ -164,16 +177,22 @@ class Senses(SenseEditor):
         """
         predictions = self.predictions()
         old = self._sense(predictions.inventory, sense)
+        if predictions.inventory.tree.children(old.id):
+            raise WordtideError(f"“{old.name}” has senses below it already. Unfold it, or split one of those.")
+        if old not in predictions.senses:
+            raise WordtideError(f"“{old.name}” lies in a folded branch. Unfold that first.")
         rows = np.flatnonzero(predictions.sense == predictions.senses.index(old))
         halves = [] if old.rules or len(rows) < _MIN_USES_TO_SPLIT else find_clusters(self._features, rows, 2)
         if len(halves) < 2:
             reason = "is defined by a query" if old.rules else "has too few different uses"
             raise WordtideError(f"“{old.name}” {reason}, so it cannot be split. Move some passages to a new sense.")
         halves.sort(key=lambda half: -np.count_nonzero(predictions.labelled[half] >= 0))
-        name = valid_name(predictions.inventory, self._name_clusters(halves, predictions.names)[1], None)
+        used_names = [*(each.name for each in predictions.inventory.senses.values()), UNCLEAR, UNSORTED]
+        name = valid_name(predictions.inventory, self._name_clusters(halves, used_names)[1], None)
         new = steps.new_id()
         seeds = steps.seed(old.id, self.hits.starts[halves[0]]), steps.seed(new, self.hits.starts[halves[1]])
-        self._commit(f"splitting “{old.name}”", [steps.define(new, name), *seeds, steps.recheck(old.id)])
+        definition = steps.define(new, name, parent=old.parent)
+        self._commit(f"splitting “{old.name}”", [definition, *seeds, steps.recheck(old.id)])
         return name
 
     def encode(

@@ -9,6 +9,7 @@ from wordtide.corpus.search.syntax import SENSE, SET, Either, Near, Node, Phrase
 from wordtide.errors import WordtideError
 from wordtide.results.corpus.user_definitions import Definitions
 from wordtide.senses.classification.predictions import Predictions
+from wordtide.senses.inventories.sense_history import Sense
 from wordtide.senses.quantification.tallies import DocumentTallies
 from wordtide.wording import plural
 
@@ -18,7 +19,7 @@ def query_notes(definitions: Definitions, queries: Iterable[str]) -> list[str]:
     queries = list(dict.fromkeys(queries))
     names = dict.fromkeys(name for query in queries for name in _senses_in(definitions, query, set()))
     senses = map(definitions.find_sense, names)
-    notes = [_sense_note(predictions, number) for predictions, number in senses if number >= 0]
+    notes = [_sense_note(predictions, sense) for predictions, sense in senses if sense]
     return [*notes, *_accent_notes(definitions, queries)]
 
 
@@ -48,14 +49,13 @@ def _senses_in(definitions: Definitions, query: str, sets_seen: set[str]) -> Ite
                 yield from _senses_in(definitions, member, sets_seen)
 
 
-def _sense_note(predictions: Predictions, number: int) -> str:
-    sense = predictions.senses[number]
+def _sense_note(predictions: Predictions, sense: Sense) -> str:
     tallies = DocumentTallies(predictions)
     is_guess = (predictions.confirmed < 0) & ~predictions.is_by_rule
-    has_sense = predictions.sense == number
+    has_sense = predictions.is_in_branch(sense.id)
     title = sense.quoted_name
     # Any other guessed use may have this sense too, unless it is a set phrase.
-    if not np.any(is_guess & has_sense if sense.is_closed else is_guess):
+    if not np.any(is_guess & has_sense if predictions.inventory.tree.branch(sense.id).is_closed else is_guess):
         return f"{title} rests on no guesses: its uses are labelled or settled by a query."
     guesses = f"{np.sum(is_guess & has_sense):,} of its {plural(int(has_sense.sum()), 'use')} are the program's guesses"
     if not tallies.is_estimated:

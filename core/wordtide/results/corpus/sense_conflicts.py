@@ -20,6 +20,7 @@ _TITLE_OF_FIELD = {
     "gloss": "The gloss of",
     "rules": "The queries of",
     "is_set_aside": "Whether to count",
+    "parent": "The place of",
 }
 
 Side = tuple[str, Step]
@@ -52,6 +53,9 @@ def _side_on_sense(inventory: Inventory, dispute: SenseDispute, value: Any) -> S
         text = "; ".join(f"Uses {Rule(*each)}" for each in value) or "No query"
     elif dispute.field == "is_set_aside":
         text = "Set it aside" if value else "Count it"
+    elif dispute.field == "parent":
+        parent = inventory.senses.get(inventory.current_senses.current_id(value))
+        text = f"Below “{parent.name}”" if parent else "At the top level"
     else:
         text = value or "No gloss"
     return text, steps.change(dispute.sense, **{dispute.field: value})
@@ -75,7 +79,7 @@ def _sides_on_use(inventory: Inventory, dispute: LabelDispute) -> list[Side]:
     return [
         (
             inventory.name_of(label) + ("" if label.made_by == PERSON else f" (by a {label.made_by})"),
-            steps.label(label.sense, [dispute.use], label.made_by, dispute.is_check),
+            steps.label(label.sense, [dispute.use], label.made_by, dispute.is_check, for_branch=label.is_for_branch),
         )
         for label in dispute.labels
     ]

@@ -33,6 +33,7 @@ from wordtide.results.corpus.text_identity import CorpusTexts, revisions_with
 from wordtide.senses.classification.features import spellings_of_forms
 from wordtide.senses.classification.predictions import Predictions
 from wordtide.senses.inventories.inventory import Inventory
+from wordtide.senses.inventories.sense_history import Sense
 from wordtide.senses.inventories.steps import Step
 from wordtide.senses.word_senses import Senses
 from wordtide.settings import unknown_name_error
@@ -212,11 +213,11 @@ class Definitions:
 
     def sense(self, name: str) -> Hits:
         """Return the uses that have a sense, which is named as for `find_sense`."""
-        predictions, number = self.find_sense(name)
-        return predictions.uses[predictions.sense == number]
+        predictions, sense = self.find_sense(name)
+        return predictions.uses[predictions.is_in_branch(sense.id)] if sense else Hits.at(np.empty(0))
 
-    def find_sense(self, name: str) -> tuple[Predictions, int]:
-        """Return the predictions of the word that has a sense, and the sense's number there, or −1 if it is gone.
+    def find_sense(self, name: str) -> tuple[Predictions, Sense | None]:
+        """Return the predictions of the word that has a sense, in which it is shown, and the sense unless it is gone.
 
         The name is “bishop”, or “pontifex/bishop” if several words have a sense of that name.
         """
@@ -233,17 +234,16 @@ class Definitions:
         if len(matches) > 1:
             raise WordtideError(f"Say whose sense is meant: {join_few(f'{each}/{name}' for each, _ in matches)}.")
         word, name = matches[0]
-        predictions = self._predictions(word)
-        sense = predictions.inventory.named(name)
-        return predictions, predictions.senses.index(sense) if sense else -1
+        predictions = self._predictions(word, name)
+        return predictions, predictions.inventory.named(name)
 
-    def _predictions(self, word: str) -> Predictions:
+    def _predictions(self, word: str, sense: str) -> Predictions:
         in_progress = vars(self._in_progress).setdefault("words", set())
         if word in in_progress:
             raise WordtideError(f"The senses of “{word}” cannot be defined by themselves.")
         in_progress.add(word)
         try:
-            return self.senses(word).predictions()
+            return self.senses(word).predictions_showing(sense)
         finally:
             in_progress.remove(word)
 

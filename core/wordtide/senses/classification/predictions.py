@@ -2,60 +2,54 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.concordance import Concordance
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.passage import date_label
-from wordtide.senses.classification.classifier import RidgeClassifier, with_class_prior
 from wordtide.senses.classification.encoder_features import EncoderFeatures
 from wordtide.senses.classification.features import Features
+from wordtide.senses.classification.siblings import NO_SENSE, KnownSenses, SiblingClassification, TrainingData
+from wordtide.senses.classification.text_examples import TextExamples
 from wordtide.senses.inventories.inventory import Inventory
 from wordtide.senses.inventories.label_history import PROGRAM, UNCLEAR, UNSORTED, Label
 from wordtide.senses.inventories.rules import Rule
-from wordtide.senses.sampling import subsample
+from wordtide.senses.inventories.sense_history import Sense
+from wordtide.senses.inventories.tree import ROOT
 from wordtide.table import Row, Table
 
-_NO_SENSE = -1
-_SEED_WEIGHT = 0.25
-_RULE_WEIGHT = 0.3
-_GLOSS_WEIGHT = 0.5
-_HALVING_LABELS = 20
-"""With so many labels of a sense, its seeds and its rules' matches weigh half as much."""
-_MAX_EXAMPLES_FROM_RULES = 60
-_MAX_LABELLED_EXAMPLES = 1500
 _COLUMNS = ("sense", "confidence", "set_by", "how", "guess")
+_QUOTATION_COLUMNS = ("dictionary_wording", "dictionary_reference")
 
 
-class _Fit(NamedTuple):
-    """A classifier, with the features and the probabilities of some rows."""
+class _Meaning(NamedTuple):
+    """What a label or a rule can say: a sense's id or UNCLEAR, and whether any sense below it may be meant."""
 
-    classifier: RidgeClassifier
-    rows: np.ndarray
-    features: np.ndarray
-    probabilities: np.ndarray
+    sense: str
+    is_for_branch: bool = False
 
 
-class _Classification(NamedTuple):
-    """The outcome of training on some labels."""
+class _Division(NamedTuple):
+    """How the uses would be divided among the senses in a branch, if all were in it. See `Predictions`."""
 
+    predicted: np.ndarray
+    guess: np.ndarray
     sense: np.ndarray
     confidence: np.ndarray
-    trained_senses: np.ndarray
-    example_rows: np.ndarray
-    fits: list[_Fit]
-    """The fit on the built-in features, then any with an encoder's. There is none for fewer than two senses."""
 
 
 class Predictions:
     """The sense of every use of a word, for one state of its inventory.
 
-    Arrays have an entry for each use, whose index is its row. It is a sense's number, or −1 for none. Senses are
-    numbered in their order, and after them come `unclear` and `unsorted`.
+    Arrays have an entry for each use, whose index is its row. It is a sense's number, or −1 for none. The inventory's
+    classes are numbered in their order, and after them come `unclear` and `unsorted`.
+
+    Uses are classified from the top of the tree down, with a classifier for each open branch. So opening a branch
+    divides its uses, and moves none into it or out of it.
     """
 
     def __init__(
@@ -70,180 +64,154 @@ class Predictions:
         self.corpus = corpus
         self.uses = uses
         self.inventory = inventory
+        self.features = features
         self.encoder_features = encoded
-        self._features = features
+        self.texts = TextExamples(corpus, uses, features, inventory.senses.values())
         self.is_reprinted = corpus.uncounted.holds(uses.starts)
         """Marks the uses in reprints, which are not counted."""
-        self.senses = list(inventory.senses.values())
+        self.senses = inventory.classes
         self.names = [*(each.name for each in self.senses), UNCLEAR, UNSORTED]
         self.unclear = len(self.senses)
         self.unsorted = len(self.senses) + 1
+        self._number_of = {member.id: number for number, each in enumerate(self.senses) for member in each.members}
 
-        self._automatic, automatic_weights = self._by_row(inventory.automatic)
-        self.confirmed, confirmed_weights = self._by_row(inventory.confirmed)
-        """The label of a person, or of anyone in a check."""
-        self.labelled = np.where(self.confirmed >= 0, self.confirmed, self._automatic)
-        self._weights = np.where(self.confirmed >= 0, confirmed_weights, automatic_weights)
-        self.answer, check_weights = self._by_row(inventory.checks)
+        self._meanings = [_Meaning(sense, flag) for flag in (False, True) for sense in (*inventory.senses, UNCLEAR)]
+        automatic, automatic_weights = self._by_row(inventory.automatic)
+        confirmed, confirmed_weights = self._by_row(inventory.confirmed)
+        answer, check_weights = self._by_row(inventory.checks)
+        self._known = KnownSenses(automatic, confirmed, answer, *self._apply_rules(matches))
+        weights = np.select([answer >= 0, confirmed >= 0], [check_weights, confirmed_weights], automatic_weights)
+        self._data = TrainingData(uses, features, encoded, self.texts, weights)
+
+        known = self._known.renumbered(np.array([self._class_of(each) for each in self._meanings]))
+        self.confirmed = known.confirmed
+        """The label of a person, or of anyone in a check. One that names only an open branch is left out."""
+        self.labelled = np.where(confirmed >= 0, known.confirmed, known.automatic)
+        self.answer = known.answer
         """The blind answer for each checked use, which a later label does not change."""
         self.is_checked = self.answer >= 0
-        self._weights[self.is_checked] = check_weights[self.is_checked]
-        self._by_rule, self._by_teaching_rule = self._apply_rules(matches)
-        self.is_by_rule = (self._by_rule >= 0) & (self._automatic < 0)
+        self.is_checked_coarsely = (answer >= 0) & ~self.is_checked
+        """Marks the uses whose check names an open branch, and so does not say which of its senses they have."""
+        self._by_rule = known.by_rule
+        is_coarse = (confirmed >= 0) & (self.confirmed < 0)
+        self.is_by_rule = (self._by_rule >= 0) & (automatic < 0) & ~is_coarse
         """Marks the uses whose guess comes from a rule."""
 
-        classification = self._classify()
-        self._fits = classification.fits
-        self.trained_senses = classification.trained_senses
+        self._classifications: dict[str, SiblingClassification] = {}
+        self.trained_senses: list[int] = []
         """The senses that have examples or a gloss."""
-        self.example_rows = classification.example_rows
+        division = self._divide(ROOT)
+        self.example_rows = np.unique(np.concatenate([each.example_rows for each in self._classifications.values()]))
         """The uses that the classifier has learnt from, and all that are checked."""
-        self.predicted = classification.sense
+        self.predicted = division.predicted
         """The classifier's sense for each use, leaving out that use's own label."""
-        self.guess = self._guesses(self.predicted)
-        """The sense that each use would have without a confirmed label."""
-        self.sense = np.where(self.confirmed >= 0, self.confirmed, self.guess)
-        self.confidence = np.where((self.labelled >= 0) | (self._by_rule >= 0), 1, classification.confidence)
+        self.sense = division.sense
+        self.guess = np.where(is_coarse & ~self.is_checked, division.sense, division.guess)
+        """The sense that each use would have without its `confirmed` label."""
+        self.confidence = division.confidence
         self.counts = np.bincount(self.sense, minlength=len(self.names))
 
     def _by_row(self, labels: Mapping[int, Label]) -> tuple[np.ndarray, np.ndarray]:
-        """Return the sense and the weight of each use's label."""
-        numbers = {sense: number for number, sense in enumerate([*self.inventory.senses, UNCLEAR])}
+        """Return the number of the meaning of each use's label, and its weight."""
+        numbers = {meaning: number for number, meaning in enumerate(self._meanings)}
+        meanings = [numbers[_Meaning(each.sense, each.is_for_branch)] for each in labels.values()]
         rows = self.uses.rows_of(np.fromiter(labels, np.int64))
         is_here = rows >= 0
-        senses = np.full(len(self.uses), _NO_SENSE)
-        senses[rows[is_here]] = np.array([numbers[each.sense] for each in labels.values()])[is_here]
+        senses = np.full(len(self.uses), NO_SENSE)
+        senses[rows[is_here]] = np.array(meanings)[is_here]
         weights = np.zeros(len(self.uses), np.float32)
         weights[rows[is_here]] = np.array([each.weight for each in labels.values()])[is_here]
         return senses, weights
 
     def _apply_rules(self, matches: Callable[[Rule], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Return each use's sense by any rule, and by the rules that teach.
+        """Return the number of each use's meaning by any rule, and by the rules that teach.
 
         A rule that does not teach (a set phrase) prevails, and of two such the earlier sense's. A use that teaching
         rules give to several senses gets none.
         """
-        phrase = np.full(len(self.uses), _NO_SENSE)
-        is_match = np.zeros((len(self.senses) + 1, len(self.uses)), bool)
-        for number, sense in reversed(list(enumerate(self.senses))):
+        phrase = np.full(len(self.uses), NO_SENSE)
+        teaching = np.full(len(self.uses), NO_SENSE)
+        sense_counts = np.zeros(len(self.uses), np.int64)
+        for number, sense in reversed(list(enumerate(self.inventory.senses.values()))):
             for rule in sense.rules:
                 if rule.teaches:
-                    is_match[number] |= matches(rule)
+                    sense_counts += matches(rule) & (teaching != number)
+                    teaching[matches(rule)] = number
                 else:
                     phrase[matches(rule)] = number
-        teaching = np.where((is_match.sum(axis=0) == 1) & (phrase < 0), is_match.argmax(axis=0), _NO_SENSE)
+        teaching[(sense_counts > 1) | (phrase >= 0)] = NO_SENSE
         return np.maximum(phrase, teaching), teaching
 
-    def _guesses(self, predicted: np.ndarray) -> np.ndarray:
-        return np.select([self._automatic >= 0, self._by_rule >= 0], [self._automatic, self._by_rule], predicted)
+    def _class_of(self, meaning: _Meaning) -> int:
+        """Return the number of the sense that a label gives its use, or NO_SENSE if it leaves that open."""
+        if meaning.sense == UNCLEAR:
+            return self.unclear
+        tree = self.inventory.tree
+        if meaning.is_for_branch and tree.is_open(tree.shown_for(meaning.sense).id):
+            return NO_SENSE
+        return self._number_of.get(meaning.sense, NO_SENSE)
 
-    def _classify(self) -> _Classification:
-        """Train and predict. Checks become examples once one of them shows an error.
+    def _divide(self, parent: str) -> _Division:
+        """Classify all uses among the senses directly below one, and then within those of them that are open."""
+        tree = self.inventory.tree
+        siblings = [tree.branch(each.id) for each in tree.children(parent)]
+        if parent in self._number_of:
+            siblings.insert(0, tree.senses[parent])
+        known = self._known_among(siblings, parent)
+        classification = SiblingClassification(siblings, known, self._data)
+        self._classifications[parent] = classification
+        guess = classification.guess
+        if parent != ROOT:  # a use that has come into the branch stays there
+            guess = np.where(guess == len(siblings), classification.predicted, guess)
+        has_label = (known.confirmed >= 0) & ((known.confirmed < len(siblings)) | (parent == ROOT))
+        chosen = classification.predicted, guess, np.where(has_label, known.confirmed, guess)
 
-        Until then there is nothing to mend, and learning from them would move shares that they have just confirmed.
-        """
-        without_labels = None
+        numbers = np.array(
+            [*(self._number_of.get(each.id, NO_SENSE) for each in siblings), self.unclear, self.unsorted]
+        )
+        division = _Division(numbers[chosen[0]], numbers[chosen[1]], numbers[chosen[2]], classification.confidence)
+        for place, sibling in enumerate(siblings):
+            if sibling.id != parent and tree.is_open(sibling.id):
+                inner = self._divide(sibling.id)
+                for choice, outer_senses, inner_senses in zip(chosen, division, inner, strict=False):
+                    outer_senses[choice == place] = inner_senses[choice == place]
+                division.confidence[chosen[2] == place] *= inner.confidence[chosen[2] == place]
+            elif place in classification.trained_senses:
+                self.trained_senses.append(self._number_of[sibling.id])
+        return division
 
-        def train(labels: np.ndarray) -> _Classification:
-            # A sense without labels must not gain the uses that the labels of others have made doubtful.
-            nonlocal without_labels
-            has_labels = np.isin(np.arange(len(self.senses)), labels)
-            unlabelled = [n for n, sense in enumerate(self.senses) if not has_labels[n] and not sense.is_closed]
-            if not unlabelled or not has_labels.any():
-                return self._train(labels, {})
-            without_labels = without_labels or self._train(np.full(len(self.uses), _NO_SENSE), {})
-            return self._train(labels, {number: without_labels.sense == number for number in unlabelled})
-
-        is_only_a_check = self.is_checked & (self.confirmed == self.answer)
-        without_checks = train(np.where(is_only_a_check, self._automatic, self.labelled))
-        has_errors = (self._guesses(without_checks.sense) != self.answer)[self.is_checked].any()
-        return train(self.labelled) if has_errors else without_checks
-
-    def _train(self, labels: np.ndarray, allowed: Mapping[int, np.ndarray]) -> _Classification:
-        """Train on the `labels` and predict all uses. `allowed` marks, for some senses, the only uses they may get."""
-        examples = [self._examples(number, labels) for number in range(len(self.senses))]
-        rows_by_sense = [rows for rows, _ in examples]
-        glosses = [self._gloss_features(number, with_name=not len(rows)) for number, rows in enumerate(rows_by_sense)]
-        glossed = np.array([number for number, gloss in enumerate(glosses) if gloss is not None], np.int64)
-        senses = np.append(np.repeat(np.arange(len(examples)), list(map(len, rows_by_sense))), glossed)
-        trained, classes = np.unique(senses, return_inverse=True)
-        example_rows = np.unique(np.concatenate([np.flatnonzero(self.is_checked), *rows_by_sense]))
-        if len(trained) < 2:
-            only_sense = trained[0] if len(trained) else self.unsorted
-            confidence = 1 / sum(not each.is_closed for each in self.senses) if len(trained) else np.nan
-            size = len(self.uses)
-            return _Classification(np.full(size, only_sense), np.full(size, confidence), trained, example_rows, [])
-
-        weights = np.concatenate([*(weights for _, weights in examples), np.full(len(glossed), _GLOSS_WEIGHT)])
-        gloss_rows = [each for each in glosses if each is not None]
-        fits = self._fit(np.concatenate(rows_by_sense), gloss_rows, classes, weights)
-        probabilities = fits[0].probabilities
-        if self.encoder_features:
-            with_encoder = fits[-1]
-            places = with_encoder.rows.searchsorted(self.encoder_features.rows)
-            probabilities[self.encoder_features.rows] = with_encoder.probabilities[places]
-        is_random = self.is_checked & (labels == self.answer) & (self._automatic < 0) & (self._by_rule < 0)
-        if len(sample := np.flatnonzero(is_random & np.isin(labels, trained))):
-            probabilities = with_class_prior(probabilities, sample, trained.searchsorted(labels[sample]))
-        for number, is_allowed in allowed.items():
-            probabilities[np.ix_(~is_allowed, trained == number)] = 0
-        best = probabilities.argmax(axis=1)
-        confidences = probabilities[np.arange(len(best)), best].astype(float)
-        return _Classification(trained[best], confidences, trained, example_rows, fits)
-
-    def _fit(self, rows: np.ndarray, glosses: list[np.ndarray], classes: np.ndarray, weights: np.ndarray) -> list[_Fit]:
-        """Fit classifiers to the uses in `rows`, followed by the features of some glosses."""
-        matrix = self._features.matrix
-        examples = np.vstack([matrix[rows], *glosses])
-        class_count = classes.max() + 1
-        classifier = RidgeClassifier(examples, classes, weights, class_count)
-        fits = [_Fit(classifier, np.arange(len(matrix)), matrix, classifier.probabilities(matrix, rows))]
-        if encoded := self.encoder_features:
-            encoded_rows = np.union1d(encoded.rows, rows)
-            vectors = encoded.vectors(encoded_rows)
-            places = encoded_rows.searchsorted(rows)
-            of_examples = np.pad(vectors[places], ((0, len(glosses)), (0, 0)))  # an encoder reads no gloss
-            classifier = RidgeClassifier(encoded.joined(examples, of_examples), classes, weights, class_count)
-            joined = encoded.joined(matrix[encoded_rows], vectors)
-            fits.append(_Fit(classifier, encoded_rows, joined, classifier.probabilities(joined, places)))
-        return fits
-
-    def _examples(self, number: int, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return a sense's training rows and their weights: its labels, its rules' matches and its seeds."""
-        sense = self.senses[number]
-        if sense.is_closed:
-            return np.empty(0, np.int64), np.empty(0)
-        labelled = np.flatnonzero(labels == number)
-        has_full_weight = self._weights[labelled] == 1
-        by_weight = labelled[has_full_weight], labelled[~has_full_weight]
-        labelled = np.concatenate([subsample(rows, _MAX_LABELLED_EXAMPLES) for rows in by_weight])
-        matched = subsample(np.flatnonzero((self._by_teaching_rule == number) & (labels < 0)), _MAX_EXAMPLES_FROM_RULES)
-        seeds = np.unique(self.uses.rows_of(np.array(sense.seeds, np.int64)))
-        is_taken = np.isin(self.uses.starts[seeds], [use for each in self.senses[:number] for use in each.seeds])
-        seeds = seeds[(seeds >= 0) & (labels[seeds] < 0) & (self._by_rule[seeds] < 0) & ~is_taken]
-        fading = _HALVING_LABELS / (_HALVING_LABELS + len(labelled))
-        weights = [
-            self._weights[labelled],
-            np.full(len(matched), _RULE_WEIGHT * fading),
-            np.full(len(seeds), _SEED_WEIGHT * fading),
+    def _known_among(self, siblings: Sequence[Sense], parent: str) -> KnownSenses:
+        """Return what labels and rules say about the choice among some siblings, in the numbers of that choice."""
+        places = {member.id: place for place, each in enumerate(siblings) for member in each.members}
+        elsewhere = len(siblings)
+        above = self.inventory.tree.path(parent)
+        numbers = [
+            NO_SENSE if each.is_for_branch and each.sense in above else places.get(each.sense, elsewhere)
+            for each in self._meanings
         ]
-        return np.concatenate([labelled, matched, seeds]), np.concatenate(weights)
+        known = self._known.renumbered(np.array(numbers))
+        if parent != ROOT:  # a check that lies outside the branch does not test the choice within it
+            known.answer[known.answer == elsewhere] = NO_SENSE
+        return known
 
-    def _gloss_features(self, number: int, with_name: bool) -> np.ndarray | None:
-        """Return the features of a sense's gloss, which stands in for an example."""
-        sense = self.senses[number]
-        if sense.is_closed:
-            return None
-        text = f"{sense.name} {sense.gloss}" if with_name else sense.gloss
-        words = filter(None, map(self.corpus.finder.match, regex.findall(r"[\p{L}\p{M}]+", text)))
-        word_ids = [self.corpus.word_ids[word] for word in words]
-        subject_id = int(self.corpus.words_at(self.uses.starts[:1])[0])
-        return self._features.of_words([each for each in word_ids if each != subject_id])
+    def classes_in(self, sense: str) -> list[int]:
+        """Return the numbers of the senses in a branch, by its head's id. There are none inside a folded branch."""
+        ids = {each.id for each in self.inventory.tree.branch(sense).members}
+        return [number for number, each in enumerate(self.senses) if each.id in ids]
+
+    def is_in_branch(self, sense: str) -> np.ndarray:
+        """Mark the uses that have a sense or one below it. It is given by its id, and lies in no folded branch."""
+        return np.isin(self.sense, self.classes_in(sense))
 
     @property
     def untrained_names(self) -> list[str]:
-        """The names of the senses that the classifier cannot predict yet, for want of examples."""
-        return [each.name for n, each in enumerate(self.senses) if n not in self.trained_senses and not each.is_closed]
+        """The names of the senses that the classifier cannot predict yet, for want of examples.
+
+        A dictionary's entry has many such, so those are named only if some uses are left without a sense.
+        """
+        untrained = (each for n, each in enumerate(self.senses) if n not in self.trained_senses and not each.is_closed)
+        is_stuck = self.counts[self.unsorted] or len(self.trained_senses) < 2
+        return [each.name for each in untrained if is_stuck or not each.is_from_dictionary]
 
     @cached_property
     def labels_elsewhere(self) -> dict[int, Label]:
@@ -256,12 +224,15 @@ class Predictions:
         """Return the rows whose labels would teach the classifier most; random ones while a sense lacks examples."""
         is_candidate = (self.labelled < 0) & (self._by_rule < 0) & ~self.is_reprinted
         rows = np.setdiff1d(np.flatnonzero(is_candidate), skipped)
-        if not self._fits or self.untrained_names or not len(rows):
+        by_branch = []
+        for parent, classification in self._classifications.items():
+            is_inside = self.is_in_branch(parent)[rows] if parent else np.ones(len(rows), bool)
+            by_branch.append(classification.most_informative(rows[is_inside], number))
+        if self.untrained_names or not any(by_branch):
             return np.random.default_rng(len(rows)).permutation(rows)[:number].tolist()
-        # The classifier with an encoder's features learns only from uses that the encoder has read.
-        fit = next(each for each in reversed(self._fits) if np.isin(rows, each.rows).any())
-        places = np.flatnonzero(np.isin(fit.rows, rows))
-        return fit.rows[fit.classifier.most_informative(fit.features, fit.probabilities, places, number)].tolist()
+        first = len(rows) % len(by_branch)  # the branches take turns as the labels come in
+        in_turn = chain(*zip_longest(*by_branch[first:], *by_branch[:first]))
+        return [row for row in dict.fromkeys(in_turn) if row is not None][:number]
 
     @cached_property
     def _rows_by_date(self) -> np.ndarray:
@@ -269,12 +240,12 @@ class Predictions:
         rows = Concordance(self.corpus, self.uses, dated).places()[1]
         return rows[~self.is_reprinted[rows]]
 
-    def attestations(self, number: int) -> list[int]:
-        """Return the rows of a sense's first and last dated use."""
-        rows = self._rows_by_date[self.sense[self._rows_by_date] == number]
+    def attestations(self, number: int | Sequence[int]) -> list[int]:
+        """Return the rows of the first and the last dated use of a sense, or of several together."""
+        rows = self._rows_by_date[np.isin(self.sense[self._rows_by_date], number)]
         return rows[[0, -1]].tolist() if len(rows) else []
 
-    def attestation_dates(self, number: int) -> list[str]:
+    def attestation_dates(self, number: int | Sequence[int]) -> list[str]:
         """Return the dates of a sense's first and last use, with a question mark where its label is not confirmed."""
         rows = self.attestations(number)
         documents = (self.corpus.documents[each] for each in self.corpus.document_of(self.uses.starts[rows]).tolist())
@@ -286,13 +257,13 @@ class Predictions:
 
     def cells(self, row: int) -> Row:
         """Return a use's cells in the columns sense, confidence, set_by, how and guess."""
-        label = self.inventory.all_labels.get(int(self.uses.starts[row]))
+        label = self.inventory.all_labels[int(self.uses.starts[row])] if self.labelled[row] >= 0 else None
         if self.is_checked[row]:
             how = "checked"
         elif label:
             how = "labelled"
         else:
-            how = "rule" if self._by_rule[row] >= 0 else "sorted"
+            how = "rule" if self.is_by_rule[row] else "sorted"
         confidence = None if np.isnan(self.confidence[row]) else round(float(self.confidence[row]), 3)
         set_by = label.made_by if label else PROGRAM
         names = [*self.names[: self.unsorted], None]
@@ -300,4 +271,13 @@ class Predictions:
 
     def table(self, documents: Sequence[int] | None = None, rows: np.ndarray | None = None) -> Table:
         """Return the uses with their passages and senses; if given, only those in some documents or rows."""
-        return Concordance(self.corpus, self.uses, documents).full_table(_COLUMNS, self.cells, rows)
+        concordance = Concordance(self.corpus, self.uses, documents)
+        if not self.inventory.quotations:
+            return concordance.full_table(_COLUMNS, self.cells, rows)
+        return concordance.full_table((*_COLUMNS, *_QUOTATION_COLUMNS), self._cells_with_quotation, rows)
+
+    def _cells_with_quotation(self, row: int) -> Row:
+        quotations = self.inventory.quotations_by_use.get(int(self.uses.starts[row]), [])
+        wording = "; ".join(each.wording for each in quotations if each.wording)
+        reference = "; ".join(each.reference for each in quotations if each.reference)
+        return *self.cells(row), wording or None, reference or None

@@ -15,19 +15,19 @@ from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import SavedDefinitions
 from wordtide.errors import WordtideError
 from wordtide.senses.inventories import steps
-from wordtide.senses.inventories.inventory import Inventory
-from wordtide.senses.inventories.label_history import MAKERS, PERSON, UNCLEAR, UNSORTED
+from wordtide.senses.inventories.inventory import MAX_SENSES, Inventory
+from wordtide.senses.inventories.label_history import DICTIONARY, MAKERS, PERSON, UNCLEAR, UNSORTED
 from wordtide.senses.inventories.label_import import SAME, LabelImport, plan_import
 from wordtide.senses.inventories.label_tables import labels_table, read_labels
 from wordtide.senses.inventories.rules import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule
 from wordtide.senses.inventories.sense_history import Sense
 from wordtide.senses.inventories.steps import Step
+from wordtide.senses.inventories.tree import ROOT
 from wordtide.serialisation import PathLike
 from wordtide.settings import unknown_name_error
 from wordtide.table import Table
 from wordtide.wording import plural
 
-MAX_SENSES = 60
 _MAX_GLOSS_LETTERS = 5000
 MAX_NAME_LETTERS = 120
 _TOO_MANY_SENSES = f"A word may have up to {MAX_SENSES} senses."
@@ -84,8 +84,8 @@ class SenseEditor(ABC):
         return not self.log.steps()
 
     def names(self) -> list[str]:
-        """Return the names of the senses."""
-        return [each.name for each in self._inventory().senses.values()]
+        """Return the names of the senses among which the uses are divided. A folded branch has that of its head."""
+        return [each.name for each in self._inventory().classes]
 
     def labels_elsewhere(self) -> Table:
         """Return the labelled passages that are no uses of the word here, as they read when labelled."""
@@ -101,7 +101,9 @@ class SenseEditor(ABC):
         """Store the suggested senses as they are."""
         self._commit("keeping the suggested senses", [])
 
-    def define(self, name: str, *, gloss: str = "", teaches: bool | None = None, **queries: str) -> None:
+    def define(
+        self, name: str, *, gloss: str = "", parent: str | None = None, teaches: bool | None = None, **queries: str
+    ) -> None:
         """Make a sense. A query is given as `followed_by`, `preceded_by`, `near`, `in_sentence` or `part_of`.
 
         The first sense takes the place of the suggested clusters. The suggested phrases stay.
@@ -113,13 +115,22 @@ class SenseEditor(ABC):
             Rule(relation, query, relation not in (FOLLOWED_BY, PRECEDED_BY) if teaches is None else teaches)
             for relation, query in queries.items()
         ]
-        self.save_sense(None, name, gloss, rules)
+        self.save_sense(None, name, gloss, rules, parent=parent)
 
     def save_sense(
-        self, sense: str | None, name: str, gloss: str, rules: Sequence[Rule], uses: Sequence[int] = ()
+        self,
+        sense: str | None,
+        name: str,
+        gloss: str,
+        rules: Sequence[Rule],
+        uses: Sequence[int] = (),
+        parent: str | None = None,
     ) -> None:
-        """Make a sense, or change the one called `sense`. The `uses` get it as a person's label."""
-        is_first = self.are_suggested and not sense and not uses
+        """Make a sense, or change the one called `sense`. The `uses` get it as a person's label.
+
+        `parent` names the sense above it. It is empty for the top level, and None leaves the sense where it is.
+        """
+        is_first = self.are_suggested and not sense and not uses and not parent
         surviving = self._surviving_phrases(name, rules) if is_first else []
         inventory = Inventory(surviving) if is_first else self._inventory()
         existing = self._sense(inventory, sense) if sense else None
@@ -129,16 +140,26 @@ class SenseEditor(ABC):
             if not self._matches(rule).any() and not (existing and rule in existing.rules):
                 raise WordtideError(f"No use of “{self.word}” is {rule}.")
         name = valid_name(inventory, name, existing)
+        old_parent = existing.parent if existing else ROOT
+        parent_id = old_parent if parent is None else self._parent_id(inventory, parent, existing)
         if existing:
-            step = _change_step(existing, name, gloss.strip(), rules)
+            step = _change_step(existing, name=name, gloss=gloss.strip(), rules=list(rules), parent=parent_id)
         else:
-            step = steps.define(steps.new_id(), name, gloss.strip(), rules)
+            step = steps.define(steps.new_id(), name, gloss.strip(), rules, parent=parent_id)
         new_steps = [*surviving, step]
+        if parent_id not in (ROOT, old_parent):
+            new_steps.append(steps.fold(opened=inventory.tree.path(parent_id)))
         replaced = self._replaced_phrases(inventory, rules)
-        new_steps += [steps.remove(each.id) for each in replaced if each is not existing]
+        new_steps += [steps.remove(each.id) for each in replaced if each is not existing and each.id != parent_id]
         if uses:
             new_steps.append(steps.label(step["sense"], self._valid_ids(uses), PERSON))
         self._commit(f"{'changing' if existing else 'adding'} “{name}”", new_steps, keep_suggestions=not is_first)
+
+    def _parent_id(self, inventory: Inventory, parent: str, child: Sense | None) -> str:
+        parent_id = self._sense(inventory, parent).id if parent else ROOT
+        if child and child.id in inventory.tree.path(parent_id):
+            raise WordtideError(f"“{child.name}” cannot be put below itself, or below a sense that is part of it.")
+        return parent_id
 
     def _surviving_phrases(self, name: str, rules: Sequence[Rule]) -> list[Step]:
         """Return the steps of the suggested phrases that a first sense does not replace."""
@@ -233,9 +254,14 @@ class SenseEditor(ABC):
             grouped[name, made_by, use in for_documents].append(int(use))
         names = list(dict.fromkeys(name for name, _, _ in grouped if name is not None))
         keep_suggestions = self._keeps_suggestions(names)
-        ids, new_steps = _ids_for_names(names, self._inventory() if keep_suggestions else self._stored_inventory())
+        inventory = self._inventory() if keep_suggestions else self._stored_inventory()
+        ids, new_steps = _ids_for_names(names, inventory)
         for (name, made_by, for_document), uses in grouped.items():
-            new_steps.append(steps.label(None if name is None else ids[name], uses, made_by, checked, for_document))
+            if name is None:
+                new_steps += [steps.label(None, uses, made_by), *_rejections(inventory, uses)]
+            else:
+                for_branch = inventory.means_branch(ids[name])
+                new_steps.append(steps.label(ids[name], uses, made_by, checked, for_document, for_branch))
         if labels:
             what = what or f"{'checking' if checked else 'labelling'} {plural(len(labels), 'passage')}"
             self._commit(what, new_steps, keep_suggestions)
@@ -253,18 +279,24 @@ class SenseEditor(ABC):
         if len(distinct) < 2:
             raise WordtideError("It takes two senses or more to merge.")
         first, *others = distinct
+        if above := [each for each in others if each.id in inventory.tree.path(first.id)]:
+            raise WordtideError(f"“{first.name}” is part of “{above[0].name}”, so name that one first.")
         self._commit(f"merging into “{first.name}”", [steps.merge(each.id, first.id) for each in others])
 
     def remove(self, sense: str) -> None:
-        """Remove a sense, with its labels."""
-        existing = self._sense(self._inventory(), sense)
-        self._commit(f"removing “{existing.name}”", [steps.remove(existing.id)])
+        """Remove a sense and those below it, with their labels."""
+        branch = self._branch(sense)
+        self._commit(f"removing “{branch.name}”", [steps.remove(each.id) for each in branch.members])
 
     def set_aside(self, sense: str, aside: bool = True) -> None:
-        """Leave a sense's uses out of the checks and the shares, or with False take them in again."""
-        existing = self._sense(self._inventory(), sense)
-        what = f"setting “{existing.name}” aside" if aside else f"counting “{existing.name}” again"
-        self._commit(what, [steps.change(existing.id, is_set_aside=aside)])
+        """Leave a branch's uses out of the checks and the shares, or with False take them in again."""
+        branch = self._branch(sense)
+        what = f"setting “{branch.name}” aside" if aside else f"counting “{branch.name}” again"
+        self._commit(what, [steps.change(each.id, is_set_aside=aside) for each in branch.members])
+
+    def _branch(self, name: str) -> Sense:
+        inventory = self._inventory()
+        return inventory.tree.branch(self._sense(inventory, name).id)
 
     def undo(self) -> str | None:
         """Take back the last edit, and return its description. The log keeps it."""
@@ -304,13 +336,19 @@ class SenseEditor(ABC):
 
     @staticmethod
     def _sense(inventory: Inventory, name: str) -> Sense:
-        if sense := inventory.named(name):
+        if sense := inventory.named(name) or inventory.numbered(name):
             return sense
         raise unknown_name_error("sense", name, (each.name for each in inventory.senses.values()))
 
 
-def _change_step(sense: Sense, name: str, gloss: str, rules: Sequence[Rule]) -> Step:
-    typed = {"name": name, "gloss": gloss, "rules": list(rules)}
+def _rejections(inventory: Inventory, uses: Iterable[int]) -> list[Step]:
+    """Return the step, if any is needed, that takes back the dictionary's labels where no other label covers them."""
+    labelled = (use for use in uses if use in inventory.all_labels and inventory.all_labels[use].made_by == DICTIONARY)
+    quotations = [each.id for use in labelled for each in inventory.quotations_by_use[use]]
+    return [steps.reject(quotations)] if quotations else []
+
+
+def _change_step(sense: Sense, **typed: object) -> Step:
     return steps.change(sense.id, **{field: value for field, value in typed.items() if value != getattr(sense, field)})
 
 
@@ -321,12 +359,12 @@ def _ids_for_names(names: Sequence[str], inventory: Inventory) -> tuple[dict[str
     for name in names:
         if name.strip().casefold() == UNCLEAR:
             ids[name] = UNCLEAR
-        elif existing := inventory.named(name):
+        elif existing := inventory.named(name) or inventory.numbered(name):
             ids[name] = existing.id
         else:
             tidied = valid_name(inventory, name, None)
             ids[name] = definitions.setdefault(tidied.casefold(), steps.define(steps.new_id(), tidied))["sense"]
-    if definitions and len(inventory.senses) + len(definitions) > MAX_SENSES:
+    if definitions and len(inventory.classes) + len(definitions) > MAX_SENSES:
         raise WordtideError(_TOO_MANY_SENSES)
     return ids, list(definitions.values())
 
@@ -338,6 +376,6 @@ def valid_name(inventory: Inventory, typed: str, existing: Sense | None) -> str:
         raise WordtideError(f"A sense needs a name, of up to {MAX_NAME_LETTERS} letters. The gloss may be longer.")
     if name.casefold() in (UNCLEAR, UNSORTED) or inventory.named(name) not in (None, existing):
         raise WordtideError(f"“{name}” is taken. Choose another name, or merge the two senses.")
-    if existing is None and len(inventory.senses) >= MAX_SENSES:
+    if existing is None and len(inventory.classes) >= MAX_SENSES:
         raise WordtideError(_TOO_MANY_SENSES)
     return name

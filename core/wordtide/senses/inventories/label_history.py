@@ -11,6 +11,8 @@ PERSON = "person"
 SCRIPT = "script"
 MODEL = "model"
 MAKERS = (PERSON, SCRIPT, MODEL)
+DICTIONARY = "dictionary"
+"""The maker of the label that a located quotation gives. No step stores such a label."""
 UNCLEAR = "unclear"
 """Stands for a sense's id and its name, in the label of a use whose sense cannot be told."""
 UNSORTED = "not sorted"
@@ -26,6 +28,8 @@ class Label(NamedTuple):
     """Its weight as an example: below 1 for passages that were labelled by the hundred, and so not all read."""
     is_for_document: bool = False
     """It was given to all of a document's uses at once."""
+    is_for_branch: bool = False
+    """It says only that the use has this sense or one below it, as when the branch was folded."""
 
 
 class LabelDispute(NamedTuple):

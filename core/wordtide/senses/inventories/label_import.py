@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordtide.senses.inventories.inventory import Inventory
-from wordtide.senses.inventories.label_history import MODEL, PERSON, UNCLEAR
+from wordtide.senses.inventories.label_history import MODEL, PERSON, UNCLEAR, Label
 from wordtide.senses.inventories.label_tables import LabelRow
 from wordtide.wording import join_few, plural
 
@@ -89,21 +89,34 @@ def _names_now(rows: Mapping[int, LabelRow], inventory: Inventory) -> dict[str, 
         key = row.sense.casefold()
         may_be_old_name = row.is_exported or inventory.was_labelled(use, row.sense)
         sense = inventory.once_named(row.sense) if may_be_old_name else inventory.named(row.sense)
-        if sense:
+        if sense := sense or inventory.numbered(row.sense):
             names[key] = sense.name
         else:
             names.setdefault(key, UNCLEAR if key == UNCLEAR else " ".join(row.sense.split()))
     return names
 
 
+def _agrees(label: Label, name: str, inventory: Inventory) -> bool:
+    """Return whether a name is that of a label's sense, or stands for a whole branch that holds it."""
+    if inventory.name_of(label).casefold() == name.casefold():
+        return True
+    sense = inventory.named(name)
+    if sense is None or label.sense == UNCLEAR:
+        return False
+    return inventory.means_branch(sense.id) and sense.id in inventory.tree.path(label.sense)
+
+
 def _change(use: int, row: LabelRow, name: str, inventory: Inventory, made_by: str) -> LabelChange:
     label = inventory.all_labels.get(use)
     old_sense = inventory.name_of(label) if label else ""
     is_repeated = inventory.was_labelled(use, row.sense) or inventory.was_labelled(use, name)
+    if label and _agrees(label, name, inventory):
+        name = old_sense  # an export with folded branches must not make a label less exact
+        is_repeated = True
     maker = row.made_by or made_by
     if row.made_by and label and not is_repeated and made_by in (PERSON, MODEL):
         maker = made_by  # a row that was changed in an export is no longer the work of whoever it names
-    if label and old_sense.casefold() == name.casefold():
+    if label and name == old_sense:
         is_confirmed = maker == PERSON and label.made_by != PERSON and not row.is_for_document
         outcome = ADDED if is_confirmed else SAME
     elif maker != PERSON and use in inventory.confirmed:

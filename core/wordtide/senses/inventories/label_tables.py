@@ -17,7 +17,7 @@ from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError
 from wordtide.senses.inventories.inventory import Inventory
-from wordtide.senses.inventories.label_history import MAKERS, PROGRAM
+from wordtide.senses.inventories.label_history import DICTIONARY, MAKERS, PROGRAM
 from wordtide.table import Table
 from wordtide.wording import join_few, plural
 
@@ -74,11 +74,12 @@ def read_labels(
         if is_missing(row["sense"]) and not inventory.once_named(row["sense"]):
             skipped.placeholders.append(f"“{row['sense']}”")
             continue
-        # An export lists the program's guesses too. They are labels only where someone has changed them.
-        if maker == PROGRAM and row.get("guess", row["sense"]).casefold() == row["sense"].casefold():
-            skipped.guesses += 1
+        # An export lists guesses and quotations too. They are labels only where someone has changed them.
+        if maker in (PROGRAM, DICTIONARY) and row.get("guess", row["sense"]).casefold() == row["sense"].casefold():
+            skipped.guesses += maker == PROGRAM
+            skipped.quotations += maker == DICTIONARY
             continue
-        if maker and maker not in (*MAKERS, PROGRAM):
+        if maker and maker not in (*MAKERS, PROGRAM, DICTIONARY):
             raise WordtideError(f"{location}: set_by must be {', '.join(MAKERS)} or empty, not “{row['set_by']}”.")
 
         anchor = _anchor(row)
@@ -119,6 +120,7 @@ class _SkippedRows:
     lines_not_found: list[str] = field(default_factory=list)
     placeholders: list[str] = field(default_factory=list)
     guesses: int = 0
+    quotations: int = 0
 
     def notes(self, subject: str) -> Iterator[str]:
         if self.documents_without_uses:
@@ -131,6 +133,8 @@ class _SkippedRows:
             yield f"Passed over: {plural(len(self.placeholders), 'row')} with {marks} in the place of a sense."
         if self.guesses:
             yield f"Passed over: {plural(self.guesses, 'row')} with the program's own guess."
+        if self.quotations:
+            yield f"Passed over: {plural(self.quotations, 'row')} with the sense that a dictionary gave."
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

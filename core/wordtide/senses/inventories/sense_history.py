@@ -11,15 +11,16 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from wordtide.senses.inventories.concurrent_writes import START, Moment, Register, Write, distinct, written
+from wordtide.senses.inventories.quotations import SenseQuotation
 from wordtide.senses.inventories.rules import Rule
-from wordtide.senses.inventories.steps import CLUSTER_PREFIX, PHRASE_PREFIX
+from wordtide.senses.inventories.steps import CLUSTER_PREFIX, ENTRY_PREFIX, PHRASE_PREFIX
 
 FATE = "fate"
 """The register that says KEPT, REMOVED, or the id of the sense into which this one is merged."""
 KEPT = "kept"
 REMOVED = "removed"
-_SUGGESTED = (CLUSTER_PREFIX, PHRASE_PREFIX)
-_TYPED_FIELDS = ("name", "gloss", "rules", "is_set_aside")
+_SUGGESTED = (CLUSTER_PREFIX, PHRASE_PREFIX, ENTRY_PREFIX)
+_TYPED_FIELDS = ("name", "gloss", "rules", "is_set_aside", "parent")
 
 
 @dataclass
@@ -34,6 +35,30 @@ class Sense:
     """Uses that the program chose to stand for a suggested cluster. They are no labels."""
     is_set_aside: bool = False
     """Its uses take no checks and no share."""
+    parent: str = ""
+    """The id of the sense above it; empty at the top level."""
+    number: str = ""
+    """A dictionary's number for it, such as “I.A.1”. Its name starts with that, until it is renamed."""
+    dictionary: str = ""
+    """The name of the dictionary from which it was taken."""
+    quotations: list[SenseQuotation] = field(default_factory=list, compare=False)
+    subsenses: list["Sense"] = field(default_factory=list, compare=False)
+    """All senses below it, where it stands for its whole branch. Otherwise it is empty."""
+
+    @property
+    def members(self) -> list["Sense"]:
+        """The senses that it stands for: itself and any `subsenses`."""
+        return [self, *self.subsenses]
+
+    @property
+    def is_from_dictionary(self) -> bool:
+        """Whether it was taken from a dictionary's entry."""
+        return self.id.startswith(ENTRY_PREFIX)
+
+    @property
+    def is_quoted(self) -> bool:
+        """Whether any of its members has a quotation that is not rejected."""
+        return any(not each.is_rejected for member in self.members for each in member.quotations)
 
     @property
     def quoted_name(self) -> str:
@@ -43,7 +68,10 @@ class Sense:
     @property
     def is_closed(self) -> bool:
         """Whether it has only the uses that its rules match or that are labelled so, and no predicted ones."""
-        return bool(self.rules) and not self.seeds and not any(rule.teaches for rule in self.rules)
+        parents = {each.parent for each in self.subsenses}
+        has_rules = all(each.rules or each.id in parents for each in self.members)
+        learns = any(each.seeds or any(rule.teaches for rule in each.rules) for each in self.members)
+        return has_rules and not learns and not self.is_quoted
 
 
 class SenseDispute(NamedTuple):
@@ -150,6 +178,8 @@ class CurrentSenses:
     def __init__(self, histories: SenseHistories) -> None:
         self._histories = {sense: history for sense, history in histories.histories.items() if history.names}
         self.senses = {sense: _as_last_written(sense, history) for sense, history in self._histories.items()}
+        self.parents = {sense: each.parent for sense, each in self.senses.items()}
+        """The parent that was last written for every sense, also for those that are merged or removed."""
         self.merged: dict[str, str] = {}
         self.namesakes: list[tuple[str, str]] = []
         """The senses that different copies made under one name, each with the one into which it is merged."""

@@ -17,6 +17,8 @@ SENSES = "senses"
 CLUSTER_PREFIX = "group "
 PHRASE_PREFIX = "phrase "
 """The id of a suggested sense is its name after one of these prefixes, so it is the same in every copy."""
+ENTRY_PREFIX = "entry "
+"""The id of a dictionary's sense is this, a hash of its entry, and its number."""
 
 
 class EncoderChoice(NamedTuple):
@@ -35,9 +37,10 @@ def new_id() -> str:
     return uuid.uuid4().hex[:12]
 
 
-def define(sense: str, name: str, gloss: str = "", rules: Sequence[Rule] = ()) -> Step:
-    """Return the step that makes a sense."""
-    return change(sense, name=name, gloss=gloss, rules=[list(each) for each in rules])
+def define(sense: str, name: str, gloss: str = "", rules: Sequence[Rule] = (), **fields: str) -> Step:
+    """Return the step that makes a sense. Further `fields` are left out if they are empty."""
+    given = {field: value for field, value in fields.items() if value}
+    return change(sense, name=name, gloss=gloss, rules=[list(each) for each in rules], **given)
 
 
 def change(sense: str, **fields: Any) -> Step:
@@ -51,11 +54,32 @@ def seed(sense: str, uses: Iterable[int]) -> Step:
 
 
 def label(
-    sense: str | None, uses: Iterable[int], made_by: str, checked: bool = False, for_document: bool = False
+    sense: str | None,
+    uses: Iterable[int],
+    made_by: str,
+    checked: bool = False,
+    for_document: bool = False,
+    for_branch: bool = False,
 ) -> Step:
     """Return the step that gives uses a sense or, with None, takes their labels back."""
     step = {"do": "label", "sense": sense, "uses": list(map(int, uses)), "made_by": made_by, "checked": checked}
-    return step | {"for_document": True} if for_document else step
+    flags = {"for_document": for_document, "for_branch": for_branch}
+    return step | {name: True for name, is_set in flags.items() if is_set}
+
+
+def fold(folded: Iterable[str] = (), opened: Iterable[str] = ()) -> Step:
+    """Return the step that folds some branches and opens others. It changes no label, so it causes no conflict."""
+    return {"do": "fold", "folded": sorted(folded), "opened": sorted(opened)}
+
+
+def quote(quotation: str, sense: str, use: int | None, **fields: Any) -> Step:
+    """Return the step that puts a dictionary's quotation under a sense. The `fields` are a `SenseQuotation`'s."""
+    return {"do": "quote", "quotation": quotation, "sense": sense, "uses": [] if use is None else [int(use)], **fields}
+
+
+def reject(quotations: Iterable[str], is_rejected: bool = True) -> Step:
+    """Return the step that rejects some quotations, or restores them."""
+    return {"do": "reject", "quotations": list(quotations), "is_rejected": is_rejected}
 
 
 def merge(sense: str, into: str) -> Step:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from wordtide.corpus.partition import CELL_COLUMNS, Partition, describe_selectio
 from wordtide.senses.classification.encoder_features import EncoderFeatures
 from wordtide.senses.classification.predictions import Predictions
 from wordtide.senses.inventories.label_history import PERSON, Label
-from wordtide.senses.quantification.estimates import MIN_CHECKS
+from wordtide.senses.quantification.estimates import MIN_CHECKS, Estimate
 from wordtide.senses.quantification.tallies import DocumentTallies
 from wordtide.senses.sampling import checks_to_halve, next_checks
 from wordtide.table import Table, as_count
@@ -55,8 +55,23 @@ class Shares:
         group, period = np.divmod(np.arange(partition.size), len(partition.periods))
         in_group = group[:, None] == partition.cell_of[documents] // len(partition.periods)
         years = np.array([each.years or (np.nan, np.nan) for each in partition.periods], float)[period]
-        self.share, self.low, self.high, totals = tallies.estimate(sums, in_cell, in_group, years)
+        self._estimate = partial(tallies.estimate, sums, in_cell, in_group, years)
+        self.share, self.low, self.high, totals = self._estimate()
         self.totals = totals.round(9 if partition.is_spread else 0)
+
+    def of_branch(self, sense: str) -> Estimate:
+        """Return, for each cell, the share of a sense with all those below it. The sense is given by its id.
+
+        It is the sum of their shares. Its interval is estimated anew, since errors within the branch do not matter.
+        """
+        parts = [number for number in self.predictions.classes_in(sense) if number in self.senses]
+        share = self.share[:, parts].sum(axis=1).clip(max=1)
+        if len(parts) < 2:
+            return Estimate(share, self.low[:, parts].sum(axis=1), self.high[:, parts].sum(axis=1), self.totals)
+        joined = self._estimate(parts)
+        low = np.minimum(joined.low[:, parts[0]], share)
+        high = np.maximum(joined.high[:, parts[0]], share)
+        return Estimate(share, low, high, self.totals)
 
     @cached_property
     def is_in_scope(self) -> np.ndarray:
@@ -68,8 +83,10 @@ class Shares:
         return np.isin(self.tallies.documents, documents) & ~self.predictions.is_reprinted
 
     def to_check(self, number: int) -> list[int]:
-        """Return the rows to check next."""
-        return next_checks(self._strata(), self.predictions.uses.starts, self.predictions.is_checked, number)
+        """Return the rows to check next. First come those whose checks name only a branch that is open now."""
+        again = self.tallies.coarse_checks[:number].tolist()
+        is_drawn = self.predictions.is_checked | self.predictions.is_checked_coarsely
+        return again + next_checks(self._strata(), self.predictions.uses.starts, is_drawn, number - len(again))
 
     def first_to_check(self, number: int) -> list[int]:
         """Return the rows that would be checked first, if none had been."""
@@ -92,7 +109,8 @@ class Shares:
     @property
     def checks_to_start(self) -> int:
         """The number of checks that it still takes until the shares have intervals."""
-        return min(max(MIN_CHECKS - len(self.checks), 0), self._guessed_count)
+        needed = min(max(MIN_CHECKS - len(self.checks), 0), self._guessed_count)
+        return max(needed, len(self.tallies.coarse_checks))
 
     @property
     def _guessed_count(self) -> int:
@@ -106,6 +124,11 @@ class Shares:
 
     def verdict(self) -> str:
         """Return a plain sentence or two on how far the shares can be trusted."""
+        if coarse_count := len(self.tallies.coarse_checks):
+            return (
+                f"Unchecked at this depth: {plural(coarse_count, 'check')} named only a branch that is now unfolded. "
+                "Fold it again, or check those passages once more."
+            )
         if self.cells_with_status(UNCHECKED):
             return (
                 "Unchecked: these shares count the program's guesses, which may be far off. "
@@ -149,12 +172,16 @@ class Shares:
             f"The {plural(int(self.is_in_scope.sum()), 'use')} of “{subject}”{scope} were divided into "
             f"{plural(len(senses), 'sense')}: {names}."
         )
+        inventory = self.predictions.inventory
+        if dictionaries := dict.fromkeys(each.dictionary for each in inventory.senses.values() if each.dictionary):
+            yield f"Senses were taken from {join_and([f'“{each}”' for each in dictionaries])}."
         for sense in senses:
-            yield from (f"Uses {rule} were counted as {sense.quoted_name}." for rule in sense.rules)
+            rules = (rule for member in sense.members for rule in member.rules)
+            yield from (f"Uses {rule} were counted as {sense.quoted_name}." for rule in rules)
         if aside := [each.quoted_name for each in senses if each.is_set_aside]:
             number = int(np.sum(self.is_in_scope & ~self.tallies.is_counted))
             yield f"The {plural(number, 'use')} of {join_and(aside)} were set aside, and are in no share."
-        if any(sense.seeds for sense in senses):
+        if any(sense.seeds for sense in inventory.senses.values()):
             yield "The senses began as clusters of similar contexts that the program suggested."
 
     def _describe_classification(self) -> Iterator[str]:
@@ -168,6 +195,11 @@ class Shares:
                 "The other uses were sorted by ridge regression on the words around them, their form and their "
                 "neighbouring words, without regard to their dates."
             )
+            if any(map(predictions.inventory.tree.is_open, predictions.inventory.senses)):
+                yield "They were sorted among the main senses first, and then within each."
+            quotations = predictions.inventory.quotations.values()
+            if unlocated := sum(bool(each.words) and not (each.is_located or each.is_rejected) for each in quotations):
+                yield f"It also learnt from the words of {plural(unlocated, 'quotation')} not found in the corpus."
             if predictions.encoder_features:
                 yield _describe_encoder(predictions.encoder_features, len(predictions.uses))
         if self.partition.is_spread:
@@ -214,6 +246,35 @@ class Shares:
         ]
         columns = "sense", *CELL_COLUMNS, "uses", "share", "low", "high", "status", "total", "checked", "sorted"
         return Table(columns, rows)
+
+    def tree_table(self) -> Table:
+        """Return a row for each sense that is shown, with its whole branch, in each cell that has uses.
+
+        `own_share` is the part of the share that belongs to no sense below it in the table.
+        """
+        tree = self.predictions.inventory.tree
+        number_of = {self.predictions.senses[n].id: n for n in self.senses if n < self.predictions.unclear}
+        rows = []
+        for sense in tree.shown():
+            if set(self.predictions.classes_in(sense.id)).isdisjoint(self.senses):
+                continue
+            share, low, high, totals = self.of_branch(sense.id)
+            own_share = self.share[:, number_of[sense.id]] if sense.id in number_of else np.zeros(len(share))
+            parent = tree.senses[sense.parent].name if sense.parent else None
+            rows += [
+                (
+                    *(sense.name, parent, tree.level(sense.id), *place),
+                    round(share[cell] * totals[cell], 3 if self.partition.is_spread else None),
+                    *(float(each[cell]) for each in (share, low, high, own_share)),
+                    self.status[cell],
+                    as_count(totals[cell]),
+                    int(self.checked[cell]),
+                )
+                for cell, place in self.partition.cells()
+                if totals[cell]
+            ]
+        figures = "uses", "share", "low", "high", "own_share", "status", "total", "checked"
+        return Table(("sense", "parent", "level", *CELL_COLUMNS, *figures), rows)
 
 
 def _describe_encoder(encoded: EncoderFeatures, total: int) -> str:

@@ -1,5 +1,6 @@
 """Counts of known and guessed senses by document, and the weight of each check in each cell."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,7 +57,9 @@ class DocumentTallies:
         """Marks the sampling frame: the uses from which checks are drawn."""
         self.checks = np.flatnonzero(is_tested)
         """The rows of the checks that test the classifier."""
-        self.is_estimated = len(self.checks) >= MIN_CHECKS
+        self.coarse_checks = np.flatnonzero(self.is_guessed & predictions.is_checked_coarsely)
+        """The rows of the checks that name only an open branch. Without them, the others are no random sample."""
+        self.is_estimated = len(self.checks) >= MIN_CHECKS and not len(self.coarse_checks)
         counts = np.bincount(predictions.sense[self.is_counted], minlength=len(predictions.names))
         is_listed = (np.arange(len(counts)) < predictions.unclear) | (counts > 0)
         self.senses: list[int] = np.flatnonzero(is_listed & ~self.is_set_aside).tolist()
@@ -76,19 +79,28 @@ class DocumentTallies:
         """Return, for each cell, the number of uses whose sense is only a guess."""
         return self._split(sums).guessed.sum(axis=1)
 
-    def estimate(self, sums: np.ndarray, in_cell: np.ndarray, in_group: np.ndarray, years: np.ndarray) -> Estimate:
-        """Return the shares of some cells.
+    def estimate(
+        self, sums: np.ndarray, in_cell: np.ndarray, in_group: np.ndarray, years: np.ndarray, joined: Sequence[int] = ()
+    ) -> Estimate:
+        """Return the shares of some cells. Any `joined` senses count as one, under the number of the first.
 
         `in_cell` and `in_group` are cells × checks: how much of each check lies in the cell, and whether it is in the
         cell's group. `years` are each cell's first and last, or NaN.
         """
-        counts, known, guessed, variance, by_slice = self._split(sums)
+        *by_sense, by_slice = self._split(sums)
+        numbers = np.arange(len(self.is_set_aside))
+        numbers[list(joined)] = joined[:1]
+        joining = np.eye(len(numbers))[numbers]
+        counts, known, guessed, variance = (each @ joining for each in by_sense)
         if not self.is_estimated:
-            return estimates.unchecked_shares(CellCounts(counts - guessed, guessed, variance), self._is_closed)
+            is_closed = ~self._is_closed @ joining == 0
+            return estimates.unchecked_shares(CellCounts(counts - guessed, guessed, variance), is_closed)
         # Where nothing is left to estimate, a label that corrects a check is simply the better count.
         known = np.where(guessed.any(axis=1, keepdims=True), known, counts)
         relevance = self._with_nearby(self._post_stratified(in_cell, by_slice), in_group * (1 - in_cell), years)
-        return estimates.estimate_shares(CellCounts(known, guessed, variance), self._checks(), relevance)
+        guess, answer, usual_mix, is_possible, is_set_aside = self._checks()
+        checks = Checks(numbers[guess], numbers[answer], usual_mix @ joining, is_possible @ joining > 0, is_set_aside)
+        return estimates.estimate_shares(CellCounts(known, guessed, variance), checks, relevance)
 
     @property
     def right_checks(self) -> int:
