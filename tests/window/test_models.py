@@ -77,9 +77,6 @@ def test_similar_words_are_filtered_and_a_click_shows_the_shared_contexts(explor
 
     explorer.choose(explorer.page.company.model_chooser, "ppmi")
     assert cells(explorer.page.company.similar.neighbours, 0)[0] == treebank.model("ppmi").neighbours("seab").rows[0][0]
-    explorer.open_tab("Syntax")
-    _, word, count, _ = model.partners("seab").rows[0]
-    assert cells(explorer.page.company.syntax.table, 0)[0] == f"{word}  ({count})"
 
 
 def test_models_side_by_side_and_fasttext_for_an_unseen_form(explorer, treebank):

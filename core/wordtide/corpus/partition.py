@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -191,6 +191,22 @@ def _shares(corpus: Corpus, period: Period) -> list[float]:
     dates = [corpus.documents[number].years for number in period.documents]
     share_of = {date: date.share_in(period.years) if date and period.years else 1.0 for date in set(dates)}
     return [share_of[date] for date in dates]
+
+
+def beside_the_rest(whole: Partition, where: Where) -> Partition:
+    """Return a partition with each of its groups divided in two: the selected documents, and all others."""
+    from scipy.sparse import csr_array, vstack
+
+    corpus = whole.corpus
+    is_selected = np.isin(np.arange(len(corpus.documents)), select(corpus, where))
+    sides = {describe_selection(where, brief=True): is_selected, "the rest": ~is_selected}
+    weights = vstack([csr_array(whole.weights.multiply(mask)) for mask in sides.values()], format="csr")
+    weights.eliminate_zeros()
+    weights.sort_indices()
+    groups = [", ".join(filter(None, (side, group))) for side in sides for group in whole.groups]
+    members = {side: np.flatnonzero(mask) for side, mask in sides.items()}
+    warnings = date_confound_warnings(corpus, members) if len(whole.periods) == 1 else []
+    return replace(whole, groups=groups, weights=weights, notes=whole.notes + warnings)
 
 
 def document_groups(corpus: Corpus, by: str | None, where: Where | None) -> tuple[list[str], np.ndarray]:

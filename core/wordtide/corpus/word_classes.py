@@ -11,7 +11,7 @@ ORDINARY = 0
 NAME = 1
 FUNCTION_WORD = 2
 WORD_CLASS_NAMES = ("", "name", "function word")
-_CLOSED_CLASSES = ("pronoun", "article", "preposition", "conjunction", "particle")
+CLOSED_CLASSES = ("pronoun", "article", "preposition", "conjunction", "particle")
 _COMMONEST_WORDS = 200
 
 
@@ -19,7 +19,7 @@ _COMMONEST_WORDS = 200
 def word_classes(corpus: Corpus) -> np.ndarray:
     """Return for each word id ORDINARY, NAME or FUNCTION_WORD."""
     tags = corpus.parts_of_speech
-    is_function_word = np.isin(tags, _CLOSED_CLASSES)
+    is_function_word = np.isin(tags, CLOSED_CLASSES)
     is_function_word[[corpus.word_ids[word] for word in _function_words(corpus) if word in corpus.word_ids]] = True
     is_name = tags == "name"
     if not corpus.rules.capital_nouns:

@@ -63,6 +63,8 @@ class SavableView(LazyView):
     title = ""
     kind = ""
     """Its name in the journal's saved views."""
+    passages_below = False
+    """Whether the passages open below the view, which needs its whole width."""
 
     def __init__(self, corpus: StoredCorpus) -> None:
         super().__init__()
@@ -79,7 +81,8 @@ class SavableView(LazyView):
         self._controls = controls
         for control in controls.values():
             _change_signal(control).connect(self.refresh)
-        parts = split_panes("concept", body, self._passages_pane, 0.52)
+        divider = "concept above passages" if self.passages_below else "concept"
+        parts = split_panes(divider, body, self._passages_pane, 0.52, vertical=self.passages_below)
         self.setLayout(column(*rows, self.notice, parts, grow=parts, spacing=SMALL + 2))
         self._passages_pane.hide()
 

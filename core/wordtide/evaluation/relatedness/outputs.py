@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from wordtide.corpus.search.word_sketch import WordSketches
 from wordtide.evaluation.relatedness.benchmark import Pair, WordBenchmark
 from wordtide.evaluation.relatedness.coverage import ComparedModel
 from wordtide.linalg.rows import is_sparse, unit_rows
+from wordtide.models.query.role_fillers import RoleFillers
 from wordtide.models.space import Space
 from wordtide.progress import Progress
 from wordtide.serialisation import load_json, map_array, save_array, save_json
@@ -151,8 +151,8 @@ def _typical_fillers(benchmark: WordBenchmark, treebank: ComparedModel | None) -
     slots = {(pair.seed, pair.role) for pair in benchmark.pairs if pair.role in _ROLES}
     if not slots or treebank is None or treebank.corpus is None:
         return {}
-    sketches = WordSketches(treebank.corpus, treebank.documents)
-    tables = {seed: sketches.table(treebank.finder.match(seed) or seed).rows for seed in {seed for seed, _ in slots}}
+    fillers = RoleFillers(treebank.corpus, treebank.documents)
+    tables = {seed: fillers.table(treebank.finder.match(seed) or seed).rows for seed in {seed for seed, _ in slots}}
     return {
         (seed, role): [word for relation, word, *_ in tables[seed] if relation == _ROLES[role]][:_FILLERS_PER_ROLE]
         for seed, role in slots

@@ -11,7 +11,6 @@ from wordtide.change.plan import RankingPlan, plan_ranking
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.periods import MIDPOINT, PERIOD_COLUMNS, STRADDLING, Period, divide
 from wordtide.corpus.revisions.comparison import renumbered_periods
-from wordtide.corpus.search.word_sketch import WordSketches
 from wordtide.corpus.words.rules import WordRules
 from wordtide.corpus.words.word_lookup import WordFinder
 from wordtide.errors import WordtideError
@@ -21,6 +20,7 @@ from wordtide.models.families.dependencies import CONTEXTS_FILE, DEP_PPMI
 from wordtide.models.families.supergraph import SUPERGRAPH, WEIGHTS, load_graph
 from wordtide.models.model import Model, space_folder
 from wordtide.models.query.explorer import Explorer, NeighbourFilter
+from wordtide.models.query.role_fillers import RoleFillers
 from wordtide.models.query.shared_contexts import SharedContexts
 from wordtide.models.training import TrainingPlan, plan_training
 from wordtide.models.vector_files.export import (
@@ -100,19 +100,15 @@ class StoredModel(CorpusDependent[ModelRecipe]):
         return SharedContexts(self.corpus.data, self.data, self.recipe["kind"], self.recipe["settings"])
 
     @property
-    def has_trees(self) -> bool:
-        return self.corpus is not None and self.corpus.data.store.has("head.npy")
-
-    @property
     def has_graph(self) -> bool:
         return self.recipe["kind"] == SUPERGRAPH.key
 
     @cached_property
-    def sketches(self) -> list[WordSketches]:
-        """For each period of a treebank, its word sketches: each word's dependency collocates."""
-        if self.corpus is None or not self.has_trees:
+    def _role_fillers(self) -> list[RoleFillers]:
+        """For each period of a treebank, the words that fill each word's roles."""
+        if self.corpus is None or not self.corpus.data.dependencies:
             raise WordtideError(f"“{self.name}” was not trained on a treebank, so its words have no syntax.")
-        return [WordSketches(self.corpus.data, period.documents) for period in self.data.periods]
+        return [RoleFillers(self.corpus.data, period.documents) for period in self.data.periods]
 
     def periods_in(self, revision: StoredCorpus) -> list[Period]:
         """Return its periods, with their documents numbered as in another revision for which it is valid."""
@@ -176,7 +172,7 @@ class StoredModel(CorpusDependent[ModelRecipe]):
     def partners(self, word: str, *, period: str | int | None = None) -> Table:
         """Return a word's typical subjects, objects and modifiers, and the heads of which it is one of those."""
         (word,), index = self.locate([word], period)
-        return self.sketches[index].table(word)
+        return self._role_fillers[index].table(word)
 
     def graph(self, *, period: str | int | None = None) -> Any:
         """Return a SuperGraph's `networkx.Graph`: by default, that of the last period."""

@@ -1,4 +1,4 @@
-"""The tabs within “Company”: collocates and likeness from the texts, and similar words and syntax from a model."""
+"""The tabs within “Company”: collocates, grammar and likeness from the texts, and similar words from a model."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -11,9 +11,9 @@ from wordtide_app.formatting import format_duration
 from wordtide_app.jobs import Job, project_job
 from wordtide_app.pages.concepts.savable_view import QueryView
 from wordtide_app.pages.word.company.collocates import CollocatesView
+from wordtide_app.pages.word.company.grammar.view import GrammarView
 from wordtide_app.pages.word.company.likeness import LikenessView
 from wordtide_app.pages.word.company.similar_words import SimilarView
-from wordtide_app.pages.word.company.syntax import SyntaxView
 from wordtide_app.widgets.controls import button, dropdown, label
 from wordtide_app.widgets.layouts import add_tab, column, panel, row
 
@@ -55,10 +55,10 @@ class CompanyView(QWidget):
         self.collocates: CollocatesView | None = None
         self.likeness: LikenessView | None = None
         self.similar: SimilarView | None = None
-        self.syntax: SyntaxView | None = None
+        self.grammar: GrammarView | None = None
         self.offer = QWidget()  # to train a model, while there is none
-        self._similar_tab = panel(column(self.offer))
-        self._syntax_tab = panel(column())
+        self._similar_layout = column(self.offer)
+        self._similar_tab = panel(self._similar_layout)
         self.tabs = QTabWidget()
         self.model_chooser = dropdown("Model", {})
         self.model_chooser.activated.connect(lambda: self.show_model(self.model_chooser.currentData()))
@@ -81,7 +81,7 @@ class CompanyView(QWidget):
     def show_word(self, word: str) -> None:
         """Show a word or a query in all of its tabs."""
         self._word = word
-        for view in (self.collocates, self.likeness, self.similar, self.syntax):
+        for view in (self.collocates, self.likeness, self.similar, self.grammar):
             if view:
                 view.show_word(word)
 
@@ -92,31 +92,31 @@ class CompanyView(QWidget):
             self.tabs.setCurrentIndex(titles.index(title))
 
     def show_model(self, model: StoredModel) -> None:
-        """Show a model's similar words and syntax, in the place of another's or of the offer to train one."""
-        for old in filter(None, (self.similar, self.syntax)):
-            old.hide()
-            old.deleteLater()
+        """Show a model's similar words, in the place of another's or of the offer to train one."""
+        if self.similar:
+            self.similar.hide()
+            self.similar.deleteLater()
         self.offer.hide()
         self.model = model
         ranking = self._lineage.ranking
         self.similar = SimilarView(model, ranking if ranking and ranking.model is model else None, self._is_wide)
         self.similar.period_chosen.connect(self.period_chosen)
-        self._add_view(self._similar_tab, self.similar)
-        if self.tabs.count() and model.has_trees:
-            self.syntax = SyntaxView(model)
-            self._add_view(self._syntax_tab, self.syntax)
-            self.tabs.setTabVisible(self.tabs.count() - 1, True)
+        self.similar.word_chosen.connect(self.word_chosen)
+        self.similar.show_word(self._word)
+        self._similar_layout.addWidget(self.similar)
+        self.similar.show()
         self.model_chooser.setCurrentIndex(self.model_chooser.findText(model.name))
 
     def _lay_out_tabs(self, project: Project, corpus: StoredCorpus) -> None:
         self.collocates = CollocatesView(corpus)
         self.collocates.word_opened.connect(self.word_chosen)
+        self.grammar = GrammarView(corpus)
+        self.grammar.word_opened.connect(self.word_chosen)
         self.likeness = LikenessView(corpus)
         add_tab(self.tabs, self.collocates, self.collocates.title)
+        add_tab(self.tabs, self.grammar, self.grammar.title)
         add_tab(self.tabs, self._similar_tab, SIMILAR_WORDS)
         add_tab(self.tabs, self.likeness, self.likeness.title)
-        add_tab(self.tabs, self._syntax_tab, "Syntax")
-        self.tabs.setTabVisible(self.tabs.count() - 1, False)
         for model in project.models():
             if model.holds_for(corpus):
                 self.model_chooser.addItem(model.name, model)
@@ -127,11 +127,3 @@ class CompanyView(QWidget):
 
     def _update_model_chooser(self) -> None:
         self.model_chooser.setVisible(self.model_chooser.count() > 1 and self.query_view is None)
-
-    def _add_view(self, tab: QWidget, view: SimilarView | SyntaxView) -> None:
-        view.word_chosen.connect(self.word_chosen)
-        view.show_word(self._word)
-        layout = tab.layout()
-        assert layout
-        layout.addWidget(view)
-        view.show()

@@ -1,4 +1,4 @@
-"""Word sketches: a word's typical dependents (subjects, objects, modifiers) and heads in a treebank."""
+"""A word's typical subjects, objects and modifiers among the edges that models learn from, for thematic fit."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -28,8 +28,8 @@ _ROLES = (
 _TITLES = [role.of_dependents for role in _ROLES] + [role.of_heads for role in _ROLES]
 
 
-class WordSketches:
-    """The word sketches of some documents of a treebank."""
+class RoleFillers:
+    """The words that fill each role of a word, in some documents of a treebank."""
 
     def __init__(self, corpus: Corpus, documents: Sequence[int]) -> None:
         self._corpus = corpus
