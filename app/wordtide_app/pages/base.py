@@ -40,6 +40,8 @@ class Place:
     """The period, the year or the group whose passages are wanted."""
     view: str = ""
     """The name of a saved view, which determines the word and the page."""
+    feature: str = ""
+    """A feature or a relation, such as “Voice” or “>obj”, at which the word's tab “Grammar” opens."""
 
     @property
     def is_result(self) -> bool:

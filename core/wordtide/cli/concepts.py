@@ -23,6 +23,7 @@ from wordtide.concepts.contrasts import Contrast, contrast
 from wordtide.concepts.curves import Curves
 from wordtide.concepts.differences import differences
 from wordtide.concepts.frequency import frequency
+from wordtide.concepts.grammar.profile import Profile
 from wordtide.concepts.keywords import keywords
 from wordtide.concepts.spread import spread
 from wordtide.corpus.partition import FINE, Partition, Where
@@ -105,6 +106,20 @@ def list_collocates(project: Path, query: str, window: int, side: str, min_count
     notes = query_notes(definitions, [query]) if len(result.hits) else [f"“{query}” does not occur here."]
     print_notes(*notes)
     print_table(result.table)
+
+
+@wordtide.command("grammar")
+@project_argument
+@click.argument("query")
+@scope_options
+@click.option("--feature", "features", metavar="NAME", multiple=True, help="Only this: form, Voice, '>obj' and so on.")
+def list_grammar(project: Path, query: str, features: Sequence[str], **scope: Any) -> None:
+    """Count a query's forms, features and partners in the trees, with 95% intervals that allow for its sources."""
+    definitions, partition = _open_scope(project, None, **scope)
+    profile = Profile({query: definitions.uses(query)}, partition)
+    notes = query_notes(definitions, [query]) if len(profile.hits) else [f"“{query}” does not occur here."]
+    print_notes(*notes)
+    print_table(profile.table(features))
 
 
 def _open_contrast(project: Path, corpus: str | None, where: Where, against: Where, periods: str | None) -> Contrast:

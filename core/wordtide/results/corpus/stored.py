@@ -12,6 +12,7 @@ from wordtide.change.from_uses.history.peer_panel import HistoryBasis
 from wordtide.change.plan import plan_ranking
 from wordtide.concepts import axes, collocates, differences, frequency, keywords
 from wordtide.concepts.contrasts import contrast
+from wordtide.concepts.grammar.profile import Profile
 from wordtide.concepts.phrases import suggested_phrases
 from wordtide.concepts.sense_lines import SenseLines
 from wordtide.concepts.spread import spread
@@ -24,6 +25,7 @@ from wordtide.corpus.revision_files import REPORT_FILE
 from wordtide.corpus.search.concordance import Concordance
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import word_hits
+from wordtide.corpus.search.syntax import split_list
 from wordtide.corpus.store.documents import documents_table
 from wordtide.corpus.variants.listing import as_corrections, variants_table
 from wordtide.errors import WordtideError
@@ -171,6 +173,19 @@ class StoredCorpus(Result[CorpusRecipe]):
         """Return the words that stand near a query's hits, the strongest first."""
         partition = self.definitions.partition(periods, by, where)
         return collocates.collocates(self.find(query), partition, window, side, min_count).table
+
+    def grammar(
+        self,
+        query: str,
+        *,
+        by: str | None = None,
+        periods: str | None = None,
+        where: Where | None = None,
+        features: Queries = (),
+    ) -> Table:
+        """Return the shares of a query's forms, features and partners in the trees, or only of such as “Voice”."""
+        profile = Profile({query: self.definitions.uses(query)}, self.definitions.partition(periods, by, where))
+        return profile.table(split_list(features))
 
     def keywords(
         self, where: Where, *, against: Where | None = None, periods: str | None = None, min_count: int = 1

@@ -156,7 +156,8 @@ class GrammarView(QueryView):
 
     def show_block(self, key: str) -> None:
         """Show the block of a key, such as “Voice” or “>obj”."""
-        self.restore({"feature": key, "values": []})
+        if key != self.feature:
+            self.restore({"feature": key, "values": []})
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"feature": self.feature, "values": self._ticked}
