@@ -22,6 +22,7 @@ from wordtide_app.pages.concepts.savable_view import QueryView
 from wordtide_app.pages.concepts.saved_views import SavedViewButtons, load_view
 from wordtide_app.pages.senses.view import SensesView
 from wordtide_app.pages.word.company.collocates import CollocatesView
+from wordtide_app.pages.word.company.grammar.view import GrammarView
 from wordtide_app.pages.word.company.likeness import LikenessView
 from wordtide_app.pages.word.company.view import SIMILAR_WORDS, CompanyView
 from wordtide_app.pages.word.frequency import FREQUENCY_VIEWS, FrequencyTabs, FrequencyView
@@ -42,7 +43,7 @@ NOTES = "Notes"
 _MANUAL_PAGES = {SENSES: "senses", PASSAGES: "queries", FREQUENCY: "concepts", COMPANY: "concepts", NOTES: "notebook"}
 _WARM_UP_DELAY_MS = 1500
 """The delay before the other tabs' caches are filled, which would otherwise slow History."""
-WORD_VIEWS = {each.kind: each.title for each in (*FREQUENCY_VIEWS, CollocatesView, LikenessView)}
+WORD_VIEWS = {each.kind: each.title for each in (*FREQUENCY_VIEWS, CollocatesView, GrammarView, LikenessView)}
 """The title of the tab for each kind of saved view that opens on a word's page."""
 
 
@@ -167,6 +168,8 @@ class WordPage(Page):
 
     @property
     def manual_page(self) -> str:  # type: ignore[override]
+        if isinstance(self._query_view(), GrammarView):
+            return "grammar"
         return _MANUAL_PAGES.get(self.tab, "results")
 
     def show_place(self, place: Place) -> None:
@@ -177,12 +180,16 @@ class WordPage(Page):
         self._save_buttons.set_name(place.view)
         if place.tab or not place.view:
             self._open_tab(place.tab)
+        if place.feature and self.company.grammar:
+            self.company.grammar.show_block(place.feature)
+            self._open_tab(GrammarView.title)
         if PASSAGES in self._views and place.period != self._period:
             self._period = place.period
             self.passages.show_word(self.word, place.period)
 
     def place_to_return_to(self, place: Place) -> Place:
-        return replace(place, tab=self.tab)
+        view = self._query_view()
+        return replace(place, tab=self.tab, feature=view.feature if isinstance(view, GrammarView) else "")
 
     def show_word(self, word: str) -> None:
         """Show a word or a query, or raise if it does not occur."""
@@ -226,7 +233,7 @@ class WordPage(Page):
 
     def _open_tab(self, title: str) -> None:
         """Open a tab of the page, or one within Frequency or Company. Any other title leads to History."""
-        if title in (SIMILAR_WORDS, CollocatesView.title, LikenessView.title):
+        if title in (SIMILAR_WORDS, CollocatesView.title, GrammarView.title, LikenessView.title):
             self.company.open_tab(title)
             title = COMPANY
         elif FREQUENCY in self.titles and title in (each.title for each in FREQUENCY_VIEWS):

@@ -91,7 +91,7 @@ def _make_sketch(corpus: StoredCorpus, queries: Sequence[str], scope: Mapping[st
 
 
 def _passages(shares: BlockShares, sample: int, value: int, title: str) -> Passages:
-    """Return the passages that one share counts, each tagged with its partner, and its weight if that is less than 1."""
+    """Return the passages that one share counts, each tagged with its partner and any weight below 1."""
     profile = shares.profile
     block = shares.block
     weights = profile.weights(shares.samples[sample])
