@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from wordtide.corpus.grammar.bridging import (
     bridged_edges,
     matching_rows,
 )
+from wordtide.corpus.grammar.relation_names import ROLES, WITHOUT_PARTNER, base_relation
 from wordtide.corpus.store.arrays import concatenated_ranges
 from wordtide.corpus.store.chunks import read_at
 from wordtide.corpus.store.tokens import TokenStore
@@ -23,6 +25,19 @@ from wordtide.corpus.store.tokens import TokenStore
 _BLOCK_TOKENS = 2**16
 _MAX_INDEXED_TOKENS = 12_000_000
 """The index of all edges takes about 30 bytes a token."""
+
+
+class _Index(NamedTuple):
+    """Edges in the order of their dependents, with their order by head, and their heads in that order."""
+
+    edges: Edges
+    by_head: np.ndarray
+    ordered_heads: np.ndarray
+
+    @staticmethod
+    def of(edges: Edges) -> "_Index":
+        by_head = np.argsort(edges.heads, kind="stable").astype(edges.heads.dtype)
+        return _Index(edges, by_head, edges.heads[by_head])
 
 
 class Dependencies:
@@ -36,7 +51,7 @@ class Dependencies:
 
     def __init__(self, store: TokenStore) -> None:
         self._store = store
-        self._index: tuple[Edges, np.ndarray, np.ndarray] | None = None
+        self._index: _Index | None = None
         self._index_lock = threading.Lock()
 
     def __bool__(self) -> bool:
@@ -46,6 +61,13 @@ class Dependencies:
     def relations(self) -> list[str]:
         """The plain relations, such as “obj” and “nsubj:pass”, which `Edges.relations` indexes."""
         return self._labels.relations
+
+    @property
+    def named_relations(self) -> list[str]:
+        """The relations to offer the user, without their subtypes, in the order of a grammar."""
+        present = set(map(base_relation, self.relations)) - set(WITHOUT_PARTNER)
+        known = [relation for role in ROLES for relation in role.relations if relation in present]
+        return known + sorted(present - set(known))
 
     @cached_property
     def relation_counts(self) -> dict[str, int]:
@@ -60,26 +82,21 @@ class Dependencies:
 
         With `with_links`, the file's own edges from and to the links that were seen through are included.
         """
-        if index := self._index_for(heads):
-            edges, by_head, ordered_heads = index
-        else:
-            edges = self._edges_around(heads)
-            by_head = np.argsort(edges.heads, kind="stable")
-            ordered_heads = edges.heads[by_head]
-        rows = matching_rows(ordered_heads, heads.astype(ordered_heads.dtype))[1]
-        return _selected(edges, by_head[rows], with_links)
+        return _edges_from(self._index_for(heads), heads, with_links)
 
     def heads_of(self, dependents: np.ndarray, with_links: bool = False) -> Edges:
         """Return the edges to these tokens, as `dependents_of` returns those from them."""
-        index = self._index_for(dependents)
-        edges = index[0] if index else self._edges_around(dependents)
-        rows = matching_rows(edges.dependents, dependents.astype(edges.dependents.dtype))[1]
-        return _selected(edges, rows, with_links)
+        return _edges_to(self._index_for(dependents), dependents, with_links)
+
+    def edges_at(self, tokens: np.ndarray) -> tuple[Edges, Edges]:
+        """Return both `dependents_of` and `heads_of` these tokens, without waiting for the index of all edges."""
+        index = self._index or self._index_around(tokens)
+        return _edges_from(index, tokens, with_links=False), _edges_to(index, tokens, with_links=False)
 
     def iter_edges(self, with_links: bool = False) -> Iterator[Edges]:
         """Yield all edges, some at a time, in the order of their dependents."""
         index = self._built_index()
-        for edges in [index[0]] if index else self._iter_blocks(np.arange(len(self._store.sentence_token) - 1)):
+        for edges in [index.edges] if index else self._iter_blocks(np.arange(len(self._store.sentence_token) - 1)):
             yield edges if with_links else edges.where(edges.kinds == BETWEEN_WORDS)
 
     @cached_property
@@ -92,25 +109,24 @@ class Dependencies:
         parts = np.array([part for _, _, part in self._store.entries], object)
         return [parts == name for name in ("preposition", "conjunction", "verb")]
 
-    def _index_for(self, tokens: np.ndarray) -> tuple[Edges, np.ndarray, np.ndarray] | None:
-        """Return the index if it exists, or if these tokens are so many that it is worth building."""
-        sentence_tokens = len(self._store.forms) / max(len(self._store.sentence_token) - 1, 1)
-        return self._built_index() if len(tokens) * sentence_tokens > _BLOCK_TOKENS else self._index
+    def _index_for(self, tokens: np.ndarray) -> _Index:
+        """Return an index that has these tokens' edges: that of all, if it exists or they are many."""
+        sentence_length = len(self._store.forms) / max(len(self._store.sentence_token) - 1, 1)
+        whole = self._built_index() if len(tokens) * sentence_length > _BLOCK_TOKENS else self._index
+        return whole or self._index_around(tokens)
 
-    def _built_index(self) -> tuple[Edges, np.ndarray, np.ndarray] | None:
-        """Return all edges, their order by head, and their heads in that order; or None for a very large store."""
+    def _built_index(self) -> _Index | None:
+        """Return the index of all edges, or None for a very large store."""
         with self._index_lock:
             if self._index is None and len(self._store.forms) <= _MAX_INDEXED_TOKENS:
                 blocks = self._iter_blocks(np.arange(len(self._store.sentence_token) - 1))
-                edges = Edges.joined([_with_token_type(each, np.int32) for each in blocks])
-                by_head = np.argsort(edges.heads, kind="stable").astype(np.int32)
-                self._index = edges, by_head, edges.heads[by_head]
+                self._index = _Index.of(Edges.joined([_with_token_type(each, np.int32) for each in blocks]))
             return self._index
 
-    def _edges_around(self, tokens: np.ndarray) -> Edges:
-        """Return the edges of the sentences that hold these tokens."""
+    def _index_around(self, tokens: np.ndarray) -> _Index:
+        """Return an index of the sentences that hold these tokens."""
         sentences = np.unique(self._store.sentence_token.searchsorted(tokens, "right") - 1)
-        return Edges.joined(list(self._iter_blocks(sentences)))
+        return _Index.of(Edges.joined(list(self._iter_blocks(sentences))))
 
     def _iter_blocks(self, sentences: np.ndarray) -> Iterator[Edges]:
         """Yield the edges of these sentences, in at least one block. A block fits the processor's cache."""
@@ -129,6 +145,16 @@ class Dependencies:
         edges = bridged_edges(text, self._labels)
         ids = np.append(tokens, NO_TOKEN)
         return edges._replace(heads=ids[edges.heads], dependents=ids[edges.dependents], links=ids[edges.links])
+
+
+def _edges_from(index: _Index, heads: np.ndarray, with_links: bool) -> Edges:
+    _, rows = matching_rows(index.ordered_heads, heads.astype(index.ordered_heads.dtype))
+    return _selected(index.edges, index.by_head[rows], with_links)
+
+
+def _edges_to(index: _Index, dependents: np.ndarray, with_links: bool) -> Edges:
+    _, rows = matching_rows(index.edges.dependents, dependents.astype(index.edges.dependents.dtype))
+    return _selected(index.edges, rows, with_links)
 
 
 def _selected(edges: Edges, rows: np.ndarray, with_links: bool) -> Edges:

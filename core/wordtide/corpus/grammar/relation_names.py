@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 COORDINATED = "and"
 """The relation from a first conjunct to each later one, in schemes where both hang from their conjunction."""
+CONJUNCTS = (COORDINATED, "conj", "co")
+LINKS = ("auxp", "auxc", "coord", "apos")
+"""The relations that the Prague scheme gives to the links themselves."""
+WITHOUT_PARTNER = ("root", "punct", "auxk", "auxx", "auxg", "dep", "nil", "undefined", "unlinked", "gap")
+"""The relations of roots, of punctuation, and of words that were left unanalysed."""
 
 
 class Role(NamedTuple):
@@ -35,7 +40,7 @@ _RELATIONS_OF_ROLE = {
     "adverbial": "adv advmod",
     "adverbial clause": "advcl",
     "predicative adjunct": "atv atvv xadv",
-    "conjunct": f"{COORDINATED} conj co",
+    "conjunct": " ".join(CONJUNCTS),
     "apposition": "apos appos",
     "vocative": "voc vocative",
     "predicate": "pred",

@@ -8,7 +8,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.corpus.search.query import SavedDefinitions, find
-from wordtide.corpus.search.syntax import SENSE, SET, Either, Near, Node, Phrase, parse
+from wordtide.corpus.search.syntax import SENSE, SET, Term, parse, terms_in
 from wordtide.corpus.search.terms import forms_of
 from wordtide.corpus.store.chunks import read_at
 from wordtide.wording import join_few, plural
@@ -40,7 +40,7 @@ def other_accents(
     corpus: Corpus, query: str, saved: SavedDefinitions | None, documents: np.ndarray | None = None
 ) -> OtherAccents:
     """Return what the query would also find if accents were ignored, in a mask of `documents` or in all."""
-    if not _depends_on_accents(corpus, parse(query)):  # a fast path for most queries
+    if not any(_depends_on_accents(corpus, term) for term in terms_in(parse(query))):  # a fast path for most queries
         return NO_OTHER_ACCENTS
     hits = find(corpus, query, saved, any_accents=True)
     hits = hits[~hits.inside(find(corpus, query, saved))]
@@ -53,13 +53,7 @@ def other_accents(
     return OtherAccents(hits, [spelling for spelling, _ in spellings.most_common()])
 
 
-def _depends_on_accents(corpus: Corpus, node: Node) -> bool:
-    if isinstance(node, Either):
-        return any(_depends_on_accents(corpus, each) for each in node.options)
-    if isinstance(node, Phrase):
-        return any(_depends_on_accents(corpus, each) for each in node.items)
-    if isinstance(node, Near):
-        return _depends_on_accents(corpus, node.subject) or _depends_on_accents(corpus, node.other)
-    if node.field in (SET, SENSE):
-        return node.field == SET
-    return not np.array_equal(forms_of(corpus, node), forms_of(corpus, node, any_accents=True))
+def _depends_on_accents(corpus: Corpus, term: Term) -> bool:
+    if term.field in (SET, SENSE):
+        return term.field == SET
+    return not np.array_equal(forms_of(corpus, term), forms_of(corpus, term, any_accents=True))

@@ -20,6 +20,8 @@ class Hits:
 
     starts: np.ndarray
     lengths: np.ndarray
+    partners: np.ndarray | None = None
+    """Two rows: ids of hits in order, and a token that a query's relation joined to each. Other ids may be listed."""
 
     @staticmethod
     def at(starts: np.ndarray, length: int = 1) -> Hits:
@@ -30,7 +32,7 @@ class Hits:
         return len(self.starts)
 
     def __getitem__(self, rows: np.ndarray | slice) -> Hits:
-        return Hits(self.starts[rows], self.lengths[rows])
+        return Hits(self.starts[rows], self.lengths[rows], self.partners)
 
     @property
     def ends(self) -> np.ndarray:
@@ -42,6 +44,18 @@ class Hits:
             return np.full(len(ids), -1)
         rows = np.minimum(self.starts.searchsorted(ids), len(self) - 1)
         return np.where(self.starts[rows] == ids, rows, -1)
+
+    def with_partners(self, ids: np.ndarray, tokens: np.ndarray) -> Hits:
+        """Return these hits with a further partner for each of the `ids`."""
+        pairs = np.array([ids, tokens]) if self.partners is None else np.hstack([self.partners, [ids, tokens]])
+        return Hits(self.starts, self.lengths, pairs[:, np.argsort(pairs[0], kind="stable")])
+
+    def partners_of(self, use: int) -> list[int]:
+        """Return the tokens that a query's relations joined to the hit with this id, in order."""
+        if self.partners is None:
+            return []
+        first, end = self.partners[0].searchsorted([use, use + 1])
+        return sorted(set(self.partners[1, first:end].tolist()))
 
     def counted(self, corpus: Corpus) -> Hits:
         """Return the hits that are evidence: those outside uncounted reprints."""
@@ -93,4 +107,6 @@ def union(parts: Sequence[Hits]) -> Hits:
     lengths = np.concatenate([each.lengths for each in parts]).astype(np.int64)
     keys = np.sort((starts << _LENGTH_BITS) + (_MAX_LENGTH - lengths))  # packed, for a single sort
     keys = keys[np.diff(keys, prepend=-1) > 0]
-    return Hits(keys >> _LENGTH_BITS, (_MAX_LENGTH - (keys & _MAX_LENGTH)).astype(np.int16))
+    hits = Hits(keys >> _LENGTH_BITS, (_MAX_LENGTH - (keys & _MAX_LENGTH)).astype(np.int16))
+    partners = [each.partners[:, each.rows_of(each.partners[0]) >= 0] for each in parts if each.partners is not None]
+    return hits.with_partners(*np.hstack(partners)) if partners else hits

@@ -1,6 +1,7 @@
 """Running a query on a corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Protocol
@@ -9,15 +10,26 @@ import numpy as np
 import regex
 
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.search.form_index import iter_tokens_with, tokens_with
+from wordtide.corpus.search.form_index import tokens_with
+from wordtide.corpus.search.grammar_matching import EdgeTest, matching_tags
 from wordtide.corpus.search.hits import Hits, union
-from wordtide.corpus.search.syntax import SENSE, SET, Either, Near, Node, Phrase, QueryError, Term, parse
-from wordtide.corpus.search.terms import as_greek, forms_of
-from wordtide.corpus.store.chunks import read_at
+from wordtide.corpus.search.syntax import (
+    SENSE,
+    SET,
+    Either,
+    Inflected,
+    Near,
+    Node,
+    Phrase,
+    QueryError,
+    Related,
+    Term,
+    parse,
+)
+from wordtide.corpus.search.terms import Words, as_greek, forms_of
 from wordtide.errors import WordtideError
 
-Matches = np.ndarray | Hits
-"""Hits, or for single words a mask of form ids, since masks combine without a pass through the text."""
+Matches = Words | Hits
 
 
 class SavedDefinitions(Protocol):
@@ -89,9 +101,7 @@ class _QueryEvaluator:
     """The word sets within which the query stands, to detect a cycle."""
 
     def as_hits(self, matches: Matches) -> Hits:
-        if isinstance(matches, Hits):
-            return matches
-        return Hits.at(tokens_with(self.corpus.store, matches))
+        return matches if isinstance(matches, Hits) else Hits.at(matches.tokens(self.corpus))
 
     def run(self, node: Node) -> Matches:
         if isinstance(node, Either):
@@ -101,67 +111,89 @@ class _QueryEvaluator:
         if isinstance(node, Near):
             subject, other = self.as_hits(self.run(node.subject)), self.as_hits(self.run(node.other))
             return subject[subject.near(other, node.distance, self.corpus)]
-        if node.field in (SET, SENSE):
-            return self._saved_term(node)
-        if node.part_of_speech and not self.corpus.store.has("part_of_speech.json"):
-            raise QueryError(self.query, node.place, "These texts have no tags for parts of speech.")
-        forms = forms_of(self.corpus, node, self.any_accents)
-        pieces = regex.findall(r"[\w*?]+['’]?", node.text)
-        if forms.any() or not 1 < len(pieces) <= 4 or as_greek(node.text):
-            return forms
+        with self._errors_at(node.place):
+            if isinstance(node, Inflected):
+                return self._inflected(node)
+            if isinstance(node, Related):
+                return self._related(node)
+            return self._saved_term(node) if node.field in (SET, SENSE) else self._term(node)
+
+    @contextmanager
+    def _errors_at(self, place: int) -> Iterator[None]:
+        """Give a place in the query to any error that has none yet."""
+        try:
+            yield
+        except QueryError:
+            raise
+        except WordtideError as error:
+            raise QueryError(self.query, place, str(error)) from error
+
+    def _term(self, term: Term) -> Matches:
+        if term.part_of_speech and not self.corpus.store.has("part_of_speech.json"):
+            raise WordtideError("These texts have no tags for parts of speech.")
+        forms = forms_of(self.corpus, term, self.any_accents)
+        if not forms.any() and self.corpus.morphology and regex.search(r".\[[A-Za-z]+\]$", term.text):
+            raise WordtideError("Name the feature as well as its value, as in [Case=Dat].")
+        pieces = regex.findall(r"[\w*?]+['’]?", term.text)
+        if forms.any() or not 1 < len(pieces) <= 4 or as_greek(term.text):
+            return Words(forms)
         # “East/West” and “l'homme” are two words in the text.
-        terms = [node._replace(text=piece) for piece in pieces]
-        return self._phrase([forms_of(self.corpus, term, self.any_accents) for term in terms])
+        terms = [term._replace(text=piece) for piece in pieces]
+        return self._phrase([Words(forms_of(self.corpus, each, self.any_accents)) for each in terms])
+
+    def _inflected(self, node: Inflected) -> Matches:
+        tags = matching_tags(self.corpus, node.tests)
+        subject = self.run(node.subject)
+        if isinstance(subject, Hits):
+            return subject[tags[self.corpus.morphology.tag_ids(subject.starts)]]
+        return Words(subject.forms, tags if subject.tags is None else tags & subject.tags)
+
+    def _related(self, node: Related) -> Hits:
+        hits = EdgeTest(self.corpus, node.operator).related(self.run(node.subject), self.run(node.other))
+        if not len(hits) and not node.operator.relations and isinstance(node.other, Phrase):
+            first = node.other.items[0]
+            if isinstance(first, Term) and first.text.lower() in self.corpus.dependencies.relations:
+                raise WordtideError(f"Write {node.operator.direction}{first.text} without a space.")
+        return hits
 
     def _either(self, options: Sequence[Matches]) -> Matches:
-        masks = [each for each in options if not isinstance(each, Hits)]
-        parts: list[Matches] = [each for each in options if isinstance(each, Hits)]
+        masks = [each.forms for each in options if isinstance(each, Words) and each.tags is None]
+        parts = [each for each in options if isinstance(each, Hits) or each.tags is not None]
         if masks or not parts:
-            parts.append(reduce(np.logical_or, masks, np.zeros(len(self.corpus.store.entries), bool)))
+            parts.append(Words(reduce(np.logical_or, masks, np.zeros(len(self.corpus.store.entries), bool))))
         return parts[0] if len(parts) == 1 else union([self.as_hits(each) for each in parts])
 
     def _phrase(self, items: Sequence[Matches]) -> Hits:
         """Return the hits of a phrase. It starts from the rarest item, so that the text is read only once."""
-        sizes = [-1 if isinstance(each, Hits) else self._estimated_tokens(each) for each in items]
+        sizes = [-1 if isinstance(each, Hits) else each.estimated_count(self.corpus) for each in items]
         pivot = int(np.argmin(sizes))
         if isinstance(first := items[pivot], Hits):
             return self._extended(first, items, pivot)
-        parts = [self._extended(Hits.at(each), items, pivot) for each in iter_tokens_with(self.corpus.store, first)]
+        parts = [self._extended(Hits.at(each), items, pivot) for each in first.iter_tokens(self.corpus)]
         return Hits(np.concatenate([each.starts for each in parts]), np.concatenate([each.lengths for each in parts]))
 
     def _extended(self, hits: Hits, items: Sequence[Matches], pivot: int) -> Hits:
         """Return the hits of the item at `pivot`, extended to the whole phrase where the other items fit."""
-        forms = self.corpus.store.forms
         for item in items[pivot + 1 :]:
             if isinstance(item, Hits):
                 hits = hits.followed_by(item)
             else:
-                hits = hits[hits.ends < len(forms)]
-                hits = Hits(hits.starts, hits.lengths + 1)[item[read_at(forms, hits.ends)]]
+                hits = hits[hits.ends < len(self.corpus.store.forms)]
+                hits = Hits(hits.starts, hits.lengths + 1)[item.holds(self.corpus, hits.ends)]
         for item in reversed(items[:pivot]):
             assert not isinstance(item, Hits), "the first item that is hits is the pivot"
             hits = hits[hits.starts > 0]
-            hits = Hits(hits.starts - 1, hits.lengths + 1)[item[read_at(forms, hits.starts - 1)]]
+            hits = Hits(hits.starts - 1, hits.lengths + 1)[item.holds(self.corpus, hits.starts - 1)]
         return hits[hits.ends <= hits.sentences(self.corpus)[1]]
 
-    def _estimated_tokens(self, forms: np.ndarray) -> int:
-        """Estimate the tokens of some forms. Stop words have no count, and pass for the commonest word."""
-        lexicon = self.corpus.lexicon
-        return int(np.append(lexicon.counts, lexicon.counts[0] + 1)[np.unique(lexicon.word_of_form[forms])].sum())
-
     def _saved_term(self, term: Term) -> Matches:
-        try:
-            if self.saved is None:
-                raise WordtideError("Word sets and senses cannot be used here.")
-            if term.field == SENSE:
-                return self.saved.sense(term.text)
-            if term.text.casefold() in self.enclosing_sets:
-                raise WordtideError(f"The word set “{term.text}” contains itself.")
-            enclosing = [*self.enclosing_sets, term.text.casefold()]
-            members = self.saved.word_set(term.text)
-            evaluators = (replace(self, query=member, enclosing_sets=enclosing) for member in members)
-            return self._either([each.run(parse(each.query)) for each in evaluators])
-        except QueryError:
-            raise
-        except WordtideError as error:
-            raise QueryError(self.query, term.place, str(error)) from error
+        if self.saved is None:
+            raise WordtideError("Word sets and senses cannot be used here.")
+        if term.field == SENSE:
+            return self.saved.sense(term.text)
+        if term.text.casefold() in self.enclosing_sets:
+            raise WordtideError(f"The word set “{term.text}” contains itself.")
+        enclosing = [*self.enclosing_sets, term.text.casefold()]
+        members = self.saved.word_set(term.text)
+        evaluators = (replace(self, query=member, enclosing_sets=enclosing) for member in members)
+        return self._either([each.run(parse(each.query)) for each in evaluators])

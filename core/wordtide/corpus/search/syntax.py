@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
+from wordtide.corpus.search.grammar_syntax import (
+    FEATURES,
+    FEATURES_OPENING,
+    FeatureTest,
+    Operator,
+    feature_tests,
+    read_operator,
+)
 from wordtide.errors import WordtideError
 
 _MAX_QUERY_LETTERS = 5000
@@ -21,7 +29,9 @@ _QUOTES = '"“”„«»'
 _PREFIX = re.compile(r"([A-Za-z]+):(?=[^\s:])")
 _BARE = re.compile(rf"[^\s{_QUOTES}]+")
 _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]")
-_LIST_ITEM = re.compile(rf"(?:[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]|[^,;\n])+")
+_LIST_ITEM = re.compile(rf"(?:[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]|{FEATURES.pattern}|[^,;\n])+")
+# A word with two of these signs, such as “<et>”, has an editor's brackets.
+_OPERATOR_IN_WORD = re.compile(r"([^<>]*)(?:<>|<|>)[^<>]*")
 _NEAR = re.compile(r"NEAR(?:/(.*))?|(?i:near)/(\d+)")
 _DEFAULT_DISTANCE_WORDS = 5
 _SHOWN_LETTERS = 30
@@ -74,7 +84,24 @@ class Near(NamedTuple):
     distance: int
 
 
-Node = Term | Phrase | Either | Near
+class Inflected(NamedTuple):
+    """The uses of `subject` whose first word has some morphological features."""
+
+    subject: Node
+    tests: list[FeatureTest]
+    place: int
+
+
+class Related(NamedTuple):
+    """The uses of `subject` that have `other` as a dependent or as a head."""
+
+    subject: Node
+    other: Node
+    operator: Operator
+    place: int
+
+
+Node = Term | Phrase | Either | Near | Inflected | Related
 
 
 def parse(query: str) -> Node:
@@ -86,8 +113,21 @@ def parse(query: str) -> Node:
     return _Parser(query).either()
 
 
+def terms_in(node: Node) -> Iterator[Term]:
+    """Yield the terms of a query's tree, in their order."""
+    if isinstance(node, Term):
+        yield node
+    elif isinstance(node, Phrase | Either):
+        for child in node[0]:
+            yield from terms_in(child)
+    else:
+        yield from terms_in(node.subject)
+        if not isinstance(node, Inflected):
+            yield from terms_in(node.other)
+
+
 def split_list(typed: str | Sequence[str]) -> list[str]:
-    """Return the queries of a list, which commas, semicolons or line ends part, except in quotation marks."""
+    """Return the queries of a list, which commas, semicolons or line ends part, except in quotes and features."""
     pieces = _LIST_ITEM.findall(typed) if isinstance(typed, str) else typed
     return [" ".join(piece.split()) for piece in pieces if piece.strip()]
 
@@ -99,7 +139,7 @@ def literal_query(text: str) -> str:
 
 
 class _Parser:
-    """A recursive descent parser. OR binds most loosely, then NEAR, then a phrase."""
+    """A recursive descent parser. OR binds most loosely, then NEAR and the relations, then a phrase."""
 
     def __init__(self, query: str) -> None:
         self._query = query
@@ -107,35 +147,54 @@ class _Parser:
         self._depth = 0
 
     def either(self) -> Node:
-        options = [self._near()]
+        options = [self._with_conditions()]
         while self._peek_word() in ("OR", "|"):
             self._position += len(self._peek_word())
-            options.append(self._near())
+            options.append(self._with_conditions())
         return Either(options) if len(options) > 1 else options[0]
 
-    def _near(self) -> Node:
+    def _with_conditions(self) -> Node:
         node = self._phrase()
         conditions = 0
-        while match := _NEAR.fullmatch(self._peek_word()):
-            typed = str(_DEFAULT_DISTANCE_WORDS) if match[0] == "NEAR" else match[1] or match[2] or ""
-            if not re.fullmatch("[0-9]{1,3}", typed) or not 1 <= int(typed) <= _MAX_DISTANCE_WORDS:
-                raise self._error(f"NEAR needs a distance from 1 to {_MAX_DISTANCE_WORDS} words, as in NEAR/5.")
+        while self._at_condition():
             conditions += 1
             if conditions > _MAX_DEPTH:
-                raise self._error(f"A word may have up to {_MAX_DEPTH} conditions with NEAR.")
-            self._position += len(match[0])
-            node = Near(node, self._phrase(), int(typed))
+                raise self._error(f"A word may have up to {_MAX_DEPTH} conditions with NEAR, > or <.")
+            near = _NEAR.fullmatch(self._peek_word())
+            node = self._near(node, near) if near else self._related(node)
         return node
+
+    def _at_condition(self) -> bool:
+        word = self._peek_word()
+        operator = _OPERATOR_IN_WORD.fullmatch(word)
+        return not operator[1] if operator else _NEAR.fullmatch(word) is not None
+
+    def _near(self, subject: Node, match: re.Match[str]) -> Near:
+        typed = str(_DEFAULT_DISTANCE_WORDS) if match[0] == "NEAR" else match[1] or match[2] or ""
+        if not re.fullmatch("[0-9]{1,3}", typed) or not 1 <= int(typed) <= _MAX_DISTANCE_WORDS:
+            raise self._error(f"NEAR needs a distance from 1 to {_MAX_DISTANCE_WORDS} words, as in NEAR/5.")
+        self._position += len(match[0])
+        return Near(subject, self._phrase(), int(typed))
+
+    def _related(self, subject: Node) -> Related:
+        start = self._position
+        operator, self._position, has_link = read_operator(self._query, start)
+        if has_link:
+            if not self._query[self._position : self._position + 1].strip():
+                raise self._error("A preposition is missing after the slash, as in >obl/in.")
+            operator = operator._replace(link=self._text())
+        return Related(subject, self._phrase(), operator, start)
 
     def _phrase(self) -> Node:
         items: list[Node] = []
         while not self._at_end_of_phrase():
             start = self._position
-            items += self._items()
+            items += self._with_features(self._items())
             if len(items) > _MAX_PHRASE_WORDS:
                 raise QueryError(self._query, start, f"A phrase may have up to {_MAX_PHRASE_WORDS} words.")
         if not items:
-            raise self._error("A word is missing.")
+            is_relation = self._peek_word().startswith(("<", ">")) or re.search("[<>]", self._query[: self._position])
+            raise self._error("A word is missing." + (" A star stands for any word." if is_relation else ""))
         return Phrase(items) if len(items) > 1 else items[0]
 
     def _at_end_of_phrase(self) -> bool:
@@ -145,7 +204,24 @@ class _Parser:
         if word.startswith(")") and not self._depth:
             raise self._error("This bracket was never opened.")
         ends = self._position == len(self._query) or word in ("OR", "|") or word.startswith(")")
-        return ends or _NEAR.fullmatch(word) is not None
+        return ends or self._at_condition()
+
+    def _with_features(self, items: list[Node]) -> list[Node]:
+        """Return the items that were just read, with any features in brackets that follow them at once."""
+        start = self._position
+        tests: list[FeatureTest] = []
+        while FEATURES_OPENING.match(self._query, self._position):
+            if not (match := FEATURES.match(self._query, self._position)):
+                raise self._error("This bracket is never closed.")
+            try:
+                tests += feature_tests(match[0])
+            except WordtideError as error:
+                raise self._error(str(error)) from error
+            self._position = match.end()
+        if not tests:
+            return items
+        first, *others = items or [Term("*", start)]
+        return [Inflected(first, tests, start), *others]
 
     def _items(self) -> list[Node]:
         if self._query[self._position] == "(":
@@ -167,7 +243,7 @@ class _Parser:
             self._position = prefix.end()
         if part and field in (SET, SENSE):
             raise QueryError(self._query, start, f"A {field} cannot be given a part of speech.")
-        text = self._text()
+        text = self._text() or ("*" if part and FEATURES_OPENING.match(self._query, self._position) else "")
         words = [text] if field in (SET, SENSE) else text.split()
         # Punctuation is not counted among the words, so it cannot be sought.
         return [Term(word, start, field, part) for word in words if re.search(r"[\w*?]", word)]
@@ -186,13 +262,17 @@ class _Parser:
         return node
 
     def _text(self) -> str:
-        if self._query[self._position] in _QUOTES:
+        if self._query.startswith(tuple(_QUOTES), self._position):
             if not (match := _QUOTED.match(self._query, self._position)):
                 raise self._error("This quotation mark is never closed.")
             self._position = match.end()
             return match[1].strip()
         # Inside a word, a bracket is a breathing in Beta Code. At its end, it closes a group if one is open.
         word = self._peek_word()
+        if features := FEATURES_OPENING.search(self._query, self._position):
+            word = word[: features.start() - self._position]
+        if operator := _OPERATOR_IN_WORD.fullmatch(word):
+            word = operator[1] or word
         closing = min(len(word) - len(word.rstrip(")")), self._depth)
         self._position += len(word) - closing
         return word[: len(word) - closing]

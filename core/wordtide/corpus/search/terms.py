@@ -1,14 +1,19 @@
-"""Which written forms one term of a query stands for."""
+"""Which written forms one term of a query stands for, and the tokens that have them."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import regex
 
+from wordtide.corpus.caching import cached_per_corpus
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.readers.common.beta_code import to_greek
+from wordtide.corpus.search.form_index import iter_tokens_with
 from wordtide.corpus.search.syntax import FORM, LEMMA, Term
+from wordtide.corpus.store.arrays import factorise
+from wordtide.corpus.store.chunks import read_at
 from wordtide.corpus.words.normalise import normalise
 from wordtide.corpus.words.spelling_index import Match
 
@@ -16,16 +21,63 @@ _BETA_CODE = re.compile(r"[aeiouhwr][)(/\\=|]|^\*[)(]", re.IGNORECASE)
 _EDGES = regex.compile(r"^[^\w*?]+|[^\w*?]+$")
 
 
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Single words, as masks. Unlike hits, masks combine without a pass through the text."""
+
+    forms: np.ndarray
+    """A mask of form ids."""
+    tags: np.ndarray | None = None
+    """A mask of the ids of morphological tags, or None for all."""
+
+    @property
+    def is_any_word(self) -> bool:
+        return self.tags is None and bool(self.forms.all())
+
+    def holds(self, corpus: Corpus, tokens: np.ndarray) -> np.ndarray:
+        """Return a mask of the tokens that are among these words."""
+        has_form = self.forms[read_at(corpus.store.forms, tokens)]
+        return np.asarray(has_form if self.tags is None else has_form & self.tags[corpus.morphology.tag_ids(tokens)])
+
+    def iter_tokens(self, corpus: Corpus) -> Iterator[np.ndarray]:
+        """Yield the tokens of these words, in order and some at a time."""
+        for tokens in iter_tokens_with(corpus.store, self.forms):
+            yield tokens if self.tags is None else tokens[self.tags[corpus.morphology.tag_ids(tokens)]]
+
+    def tokens(self, corpus: Corpus) -> np.ndarray:
+        """Return the tokens of these words, in order."""
+        return np.concatenate(list(self.iter_tokens(corpus)))
+
+    def estimated_count(self, corpus: Corpus) -> int:
+        """Estimate the number of tokens. Stop words have no count, and pass for the commonest word."""
+        counts = corpus.lexicon.counts
+        has_word = np.zeros(len(counts) + 1, bool)
+        has_word[corpus.lexicon.word_of_form[self.forms]] = True
+        return int(np.append(counts, counts[0] + 1)[has_word].sum())
+
+
 def forms_of(corpus: Corpus, term: Term, any_accents: bool = False) -> np.ndarray:
-    """Return a mask of a term's form ids, by the most exact interpretation of it that finds anything."""
+    """Return a mask of a term's form ids."""
+    mask = np.ones(len(corpus.store.entries), bool) if term.text == "*" else _spelled(corpus, term, any_accents)
+    if term.part_of_speech:
+        ids, part_of_form = _parts_of_forms(corpus)
+        mask &= part_of_form == ids.get(term.part_of_speech, -1)
+    return mask
+
+
+def _spelled(corpus: Corpus, term: Term, any_accents: bool) -> np.ndarray:
+    """Return a mask of the form ids that are found by the most exact interpretation of a term that finds anything."""
     for text, match in _interpretations(corpus, term.text):
         if (mask := _matching(corpus, text, match, term.field)).any():
             break
     if any_accents and match is Match.EXACT:
         mask = mask | _matching(corpus, text, Match.ANY_ACCENTS, term.field)
-    if term.part_of_speech:
-        mask &= np.array([part == term.part_of_speech for _, _, part in corpus.store.entries])
     return mask
+
+
+@cached_per_corpus
+def _parts_of_forms(corpus: Corpus) -> tuple[dict[str, int], np.ndarray]:
+    return factorise(part for _, _, part in corpus.store.entries)
 
 
 def as_greek(typed: str) -> str | None:
@@ -77,10 +129,17 @@ def _matching(corpus: Corpus, text: str, match: Match, field: str) -> np.ndarray
 
 def _forms_of_stop_word(corpus: Corpus, text: str, field: str) -> np.ndarray:
     """Return a mask of the forms to which the files give this lemma, which the word list leaves out."""
-    entries = corpus.store.entries
     lemma = corpus.rules.spell_lemma(text)
     if not corpus.store.has("lemma.json") or not (field == LEMMA or corpus.rules.is_stop_word(lemma)):
-        return np.zeros(len(entries), bool)
+        return np.zeros(len(corpus.store.entries), bool)
+    ids, lemma_of_form = _given_lemmas(corpus)
+    return np.asarray(lemma_of_form == ids.get(lemma, -1))
+
+
+@cached_per_corpus
+def _given_lemmas(corpus: Corpus) -> tuple[dict[str, int], np.ndarray]:
+    """Return an id for each lemma of the files, as the word rules spell it, and that id for each form id."""
+    entries = corpus.store.entries
     example_form = {given: form for form, given, _ in entries}
-    matching = {given for given, form in example_form.items() if corpus.rules.given_lemma(given, form) == lemma}
-    return np.array([given in matching for _, given, _ in entries])
+    spelled = {given: corpus.rules.given_lemma(given, form) or "" for given, form in example_form.items()}
+    return factorise(spelled[given] for _, given, _ in entries)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from wordtide.corpus.search.syntax import SENSE, SET, Either, Near, Node, Phrase, QueryError, parse
+from wordtide.corpus.search.syntax import SENSE, SET, QueryError, parse, terms_in
 from wordtide.errors import WordtideError
 from wordtide.results.corpus.user_definitions import Definitions
 from wordtide.senses.classification.predictions import Predictions
@@ -32,20 +32,15 @@ def _accent_notes(definitions: Definitions, queries: Iterable[str]) -> Iterator[
 
 def _senses_in(definitions: Definitions, query: str, sets_seen: set[str]) -> Iterator[str]:
     try:
-        nodes: list[Node] = [parse(query)]
+        tree = parse(query)
     except QueryError:  # a page's subject may be a word of the corpus that is no query
         return
-    while nodes:
-        node = nodes.pop(0)
-        if isinstance(node, Phrase | Either):
-            nodes += node[0]
-        elif isinstance(node, Near):
-            nodes += [node.subject, node.other]
-        elif node.field == SENSE:
-            yield node.text
-        elif node.field == SET and node.text not in sets_seen:
-            sets_seen.add(node.text)
-            for member in definitions.word_set(node.text):
+    for term in terms_in(tree):
+        if term.field == SENSE:
+            yield term.text
+        elif term.field == SET and term.text not in sets_seen:
+            sets_seen.add(term.text)
+            for member in definitions.word_set(term.text):
                 yield from _senses_in(definitions, member, sets_seen)
 
 
