@@ -12,8 +12,9 @@ from wordtide.corpus.dates.in_tables import normalise_heading
 from wordtide.corpus.dates.years import LATEST_YEAR
 from wordtide.corpus.grammar.dependencies import Dependencies
 from wordtide.corpus.grammar.morphology import Morphology
-from wordtide.corpus.revision_files import RULES_FILE, VARIANTS_FILE, RevisionFiles
+from wordtide.corpus.revision_files import VARIANTS_FILE, RevisionFiles
 from wordtide.corpus.store.chunks import read_slice
+from wordtide.corpus.store.corrected_uses import open_store
 from wordtide.corpus.store.documents import Document, metadata_columns
 from wordtide.corpus.store.reprints import Reprints
 from wordtide.corpus.store.segments import ImportedSegment
@@ -44,7 +45,12 @@ class Corpus:
 
     @cached_property
     def store(self) -> TokenStore:
-        return TokenStore(ImportedSegment(self.folders[0]), self.folders[1:])
+        return open_store(ImportedSegment(self.folders[0]), self.folders, self.corrected_uses)
+
+    @cached_property
+    def corrected_uses(self) -> dict[int, str]:
+        """The lemmas that the scholar gave to single uses, by their ids. The store shows them."""
+        return self.files.corrected_uses()
 
     @cached_property
     def morphology(self) -> Morphology:
@@ -60,7 +66,7 @@ class Corpus:
 
     @cached_property
     def rules(self) -> WordRules:
-        return WordRules(**self.files.json(RULES_FILE))
+        return WordRules(**self.files.rules())
 
     @cached_property
     def variants(self) -> Variants:

@@ -5,7 +5,7 @@ so that it takes room only for what it changed.
 """
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 from io import BytesIO
@@ -20,6 +20,8 @@ from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.store import deltas
 from wordtide.corpus.store.documents import Document, load_documents
 from wordtide.corpus.store.segments import ImportedSegment, archive_entry, opened_archive
+from wordtide.corpus.words.learnt_lemmas import LearntLemmas, LemmaTables
+from wordtide.corpus.words.lemma_guesser import Edits
 from wordtide.corpus.words.lexicon import LEFT_OUT, Lexicon
 from wordtide.errors import WordtideError
 from wordtide.serialisation import load_json, map_array, reading_project_file, save_array, save_json
@@ -32,6 +34,10 @@ VARIANTS_FILE = "variants.json"
 REPORT_FILE = "report.json"
 HEALTH_FILE = "health.json"
 DELTAS_FILE = "deltas.zip"
+_CORRECTED_USES_FILE = "corrected_uses.json"
+"""Each revision that has any stores them whole."""
+_LEARNT_LEMMAS_FILE = "learnt_lemmas.zip"
+"""Only the revision that learnt them has it."""
 _JSON_FILES = (RULES_FILE, VARIANTS_FILE, REPORT_FILE, HEALTH_FILE)
 _WORDS_FILE = "words.json"
 _LEXICON_ARRAYS = ("word_counts.npy", "word_of_form.npy", "phrases.npy")
@@ -48,6 +54,7 @@ class RevisionFiles:
     def __init__(self, folders: Sequence[Path]) -> None:
         """`folders` are those of the revisions from the first."""
         start = max((place for place, each in enumerate(folders) if not (each / DELTAS_FILE).exists()), default=0)
+        self._folders = folders
         self._imported = ImportedSegment(folders[0])
         self._whole = folders[start]
         self._archives = [folder / DELTAS_FILE for folder in folders[start + 1 :]]
@@ -58,6 +65,20 @@ class RevisionFiles:
             return load_json(self._whole / file)
         with reading_project_file(self._archives[-1]):
             return json.loads(_SEPARATOR.join(self._json_pieces(file)))
+
+    def rules(self) -> dict[str, Any]:
+        """Return the stored fields of the word rules."""
+        rules: dict[str, Any] = self.json(RULES_FILE)
+        if origin := rules.get("learnt_lemmas"):
+            paths = [folder / _LEARNT_LEMMAS_FILE for folder in self._folders]
+            path = next(filter(Path.exists, reversed(paths)), paths[-1])
+            rules["learnt_lemmas"] = LearntLemmas(origin["name"], origin["hash"], partial(_load_lemma_tables, path))
+        return rules
+
+    def corrected_uses(self) -> dict[int, str]:
+        """Return the lemmas that were given to single uses, by their ids."""
+        path = self._folders[-1] / _CORRECTED_USES_FILE
+        return dict(load_json(path)) if path.exists() else {}
 
     def documents(self) -> list[Document]:
         """Return the documents."""
@@ -156,6 +177,24 @@ def save_lexicon(folder: Path, lexicon: Lexicon) -> None:
     save_json(folder / _WORDS_FILE, lexicon.words)
     for name, array in zip(_LEXICON_ARRAYS, (lexicon.counts, lexicon.word_of_form, lexicon.phrases), strict=True):
         save_array(folder / name, array)
+
+
+def save_corrected_uses(folder: Path, lemmas: Mapping[int, str]) -> None:
+    """Write the lemmas of single uses into a revision's folder, if there are any."""
+    if lemmas:
+        save_json(folder / _CORRECTED_USES_FILE, sorted(lemmas.items()))
+
+
+def save_learnt_lemmas(folder: Path, learnt: LearntLemmas) -> None:
+    """Write a treebank's lemmas into a revision's folder, so that the corpus does not depend on the treebank."""
+    with ZipFile(folder / _LEARNT_LEMMAS_FILE, "w") as archive:
+        archive.writestr(archive_entry("tables.json"), _encoded(learnt.tables))
+
+
+def _load_lemma_tables(path: Path) -> LemmaTables:
+    with opened_archive(path) as archive:
+        lemmas, capitalised, edits = json.loads(archive.read("tables.json"))
+        return LemmaTables(lemmas, capitalised, Edits(*edits))
 
 
 def replace_with_deltas(folder: Path, delta_of_file: dict[str, Delta], earlier_hash: str) -> None:

@@ -34,12 +34,15 @@ def has_same_words(old: Corpus, new: Corpus, documents: Sequence[int]) -> bool:
     """
     if old.rules.language != new.rules.language:
         return False
-    if old.lexicon.is_same_as(new.lexicon) and np.array_equal(old.uncounted.ranges, new.uncounted.ranges):
+    has_same_tokens = old.corrected_uses == new.corrected_uses
+    has_same_tokens &= np.array_equal(old.uncounted.ranges, new.uncounted.ranges)
+    if has_same_tokens and old.lexicon.is_same_as(new.lexicon):
         return True
     new_ids = np.array([*(new.word_ids.get(word, _NO_SUCH_WORD) for word in old.lexicon.words), LEFT_OUT], np.int32)
+    # Without corrected uses the old store has the same form ids, and a later one might have to be joined first.
+    store = new.store if old.corrected_uses or new.corrected_uses else old.store
     for run in old.runs(documents):
-        # The old store has the same tokens there, and a later one might have to be joined first.
-        words = new.words_of(read_slice(old.store.forms, run.start, run.end), run.start)
+        words = new.words_of(read_slice(store.forms, run.start, run.end), run.start)
         if not np.array_equal(new_ids.take(old.words_between(run.start, run.end)), words):
             return False
     return True

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from functools import partial
 from typing import TypeVar
 
@@ -79,7 +78,7 @@ def write_revision(
             save_array(folder / REPRINTS_FILE, reprints.rows)
         save_json(folder / VARIANTS_FILE, vars(variants))
         rules = corpus.rules = with_function_words(with_variants(corpus.rules, variants.mergeable), corpus)
-        save_json(folder / RULES_FILE, asdict(rules))
+        save_json(folder / RULES_FILE, rules.as_json())
         await_recurring = start(recurring_findings)
         if earlier and earlier.rules == rules and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
             lexicon = earlier.lexicon

@@ -73,12 +73,13 @@ def with_letter_case(rules: WordRules, entries: Entries, counts: Sequence[int]) 
 
 def analyse_entries(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[tuple[str, bool]]:
     """Return for each entry the word that it counts as, and whether that is studied."""
-    forms = [rules.standard(form) for form in whole_forms(entries, counts)]
+    written = whole_forms(entries, counts)
+    forms = [rules.standard(form) for form in written]
     form_counts = _sum_by_key(zip(map(str.lower, forms), counts, strict=True))
-    names = _likely_names(forms, counts, rules) if rules.lemmatise and rules.mend_lemmas else set()
+    names = _likely_names(forms, counts, rules) if rules.looks_up_lemmas and rules.mend_lemmas else set()
     return [
-        _analyse(form, lemma, part, rules, form_counts, form in names)
-        for form, (_, lemma, part) in zip(forms, entries, strict=True)
+        _analyse(form, lemma, part, rules, form_counts, standard in names)
+        for form, standard, (_, lemma, part) in zip(written, forms, entries, strict=True)
     ]
 
 
@@ -132,25 +133,32 @@ def build_lexicon(entries: Entries, counts: Sequence[int], rules: WordRules) -> 
     return lexicon_from_analyses(analyses, counts, Counter())
 
 
+def unknown_forms(entries: Entries, counts: Sequence[int], rules: WordRules) -> Counter[str]:
+    """Return the counts of the untagged forms that were looked up in vain, and that the user has not corrected."""
+    unknown: Counter[str] = Counter()
+    if not rules.looks_up_lemmas:
+        return unknown
+    in_dictionary = cache(lambda form: rules.lemmatise and rules.is_in_dictionary(form))
+    for (form, lemma, _), count in zip(entries, counts, strict=True):
+        if lemma or not count:
+            continue
+        whole = form if form.isalpha() else rules.without_clitics(_LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form)))
+        standard = rules.standard(whole)
+        spelled = rules.spell(standard)
+        is_known = rules.has_listed_lemma(whole) or in_dictionary(spelled) or in_dictionary(standard)
+        if spelled and not (is_known or rules.is_stop_word(spelled) or LOST_LETTER in whole):
+            unknown[spelled] += count
+    return Counter({form: count for form, count in unknown.items() if form not in rules.corrections})
+
+
 def unknown_word_notes(entries: Entries, counts: Sequence[int], rules: WordRules) -> list[str]:
     """Return a sentence on how much of the text the lemmatiser did not know, or none if it knew all."""
-    untagged = [(form, count) for (form, lemma, _), count in zip(entries, counts, strict=True) if count and not lemma]
-    if not rules.lemmatise or not untagged:
+    if not (unknown := unknown_forms(entries, counts, rules)):
         return []
-    unknown: Counter[str] = Counter()
-    in_dictionary = cache(rules.is_in_dictionary)
-    for form, count in untagged:
-        whole = form if form.isalpha() else rules.without_clitics(_LINE_BREAK.sub("", _BRACKETS_INSIDE.sub("", form)))
-        whole = rules.standard(whole)
-        spelled = rules.spell(whole)
-        if spelled and not (
-            in_dictionary(spelled) or in_dictionary(whole) or rules.is_stop_word(spelled) or LOST_LETTER in whole
-        ):
-            unknown[spelled] += count
-    share = unknown.total() / sum(count for _, count in untagged)
+    share = unknown.total() / sum(count for (_, lemma, _), count in zip(entries, counts, strict=True) if not lemma)
     examples = join_few(word for word, _ in unknown.most_common(5))
     sentence = f"The lemmatiser did not know {share:.1%} of the words that it was given, such as {examples}."
-    return [f"{sentence} They stay as written."] if unknown else []
+    return [f"{sentence} {'Their lemmas are guessed' if rules.learnt_lemmas else 'They stay as written'}."]
 
 
 def _analyse(
@@ -161,10 +169,11 @@ def _analyse(
         return rules.spell(form), False
     word, studied = rules.analyse(form, lemma, part, as_name)
     # The dictionary makes “mixe” of “mixed” and “unite” of “United”. So a form far commoner than its lemma stays.
-    is_looked_up = studied and not lemma and rules.lemmatise and rules.lemmas_are_common
-    is_doubtful = is_looked_up and form_counts[form.lower()] > _MAX_FORM_TO_LEMMA_RATIO * (form_counts[word] + 1)
-    if is_doubtful and word not in rules.corrections.values():
-        word = rules.corrections.get(rules.spell(form), rules.spell(form))
+    if studied and not lemma and rules.lemmatise and rules.lemmas_are_common:
+        standard = rules.standard(form)
+        is_doubtful = form_counts[standard.lower()] > _MAX_FORM_TO_LEMMA_RATIO * (form_counts[word] + 1)
+        if is_doubtful and word not in rules.corrections.values() and not rules.has_listed_lemma(form):
+            word = rules.corrections.get(rules.spell(standard), rules.spell(standard))
     return word, studied
 
 

@@ -1,13 +1,16 @@
 """How a corpus's forms become the words that are studied: case, spelling, lemmas, corrections and stop words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain, islice, pairwise, product
+from typing import Any
 
 import regex
 
+from wordtide.corpus.store.corrected_uses import CorrectedLemma
 from wordtide.corpus.words.diacritics import without_optional_marks
+from wordtide.corpus.words.learnt_lemmas import LearntLemmas
 from wordtide.corpus.words.lemmas import NON_JOINER, first_alternative, mended_lemma, name_lemma, with_non_joiners
 from wordtide.corpus.words.normalise import lower, normalise
 
@@ -65,6 +68,29 @@ class WordRules:
     """Whether the function words among `stopwords` are derived from the texts, because the language has no list."""
     kept_words: Sequence[str] = ()
     """Words that the user does not want among the derived function words."""
+    form_lemmas: dict[str, str] = field(default_factory=dict)
+    """The lemmas that the user gave to forms. They prevail over those of files, treebanks and dictionaries."""
+    learnt_lemmas: LearntLemmas | None = None
+    """A treebank's lemmas, which prevail over the dictionary's."""
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the rules as they are stored. Learnt lemmas are only named, since they have a file of their own."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return values | {"learnt_lemmas": self.learnt_lemmas.origin if self.learnt_lemmas else None}
+
+    def with_lemmas_of(self, other: "WordRules") -> "WordRules":
+        """Return these rules with the corrected forms and the learnt lemmas of others."""
+        return replace(self, form_lemmas=other.form_lemmas, learnt_lemmas=other.learnt_lemmas)
+
+    @property
+    def can_use_treebank(self) -> bool:
+        """Whether untagged forms are to be lemmatised. A language without a dictionary may still have a treebank."""
+        return self.lemmatise or (self.language is None and self.given_lemmas and self.lowercase)
+
+    @property
+    def looks_up_lemmas(self) -> bool:
+        """Whether untagged forms are looked up, in a dictionary or among learnt lemmas."""
+        return self.lemmatise or (self.learnt_lemmas is not None and self.can_use_treebank)
 
     @property
     def derived_words(self) -> list[str]:
@@ -130,15 +156,58 @@ class WordRules:
 
     def analyse(self, form: str, lemma: str = "", part_of_speech: str = "", as_name: bool = False) -> tuple[str, bool]:
         """Return a token's word, and whether that is studied. `as_name` prefers the dictionary's names."""
-        if lemma:
+        if corrected := self._corrected_lemma(form, lemma):
+            word, is_stop_word = self.spell_lemma(corrected), False
+        elif lemma:
             given = self.given_lemma(lemma, form)
             word = given if self.given_lemmas else self.spell(self.standard(form))
             is_stop_word = self.is_stop_word(given)
+        elif learnt := self._learnt_lemma(form, as_name) or self._guessed_lemma(form, as_name):
+            word, is_stop_word = self.spell_lemma(learnt), self.is_stop_word(self.spell(form))
         else:
             word, is_stop_word = self._from_form(self.standard(form), as_name)
         word = self.corrections.get(word, word)
         is_kept_part = not self.parts_of_speech or not part_of_speech or part_of_speech in self.parts_of_speech
         return word, bool(word) and is_kept_part and not is_stop_word and not self.is_stop_word(word)
+
+    def lemma_of_tagged(self, form: str, lemma: str) -> str:
+        """Return the lemma that a file gives to a form, after any corrections."""
+        corrected = self._corrected_lemma(form, lemma)
+        word = self.spell_lemma(corrected) if corrected else self.given_lemma(lemma, form)
+        return self.corrections.get(word, word)
+
+    def has_listed_lemma(self, form: str) -> bool:
+        """Whether the user or a treebank has given the form a lemma."""
+        return bool(self._corrected_lemma(form) or self._learnt_lemma(form))
+
+    def treebank_key(self, form: str) -> str:
+        """Return the form as a key of learnt lemmas: in lower case, with letters folded, and without optional marks."""
+        key = self.lower(form if form.isascii() else without_optional_marks(normalise(form), self.language))
+        return key.translate(self._letter_table) if self.same_letters else key
+
+    def _corrected_lemma(self, form: str, lemma: str = "") -> str | None:
+        """Return the lemma that the user gave to this use, to its form, or to the form's standard spelling."""
+        if isinstance(lemma, CorrectedLemma) and self.given_lemmas:
+            return lemma
+        if not (self.form_lemmas and self.given_lemmas):
+            return None
+        key = self.spelling_key(form)
+        return self._form_lemmas.get(key) or (None if lemma else self._form_lemmas.get(self.variants.get(key, key)))
+
+    def _learnt_lemma(self, form: str, as_name: bool = False) -> str | None:
+        if self.learnt_lemmas is None or not self.can_use_treebank:
+            return None
+        keys = map(self.treebank_key, dict.fromkeys([form, self.without_clitics(self.standard(form))]))
+        return self.learnt_lemmas.lemma(chain.from_iterable(map(self._spellings, keys)), as_name)
+
+    def _guessed_lemma(self, form: str, as_name: bool) -> str | None:
+        """Return the lemma that a treebank's other forms suggest, for a form that the dictionary does not know."""
+        if self.learnt_lemmas is None or not self.can_use_treebank:
+            return None
+        bare = self.without_clitics(self.standard(form))
+        if self.spell(bare) in self.corrections or (self.lemmatise and self.is_in_dictionary(bare)):
+            return None
+        return self.learnt_lemmas.guesser.guess(self.treebank_key(bare), as_name)
 
     def word(self, form: str, as_name: bool = False) -> str | None:
         """Return the word that a form counts as, or None for a stop word."""
@@ -180,7 +249,13 @@ class WordRules:
         name = name_lemma(map(self._capitalised, self._spellings(spelled)), self.language) if may_be_name else None
         lemma = name or self._look_up(form, spelled, self.language)
         is_noun = self.capital_nouns and lemma.istitle()  # “Waren” is not “waren”
-        return self.spell(lemma), self.is_stop_word(spelled) and not is_noun
+        return self._as_headword(lemma, as_name), self.is_stop_word(spelled) and not is_noun
+
+    def _as_headword(self, lemma: str, as_name: bool) -> str:
+        """Return the dictionary's lemma as any treebank has it, so that a word is not divided between the two."""
+        if self.learnt_lemmas is None:
+            return self.spell(lemma)
+        return self.spell_lemma(self._learnt_lemma(lemma, as_name) or (lemma if as_name else self.lower(lemma)))
 
     def _capitalised(self, word: str) -> str:
         return f"İ{word[1:]}" if self.dotless_i and word.startswith("i") else word.capitalize()
@@ -226,6 +301,11 @@ class WordRules:
         before = "|".join(regex.escape(each) for each in self.clitics if each.endswith("'")) or "(?!)"
         after = "|".join(regex.escape(each) for each in self.clitics if not each.endswith("'")) or "(?!)"
         return regex.compile(rf"^(?:{before})+|(?:{after})+$", regex.IGNORECASE)
+
+    @cached_property
+    def _form_lemmas(self) -> dict[str, str]:
+        """`form_lemmas` in these rules' spelling, which may have changed since they were typed."""
+        return {self.spelling_key(form): lemma for form, lemma in self.form_lemmas.items()}
 
     @cached_property
     def _letter_table(self) -> dict[int, str]:

@@ -9,7 +9,8 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.health import other_findings, recurring_findings
 from wordtide.corpus.report_lines import Finding
-from wordtide.corpus.revision_files import DELTAS_FILE, HEALTH_FILE, RULES_FILE, VARIANTS_FILE, RevisionFiles
+from wordtide.corpus.revision_files import DELTAS_FILE, HEALTH_FILE, VARIANTS_FILE, RevisionFiles
+from wordtide.corpus.store.corrected_uses import open_store
 from wordtide.corpus.store.segments import TOKEN_FOLDER, ImportedSegment
 from wordtide.corpus.store.tokens import TokenStore
 from wordtide.corpus.variants.classification import find_variants
@@ -31,11 +32,11 @@ class UpgradedCorpus(Corpus):
 
     @cached_property
     def store(self) -> TokenStore:
-        return TokenStore(_UpgradedSegment(self.folders[0]), self.folders[1:])
+        return open_store(_UpgradedSegment(self.folders[0]), self.folders, self.corrected_uses)
 
     @cached_property
     def rules(self) -> WordRules:
-        rules = _RULES_BEFORE_FORMAT_7 | self.files.json(RULES_FILE)
+        rules = _RULES_BEFORE_FORMAT_7 | self.files.rules()
         if rules.get("own_stopwords") is None:  # format 1 did not tell the user's stop words from the language's
             stopwords = set(rules["stopwords"])
             built_in = set(find_language(rules["language"]).function_words if rules["language"] else ())
