@@ -29,6 +29,11 @@ def marked_format() -> QTextCharFormat:
     return marked
 
 
+def partner_colour() -> QColor:
+    """Return the background of a word that a query's relation joins to the marked one."""
+    return faded(colours().series[2], 70)
+
+
 def _link_format(target: str) -> QTextCharFormat:
     link = QTextCharFormat()
     link.setAnchor(True)

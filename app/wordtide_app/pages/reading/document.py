@@ -1,5 +1,6 @@
 """The document around a passage, with buttons that cite and pin the passage."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -17,7 +18,7 @@ from wordtide_app.formatting import column_title
 from wordtide_app.pages.reading.actions import passage_actions
 from wordtide_app.theme import GAP, MARGIN, SMALL
 from wordtide_app.widgets.controls import button, label, menu_button, tooltip
-from wordtide_app.widgets.excerpts import marked_format
+from wordtide_app.widgets.excerpts import marked_format, partner_colour
 from wordtide_app.widgets.layouts import column, row
 from wordtide_app.widgets.notices import Placeholder, reporting_errors
 from wordtide_app.widgets.pinning import flash, pin
@@ -31,6 +32,10 @@ _DIRECTION_SAMPLE_LETTERS = 500
 def with_citation(quotation: Quotation) -> str:
     """Return a passage in quotation marks, followed by its citation."""
     return f"“{quotation.text}” ({quotation.source.replace('  ·  ', ', ')})"
+
+
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
 
 
 class _DocumentText(QPlainTextEdit):
@@ -50,7 +55,7 @@ class _DocumentText(QPlainTextEdit):
         self._follows_word = False
         self.verticalScrollBar().actionTriggered.connect(self._stop_following)
 
-    def show_text(self, before: str, word: str, after: str) -> None:
+    def show_text(self, before: str, word: str, after: str, partners: Sequence[range]) -> None:
         self.clear()
         options = self.document().defaultTextOption()
         is_rtl = is_right_to_left(before[-_DIRECTION_SAMPLE_LETTERS:] + word + after[:_DIRECTION_SAMPLE_LETTERS])
@@ -64,6 +69,15 @@ class _DocumentText(QPlainTextEdit):
         self._word_position = cursor.position()
         cursor.insertText(word, marked_format())
         cursor.insertText(after, QTextCharFormat())
+        text = before + word + after
+        tinted = QTextCharFormat()
+        tinted.setBackground(partner_colour())
+        for partner in partners:
+            # Counted from the word, since Qt stores a CR and an LF as one character.
+            start = self._word_position + _utf16_length(text[: partner.start]) - _utf16_length(before)
+            cursor.setPosition(start)
+            cursor.setPosition(start + _utf16_length(text[partner.start : partner.stop]), cursor.MoveMode.KeepAnchor)
+            cursor.mergeCharFormat(tinted)
         cursor.endEditBlock()
         self.scroll_to_word()
 
@@ -92,6 +106,7 @@ class DocumentPane(QWidget):
         super().__init__()
         self._corpus = corpus
         self._span = (0, 0)
+        self._partners: Sequence[int] = ()
         self.quotation: Quotation | None = None
         self.citation = label(role="heading")
         self.remark = label(role="quiet")
@@ -128,8 +143,9 @@ class DocumentPane(QWidget):
         self.text.clear()
         self._placeholder.say(reason)
 
-    def show_passage(self, token: int, length: int) -> None:
-        """Show the document around `length` tokens from `token`."""
+    def show_passage(self, token: int, length: int, partners: Sequence[int] = ()) -> None:
+        """Show the document around `length` tokens from `token`, with any partners in their sentence marked too."""
+        self._partners = partners
         self._span = token, length
         self._set_quotation(quote(self._corpus.data, token, length, self._corpus.definitions.citation_pattern))
         self.text.clear()
@@ -165,7 +181,8 @@ class DocumentPane(QWidget):
             remarks.append(f"The passage repeats {self.quotation.repeat_of}{counting}.")
         self.remark.setText(" ".join(remarks))
         self.remark.setVisible(bool(remarks))
-        self.text.show_text(before, word, after)
+        partners = passage.partner_ranges(self._corpus.data, (before, word, after), *self._span, self._partners)
+        self.text.show_text(before, word, after, partners)
 
     def _selection(self) -> Quotation:
         """Return the passage's sentence, unless the reader has selected other words."""
@@ -183,7 +200,7 @@ class DocumentPane(QWidget):
     def _edit_citation(self) -> None:
         assert self.quotation
         self.dialog = CitationDialog(self, self._corpus, self.quotation)
-        self.dialog.accepted.connect(lambda: self.show_passage(*self._span))
+        self.dialog.accepted.connect(lambda: self.show_passage(*self._span, self._partners))
         self.dialog.accepted.connect(self.citation_changed)
         self.dialog.open()
 
@@ -191,13 +208,15 @@ class DocumentPane(QWidget):
 class DocumentDialog(QDialog):
     """A `DocumentPane` in a window of its own."""
 
-    def __init__(self, parent: QWidget, corpus: StoredCorpus, token: int, length: int) -> None:
+    def __init__(
+        self, parent: QWidget, corpus: StoredCorpus, token: int, length: int, partners: Sequence[int] = ()
+    ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("The document")
         self.pane = DocumentPane(corpus)
         self.setLayout(column(self.pane, row(None, button("Close", self.close)), margin=MARGIN))
-        self.pane.show_passage(token, length)
+        self.pane.show_passage(token, length, partners)
         self.resize(760, 580)
 
 

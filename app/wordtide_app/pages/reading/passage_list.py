@@ -62,7 +62,7 @@ def _filter_and_sort(corpus: StoredCorpus, find: Callable[[], Passages], query: 
 class PassageList(QWidget):
     """A list of passages with its filter, order and Export. `tools` stand above it, and `actions` below."""
 
-    current_changed = Signal(int, int)  # a passage's first token and its length
+    current_changed = Signal(int, int, list)  # a passage's first token, its length and its partners
     emptied = Signal()
 
     def __init__(self, corpus: StoredCorpus, tools: Sequence[QWidget] = (), actions: Sequence[QWidget] = ()) -> None:
@@ -189,10 +189,11 @@ class PassageList(QWidget):
 
     def _emit_current(self, index: QModelIndex) -> None:
         if index.isValid():
-            self.current_changed.emit(*self.model.token_span(index.row()))
+            self.current_changed.emit(*self.model.token_span(index.row()), self.model.partners(index.row()))
 
     def _open_document(self, index: QModelIndex) -> None:
-        self.dialog = DocumentDialog(self, self._corpus, *self.model.token_span(index.row()))
+        span = self.model.token_span(index.row())
+        self.dialog = DocumentDialog(self, self._corpus, *span, self.model.partners(index.row()))
         self.dialog.pane.citation_changed.connect(self._reload)
         self.dialog.show()
 

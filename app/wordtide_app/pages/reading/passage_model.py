@@ -19,6 +19,7 @@ from wordtide.corpus.search.quotation import Quotation
 from wordtide.text_direction import is_right_to_left, left_to_right
 from wordtide_app.theme import GAP, SMALL, colours
 from wordtide_app.widgets.controls import tooltip
+from wordtide_app.widgets.excerpts import partner_colour
 from wordtide_app.widgets.tables.model import Index
 
 _CONTEXT_LETTERS = 130
@@ -60,6 +61,8 @@ class PassageRow(NamedTuple):
     parts: tuple[str, str, str]
     quotation: Quotation
     tag: Tag | None
+    partners: Sequence[range]
+    """Where the words that a query's relation joined to it stand in the parts together."""
 
 
 class PassageModel(QAbstractListModel):
@@ -84,12 +87,18 @@ class PassageModel(QAbstractListModel):
         hits, row = self.passages.hits, self.rows[view_row]
         return int(hits.starts[row]), int(hits.lengths[row])
 
+    def partners(self, view_row: int) -> list[int]:
+        """Return the tokens that a query's relations joined to a passage's word."""
+        return self.passages.hits.partners_of(self.token_span(view_row)[0])
+
     def _read_row(self, view_row: int) -> PassageRow:
         data = self._corpus.data
         span = self.token_span(view_row)
         tag = self.passages.tag
         parts = passage.excerpt(data, *span, _CONTEXT_LETTERS, mark="")
-        return PassageRow(parts, quote(data, *span, self._pattern), tag(int(self.rows[view_row])) if tag else None)
+        partners = passage.partner_ranges(data, parts, *span, self.partners(view_row))
+        quotation = quote(data, *span, self._pattern)
+        return PassageRow(parts, quotation, tag(int(self.rows[view_row])) if tag else None, partners)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -122,7 +131,7 @@ class PassageDelegate(QStyledItemDelegate):
             painter.fillRect(option.rect, QColor(colours().panel))
         upper = option.rect.adjusted(GAP, SMALL - 1, -GAP, 0)
         upper.setHeight(option.fontMetrics.height())
-        _paint_context(painter, upper, option.font, *content.parts)
+        _paint_context(painter, upper, option.font, content)
         _paint_citation(painter, upper.translated(0, upper.height()), option.font, content)
         painter.restore()
 
@@ -134,7 +143,8 @@ def _draw_text(painter: QPainter, text: str, area: QRect, font: QFont, colour: s
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | side | Qt.TextFlag.TextDontClip, text)
 
 
-def _paint_context(painter: QPainter, line: QRect, font: QFont, before: str, word: str, after: str) -> None:
+def _paint_context(painter: QPainter, line: QRect, font: QFont, content: PassageRow) -> None:
+    before, word, after = content.parts
     metrics = QFontMetrics(font)
     bold = QFont(font)
     bold.setBold(True)
@@ -146,8 +156,20 @@ def _paint_context(painter: QPainter, line: QRect, font: QFont, before: str, wor
     direction = Qt.LayoutDirection.RightToLeft if is_rtl else Qt.LayoutDirection.LeftToRight
     painter.setLayoutDirection(direction)  # it also mirrors the alignment
     mirrored = partial(QStyle.visualRect, direction, line)
+    before_end = len(before.rstrip())
+    after_start = len(before + word)
     before = _elide_between_words(before.rstrip(), metrics, before_area.width(), keep_end=True)
     after = _elide_between_words(after, metrics, after_area.width())
+    text = "".join(content.parts)
+    for partner in content.partners:
+        if before_end - len(before) <= partner.start < before_end:
+            left = before_area.right() + 1 - metrics.horizontalAdvance(text[partner.start : before_end])
+        elif after_start < partner.stop <= after_start + len(after):
+            left = after_area.left() + metrics.horizontalAdvance(text[after_start : partner.start])
+        else:
+            continue
+        width = metrics.horizontalAdvance(text[partner.start : partner.stop])
+        painter.fillRect(mirrored(QRect(left - 1, line.top(), width + 2, line.height())), partner_colour())
     _draw_text(painter, before, mirrored(before_area), font, colours().text, right=True)
     _draw_text(painter, word, mirrored(line.adjusted(start, 0, 0, 0)), bold, colours().accent)
     _draw_text(painter, after, mirrored(after_area), font, colours().text)

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QMargins, QSize, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QSpinBox, QWidget
 
 from wordtide import StoredCorpus, WordtideError
 from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
-from wordtide.corpus.search.syntax import QueryError, literal_query, parse, split_list
+from wordtide.corpus.search.syntax import QueryError, any_of, literal_query, parse, split_list
+from wordtide.corpus.search.wording import plain_wording
 from wordtide_app.theme import MARGIN, SMALL
 from wordtide_app.widgets.controls import button, dropdown, label
+from wordtide_app.widgets.corpus.grammar_fields import GrammarFields
 from wordtide_app.widgets.form import form_layout
 from wordtide_app.widgets.layouts import column, row
 
@@ -103,14 +105,17 @@ class QueryBuilder(QDialog):
             ("Match", self.match),
             ("Forms", self.forms),
             ("Part of speech", self.part_of_speech),
-            ("Only near", self.near),
-            ("Distance", self.distance),
         ):
+            control.setAccessibleName(title)
+            form.addRow(title, control)
+        self.grammar = GrammarFields(corpus.data, form)
+        for title, control in (("Only near", self.near), ("Distance", self.distance)):
             control.setAccessibleName(title)
             form.addRow(title, control)
         form.setRowVisible(self.saved_query, bool(saved))
         form.setRowVisible(self.part_of_speech, corpus.data.store.has("part_of_speech.json"))
         self.preview = label(role="heading")
+        self.wording = label(role="quiet")
         self.use_button = button("Use this query", self.accept, "primary")
         self.use_button.setDefault(True)
         self.accepted.connect(lambda: on_accept(self.query()))
@@ -118,10 +123,11 @@ class QueryBuilder(QDialog):
         boxes = (each.currentIndexChanged for each in (self.saved_query, self.match, self.forms, self.part_of_speech))
         for signal in (*boxes, self.words.textChanged, self.near.textChanged, self.distance.valueChanged):
             signal.connect(self._update_preview)
+        self.grammar.changed.connect(self._update_preview)
         buttons = row(None, button("Cancel", self.reject), self.use_button)
         caption = label("The query, which you could also type:", "quiet")
-        self.setLayout(column(form, caption, self.preview, None, buttons, margin=MARGIN))
-        self.resize(520, 340)
+        self.setLayout(column(form, caption, self.preview, self.wording, None, buttons, margin=MARGIN))
+        self.resize(self.sizeHint().grownBy(QMargins(0, 0, 0, 2 * MARGIN)).expandedTo(QSize(520, 340)))
         self._update_preview()
 
     def query(self) -> str:
@@ -132,14 +138,20 @@ class QueryBuilder(QDialog):
         ]
         if saved := self.saved_query.currentData():
             alternatives = [saved]
+        features = self.grammar.feature_brackets()
+        relation = self.grammar.relation_condition()
+        if not alternatives and (features or relation):
+            alternatives = [f"{self.part_of_speech.currentData()}*"]
         near = list(map(literal_query, split_list(self.near.text())))
-        if not alternatives or not near:
+        if not alternatives or not (features or relation or near):
             return " OR ".join(alternatives)
-        operands = (f"({' OR '.join(operand)})" if len(operand) > 1 else operand[0] for operand in (alternatives, near))
-        return f" NEAR/{self.distance.value()} ".join(operands)
+        nearness = f"NEAR/{self.distance.value()} {any_of(near)}" if near else ""
+        return " ".join(filter(None, (any_of(alternatives) + features, relation, nearness)))
 
     def _update_preview(self) -> None:
         for control in (self.words, self.match, self.forms, self.part_of_speech):
             control.setEnabled(not self.saved_query.currentData())
         self.preview.setText(self.query())
+        has_grammar = self.grammar.feature_brackets() or self.grammar.relation_condition()
+        self.wording.setText(f"It finds {plain_wording(self.query())}." if has_grammar else "")
         self.use_button.setEnabled(bool(self.query()))

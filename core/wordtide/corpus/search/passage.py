@@ -1,6 +1,7 @@
 """The text around a hit, its date and its citation."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import regex
@@ -84,6 +85,24 @@ def excerpt(corpus: Corpus, token: int, length: int, reach: int, mark: str = "â€
     if len(after) > reach:
         after = f"{without_cut_word(after[: reach + 1])} {mark}"
     return before.lstrip(), word, after.rstrip()
+
+
+def partner_ranges(corpus: Corpus, parts: Parts, token: int, length: int, partners: Sequence[int]) -> list[range]:
+    """Return where some other words of a hit's sentence stand in its joined parts, if they do."""
+    before, word, _ = parts
+    text = "".join(parts)
+    ranges = []
+    for partner in partners:
+        written = corpus.store.around(partner, 0)[1].strip("-")
+        first = min(partner, token)
+        stretch = corpus.store.around(first, 0, max(partner + 1, token + length) - first)[1]
+        letters = len(_on_one_line(corpus, ("", stretch, ""))[1])
+        estimate = len(before + word) - letters if partner < token else len(before) + letters - len(written)
+        # The hyphens of parted words at either end can shift it a little.
+        starts = (estimate + shift for shift in (0, 1, -1, 2, -2) if estimate + shift >= 0)
+        if (start := next((each for each in starts if text.startswith(written, each)), None)) is not None:
+            ranges.append(range(start, start + len(written)))
+    return ranges
 
 
 def sentence(corpus: Corpus, token: int, length: int) -> Parts:

@@ -138,6 +138,11 @@ def literal_query(text: str) -> str:
     return text if is_plain else '"' + re.sub(f"[{_QUOTES}]", " ", text) + '"'
 
 
+def any_of(queries: Sequence[str]) -> str:
+    """Return some queries joined by OR, in brackets if there are several."""
+    return f"({' OR '.join(queries)})" if len(queries) > 1 else queries[0]
+
+
 class _Parser:
     """A recursive descent parser. OR binds most loosely, then NEAR and the relations, then a phrase."""
 
