@@ -11,7 +11,7 @@ from wordtide_app.features.corpus.wizards.prepare_words import PrepareWordsWizar
 CORPUS = Feature(
     StoredCorpus,
     "Corpora",
-    lambda corpus, project, commands: CorpusPage(corpus, project.path, commands),
+    lambda corpus, project, commands: CorpusPage(corpus, project, commands),
     Command(
         "import_texts",
         "Corpus",

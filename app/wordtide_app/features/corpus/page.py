@@ -1,7 +1,6 @@
 """A corpus: its documents in time, its words and its health."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QTabWidget, QWidget
@@ -13,11 +12,13 @@ from wordtide.corpus.report_lines import Finding
 from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.project.result import Result
+from wordtide.results.corpus.column_rules import applied_rules
 from wordtide.results.lineage import lineage_for_word
 from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
 from wordtide_app.features.corpus.documents import DocumentTable
 from wordtide_app.features.corpus.frequency_list import FrequencyList
+from wordtide_app.features.corpus.groups.view import GroupsView
 from wordtide_app.features.corpus.health import HealthView, findings_in_brief
 from wordtide_app.features.corpus.periods import PeriodsView
 from wordtide_app.features.corpus.phrases_and_spellings import PhrasesAndSpellings
@@ -42,10 +43,10 @@ class CorpusPage(Page):
 
     manual_page = "corpus"
 
-    def __init__(self, corpus: StoredCorpus, project_path: Path, commands: Commands) -> None:
+    def __init__(self, corpus: StoredCorpus, project: Project, commands: Commands) -> None:
         super().__init__()
         self._corpus = corpus
-        self._project_path = project_path
+        self._project_path = project.path
         documents = corpus.data.documents
         tokens = sum(document.tokens for document in documents)
         years = span_of(documents)
@@ -65,11 +66,15 @@ class CorpusPage(Page):
         add_tab(self.tabs, self.health, "Health report")
         self.suggestions = PhrasesAndSpellings(corpus, prepare)
         add_tab(self.tabs, self.suggestions, "Phrases and spellings")
+        self.groups = GroupsView(corpus, project.journal, self._revise)
+        add_tab(self.tabs, self.groups, "Groups")
         if years:
             self.periods = PeriodsView(corpus)
             self.periods.saved.connect(self.others_outdated)
             add_tab(self.tabs, self.periods, "Periods")
-        add_tab(self.tabs, recipe_table(corpus, _SETTINGS), "How it was made")
+        rules = ". ".join(f"{rule.column}: {rule.describe()}" for rule in applied_rules(corpus).values())
+        in_words = {"column rules": rules, "filled cells": ""}
+        add_tab(self.tabs, recipe_table(corpus, _SETTINGS, in_words), "How it was made")
         self._tab_when_ranking_began: int | None = None
         self._find_button = ActionButton("Find changes", commands["rank_at_once"])
         self._find_button.setToolTip("Rank the words by how much their use changed, and date each change")

@@ -13,7 +13,7 @@ from wordtide.results.corpus.query_notes import query_notes
 from wordtide.wording import join_and
 from wordtide_app.pages.concepts.savable_view import QueryView
 from wordtide_app.plots.chart import Chart
-from wordtide_app.plots.panel import PlotPanel
+from wordtide_app.plots.rows.panel import RowsPanel
 from wordtide_app.widgets.controls import dropdown
 from wordtide_app.widgets.layouts import row
 
@@ -46,7 +46,7 @@ class CurvesView(QueryView):
         options |= {f"Smooth over {2 * reach + 1}": reach for reach in (1, 2, 3, 5, 10)}
         self.smoothing = dropdown("Smoothing", options)
         self.smoothing.setToolTip("Each point pools so many periods")
-        self.plot = PlotPanel(self.title, [*tools, self.smoothing, None])
+        self.plot = RowsPanel(self.title, [*tools, self.smoothing, None])
         self.plot.mark_clicked.connect(self.open_point)
         self.curves: Curves | None = None
         self.query_row = row(self.query, self.scope, grow=self.query)

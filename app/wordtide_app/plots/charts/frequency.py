@@ -1,6 +1,8 @@
 """The charts of queries over time and by group: their curves, and a dot for each use."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -27,36 +29,31 @@ from wordtide.figures.figure import (
 from wordtide.wording import plural
 from wordtide_app.plots.chart import Chart, nearest_point
 from wordtide_app.plots.charts.common import CLICK_TO_READ, SPREAD_NOTE, join_sentences, with_scope
+from wordtide_app.plots.rows.group_values import group_rows
 
 _MAX_CURVES = 9
+_ROWS_HINT = "Point at a shade for its interval, or choose a few groups under “Only where…” to see curves."
 _MAX_DOTS = 6000
 _GOLDEN_RATIO = 0.618034
 """The fractional parts of its multiples spread evenly over 0 to 1, which gives a jitter that needs no seed."""
 
 
-def _series_names(
-    uses: np.ndarray, queries: Sequence[str], partition: Partition
-) -> tuple[dict[tuple[int, int], str], str]:
-    """Return the name of each (query, group) that is drawn, and a note if only the largest groups have room."""
-    sizes = uses.reshape(len(queries), *partition.shape).sum(axis=(0, 2))
-    groups = np.sort(np.argsort(-sizes, kind="stable")[: max(_MAX_CURVES // len(queries), 1)]).tolist()
+def _series_names(queries: Sequence[str], partition: Partition) -> dict[tuple[int, int], str]:
+    """Return the name of each (query, group)."""
     names = {}
     for row, query in enumerate(queries):
         prefix = query if len(queries) > 1 or not partition.by else ""
-        for group in groups:
-            names[row, group] = ", ".join(filter(None, (prefix, partition.groups[group])))
-    left_out = len(partition.groups) - len(groups)
-    note = f"{plural(left_out, 'smaller group')} not shown. Choose among them with Only where."
-    return names, note if left_out else ""
+        for group, name in enumerate(partition.groups):
+            names[row, group] = ", ".join(filter(None, (prefix, name)))
+    return names
 
 
-def _curves_note(curves: Curves, left_out_note: str) -> str:
+def _curves_note(curves: Curves, opening: str) -> str:
     partition = curves.partition
     unit = "years" if all(each.years and each.years.length == 1 for each in partition.periods) else "periods"
     return join_sentences(
-        f"{'Bands' if partition.is_dated else 'Lines'} are 95% intervals.",
+        opening,
         f"Each point pools {2 * curves.smoothing + 1} {unit}." if curves.smoothing and partition.is_dated else "",
-        left_out_note,
         SPREAD_NOTE if partition.is_spread else "",
     )
 
@@ -64,17 +61,23 @@ def _curves_note(curves: Curves, left_out_note: str) -> str:
 def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart:
     """Return a curve for each query in each group. Without dates, the groups stand along the x axis.
 
+    Where there are too many groups for that, each has a row.
     `method` names the paragraph that explains it in a report. A click gives query × number of cells + cell.
     """
     partition = curves.partition
     queries = list(curves.hits)
     period_count = len(partition.periods)
+    title = with_scope(title, partition)
+    names = _series_names(queries, partition)
+    if len(partition.groups) > 1 and len(names) > _MAX_CURVES and (partition.is_dated or period_count == 1):
+        rows, locate_in_rows = group_rows(title, y_label, curves, list(names.values()))
+        figure = replace(rows, note=_curves_note(curves, rows.note), method=method)
+        hint = _ROWS_HINT if partition.is_dated else ""
+        return Chart(figure, partial(_describe_point, curves), locate_in_rows, hint=hint)
     if partition.is_dated:
-        names, left_out_note = _series_names(curves.uses, queries, partition)
         series = {name: (row, np.arange(period_count) + group * period_count) for (row, group), name in names.items()}
         xs = [period_edges(partition.periods).mean(axis=1)] * len(series)
     else:
-        left_out_note = ""
         series = {query: (row, np.arange(partition.size)) for row, query in enumerate(queries)}
         xs = [np.arange(partition.size) + 0.6 * ((row + 0.5) / len(queries) - 0.5) for row in range(len(queries))]
 
@@ -99,8 +102,7 @@ def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart
     if curves.measure == "per_million":
         y_range = (0, padded_range(0, *in_view, margin=0.08)[1])
 
-    title = with_scope(title, partition)
-    note = _curves_note(curves, left_out_note)
+    note = _curves_note(curves, f"{'Bands' if partition.is_dated else 'Lines'} are 95% intervals.")
     table = curves.table()
     if partition.is_dated:
         figure = figure_over_periods(title, partition.periods, y_label, marks, table, y_range, note=note, method=method)
@@ -116,14 +118,15 @@ def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart
         index_of_nearest = nearest(point, pixel)
         return None if index_of_nearest is None else int(index_of_point[index_of_nearest])
 
-    def describe(index: int) -> str:
-        row, cell = divmod(index, partition.size)
-        value, low, high = (short_number(each[row, cell]) for each in (curves.value, curves.low, curves.high))
-        interval = f"95%: {low} to {high}" if np.isfinite(curves.low[row, cell]) else "one document, so no interval"
-        uses = plural(curves.uses[row, cell], "use")
-        return f"{queries[row]}, {partition.name(cell)}\n{value} ({interval})\n{uses}. {CLICK_TO_READ}"
+    return Chart(figure, partial(_describe_point, curves), locate)
 
-    return Chart(figure, describe, locate)
+
+def _describe_point(curves: Curves, index: int) -> str:
+    row, cell = divmod(index, curves.partition.size)
+    value, low, high = (short_number(each[row, cell]) for each in (curves.value, curves.low, curves.high))
+    interval = f"95%: {low} to {high}" if np.isfinite(curves.low[row, cell]) else "one document, so no interval"
+    uses = plural(curves.uses[row, cell], "use")
+    return f"{list(curves.hits)[row]}, {curves.partition.name(cell)}\n{value} ({interval})\n{uses}. {CLICK_TO_READ}"
 
 
 def dispersion_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Chart, list[tuple[str, int]]]:
@@ -136,7 +139,7 @@ def dispersion_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Ch
     hits = {query: each.counted(corpus) for query, each in hits.items()}
     cells = [partition.cell_of[corpus.document_of(each.starts)] for each in hits.values()]
     uses = np.array([np.bincount(use_cells[use_cells >= 0], minlength=partition.size) for use_cells in cells])
-    names, left_out_note = _series_names(uses, queries, partition)
+    names = _series_names(queries, partition)
     stride = 1 + int(uses.sum()) // _MAX_DOTS
     marks = []
     dots = []
@@ -147,7 +150,8 @@ def dispersion_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Ch
         first, end = corpus.token_ranges[documents].T
         depths = (ids - first) / (end - first)
         x = _positions_in_time(corpus, ids) if partition.is_dated else documents + 1.0
-        marks.append(line(x, -series - 0.08 - 0.84 * depths, series, width=0, size=4, strength=0.5))
+        ink = series if len(names) <= _MAX_CURVES else row
+        marks.append(line(x, -series - 0.08 - 0.84 * depths, ink, width=0, size=4, strength=0.5))
         for use, number, depth in zip(ids.tolist(), documents.tolist(), depths.tolist(), strict=True):
             document = corpus.documents[number]
             dots.append((queries[row], use))
@@ -166,7 +170,6 @@ def dispersion_chart(hits: Mapping[str, Hits], partition: Partition) -> tuple[Ch
         "In each row, documents run from top to bottom.",
         "The hits of one that is dated by a range are scattered over it." if has_ranges else "",
         f"One hit in {stride} is shown." if stride > 1 else "",
-        left_out_note,
     )
     figure = Figure(
         with_scope("Where the hits fall", partition),

@@ -43,6 +43,12 @@ def documents_before_rules(corpus: StoredCorpus) -> list[Document]:
     return without_filled_cells(with_dates_as_read(corpus.data.documents), _last_edit(corpus).get("filled_cells", {}))
 
 
+def documents_before_filling(corpus: StoredCorpus, column: str) -> list[Document]:
+    """Return a revision's documents without the values that the rule for one column gave."""
+    filled = _last_edit(corpus).get("filled_cells", {})
+    return without_filled_cells(corpus.data.documents, {column: filled.get(column, [])})
+
+
 class Reversal(NamedTuple):
     """What an undo or a redo would do."""
 
