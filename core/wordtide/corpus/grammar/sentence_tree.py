@@ -1,5 +1,6 @@
 """One sentence's tree as its file has it, with each word's lemma and morphology."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ def sentence_tree(store: TokenStore, token: int) -> list[TreeWord]:
     return words
 
 
-def depths(words: list[TreeWord]) -> list[int]:
+def depths(words: Sequence[TreeWord]) -> list[int]:
     """Return each word's number of steps below the root, which is 1 for a word with no head."""
     counted = []
     for word in words:
