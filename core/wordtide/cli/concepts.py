@@ -45,11 +45,17 @@ min_count_option = click.option("--min-count", metavar="N", default=1, help="Lea
 
 
 def _open_scope(
-    project: Path, default_periods: str | None, corpus: str | None, by: str | None, periods: str | None, where: Where
+    project: Path,
+    default_periods: str | None,
+    corpus: str | None,
+    by: str | None,
+    periods: str | None,
+    where: Where,
+    spread: bool = True,
 ) -> tuple[Definitions, Partition]:
     """Return a corpus's definitions, and its partition by the options of `scope_options`."""
     definitions = Project(project).corpus(corpus).definitions
-    partition = definitions.partition(periods or default_periods, by, where)
+    partition = definitions.partition(periods or default_periods, by, where, spread)
     print_notes(*partition.notes)
     return definitions, partition
 
@@ -115,7 +121,7 @@ def list_collocates(project: Path, query: str, window: int, side: str, min_count
 @click.option("--feature", "features", metavar="NAME", multiple=True, help="Only this: form, Voice, '>obj' and so on.")
 def list_grammar(project: Path, query: str, features: Sequence[str], **scope: Any) -> None:
     """Count a query's forms, features and partners in the trees, with 95% intervals that allow for its sources."""
-    definitions, partition = _open_scope(project, None, **scope)
+    definitions, partition = _open_scope(project, None, **scope, spread=False)
     profile = Profile({query: definitions.uses(query)}, partition)
     notes = query_notes(definitions, [query]) if len(profile.hits) else [f"“{query}” does not occur here."]
     print_notes(*notes)

@@ -29,6 +29,7 @@ THIN_SHARE = 0.2
 SKIPPED = "Skipped, with no text"
 UNDATED = "Left out, with no date"
 SPREAD_OUT = "Spread evenly over their years"
+PLACED = "Placed by their middle year"
 """The openings of notes, by which callers recognise them."""
 _MAX_CUMULATIVE_GAP = 0.25
 """The largest Kolmogorov–Smirnov distance between the dates of two groups' texts that gives no warning."""
@@ -240,7 +241,7 @@ def _cut_by_years(documents: dict[int, Document], spec: str, straddling: str) ->
         for index in indices:
             sizes[index] += tokens_by_date[date] * (date.share_in(ranges[index]) if straddling == SPREAD else 1)
 
-    crossing = {MIDPOINT: "Placed by their middle year", SPREAD: SPREAD_OUT}.get(straddling, "Left out")
+    crossing = {MIDPOINT: PLACED, SPREAD: SPREAD_OUT}.get(straddling, "Left out")
     remarks = {
         UNDATED: [number for number in documents if number not in dates],
         "Left out, outside every period": [number for number, date in dates.items() if not reached[date]],

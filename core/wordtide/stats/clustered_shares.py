@@ -52,11 +52,15 @@ def clustered_shares(counts: Any, sizes: np.ndarray, sample: np.ndarray) -> Clus
     excess = weighted_sum(squares, 1 / sizes) - share * count - variance * (clusters - 1)
     slope = variance * np.maximum(total - mean_size - clusters + 1, 0)
     correlation = _ratio((excess * varies).sum(axis=0), (slope * varies).sum(axis=0)).clip(0, 1)
-    pooled_effect = 1 + correlation * np.maximum(mean_size - 1, 0)
+    usual_variance = _ratio((variance * slope * varies).sum(axis=0), (slope * varies).sum(axis=0))
 
     scatter = weighted_sum(squares, ones) - 2 * share * weighted_sum(counts, sizes) + share**2 * mean_size * total
     own_effect = _ratio(scatter * varies, variance * (total - mean_size))
-    design_effect = np.maximum(pooled_effect, own_effect)
+
+    # Clusters differ in the odds, so the correlation is less in a sample where the outcome is surely much rarer.
+    most_even = np.clip(0.5, *wilson_interval(share, total / np.maximum(own_effect, 1)))
+    correlation = correlation * np.minimum(_ratio(most_even * (1 - most_even), usual_variance), 1)
+    design_effect = np.maximum(1 + correlation * np.maximum(mean_size - 1, 0), own_effect)
 
     freedom = max((total / mean_size - 1).sum(), 1)  # from Kish's effective number of clusters
     widening = (stdtrit(freedom, 0.975) / ndtri(0.975)) ** 2

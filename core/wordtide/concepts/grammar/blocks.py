@@ -18,7 +18,7 @@ PART_OF_SPEECH = "part_of_speech"
 class Block:
     """Some uses, each with one or more values, such as their forms, their cases or their objects.
 
-    `use` and `value` have an entry for each pair of a use and a value, and no pair comes twice.
+    `use` and `value` have an entry for each pair of a use and a value, in the order of the uses. None comes twice.
     """
 
     key: str

@@ -42,8 +42,7 @@ def syntax_blocks(corpus: Corpus, tokens: np.ndarray) -> Iterator[Block]:
     keys = [
         "|".join(sorted({base_relation(each) for each in relations if relation_name(each) == role})) for role in roles
     ]
-    distinct = np.unique(tokens)
-    below, above = corpus.dependencies.dependents_of(distinct), corpus.dependencies.heads_of(distinct)
+    below, above = corpus.dependencies.edges_at(np.unique(tokens))
     dependents = _pairs(tokens, below.heads, below.dependents, below.links, role_of[below.relations])
     heads = _pairs(tokens, above.dependents, above.heads, above.links, role_of[above.relations])
     blocks = []
@@ -67,7 +66,7 @@ def syntax_blocks(corpus: Corpus, tokens: np.ndarray) -> Iterator[Block]:
     blocks += _link_blocks(corpus, dependents, heads)
     for key, title, base, pairs in (
         ("<", "Its role", "uses that depend on a word", heads),
-        (">", "Roles of its dependents", "uses that have a dependent", dependents),
+        (">", "Its dependents", "uses that have a dependent", dependents),
     ):
         blocks.append(_block(key, title, base, keys, roles, pairs.use, pairs.role))
     yield from (block for block in blocks if len(block.use))

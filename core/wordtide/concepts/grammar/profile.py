@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from wordtide.corpus.partition import CELL_COLUMNS, Partition
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.settings import unknown_name_error
 from wordtide.stats.clustered_shares import ClusteredShares, clustered_shares
-from wordtide.table import Row, Table, as_count
+from wordtide.table import Row, Table
 from wordtide.uses.groupings import AUTHOR, DOCUMENT, groupings
 from wordtide.uses.sources import detect_source_groupings, source_numbers
 
@@ -62,13 +62,13 @@ class BlockShares:
         for at in zip(samples.tolist(), chosen[ranks].tolist(), strict=True):
             sample, value = at
             cell, subject = self.samples[sample]
-            figures = as_count(count[at]), float(share[at]), float(low[at]), float(high[at])
+            figures = int(count[at]), float(share[at]), float(low[at]), float(high[at])
             row = (
                 block.key,
                 block.values[value],
                 *places[cell],
                 *figures,
-                as_count(total[sample]),
+                int(total[sample]),
                 int(sources[sample]),
             )
             rows.append((subjects[subject], *row) if is_comparison else row)
@@ -76,15 +76,20 @@ class BlockShares:
 
 
 class Profile:
-    """The blocks of the uses of one or more subjects. A phrase has the features and partners of its first word."""
+    """The blocks of the uses of one or more subjects. A phrase has the features and partners of its first word.
+
+    Each document lies whole in one cell, so that a count is a number of passages. Make the partition without `spread`.
+    """
 
     def __init__(self, subjects: Mapping[str, Hits], partition: Partition) -> None:
         corpus = partition.corpus
         self.subjects = subjects
         self.partition = partition
         hits = union(list(subjects.values())).counted(corpus)
+        hits = Hits(hits.starts, hits.lengths)  # without the partners that the queries found
         self.hits = hits[partition.cell_of[corpus.document_of(hits.starts)] >= 0]
         self._documents = corpus.document_of(self.hits.starts)
+        self._cells = partition.cell_of[self._documents]
         self._is_of_subject = np.array([_is_among(self.hits, each) for each in subjects.values()])
 
     @property
@@ -139,7 +144,7 @@ class Profile:
         if block.is_paradigm:
             return np.arange(len(block.values))
         shares = np.zeros(len(block.values))
-        group = self.partition.cell_of[self._documents] // len(self.partition.periods)
+        group = self._cells // len(self.partition.periods)
         sides = self._is_of_subject
         if len(self.partition.groups) == 2:
             sides = np.vstack([sides & (group == 0), sides & (group == 1)])
@@ -161,35 +166,27 @@ class Profile:
 
     def shares(self, block: Block, pooled: bool = False) -> BlockShares:
         """Return a block's shares in each cell or, if `pooled`, in all cells together."""
-        from scipy.sparse import csr_array, vstack
+        from scipy.sparse import csr_array
 
-        weights = self.partition.weights.tocoo()
-        source_of = self.sources[0]
-        cells = np.zeros(weights.nnz, np.int64) if pooled else weights.row.astype(np.int64)
-        # A cluster is one source in one cell.
-        keys, cluster = np.unique(cells * len(source_of) + source_of[weights.col], return_inverse=True)
-        by_document = csr_array((weights.data, (cluster, weights.col)), shape=(len(keys), len(source_of)))
         values = csr_array((np.ones(len(block.use)), (block.use, block.value)), (len(self.hits), len(block.values)))
-        in_base = np.diff(values.indptr) > 0
-        by_use = [
-            by_document @ indicator_matrix(np.where(is_own & in_base, self._documents, -1), len(source_of))
-            for is_own in self._is_of_subject
-        ]
-        membership = vstack(by_use, format="csr")  # (subjects × clusters) × uses
-        sizes = np.asarray(membership.sum(axis=1)).ravel()
-        kept = np.flatnonzero(sizes)
-        subject, cluster = np.divmod(kept, len(keys))
-        sample_keys, sample = np.unique(keys[cluster] // len(source_of) * len(by_use) + subject, return_inverse=True)
-        samples = [Sample(*divmod(key, len(by_use))) for key in sample_keys.tolist()]
-        if pooled:
-            samples = [each._replace(cell=ALL_CELLS) for each in samples]
-        return BlockShares(self, block, samples, clustered_shares(membership[kept] @ values, sizes[kept], sample))
+        subject, index = np.nonzero(self._is_of_subject[:, block.base_uses])
+        use = block.base_uses[index]
+        cell = np.full(len(use), ALL_CELLS) if pooled else self._cells[use]
+        source_of = self.sources[0]
+        # A cluster is one source in one sample.
+        keys = (cell * len(self.subjects) + subject) * len(source_of) + source_of[self._documents[use]]
+        cluster_keys, cluster, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        sample_keys, sample = np.unique(cluster_keys // len(source_of), return_inverse=True)
+        samples = [Sample(*divmod(key, len(self.subjects))) for key in sample_keys.tolist()]
+        counts = indicator_matrix(cluster, len(sizes)) @ values[use]
+        return BlockShares(self, block, samples, clustered_shares(counts, sizes, sample))
 
-    def weights(self, sample: Sample) -> np.ndarray:
-        """Return how much each use counts in a sample. One from a text dated by a range may count in part."""
-        weights: Any = self.partition.weights
-        by_document = (weights if sample.cell == ALL_CELLS else weights[[sample.cell]]).sum(axis=0)
-        return np.asarray(by_document[self._documents] * self._is_of_subject[sample.subject])
+    def uses_with(self, block: Block, value: int, sample: Sample) -> Hits:
+        """Return the uses that one share counts, with their partners if the block has any."""
+        is_in_sample = self._is_of_subject[sample.subject] & ((self._cells == sample.cell) | (sample.cell == ALL_CELLS))
+        pairs = np.flatnonzero((block.value == value) & is_in_sample[block.use])
+        hits = self.hits[block.use[pairs]]
+        return hits if block.partners is None else hits.with_partners(hits.starts, block.partners[pairs])
 
     def name_parts(self, sample: Sample) -> list[str]:
         """Return what tells a sample from the others: its group, its period and its subject."""

@@ -184,8 +184,8 @@ class StoredCorpus(Result[CorpusRecipe]):
         features: Queries = (),
     ) -> Table:
         """Return the shares of a query's forms, features and partners in the trees, or only of such as “Voice”."""
-        profile = Profile({query: self.definitions.uses(query)}, self.definitions.partition(periods, by, where))
-        return profile.table(split_list(features))
+        partition = self.definitions.partition(periods, by, where, spread=False)
+        return Profile({query: self.definitions.uses(query)}, partition).table(split_list(features))
 
     def keywords(
         self, where: Where, *, against: Where | None = None, periods: str | None = None, min_count: int = 1

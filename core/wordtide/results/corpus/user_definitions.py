@@ -55,7 +55,9 @@ class Definitions:
         self.texts = CorpusTexts(project, corpus, hashes)
         self._sense_entries = SenseEntries(project, self.texts)
         self._cached_senses = lru_cache(3)(self._load_senses)
-        self._partition = lru_cache(8)(lambda periods, by, where: partition(corpus, periods, by, json.loads(where)))
+        self._partition = lru_cache(8)(
+            lambda periods, by, where, spread: partition(corpus, periods, by, json.loads(where), spread=spread)
+        )
         self._in_progress = threading.local()
 
     def warm_caches(self) -> None:
@@ -71,9 +73,11 @@ class Definitions:
         document_term_matrix(corpus)
         import_module("scipy.cluster.vq")
 
-    def partition(self, periods: str | None = None, by: str | None = None, where: Where | None = None) -> Partition:
+    def partition(
+        self, periods: str | None = None, by: str | None = None, where: Where | None = None, spread: bool = True
+    ) -> Partition:
         """Return the documents' division into periods and groups. The last few are cached."""
-        return self._partition(self.resolve_periods(periods), by, json.dumps(where or {}))
+        return self._partition(self.resolve_periods(periods), by, json.dumps(where or {}), spread)
 
     def resolve_periods(self, periods: str | None) -> str | None:
         """Return `periods`, with NAMED replaced by the corpus's own periods, or by None if it has no dates."""

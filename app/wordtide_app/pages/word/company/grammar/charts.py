@@ -33,7 +33,7 @@ from wordtide_app.pages.word.company.grammar.wording import (
     share_title,
 )
 from wordtide_app.plots.chart import Chart, nearest_point
-from wordtide_app.plots.charts.common import CLICK_TO_READ, SPREAD_NOTE, join_sentences, with_scope
+from wordtide_app.plots.charts.common import CLICK_TO_READ, join_sentences, with_scope
 
 _METHOD = "grammar"
 _MOST_PANELS = 12
@@ -44,13 +44,13 @@ _FEW_USES = 20
 """A sample with fewer has no say in a chart's scale, unless all are that small."""
 
 
-def bar_scale(shares: BlockShares, values: Sequence[int]) -> float:
-    """Return the share that fills a bar's room. It holds the shares and most intervals, but of no tiny sample."""
+def value_scales(shares: BlockShares) -> np.ndarray:
+    """Return for each value the share that should fill a bar's room. It holds most intervals, and no tiny sample."""
     _, share, _, high, total, sources = shares.estimates
     is_large = total >= min(_FEW_USES, total.max())
-    highs = np.where(sources[:, None] > 1, high, share)[is_large][:, values].max(axis=1, initial=0)
-    needed = max(share[is_large][:, values].max(initial=0), np.median(highs))
-    return float(min(np.ceil(needed * 105) / 100, 1)) or 1.0
+    highs = np.where(sources[:, None] > 1, high, share)[is_large]
+    needed = np.maximum(share[is_large].max(axis=0), np.median(highs, axis=0))
+    return np.asarray((np.ceil(needed * 110) / 100).clip(0.01, 1))
 
 
 def _title(shares: BlockShares) -> str:
@@ -64,7 +64,6 @@ def _note(shares: BlockShares, intervals: str, *more: str) -> str:
         f"{intervals} are 95% intervals, which allow for differences between {noun}s.",
         f"There is none where all uses are from one {noun}." if (shares.estimates.clusters == 1).any() else "",
         *more,
-        SPREAD_NOTE if shares.profile.partition.is_spread else "",
     )
 
 
@@ -80,7 +79,7 @@ def share_bars_chart(shares: BlockShares, values: Sequence[int]) -> Chart:
     """Return a panel for each sample, with a bar for each of these values."""
     _, share, low, high, total, sources = shares.estimates
     samples = np.sort(np.argsort(-total, kind="stable")[:_MOST_PANELS]).tolist()
-    scale = bar_scale(shares, values)
+    scale = value_scales(shares)[values].max()
     rows = -np.arange(len(values))
     marks: list[Mark] = []
     for panel, sample in enumerate(samples):
@@ -92,7 +91,7 @@ def share_bars_chart(shares: BlockShares, values: Sequence[int]) -> Chart:
         if sources[sample] > 1:
             marks.append(strokes(start, rows - 0.24, last, rows - 0.24, TEXT, width=1))
         texts = [share_and_count(shares, sample, value) for value in values]
-        marks.append(labels([panel + _PANEL_WIDTH / 2] * len(values), rows + 0.2, texts, placing="inside"))
+        marks.append(labels([panel] * len(values), rows + 0.2, texts, placing="close"))
     y_range = (0.4 - len(values), 0.6)
     panels = np.arange(len(samples))
     marks.append(strokes(panels, y_range[0], panels, y_range[1], QUIET, width=1))
@@ -160,7 +159,7 @@ def share_curves_chart(shares: BlockShares, values: Sequence[int]) -> Chart:
         f"% of the {shares.block.base}",
         marks,
         shares.table(values),
-        (0, 102 * max(bar_scale(shares, values), share[:, values].max())),
+        (0, 102 * max(value_scales(shares)[values].max(), share[:, values].max())),
         note=_note(shares, "Bands", f"{plural(left_out, 'more curve')} not shown." if left_out else ""),
         method=_METHOD,
     )

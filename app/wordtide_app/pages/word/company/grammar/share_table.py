@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QTableView, QWidget
 
 from wordtide import Table
 from wordtide.concepts.grammar.profile import BlockShares
-from wordtide_app.pages.word.company.grammar.charts import bar_scale
+from wordtide_app.pages.word.company.grammar.charts import value_scales
 from wordtide_app.pages.word.company.grammar.wording import (
     describe_share,
     sample_heading,
@@ -42,6 +42,45 @@ class _IntervalBar(QStyledItemDelegate):
             painter.fillRect(QRectF(share - 1, top - 1, 2, _BAR_PIXELS + 2), QColor(colours().accent))
 
 
+class _FrozenColumn(QTableView):
+    """Lies over a table's first column while that is scrolled sideways, so that the rows keep their names."""
+
+    def __init__(self, table: QTableView) -> None:
+        super().__init__(table, showGrid=False, wordWrap=False)
+        self._table = table
+        self.setModel(table.model())
+        self.setSelectionModel(table.selectionModel())
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(table.verticalHeader().defaultSectionSize())
+        self.activated.connect(table.activated)
+        self.verticalScrollBar().valueChanged.connect(self._scroll_table)
+        for scroll_bar in (table.horizontalScrollBar(), table.verticalScrollBar()):
+            scroll_bar.valueChanged.connect(self._follow_table)
+        table.viewport().installEventFilter(self)
+        self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and watched is not self.viewport():
+            self._follow_table()
+        return super().eventFilter(watched, event)
+
+    def _scroll_table(self, row: int) -> None:
+        if self.underMouse():
+            self._table.verticalScrollBar().setValue(row)
+
+    def _follow_table(self) -> None:
+        table = self._table
+        self.setVisible(table.horizontalScrollBar().value() > 0)
+        self.setColumnWidth(0, table.columnWidth(0))
+        self.horizontalHeader().setFixedHeight(table.horizontalHeader().height())
+        frame = 2 * self.frameWidth()
+        self.resize(table.columnWidth(0) + frame, table.horizontalHeader().height() + table.viewport().height() + frame)
+        self.verticalScrollBar().setValue(table.verticalScrollBar().value())
+
+
 class ShareTable(DataTable):
     """The shares of a block's values. A source row is a value's index, and rows can be ticked."""
 
@@ -53,7 +92,8 @@ class ShareTable(DataTable):
         super().__init__("Grammar", tools=[self.legend, *tools])
         self._columns: dict[str, tuple[BlockShares, int]] = {}
         """The shares and the sample of each column but the first, by its key."""
-        self._full_width_share = 1.0
+        self._bar_scales = np.empty(0)
+        """For each value, the share that fills a cell's width."""
         self.bar.setStretchFactor(self.legend, 1000)
         self.count.hide()
         self.note = label(role="quiet")
@@ -65,6 +105,7 @@ class ShareTable(DataTable):
         self.view.setItemDelegate(_IntervalBar(self))
         self.view.setSelectionBehavior(self.view.SelectionBehavior.SelectItems)
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
+        _FrozenColumn(self.view)
         self.view.clicked.connect(self._click)
         self.activated.connect(self._activate)
 
@@ -73,8 +114,8 @@ class ShareTable(DataTable):
         block = parts[0].block
         samples = [(part, sample) for part in parts for sample in range(len(part.samples))]
         self._columns = {str(number): each for number, each in enumerate(samples, 1)}
-        self._full_width_share = 1 if block.is_paradigm else bar_scale(parts[-1], order)
-        self.legend.setText(f"Shares of the {block.base}, with their counts. Bars are 95% intervals.")
+        self._bar_scales = np.ones(len(block.values)) if block.is_paradigm else value_scales(parts[-1])
+        self.legend.setText(f"Shares of the {block.base}. Bars are 95% intervals.")
         columns = [Column(_NAME, block.title, 130, help="Tick the rows that you want in the figure.")]
         columns += [self._share_column(key, *each) for key, each in self._columns.items()]
         shares = np.vstack([part.estimates.share for part in parts])
@@ -112,12 +153,12 @@ class ShareTable(DataTable):
         count, share, low, high, _, sources = shares.estimates
         at = sample, value
         if role == Qt.ItemDataRole.DisplayRole:
-            return share_and_count(shares, *at) if count[at] else "–"
+            return share_and_count(shares, *at)
         if role == Qt.ItemDataRole.ToolTipRole:
             advice = CLICK_TO_READ if count[at] else ""
             return tooltip(f"{share_title(shares, *at)}\n{describe_share(shares, *at)} {advice}")
         if role == _INTERVAL and count[at] and sources[sample] > 1:
-            return [min(float(each[at]) / self._full_width_share, 1) for each in (low, share, high)]
+            return [min(float(each[at]) / self._bar_scales[value], 1) for each in (low, share, high)]
         return None
 
     def _word(self, value: int) -> str:

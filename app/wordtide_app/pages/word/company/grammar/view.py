@@ -13,24 +13,31 @@ from wordtide.concepts.grammar.blocks import Block
 from wordtide.concepts.grammar.partners import function_word_mask, typicality
 from wordtide.concepts.grammar.profile import BlockShares, Profile
 from wordtide.corpus.partition import NAMED, beside_the_rest, describe_selection
+from wordtide.corpus.periods import PLACED
 from wordtide.corpus.search.syntax import split_list
 from wordtide.results.corpus.query_notes import query_notes
 from wordtide_app.background import BackgroundTask
+from wordtide_app.formatting import column_title
 from wordtide_app.pages.concepts.savable_view import QueryView
 from wordtide_app.pages.reading.passage_model import Passages, Tag
 from wordtide_app.pages.word.company.grammar.block_list import BlockList, BlockSummary
 from wordtide_app.pages.word.company.grammar.charts import share_bars_chart, share_curves_chart
 from wordtide_app.pages.word.company.grammar.share_table import ShareTable
-from wordtide_app.pages.word.company.grammar.wording import describe_share, percent, share_title
-from wordtide_app.plots.charts.common import SPREAD_NOTE, join_sentences
+from wordtide_app.pages.word.company.grammar.wording import describe_share, share_title
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.widgets.controls import dropdown, label, tooltip
 from wordtide_app.widgets.layouts import panel, row
 from wordtide_app.widgets.lazy_view import WORKING
 
 _EXAMPLES = 4
+_LEAST_CONTENT_SHARE = 0.05
 _ROWS_IN_A_FIGURE = {"bars": 8, "curves": 4}
-_ORDERS = {"Commonest first": "count", "Most typical first": "typicality", "With function words": "all"}
+_ORDERS = {
+    "Commonest first": "count",
+    "Top of each column": "columns",
+    "Most typical first": "typicality",
+    "With function words": "all",
+}
 _ORDER_HELP = "A typical partner keeps to this word, and is rare elsewhere (logDice). Those seen once come last."
 _REST_HELP = "Choose some texts with Only where, such as all kinds of verse, and set them beside all the others."
 
@@ -41,7 +48,7 @@ class _Sketch(NamedTuple):
     profile: Profile
     summaries: list[BlockSummary]
     notes: list[str]
-    figure_notes: list[str]
+    footnotes: list[str]
 
 
 class _Answer(NamedTuple):
@@ -52,20 +59,29 @@ class _Answer(NamedTuple):
     notes: list[str]
 
 
-def _ordered_values(profile: Profile, block: Block, order: str) -> list[int]:
-    """Return the values to list, in one of the _ORDERS."""
+def _listed_values(profile: Profile, block: Block, order: str) -> list[int]:
+    """Return the values to list, in one of the _ORDERS. Function words stay where there is hardly anything else."""
     corpus = profile.partition.corpus
     values = profile.order(block)
     if block.partners is not None and order != "all":
         if order == "typicality":
             values = np.lexsort((-typicality(corpus, block), block.counts == 1))
         content_words = values[~function_word_mask(corpus, block)[values]]
-        values = content_words if len(content_words) else values
+        if block.counts[content_words].sum() >= _LEAST_CONTENT_SHARE * len(block.use):
+            values = content_words
     return list(values.tolist())
 
 
+def _by_best_rank(shares: BlockShares, values: list[int]) -> list[int]:
+    """Return each sample's commonest value first, then each one's second, and so on. One use gives no rank."""
+    counts = shares.estimates.count[:, values]
+    ranks = np.argsort(np.argsort(-counts, axis=1, kind="stable"), axis=1)
+    best_ranks = np.where(counts > 1, ranks, len(values)).min(axis=0)
+    return [values[index] for index in np.argsort(best_ranks, kind="stable").tolist()]
+
+
 def _summary(profile: Profile, block: Block) -> BlockSummary:
-    values = np.argsort(-block.counts) if block.is_paradigm else _ordered_values(profile, block, "count")
+    values = np.argsort(-block.counts) if block.is_paradigm else _listed_values(profile, block, "count")
     examples = [block.names[value] for value in values[:_EXAMPLES]]
     return BlockSummary(block.key, block.title, block.base, len(block.base_uses), examples)
 
@@ -75,9 +91,9 @@ def _make_sketch(corpus: StoredCorpus, queries: Sequence[str], scope: Mapping[st
     definitions = corpus.definitions
     subjects = {query: definitions.uses(query) for query in queries}
     if with_rest:
-        partition = beside_the_rest(definitions.partition(scope["periods"], scope["by"]), scope["where"])
+        partition = beside_the_rest(definitions.partition(scope["periods"], scope["by"], spread=False), scope["where"])
     else:
-        partition = definitions.partition(**scope)
+        partition = definitions.partition(**scope, spread=False)
     profile = Profile(subjects, partition)
     if not len(profile.hits):
         raise WordtideError(f"“{queries[0]}” does not occur here.")
@@ -85,26 +101,24 @@ def _make_sketch(corpus: StoredCorpus, queries: Sequence[str], scope: Mapping[st
     notes = [f"“{query}” does not occur here." for query, count in use_counts if not count]
     if profile.hits.lengths.max() > 1 and len(profile.blocks) > 1:
         notes.append("A phrase is given the features and partners of its first word.")
-    of_rest = [f"The chosen texts are those with {describe_selection(scope['where'])}."] if with_rest else []
+    notes += [note for note in partition.notes if not note.startswith(PLACED)]
+    footnotes = [note for note in partition.notes if note.startswith(PLACED)]
+    if with_rest:
+        where = {column_title(name): values for name, values in scope["where"].items()}
+        footnotes.append(f"The chosen texts have {describe_selection(where)}.")
     summaries = [_summary(profile, block) for block in profile.blocks.values()]
-    return _Sketch(profile, summaries, [*notes, *partition.notes], of_rest)
+    return _Sketch(profile, summaries, notes, footnotes)
 
 
 def _passages(shares: BlockShares, sample: int, value: int, title: str) -> Passages:
-    """Return the passages that one share counts, each tagged with its partner and any weight below 1."""
-    profile = shares.profile
-    block = shares.block
-    weights = profile.weights(shares.samples[sample])
-    pairs = np.flatnonzero((block.value == value) & (weights[block.use] > 0))
-    pairs = pairs[np.argsort(block.use[pairs])]
-    store = profile.partition.corpus.store
+    """Return the passages that one share counts. Each is tagged with any partner, which may stand out of sight."""
+    hits = shares.profile.uses_with(shares.block, value, shares.samples[sample])
+    store = shares.profile.partition.corpus.store
 
     def tag(row: int) -> Tag:
-        partner = "" if block.partners is None else store.around(int(block.partners[pairs[row]]), 0)[1]
-        weight = weights[block.use[pairs[row]]]
-        return Tag(", ".join(filter(None, (partner, f"counts {percent(weight)} here" if weight < 0.9999 else ""))))
+        return Tag(", ".join(store.around(token, 0)[1] for token in hits.partners_of(int(hits.starts[row]))))
 
-    return Passages(title, profile.hits[block.use[pairs]], tag=tag)
+    return Passages(title, hits, tag=None if hits.partners is None else tag)
 
 
 class GrammarView(QueryView):
@@ -120,7 +134,7 @@ class GrammarView(QueryView):
         """The key of the block that was asked for, if any was."""
         self._ticked: list[str] = []
         self._answer: _Answer | None = None
-        self._query_notes: list[str] = []
+        self._footnotes: list[str] = []
         self._noting = BackgroundTask(self, self._show_query_notes, self.notice.show_error)
         self._cached_sketch = lru_cache(1)(lambda arguments: _make_sketch(corpus, *loads(arguments)))
         self.rest = dropdown("The other texts", {"Without the rest": False, "Beside the rest": True})
@@ -186,9 +200,15 @@ class GrammarView(QueryView):
             try:
                 block = profile.block(key) if key else block
             except WordtideError:
-                notes.append(f"These uses have nothing under what you chose before, so this shows “{block.title}”.")
-            shares = [profile.shares(block, pooled=True)] if profile.partition.size > 1 else []
-            return _Answer(sketch, [*shares, profile.shares(block)], _ordered_values(profile, block, order), notes)
+                notes.append(
+                    f"These uses have nothing under the heading that you chose, so this shows “{block.title}”."
+                )
+            shares = profile.shares(block)
+            values = _listed_values(profile, block, order)
+            if order == "columns" and block.partners is not None:
+                values = _by_best_rank(shares, values)
+            pooled = [profile.shares(block, pooled=True)] if len({each.cell for each in shares.samples}) > 1 else []
+            return _Answer(sketch, [*pooled, shares], values, notes)
 
         return work
 
@@ -196,7 +216,6 @@ class GrammarView(QueryView):
         super().show_nothing(reason)
         self._answer = None
         self._noting.discard()
-        self._query_notes = []
         self.table.show_nothing(reason)
         self.plot.show_nothing(reason)
         if reason != WORKING:
@@ -213,15 +232,16 @@ class GrammarView(QueryView):
         self.table.model.ticked = {number for number, value in enumerate(block.values) if value in self._ticked}
         self.table.show_shares(answer.shares, answer.order)
         self._stack.setCurrentWidget(self.table if self.shape.currentData() == "table" else self.plot)
+        without_function_words = ["Function words are left out."] if len(answer.order) < len(block.values) else []
+        self._footnotes = [*without_function_words, *answer.sketch.footnotes]
+        self.table.note.setText(" ".join(self._footnotes))
         # The first search for other accents takes seconds in a large corpus, and the table does not wait for it.
         self._noting.submit(partial(query_notes, self.corpus.definitions, list(answer.sketch.profile.subjects)))
 
     def _show_query_notes(self, notes: list[str]) -> None:
-        assert self._answer
-        self._query_notes = notes
-        is_spread = self._answer.sketch.profile.partition.is_spread
-        self.table.note.setText(join_sentences(*notes, SPREAD_NOTE if is_spread else ""))
         if notes:
+            self._footnotes += notes
+            self.table.note.setText(" ".join(self._footnotes))
             self._draw()
 
     def _read_ticks(self) -> None:
@@ -246,7 +266,7 @@ class GrammarView(QueryView):
             self.plot.show_nothing("Curves need several periods. Choose some, or show this as bars.")
         else:
             chart = (share_bars_chart if shape == "bars" else share_curves_chart)(shares, values)
-            self.plot.show_chart(chart.with_notes([*self._answer.sketch.figure_notes, *self._query_notes]))
+            self.plot.show_chart(chart.with_notes(self._footnotes))
 
     def _show_mark_passages(self, index: int) -> None:
         assert self._answer

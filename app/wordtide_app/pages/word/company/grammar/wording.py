@@ -19,9 +19,9 @@ def percent(share: float) -> str:
 
 
 def share_and_count(shares: BlockShares, sample: int, value: int) -> str:
-    """Return a text such as “12% (34)”."""
-    estimates = shares.estimates
-    return f"{percent(estimates.share[sample, value])} ({format_count(estimates.count[sample, value])})"
+    """Return a text such as “12% (34)”, or a dash for none."""
+    count = shares.estimates.count[sample, value]
+    return f"{percent(shares.estimates.share[sample, value])} ({format_count(count)})" if count else "–"
 
 
 def sample_heading(shares: BlockShares, sample: int) -> str:
