@@ -118,9 +118,12 @@ class PermutationTest:
     Call `add_word` once for each word that can be tested, on any thread, and then `finish`.
     """
 
-    def __init__(self, word_ids: np.ndarray, seed: int) -> None:
+    def __init__(self, word_ids: np.ndarray, seed: int, screened_out: int = 0, target_q: float = STRONG_Q) -> None:
+        """`screened_out` counts further hypotheses, which have a p-value of 1. Shuffling stops below `target_q`."""
         self._word_ids = word_ids
         self._seed = seed
+        self._screened_out = screened_out
+        self._target_q = target_q
         self.statistic = np.full(len(word_ids), np.nan)
         self.shuffles = np.zeros(len(word_ids), np.int64)
         self.reached = np.zeros(len(word_ids), np.int64)
@@ -162,13 +165,17 @@ class PermutationTest:
         progress.update(1)
         return self._p_values()
 
+    def q_values(self) -> np.ndarray:
+        """Return each word's q-value so far, among all hypotheses, or NaN if it was not tested."""
+        return q_values(np.append(self._p_values(), np.ones(self._screened_out)))[: len(self._word_ids)]
+
     def _p_values(self) -> np.ndarray:
         stopped_early = self.reached / np.maximum(self.shuffles, 1)
         p = np.where(self.reached < ENOUGH_REACHED, (self.reached + 1) / (self.shuffles + 1), stopped_early)
         return np.where(self.shuffles > 0, p, np.nan)
 
     def _undecided_rows(self) -> list[int]:
-        # With this many shuffles, a word can reach q < .01 even if no other has changed.
-        max_shuffles = np.count_nonzero(self.shuffles) / STRONG_Q
+        # With this many shuffles, a word can reach the target even if no other has changed.
+        max_shuffles = (np.count_nonzero(self.shuffles) + self._screened_out) / self._target_q
         is_unfinished = (self.reached < ENOUGH_REACHED) & (self.shuffles < max_shuffles)
-        return np.flatnonzero(is_unfinished & (q_values(self._p_values()) >= STRONG_Q)).tolist()
+        return np.flatnonzero(is_unfinished & (self.q_values() >= self._target_q)).tolist()

@@ -5,6 +5,7 @@ cached in the user's cache folder. Word ids descend by count, so the first n ids
 """
 
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -37,7 +38,7 @@ _BLOCKS_AT_ONCE = 128
 _COUNTING_THREADS = 2  # each holds 100 MB
 _SINGULAR_VALUE_POWER = 0.75
 _LEAST_TOKENS_TO_CACHE = 500_000
-_MOST_CACHED_SPACES = 20
+_MOST_CACHED_ARRAYS = 40
 _CACHE_VERSION = b"3"
 
 
@@ -76,7 +77,7 @@ class SharedSpace:
 def shared_space(corpus: Corpus) -> SharedSpace:
     """Return the corpus's space, which is learnt once."""
     counts = corpus.lexicon.counts
-    stacked = _learn_with_cache(corpus) if counts.sum() > _LEAST_TOKENS_TO_CACHE else learn_space(corpus)
+    stacked = cached_array(corpus, _CACHE_VERSION, learn_space)
     singular_values, a_la_carte, projections = np.split(stacked, [1, 1 + DIMENSIONS])
     frequency = counts[: len(projections)] / counts.sum()
     return SharedSpace(projections, singular_values[0], a_la_carte, frequency, _common_words(counts))
@@ -91,9 +92,11 @@ def _common_words(counts: np.ndarray) -> int:
     return int(np.clip(np.count_nonzero(counts >= min_count), 1, 15_000))
 
 
-def _learn_with_cache(corpus: Corpus) -> np.ndarray:
-    """Return what `learn_space` does, through a cache in the user's cache folder."""
-    digest = hashlib.sha256(_CACHE_VERSION)
+def cached_array(corpus: Corpus, key: bytes, learn: Callable[[Corpus], np.ndarray]) -> np.ndarray:
+    """Return what `learn` does. For a large corpus it is kept in the user's cache folder, under `key`."""
+    if corpus.lexicon.counts.sum() <= _LEAST_TOKENS_TO_CACHE:
+        return learn(corpus)
+    digest = hashlib.sha256(key)
     sampled_forms = read_at(corpus.store.forms, np.arange(0, len(corpus.store.forms), 997))
     for array in (corpus.lexicon.counts, corpus.lexicon.word_of_form, sampled_forms, corpus.uncounted.ranges):
         digest.update(array.tobytes())
@@ -101,14 +104,14 @@ def _learn_with_cache(corpus: Corpus) -> np.ndarray:
     path = folder / f"{digest.hexdigest()[:24]}.npy"
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(path, allow_pickle=False))
-    stacked = learn_space(corpus)
+    learnt = learn(corpus)
     with suppress(OSError, WordtideError):  # without a cache it is only slower next time
         folder.mkdir(parents=True, exist_ok=True)
-        for old in sorted(folder.glob("*.npy"), key=lambda file: -file.stat().st_mtime)[_MOST_CACHED_SPACES:]:
+        for old in sorted(folder.glob("*.npy"), key=lambda file: -file.stat().st_mtime)[_MOST_CACHED_ARRAYS:]:
             old.unlink()
         with atomic_write(path) as draft:
-            save_array(draft, stacked)
-    return stacked
+            save_array(draft, learnt)
+    return learnt
 
 
 def learn_space(corpus: Corpus) -> np.ndarray:

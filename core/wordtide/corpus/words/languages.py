@@ -26,6 +26,8 @@ class Language:
     lemmas_are_common: bool = False
     forms_of_address: Sequence[str] = ()
     clitics: Sequence[str] = ()
+    number_words: tuple[str, ...] = ()
+    """Common cardinals and ordinals, by which numbers are told in texts without tags."""
 
 
 @cache
@@ -39,8 +41,8 @@ def languages() -> dict[str, Language]:
         if file.name == "others.toml":
             presets += [Language(code, name) for code, name in preset.items()]
         else:
-            words = tuple(preset.pop("function_words").split())
-            presets.append(Language(file.name.removesuffix(".toml"), function_words=words, **preset))
+            preset |= {key: tuple(preset.get(key, "").split()) for key in ("function_words", "number_words")}
+            presets.append(Language(file.name.removesuffix(".toml"), **preset))
     return {language.code: language for language in sorted(presets, key=lambda language: language.name)}
 
 

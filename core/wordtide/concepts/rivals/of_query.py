@@ -1,0 +1,148 @@
+"""The rivals of a word, a phrase or a sense: what could stand in its place, what it replaced, and what replaced it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from wordtide.concepts.rivals.candidates import Candidate, find_candidates, hits_within, named_candidates
+from wordtide.concepts.rivals.competition import Competition, Replacement
+from wordtide.corpus.partition import FINE, Partition
+from wordtide.corpus.search.form_index import build_form_index
+from wordtide.corpus.search.hits import Hits
+from wordtide.errors import WordtideError
+from wordtide.table import Row, Table
+from wordtide.uses.sources import choose_sources
+from wordtide.uses.timeline import Timeline
+from wordtide.wording import plural
+
+PREDECESSOR = "predecessor"
+SUCCESSOR = "successor"
+COLUMNS = (
+    *("rival", "likeness", "year", "per_million_before", "per_million_after"),
+    *("role", "overtook", "count", "kind", "caution"),
+)
+_MIN_QUERY_USES = 5
+_MIN_SHARE_OF_BEST_LIKENESS = 0.7
+"""A rival that is less alike than this, against the nearest, may rise as the query falls without replacing it."""
+_EXCHANGE_BONUS = 1.5
+"""A complete exchange raises a rival's score by so many times its squared likeness."""
+_competitions: WeakKeyDictionary[Partition, dict[int | None, Competition | None]] = WeakKeyDictionary()
+
+
+class Rival(NamedTuple):
+    """A word or a phrase that could stand in a query's place."""
+
+    name: str
+    hits: Hits
+    likeness: float
+    kind: str
+    """A key of `KIND_LABELS` if it is set apart."""
+    score: float
+    replacement: Replacement | None = None
+    """How it replaced the query or was replaced by it, if that passed the test."""
+
+    @property
+    def role(self) -> str:
+        if self.replacement is None:
+            return ""
+        return SUCCESSOR if self.replacement.new == self.name else PREDECESSOR
+
+    @property
+    def row(self) -> Row:
+        """Its values for COLUMNS."""
+        if (found := self.replacement) is None:
+            return self.name, self.likeness, None, None, None, "", None, len(self.hits), self.kind, ""
+        rates = found.new_rates if self.role == SUCCESSOR else found.old_rates
+        course = found.year, *rates, self.role, "yes" if found.overtook else "no"
+        return self.name, self.likeness, *course, len(self.hits), self.kind, found.caution
+
+
+def find_rivals(name: str, hits: Hits, partition: Partition, named: Mapping[str, Hits] | None = None) -> list[Rival]:
+    """Return the rivals of a query in all of a partition's documents, the best first and those set apart last.
+
+    `named` are further expressions, which are listed however unlike it they are.
+    """
+    hits, candidates = _candidates(name, hits, partition)
+    listed = {name, *(each.name for each in candidates)}
+    others = {other: uses for other, uses in (named or {}).items() if other not in listed}
+    candidates += named_candidates(partition.corpus, hits, partition.cell_of >= 0, others)
+    return _ranked(name, hits, candidates, competition_in(partition), named or ())
+
+
+def rivals_table(name: str, hits: Hits, partition: Partition) -> Table:
+    """Return the table of the command `rivals`. If the partition has groups, each has its own rows."""
+    if not partition.by:
+        return Table(COLUMNS, [each.row for each in find_rivals(name, hits, partition)])
+    corpus = partition.corpus
+    hits, candidates = _candidates(name, hits, partition)
+    rows = []
+    for group, group_name in enumerate(partition.groups):
+        is_chosen = partition.cell_of // len(partition.periods) == group
+        own = (each._replace(hits=hits_within(corpus, each.hits, is_chosen)) for each in candidates)
+        used = [each for each in own if len(each.hits)]
+        rivals = _ranked(name, hits_within(corpus, hits, is_chosen), used, competition_in(partition, group))
+        rows += [(*each.row, group_name) for each in rivals]
+    return Table((*COLUMNS, "group"), rows)
+
+
+def _candidates(name: str, hits: Hits, partition: Partition) -> tuple[Hits, list[Candidate]]:
+    """Return a query's counted hits in a partition's documents, and its candidates. Raise if the hits are too few."""
+    corpus = partition.corpus
+    is_chosen = partition.cell_of >= 0
+    hits = hits_within(corpus, hits, is_chosen)
+    if len(hits) < _MIN_QUERY_USES:
+        uses = plural(len(hits), "use")
+        raise WordtideError(f"“{name}” has {uses} here, and it takes {_MIN_QUERY_USES} to look for rivals.")
+    build_form_index(corpus.store)
+    return hits, [each for each in find_candidates(corpus, hits, is_chosen) if each.name != name]
+
+
+def competition_in(partition: Partition, group: int | None = None) -> Competition | None:
+    """Return the competition in a partition or in one of its groups, or None if it has too few dated sources."""
+    by_group = _competitions.setdefault(partition, {})
+    if group not in by_group:
+        by_group[group] = _competition(partition, group)
+    return by_group[group]
+
+
+def _competition(partition: Partition, group: int | None) -> Competition | None:
+    corpus = partition.corpus
+    documents = partition.selected_documents
+    if group is not None:
+        documents = documents[partition.cell_of[documents] // len(partition.periods) == group]
+    periods = []
+    for period in partition.periods:
+        if period.years:  # a document stands at its middle year, as in a ranking
+            years = corpus.sorting_years[documents]
+            inside = documents[(years >= period.years.first) & (years <= period.years.last)]
+            periods += [replace(period, documents=inside.tolist())] if len(inside) else []
+    if len(periods) < 2:
+        return None
+    timeline = Timeline(corpus, periods, has_fixed_periods=partition.spec != FINE)
+    competition = Competition(timeline, choose_sources(timeline))
+    return competition if len(competition.cuts) else None
+
+
+def _ranked(
+    name: str, hits: Hits, candidates: Sequence[Candidate], competition: Competition | None, named: Collection[str] = ()
+) -> list[Rival]:
+    """Return the candidates in order of their scores. The nearest, and those `named`, are tested for an exchange."""
+    rivals = [Rival(*each, score=max(each.likeness, 0) ** 2) for each in candidates]
+    min_likeness = _MIN_SHARE_OF_BEST_LIKENESS * max((each.likeness for each in rivals if not each.kind), default=0)
+    tested = [row for row, each in enumerate(rivals) if each.likeness >= min_likeness or each.name in named]
+    if competition and tested and len(hits):
+        own = competition.by_document(hits)
+        others = [competition.by_document(rivals[row].hits) for row in tested]
+        by_step = competition.by_step(np.column_stack([own, *others]))
+        exchanges = competition.exchanges(by_step[[0] * len(tested)], by_step[1:])
+        for pair in np.flatnonzero(competition.shares_change(own, others) & (exchanges.direction != 0)).tolist():
+            rival = rivals[tested[pair]]
+            old, new = [(name, hits), (rival.name, rival.hits)][:: exchanges.direction[pair]]
+            found = competition.replacement(old, new, int(exchanges.cut[pair]))
+            strength = 0 if found.artefact.key else float(exchanges.strength[pair])
+            score = rival.score * (1 + _EXCHANGE_BONUS * strength)
+            rivals[tested[pair]] = rival._replace(score=score, replacement=found)
+    return sorted(rivals, key=lambda each: (bool(each.kind), -each.score))
