@@ -91,3 +91,16 @@ def unknown_forms_table(corpus: Corpus) -> Table:
     word_of = {form: lemma_of_form(corpus, form_id) for form, form_id in form_ids.items()}
     rows = [(form, count, word_of.get(form, form)) for form, count in _commonest_first(unknown)]
     return Table(("form", "count", "counted_as"), rows)
+
+
+def corrections_table(corpus: Corpus, citation_pattern: str = "") -> Table:
+    """Return the corrections that the corpus shows: of whole lemmas, of forms, and of uses with their places."""
+    rules = corpus.rules
+    rows: list[tuple[str, str, str, int | None, str]] = []
+    rows += [("lemma", word, lemma, None, "") for word, lemma in sorted(rules.corrections.items())]
+    rows += [("form", form, lemma, None, "") for form, lemma in sorted(rules.form_lemmas.items())]
+    for use, lemma in corpus.corrected_uses.items():
+        if corpus.document_of(np.array(use)) >= 0:
+            quotation = quote(corpus, use, 1, citation_pattern)
+            rows.append(("use", quotation.word, lemma, use, quotation.source))
+    return Table(("kind", "corrected", "lemma", "use", "citation"), rows)

@@ -1,0 +1,1 @@
+"""Correcting lemmas, and learning them from a treebank of the project."""
