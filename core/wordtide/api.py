@@ -23,6 +23,7 @@ from wordtide.results.corpus import column_operations
 from wordtide.results.corpus import operations as corpus_operations
 from wordtide.results.corpus.all_labels import all_labels
 from wordtide.results.corpus.corrections import move_corrections_to_journal
+from wordtide.results.corpus.lemmas.correcting import correct_lemmas
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.evaluation import operations as evaluation_operations
 from wordtide.results.evaluation.stored import StoredEvaluation
@@ -62,6 +63,7 @@ class Project(Store):
     remove_column_rule = column_operations.remove_column_rule
     undo_column_rule = column_operations.undo_column_rule
     prepare_words = corpus_operations.prepare_words
+    correct_lemmas = correct_lemmas
     import_vectors = model_operations.import_vectors
     train = model_operations.train
     train_grid = model_operations.train_grid

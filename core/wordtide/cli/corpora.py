@@ -34,6 +34,7 @@ from wordtide.table import Table
 from wordtide.wording import plural
 
 phrases_option = click.option("--phrases", metavar="FILE", type=PATH, help="Phrases to count as words, one on a line.")
+treebank_option = click.option("--treebank", metavar="NAME", help="A corpus of the project to learn lemmas from.")
 metadata_option = click.option("--metadata", metavar="TABLE", type=PATH, help="Dates and descriptions of files.")
 
 
@@ -50,6 +51,7 @@ def _print_saved_corpus(corpus: StoredCorpus) -> None:
 @click.option("--language", metavar="CODE", help=f"Lemmatise, and drop function words: {', '.join(languages())}.")
 @click.option("--stopwords", metavar="FILE", type=PATH, help="Words to leave out, one on a line.")
 @phrases_option
+@treebank_option
 @set_option(IMPORT_SETTINGS)
 def import_texts(project: Path, paths: Sequence[Path], **options: Any) -> None:
     """Import texts, treebanks or editions, from files, folders or archives. The first import creates PROJECT."""
@@ -80,6 +82,7 @@ def add(project: Path, paths: Sequence[Path], **options: Any) -> None:
 @click.option("--language", metavar="CODE", help=f"Whose word rules to use: {', '.join(languages())} or none.")
 @click.option("--stopwords", metavar="FILE", type=PATH, help="Words to leave out. It replaces your earlier list.")
 @phrases_option
+@treebank_option
 @click.option("--correct", metavar="WRONG=RIGHT", multiple=True, help="Count one word as another, everywhere.")
 @click.option("--merge-look-alikes", is_flag=True, help="Correct every look-alike word in the health report.")
 @click.option("--merge-spellings", is_flag=True, help="Merge every variant spelling, even those kept apart before.")
@@ -102,6 +105,31 @@ def prepare(project: Path, correct: Sequence[str], **options: Any) -> None:
     with progress_bar() as progress:
         corpus = opened.prepare_words(corrections=corrections, progress=progress, **options)
     _print_saved_corpus(corpus)
+
+
+@wordtide.command()
+@project_argument
+@click.argument("word", required=False)
+@corpus_option
+@click.option("--use", metavar="ID=LEMMA", multiple=True, help="Correct one use, by its id in a table of uses.")
+@click.option("--form", metavar="FORM=LEMMA", multiple=True, help="Correct every use of a form.")
+@click.option("--lemma", metavar="WRONG=LEMMA", multiple=True, help="Correct every use of a lemma.")
+@click.option("--unknown", is_flag=True, help="List the forms that the lemmatiser did not know.")
+def lemmas(project: Path, word: str | None, corpus: str | None, unknown: bool, **typed: Sequence[str]) -> None:
+    """Correct lemmas; nothing after the equals sign undoes that. Then list the corrections, or the forms of WORD."""
+    opened = Project(project)
+    uses, forms, words = (dict(parse_assignments(typed[kind], f"--{kind}")) for kind in ("use", "form", "lemma"))
+    if not all(map(str.isdecimal, uses)):
+        raise WordtideError("--use takes a use's id, which is a number, like --use 1204=lego.")
+    if uses or forms or words:
+        by_id = {int(use): lemma for use, lemma in uses.items()}
+        with progress_bar() as progress:
+            opened.correct_lemmas(uses=by_id, forms=forms, lemmas=words, corpus=corpus, progress=progress)
+    stored = opened.corpus(corpus)
+    if unknown:
+        print_table(stored.unknown_forms())
+    else:
+        print_table(stored.forms(word) if word else stored.lemma_corrections())
 
 
 @wordtide.command()

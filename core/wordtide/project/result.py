@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -216,6 +217,10 @@ class Result(Generic[RecipeType]):
     def table(self) -> Table:
         """Return its main table."""
         raise NotImplementedError
+
+    def borrowed_from(self) -> Sequence[Result]:
+        """Return the results from which it copied something. It can do without them, but its recipe cannot."""
+        return []
 
     def required_inputs(self) -> list[Result]:
         """Return all its inputs, its parent first, and raise an error if one is lost."""

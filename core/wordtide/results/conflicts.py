@@ -14,6 +14,7 @@ from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.corpus.column_rules import RuleLog
 from wordtide.results.corpus.corrections import Corrections
 from wordtide.results.corpus.editing import apply_corrections
+from wordtide.results.corpus.lemmas.log import LemmaLog
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.corpus.user_definitions import CITING, PERIODS
 from wordtide.table import Table
@@ -45,6 +46,7 @@ def _conflicts_of(store: Store, corpus: StoredCorpus) -> Iterator[Conflict]:
                 sides = [each.body or if_empty for each in versions]
                 yield conflict_between(store.journal, f"{title} of “{corpus.name}”", versions, sides)
     yield from Corrections(store, corpus).conflicts()
+    yield from LemmaLog(store, corpus).conflicts()
     yield from RuleLog(store.journal, corpus).conflicts()
     yield from corpus.definitions.sense_conflicts()
 
@@ -78,7 +80,7 @@ def conflicts(store: Store) -> Table:
 def settle(store: Store, choices: Mapping[str, int | str], *, progress: Progress | None = None) -> None:
     """Keep one side of each conflict, by its number in `conflicts()`. "both" joins notes, word sets or groups.
 
-    A corpus whose dates or columns change is revised once, at the end.
+    A corpus whose dates, columns or lemmas change is revised once, at the end.
     """
     unsettled = open_conflicts(store)
     actions = [_action_for_choice(unsettled, identifier, str(side)) for identifier, side in choices.items()]

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from wordtide.corpus.caching import cached_per_corpus
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.concordance import quote
 from wordtide.corpus.search.form_index import tokens_with
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import word_hits
@@ -14,16 +15,13 @@ from wordtide.corpus.store.chunks import read_at
 from wordtide.corpus.words.lexicon import LEFT_OUT, unknown_forms, whole_forms
 from wordtide.table import Table
 
-_written_forms: WeakKeyDictionary[Corpus, list[str]] = WeakKeyDictionary()
 
-
+@cached_per_corpus
 def written_forms(corpus: Corpus) -> list[str]:
     """Return, for each form id, the form as a correction names it: whole, in lower case and without clitics."""
-    if corpus not in _written_forms:
-        forms = whole_forms(corpus.store.entries, corpus.form_counts.tolist())
-        keys = {form: corpus.rules.spelling_key(form) for form in set(forms)}
-        _written_forms[corpus] = [keys[form] for form in forms]
-    return _written_forms[corpus]
+    forms = whole_forms(corpus.store.entries, corpus.form_counts.tolist())
+    keys = {form: corpus.rules.spelling_key(form) for form in set(forms)}
+    return [keys[form] for form in forms]
 
 
 def lemma_of_form(corpus: Corpus, form_id: int) -> str:

@@ -80,6 +80,8 @@ def write_revision(
         rules = corpus.rules = with_function_words(with_variants(corpus.rules, variants.mergeable), corpus)
         save_json(folder / RULES_FILE, rules.as_json())
         await_recurring = start(recurring_findings)
+        if earlier and earlier.corrected_uses != corpus.corrected_uses:
+            earlier = None
         if earlier and earlier.rules == rules and np.array_equal(earlier.uncounted.ranges, corpus.uncounted.ranges):
             lexicon = earlier.lexicon
         else:

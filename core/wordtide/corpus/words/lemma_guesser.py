@@ -11,7 +11,6 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from wordtide.corpus.words.diacritics import greek_accentuations, lacks_greek_accent
@@ -50,7 +49,10 @@ def _bare(word: str) -> str:
 
 def _shared_stem(form: str, lemma: str) -> str:
     """Return the longest string that both have, or their common start if that is long enough."""
-    if len(start := commonprefix([form, lemma])) >= max(len(lemma) - 3, _MIN_STEM_LETTERS):
+    start = lemma
+    while not form.startswith(start):
+        start = start[:-1]
+    if len(start) >= max(len(lemma) - 3, _MIN_STEM_LETTERS):
         return start
     for length in range(min(len(form), len(lemma)), len(start), -1):
         for place in range(len(lemma) - length + 1):

@@ -156,8 +156,8 @@ class WordRules:
 
     def analyse(self, form: str, lemma: str = "", part_of_speech: str = "", as_name: bool = False) -> tuple[str, bool]:
         """Return a token's word, and whether that is studied. `as_name` prefers the dictionary's names."""
-        if corrected := self._corrected_lemma(form, lemma):
-            word, is_stop_word = self.spell_lemma(corrected), False
+        if corrected := self.corrected_lemma(form, lemma):
+            word, is_stop_word = corrected.translate(self._letter_table), False
         elif lemma:
             given = self.given_lemma(lemma, form)
             word = given if self.given_lemmas else self.spell(self.standard(form))
@@ -172,20 +172,19 @@ class WordRules:
 
     def lemma_of_tagged(self, form: str, lemma: str) -> str:
         """Return the lemma that a file gives to a form, after any corrections."""
-        corrected = self._corrected_lemma(form, lemma)
-        word = self.spell_lemma(corrected) if corrected else self.given_lemma(lemma, form)
+        word = self.corrected_lemma(form, lemma) or self.given_lemma(lemma, form)
         return self.corrections.get(word, word)
 
     def has_listed_lemma(self, form: str) -> bool:
         """Whether the user or a treebank has given the form a lemma."""
-        return bool(self._corrected_lemma(form) or self._learnt_lemma(form))
+        return bool(self.corrected_lemma(form) or self._learnt_lemma(form))
 
     def treebank_key(self, form: str) -> str:
         """Return the form as a key of learnt lemmas: in lower case, with letters folded, and without optional marks."""
         key = self.lower(form if form.isascii() else without_optional_marks(normalise(form), self.language))
         return key.translate(self._letter_table) if self.same_letters else key
 
-    def _corrected_lemma(self, form: str, lemma: str = "") -> str | None:
+    def corrected_lemma(self, form: str, lemma: str = "") -> str | None:
         """Return the lemma that the user gave to this use, to its form, or to the form's standard spelling."""
         if isinstance(lemma, CorrectedLemma) and self.given_lemmas:
             return lemma

@@ -59,7 +59,8 @@ def _with_ancestors(result: Result) -> list[Result]:
     chain = [result]
     while chain[0].parent_id:
         chain.insert(0, chain[0].required_parent())
-    steps: list[Result] = []
+    # What was borrowed from comes first, since a step's input is the latest result of its kind.
+    steps = [step for each in chain for other in each.borrowed_from() for step in _with_ancestors(other)]
     for each in chain:
         steps += [step for other in each.required_inputs()[1:] for step in _with_ancestors(other)]
         steps.append(each)

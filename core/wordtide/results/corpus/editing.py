@@ -17,6 +17,9 @@ from wordtide.project.recipes import file_input, new_recipe, result_input
 from wordtide.project.store import Store
 from wordtide.results.corpus.column_rules import RuleChanges, RuleLog, applied_rules, documents_before_rules
 from wordtide.results.corpus.corrections import Corrections, move_corrections_to_journal
+from wordtide.results.corpus.lemmas.correcting import with_corrected_lemmas
+from wordtide.results.corpus.lemmas.log import LemmaLog
+from wordtide.results.corpus.lemmas.treebanks import origin_of
 from wordtide.results.corpus.revisions import revise_into
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.settings import Values, resolve
@@ -102,18 +105,22 @@ def change_documents(
 def change_words(
     store: Store, old: StoredCorpus, rules: WordRules, progress: Progress, *, is_merged: bool = False
 ) -> StoredCorpus:
-    """Store and return the next revision, which counts words by other rules."""
-    recipe = new_recipe("prepare-words", inputs=result_input(old), **asdict(WordChoices.from_rules(rules)))
+    """Store and return the next revision, which counts words by other rules. Its corrections go into the journal."""
+    choices = asdict(WordChoices.from_rules(rules))
+    recipe = new_recipe("prepare-words", inputs=result_input(old), treebank=origin_of(rules.learnt_lemmas), **choices)
     with store.folder.drafting() as draft:
         notes = revise_into(draft, old, DocumentEdit(old.data, old.findings()), rules, progress)
+        if not is_merged:
+            LemmaLog(store, old).record_words(rules.corrections)
         return store.publish(StoredCorpus, draft, old.name, [old], recipe, notes, is_merged=is_merged)
 
 
 def with_corrections(store: Store, corpus: StoredCorpus, progress: Progress) -> StoredCorpus:
     """Return the corpus if it shows all of the journal's corrections and rules, and else a new revision that does."""
+    documents_progress, lemmas_progress = progress.split(1, 1)
     if _has_unapplied_corrections(store, corpus):
-        return change_documents(store, corpus, DocumentChanges(), progress)
-    return corpus
+        corpus = change_documents(store, corpus, DocumentChanges(), documents_progress)
+    return with_corrected_lemmas(store, corpus, lemmas_progress)
 
 
 def apply_corrections(store: Store, progress: Progress) -> list[StoredCorpus]:
@@ -121,10 +128,10 @@ def apply_corrections(store: Store, progress: Progress) -> list[StoredCorpus]:
     outdated = []
     for corpus in store.current(StoredCorpus):
         with suppress(WordtideError):  # a damaged corpus must not hold up the others
-            if _has_unapplied_corrections(store, corpus):
+            if _has_unapplied_corrections(store, corpus) or not LemmaLog(store, corpus).is_applied:
                 outdated.append(corpus)
     parts = progress.split(*(1 for _ in outdated))
-    return [change_documents(store, each, DocumentChanges(), part) for each, part in zip(outdated, parts, strict=True)]
+    return [with_corrections(store, each, part) for each, part in zip(outdated, parts, strict=True)]
 
 
 def _has_unapplied_corrections(store: Store, corpus: StoredCorpus) -> bool:

@@ -14,6 +14,9 @@ from wordtide.project.store import Store
 from wordtide.results.corpus.column_rules import COLUMN_RULES, applied_rules, rules_in_recipe
 from wordtide.results.corpus.corrections import CORRECTIONS, move_corrections_to_journal
 from wordtide.results.corpus.editing import DocumentChanges, change_documents, change_words, with_corrections
+from wordtide.results.corpus.lemmas.correcting import CORRECT_LEMMAS, replay_correction
+from wordtide.results.corpus.lemmas.log import LEMMAS
+from wordtide.results.corpus.lemmas.treebanks import named_treebank, treebank_of_recipe, with_treebank
 from wordtide.results.corpus.revisions import extend_corpus, import_corpus, revised_rules
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.serialisation import PathLike, as_paths
@@ -29,14 +32,19 @@ def import_texts(
     language: str | None = None,
     stopwords: PathLike | None = None,
     phrases: PathLike | None = None,
+    treebank: str | StoredCorpus | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredCorpus:
-    """Read files, folders and archives into a new corpus. It gets the corrections that were typed for its documents."""
+    """Read files, folders and archives into a new corpus. It gets the corrections that were typed for its documents.
+
+    Untagged words learn their lemmas from any `treebank`, which is another corpus of the project.
+    """
     reading, correcting = _prepare_corrections(store, progress)
     table, stop_list, phrase_list = map(_optional_path, (metadata, stopwords, phrases))
     request = ImportRequest(as_paths(paths), table, language, stop_list, dict(settings or {}), phrase_list)
-    return with_corrections(store, import_corpus(store, request, name, reading), correcting)
+    corpus = import_corpus(store, request, name, named_treebank(store, treebank), reading)
+    return with_corrections(store, corpus, correcting)
 
 
 def _optional_path(path: PathLike | None) -> Path | None:
@@ -46,7 +54,8 @@ def _optional_path(path: PathLike | None) -> Path | None:
 def _prepare_corrections(store: Store, progress: Progress | None) -> Sequence[Progress]:
     """Bring the journal's corrections up to date. Return the progress of reading, and of correcting."""
     move_corrections_to_journal(store)
-    return (progress or Progress()).split(4, 1 if any(map(store.journal.entries, (CORRECTIONS, COLUMN_RULES))) else 0)
+    has_any = any(map(store.journal.entries, (CORRECTIONS, COLUMN_RULES, LEMMAS)))
+    return (progress or Progress()).split(4, 1 if has_any else 0)
 
 
 def add_texts(
@@ -100,16 +109,20 @@ def prepare_words(
     corrections: Mapping[str, str] | None = None,
     left_out_lines: Sequence[str] | None = None,
     keep_apart: str | Sequence[str] | None = None,
+    treebank: str | StoredCorpus | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> StoredCorpus:
     """Return a new revision that counts words differently. Whatever is not given stays as it is.
 
-    `keep_apart` lists the spellings that are not to be merged, in the place of any earlier list.
+    `keep_apart` lists the spellings that are not to be merged, in the place of any earlier list. Untagged words learn
+    their lemmas from a `treebank`, which is another corpus of the project. With "none", they forget them.
     """
     old = store.get(StoredCorpus, corpus).newest
     apart = [keep_apart] if isinstance(keep_apart, str) else keep_apart
     rules = revised_rules(old, language, stopwords, phrases, corrections or {}, settings or {}, left_out_lines, apart)
+    if treebank is not None:
+        rules = with_treebank(rules, named_treebank(store, treebank))
     return change_words(store, old, rules, progress or Progress())
 
 
@@ -134,7 +147,8 @@ def _replay_import(store: Store, replay: Replay) -> StoredCorpus:
     table, stop_list, phrase_list = map(replay.file, ("metadata", "stopwords", "phrases"))
     settings = dict(replay.recipe["settings"])
     request = ImportRequest(_text_paths(replay), table, replay.recipe["language"], stop_list, settings, phrase_list)
-    return _require_same_texts(import_corpus(store, request, replay.name, replay.progress), replay)
+    treebank = treebank_of_recipe(store, replay.recipe.get("treebank"))
+    return _require_same_texts(import_corpus(store, request, replay.name, treebank, replay.progress), replay)
 
 
 def _replay_addition(store: Store, replay: Replay) -> StoredCorpus:
@@ -163,10 +177,17 @@ def _replay_edit(store: Store, replay: Replay) -> StoredCorpus:
 
 
 def _replay_preparation(store: Store, replay: Replay) -> StoredCorpus:
-    choices = replay.arguments("stopwords", "phrases", "corrections", "settings")
+    choices = {key: replay.recipe[key] for key in ("stopwords", "phrases", "settings")}
+    undone = {word: word for word in replay.inputs[0].newest.data.rules.corrections}
+    choices["corrections"] = undone | replay.recipe["corrections"]
     choices["left_out_lines"] = replay.recipe.get("left_out_lines", ())
     choices["keep_apart"] = replay.recipe.get("kept_apart", ())
-    return prepare_words(store, corpus=replay.inputs[0], language=replay.recipe["language"] or "none", **choices)
+    old = replay.inputs[0].newest
+    rules = revised_rules(old, replay.recipe["language"] or "none", **choices)
+    origin = replay.recipe.get("treebank")
+    if not (origin and rules.learnt_lemmas and rules.learnt_lemmas.treebank_hash == origin["hash"]):
+        rules = with_treebank(rules, treebank_of_recipe(store, origin))
+    return change_words(store, old, rules, replay.progress)
 
 
 CORPUS = ResultKind(
@@ -176,4 +197,5 @@ CORPUS = ResultKind(
     Operation("add-texts", _replay_addition, "corpus", weight=2),
     Operation("edit-documents", _replay_edit, "corpus"),
     Operation("prepare-words", _replay_preparation, "corpus"),
+    Operation(CORRECT_LEMMAS, replay_correction, "corpus"),
 )

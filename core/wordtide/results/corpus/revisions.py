@@ -28,7 +28,7 @@ from wordtide.corpus.importing.plan import plan_import
 from wordtide.corpus.importing.settings import ADD_SETTINGS, ImportRequest, inherited_settings
 from wordtide.corpus.importing.storing.packing import rare_garbage_collection
 from wordtide.corpus.report_lines import ALREADY_THERE, Finding, summarise_findings
-from wordtide.corpus.revision_files import RevisionFiles, replace_with_deltas
+from wordtide.corpus.revision_files import RevisionFiles, replace_with_deltas, save_corrected_uses, save_learnt_lemmas
 from wordtide.corpus.revisions.editing import DocumentEdit
 from wordtide.corpus.revisions.writing import write_revision
 from wordtide.corpus.store.documents import Document
@@ -44,6 +44,7 @@ from wordtide.project.folder import ProjectFolder, content_hash
 from wordtide.project.naming import name_from_paths
 from wordtide.project.recipes import file_input, new_recipe, result_input
 from wordtide.project.store import Store
+from wordtide.results.corpus.lemmas.treebanks import origin_of, with_treebank
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.settings import Values, resolve
 
@@ -126,20 +127,32 @@ def _read_into(
     return _ReadingOutcome(documents, findings, dict(settings), dict(survey.formats), texts, processes)
 
 
-def import_corpus(store: Store, request: ImportRequest, name: str | None, progress: Progress) -> StoredCorpus:
-    """Store and return the first revision of a corpus."""
+def import_corpus(
+    store: Store, request: ImportRequest, name: str | None, treebank: StoredCorpus | None, progress: Progress
+) -> StoredCorpus:
+    """Store and return the first revision of a corpus, which may learn its lemmas from a treebank."""
     name = store.free_name(name, name_from_paths(request.paths) if request.paths else "texts")
-    rules = request.word_choices().rules()
+    rules = with_treebank(request.word_choices().rules(), treebank)
     reading, listing = progress.split(7, 3)
     with _import_session(store.folder) as batches, store.folder.drafting() as draft:
         read = _read_into(draft, batches, request, reading)
+        if rules.learnt_lemmas:
+            listing.update(0, "Learning lemmas")
+            save_learnt_lemmas(draft, rules.learnt_lemmas)
         health = write_revision(
             Corpus([draft]), read.documents, None, rules, read.findings, listing, processes=read.processes
         )
         lists = {role: file_input(getattr(request, role)) for role in ("metadata", "stopwords", "phrases")}
         inputs = {"texts": read.recipe_input, **lists}
         settings = read.settings | {"lemmatise": rules.lemmatise}
-        recipe = new_recipe("import", inputs=inputs, formats=read.formats, language=rules.language, settings=settings)
+        recipe = new_recipe(
+            "import",
+            inputs=inputs,
+            formats=read.formats,
+            language=rules.language,
+            settings=settings,
+            treebank=origin_of(rules.learnt_lemmas),
+        )
         return store.publish(StoredCorpus, draft, name, [], recipe, _notes(read.findings, health))
 
 
@@ -156,6 +169,15 @@ def _adding_settings(old: StoredCorpus, given: Mapping[str, Any]) -> Values:
     return settings
 
 
+def _as_stored(corpus: Corpus) -> Corpus:
+    """Return the corpus with only the stored form ids, which those of added texts must continue."""
+    if not corpus.corrected_uses:
+        return corpus
+    stored = corpus.reopened()
+    stored.corrected_uses = {}
+    return stored
+
+
 def extend_corpus(
     store: Store, old: StoredCorpus, paths: Sequence[Path], table: Path | None, settings: Values, progress: Progress
 ) -> StoredCorpus:
@@ -163,7 +185,7 @@ def extend_corpus(
     request = ImportRequest(paths, table, given=_adding_settings(old, settings))
     reading, listing = progress.split(1, 1)
     with _import_session(store.folder) as batches, store.folder.drafting() as draft:
-        earlier = ExistingTexts(old.data)
+        earlier = ExistingTexts(_as_stored(old.data))
         read = _read_into(draft, batches, request, reading, earlier)
         added, findings = earlier.rename_to_fit(read.documents, read.findings)
         # The file is not memory-mapped, since Windows could then not rename the draft.
@@ -173,7 +195,7 @@ def extend_corpus(
         pack_segment(draft, earlier_hash, new_hash)
         edit = DocumentEdit(old.data, [each for each in old.findings() if each.kind != ALREADY_THERE])
         edit.add(added, list(pairwise(bounds)), findings)
-        _, health = _write_next(draft, old, edit, old.data.rules, listing, same_text=None)
+        _, health = _write_next(draft, old, edit, old.data.rules, old.data.corrected_uses, listing, same_text=None)
         inputs = result_input(old) | {"texts": read.recipe_input | {"hash": new_hash}, "metadata": file_input(table)}
         settings = {setting.key: read.settings[setting.key] for setting in ADD_SETTINGS}
         recipe = new_recipe("add-texts", inputs=inputs, formats=read.formats, settings=settings)
@@ -212,6 +234,7 @@ def revised_rules(
         left_out_lines=choices.left_out_lines if left_out_lines is None else left_out_lines,
         kept_apart=choices.kept_apart if keep_apart is None else keep_apart,
     ).rules()
+    rules = rules.with_lemmas_of(old.data.rules)
     rules = with_letter_case(rules, old.data.store.entries, old.data.form_counts.tolist())
     return with_function_words(with_variants(rules, old.data.variants.mergeable), old.data)
 
@@ -224,19 +247,37 @@ def _corrected_word(old: StoredCorpus, typed: str) -> str:
     return old.data.finder.find_unlemmatised(typed)
 
 
-def revise_into(draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordRules, progress: Progress) -> list[str]:
-    """Write into a draft the revision with these documents and word rules, and return its notes."""
+def revise_into(
+    draft: Path,
+    old: StoredCorpus,
+    edit: DocumentEdit,
+    rules: WordRules,
+    progress: Progress,
+    corrected_uses: Mapping[int, str] | None = None,
+) -> list[str]:
+    """Write into a draft the revision with these documents, rules and any new corrected uses. Return its notes."""
     data = old.data
+    uses = data.corrected_uses if corrected_uses is None else corrected_uses
     same_text = sum(each.tokens for each in edit.documents) == sum(each.tokens for each in data.documents)
-    return _notes(*_write_next(draft, old, edit, rules, progress, data if same_text else None))
+    return _notes(*_write_next(draft, old, edit, rules, uses, progress, data if same_text else None))
 
 
 def _write_next(
-    draft: Path, old: StoredCorpus, edit: DocumentEdit, rules: WordRules, progress: Progress, same_text: Corpus | None
+    draft: Path,
+    old: StoredCorpus,
+    edit: DocumentEdit,
+    rules: WordRules,
+    corrected_uses: Mapping[int, str],
+    progress: Progress,
+    same_text: Corpus | None,
 ) -> tuple[list[Finding], list[Finding]]:
     """Write the revision after `old` as deltas from it. Return its report, and what the health check found."""
     documents, findings = edit.outcome()
     folders = [*old.data.folders, draft]
+    save_corrected_uses(draft, corrected_uses)
+    if rules.learnt_lemmas and rules.learnt_lemmas != old.data.rules.learnt_lemmas:
+        progress.update(0, "Learning lemmas")
+        save_learnt_lemmas(draft, rules.learnt_lemmas)
     health = write_revision(old.data.reopened(draft), documents, edit.ranges, rules, findings, progress, same_text)
     replace_with_deltas(draft, RevisionFiles(folders).deltas_from(old.data.files), old.content_hash)
     return findings, health

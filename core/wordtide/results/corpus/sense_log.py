@@ -234,10 +234,14 @@ class JournalSenseLog:
             ids = uses_in(entry.body["steps"])
             if not (self._uses.rows_of(ids) >= 0).any():
                 return False
-        elif not any(map(self._is_my_word, {each.word for each in self._corpus_entries.anchors_in(entry)})):
+        elif not self._may_have_forms({each.word for each in self._corpus_entries.anchors_in(entry)}):
             return False
         rows = self._uses.rows_of(uses_in(self._steps_here(identifier)))
         return bool((self._uses.lengths[rows[rows >= 0]] == body["length"]).any())
+
+    def _may_have_forms(self, forms: Iterable[str]) -> bool:
+        """Return whether any of these forms may be a use of the word. A corrected use may have any form."""
+        return self._word in self._corpus.corrected_uses.values() or any(map(self._is_my_word, forms))
 
     @cached_property
     def _legacy_entries(self) -> list[Entry]:

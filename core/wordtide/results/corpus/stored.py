@@ -5,7 +5,8 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 
 from wordtide.change.from_uses.history.histories import UseHistories
 from wordtide.change.from_uses.history.peer_panel import HistoryBasis
@@ -18,6 +19,8 @@ from wordtide.concepts.sense_lines import SenseLines
 from wordtide.concepts.spread import spread
 from wordtide.corpus.health.look_alikes import find_look_alikes
 from wordtide.corpus.health.recurring import recurring_lines
+from wordtide.corpus.lemmas.learning import learn_lemmas
+from wordtide.corpus.lemmas.listing import corrections_table, forms_table, unknown_forms_table
 from wordtide.corpus.partition import FINE, NAMED, Where, default_period_spec, select
 from wordtide.corpus.periods import PERIOD_COLUMNS, divide
 from wordtide.corpus.report_lines import Finding, sort_by_severity
@@ -28,6 +31,7 @@ from wordtide.corpus.search.query import word_hits
 from wordtide.corpus.search.syntax import split_list
 from wordtide.corpus.store.documents import documents_table
 from wordtide.corpus.variants.listing import as_corrections, variants_table
+from wordtide.corpus.words.learnt_lemmas import LearntLemmas
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.legacy.corpora import UpgradedCorpus
@@ -66,6 +70,11 @@ class StoredCorpus(Result[CorpusRecipe]):
         return UpgradedCorpus([each._folder for each in self.revisions()])
 
     @property
+    def project_path(self) -> Path:
+        """The folder of its project."""
+        return self._project.journal.path.parent
+
+    @property
     def text_hashes(self) -> list[str]:
         """The hashes of its stored text as it was after the import, and after each addition."""
         inputs = (each._record["recipe"]["inputs"] for each in self.revisions())
@@ -80,6 +89,16 @@ class StoredCorpus(Result[CorpusRecipe]):
     def definitions(self) -> Definitions:
         """The scholar's word sets, senses and named periods for it."""
         return Definitions(self._project, self.data, self.text_hashes)
+
+    @cached_property
+    def learnt_lemmas(self) -> LearntLemmas:
+        """What an untagged corpus learns from this one."""
+        return LearntLemmas(self.name, self.content_hash, partial(learn_lemmas, self.data))
+
+    def borrowed_from(self) -> list[StoredCorpus]:
+        if not (origin := self._record["recipe"].get("treebank")):
+            return []
+        return [each for each in self._project.all(StoredCorpus) if each.content_hash == origin["hash"]][:1]
 
     def before_deletion(self) -> None:
         with suppress(WordtideError):  # a damaged corpus can be deleted too
@@ -123,6 +142,18 @@ class StoredCorpus(Result[CorpusRecipe]):
         """Return its words, with their counts."""
         lexicon = self.data.lexicon
         return Table(("word", "count"), list(zip(lexicon.words, lexicon.counts.tolist(), strict=True)))
+
+    def forms(self, word: str) -> Table:
+        """Return the forms of a word, with their counts."""
+        return forms_table(self.data, self.data.finder.find(word))
+
+    def unknown_forms(self) -> Table:
+        """Return the forms that the lemmatiser did not know, the commonest first."""
+        return unknown_forms_table(self.data)
+
+    def lemma_corrections(self) -> Table:
+        """Return the uses, forms and lemmas that were corrected."""
+        return corrections_table(self.data, self.definitions.citation_pattern)
 
     def passages(self, word: str) -> Table:
         """Return every passage with a word."""

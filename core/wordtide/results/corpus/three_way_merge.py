@@ -5,19 +5,21 @@ repeat. Cells that were typed by hand or filled by a rule are not compared here,
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from wordtide.corpus.report_lines import DOUBTFUL_DATE
 from wordtide.corpus.revisions.editing import DATE, DocumentEdit, TextDigests, enclosing_names
 from wordtide.corpus.store.documents import Document
 from wordtide.corpus.word_settings import WordChoices
+from wordtide.corpus.words.learnt_lemmas import LearntLemmas
 from wordtide.corpus.words.variants import with_variants
 from wordtide.progress import Progress
 from wordtide.project.store import Store
 from wordtide.results.corpus.column_rules import documents_before_rules
 from wordtide.results.corpus.corrections import Corrections
 from wordtide.results.corpus.editing import DocumentChanges, change_documents, change_words
+from wordtide.results.corpus.lemmas.log import LemmaLog
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.wording import join_few
 
@@ -127,13 +129,27 @@ def _with_merged_words(
     base_choices, our_choices, their_choices = (
         asdict(WordChoices.from_rules(each.data.rules)) for each in (base, ours, theirs)
     )
+    in_journal = LemmaLog(store, ours).corrected_words  # these are left as ours, and applied after the merge
+    for side in (base_choices, their_choices):
+        side["corrections"] = {word: lemma for word, lemma in side["corrections"].items() if word not in in_journal}
+        side["corrections"] |= {word: lemma for word, lemma in our_choices["corrections"].items() if word in in_journal}
     choices = _merge_values(base_choices, our_choices, their_choices, "", disagreements)
-    if choices == our_choices:
+    learnt = _merged_learnt_lemmas(base, ours, theirs, disagreements)
+    if choices == our_choices and learnt == ours.data.rules.learnt_lemmas:
         return ours
     if choices.setdefault("language", None) is None:
         choices["settings"].pop("lemmatise", None)
-    rules = with_variants(WordChoices(**choices).rules(), ours.data.variants.mergeable)
-    return change_words(store, ours, rules, progress, is_merged=True)
+    rules = replace(WordChoices(**choices).rules().with_lemmas_of(ours.data.rules), learnt_lemmas=learnt)
+    return change_words(store, ours, with_variants(rules, ours.data.variants.mergeable), progress, is_merged=True)
+
+
+def _merged_learnt_lemmas(
+    base: StoredCorpus, ours: StoredCorpus, theirs: StoredCorpus, disagreements: list[str]
+) -> LearntLemmas | None:
+    """Return the learnt lemmas of the side that has chosen another treebank."""
+    sides = [each.data.rules.learnt_lemmas for each in (base, ours, theirs)]
+    names = [f"{each.treebank}, {each.treebank_hash[:8]}" if each else "" for each in sides]
+    return sides[names.index(_merge_values(names[0], names[1], names[2], "the treebank", disagreements))]
 
 
 def _merge_values(base: Any, ours: Any, theirs: Any, about: str, disagreements: list[str]) -> Any:
