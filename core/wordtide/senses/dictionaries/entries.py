@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wordtide.corpus.dates.years import YearRange
 
 
-@dataclass(frozen=True, slots=True)
-class Quotation:
+class Quotation(NamedTuple):
     """A passage that a dictionary cites for a sense. It has a wording, a reference, or both."""
 
     wording: str = ""
@@ -21,8 +23,8 @@ class Quotation:
     """The book, chapter or line, such as “2, 35, 60” or “245c”."""
     tlg: str = ""
     """The work's TLG number, such as 0059-002, if the dictionary gives it."""
-    year: int | None = None
-    """The year that the dictionary itself gives, negative for BC."""
+    years: YearRange | None = None
+    """The date that the dictionary itself gives."""
 
 
 @dataclass(slots=True)

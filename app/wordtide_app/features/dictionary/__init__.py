@@ -1,0 +1,1 @@
+"""Dictionaries: the wizard that imports one, and the page on which its entries are read."""

@@ -1,0 +1,228 @@
+"""Scoring how well the text around each use matches a quotation's wording.
+
+The score is a log-likelihood ratio, in nats. A word that is found adds its surprisal, less a cost for standing
+elsewhere than the quotation has it. A word that is missing subtracts a constant. The best alignment is found by the
+Viterbi algorithm, from the use outwards, so omissions and changes of order cost a little and are not fatal.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.words.lexicon import LEFT_OUT
+from wordtide.senses.dictionaries.folding import fold
+from wordtide.senses.dictionaries.locating.vocabulary import Pattern, vocabulary
+
+REACH_TOKENS = 32
+"""How far from a use a quotation's words are sought."""
+_MAX_WORDS_A_SIDE = 12
+_NEAR_TOKENS = 5
+_SAMPLED_USES = 4000
+_ALIGNED_USES = 8
+_MISSING_WORD_COST = 2.0
+_COST_PER_SKIPPED_TOKEN = 0.15
+_INEXACT_FORM_COST = 1.5
+_STEM_COST = 1.0
+_HEADWORD_FORM_WEIGHT = 1.5
+_MAX_SURPRISAL = 11.0
+_MIN_HEADWORD_SHARE = 0.5
+
+_TOKEN = regex.compile(r"[([]|[)\]]|(?:\. ?){2,}|…|~|-?\p{L}[\p{L}\p{M}]*(?:-(?!\p{L})| ?\.(?=\s*\.\s*\.)|\.)?")
+_PLACEHOLDER = regex.compile(r"ali(?:qu|cui)\w*|τι|τισ|τιν(?:[αι]|οσ|ασ|ων)|τισι|etc|κτλ|sc|cf|s(?:b|th)")
+_OFFSETS = np.arange(-REACH_TOKENS, REACH_TOKENS + 1)
+_JUMPS = _OFFSETS[None, :] - _OFFSETS[:, None]
+
+
+def _jump_costs(errors: np.ndarray) -> np.ndarray:
+    return np.where(_JUMPS == 0, np.inf, np.log1p(2 * errors) + _COST_PER_SKIPPED_TOKEN * errors)
+
+
+_COSTS = _jump_costs(np.abs(_JUMPS - 1))
+"""For a word at one offset, the cost of finding the quotation's next word at another."""
+_COSTS_AFTER_OMISSION = np.minimum(_COSTS, np.where(_JUMPS > 0, math.log(REACH_TOKENS / 2), np.inf))
+
+
+class QuotedWord(NamedTuple):
+    """A word of a quotation."""
+
+    pattern: Pattern
+    is_headword: bool
+    is_optional: bool
+    """Whether the lexicographer may have supplied it: it is in brackets, or stands for any word, as “aliquem” does."""
+    omissions_before: int
+    """The number of marked omissions between the quotation's start and this word."""
+
+
+class Match(NamedTuple):
+    """How well one use matches a wording."""
+
+    row: int
+    score: float
+    coverage: float
+    """The score as a share of what the very same words would get."""
+
+
+class WordingMatcher:
+    """Matches wordings against the text around one word's uses."""
+
+    def __init__(self, corpus: Corpus, headword: str, uses: np.ndarray) -> None:
+        self._vocabulary = vocabulary(corpus)
+        self._forms = corpus.store.forms
+        self._headword = fold(headword)
+        self._uses = uses
+        self._ranges = corpus.token_ranges[corpus.document_of(uses)]
+        own_forms = np.unique(self._forms[uses])
+        self._own_keys = {
+            *self._vocabulary.form_keys[own_forms].tolist(),
+            *self._vocabulary.lemma_keys[own_forms].tolist(),
+        }
+        sample = np.arange(0, len(uses), len(uses) // _SAMPLED_USES + 1)
+        near = np.abs(_OFFSETS) <= _NEAR_TOKENS
+        self._sampled_keys = [np.sort(keys[:, near & (_OFFSETS != 0)], axis=None) for keys in self._keys_around(sample)]
+        self._windows: dict[bytes, tuple[np.ndarray, np.ndarray]] = {}
+
+    def words(self, wording: str) -> list[QuotedWord]:
+        """Return the words of a wording."""
+        words = []
+        depth = omissions = 0
+        for token in _TOKEN.findall(wording):
+            if token in ("(", "[", ")", "]"):
+                depth = depth + 1 if token in "([" else max(depth - 1, 0)
+            elif token[0] in ".…":
+                omissions += 1
+            elif self._abbreviates_headword(token):
+                words.append(QuotedWord(Pattern(-1, (), range(0)), True, False, omissions))
+            else:
+                written = token.strip(" .-")
+                pattern = self._vocabulary.pattern(written)
+                is_optional = depth > 0 or _PLACEHOLDER.fullmatch(fold(written)) is not None
+                words.append(QuotedWord(pattern, self._is_headword(pattern, written), is_optional, omissions))
+        return words
+
+    def context_words(self, words: Sequence[QuotedWord]) -> tuple[int, ...]:
+        """Return the corpus's word ids for a quotation, without its headword, stop words and unknown words."""
+        ids = (self._vocabulary.word_of(word.pattern) for word in words if not word.is_headword)
+        return tuple(each for each in ids if each != LEFT_OUT)
+
+    def best_matches(self, words: Sequence[QuotedWord], rows: np.ndarray) -> list[Match]:
+        """Return the few of these uses that match best, the best first."""
+        head = next((index for index, word in enumerate(words) if word.is_headword and not word.is_optional), None)
+        before = [] if head is None else list(words[max(head - _MAX_WORDS_A_SIDE, 0) : head])
+        after = list(words[0 if head is None else head + 1 :][:_MAX_WORDS_A_SIDE])
+        if not len(rows) or not (before or after):
+            return []
+        if (key := rows.tobytes()) not in self._windows:
+            self._windows[key] = self._keys_around(rows)
+        forms, lemmas = self._windows[key]
+        gains, best_gains = zip(*(self._gains(word, forms, lemmas) for word in (*before, *after)), strict=True)
+        distance_cost = np.log1p(np.abs(_OFFSETS), dtype=np.float32)
+        promise = sum(np.maximum(each - distance_cost, 0).max(axis=1) for each in gains)
+        chosen = np.argsort(-promise, kind="stable")[:_ALIGNED_USES]
+        gains = [each[chosen] for each in gains]
+        start = 0 if head is None else words[head].omissions_before
+        scores = _align(after, gains[len(before) :], start if head is not None else None)
+        scores += _align(before[::-1], [each[:, ::-1] for each in reversed(gains[: len(before)])], start)
+        if head is not None and self._vocabulary.has_forms and words[head].pattern.form >= 0:
+            is_same_form = forms[chosen, REACH_TOKENS] == words[head].pattern.form
+            scores += np.where(is_same_form, _HEADWORD_FORM_WEIGHT, -_HEADWORD_FORM_WEIGHT)
+        pairs = zip((*before, *after), best_gains, strict=True)
+        possible = max(sum(gain for word, gain in pairs if not word.is_optional), 1.0)
+        # Otherwise a long quotation would be given to any use within reach, when the quoted one was tagged wrongly.
+        reach = 2 * _NEAR_TOKENS if head is None or words[-1].omissions_before else _NEAR_TOKENS
+        is_attached = np.any([(each[:, np.abs(_OFFSETS) <= reach] > 0).any(axis=1) for each in gains], axis=0)
+        matches = (
+            Match(int(rows[row]), score, score / possible) for row, score in zip(chosen, scores.tolist(), strict=True)
+        )
+        return sorted(
+            (each for each, kept in zip(matches, is_attached, strict=True) if kept), key=lambda each: -each.score
+        )
+
+    def is_same_passage(self, first: int, second: int) -> bool:
+        """Whether two uses are the same one in two copies of a text."""
+        _, lemmas = self._keys_around(np.array([first, second]))
+        ours, theirs = (set(each[each >= 0].tolist()) for each in lemmas)
+        is_elsewhere = abs(int(self._uses[first]) - int(self._uses[second])) > 2 * REACH_TOKENS
+        is_other_document = self._ranges[first, 0] != self._ranges[second, 0]
+        return is_elsewhere and is_other_document and len(ours & theirs) > 0.7 * max(len(ours), len(theirs))
+
+    def _abbreviates_headword(self, token: str) -> bool:
+        """Whether a token is “~”, the headword's ending, as “-ῶς”, or its start, as “ψ.”."""
+        if token == "~" or token.startswith("-"):
+            return True
+        start = fold(token.strip(" .-"))
+        is_cut = token.endswith("-") or (token.endswith(".") and len(start) <= 3)
+        return is_cut and self._headword.startswith(start) and start != self._headword
+
+    def _is_headword(self, pattern: Pattern, written: str) -> bool:
+        if not self._own_keys.isdisjoint((pattern.form, *pattern.lemmas)):
+            return True
+        stem = self._headword[: max(4, len(self._headword) - 2)]
+        return len(stem) >= 4 and fold(written).startswith(stem)
+
+    def _keys_around(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the keys of the forms and of the lemmas around these uses, with −2 outside their documents."""
+        tokens = self._uses[rows, None] + _OFFSETS
+        is_inside = (tokens >= self._ranges[rows, :1]) & (tokens < self._ranges[rows, 1:])
+        forms = self._forms[np.where(is_inside, tokens, 0)]
+        form_keys = np.where(is_inside, self._vocabulary.form_keys[forms], -2)
+        return form_keys, np.where(is_inside, self._vocabulary.lemma_keys[forms], -2)
+
+    def _gains(self, word: QuotedWord, forms: np.ndarray, lemmas: np.ndarray) -> tuple[np.ndarray, float]:
+        """Return what a word adds to the score at each token, or 0 where it does not match, and the most it could."""
+        pattern = word.pattern
+        by_form, by_lemma, by_stem = self._surprisals(pattern)
+        if not self._vocabulary.has_forms:
+            by_form = by_lemma = min(by_form, by_lemma) if pattern.form >= 0 else by_lemma
+        inexact_cost = _INEXACT_FORM_COST * self._vocabulary.has_forms
+        gains = np.zeros(forms.shape, np.float32)
+        if pattern.stem:
+            gains[(forms >= pattern.stem.start) & (forms < pattern.stem.stop)] = max(
+                by_stem - inexact_cost - _STEM_COST, 0.1
+            )
+        for lemma in pattern.lemmas:
+            gains[lemmas == lemma] = max(by_lemma - inexact_cost, 0.1)
+        gains[forms == pattern.form] = by_form
+        gains[:, REACH_TOKENS] = 0
+        is_known = pattern.form >= 0 or pattern.lemmas
+        return gains, (by_form if pattern.form >= 0 else by_lemma) if is_known else _MISSING_WORD_COST
+
+    def _surprisals(self, pattern: Pattern) -> list[float]:
+        """Return the surprisal of a match by form, by lemma and by stem. The headword's collocates surprise less."""
+        forms, lemmas = self._sampled_keys
+        bounds = [pattern.form, pattern.form + 1, pattern.stem.start, pattern.stem.stop]
+        form_start, form_end, stem_start, stem_end = forms.searchsorted(np.array(bounds, forms.dtype)).tolist()
+        keys = np.array(pattern.lemmas, lemmas.dtype)
+        by_lemma = int((lemmas.searchsorted(keys, "right") - lemmas.searchsorted(keys)).sum())
+        near = form_end - form_start, by_lemma, stem_end - stem_start
+        shares = (
+            max((count + 1) / self._vocabulary.tokens, (count_near - 1) / max(len(forms), 1))  # less the quoted one
+            for count, count_near in zip(self._vocabulary.counts(pattern), near, strict=True)
+        )
+        return [min(max(-math.log(share), 0.1), _MAX_SURPRISAL) for share in shares]
+
+
+def _align(words: Sequence[QuotedWord], gains: Sequence[np.ndarray], omissions: int | None) -> np.ndarray | float:
+    """Return each use's best score for words that follow it. `omissions` is None if the headword is left out."""
+    if not words:
+        return 0.0
+    best = np.full(gains[0].shape, -np.inf)  # by the offset of the last word that was found
+    best[:, REACH_TOKENS] = 0
+    for word, gain in zip(words, gains, strict=True):
+        costs = _COSTS if omissions in (None, word.omissions_before) else _COSTS_AFTER_OMISSION
+        if omissions is None:
+            costs = costs.copy()
+            costs[REACH_TOKENS] = np.log(2 * np.maximum(np.abs(_OFFSETS), 1)) + _COST_PER_SKIPPED_TOKEN * np.abs(
+                _OFFSETS
+            )
+        else:
+            omissions = word.omissions_before
+        rows, offsets = gain.nonzero()
+        found = (best[rows] - costs.T[offsets]).max(axis=1) + gain[rows, offsets]
+        if not word.is_optional:
+            best -= _MISSING_WORD_COST
+        best[rows, offsets] = np.maximum(best[rows, offsets], found)
+    return np.asarray(best.max(axis=1))

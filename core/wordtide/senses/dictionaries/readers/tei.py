@@ -1,0 +1,285 @@
+"""Dictionaries in TEI: Perseus's, whose senses are a flat list with levels, and Lex-0, whose senses nest."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from wordtide.corpus.dates.parsing import try_parse_date
+from wordtide.corpus.dates.years import YearRange
+from wordtide.corpus.readers.common.beta_code import to_greek
+from wordtide.corpus.readers.common.xml_tree import parse_xml, text_at
+from wordtide.corpus.tlg import find_tlg
+from wordtide.senses.dictionaries.entries import DictionarySense, Entry, Quotation
+from wordtide.senses.dictionaries.readers.numbering import (
+    ROMAN,
+    LevelledSense,
+    lift_preamble,
+    nest,
+    number_senses,
+    split_homograph,
+)
+from wordtide.senses.dictionaries.readers.prose import is_greek, shorten_gloss, wording_in
+from wordtide.senses.dictionaries.readers.references import ReferenceResolver, split_place, split_reference
+
+_GREEK = ("greek", "grc", "gr")
+_LENGTH_MARKS = re.compile(r"[_^]")
+_LONE_SIGMA = re.compile(r"(?<!\w)ς")
+_CENTURY = re.compile(r"\(?([ivx]+)(?:/([ivx]+))? ?([AB])\. ?[CD]\.?\)?")
+_DEFINITIONS = ("tr", "def", "gloss", "trans")
+_ENTRIES = ("entry", "entryFree", "re")
+_EXAMPLE_TYPES = ("", "example", "examples", "quotation", "attestation")
+_TRANSLATION_TYPES = ("translation", "translationEquivalent", "trans")
+_FORM_TYPES = ("lemma", "headword", "simple", "")
+
+
+def read_tei(name: str, text: str) -> tuple[list[Entry], list[str]]:
+    """Return the entries of a file, and remarks on it. A TEI file that is no dictionary has no entries."""
+    entries: list[Entry] = []
+    parsed = parse_xml(name, text, {"entryFree": lambda element: entries.extend(_entries(element))})
+    entries += _entries_within(parsed.root)
+    return entries, [f"{name}: {' '.join(remark)}" for remark in parsed.remarks]
+
+
+def _entries_within(element: Element, headword: str = "") -> Iterator[Entry]:
+    if element.tag == "entry":
+        yield from _entries(element, headword)
+    elif element.tag != "teiHeader":
+        for child in element:
+            yield from _entries_within(child, headword)
+
+
+def _entries(element: Element, outer_headword: str = "") -> Iterator[Entry]:
+    """Yield an element's entry and those inside it. A homograph may have its headword only in the outer entry."""
+    headword, homograph = split_homograph(_headword(element) or outer_headword)
+    if not homograph and element.get("n", "").isdecimal() and len(element.attrib["n"]) < 3:
+        homograph = int(element.attrib["n"]) if outer_headword or element.get("type", "").startswith("hom") else 0
+    inner = (
+        [] if element.tag == "entryFree" else [each for child in element for each in _entries_within(child, headword)]
+    )
+    if headword:
+        entry = _entry(element, headword, homograph)
+        if entry.senses or not any(each.headword == headword for each in inner):
+            yield entry
+    yield from inner
+
+
+def _headword(element: Element) -> str:
+    forms = (form for kind in _FORM_TYPES for form in element.findall("form") if form.get("type", "") == kind)
+    orth = next((each for form in (*forms, element) if (each := form.find("orth")) is not None), None)
+    if key := element.get("key"):
+        key = _LENGTH_MARKS.sub("", key)
+        is_beta_code = _language(orth) in _GREEK if orth is not None and _language(orth) else "/" in key or "=" in key
+        stem = key.rstrip("0123456789")
+        return _in_greek(stem) + key[len(stem) :] if is_beta_code else key
+    return "" if orth is None else _text(orth).strip(" ,.;:")
+
+
+def _entry(element: Element, headword: str, homograph: int) -> Entry:
+    reader = _SenseReader(headword)
+    whole = reader.read(element)
+    tops = list(_senses_in(element))
+    entry = Entry(headword, homograph, whole.gloss)
+    if not tops:
+        has_meaning = whole.quotations or any(child.tag in _DEFINITIONS for child in element)
+        entry.senses = [whole] if has_meaning else []
+    elif all(each.get("level", "").isdecimal() for each in tops):
+        entry.senses = nest(whole, [LevelledSense(int(each.attrib["level"]), reader.tree(each)) for each in tops])
+        _drop_wrappers(entry)
+    else:
+        entry.senses = [reader.tree(each) for each in tops]
+    number_senses(entry.senses)
+    return entry
+
+
+def _senses_in(element: Element) -> Iterator[Element]:
+    for child in element:
+        if child.tag == "sense":
+            yield child
+        elif child.tag == "hom":
+            yield from _senses_in(child)
+
+
+def _drop_wrappers(entry: Entry) -> None:
+    """Undo Perseus's habit of numbering an entry's opening, such as its forms, as a further first sense."""
+    senses = entry.senses
+    if len(senses) > 1 and senses[0].number == senses[1].number and not senses[0].senses:
+        lift_preamble(entry)
+    if len(senses) == 1 and senses[0].number == "A":
+        if senses[0].senses:
+            lift_preamble(entry)
+        else:
+            senses[0].number = "I"
+
+
+class _SenseReader:
+    """Reads the senses of one entry, in order, since a reference may lean on the one before it."""
+
+    def __init__(self, headword: str) -> None:
+        self._headword = headword
+        self._is_greek = is_greek(headword)
+        self._resolver = ReferenceResolver()
+        self._quotations: list[Quotation] = []
+        self._opening: list[str] = []
+        """The text before the first quotation."""
+        self._definitions: list[str] = []
+        self._since_reference = ""
+        self._wording = ""
+        """A marked phrase that awaits its reference."""
+
+    def tree(self, element: Element) -> DictionarySense:
+        """Return a sense with those that are nested in it."""
+        sense = self.read(element)
+        sense.number = element.get("n") or text_at(element, "num")
+        if sense.number == "0":
+            sense.number = ""
+        sense.senses = [self.tree(each) for each in _senses_in(element)]
+        return sense
+
+    def read(self, element: Element) -> DictionarySense:
+        """Return an element's own gloss and quotations."""
+        self._quotations = []
+        self._opening = []
+        self._definitions = []
+        self._since_reference = self._wording = ""
+        self._walk(element)
+        opening = "".join(self._opening)
+        gloss = shorten_gloss(opening.rpartition(":—")[2] or opening)
+        is_free_text = element.tag == "entryFree" or "level" in element.attrib
+        if self._definitions and not (is_free_text and self._is_definition(gloss)):
+            gloss = shorten_gloss("; ".join(self._definitions[: 1 if is_free_text else None]))
+        return DictionarySense("", gloss, self._quotations)
+
+    def _is_definition(self, opening: str) -> bool:
+        """Whether a sense's opening words define it, and do not merely list forms."""
+        has_first_definition = self._definitions[0][:12].strip(" ,;.") in opening
+        return has_first_definition or (
+            len(re.findall(r"[A-Za-z]{2,}(?![.\w])", opening)) > 1 and not is_greek(opening)
+        )
+
+    def _walk(self, element: Element) -> None:
+        self._add_text(element.text)
+        for child in element:
+            tag = child.tag
+            if tag == "cit":
+                self._add_citation(child)
+            elif tag == "bibl":
+                self._add_reference(child)
+            elif tag == "date" and self._quotations and len(self._since_reference) < 4:
+                self._quotations[-1] = self._quotations[-1]._replace(years=_years(child))
+            elif tag == "foreign" and self._is_greek and _language(child) in _GREEK:
+                phrase = _text(child)
+                wording = self._wording
+                is_synonym = self._since_reference.rstrip().endswith("=")
+                self._add_text(phrase)
+                if len(phrase.split()) >= len(wording.split()) and not is_synonym:
+                    self._wording = phrase
+            elif tag in ("quote", "q", "eg"):
+                self._wording = _text(child, self._headword)
+            elif tag not in ("sense", "hom", "num", *_ENTRIES):
+                text = _text(child)
+                if tag in _DEFINITIONS and text:
+                    self._definitions.append(text)
+                self._add_text(text if not len(child) else f" {text} ")
+            self._add_text(child.tail)
+
+    def _add_text(self, text: str | None) -> None:
+        if not text:
+            return
+        if not self._quotations:
+            self._opening.append(text)
+        self._since_reference += text
+        if self._wording and (";" in text or ":" in text):
+            self._wording = ""
+
+    def _add_citation(self, cit: Element) -> None:
+        kind = cit.get("type", "")
+        if kind in _TRANSLATION_TYPES:
+            self._definitions += [_text(each) for each in cit.iter() if each.tag in ("orth", "quote")]
+        elif kind in _EXAMPLE_TYPES:
+            wordings = [_text(each, self._headword) for each in cit if each.tag in ("quote", "q")]
+            self._quotations += [Quotation(each) for each in wordings[:-1] if each]
+            self._wording = wordings[-1] if wordings else ""
+            for bibl in cit.findall("bibl"):
+                self._add_reference(bibl, is_cited=True)
+            if self._wording:
+                self._quotations.append(Quotation(self._wording))
+            if self._quotations and (date := cit.find("date")) is not None:
+                self._quotations[-1] = self._quotations[-1]._replace(years=_years(date))
+            self._wording = ""
+
+    def _add_reference(self, bibl: Element, is_cited: bool = False) -> None:
+        author, work, place = _reference(bibl)
+        if not (place or is_cited):  # “in Hom.”
+            self._add_text(_text(bibl))
+            return
+        wording = self._wording
+        if not (wording or self._is_greek or is_cited):
+            wording = wording_in(self._since_reference, opens_sense=not self._quotations)
+        if wording and not self._quotations and not is_cited:
+            opening = "".join(self._opening)
+            self._opening = [opening.rpartition(wording)[0] or opening]
+        wording = wording.strip(" ,;:")
+        if author or work or place:
+            quotation = self._resolver.quotation(wording, author, work, place, find_tlg(bibl.get("n", "")))
+        else:
+            quotation = Quotation(wording)
+        date = bibl.find("date")
+        self._quotations.append(quotation if date is None else quotation._replace(years=_years(date)))
+        self._since_reference = self._wording = ""
+
+
+def _reference(bibl: Element) -> tuple[str, str, str]:
+    """Return a reference's author, work and place, of which any may be left unmarked."""
+    parts: dict[str, str] = {}
+    unmarked = bibl.text or ""
+    for child in bibl:
+        tag = "biblScope" if child.tag == "citedRange" else child.tag
+        if tag in ("author", "title", "biblScope"):
+            parts[tag] = f"{parts[tag]} {_text(child)}" if tag in parts else _text(child)
+        elif tag != "date":
+            unmarked += _text(child)
+        unmarked += child.tail or ""
+    unmarked = " ".join(unmarked.split()).strip(" ,")
+    if not parts:
+        return split_reference(unmarked)
+    work, place = split_place(unmarked) if any(map(str.isalnum, unmarked)) else ("", "")
+    return parts.get("author", ""), parts.get("title", work), parts.get("biblScope", place)
+
+
+def _language(element: Element) -> str:
+    return element.get("lang") or element.get("xml:lang") or ""
+
+
+def _text(element: Element, headword: str = "") -> str:
+    """Return an element's text, with Beta Code as Greek, and the headword in the place of an empty `oRef`."""
+    text = element.text or ""
+    if element.tag == "oRef" and not text:
+        return headword
+    for child in element:
+        text += ("" if child.tag == "note" else _text(child, headword)) + (child.tail or "")
+    text = " ".join(text.split())
+    return _in_greek(text) if _language(element) in _GREEK and (text.isascii() or "/" in text) else text
+
+
+@lru_cache(maxsize=2**14)
+def _in_greek(beta_code: str) -> str:
+    if is_greek(beta_code) and not re.search("[a-z]", beta_code):
+        return beta_code
+    return _LONE_SIGMA.sub("σ", to_greek(_LENGTH_MARKS.sub("", beta_code))).replace("‐", "-")
+
+
+def _years(date: Element) -> YearRange | None:
+    """Return the years of a date, which LSJ gives as a century: “iii B.C.”."""
+    if (first := date.get("notBefore") or date.get("from")) and (last := date.get("notAfter") or date.get("to")):
+        ends = try_parse_date(first), try_parse_date(last)
+        return YearRange(ends[0].first, ends[1].last) if ends[0] and ends[1] else None
+    written = date.get("when") or _text(date)
+    if not (match := _CENTURY.fullmatch(written)):
+        return try_parse_date(written.strip("() "))
+    centuries = [ROMAN.index(each.upper()) + 1 for each in match.groups()[:2] if each and each.upper() in ROMAN]
+    if not centuries:
+        return None
+    first_year = 100 * min(centuries) - 99
+    last_year = 100 * max(centuries)
+    return YearRange(first_year, last_year) if match[3] == "A" else YearRange(-last_year, -first_year)
