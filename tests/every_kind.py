@@ -17,6 +17,7 @@ BY_KIND = {
     "experiment": "planted",
     "comparison": "contest",
     "campaign": "ratings",
+    "dictionary": "glossary",
 }
 NAMES = tuple(BY_KIND[kind.stored.kind] for kind in RESULT_KINDS)  # a kind that is missing above stops every test
 
@@ -33,6 +34,8 @@ def build(study, folder):
     project.check_stability(name="steady", settings={"runs": 0})
     with stand_in.reading_by():
         project.rescore(stand_in.write_model(folder / "tiny"), name="second", settings={"top": 2, "uses": 10})
+    (folder / "glossary.csv").write_text("word,sense,gloss,quotation\nharbour,I,a port,seaa harbour seab\n")
+    project.import_dictionary(folder / "glossary.csv")
     return project.path
 
 

@@ -15,6 +15,7 @@ from wordtide.progress import Progress
 from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.comparison.stored import StoredComparison
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.dictionary.stored import StoredDictionary
 from wordtide.results.evaluation.stored import StoredEvaluation
 from wordtide.results.experiment.stored import StoredExperiment
 from wordtide.results.model.stored import StoredModel
@@ -32,6 +33,7 @@ __all__ = [
     "StoredCampaign",
     "StoredComparison",
     "StoredCorpus",
+    "StoredDictionary",
     "StoredEvaluation",
     "StoredExperiment",
     "StoredModel",

@@ -25,6 +25,8 @@ from wordtide.results.corpus.all_labels import all_labels
 from wordtide.results.corpus.corrections import move_corrections_to_journal
 from wordtide.results.corpus.lemmas.correcting import correct_lemmas
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.dictionary import operations as dictionary_operations
+from wordtide.results.dictionary.stored import StoredDictionary
 from wordtide.results.evaluation import operations as evaluation_operations
 from wordtide.results.evaluation.stored import StoredEvaluation
 from wordtide.results.experiment import operations as experiment_operations
@@ -65,6 +67,7 @@ class Project(Store):
     prepare_words = corpus_operations.prepare_words
     correct_lemmas = correct_lemmas
     import_vectors = model_operations.import_vectors
+    import_dictionary = dictionary_operations.import_dictionary
     train = model_operations.train
     train_grid = model_operations.train_grid
     rank = ranking_operations.rank
@@ -118,6 +121,10 @@ class Project(Store):
         """Return the campaign of that name, or else the newest."""
         return self.get(StoredCampaign, name)
 
+    def dictionary(self, name: str | None = None) -> StoredDictionary:
+        """Return the dictionary of that name, or else the newest."""
+        return self.get(StoredDictionary, name)
+
     def corpora(self) -> list[StoredCorpus]:
         """Return the newest revision of each corpus. This list, like those of the other kinds, is oldest first."""
         return self.current(StoredCorpus)
@@ -142,6 +149,9 @@ class Project(Store):
 
     def campaigns(self) -> list[StoredCampaign]:
         return self.all(StoredCampaign)
+
+    def dictionaries(self) -> list[StoredDictionary]:
+        return self.all(StoredDictionary)
 
 
 @contextmanager

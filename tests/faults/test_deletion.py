@@ -34,7 +34,8 @@ def test_dependents_are_named_and_nothing_goes_unasked(full):
 def test_a_corpus_goes_with_its_revisions_and_spares_campaigns_and_the_notebook(full, tmp_path):
     full.notebook.write("anchor", "mine", full.ranking().id)
     full.edit_documents({"ada_1900.txt": {"date": 1901}})
-    assert set(full.delete("letters", dependents=True)) == set(NAMES) - {"ratings"}
+    assert set(full.delete("letters", dependents=True)) == set(NAMES) - {"ratings", "glossary"}
+    assert full.delete("glossary") == ["glossary"]
     spared = {"journal.sqlite", "study.wordtide", "results/0004/campaign.sqlite", "results/0004/result.json"}
     assert files(full) == spared and Project(full.path).notebook.entry("anchor").note == "mine"
     campaign = Project(full.path).campaign()

@@ -7,7 +7,7 @@ import pytest
 from every_kind import NAMES
 from wordtide import Progress, Project, WordtideError
 
-REMADE = [name for name in NAMES if name not in ("letters", "ratings")]
+REMADE = [name for name in NAMES if name not in ("letters", "ratings", "glossary")]
 
 
 def forget_inputs(result):

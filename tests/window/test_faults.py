@@ -87,9 +87,12 @@ def test_deleting_by_key_context_menu_and_menu(owner, full):
     assert listed(owner) == set(NAMES)
 
     place = sidebar.visualItemRect(sidebar.entries[Place(full.corpus().id)]).center()
-    with answering(owner, f"Delete all {len(NAMES) - 1}"):
+    with answering(owner, f"Delete all {len(NAMES) - 2}"):
         event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, sidebar.mapToGlobal(place))
         QApplication.sendEvent(sidebar.viewport(), event)
+    assert listed(owner) == {"ratings", "glossary"}
+    full.delete("glossary")
+    window.browser.refresh()
     assert listed(owner) == {"ratings"} and "Who is annotating?" in owner.reads()
     assert not window.menus.commands["back"].isEnabled() and not window.menus.commands["train"].isEnabled()
 

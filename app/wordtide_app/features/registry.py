@@ -4,6 +4,7 @@ from wordtide_app.features.campaign.feature import CAMPAIGN
 from wordtide_app.features.comparison.feature import COMPARISON
 from wordtide_app.features.corpus.feature import CORPUS
 from wordtide_app.features.corpus.tree import SHOW_TREE
+from wordtide_app.features.dictionary.feature import DICTIONARY
 from wordtide_app.features.evaluation.feature import EVALUATION
 from wordtide_app.features.experiment.feature import EXPERIMENT
 from wordtide_app.features.model.feature import MODEL
@@ -14,7 +15,18 @@ from wordtide_app.pages.reading.actions import PassageAction
 
 FEATURES = {
     feature.kind: feature
-    for feature in (CORPUS, MODEL, RANKING, STABILITY, RESCORING, COMPARISON, EVALUATION, EXPERIMENT, CAMPAIGN)
+    for feature in (
+        CORPUS,
+        DICTIONARY,
+        MODEL,
+        RANKING,
+        STABILITY,
+        RESCORING,
+        COMPARISON,
+        EVALUATION,
+        EXPERIMENT,
+        CAMPAIGN,
+    )
 }
 COMMANDS = [command for feature in FEATURES.values() for command in feature.commands]
 PASSAGE_ACTIONS: list[PassageAction] = [SHOW_TREE]

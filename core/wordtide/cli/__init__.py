@@ -6,7 +6,7 @@ import sys
 import click
 
 # Each of these adds its commands.
-from wordtide.cli import concepts, corpora, encoders, evaluation, models, projects, rankings, senses  # noqa: F401
+from wordtide.cli import concepts, corpora, dictionaries, encoders, evaluation, models, projects, rankings, senses  # noqa: F401
 from wordtide.cli.base import wordtide
 from wordtide.errors import EXPECTED_ERRORS, error_message
 

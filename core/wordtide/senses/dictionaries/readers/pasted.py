@@ -23,7 +23,8 @@ _LABEL = r"[IVX]{1,6}|\d{1,3}|[A-Za-zα-ω]"
 # A number starts a line or follows a dash or a full stop. Only at the start of a line may it lack its own stop.
 _NUMBER = re.compile(
     rf"(?:^[ \t*•†]*|(?<=—) ?|(?<=[.;:)]) +)\(?(?P<label>(?:(?:{_LABEL})\.)*(?:{_LABEL}))[.)]+(?=\s|$)"
-    rf"|^[ \t]*(?P<bare>(?:(?:{_LABEL})\.)+(?:{_LABEL})(?=\s)|(?:[IVX]{{2,6}}|\d\d?)(?=[ \t]+[^\W\d])|(?:{_LABEL})(?=\t| *$))",
+    rf"|^[ \t]*(?P<bare>(?:(?:{_LABEL})\.)+(?:{_LABEL})(?=\s)"
+    rf"|(?:[IVX]{{2,6}}|\d\d?)(?=[ \t]+[^\W\d])|(?:{_LABEL})(?=\t| *$))",
     re.MULTILINE,
 )
 
