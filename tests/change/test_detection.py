@@ -8,7 +8,7 @@ import pytest
 
 from wordtide.change.from_uses.detection import verdicts
 from wordtide.change.from_uses.detection.change_finder import ChangeFinder, EncodedCells
-from wordtide.change.from_uses.detection.distance import bootstrap_distances, distance
+from wordtide.change.from_uses.detection.distance import bootstrap_dot_products, distance
 from wordtide.change.from_uses.detection.evidence import Evidence
 from wordtide.change.from_uses.detection.general_drift import general_drift
 from wordtide.change.from_uses.detection.interval_search import Intervals, IntervalSearch
@@ -73,8 +73,8 @@ def test_the_size_is_made_of_pairs_of_different_sources_and_the_curve_shows_it()
         likeness(combinations(early, 2)), likeness(combinations(late, 2)), likeness(product(early, late))
     )
     cells = cells_of(means[None], step, uses)
-    assert bootstrap_distances(cells, step == 1, 1)[0, 0] == pytest.approx(expected, abs=1e-5)
-    assert np.isnan(bootstrap_distances(cells, np.arange(11) == 0, 1)).all()
+    assert distance(*bootstrap_dot_products(cells, step == 1, 1))[0, 0] == pytest.approx(expected, abs=1e-5)
+    assert np.isnan(distance(*bootstrap_dot_products(cells, np.arange(11) == 0, 1))).all()
     second_step = Intervals(np.array([[1]]), np.array([[2]]))
     first_step = Intervals(np.array([0]), np.array([1]))
     axis = YearAxis(step, np.arange(2), [])
@@ -95,7 +95,7 @@ def test_the_size_is_fair_to_small_samples_and_its_range_holds_the_truth(sources
     centres[1, 1] = 0.3
     truth = distance(0.25, 0.34, 0.25)
     cells = cells_of(centres[step] + 1.2 * noise(200, step), step)
-    sizes = bootstrap_distances(cells, cells.step == 1, 1)
+    sizes = distance(*bootstrap_dot_products(cells, cells.step == 1, 1))
     low, high = np.percentile(sizes[:, 1:], [2.5, 97.5], axis=1)
     assert sizes[:, 0].mean() == pytest.approx(truth, rel=0.1)
     assert np.mean((low <= truth) & (truth <= high)) > 0.9

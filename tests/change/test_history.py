@@ -8,7 +8,7 @@ import pytest
 
 import annals
 from wordtide import Project, WordtideError
-from wordtide.change.from_uses.estimator import sparkline_places
+from wordtide.change.from_uses.history.similarity import sparkline_places
 
 USES_A_YEAR = annals.AUTHORS_A_YEAR * annals.USES_A_TEXT
 

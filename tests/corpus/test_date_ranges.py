@@ -7,8 +7,7 @@ import annals
 from wordtide import Project
 from wordtide.change.from_uses.detection.distance import distance
 from wordtide.change.from_uses.detection.interval_search import Intervals
-from wordtide.change.from_uses.estimator import sparkline_places
-from wordtide.change.from_uses.history.similarity import RunningTotals, date_sums, similarity
+from wordtide.change.from_uses.history.similarity import RunningTotals, date_sums, similarity, sparkline_places
 from wordtide.concepts.sense_lines import SenseLines
 from wordtide.corpus.dates.years import YearRange
 from wordtide.senses.quantification.shares import Shares

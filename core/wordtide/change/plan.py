@@ -1,14 +1,19 @@
 """What a ranking will do: which method, with which settings, on which words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from wordtide.change.from_uses.analysis import Estimates
 from wordtide.change.from_uses.detection.interval_search import ENOUGH_SOURCES
-from wordtide.change.from_uses.estimator import ChangeEstimator, Estimates
+from wordtide.change.from_uses.estimator import ChangeEstimator
+from wordtide.change.from_uses.grammar.estimator import GrammarEstimator
+from wordtide.change.from_uses.grammar.method import GRAMMAR, NO_GRAMMAR
+from wordtide.change.from_uses.meaning import MEANING
+from wordtide.change.from_uses.ranked_uses import RankedUses
 from wordtide.change.from_vectors.alignment import Alignment
 from wordtide.change.from_vectors.vector_method import Candidates, VectorMethod
 from wordtide.change.method import Method, Workload
@@ -23,6 +28,7 @@ from wordtide.models.settings import SEED, THREADS
 from wordtide.progress import Progress
 from wordtide.settings import Values, resolve
 from wordtide.tasks import available_cores
+from wordtide.uses.encoders.grammar import has_grammar
 from wordtide.uses.sources import SHUFFLE, TEST, WITHIN, Sources, choose_sources, source_noun
 from wordtide.uses.timeline import Timeline
 from wordtide.wording import join_few, plural
@@ -110,15 +116,37 @@ class RankingPlan:
     def reading_seconds(self) -> float:
         tokens = sum(period.tokens for period in self.periods)
         per_word = len(self.words) * (2.5e-3 if self.tests else 2e-3)
-        return 0 if self.sources is None else 2 + tokens / 2e7 + (tokens / 4e6 + per_word) / self.workload.cores
+        per_reading = tokens / 2e7 + (tokens / 4e6 + per_word) / self.workload.cores
+        return 0 if self.sources is None else 2 + per_reading * (2 if self._adds_grammar else 1)
 
-    def estimate(self, progress: Progress) -> Estimates | None:
-        """Return the analysis of the words' uses, or None if neither the method nor the test needs it."""
+    def estimate(self, progress: Progress, with_grammar: bool = False) -> Estimates | None:
+        """Return the analysis of the words' uses, or None if neither the method nor the test needs it.
+
+        `with_grammar` adds that of their grammar to a tested analysis of their meaning, where the texts allow it.
+        """
         if self.timeline is None or self.sources is None:
             return None
-        learning, reading = progress.split(1, 3)
-        estimator = ChangeEstimator(self.timeline, self.sources, self.word_ids, SEED.of(self.settings), learning)
-        return estimator.run(reading, with_test=self.tests, with_period_means=READS.get(self.settings) == "uses")
+        seed = SEED.of(self.settings)
+        with_grammar = with_grammar and self._adds_grammar
+        preparing, reading, adding = progress.split(1, 3, 4 if with_grammar else 0)
+        uses = RankedUses(self.timeline, self.sources, self.word_ids, preparing)
+
+        def estimate_grammar(progress: Progress) -> Estimates:
+            fitting, running = progress.split(1, 3)
+            return GrammarEstimator(uses, seed, fitting).run(running, with_test=self.tests)
+
+        if self.method is GRAMMAR:
+            return estimate_grammar(reading)
+        piloting, running = reading.split(1, 15)
+        estimator = ChangeEstimator(uses, seed, piloting, with_period_means=READS.get(self.settings) == "uses")
+        estimates = estimator.run(running, with_test=self.tests)
+        if not with_grammar:
+            return estimates
+        return replace(estimates, analysis=replace(estimates.analysis, grammar=estimate_grammar(adding).analysis))
+
+    @property
+    def _adds_grammar(self) -> bool:
+        return self.method is MEANING and self.tests and self.timeline is not None and has_grammar(self.timeline.corpus)
 
     def candidates(self, estimates: Estimates | None = None) -> Candidates:
         """Return the words with their aligned vectors, for a method that scores those."""
@@ -164,6 +192,8 @@ def plan_ranking(model: Model | None, method_name: str, given: Values, timeline:
         raise WordtideError(
             f"“{method.title}” reads the passages, so it cannot see a change that is planted in vectors."
         )
+    if method is GRAMMAR and timeline and not has_grammar(timeline.corpus):
+        raise WordtideError(f"“{method.title}” does not suit these texts. {NO_GRAMMAR}")
 
     applicable = (*RANKING_SETTINGS, *(TEXT_SETTINGS if timeline else ()), *method.settings)
     settings = {setting.key: setting.of(values) for setting in applicable}

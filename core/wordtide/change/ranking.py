@@ -12,6 +12,7 @@ from wordtide.change.from_uses.analysis import UseAnalysis
 from wordtide.change.from_uses.detection.change_points import PASSING, SUDDEN, ChangePoint
 from wordtide.change.from_uses.detection.evidence import Evidence
 from wordtide.change.from_uses.detection.verdicts import VERDICTS
+from wordtide.change.from_uses.grammar.method import GRAMMAR
 from wordtide.change.from_uses.meaning import MEANING
 from wordtide.change.from_uses.word_changes import WordChanges
 from wordtide.change.method import Method
@@ -271,6 +272,6 @@ class MeaningRanking(Ranking):
 
 def ranking_type(method: Method) -> type[Ranking]:
     """Return the type of ranking that a method gives."""
-    if method is MEANING:
+    if method in (MEANING, GRAMMAR):
         return MeaningRanking
     return PredictionRanking if method.learns else Ranking

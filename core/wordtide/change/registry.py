@@ -1,5 +1,6 @@
 """The list of change methods. A method that is listed here is offered everywhere, and the tests cover it."""
 
+from wordtide.change.from_uses.grammar.method import GRAMMAR
 from wordtide.change.from_uses.meaning import MEANING
 from wordtide.change.from_vectors.overlap import OVERLAP
 from wordtide.change.from_vectors.procrustes import PROCRUSTES, PROCRUSTES_K, PROCRUSTES_KT
@@ -15,6 +16,7 @@ METHODS: dict[str, Method] = {
     method.key: method
     for method in (
         MEANING,
+        GRAMMAR,
         seq2seq.RECOMMENDED,
         SPLIT,
         OVERLAP,

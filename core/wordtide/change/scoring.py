@@ -6,9 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.change.frequency_peers import relative_to_peers
-from wordtide.change.from_uses.analysis import UseAnalysis
-from wordtide.change.from_uses.estimator import Estimates
-from wordtide.change.from_uses.meaning import MEANING
+from wordtide.change.from_uses.analysis import Estimates, UseAnalysis
 from wordtide.change.from_uses.use_method import UseCandidates, UseMethod
 from wordtide.change.from_vectors.self_similarity import earliest_periods, similarity_to_reference
 from wordtide.change.from_vectors.split import best_split
@@ -29,7 +27,7 @@ def scale_scores(plan: RankingPlan, raw: np.ndarray) -> tuple[np.ndarray, np.nda
     # A method that reads uses has all of them, also those in periods where the word is below `min_count`.
     counts = plan.counts.sum(axis=1, keepdims=True) if plan.reads_uses else plan.counts * plan.present
     typical, relative = relative_to_peers(raw, counts)
-    if plan.method is MEANING:
+    if ranking_type(plan.method).is_by_meaning:
         relative = raw - typical  # it discounts rare words by itself, so its scale only needs a zero
     return relative if SCALE.of(plan.settings) == "relative" else raw, typical
 
@@ -67,7 +65,7 @@ def rank_words(
         log.add(event)
         progress.announce(event)
 
-    is_by_meaning = plan.method is MEANING  # its scores, dates and summaries all come with the estimates
+    is_by_meaning = ranking_type(plan.method).is_by_meaning
     reading, scoring, tracing, describing = Progress(progress.update, record).split(
         0 if reused_analysis else plan.reading_seconds,
         0 if is_by_meaning else plan.preparation_seconds + plan.scoring_seconds,
@@ -75,7 +73,7 @@ def rank_words(
         0 if is_by_meaning else plan.reading_seconds / 4,
     )
     with single_threaded_blas():
-        estimates = None if reused_analysis else plan.estimate(reading)
+        estimates = None if reused_analysis else plan.estimate(reading, with_grammar=True)
         scores, decisions = score_words(plan, estimates, trial_folder, scoring)
         arrays = _score_arrays(plan, scores)
         analysis = estimates.analysis if estimates else reused_analysis or UseAnalysis()

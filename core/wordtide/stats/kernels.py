@@ -4,12 +4,42 @@ from typing import Any
 
 import numpy as np
 
-from wordtide.linalg.kernels import compiled
+from wordtide.linalg.kernels import compiled, inlined
 from wordtide.linalg.kernels.rng import integer_below, next_state
-from wordtide.linalg.kernels.simd import LANES, add, broadcast, load, multiply_add, store
+from wordtide.linalg.kernels.simd import LANES, add, broadcast, clamp, load, multiply, multiply_add, store, subtract
 
 _TIE_SHARE = 1 - 1e-4
 """A shuffle reaches the observed statistic at this share of it, since reordering a sum changes its last bits."""
+
+
+@inlined
+def _sum_of_squares(sums: Any, start: int, end: int, width: int, scratch: Any) -> Any:
+    """Return the squared distance between two rows."""
+    squares = broadcast(np.float32(0))
+    for lane in range(0, width, LANES):
+        inside = subtract(load(sums, end * width + lane), load(sums, start * width + lane))
+        squares = multiply_add(inside, inside, squares)
+    store(scratch, 0, squares)
+    total = np.float32(0)
+    for lane in range(LANES):
+        total += scratch[lane]
+    return total
+
+
+@inlined
+def _largest_square(sums: Any, start: int, end: int, width: int, scratch: Any) -> Any:
+    """Return the largest squared difference between two rows in any column but the last two."""
+    squares = broadcast(np.float32(0))
+    for lane in range(0, width - LANES, LANES):
+        inside = subtract(load(sums, end * width + lane), load(sums, start * width + lane))
+        squares = clamp(multiply(inside, inside), squares, broadcast(np.float32(np.inf)))
+    store(scratch, 0, squares)
+    largest = np.float32(0)
+    for lane in range(LANES):
+        largest = max(largest, scratch[lane])
+    for column in range(width - LANES, width - 2):
+        largest = max(largest, (sums[end, column] - sums[start, column]) ** 2)
+    return largest
 
 
 @compiled
@@ -21,6 +51,7 @@ def permute(
     stratum_start: Any,
     intervals: Any,
     scale: Any,
+    by_largest: bool,
     max_shuffles: int,
     enough_reached: int,
     state: Any,
@@ -54,17 +85,12 @@ def permute(
         for interval in range(len(intervals)):
             start = intervals[interval, 0]
             end = intervals[interval, 1]
-            squares = broadcast(np.float32(0))
-            for lane in range(0, width, LANES):
-                before = load(sums, start * width + lane)
-                inside = multiply_add(broadcast(np.float32(-1)), before, load(sums, end * width + lane))
-                squares = multiply_add(inside, inside, squares)
-            store(scratch, 0, squares)
             share = sums[end, width - 2] - sums[start, width - 2]
             scatter = sums[end, width - 1] - sums[start, width - 1]
-            squared_length = -share * share - scatter * scatter  # these two columns are no part of the vector
-            for lane in range(LANES):
-                squared_length += scratch[lane]
+            if by_largest:
+                squared_length = _largest_square(sums, start, end, width, scratch)
+            else:  # the last two columns are no part of the vector
+                squared_length = _sum_of_squares(sums, start, end, width, scratch) - share * share - scatter * scatter
             variance = (1 - share) * (1 - share) * scatter + share * share * (1 - scatter)
             statistic = scale[interval] * squared_length / (variance + 1e-6)
             if shuffles < 0:

@@ -40,6 +40,8 @@ class PermutationDesign(NamedTuple):
     """Each candidate's first label, and the one after its last."""
     scale: np.ndarray
     """The factor on each candidate's statistic."""
+    by_largest: bool = False
+    """Whether only the dimension that differs most counts. That has more power where a change moves few of them."""
 
 
 class PermutationRun(NamedTuple):
@@ -68,7 +70,7 @@ class PermutationSample:
         """Return the observed statistics, and how often shuffled labels reach the largest. This loads numba."""
         from wordtide.stats.kernels import permute
 
-        labels, stratum, intervals, scale = self.design
+        labels, stratum, intervals, scale, by_largest = self.design
         source = np.arange(len(self.rows)) if self.source is None else self.source
         offset = np.zeros(len(self.rows), np.int64) if self.offset is None else self.offset
         label_count = max(int(labels.max() + offset.max()) + 1, int(intervals.max()))
@@ -81,6 +83,7 @@ class PermutationSample:
             stratum.searchsorted(stratum),
             np.ascontiguousarray(intervals, np.int64),
             scale,
+            by_largest,
             max_shuffles,
             enough_reached,
             np.uint64(seed),

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from wordtide.change.from_uses.detection import verdicts
-from wordtide.change.from_uses.estimator import sparkline_places
+from wordtide.change.from_uses.history.similarity import sparkline_places
 from wordtide.change.ranking import MeaningRanking, Ranking
 from wordtide.corpus.dates.years import to_astronomical
 from wordtide.uses.timeline import Timeline

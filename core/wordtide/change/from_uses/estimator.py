@@ -1,282 +1,77 @@
-"""Estimating every word's change from its uses: the test, the size, the dates, the curve and the summary."""
+"""Estimating every word's change of meaning from its uses: the test, the size, the dates, the curve and the summary."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
-from wordtide.change.frequency_peers import peer_quantile
-from wordtide.change.from_uses.analysis import UseAnalysis
-from wordtide.change.from_uses.detection import verdicts
-from wordtide.change.from_uses.detection.change_finder import ChangeFinder, EncodedCells
-from wordtide.change.from_uses.detection.change_points import ChangePoint
-from wordtide.change.from_uses.detection.distance import RESAMPLES
-from wordtide.change.from_uses.detection.evidence import Evidence
-from wordtide.change.from_uses.detection.general_drift import DRIFT_WORDS, general_drift
-from wordtide.change.from_uses.detection.interval_search import ENOUGH_SOURCES, Intervals, IntervalSearch
-from wordtide.change.from_uses.detection.within_groups import (
-    MIX,
-    WithinGroupOutcome,
-    WithinGroupShifts,
-    compare_within,
-    judge_within_groups,
-    pervasive_column,
-)
-from wordtide.change.from_uses.explanation.arrivals import SourceCounts, find_arrivals
-from wordtide.change.from_uses.explanation.artefacts import AUTHOR, Artefact, ArtefactFinder, artefact_from_form
+from wordtide.change.from_uses.analysis import Estimates, UseAnalysis
+from wordtide.change.from_uses.detection.change_finder import OF_MEANING, EncodedCells
+from wordtide.change.from_uses.detector import ChangeDetector
+from wordtide.change.from_uses.explanation.arrivals import find_arrivals
 from wordtide.change.from_uses.explanation.before_and_after import nearest_sides, whole_sides
-from wordtide.change.from_uses.explanation.context_summary import ContextSummariser, ContextSummary
-from wordtide.change.from_uses.explanation.names_and_titles import NamesAndTitles
-from wordtide.change.from_uses.explanation.spellings import OtherSpellings
+from wordtide.change.from_uses.explanation.context_summary import ContextSummariser
 from wordtide.change.from_uses.history import similarity
 from wordtide.change.from_uses.history.peer_panel import PANEL_WORDS, Panel, pool_by_source
 from wordtide.change.from_uses.period_means import PeriodMeans, UseSeries, period_means, series_with_noise
-from wordtide.change.from_uses.word_changes import WordChanges
+from wordtide.change.from_uses.ranked_uses import RankedUses
 from wordtide.progress import Progress
-from wordtide.stats.false_discovery import SIGNIFICANT_Q
-from wordtide.stats.permutation import PermutationTest, compile_kernel
-from wordtide.tasks import run_tasks
-from wordtide.uses.confounders import are_nested, can_be_held_fixed, find_confounders
-from wordtide.uses.encoders.adjacent_tokens import AdjacentTokenEncoder
 from wordtide.uses.encoders.residuals import residual_vectors
-from wordtide.uses.encoders.topics import TopicEncoder, has_known_context
-from wordtide.uses.index import UseIndex, rows_across_frequencies
+from wordtide.uses.encoders.topics import has_known_context
+from wordtide.uses.index import rows_across_frequencies
 from wordtide.uses.sample import Sample
-from wordtide.uses.sources import Sources, stratified
-from wordtide.uses.timeline import Timeline
-
-_SPARKLINE_POINTS = 40
-_MIN_SOURCES_FOR_POWER = 10
-"""The sources that the test needs on each side to have power. With fewer, failing it does not lower a score."""
 
 
-@dataclass(frozen=True, eq=False)
-class Estimates:
-    """What the estimator found. The arrays have a row for each word."""
+class ChangeEstimator(ChangeDetector):
+    """Estimates change of meaning. Sizes are measured on topic vectors, and residual vectors are tested."""
 
-    analysis: UseAnalysis
-    onset: np.ndarray
-    """The period that holds the scored change point, or the group that differs most."""
-    trend: np.ndarray
-    """words × periods: the word's curve in the middle of each."""
-    sparklines: np.ndarray
-    """The same curve at `sparkline_places`."""
-    period_means: UseSeries | None
-    """The words' mean uses by period, if they were asked for."""
-    held_fixed: str | None
-    """The confounder that the test held fixed without being asked, if any."""
-
-
-def sparkline_places(timeline: Timeline) -> np.ndarray:
-    """Return places on the timeline's axis at even distances in time, as far as there is text."""
-    positions = timeline.axis.positions
-    if len(positions) <= _SPARKLINE_POINTS:
-        return np.arange(len(positions))
-    return np.unique(positions.searchsorted(np.linspace(positions[0], positions[-1], _SPARKLINE_POINTS)))
-
-
-class ChangeEstimator:
-    """Estimates the change of many words, in three passes through their uses.
-
-    A pilot on some hundred words finds the general drift. Then all words are tested and measured. Last, those that
-    moved are examined for artefacts and further change points. The words are taken in batches, each of which fills in
-    its own rows of the results, on any thread.
-    """
-
-    def __init__(
-        self, timeline: Timeline, sources: Sources, word_ids: np.ndarray, seed: int, progress: Progress
-    ) -> None:
-        self._timeline = timeline
-        self._sources = sources
-        preparing, piloting = progress.split(5, 1)
-        self._prepare(word_ids, preparing)
-        topic_drift, residual_drift = self._run_pilot(piloting)
-        self._finder = ChangeFinder(timeline, self._sources, topic_drift, residual_drift, seed)
-        self._test = PermutationTest(word_ids, seed)
-
-        middles = [steps[len(steps) // 2] for steps in map(timeline.steps_of_period, range(len(timeline.periods)))]
-        self._curve_places = np.append(timeline.axis.place_of_step[middles], sparkline_places(timeline))
-
-        # The results, with a row for each word.
-        word_count = len(word_ids)
-        self._curves = np.empty((word_count, len(self._curve_places)), np.float32)
-        self._distances = np.empty((word_count, RESAMPLES + 1), np.float32)
-        self._tested_sources = np.zeros(word_count, np.int64)
-        self._smaller_side_sources = np.zeros(word_count, np.int64)
-        self._scored = [range(0)] * word_count
-        self._points: list[list[ChangePoint]] = [[] for _ in range(word_count)]
-        self._summaries = [ContextSummary([], [])] * word_count
-        self._within_groups = [WithinGroupOutcome()] * word_count
-        self._artefacts = [artefact_from_form(word, self._names) for word in word_ids.tolist()]
+    def __init__(self, uses: RankedUses, seed: int, progress: Progress, *, with_period_means: bool) -> None:
+        super().__init__(uses, OF_MEANING, seed, progress)
+        word_ids = uses.index.word_ids
+        self._summariser = ContextSummariser(uses.timeline, uses.names.is_function_word)
+        self._curve_places = similarity.curve_places(uses.timeline)
+        self._curves = np.empty((len(word_ids), len(self._curve_places)), np.float32)
         self._panel_sums = dict.fromkeys(rows_across_frequencies(word_ids, PANEL_WORDS), np.empty(0))
+        self._period_means: dict[int, list[PeriodMeans]] | None = {} if with_period_means else None
+        """The means in both encodings, by the first row of each batch."""
 
-    def run(self, progress: Progress, *, with_test: bool, with_period_means: bool) -> Estimates:
-        """Estimate every word's change. Without the test nothing is shuffled, and only one change point is sought."""
-        measuring, shuffling, examining = progress.split(6, 1 if with_test else 0, 2)
-        index = self._index
-        timeline = self._timeline
-        test = self._test
-
-        def measure(rows: list[int], sample: Sample) -> list[PeriodMeans]:
-            _, cells = self._encode(sample)
-            self._measure(rows, sample, cells, with_test)
-            if not with_period_means:
-                return []
-            return [
-                period_means(cells.topics.without(self._finder.topic_drift), timeline.period_of_step),
-                period_means(cells.residuals.without(self._finder.residual_drift), timeline.period_of_step),
-            ]
-
-        means = index.map(measure, range(len(index.word_ids)), "Comparing each word's passages", measuring)
-        p = test.finish(partial(index.map, self._test_again), shuffling)
-        evidence = Evidence(self._tested_sources, test.statistic, test.shuffles, test.reached, p)
-        changes = self._scores_and_verdicts(evidence, examining)
-
-        panel = Panel.of(index, list(self._panel_sums), list(self._panel_sums.values()), self._finder.topic_drift)
-        scored = [points[0].later_steps(timeline) for points in self._points] if timeline.is_dated else self._scored
-        trend, sparklines = np.split(self._curves, [len(timeline.periods)], axis=1)
-        return Estimates(
-            UseAnalysis(self._encoder, panel, evidence if with_test else None, changes),
-            timeline.period_of_step[[each.start for each in scored]],
-            trend,
-            sparklines,
-            UseSeries(*map(series_with_noise, zip(*means, strict=True))) if with_period_means else None,
-            self._held_fixed,
+    def run(self, progress: Progress, *, with_test: bool) -> Estimates:
+        """Estimate every word's change."""
+        uses = self._uses
+        evidence, changes = self._detect(progress, "Comparing each word's passages", with_test)
+        changes = replace(
+            changes, arrivals=find_arrivals(uses.source_counts, uses.timeline, uses.names, uses.spellings)
         )
+        sums = self._panel_sums
+        panel = Panel.of(self._index, list(sums), list(sums.values()), self._finder.measured_drift)
+        trend, sparklines = np.split(self._curves, [len(uses.timeline.periods)], axis=1)
+        series = None
+        if self._period_means:
+            batches = [means for _, means in sorted(self._period_means.items())]
+            series = UseSeries(*map(series_with_noise, zip(*batches, strict=True)))
+        analysis = UseAnalysis(uses.encoder, panel, evidence if with_test else None, changes)
+        return Estimates(analysis, self._onsets(), trend, sparklines, series, self.held_fixed)
 
-    def _prepare(self, word_ids: np.ndarray, progress: Progress) -> None:
-        """Learn the encoders, index the uses and count the words, all at the same time."""
-        timeline = self._timeline
-        corpus = timeline.corpus
-
-        def learn_encoder() -> None:
-            self._encoder = TopicEncoder.of(corpus)
-
-        def index_uses() -> None:
-            self._index = UseIndex(timeline, word_ids)
-
-        def count_words() -> None:
-            self._names = NamesAndTitles(timeline)
-            self._adjacent_encoder = AdjacentTokenEncoder(corpus)
-            self._source_counts = SourceCounts.count(timeline, self._sources)
-
-        def run(number: int, progress: Progress) -> None:
-            progress.update(0, "Learning which contexts are alike")
-            jobs[number]()
-            progress.update(1)
-
-        jobs = [learn_encoder, compile_kernel, index_uses, count_words]
-        run_tasks(run, [1] * len(jobs), None, progress)
-        self._spellings = OtherSpellings(corpus, self._encoder.table, self._source_counts.counts)
-        self._summariser = ContextSummariser(timeline, self._names.is_function_word)
-
-    def _run_pilot(self, progress: Progress) -> list[np.ndarray]:
-        """Return the general drift in both encodings. Stratify the sources if a confounder moves most words."""
-        timeline = self._timeline
-        sources = self._sources
-        self._confounders = find_confounders(timeline, sources) if sources.are_enough else []
-        rows = rows_across_frequencies(self._index.word_ids, DRIFT_WORDS)
-        batches = self._index.map(self._pilot_batch, rows, "Finding the general drift", progress)
-        cells, shifts = zip(*batches, strict=True)
-
-        by_column = self._by_column(shifts)
-        holdable = {each.name: each for each in self._confounders if can_be_held_fixed(each, timeline, sources)}
-        self._held_fixed = pervasive_column({name: by_column[name] for name in holdable})
-        if self._held_fixed is not None:
-            held = holdable[self._held_fixed]
-            self._sources = stratified(timeline, sources, held)
-            self._confounders = [each for each in self._confounders if each is held or not are_nested(each, held)]
-        return [general_drift(each, timeline) for each in zip(*cells, strict=True)]
-
-    def _scores_and_verdicts(self, evidence: Evidence, progress: Progress) -> WordChanges:
-        """Turn the measured distances into scores and verdicts, and examine the words that moved."""
-        counts = self._index.totals
-        has_power = self._sources.smaller_side_count >= _MIN_SOURCES_FOR_POWER
-        discount = self._finder.discount(self._smaller_side_sources)
-        scores = verdicts.score_ranges(self._distances, evidence.q if has_power else np.zeros(1), discount)
-        has_enough_sources = (self._smaller_side_sources >= ENOUGH_SOURCES) & self._sources.are_enough
-        verdict = verdicts.give_verdicts(scores, evidence, counts, has_enough_sources)
-
-        threshold = peer_quantile(scores.size, counts, verdicts.STANDS_OUT_QUANTILE)
-        measured = self._distances[:, 0]
-        has_moved = np.isnan(measured) | ((scores.size > threshold) & (measured > 0.01))
-        if self._held_fixed:  # the words that only the mix moved have failed the test, and lost their scores
-            has_moved |= measured > peer_quantile(np.nan_to_num(measured), counts, verdicts.STANDS_OUT_QUANTILE)
-        passes = evidence.q < SIGNIFICANT_Q
-        min_further_size = np.where(has_moved & passes & self._timeline.is_dated, threshold, np.inf)
-        self._examine(has_moved, passes, min_further_size, progress)
-        rests_on_one_source = np.array([each.key == AUTHOR for each in self._artefacts])
-        verdict[rests_on_one_source & (verdict == verdicts.MAY_STAND_OUT)] = verdicts.UNKNOWN
-
-        return WordChanges(
-            size=scores.size,
-            low=scores.low,
-            high=scores.high,
-            verdict=verdict,
-            points=self._points,
-            artefacts=self._artefacts,
-            summaries=self._summaries,
-            within_groups=self._within_groups,
-            arrivals=find_arrivals(self._source_counts, self._timeline, self._names, self._spellings),
-        )
-
-    def _encode(self, sample: Sample) -> tuple[np.ndarray, EncodedCells]:
-        """Return the topic vector of each use, and the cells."""
-        counts = self._encoder.count(sample)
-        topics = self._encoder.encode(sample, counts)
-        residuals = residual_vectors(sample, topics, has_known_context(topics), counts, self._adjacent_encoder)
+    def _encode(self, rows: list[int], sample: Sample) -> tuple[np.ndarray, EncodedCells]:
+        encoder = self._uses.encoder
+        counts = encoder.count(sample)
+        topics = encoder.encode(sample, counts)
+        residuals = residual_vectors(sample, topics, has_known_context(topics), counts, self._uses.adjacent_encoder)
         return topics, EncodedCells(*pool_by_source(sample, self._timeline, self._sources, topics, residuals))
 
-    def _pilot_batch(self, _: list[int], sample: Sample) -> tuple[EncodedCells, list[WithinGroupShifts]]:
-        """Return a batch's cells, and its shifts between the timeline's halves within each confounder's values."""
-        topics, cells = self._encode(sample)
-        middle = max(int(np.median(self._sources.step)), 1)
-        later = self._timeline.step_of[sample.document] >= middle
-        return cells, [compare_within(each, sample, topics, later, self._sources) for each in self._confounders]
-
-    def _by_column(self, batches: Sequence[list[WithinGroupShifts]]) -> dict[str, WithinGroupShifts]:
-        """Return each confounder's shifts, with those of all batches joined."""
-        return {
-            column.name: WithinGroupShifts(*map(np.concatenate, zip(*shifts, strict=True)))
-            for column, shifts in zip(self._confounders, zip(*batches, strict=True), strict=False)
-        }
-
     def _measure(self, rows: list[int], sample: Sample, cells: EncodedCells, with_test: bool) -> None:
-        """Fill in the size and the first change point of a batch's words, and start their test."""
-        search = self._finder.plan(cells.residuals)
-        if self._sources.are_enough:
-            self._tested_sources[rows] = np.bincount(search.sources.word, minlength=len(rows))
-            if with_test:
-                self._add_to_test(rows, search)
-        else:
-            pairs = np.unique(sample.word * len(self._sources) + self._sources.of_document[sample.document])
-            self._tested_sources[rows] = np.bincount(pairs // len(self._sources))
+        super()._measure(rows, sample, cells, with_test)
+        if self._period_means is not None:
+            drifts = self._finder.measured_drift, self._finder.tested_drift
+            self._period_means[rows[0]] = [
+                period_means(each.without(drift), self._timeline.period_of_step)
+                for each, drift in zip(cells, drifts, strict=True)
+            ]
 
-        measured = self._finder.measure(cells, search)
-        self._distances[rows] = measured.distances
-        self._smaller_side_sources[rows] = measured.smaller_side_count
-        for word, row in enumerate(rows):
-            self._scored[row] = range(measured.scored.start[word], measured.scored.stop[word])
-            self._points[row] = measured.points[word : word + 1]
-        self._fill_curves_and_summaries(rows, sample, cells)
-
-    def _test_again(self, rows: list[int], sample: Sample) -> None:
-        _, cells = self._encode(sample)
-        self._add_to_test(rows, self._finder.plan(cells.residuals))
-
-    def _add_to_test(self, rows: list[int], search: IntervalSearch) -> None:
-        for word, sample in search.permutation_samples().items():
-            self._test.add_word(rows[word], sample)
-
-    def _fill_curves_and_summaries(self, rows: list[int], sample: Sample, cells: EncodedCells) -> None:
+    def _describe(self, rows: list[int], sample: Sample, cells: EncodedCells) -> None:
         timeline = self._timeline
         points = [self._points[row] for row in rows]
-        sums = similarity.date_sums(cells.topics.without(self._finder.topic_drift), timeline.axis)
-        totals = similarity.RunningTotals(sums, timeline.axis)
-        windows = similarity.smoothing_windows(timeline, totals, self._curve_places, points)
-        reference = similarity.earliest_reference(timeline, totals, points) if timeline.is_dated else None
-        self._curves[rows] = similarity.similarity(totals, windows, reference).clip(0, 1)
+        sums = similarity.date_sums(cells.measured.without(self._finder.measured_drift), timeline.axis)
+        self._curves[rows] = similarity.curves(timeline, sums, self._curve_places, points)
 
         if timeline.is_dated:
             sides = nearest_sides(sample, timeline, points)
@@ -286,35 +81,3 @@ class ChangeEstimator:
             self._summaries[row] = summary
             if row in self._panel_sums:
                 self._panel_sums[row] = word_sums.copy()
-
-    def _examine(self, moved: np.ndarray, passes: np.ndarray, min_further_size: np.ndarray, progress: Progress) -> None:
-        """Examine the words that moved for artefacts, for the mix of texts, and for further change points.
-
-        A further change point must be larger than the word's `min_further_size`.
-        """
-        timeline = self._timeline
-        word_ids = self._index.word_ids
-        finder = ArtefactFinder(timeline, self._sources, self._names, self._spellings)
-
-        def examine(rows: list[int], sample: Sample) -> list[WithinGroupShifts]:
-            topics, cells = self._encode(sample)
-            step = timeline.step_of[sample.document]
-            vectors = topics - self._finder.topic_drift[step] * has_known_context(topics)[:, None]
-            later = Intervals.of(self._scored[row] for row in rows).contains(sample.word, step)
-            for word, (row, word_vectors) in enumerate(zip(rows, np.split(vectors, sample.starts[1:-1]), strict=True)):
-                word_sample = sample.of_words(word, word + 1)
-                self._artefacts[row] = finder.find(word_ids[row], word_sample, word_vectors, self._scored[row])
-            points = [self._points[row] for row in rows]
-            min_size = np.where([self._artefacts[row].key == "" for row in rows], min_further_size[rows], np.inf)
-            self._finder.add_further_points(cells, word_ids[rows], points, min_size)
-            if any(len(each) > 1 for each in points):
-                self._fill_curves_and_summaries(rows, sample, cells)
-            return [compare_within(each, sample, vectors, later, self._sources) for each in self._confounders]
-
-        rows = [row for row, word in enumerate(word_ids.tolist()) if moved[row] or finder.is_partly_a_name(word)]
-        batches = self._index.map(examine, rows, "Telling names and phrases from meanings", progress)
-        outcomes = judge_within_groups(self._by_column(batches), passes[rows], self._sources.within)
-        for row, within_groups in zip(rows, outcomes, strict=True):
-            self._within_groups[row] = within_groups
-            if within_groups.outcome == MIX and not self._artefacts[row].key:
-                self._artefacts[row] = Artefact(MIX, within_groups.column)

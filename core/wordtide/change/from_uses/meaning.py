@@ -3,23 +3,13 @@
 The algorithm is in `estimator.py`, which also runs for other methods. This one ranks by the sizes that it finds.
 """
 
-from wordtide.change.from_uses.use_method import UseCandidates, UseMethod
-from wordtide.change.method import Scores
-from wordtide.progress import Progress
-from wordtide.settings import Values
-
-
-def _score(candidates: UseCandidates, settings: Values, progress: Progress) -> Scores:
-    changes = candidates.estimates.analysis.changes
-    assert changes
-    return Scores(changes.size)
-
+from wordtide.change.from_uses.use_method import UseMethod, estimated_sizes
 
 MEANING = UseMethod(
     key="meaning",
     label="Change of meaning",
     description="Reads the passages in which each word is used, measures how far their topics moved beyond what all "
     "words share, and dates that to the year. One author's habits and thin evidence count for little.",
-    score=_score,
+    score=estimated_sizes,
     supports_unordered_groups=True,
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordtide.change.from_uses.estimator import Estimates
+from wordtide.change.from_uses.analysis import Estimates
 from wordtide.change.method import Method, Scores
 from wordtide.progress import Progress
 from wordtide.settings import Values
@@ -19,7 +19,7 @@ class UseCandidates:
     timeline: Timeline
     word_ids: np.ndarray
     estimates: Estimates
-    """What the words' topic vectors show. Every ranking takes its test and its summaries from these."""
+    """What the uses show. Every ranking takes its test and its summaries from these."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,3 +30,10 @@ class UseMethod(Method):
 
     score: Callable[[UseCandidates, Values, Progress], Scores]
     """Scores the words, given the ranking's settings. Without an `onset`, they get that of the `estimates`."""
+
+
+def estimated_sizes(candidates: UseCandidates, settings: Values, progress: Progress) -> Scores:
+    """Return as scores the sizes that the estimator found."""
+    changes = candidates.estimates.analysis.changes
+    assert changes
+    return Scores(changes.size)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,18 @@ from wordtide.change.from_uses.explanation.arrivals import Arrival
 from wordtide.change.from_uses.explanation.artefacts import Artefact
 from wordtide.change.from_uses.explanation.context_summary import ContextSummary
 from wordtide.serialisation import map_array, save_array, save_json
+from wordtide.uses.encoders.grammar import Indicator
 
 FOLDER = "changes"
 LISTS_FILE = "words.json"
 _ARRAYS = ("size", "low", "high", "verdict")
-_LISTS = {"points": "points", "artefacts": "kinds", "summaries": "lines", "within_groups": "within_groups"}
+_LISTS = {
+    "points": "points",
+    "artefacts": "kinds",
+    "summaries": "lines",
+    "within_groups": "within_groups",
+    "indicators": "indicators",
+}
 """The fields that are lists with a row for each word, and their keys in LISTS_FILE."""
 
 
@@ -43,6 +50,8 @@ class WordChanges:
     """The context words that each word lost and gained."""
     within_groups: list[WithinGroupOutcome]
     arrivals: list[Arrival]
+    indicators: list[list[Indicator]] = field(default_factory=list)
+    """For a change of grammar, what each word's summary names: those that it lost, and then those that it gained."""
 
     @property
     def standing_out(self) -> int:
@@ -57,7 +66,7 @@ class WordChanges:
     def reordered(self, rows: np.ndarray) -> WordChanges:
         """Return the changes with their words in the order of `rows`."""
         parts: dict[str, Any] = {name: getattr(self, name)[rows] for name in _ARRAYS}
-        parts |= {name: [getattr(self, name)[row] for row in rows.tolist()] for name in _LISTS}
+        parts |= {name: [getattr(self, name)[row] for row in rows.tolist()] for name in _LISTS if getattr(self, name)}
         return replace(self, **parts)
 
     def save(self, ranking_folder: Path) -> None:
@@ -78,4 +87,5 @@ class WordChanges:
             summaries=[ContextSummary(*each) for each in lists["lines"]],
             within_groups=[WithinGroupOutcome(*each) for each in lists["within_groups"]],
             arrivals=[Arrival(*each) for each in lists["arrivals"]],
+            indicators=[[Indicator(*each) for each in own] for own in lists.get("indicators", [])],
         )

@@ -13,7 +13,7 @@ from wordtide.change.from_uses.detection.change_points import (
     ChangePoint,
     date_changes,
 )
-from wordtide.change.from_uses.detection.distance import bootstrap_distances
+from wordtide.change.from_uses.detection.distance import Distance, bootstrap_dot_products, distance
 from wordtide.change.from_uses.detection.interval_search import Intervals, IntervalSearch
 from wordtide.corpus.dates.years import YearRange
 from wordtide.tasks import task_seed
@@ -28,10 +28,21 @@ _FURTHER_POINT_SHUFFLES = 299
 class EncodedCells(NamedTuple):
     """The same cells in two encodings."""
 
-    topics: Cells
-    """What the passages are about. The size of a change is measured on these."""
-    residuals: Cells
-    """The vectors of `residual_vectors`. They are more sensitive, and are used for the test and the date."""
+    measured: Cells
+    """Those on which the size of a change is measured, such as the topic vectors."""
+    tested: Cells
+    """More sensitive ones, such as those of `residual_vectors`, for the test and the date."""
+
+
+class Statistics(NamedTuple):
+    """How vectors of one kind are compared."""
+
+    distance: Distance
+    by_largest: bool
+    """Whether the test looks only at the dimension that differs most."""
+
+
+OF_MEANING = Statistics(distance, by_largest=False)
 
 
 class MeasuredChanges(NamedTuple):
@@ -51,32 +62,43 @@ class ChangeFinder:
     """Finds each word's change in the cells of a batch, given the general drift."""
 
     def __init__(
-        self, timeline: Timeline, sources: Sources, topic_drift: np.ndarray, residual_drift: np.ndarray, seed: int
+        self,
+        timeline: Timeline,
+        sources: Sources,
+        measured_drift: np.ndarray,
+        tested_drift: np.ndarray,
+        seed: int,
+        statistics: Statistics = OF_MEANING,
     ) -> None:
-        self.topic_drift = topic_drift
-        self.residual_drift = residual_drift
+        self.measured_drift = measured_drift
+        self.tested_drift = tested_drift
         self._timeline = timeline
         self._sources = sources
         self._seed = seed
+        self._statistics = statistics
 
-    def plan(self, residuals: Cells) -> IntervalSearch:
+    def plan(self, tested: Cells) -> IntervalSearch:
         """Return the search over each word's candidate intervals."""
-        cells = residuals.by_source()
-        if not self._sources.are_enough:  # each use then stands in for a source
-            return IntervalSearch.plan(self._timeline, cells, np.zeros(len(cells), np.int64), np.zeros(len(cells)))
-        stratum = self._sources.stratum[cells.source]
-        return IntervalSearch.plan(self._timeline, cells, stratum, self._sources.bundle_keys[cells.source])
+        cells = tested.by_source()
+        if self._sources.are_enough:
+            stratum = self._sources.stratum[cells.source]
+            bundle_keys = self._sources.bundle_keys[cells.source]
+        else:  # each use then stands in for a source
+            stratum = np.zeros(len(cells), np.int64)
+            bundle_keys = np.zeros(len(cells))
+        search = IntervalSearch.plan(self._timeline, cells, stratum, bundle_keys)
+        return replace(search, by_largest=self._statistics.by_largest)
 
     def measure(self, cells: EncodedCells, search: IntervalSearch) -> MeasuredChanges:
         """Return each word's best change. One with too few sources is cut in the middle, to give it two sides."""
         timeline = self._timeline
-        topics = cells.topics
-        middle = self._middle_steps(topics)
+        sized = cells.measured
+        middle = self._middle_steps(sized)
         fallback = Intervals(middle, np.full_like(middle, len(timeline)) if timeline.is_dated else middle + 1)
-        scored = Intervals(*np.where(search.is_possible, search.best(self.residual_drift), fallback))
+        scored = Intervals(*np.where(search.is_possible, search.best(self.tested_drift), fallback))
         points = []
         if timeline.is_dated:
-            points = date_changes(timeline, cells.residuals.without(self.residual_drift), scored)
+            points = date_changes(timeline, cells.tested.without(self.tested_drift), scored)
             first, last = timeline.years_of(range(len(timeline)))
             for word in np.flatnonzero(~search.is_possible).tolist():
                 year = int(timeline.years[middle[word]])
@@ -84,11 +106,13 @@ class ChangeFinder:
         if not timeline.has_fixed_periods:
             scored = Intervals.of(point.later_steps(timeline) for point in points)
 
-        later = scored.contains(topics.word, topics.step)
-        distances = bootstrap_distances(topics.without(self.topic_drift), later, self._seed)
+        later = scored.contains(sized.word, sized.step)
+        distances = self._statistics.distance(
+            *bootstrap_dot_products(sized.without(self.measured_drift), later, self._seed)
+        )
         distances[~search.is_possible] = np.nan
-        firsts = run_starts(topics.word, topics.source, later)
-        on_each_side = np.bincount((2 * topics.word + later)[firsts], minlength=2 * topics.word_count).reshape(-1, 2)
+        firsts = run_starts(sized.word, sized.source, later)
+        on_each_side = np.bincount((2 * sized.word + later)[firsts], minlength=2 * sized.word_count).reshape(-1, 2)
         return MeasuredChanges(scored, points, distances, on_each_side.min(axis=1))
 
     def discount(self, smaller_side_count: np.ndarray) -> np.ndarray | float:
@@ -110,7 +134,7 @@ class ChangeFinder:
             if not parts:
                 return
             within = self._cells_within(cells, parts)
-            search = self.plan(within.residuals)
+            search = self.plan(within.tested)
             measured = self.measure(within, search)
             discount = self.discount(measured.smaller_side_count)
             size, low, *_ = verdicts.score_ranges(measured.distances, q=np.zeros(1), discount=discount)
@@ -150,9 +174,9 @@ class ChangeFinder:
 
     def _cells_within(self, cells: EncodedCells, parts: list[tuple[int, range]]) -> EncodedCells:
         """Return the cells of each pair of a word and an interval, with each pair numbered as if it were a word."""
-        part_of = np.full((cells.topics.word_count, len(self._timeline)), -1)
+        part_of = np.full((cells.measured.word_count, len(self._timeline)), -1)
         for number, (word, interval) in enumerate(parts):
             part_of[word, interval.start : interval.stop] = number
-        part = part_of[cells.topics.word, cells.topics.step]
+        part = part_of[cells.measured.word, cells.measured.step]
         rows = np.argsort(part, kind="stable")[np.count_nonzero(part < 0) :]
         return EncodedCells(*(replace(each.take(rows), word_count=len(parts), word=part[rows]) for each in cells))

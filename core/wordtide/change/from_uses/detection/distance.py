@@ -1,11 +1,13 @@
 """The size of a change: the distance between a word's earlier and later uses, with a bootstrap over its sources."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from wordtide.uses.cell_means import Cells, run_numbers, sum_by
 
+Distance = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 RESAMPLES = 200
 _MAX_BUNDLES = 101
 _DAMPING = 0.1
@@ -22,8 +24,8 @@ def distance(within_before: np.ndarray, within_after: np.ndarray, across: np.nda
     return (within - 2 * across) / (np.maximum(within, 0) + _DAMPING) * (1 - across) ** 2
 
 
-def bootstrap_distances(cells: Cells, later: np.ndarray, seed: int) -> np.ndarray:
-    """Return, for each word, the distance between its `later` cells and the rest, and then the same for each resample.
+def bootstrap_dot_products(cells: Cells, later: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the arguments of `distance` for the `later` cells and the rest: for each word, and then in each resample.
 
     A source weighs as the square root of its uses. Within a side, only uses of different sources are paired, so
     that neither a small sample nor one author's manner can pass for a difference. Sources are dealt into at most
@@ -48,7 +50,7 @@ def bootstrap_distances(cells: Cells, later: np.ndarray, seed: int) -> np.ndarra
     pairs = np.where(has_pairs, total_mass**2 - mass**2 @ squared_weights.T, np.nan)
     within = (np.einsum("wsrd,wsrd->wsr", totals, totals) - self_products) / pairs
     across = np.einsum("wrd,wrd->wr", totals[:, 0], totals[:, 1]) / np.maximum(total_mass.prod(axis=1), 1e-9)
-    return distance(within[:, 0], within[:, 1], across)
+    return within[:, 0], within[:, 1], across
 
 
 @cache

@@ -68,6 +68,8 @@ class IntervalSearch:
     """Each candidate's first label, and the one after its last. The lasting changes come first."""
     scale: np.ndarray
     """words × intervals: the factor on each statistic; 0 where an interval has too few of the word's sources."""
+    by_largest: bool = False
+    """As in `PermutationDesign`."""
 
     @staticmethod
     def plan(timeline: Timeline, sources: Cells, stratum: np.ndarray, bundle_keys: np.ndarray) -> IntervalSearch:
@@ -120,7 +122,8 @@ class IntervalSearch:
         for word in np.flatnonzero(self.is_possible).tolist():
             part = slice(starts[word], starts[word + 1])
             allowed = self.scale[word] > 0
-            design = PermutationDesign(labels[part], stratum[part], self.intervals[allowed], self.scale[word, allowed])
+            scale = self.scale[word, allowed]
+            design = PermutationDesign(labels[part], stratum[part], self.intervals[allowed], scale, self.by_largest)
             samples[word] = PermutationSample(design, rows[part])
         return samples
 

@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from wordtide.change.from_uses.detection.change_points import ChangePoint
-from wordtide.change.from_uses.detection.distance import distance
+from wordtide.change.from_uses.detection.distance import Distance, distance
 from wordtide.change.from_uses.detection.interval_search import Intervals
 from wordtide.uses.cell_means import Cells, sum_by
 from wordtide.uses.timeline import Timeline, in_interval
 from wordtide.uses.year_axis import YearAxis
 
+_SPARKLINE_POINTS = 40
 SOURCE_VARIANCE_SHARE = 0.1
 """The variance of a source's own manner, as a share of one use's. However many uses it has, that much remains."""
 _ENOUGH_EFFECTIVE_USES = 60
@@ -31,6 +32,20 @@ _SELF_PAIRS = slice(-4, -2)
 """The two columns that pair each cell with itself: its squared length and its squared mass, both weighted."""
 _CELLS = -2
 _EFFECTIVE_USES = -1
+
+
+def sparkline_places(timeline: Timeline) -> np.ndarray:
+    """Return places on the timeline's axis at even distances in time, as far as there is text."""
+    positions = timeline.axis.positions
+    if len(positions) <= _SPARKLINE_POINTS:
+        return np.arange(len(positions))
+    return np.unique(positions.searchsorted(np.linspace(positions[0], positions[-1], _SPARKLINE_POINTS)))
+
+
+def curve_places(timeline: Timeline) -> np.ndarray:
+    """Return the places at which a ranking stores each curve: the middle of each period, and then the sparkline's."""
+    middles = [steps[len(steps) // 2] for steps in map(timeline.steps_of_period, range(len(timeline.periods)))]
+    return np.append(timeline.axis.place_of_step[middles], sparkline_places(timeline))
 
 
 def date_sums(cells: Cells, axis: YearAxis, factors: np.ndarray | float = 1) -> np.ndarray:
@@ -167,7 +182,11 @@ def latest_reference(timeline: Timeline, totals: RunningTotals, points: Sequence
 
 
 def similarity(
-    totals: RunningTotals, windows: Intervals, reference: Intervals | None, word_totals: RunningTotals | None = None
+    totals: RunningTotals,
+    windows: Intervals,
+    reference: Intervals | None,
+    word_totals: RunningTotals | None = None,
+    size_of_change: Distance = distance,
 ) -> np.ndarray:
     """Return the similarity of each window's uses to the word's reference; NaN where either has under two cells.
 
@@ -187,11 +206,25 @@ def similarity(
         with np.errstate(invalid="ignore", divide="ignore"):
             within_window = _mean_dot_product(in_window, in_window, in_window[..., _SELF_PAIRS])
             within_other = _mean_dot_product(other, other, other[..., _SELF_PAIRS])
-            values = 1 - distance(within_window, within_other, _mean_dot_product(in_window, other, self_pairs))
+            values = 1 - size_of_change(within_window, within_other, _mean_dot_product(in_window, other, self_pairs))
         return np.where(np.minimum(in_window[..., _CELLS], other[..., _CELLS]) > 1.5, values, np.nan)
 
     size = max(_BATCH_NUMBERS // max(totals.numbers_per_interval, 1), 1)
     return np.hstack([in_block(slice(first, first + size)) for first in range(0, windows.start.shape[1], size)])
+
+
+def curves(
+    timeline: Timeline,
+    sums: np.ndarray,
+    places: np.ndarray,
+    points: Sequence[Sequence[ChangePoint]],
+    size_of_change: Distance = distance,
+) -> np.ndarray:
+    """Return words × `places`: each word's similarity to its earliest uses or the other groups, from `date_sums`."""
+    totals = RunningTotals(sums, timeline.axis)
+    windows = smoothing_windows(timeline, totals, places, points)
+    reference = earliest_reference(timeline, totals, points) if timeline.is_dated else None
+    return similarity(totals, windows, reference, size_of_change=size_of_change).clip(0, 1)
 
 
 def _mean_dot_product(one: np.ndarray, other: np.ndarray, self_pairs: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Change of grammar: in how a word is inflected and construed, beyond what the words of its class share."""

@@ -1,0 +1,150 @@
+"""A use's grammar as indicators: its inflection, its role, and the kinds of dependent that it has."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.grammar.bridging import NO_TOKEN, Edges
+from wordtide.corpus.grammar.feature_names import value_name
+from wordtide.corpus.grammar.relation_names import relation_name
+from wordtide.corpus.search.grammar_syntax import feature_condition, relation_operator
+from wordtide.corpus.store.chunks import read_at
+
+# Gender and person, and a participle's case and number, follow from what is spoken of, and so from the topic.
+_VERBAL_FEATURES = ("Voice", "Tense", "Aspect", "Mood", "VerbForm")
+_NOMINAL_FEATURES = ("Case", "Number", "Degree", "Definite")
+_ROLES = (
+    *("subject", "object", "indirect object", "oblique", "agent", "predicate nominal", "object complement"),
+    *("open complement", "complement clause", "attribute", "adjective modifier", "noun modifier", "adverbial"),
+    *("predicative adjunct", "apposition"),
+)
+_OBJECT_ROLES = ("object", "oblique")
+_MAX_LINKS = 20
+_MAX_VALUES_OF_A_FEATURE = 16
+_LINK_SAMPLE_TOKENS = 50_000
+
+
+class Indicator(NamedTuple):
+    """Something that a use's grammar has or lacks."""
+
+    name: str
+    """Such as “middle” or “with a genitive object”."""
+    condition: str
+    """What follows a word in the query that finds these uses."""
+    feature: str = ""
+    """The feature of which it is a value; empty for a construction."""
+
+
+def has_grammar(corpus: Corpus) -> bool:
+    """Return whether a corpus has trees, or any of the features that are compared."""
+    return bool(corpus.dependencies or corpus.morphology.features.keys() & {*_VERBAL_FEATURES, *_NOMINAL_FEATURES})
+
+
+def _with_article(phrase: str) -> str:
+    return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
+
+
+class GrammarEncoder:
+    """The indicators that a corpus's annotation allows, and their values for any tokens."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self.indicators: list[Indicator] = []
+        self._is_verb = np.array([part == "verb" for _, _, part in corpus.store.entries])
+        self._features = [
+            each for each in (*_VERBAL_FEATURES, *_NOMINAL_FEATURES) if each in corpus.morphology.features
+        ]
+        self._value_columns = {feature: self._add_values(feature) for feature in self._features}
+        self._first_construction = len(self.indicators)
+        if corpus.dependencies:
+            self._add_roles()
+            self._add_links()
+
+    def encode(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return two masks of tokens × indicators: those that hold, and those of which the annotation can tell.
+
+        It cannot tell a value of a feature that the token lacks, nor the construction of a token without a tree.
+        """
+        corpus = self._corpus
+        distinct, rows = np.unique(tokens, return_inverse=True)
+        # The last column takes what has no indicator.
+        holds = np.zeros((len(distinct), len(self.indicators) + 1), bool)
+        is_known = np.zeros_like(holds)
+        is_verb = self._is_verb[read_at(corpus.store.forms, distinct)]
+        for feature, columns in self._value_columns.items():
+            values = corpus.morphology.values(feature, distinct)
+            has_it = np.flatnonzero((values >= 0) & (is_verb == (feature in _VERBAL_FEATURES)))
+            holds[has_it, columns[values[has_it]]] = True
+            is_known[np.ix_(has_it, columns)] = True
+        if corpus.dependencies:
+            is_known[read_at(corpus.store.layer("relation"), distinct) > 0, self._first_construction :] = True
+            self._mark_constructions(distinct, holds)
+        return (holds & is_known)[rows, :-1], is_known[rows, :-1]
+
+    def _add(self, name: str, condition: str, feature: str = "") -> int:
+        self.indicators.append(Indicator(name, condition, feature))
+        return len(self.indicators) - 1
+
+    def _add_values(self, feature: str) -> np.ndarray:
+        """Add an indicator for each value, and return their columns. Of very many, the ambiguous ones get none."""
+        values = self._corpus.morphology.features[feature]
+        columns = np.full(len(values), -1)
+        for number, value in enumerate(values):
+            if "," not in value or len(values) <= _MAX_VALUES_OF_A_FEATURE:
+                columns[number] = self._add(
+                    value_name(feature, value), feature_condition(feature, value, exact=True), feature
+                )
+        return columns
+
+    def _add_roles(self) -> None:
+        """Add indicators for being in each role, for having a dependent in it, and for the case of an object."""
+        corpus = self._corpus
+        relations = corpus.dependencies.relations
+        cases = corpus.morphology.features.get("Case", [])
+        self._role_columns = np.full((2, len(relations)), -1)
+        self._object_columns = np.full((len(relations), len(cases) + 1), -1)
+        for role in _ROLES:
+            names = [each for each in corpus.dependencies.relation_counts if relation_name(each) == role]
+            if not names:
+                continue
+            ids = [relations.index(each) for each in names]
+            self._role_columns[0, ids] = self._add(f"as {role}", f" {relation_operator('<', names)} *")
+            self._role_columns[1, ids] = self._add(f"with {_with_article(role)}", f" {relation_operator('>', names)} *")
+            for number, case in enumerate(cases if role in _OBJECT_ROLES else []):
+                if "," not in case:
+                    condition = f" {relation_operator('>', names, '-')} *{feature_condition('Case', case, exact=True)}"
+                    name = f"with {_with_article(value_name('Case', case))} {role}"
+                    self._object_columns[ids, number] = self._add(name, condition)
+
+    def _add_links(self) -> None:
+        """Add indicators for following each common preposition or subordinator, and for governing a phrase with it."""
+        store = self._corpus.store
+        tokens = np.unique(np.linspace(0, len(store.forms) - 1, _LINK_SAMPLE_TOKENS).astype(np.int64))
+        links = self._corpus.dependencies.heads_of(tokens).links
+        lemmas = np.array([lemma for _, lemma, _ in store.entries], object)
+        counts = Counter(lemmas[read_at(store.forms, np.sort(links[links != NO_TOKEN]))].tolist())
+        counts.pop("", 0)
+        self._link_columns = np.full((2, len(lemmas)), -1)
+        for lemma, _ in counts.most_common(_MAX_LINKS):
+            forms = lemmas == lemma
+            self._link_columns[0, forms] = self._add(f"after {lemma}", f" {relation_operator('<', [], lemma)} *")
+            self._link_columns[1, forms] = self._add(f"governing {lemma}", f" {relation_operator('>', [], lemma)} *")
+
+    def _mark_constructions(self, tokens: np.ndarray, holds: np.ndarray) -> None:
+        corpus = self._corpus
+        upward = corpus.dependencies.heads_of(tokens)
+        downward = corpus.dependencies.dependents_of(tokens)
+        for side, (edges, own) in enumerate([(upward, upward.dependents), (downward, downward.heads)]):
+            rows = tokens.searchsorted(own)
+            holds[rows, self._role_columns[side, edges.relations]] = True
+            is_linked = edges.links != NO_TOKEN
+            link_forms = read_at(corpus.store.forms, edges.links[is_linked])
+            holds[rows[is_linked], self._link_columns[side, link_forms]] = True
+        if "Case" in self._features:
+            self._mark_objects(tokens, downward.where(downward.links == NO_TOKEN), holds)
+
+    def _mark_objects(self, tokens: np.ndarray, edges: Edges, holds: np.ndarray) -> None:
+        cases = self._corpus.morphology.values("Case", edges.dependents)
+        holds[tokens.searchsorted(edges.heads), self._object_columns[edges.relations, cases]] = True
