@@ -14,6 +14,7 @@ _WORD_SETS_TOPIC = "word sets"
 _VIEWS_TOPIC = "views"
 _MAX_NAME_CHARACTERS = 80
 _MAX_WORDS = 2000
+_QUOTES = '"“”„«»'
 
 
 class WordSet(NamedTuple):
@@ -28,7 +29,7 @@ class WordSet(NamedTuple):
 
 def _checked_name(name: str) -> str:
     name = " ".join(name.split())
-    if not 0 < len(name) <= _MAX_NAME_CHARACTERS or set(name) & set('"“”„«»'):
+    if not 0 < len(name) <= _MAX_NAME_CHARACTERS or set(name) & set(_QUOTES):
         raise WordtideError(f"Type a name of up to {_MAX_NAME_CHARACTERS} letters, without quotation marks.")
     return name
 
@@ -60,6 +61,24 @@ def save_word_set(journal: Journal, name: str, words: str | Sequence[str] | None
             parse(member)
         body = {"words": members, "refused": [word for word in dict.fromkeys(refused) if word not in members]}
     journal.add(Entry(_WORD_SETS_TOPIC, "", _checked_name(name), "changing a word set", body))
+
+
+def judge_rivals(journal: Journal, start: WordSet, queries: Sequence[str], accepted: bool | None) -> None:
+    """Accept or reject some queries for a word set, or with None take that back. A new set begins as `start`."""
+    current = word_set_or(journal, start)
+    judged = {each.strip('"') for each in queries}  # a refused phrase may be stored without its quotation marks
+    words = [each for each in current.words if each.strip('"') not in judged]
+    refused = [each for each in current.refused if each.strip('"') not in judged]
+    if accepted is not None:
+        (words if accepted else refused).extend(queries)
+    save_word_set(journal, current.name, words, refused)
+
+
+def word_set_or(journal: Journal, start: WordSet) -> WordSet:
+    """Return the saved word set that has the name of `start`, whatever its letter case, or else `start` itself."""
+    name = " ".join(start.name.translate(dict.fromkeys(map(ord, _QUOTES))).split())[:_MAX_NAME_CHARACTERS].strip()
+    saved = (each for each in word_sets(journal) if each.name.casefold() == name.casefold())
+    return next(saved, start._replace(name=name))
 
 
 def saved_views(journal: Journal) -> dict[str, dict[str, Any]]:

@@ -8,10 +8,11 @@ from wordtide.results.lineage import lineage
 from wordtide_app.features.ranking.checks import DiagnosticsView, RescoringsView, StabilityView
 from wordtide_app.features.ranking.heat_map import HeatMapView
 from wordtide_app.features.ranking.side_by_side import SideBySideView
-from wordtide_app.features.ranking.word_tables import ArrivingWords, RankedWords
+from wordtide_app.features.ranking.word_tables import ArrivingWords, RankedWords, ReplacedWords
 from wordtide_app.pages.base import Commands, Page, Place, result_heading
 from wordtide_app.pages.recipe import recipe_table
 from wordtide_app.pages.word.page import FREQUENCY, WordPage
+from wordtide_app.pages.word.rivals.view import RivalsView
 from wordtide_app.plots.training_view import TrainingView
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.layouts import add_tab, column, panel, show_tab, split_panes
@@ -41,6 +42,13 @@ class RankingPage(Page):
             self.arrivals.word_chosen.connect(self.word.show_word)
             self.arrivals.word_opened.connect(lambda word: self.go_to.emit(Place(ranking.id, word, FREQUENCY)))
             add_tab(self.tabs, self.arrivals, "New and lost" if ranking.data.is_dated else "Own words")
+        if ranking.data.changes and ranking.data.is_dated:
+            self.replacements = ReplacedWords(ranking, project)
+            self.replacements.word_chosen.connect(self.word.show_word)
+            self.replacements.word_opened.connect(
+                lambda word: self.go_to.emit(Place(ranking.id, word, RivalsView.title))
+            )
+            add_tab(self.tabs, self.replacements, "Replaced")
 
         self.heat_map = HeatMapView(ranking)
         self.comparison = SideBySideView(ranking, project)

@@ -1,7 +1,10 @@
-"""A ranking's two lists: its words, and those that arrive or vanish."""
+"""A ranking's lists: its words, those that arrive or vanish, and those that replace each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,11 +12,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from wordtide import StoredRanking, Table
+from wordtide import Project, StoredRanking, Table
 from wordtide.change.from_uses.detection import evidence, verdicts
 from wordtide.change.from_uses.explanation.arrivals import TIMES_RARER
 from wordtide.change.from_uses.explanation.artefacts import ARTEFACT_LABELS
 from wordtide.change.ranking import PredictionRanking
+from wordtide.concepts.rivals.kinds import KIND_LABELS
+from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.word_classes import FUNCTION_WORD, NAME
 from wordtide.figures.figure import short_number
 from wordtide.results.ranking.word_summary import describe_change_point
@@ -21,13 +26,15 @@ from wordtide.stats.false_discovery import SIGNIFICANT_Q
 from wordtide.table import Row
 from wordtide.uses.sources import source_noun
 from wordtide.wording import join_and, join_few, plural
+from wordtide_app.background import in_a_process
 from wordtide_app.features.ranking.columns import period_column, rank_column, width_to_fit
 from wordtide_app.features.ranking.delegates import ScoreCell, SparklineCell, TwoLineRow, WordCell
 from wordtide_app.theme import SMALL, colours
 from wordtide_app.widgets.controls import label, tooltip
 from wordtide_app.widgets.layouts import column
+from wordtide_app.widgets.lazy_view import WORKING, LazyView
 from wordtide_app.widgets.notices import Notice
-from wordtide_app.widgets.tables.model import Column, number_column
+from wordtide_app.widgets.tables.model import Column, number_column, year_column
 from wordtide_app.widgets.tables.word_kinds_table import WordKindsTable
 
 _UNTESTED_CAVEAT = (
@@ -42,6 +49,12 @@ _VERDICT_HELP = (
     "show either."
 )
 _TEST_HELP = f"Whether its passages differ by more than chance could give, whatever its score. {evidence.TEST_CAVEAT}"
+_ABOUT_REPLACEMENTS = (
+    "The two words of a pair stand among the same words, and one rose as the other fell, beyond chance. They need not "
+    "mean the same: double-click a pair to compare their passages."
+)
+_FINDING_REPLACEMENTS = "Looking for words that stand in each other's place… In a large corpus this takes some seconds."
+_YEAR_HELP = "The year in which the new word overtook the old. With “c.”, it only gained on it, most around that year."
 
 
 def _short_grade(grade: str) -> str:
@@ -64,7 +77,8 @@ class RankedWords(QWidget):
         self._ranking = ranking
         data = ranking.data
         hidden_at_first = ARTEFACT_LABELS.values() if data.changes else ()
-        self.table = WordKindsTable(ranking.name, self._hideable_groups(), hidden_at_first)
+        self.table = WordKindsTable(ranking.name)
+        self.table.set_kinds(self._hideable_groups(), hidden_at_first)
         self.table.model.decorate = self._decorate
         columns = self._columns()
         self.table.show_table(ranking.cached_table, columns)
@@ -207,7 +221,8 @@ class ArrivingWords(QWidget):
         self._is_dated = ranking.data.is_dated
         masks = _masks_by_kind([each.kind for each in self._arrivals])
         groups = {title: mask for title, mask in masks.items() if mask.any()}
-        self.table = WordKindsTable(f"{ranking.name}, new and lost words", groups, groups)
+        self.table = WordKindsTable(f"{ranking.name}, new and lost words")
+        self.table.set_kinds(groups, groups)
         self.table.model.decorate = self._decorate
         self.table.current_changed.connect(lambda row: self.word_chosen.emit(self._arrivals[row].word))
         self.table.activated.connect(lambda row: self.word_opened.emit(self._arrivals[row].word))
@@ -241,6 +256,63 @@ class ArrivingWords(QWidget):
     def _decorate(self, row: int, key: str, role: int) -> Any:
         detail = self._arrivals[row].detail
         return tooltip(detail) if detail and key == "kind" and role == Qt.ItemDataRole.ToolTipRole else None
+
+
+def _find_replacements(project: Path, ranking_id: str) -> Table:
+    """Return a ranking's replacements. The test needs numba, so this runs in the worker process."""
+    ranking = Project(project).by_id(ranking_id)
+    assert isinstance(ranking, StoredRanking)
+    return ranking.replacements()
+
+
+class ReplacedWords(LazyView):
+    """The table of pairs of words of which one rose as the other fell. The signals give the old word."""
+
+    word_chosen = Signal(str)
+    word_opened = Signal(str)
+
+    def __init__(self, ranking: StoredRanking, project: Project) -> None:
+        super().__init__()
+        self._find = partial(_find_replacements, project.path, ranking.id)
+        self.table = WordKindsTable(f"{ranking.name}, replaced words", "pair")
+        self.table.when_empty = "No word gave way to another more clearly than shuffled dates can explain."
+        self.table.model.decorate = self._decorate
+        self.table.current_changed.connect(lambda row: self.word_chosen.emit(self.table.record(row)["old"]))
+        self.table.activated.connect(lambda row: self.word_opened.emit(self.table.record(row)["old"]))
+        footer = column(self.table.hidden_label, label(_ABOUT_REPLACEMENTS, "quiet"), spacing=SMALL // 2)
+        self.setLayout(column(self.table, footer, grow=self.table))
+
+    def make_work(self) -> Callable[[], Any]:
+        return partial(in_a_process, self._find)
+
+    def show_nothing(self, reason: str) -> None:
+        self.table.show_nothing(_FINDING_REPLACEMENTS if reason == WORKING else reason)
+
+    def show_answer(self, answer: Table) -> None:
+        kinds = np.array(answer.column("kind"), str)
+        groups = {title: kinds == key for key, title in KIND_LABELS.items() if key in kinds}
+        rates = "Uses in a million words, before that year and from it on."
+        columns = [
+            Column("old", "Old"),
+            Column("new", "New"),
+            replace(year_column("year", "When"), width=64, help=_YEAR_HELP),
+            number_column("old_per_million_before", "Old's rate", 76, rates),
+            number_column("new_per_million_after", "New's rate", 76, rates),
+            Column("kind", "Kind", 56),
+        ]
+        self.table.show_table(answer, columns)
+        self.table.set_kinds(groups, groups)
+
+    def _decorate(self, row: int, key: str, role: int) -> Any:
+        pair = self.table.record(row)
+        if role == Qt.ItemDataRole.DisplayRole and "per_million" in key:
+            word = key.partition("_")[0]
+            return " → ".join(_format_rate(pair[f"{word}_per_million_{side}"]) for side in ("before", "after"))
+        if role == Qt.ItemDataRole.DisplayRole and key == "year" and pair["overtook"] == "no":
+            return f"c. {year_label(pair['year'])}"
+        if role == Qt.ItemDataRole.ToolTipRole and key == "kind" and pair["kind_detail"]:
+            return tooltip(pair["kind_detail"])
+        return None
 
 
 def _rate_column(key: str, title: str) -> Column:

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from wordtide import Project, StoredCorpus, Table, WordtideError
-from wordtide.concepts.word_sets import suggest_words, turnover
+from wordtide.concepts.rivals.of_query import set_rivals
+from wordtide.concepts.word_sets import turnover
 from wordtide.corpus.partition import NAMED, Partition
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.syntax import literal_query, split_list
@@ -27,15 +28,15 @@ from wordtide_app.widgets.tables.data_table import DataTable
 from wordtide_app.widgets.tables.model import Column, number_column
 
 _COLUMNS = (
-    Column("word", "Suggested", 120),
-    number_column("similarity", "Near", 46, "How like the set it is used, where it is nearest.", format_decimal),
+    Column("rival", "Rival"),
+    number_column("likeness", "Likeness", 60, "1 means the same words on either side of it.", format_decimal),
     number_column("count", "Uses", 60),
-    Column("periods", "A neighbour in"),
+    Column("rival_of", "Could stand for"),
 )
 
 
 class WordSetsView(SavableView):
-    """The tab “Word sets”: the editor of a set, suggested words for it, and a plot of its words' shares."""
+    """The tab “Word sets”: the editor of a set, its words' rivals, and a plot of its words' shares."""
 
     title = "Word sets"
     kind = "word sets"
@@ -56,13 +57,13 @@ class WordSetsView(SavableView):
         shortcut(self.words, self._take_out, "Del", "Backspace")
         tools = [
             button("Accept", partial(self._judge_suggestions, accepted=True)),
-            button("Refuse", partial(self._judge_suggestions, accepted=False)),
+            button("Reject", partial(self._judge_suggestions, accepted=False)),
         ]
-        self.suggestions = DataTable("Suggested words", "suggestion", tools)
+        self.suggestions = DataTable("Rivals of the set's words", "rival", tools)
         self.usage = label(role="quiet")
         self.suggestions.filter.hide()
-        self.suggestions.when_empty = "There is nothing more to suggest."
-        self.suggestions.activated.connect(lambda row: self.word_opened.emit(self.suggestions.record(row)["word"]))
+        self.suggestions.when_empty = "No further word could stand in the place of these."
+        self.suggestions.activated.connect(lambda row: self.word_opened.emit(self.suggestions.record(row)["rival"]))
         self.plot = PlotPanel("The set's words over time", [self.usage])
         self.plot.mark_clicked.connect(self._open_point)
         adding = row(self.box, button("Take out", self._take_out), grow=self.box)
@@ -104,7 +105,7 @@ class WordSetsView(SavableView):
             if counts.any():
                 chart = word_set_chart(word_set.name, list(members), counts, table, partition)
                 chart = chart.with_notes(query_notes(definitions, members))
-            return members, partition, suggest_words(members, partition, word_set.refused), chart
+            return members, partition, set_rivals(members, partition, word_set.refused), chart
 
         return work
 
@@ -166,9 +167,9 @@ class WordSetsView(SavableView):
             self._save(word_set.name, kept, [*word_set.refused, *removed])
 
     def _judge_suggestions(self, accepted: bool) -> None:
-        words = [self.suggestions.record(row)["word"] for row in self.suggestions.selected_rows()]
+        words = [self.suggestions.record(row)["rival"] for row in self.suggestions.selected_rows()]
         if not (word_set := self._current_set()) or not words:
-            self.notice.say("First select some of the suggested words.", "info")
+            self.notice.say("First select some of the rivals.", "info")
         elif accepted:
             self._save(word_set.name, [*word_set.words, *map(literal_query, words)], word_set.refused)
         else:

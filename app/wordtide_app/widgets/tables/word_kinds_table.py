@@ -1,8 +1,9 @@
 """A table of words with a menu that hides kinds of them, and a label that says how many are hidden."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from wordtide_app.widgets.controls import label
 from wordtide_app.widgets.tables.data_table import DataTable
@@ -12,16 +13,23 @@ from wordtide_app.widgets.tick_menu import TickMenu
 class WordKindsTable(DataTable):
     """A table of words with a menu that hides kinds of them, such as names. Its owner lays out `hidden_label`."""
 
-    def __init__(self, name: str, masks: Mapping[str, np.ndarray], hidden: Collection[str]) -> None:
-        """`masks` has a mask of the rows for each kind's title, and `hidden` names the kinds that start hidden."""
-        menu = TickMenu("Hide kinds of word", shows_count=False)
-        super().__init__(name, "word", [menu] if masks else [])
+    def __init__(self, name: str, noun: str = "word", tools: Sequence[QWidget] = ()) -> None:
+        menu = TickMenu(f"Hide kinds of {noun}", shows_count=False)
+        super().__init__(name, noun, [*tools, menu])
         self.hide_menu = menu
         self.hidden_label = label(role="quiet")
-        self._kinds = {f"{title} ({mask.sum():,})": (title, mask) for title, mask in masks.items()}  # by menu entry
-        menu.offer(list(self._kinds), [entry for entry, (title, _) in self._kinds.items() if title in hidden])
+        self._kinds: dict[str, tuple[str, np.ndarray]] = {}  # by menu entry
+        menu.hide()
         menu.changed.connect(self._update_hidden_rows)
         self.filter.textChanged.connect(self._update_hidden_rows)
+
+    def set_kinds(self, masks: Mapping[str, np.ndarray], hidden: Collection[str]) -> None:
+        """Offer a mask of the rows for each kind's title, and hide those in `hidden` unless the user showed them."""
+        shown = {title for entry, (title, _) in self._kinds.items() if entry not in self.hide_menu.ticked()}
+        self._kinds = {f"{title} ({mask.sum():,})": (title, mask) for title, mask in masks.items()}
+        ticked = [entry for entry, (title, _) in self._kinds.items() if title in hidden and title not in shown]
+        self.hide_menu.offer(list(self._kinds), ticked)
+        self.hide_menu.setVisible(bool(masks))
         self._update_hidden_rows()
 
     def _update_hidden_rows(self) -> None:

@@ -32,7 +32,7 @@ MIN_RATE_RATIO = 1.5
 """The factor by which the one must fall, and the other rise."""
 _MIN_SIDE_SHARE = 0.04
 _MIN_LEAD_Z = 2
-"""The standard errors, over sources, by which each must lead on its own side of a year, for the one to have overtaken the other."""
+"""The standard errors, over sources, by which each must lead on its own side of the year of overtaking."""
 _MOST_SHUFFLED_ROWS = 400
 _MAX_SHARE_OF_ONE_SOURCE = 0.5
 _MAX_SHARE_OF_ONE_PHRASE = 0.7

@@ -1,5 +1,6 @@
 """The rivals of a word, a phrase or a sense: what could stand in its place, what it replaced, and what replaced it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from wordtide.concepts.rivals.competition import Competition, Replacement
 from wordtide.corpus.partition import FINE, Partition
 from wordtide.corpus.search.form_index import build_form_index
 from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.syntax import literal_query
 from wordtide.errors import WordtideError
 from wordtide.table import Row, Table
 from wordtide.uses.sources import choose_sources
@@ -25,6 +27,7 @@ COLUMNS = (
     *("role", "overtook", "count", "kind", "caution"),
 )
 _MIN_QUERY_USES = 5
+_MOST_MEMBERS_READ = 4
 _MIN_SHARE_OF_BEST_LIKENESS = 0.7
 """A rival that is less alike than this, against the nearest, may rise as the query falls without replacing it."""
 _EXCHANGE_BONUS = 1.5
@@ -70,6 +73,33 @@ def find_rivals(name: str, hits: Hits, partition: Partition, named: Mapping[str,
     others = {other: uses for other, uses in (named or {}).items() if other not in listed}
     candidates += named_candidates(partition.corpus, hits, partition.cell_of >= 0, others)
     return _ranked(name, hits, candidates, competition_in(partition), named or ())
+
+
+def set_rivals(members: Mapping[str, Hits], partition: Partition, refused: Collection[str] = ()) -> Table:
+    """Return the rivals of a word set's commonest members, apart from its members and the `refused` queries.
+
+    A rival's scores are added up over the members, and `rival_of` is the member to which it is nearest.
+    """
+    is_chosen = partition.cell_of >= 0
+    uses = {name: len(hits_within(partition.corpus, hits, is_chosen)) for name, hits in members.items()}
+    commonest = sorted(uses, key=lambda name: -uses[name])[:_MOST_MEMBERS_READ]
+    decided = {unquoted(query).casefold() for query in (*members, *refused)}
+    by_name = defaultdict(list)
+    for member in (name for name in commonest if uses[name] >= _MIN_QUERY_USES):
+        for rival in find_rivals(member, members[member], partition):
+            if not rival.kind and rival.name.casefold() not in decided:
+                by_name[rival.name].append((rival, unquoted(member)))
+    rows = []
+    for found in sorted(by_name.values(), key=lambda found: -sum(rival.score for rival, _ in found)):
+        rival, member = max(found, key=lambda pair: pair[0].likeness)
+        rows.append((rival.name, rival.likeness, len(rival.hits), member))
+    return Table(("rival", "likeness", "count", "rival_of"), rows)
+
+
+def unquoted(query: str) -> str:
+    """Return the word or the phrase for which `literal_query` gives this query. Any other query stays as it is."""
+    bare = query.strip('"')
+    return bare if literal_query(bare) == query else query
 
 
 def rivals_table(name: str, hits: Hits, partition: Partition) -> Table:
