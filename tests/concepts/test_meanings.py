@@ -11,7 +11,7 @@ from wordtide import Project, WordtideError
 from wordtide.concepts.axes import axis
 from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.differences import differences
-from wordtide.concepts.word_sets import suggest_words, turnover
+from wordtide.concepts.word_sets import turnover
 from wordtide.project.word_sets import save_word_set
 from wordtide.stats.false_discovery import SIGNIFICANT_Q, STRONG_Q
 
@@ -152,7 +152,7 @@ def test_groups_dealt_by_chance_differ_only_by_chance(blocs):
     assert np.mean(found, axis=0) == pytest.approx([0.05, 0.05], abs=0.02)
 
 
-def test_a_word_set_is_suggested_for_and_goes_wherever_a_word_does(blocs, cli):
+def test_a_word_set_goes_wherever_a_word_does(blocs, cli):
     assert cli("word-set", blocs.path, "Ships", "seaa,seab", "seac").stdout.split() == [
         "set,word",
         "Ships,seaa",
@@ -164,9 +164,6 @@ def test_a_word_set_is_suggested_for_and_goes_wherever_a_word_does(blocs, cli):
     own, cells = corpus.definitions, corpus.definitions.partition("cuts:1960", None, {"bloc": "East"})
     assert len(corpus.search("set:ships")) == len(corpus.search("seaa OR seab OR seac"))
     assert corpus.axis("anchor", "set:ships", "set:courts") == corpus.axis("anchor", "seaa, seab, seac", LAW)
-    rows = list(suggest_words(own.members("anchor"), cells, refused=["seaa"]))
-    assert {(topic_of(row["word"]), row["periods"]) for row in rows} == {("sea", "1940–59"), ("law", "1960–95")}
-    assert "seaa" not in [row["word"] for row in rows]
     counts, table = turnover(own.members("anchor, wara"), cells)
     assert counts[0].tolist() == [120, 240]
     assert table.column("turnover")[-1] == pytest.approx(abs(np.diff(counts[0] / counts.sum(axis=0))[0]))

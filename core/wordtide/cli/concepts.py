@@ -25,8 +25,10 @@ from wordtide.concepts.differences import differences
 from wordtide.concepts.frequency import frequency
 from wordtide.concepts.grammar.profile import Profile
 from wordtide.concepts.keywords import keywords
+from wordtide.concepts.rivals.of_query import TOO_FEW_DATES, competition_in, rivals_table
 from wordtide.concepts.spread import spread
 from wordtide.corpus.partition import FINE, Partition, Where
+from wordtide.corpus.search.query import resolve_subject
 from wordtide.corpus.search.syntax import split_list
 from wordtide.project.word_sets import save_word_set, word_set, word_sets
 from wordtide.results.corpus.query_notes import query_notes
@@ -74,6 +76,18 @@ def list_frequencies(project: Path, queries: Sequence[str], smoothing: int, **sc
     """Count the uses of each QUERY by year, with 95% intervals that allow for differences between documents."""
     definitions, partition = _open_scope(project, FINE, **scope)
     _print_curves(definitions, frequency(definitions.find_each(queries), partition, smoothing))
+
+
+@wordtide.command("rivals")
+@project_argument
+@click.argument("query")
+@scope_options
+def list_rivals(project: Path, query: str, **scope: Any) -> None:
+    """List the words and phrases that could stand in the place of QUERY, and when one replaced the other."""
+    definitions, partition = _open_scope(project, FINE, **scope)
+    table = rivals_table(*resolve_subject(partition.corpus, query, definitions), partition)
+    print_notes(*query_notes(definitions, [query]), *([] if competition_in(partition) else [TOO_FEW_DATES]))
+    print_table(table)
 
 
 @wordtide.command("spread")

@@ -72,6 +72,16 @@ def arrivals(project: Path, ranking: str | None) -> None:
 
 @wordtide.command()
 @project_argument
+@ranking_option
+def replacements(project: Path, ranking: str | None) -> None:
+    """List the pairs of words that could stand for each other, of which one rose as the other fell."""
+    with progress_bar() as progress:
+        table = Project(project).ranking(ranking).replacements(progress=progress)
+    print_table(table)
+
+
+@wordtide.command()
+@project_argument
 @name_option
 @ranking_option
 @set_option(STABILITY_SETTINGS)

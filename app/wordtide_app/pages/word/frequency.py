@@ -12,6 +12,7 @@ from wordtide.concepts.curves import Curves
 from wordtide.concepts.frequency import frequency
 from wordtide_app.pages.concepts.curves import CurvesView, join_for_title
 from wordtide_app.pages.concepts.savable_view import QueryView
+from wordtide_app.pages.word.rivals.view import RivalsView
 from wordtide_app.pages.word.spread import SpreadView
 from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.charts.frequency import curves_chart, dispersion_chart
@@ -68,7 +69,7 @@ class FrequencyView(CurvesView):
         self.show_uses(f"{query}, in {data.documents[document].name}", lambda: hits, np.array([document]))
 
 
-FREQUENCY_VIEWS = (FrequencyView, SpreadView)
+FREQUENCY_VIEWS = (FrequencyView, RivalsView, SpreadView)
 
 
 class FrequencyTabs(QTabWidget):

@@ -29,6 +29,7 @@ from wordtide_app.pages.word.frequency import FREQUENCY_VIEWS, FrequencyTabs, Fr
 from wordtide_app.pages.word.history import HistoryView
 from wordtide_app.pages.word.notes import WordNotes
 from wordtide_app.pages.word.passages import PassagesView
+from wordtide_app.pages.word.rivals.view import RivalsView
 from wordtide_app.theme import MARGIN, SMALL
 from wordtide_app.widgets.controls import button, label
 from wordtide_app.widgets.layouts import add_tab, column, panel, row
@@ -170,6 +171,8 @@ class WordPage(Page):
     def manual_page(self) -> str:  # type: ignore[override]
         if isinstance(self._query_view(), GrammarView):
             return "grammar"
+        if isinstance(self._query_view(), RivalsView):
+            return "rivals"
         return _MANUAL_PAGES.get(self.tab, "results")
 
     def show_place(self, place: Place) -> None:

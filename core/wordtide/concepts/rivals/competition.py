@@ -177,7 +177,7 @@ class Competition:
         timeline = self.timeline
         period_year = timeline.periods[timeline.period_of_step[step]].year
         year = period_year if timeline.has_fixed_periods and period_year else int(timeline.years[step])
-        in_a_phrase = self._set_phrase(*old) or self._set_phrase(*new)
+        in_a_phrase = self._set_phrase(old, new[1]) or self._set_phrase(new, old[1])
         artefact = self._one_source(counts, cut) or in_a_phrase or self._mix(old[1], new[1], cut) or Artefact()
         old_rates, new_rates = zip(before.tolist(), after.tolist(), strict=True)
         return Replacement(old[0], new[0], year, crossing is not None, old_rates, new_rates, artefact)
@@ -200,13 +200,17 @@ class Competition:
                 return Artefact(AUTHOR, document.author or document.name)
         return None
 
-    def _set_phrase(self, name: str, hits: Hits) -> Artefact | None:
-        """Return the artefact if an expression mostly has the same word beside it, other than a function word."""
+    def _set_phrase(self, bound: tuple[str, Hits], other: Hits) -> Artefact | None:
+        """Return the artefact if one expression mostly has the same content word beside it, and the other has not."""
         corpus = self.timeline.corpus
-        before, _, after = gather_contexts(corpus, evenly_sampled(hits, _USES_READ_FOR_PHRASES), reach=1).words.T
-        for words, step in ((before, 1), (after, -1)):
+        name, hits = bound
+        samples = (evenly_sampled(each, _USES_READ_FOR_PHRASES) for each in (hits, other))
+        own, others = (gather_contexts(corpus, each, reach=1).words for each in samples)
+        for column, step in ((0, 1), (2, -1)):
+            words = own[:, column]
             uses = np.bincount(words[~word_kinds(corpus).is_function_word[words]], minlength=1)
-            if uses.max() > _MAX_SHARE_OF_ONE_PHRASE * len(words):
+            share = uses.max() / len(words)
+            if share > _MAX_SHARE_OF_ONE_PHRASE and np.mean(others[:, column] == uses.argmax()) < share / 4:
                 return Artefact(PHRASE, " ".join([corpus.lexicon.words[uses.argmax()], name][::step]))
         return None
 

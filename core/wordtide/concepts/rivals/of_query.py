@@ -26,6 +26,7 @@ COLUMNS = (
     *("rival", "likeness", "year", "per_million_before", "per_million_after"),
     *("role", "overtook", "count", "kind", "caution"),
 )
+TOO_FEW_DATES = "There are too few dated texts here to say which word replaced which."
 _MIN_QUERY_USES = 5
 _MOST_MEMBERS_READ = 4
 _MIN_SHARE_OF_BEST_LIKENESS = 0.7

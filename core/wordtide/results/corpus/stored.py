@@ -15,6 +15,7 @@ from wordtide.concepts import axes, collocates, differences, frequency, keywords
 from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.grammar.profile import Profile
 from wordtide.concepts.phrases import suggested_phrases
+from wordtide.concepts.rivals.of_query import rivals_table
 from wordtide.concepts.sense_lines import SenseLines
 from wordtide.concepts.spread import spread
 from wordtide.corpus.health.look_alikes import find_look_alikes
@@ -27,7 +28,7 @@ from wordtide.corpus.report_lines import Finding, sort_by_severity
 from wordtide.corpus.revision_files import REPORT_FILE
 from wordtide.corpus.search.concordance import Concordance
 from wordtide.corpus.search.hits import Hits
-from wordtide.corpus.search.query import word_hits
+from wordtide.corpus.search.query import resolve_subject, word_hits
 from wordtide.corpus.search.syntax import split_list
 from wordtide.corpus.store.documents import documents_table
 from wordtide.corpus.variants.listing import as_corrections, variants_table
@@ -181,6 +182,13 @@ class StoredCorpus(Result[CorpusRecipe]):
         """Return the queries' rates per million tokens. Without `periods`, by single years where the dates allow."""
         partition = self.definitions.partition(periods or FINE, by, where)
         return frequency.frequency(self.definitions.find_each(queries), partition, smoothing).table()
+
+    def rivals(
+        self, query: str, *, by: str | None = None, periods: str | None = None, where: Where | None = None
+    ) -> Table:
+        """Return what could stand in a query's place, the best first, with any year in which one replaced the other."""
+        partition = self.definitions.partition(periods or FINE, by, where)
+        return rivals_table(*resolve_subject(self.data, query, self.definitions), partition)
 
     def spread(self, query: str, *, by: str, where: Where | None = None, with_all: bool = False) -> Table:
         """Return each group's first use of a query, earliest first. `with_all` adds the groups that never use it."""

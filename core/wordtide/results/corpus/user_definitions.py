@@ -23,7 +23,7 @@ from wordtide.corpus.search.syntax import SET, Term, literal_query, parse, split
 from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.errors import WordtideError
 from wordtide.project.conflicts import Conflict
-from wordtide.project.journal import Entry
+from wordtide.project.journal import Entry, Journal
 from wordtide.project.legacy.senses import anchors_to_keep, lacks_anchors
 from wordtide.project.result import ResultStore
 from wordtide.project.word_sets import word_set, word_sets
@@ -178,6 +178,11 @@ class Definitions:
         if self._project.journal.all_entries():
             anchors = anchors_to_keep(self._project, self.texts.id, revisions_with(self._project, self.texts.id))
             self._project.journal.add(self.texts.deletion_entry(), *anchors)
+
+    @property
+    def journal(self) -> Journal:
+        """The project's journal, which holds the definitions."""
+        return self._project.journal
 
     def set_names(self) -> list[str]:
         """Return the names of the project's word sets."""

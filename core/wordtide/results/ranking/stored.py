@@ -20,6 +20,7 @@ from wordtide.change.plan import RankingPlan, plan_ranking, settings_for_scores_
 from wordtide.change.ranking import Ranking
 from wordtide.change.registry import METHODS
 from wordtide.change.stability.summary import Stability, run_folder
+from wordtide.concepts.rivals.replacements import find_replacements
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import select
 from wordtide.corpus.periods import Period, divide, find_period, periods_from_json
@@ -28,6 +29,7 @@ from wordtide.corpus.word_classes import NAME
 from wordtide.corpus.words.word_lookup import WordFinder
 from wordtide.errors import WordtideError
 from wordtide.models.model import Model
+from wordtide.progress import Progress
 from wordtide.project.legacy import named_usages
 from wordtide.project.legacy.rankings import load_ranking
 from wordtide.project.legacy.recipes import RETIRED_METHODS
@@ -134,11 +136,17 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
 
         The word ids and the sources stay those of its own revision, so that the curves agree with the scores.
         """
+        own = self._required_corpus.data
+        with_new_columns = own if current is own else with_later_columns(own, current)
+        return UseHistories(self._basis, self._required_corpus.definitions, self.data, with_new_columns)
+
+    @cached_property
+    def _basis(self) -> HistoryBasis:
+        """Its timeline, with the sources, the encoder and the panel that gave its scores."""
         settings = self.recipe["settings"]
         data = self.data
         own = self._required_corpus.data
-        with_new_columns = own if current is own else with_later_columns(own, current)
-        basis = HistoryBasis(
+        return HistoryBasis(
             self.timeline,
             np.array([own.word_ids[word] for word in data.words]),
             SHUFFLE.get(settings),
@@ -147,7 +155,6 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
             data.analysis.panel,
             self.recipe.get("chosen", {}).get("within"),
         )
-        return UseHistories(basis, self._required_corpus.definitions, data, with_new_columns)
 
     def _reads_the_same_in(self, revision: StoredCorpus) -> bool:
         old = self._required_corpus.data
@@ -210,6 +217,12 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
         if self.data.changes is None:
             raise WordtideError(f"“{self.name}” has no list of words that arrive or vanish. A ranking by meaning has.")
         return arrivals_table(self.data.changes.arrivals, self.periods)
+
+    def replacements(self, *, progress: Progress | None = None) -> Table:
+        """Return the pairs of words of which one took the other's place in its texts, the clearest first."""
+        if self.data.changes is None or not self.data.is_dated:
+            raise WordtideError(f"“{self.name}” has no list of replacements. A ranking by meaning over time has.")
+        return find_replacements(self.timeline, self._basis.sources, progress or Progress())
 
     def warnings(self, word: str) -> list[str]:
         """Return reasons for caution: a shift that rests on one source, a name, a phrase or a spelling."""

@@ -91,5 +91,7 @@ class PairedPassages(QWidget):
             pin(self.heading, self.pairs.passages[side][self._number])
             return
         uses = self.pairs.uses[side]
-        self.dialog = DocumentDialog(self, self._corpus, int(uses.starts[self._number]), int(uses.lengths[self._number]))
+        self.dialog = DocumentDialog(
+            self, self._corpus, int(uses.starts[self._number]), int(uses.lengths[self._number])
+        )
         self.dialog.show()

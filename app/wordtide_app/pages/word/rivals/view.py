@@ -13,7 +13,15 @@ from wordtide import StoredCorpus, Table, WordtideError
 from wordtide.concepts.curves import Curves
 from wordtide.concepts.rivals.candidates import hits_within
 from wordtide.concepts.rivals.kinds import KIND_LABELS
-from wordtide.concepts.rivals.of_query import COLUMNS, SUCCESSOR, Rival, competition_in, find_rivals, unquoted
+from wordtide.concepts.rivals.of_query import (
+    COLUMNS,
+    SUCCESSOR,
+    TOO_FEW_DATES,
+    Rival,
+    competition_in,
+    find_rivals,
+    unquoted,
+)
 from wordtide.concepts.rivals.shares import rival_shares
 from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.partition import Partition
@@ -39,7 +47,6 @@ ACCEPTED = "accepted"
 REJECTED = "rejected"
 _MOST_PLOTTED_RIVALS = 7
 _LEARNING = "Looking for what could stand in its place… The first time, a large corpus takes some seconds."
-_TOO_FEW_DATES = "There are too few dated texts here to say which word replaced which."
 _COURSE_HELP = "Given only if one rose as the other fell, more clearly than shuffled dates can explain."
 _COLUMNS = (
     Column("rival", "Rival"),
@@ -227,7 +234,7 @@ class RivalsView(CurvesView):
             hits = {found.subject: found.hits} | {each.name: each.hits for each in plotted}
             curves = rival_shares(hits, found.partition, found.smoothing)
             chart = self.with_query_notes(rivals_chart(found.subject, plotted, curves), hits)
-            untested = [] if competition_in(found.partition) else [_TOO_FEW_DATES]
+            untested = [] if competition_in(found.partition) else [TOO_FEW_DATES]
             pairs = find_pairs(self.corpus, found.subject, found.hits, rival)
             return curves, chart.with_notes([*curves.notes, *untested]), pairs, notes
 
