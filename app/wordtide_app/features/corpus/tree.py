@@ -41,9 +41,10 @@ class TreeDialog(QDialog):
         self.setWindowTitle("The tree of the sentence")
         self._context = context
         self._words = words
-        citation = quote(data, token, length, context.corpus.definitions.citation_pattern).source
-        self.panel = _TreePanel("The tree", [label(citation, "heading")])
-        self.panel.show_chart(tree_chart(words, range(token, token + length), citation.replace("  ·  ", ", ")))
+        quotation = quote(data, token, length, context.corpus.definitions.citation_pattern)
+        citation = quotation.source if quotation.pattern else quotation.citation
+        self.panel = _TreePanel("The tree", [label(quotation.source, "heading")])
+        self.panel.show_chart(tree_chart(words, range(token, token + length), citation))
         self.panel.mark_clicked.connect(self._open_word)
         self.setLayout(column(self.panel, row(None, button("Close", self.close)), grow=self.panel, margin=MARGIN))
         height = _FRAME_PIXELS + len(words) * self.fontMetrics().height() * 3 // 2

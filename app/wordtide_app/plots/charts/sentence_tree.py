@@ -13,6 +13,10 @@ from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.rows.layout import row_at, row_axis
 
 _COLUMNS = ("number", "form", "lemma", "part_of_speech", "features", "head", "relation")
+_HINT = (
+    "The sentence reads downwards, and each word branches from the upright line of its head. Point at a word for its "
+    "lemma and morphology, and click it for its page."
+)
 _MIN_STEPS = 9
 """A shallow tree gets the width of so many steps, lest its branches be stretched across the page."""
 _WORD_SHARE = 0.25
@@ -25,9 +29,9 @@ _MARGINS_MM = 28
 def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str) -> Chart:
     """Return the tree of a sentence, with some tokens in bold. A click gives the word's place in the sentence."""
     y = -np.arange(len(words))
-    x = np.array(depths(words))
     head_rows = np.array([-1 if word.head is None else word.head for word in words])
-    word_x = _word_positions(x, head_rows)
+    trunks = _trunks(head_rows)
+    x, word_x = _positions(head_rows, trunks, depths(words))
     right = max(int(word_x.max()), _MIN_STEPS) / (1 - _WORD_SHARE)
     is_marked = np.array([word.token in marked for word in words])
     is_indirect = np.array([word.is_indirect for word in words])
@@ -35,15 +39,13 @@ def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str)
     stripes = np.tile([-0.3, right], (len(y[::2]), 1))
     marks = [
         bars(stripes, y[::2] - 0.5, y[::2] + 0.5, FAINT, width=0, strength=0.25),
+        strokes(x, -trunks[:, 0], x, -trunks[:, 1], QUIET, width=1.2),
         *_branches(x, head_rows, is_indirect),
-        strokes(x, y, word_x, y, QUIET, width=0.6, strength=0.5),
+        strokes(x, y, word_x, y, QUIET, width=0.6, strength=0.35),
         line(x, y, TEXT, width=0, size=5),
         labels(word_x[is_marked], y[is_marked], forms[is_marked].tolist(), 0, bold=True),
         labels(word_x[~is_marked], y[~is_marked], forms[~is_marked].tolist()),
     ]
-    note = "The sentence reads downwards, and each word branches from its head."
-    if is_indirect.any():
-        note += " A dashed branch passes over a punctuation mark or a word that the annotator supplied."
     figure = Figure(
         f"The tree of a sentence in {citation}",
         "",
@@ -52,7 +54,7 @@ def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str)
         _table(words),
         (-0.3, right),
         x_ticks=[],
-        note=note,
+        note="Dashes pass over punctuation or a supplied word." if is_indirect.any() else "",
         size_mm=(_WIDTH_MM, _MARGINS_MM + _ROW_MM * len(words)),
         **row_axis([_relation(word.label) for word in words]),
     )
@@ -60,27 +62,43 @@ def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str)
         figure,
         lambda row: _describe(words, words[row]),
         lambda point, _: row_at(point.y(), len(words)),
-        hint="Point at a word for its lemma and morphology, and click it for its page.",
+        hint=_HINT,
     )
 
 
-def _word_positions(x: np.ndarray, head_rows: np.ndarray) -> np.ndarray:
-    """Return where each word is written: at its node, or else to the right of any branch that crosses its row."""
-    positions = x.copy()
-    for row, head in enumerate(head_rows.tolist()):
-        if head >= 0:
-            crossed = slice(min(row, head) + 1, max(row, head))
-            positions[crossed] = np.maximum(positions[crossed], x[row])
-    return positions
+def _trunks(head_rows: np.ndarray) -> np.ndarray:
+    """Return the first and the last row of each word's upright line, from which its dependents branch."""
+    rows = np.arange(len(head_rows))
+    firsts, lasts = rows.copy(), rows.copy()
+    has_head = head_rows >= 0
+    np.minimum.at(firsts, head_rows[has_head], rows[has_head])
+    np.maximum.at(lasts, head_rows[has_head], rows[has_head])
+    return np.column_stack([firsts, lasts])
+
+
+def _positions(head_rows: np.ndarray, trunks: np.ndarray, word_depths: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Return how far to the right each word's node is, and where the word is written.
+
+    A node is to the right of its head, where its upright line meets no other. The word is clear of all such lines.
+    """
+    x = np.zeros(len(head_rows), int)
+    taken: list[set[int]] = [set() for _ in head_rows]
+    for row in np.lexsort((np.diff(trunks).ravel(), word_depths)).tolist():
+        rows = taken[trunks[row, 0] : trunks[row, 1] + 1]
+        x[row] = x[head_rows[row]] + 1 if head_rows[row] >= 0 else 1
+        while any(x[row] in each for each in rows):
+            x[row] += 1
+        for each in rows:
+            each.add(x[row])
+    return x, np.array([max(each) for each in taken])
 
 
 def _branches(x: np.ndarray, head_rows: np.ndarray, is_indirect: np.ndarray) -> list[Mark]:
-    """Return for each word a line that runs up or down from its head, and then across to it."""
+    """Return the lines that run across from each head's upright line to its dependents."""
     y = -np.arange(len(x))
-    has_head = head_rows >= 0
-    upright = strokes(x[has_head] - 1, -head_rows[has_head], x[has_head] - 1, y[has_head], QUIET, width=1.2)
-    return [upright] + [
-        strokes(x[chosen] - 1, y[chosen], x[chosen], y[chosen], QUIET, width=1.2, dashed=dashed)
+    start = np.where(head_rows >= 0, x[head_rows], x - 0.7)
+    return [
+        strokes(start[chosen], y[chosen], x[chosen], y[chosen], QUIET, width=1.2, dashed=dashed)
         for chosen, dashed in ((~is_indirect, False), (is_indirect, True))
     ]
 

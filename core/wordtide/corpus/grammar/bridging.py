@@ -189,6 +189,7 @@ class _Forest:
             | (is_conjunction & ~has_conjunct)[heads] & labels.among("pred")[label]
         ) & ~self._is_coordinator[heads]
         self._is_link = self._is_coordinator | self._has_child(self._is_introduced)
+        self._is_link |= is_conjunction & ~is_particle  # its verb may be elided
         # A particle that hangs from a link, as “not” may from a preposition, stays where it is.
         rises = self._is_introduced | self._is_coordinator[heads] & ~is_particle
         self._stays = self._is_link[heads] & ~rises
