@@ -12,7 +12,9 @@ from pathlib import Path
 
 from wordtide import Project, StoredCorpus
 from wordtide.concepts.collocates import collocates
+from wordtide.concepts.grammar.partners import function_word_mask
 from wordtide.concepts.grammar.profile import Profile
+from wordtide.corpus.grammar.relation_names import CONJUNCTS
 from wordtide.corpus.partition import NAMED
 from wordtide.corpus.search.syntax import literal_query
 
@@ -20,14 +22,16 @@ _CHECKED_VALUES = 3
 
 
 def _differing_counts(corpus: StoredCorpus, word: str, profile: Profile) -> tuple[int, int]:
-    """Return how many counts of the commonest partners differ from those of their queries, and how many were tried."""
+    """Return how many counts of the commonest content words differ from their queries', and how many were tried."""
     uses = profile.hits
+    governing = [each for each in corpus.data.dependencies.named_relations if each not in CONJUNCTS]
     differing = tried = 0
     for block in profile.blocks.values():
-        if block.partners is None or block.key.lstrip("<>") in ("preposition", "conjunction"):
+        if block.partners is None:
             continue
-        operator = "< verb:" if block.key == "<verb" else f"{block.key} "
-        for value in profile.order(block)[:_CHECKED_VALUES]:
+        operator = f"<{'|'.join(governing)} verb:" if block.key == "<verb" else f"{block.key} "
+        values = profile.order(block)
+        for value in values[~function_word_mask(corpus.data, block)[values]][:_CHECKED_VALUES]:
             found = corpus.find(f"lemma:{literal_query(word)} {operator}lemma:{literal_query(block.values[value])}")
             count = int((uses.rows_of(found.starts) >= 0).sum())
             tried += 1

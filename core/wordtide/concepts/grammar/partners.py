@@ -11,12 +11,14 @@ from wordtide.concepts.counts import log_dice
 from wordtide.concepts.grammar.blocks import Block, feature_blocks, merge_equal
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.grammar.bridging import NO_TOKEN
-from wordtide.corpus.grammar.relation_names import COORDINATED, base_relation, relation_name
+from wordtide.corpus.grammar.relation_names import COORDINATED, WITHOUT_PARTNER, base_relation, relation_name
 from wordtide.corpus.store.arrays import concatenated_ranges
 from wordtide.corpus.word_classes import CLOSED_CLASSES
 
 _CONJUNCT = relation_name(COORDINATED)
 _OBJECT = relation_name("obj")
+_LINK_RELATIONS = ("auxp", "case", "auxc", "mark", "coord", "cc")
+"""Links are seen through. One keeps its own relation only where it introduces no word, so that is not listed."""
 _LATER_WORDS = re.compile(r" (of|outside) ")
 """Finds where the noun of a role's name ends, if more words follow it."""
 
@@ -43,6 +45,8 @@ def syntax_blocks(corpus: Corpus, tokens: np.ndarray) -> Iterator[Block]:
         "|".join(sorted({base_relation(each) for each in relations if relation_name(each) == role})) for role in roles
     ]
     below, above = corpus.dependencies.edges_at(np.unique(tokens))
+    is_listed = ~np.isin([base_relation(each) for each in relations], [*_LINK_RELATIONS, *WITHOUT_PARTNER])
+    below, above = (edges.where(is_listed[edges.relations]) for edges in (below, above))
     dependents = _pairs(tokens, below.heads, below.dependents, below.links, role_of[below.relations])
     heads = _pairs(tokens, above.dependents, above.heads, above.links, role_of[above.relations])
     blocks = []

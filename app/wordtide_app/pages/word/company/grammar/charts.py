@@ -61,7 +61,7 @@ def _title(shares: BlockShares) -> str:
 def _note(shares: BlockShares, intervals: str, *more: str) -> str:
     noun = source_noun({"shuffle": shares.profile.sources[1]})
     return join_sentences(
-        f"{intervals} are 95% intervals, which allow for differences between {noun}s.",
+        f"{intervals} are 95% intervals over {noun}s.",
         f"There is none where all uses are from one {noun}." if (shares.estimates.clusters == 1).any() else "",
         *more,
     )
@@ -110,7 +110,7 @@ def share_bars_chart(shares: BlockShares, values: Sequence[int]) -> Chart:
         note=_note(
             shares,
             "Lines",
-            "What runs beyond its column is cut off." if is_cut else "",
+            "Some are cut off." if is_cut else "",
             f"{plural(left_out, 'smaller column')} not shown." if left_out else "",
         ),
         method=_METHOD,

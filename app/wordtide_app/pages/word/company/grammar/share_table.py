@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QTableView, QWidget
+from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QTableView, QWidget
 
 from wordtide import Table
 from wordtide.concepts.grammar.profile import BlockShares
@@ -50,6 +50,7 @@ class _FrozenColumn(QTableView):
         self._table = table
         self.setModel(table.model())
         self.setSelectionModel(table.selectionModel())
+        self.setAutoScroll(False)  # or it would follow the current cell to another column
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -169,6 +170,11 @@ class ShareTable(DataTable):
     def _click(self, index: QModelIndex) -> None:
         if index.column():
             self.share_clicked.emit(*self._columns[str(index.column())], index.data(SOURCE_ROW))
+            # The passages take room from the table. Scrolling at once would move the cell away from a double click.
+            QTimer.singleShot(QApplication.doubleClickInterval(), self, self._show_current_cell)
+
+    def _show_current_cell(self) -> None:
+        self.view.scrollTo(self.view.currentIndex())
 
     def _activate(self, value: int, key: str) -> None:
         if key != _NAME:

@@ -39,6 +39,7 @@ _ORDERS = {
     "With function words": "all",
 }
 _ORDER_HELP = "A typical partner keeps to this word, and is rare elsewhere (logDice). Those seen once come last."
+_PLACED_NOTE = "A text dated across periods counts in that of its middle year."
 _REST_HELP = "Choose some texts with Only where, such as all kinds of verse, and set them beside all the others."
 
 
@@ -102,7 +103,7 @@ def _make_sketch(corpus: StoredCorpus, queries: Sequence[str], scope: Mapping[st
     if profile.hits.lengths.max() > 1 and len(profile.blocks) > 1:
         notes.append("A phrase is given the features and partners of its first word.")
     notes += [note for note in partition.notes if not note.startswith(PLACED)]
-    footnotes = [note for note in partition.notes if note.startswith(PLACED)]
+    footnotes = [_PLACED_NOTE for note in partition.notes if note.startswith(PLACED)]
     if with_rest:
         where = {column_title(name): values for name, values in scope["where"].items()}
         footnotes.append(f"The chosen texts have {describe_selection(where)}.")
