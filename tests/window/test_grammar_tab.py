@@ -12,10 +12,13 @@ from wordtide_app.pages.base import Place
 def test_objects_by_group_with_their_passages_a_figure_and_a_saved_view(user, project, tmp_path):
     corpus = project.import_texts(tmp_path / "trees", metadata=write_treebank(tmp_path / "trees"))
     user.window.open_project(project.path)
+    user.window.browser.go_to(Place(corpus.id, "peace", feature="Case"))
+    user.wait()
+    view = user.page.company.grammar
+    assert cells(view.table, 0) == ["dative", "accusative"]
     user.look_up("have")
     user.open_tab("Company")
     user.open_tab("Grammar")
-    view = user.page.company.grammar
     user.choose(view.scope.periods, "All time together")
     user.choose(view.scope.by, "Split by genre")
     assert [each.title for each in view.table.model.columns] == [
@@ -41,9 +44,7 @@ def test_objects_by_group_with_their_passages_a_figure_and_a_saved_view(user, pr
     assert b"<svg" in render(view.plot.chart.figure, Style(), "svg")
     with user.answering("Peace"):
         user.press("Save this view", wait=False)
-    user.window.browser.go_to(Place(corpus.id, "ship", feature="Number"))
-    user.wait()
-    assert cells(view.table, 0) == ["plural"]
+    user.look_up("ship")
     user.open_in_sidebar("Peace")
     user.click_plot(view.plot, 1.1)
     assert "Objects: peace, verse" in user.reads() and len(passages(view.passages)) == 2

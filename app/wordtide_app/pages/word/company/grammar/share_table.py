@@ -25,8 +25,9 @@ from wordtide_app.widgets.tables.model import SOURCE_ROW, Column, Index
 
 _NAME = "name"
 _INTERVAL = SOURCE_ROW + 1
-"""The role of a cell's low end, share and high end, as parts of its width."""
+"""The role of a cell's low end, share and high end, as parts of a full bar."""
 _BAR_PIXELS = 3
+_COLUMN_PIXELS = 88
 
 
 class _IntervalBar(QStyledItemDelegate):
@@ -35,8 +36,9 @@ class _IntervalBar(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         super().paint(painter, option, index)
         if interval := index.data(_INTERVAL):
-            area = option.rect.adjusted(GAP - 2, 0, -GAP, 0)
-            low, share, high = (area.left() + area.width() * each for each in interval)
+            area = option.rect.adjusted(GAP - 2, 0, 0, 0)
+            width = min(_COLUMN_PIXELS, option.rect.width()) - 2 * GAP  # the same in all columns
+            low, share, high = (area.left() + width * each for each in interval)
             top = area.bottom() - _BAR_PIXELS
             painter.fillRect(QRectF(low, top, high - low, _BAR_PIXELS), faded(colours().accent, 90))
             painter.fillRect(QRectF(share - 1, top - 1, 2, _BAR_PIXELS + 2), QColor(colours().accent))
@@ -94,7 +96,7 @@ class ShareTable(DataTable):
         self._columns: dict[str, tuple[BlockShares, int]] = {}
         """The shares and the sample of each column but the first, by its key."""
         self._bar_scales = np.empty(0)
-        """For each value, the share that fills a cell's width."""
+        """For each value, the share that has a full bar."""
         self.bar.setStretchFactor(self.legend, 1000)
         self.count.hide()
         self.note = label(role="quiet")
@@ -144,7 +146,7 @@ class ShareTable(DataTable):
     def _share_column(key: str, shares: BlockShares, sample: int) -> Column:
         title = sample_heading(shares, sample)
         advice = "Click to put the commonest here first."
-        return Column(key, title, 88, help=advice, searched=False, sort_key=lambda row: -row[int(key)])
+        return Column(key, title, _COLUMN_PIXELS, help=advice, searched=False, sort_key=lambda row: -row[int(key)])
 
     def _decorate(self, value: int, key: str, role: int) -> Any:
         if key == _NAME:

@@ -163,8 +163,9 @@ class GrammarView(QueryView):
         self.setFocusProxy(self.blocks)
 
     def show_word(self, word: str) -> None:
-        self.feature = ""
-        self._ticked = []
+        if self.word:  # a block may be asked for before the first word is shown
+            self.feature = ""
+            self._ticked = []
         self.table.reset_order()
         self.blocks.show_blocks([])
         super().show_word(word)
