@@ -133,7 +133,7 @@ def share_curves_chart(shares: BlockShares, values: Sequence[int]) -> Chart:
     series = groups * len(profile.subjects) + subjects
     sizes = np.bincount(series, total)
     largest = np.sort(np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_CURVES)])
-    left_out = np.count_nonzero(sizes) * len(values)
+    left_out = int(np.count_nonzero(sizes)) * len(values)
     values = values[: _MOST_CURVES // len(largest)]
     left_out -= len(largest) * len(values)
     x = period_edges(partition.periods).mean(axis=1)
