@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from wordtide.figures.printing import SERIES_COLOURS
+from wordtide.figures.print_marks import SERIES_COLOURS
 
 # Spacings, in pixels.
 SMALL = 4

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from window.user import LEFT, passages
 from wordtide import Project
@@ -93,14 +93,25 @@ def test_own_senses_are_checked_exported_and_printed(reader, view, study, tmp_pa
     dialog = reader.window.findChild(FigureDialog)
     reader.choose(dialog.colour, "Greyscale")
     reader.type(dialog.texts["title"], "Figure 1")
+    dialog.tabs.setCurrentIndex(1)
+    reader.press("Move down", dialog)
+    reader.press("Rename", dialog)
+    editor = dialog.series.list.findChild(QLineEdit)
+    reader.type(editor, "nautical", enter=True)
+    reader.qtbot.waitUntil(lambda: dialog.current_style().series_names == {"of ships": "nautical"})
+    dialog.intervals.click()
+    assert "ands" not in dialog.texts["note"].text()
     with reader.answering(tmp_path / "figure.svg"):
         reader.choose_from(dialog.save_button, "SVG")
     texts = {each.text for each in ElementTree.parse(tmp_path / "figure.svg").iterfind(".//{*}text")}
-    assert {"Figure 1", "of ships", "of <b>courts</b>"} <= texts
+    assert {"Figure 1", "nautical", "of <b>courts</b>"} <= texts
     reader.press("Pin it like this", dialog)
     [pin] = study.notebook.pins("anchor")
     assert (pin.style.title, pin.style.greyscale) == ("Figure 1", True)
+    assert pin.style.series_order[:2] == ["of <b>courts</b>", "of ships"] and not pin.style.with_intervals
     reader.press("Close", dialog)
+    reader.press("Pin", view.plot)  # the plot remembers its edits, so this is the same pin
+    assert len(study.notebook.pins("anchor")) == 1
     reader.open_in_sidebar("★ Notebook")
     reader.page.words.setCurrentRow(1)
     reader.wait()

@@ -141,7 +141,8 @@ class NotebookPage(Page):
         replace_content(self.pins, column(*parts, None, spacing=SMALL))
 
     def _tick_box(self, key: str, title: str, is_ticked: bool) -> QCheckBox:
-        box = QCheckBox(title.replace("&", "&&"), checked=is_ticked)
+        box = QCheckBox(title.replace("&", "&&"))
+        box.setChecked(is_ticked)
         box.toggled.connect(partial(self._tick, key))
         return box
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pyqtgraph as pg
@@ -11,6 +11,7 @@ from PySide6.QtGui import QCursor, QShowEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolTip, QWidget
 
 from wordtide.figures.figure import Figure
+from wordtide.figures.style import Style
 from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.drawing.painting import new_plot, paint
 from wordtide_app.plots.figure_dialog import FigureDialog
@@ -33,10 +34,12 @@ class PlotPanel(QWidget):
         self._is_drawn = False
         self._empty_reason = ""
         self._name = name
+        self._styles: dict[str, Style] = {}
+        """The edits that were made in the dialog, by the figure's own title."""
         self.with_legend = True
         self.save_button = button("Figure…", self._open_figure_dialog)
-        self.pin_button: QPushButton = button("Pin", lambda: pin(self.pin_button, self._figure()))
-        self.save_button.setToolTip("Save it for print, as PDF, SVG, PNG or TIFF, or save its data")
+        self.pin_button: QPushButton = button("Pin", lambda: pin(self.pin_button, self._figure(), self._edits()))
+        self.save_button.setToolTip("Edit it for print, and save it as PDF, SVG, PNG, TIFF or data")
         self.pin_button.setToolTip("Keep this plot in the notebook, for the report")
         self.notice = Notice()
         self.note = label(role="quiet")
@@ -125,6 +128,11 @@ class PlotPanel(QWidget):
         x_range, y_range = map(tuple, self.plot.viewRange())
         return replace(self.chart.figure, x_range=x_range, y_range=y_range) if self.chart.is_map else self.chart.figure
 
+    def _edits(self) -> Style | None:
+        return self._styles.get(self.chart.figure.title) if self.chart else None
+
     def _open_figure_dialog(self) -> None:
-        self.dialog = FigureDialog(self, self._figure())
+        figure = self._figure()
+        self.dialog = FigureDialog(self, figure, self._edits())
+        self.dialog.edited.connect(partial(self._styles.__setitem__, figure.title))
         self.dialog.open()

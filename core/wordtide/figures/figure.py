@@ -18,6 +18,8 @@ LINE = "line"
 BAND = "band"
 BARS = "bars"
 LABELS = "labels"
+INTERVAL = "interval"
+COUNT = "count"
 TEXT = "text"
 QUIET = "quiet"
 FAINT = "line"
@@ -57,8 +59,17 @@ class Mark:
     """Each bar's position from 0 to 1 on a colour map, which replaces the ink."""
     texts: Sequence[str] = ()
     placing: str = "beside"
-    """Where labels go: beside, close, above or inside. Those that have no room are left out."""
+    """Where labels go: beside, close, right, above or inside. Those that have no room are left out."""
     bold: bool = False
+    role: str = ""
+    """INTERVAL or COUNT, for a mark that can be switched off in print."""
+    series: str = ""
+    """The name of the series that it belongs to, if its ink does not tell."""
+
+    @property
+    def is_strokes(self) -> bool:
+        """Whether it is separate straight lines, as `strokes` makes them."""
+        return self.kind == LINE and len(self.x) > 2 and bool(np.isnan(self.x[2::3]).all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +116,7 @@ class Figure:
             Mark(**each | {key: np.array(each[key], float) for key in _ARRAYS if each[key] is not None})
             for each in values["marks"]
         ]
+        marks = [replace(each, role=INTERVAL) if each.kind == BAND else each for each in marks]
         table = Table(tuple(values["table"]["columns"]), list(map(tuple, values["table"]["rows"])))
         return replace(Figure(**values), marks=marks, table=table)
 
@@ -138,7 +150,7 @@ def strokes(x: ArrayLike, y: ArrayLike, x2: ArrayLike, y2: ArrayLike, ink: Ink, 
 def band(x: Numbers, low: Numbers, high: Numbers, ink: Ink, name: str = "") -> Mark:
     """Return a pale band between two lines."""
     x, low, high = _float_arrays(x, low, high)
-    return Mark(BAND, x, low, ink, name, y2=high, strength=0.2)
+    return Mark(BAND, x, low, ink, name, y2=high, strength=0.2, role=INTERVAL)
 
 
 def bars(edges: np.ndarray, base: ArrayLike, top: ArrayLike, ink: Ink, name: str = "", **look: Any) -> Mark:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from wordtide.corpus.search.quotation import Quotation
 from wordtide.errors import WordtideError
+from wordtide.figures.editing import edited_note, with_legible_size
 from wordtide.figures.figure import Figure
 from wordtide.figures.printing import render
 from wordtide.figures.style import Style
@@ -72,7 +73,7 @@ class Pin(NamedTuple):
     @property
     def note(self) -> str:
         """What a reader must know of a plot."""
-        return self.figure.note if self.figure and self.style.note is None else self.style.note or ""
+        return edited_note(self.figure, self.style) if self.figure else ""
 
     def as_png(self, dpi: float) -> bytes | None:
         """Return a pinned plot as a PNG file, and None for a passage."""
@@ -202,7 +203,7 @@ class Notebook:
             entry = pin_entry(word, {"source": result_id, "passage": item}, caption, None)
         else:
             figure = item.as_plain_values()
-            look = asdict(style or Style())
+            look = asdict(style or with_legible_size(Style(), item))
             digest = derived_id(figure)
             same_figure = [
                 each for each in record.pins() if derived_id(each.pinning.body["content"].get("figure")) == digest

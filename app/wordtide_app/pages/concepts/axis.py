@@ -6,6 +6,7 @@ from typing import Any
 from wordtide import StoredCorpus
 from wordtide.concepts.axes import Axis, axis
 from wordtide.corpus.search.syntax import split_list
+from wordtide.corpus.search.wording import plain_wording
 from wordtide_app.formatting import format_decimal
 from wordtide_app.pages.concepts.curves import CurvesView, join_for_title
 from wordtide_app.pages.reading.passage_model import Passages, Tag, in_documents
@@ -32,7 +33,7 @@ _ADVICE = (
 
 def _pole_name(box: QueryBox) -> str:
     first, *others = split_list(box.text())
-    name = first.removeprefix("set:").strip('"')
+    name = plain_wording(first)
     return f"{name} …" if others else name
 
 

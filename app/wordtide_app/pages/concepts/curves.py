@@ -9,6 +9,7 @@ from wordtide import StoredCorpus
 from wordtide.concepts.curves import Curves
 from wordtide.corpus.partition import FINE, Partition
 from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.wording import plain_wording
 from wordtide.results.corpus.query_notes import query_notes
 from wordtide.wording import join_and
 from wordtide_app.pages.concepts.savable_view import QueryView
@@ -22,9 +23,8 @@ _PERIODS_PER_SMOOTHING_STEP = 40
 
 
 def join_for_title(queries: Iterable[str]) -> str:
-    """Return some queries for a title, with a word set by its bare name."""
-    names = (query.removeprefix("set:").strip('"') for query in queries)
-    return join_and(f"“{name}”" for name in names)
+    """Return some queries for a title, in plain words."""
+    return join_and(f"“{plain_wording(query)}”" for query in queries)
 
 
 def _find_uses(corpus: StoredCorpus, word: str, queries: str) -> dict[str, Hits]:

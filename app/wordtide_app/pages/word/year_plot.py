@@ -17,6 +17,7 @@ from wordtide.results.corpus.query_notes import query_notes
 from wordtide.wording import plural
 from wordtide_app.formatting import column_title
 from wordtide_app.plots.chart import Chart
+from wordtide_app.plots.charts.common import legend_names
 from wordtide_app.plots.charts.history import MAX_CURVES, history_chart
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.widgets.controls import button, dropdown
@@ -71,9 +72,8 @@ def _plot_series(
     table = (
         _stacked("query", {name: each.table() for name, each in series_by_query.items()}) if others else series.table()
     )
-    return _Answer(
-        series, history_chart(word, series, {name: each.curve for name, each in series_by_query.items()}, table)
-    )
+    curves = dict(zip(legend_names(series_by_query), (each.curve for each in series_by_query.values()), strict=True))
+    return _Answer(series, history_chart(word, series, curves, table))
 
 
 def _stacked(column_name: str, tables: dict[str, Table]) -> Table:

@@ -1,6 +1,6 @@
 """The wording and the marks that several charts share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from wordtide.change.from_uses.detection.change_points import SUDDEN, ChangePoin
 from wordtide.corpus.dates.years import to_astronomical
 from wordtide.corpus.partition import Partition, describe_selection
 from wordtide.corpus.periods import Period
+from wordtide.corpus.search.wording import plain_wording
 from wordtide.figures.figure import Ink, Mark, line, period_edges
 
 CLICK_TO_READ = "Click to read the passages."
@@ -18,6 +19,13 @@ CHANGE_INK = 1
 def join_sentences(*sentences: str) -> str:
     """Return the sentences that are not empty, with spaces between."""
     return " ".join(filter(None, sentences))
+
+
+def legend_names(queries: Iterable[str]) -> list[str]:
+    """Return the queries in plain words. Those that would then read alike stay as they were typed."""
+    typed = list(queries)
+    plain = list(map(plain_wording, typed))
+    return [name if plain.count(name) == 1 else query for query, name in zip(typed, plain, strict=True)]
 
 
 def with_scope(title: str, partition: Partition) -> str:

@@ -9,7 +9,9 @@ from wordtide import Table
 from wordtide.corpus.dates.years import to_astronomical, year_label
 from wordtide.corpus.partition import Partition
 from wordtide.corpus.periods import Period
+from wordtide.corpus.search.wording import plain_wording
 from wordtide.figures.figure import (
+    INTERVAL,
     QUIET,
     Figure,
     bars,
@@ -22,7 +24,7 @@ from wordtide.figures.figure import (
 )
 from wordtide.wording import format_count, plural
 from wordtide_app.plots.chart import Chart, by_period
-from wordtide_app.plots.charts.common import CHANGE_INK, CLICK_TO_READ, SPREAD_NOTE, with_scope
+from wordtide_app.plots.charts.common import CHANGE_INK, CLICK_TO_READ, SPREAD_NOTE, legend_names, with_scope
 
 _MAX_COLOURED_WORDS = 8
 _ABOUT_STRENGTH = "Strength (logDice) is how typical a word is of this company. One more means twice as typical."
@@ -41,10 +43,11 @@ def word_set_chart(name: str, words: Sequence[str], counts: np.ndarray, table: T
     # A bar of fewer than 100 uses is thinner.
     half_width = 0.43 * np.clip(np.sqrt(totals / 100), 0.12, 1)
     edges = np.column_stack([np.arange(len(cells)) - half_width, np.arange(len(cells)) + half_width])
+    names = legend_names(words)
     marks = []
     for rank, (word, share, top) in enumerate(zip(order.tolist(), shares, tops, strict=True)):
         if rank < _MAX_COLOURED_WORDS:
-            marks.append(bars(edges, top - share, top, rank, words[word], strength=0.85))
+            marks.append(bars(edges, top - share, top, rank, names[word], strength=0.85))
         else:
             legend_name = "others" if rank == _MAX_COLOURED_WORDS else ""
             marks.append(bars(edges, top - share, top, QUIET, legend_name, strength=0.85))
@@ -83,7 +86,7 @@ def collocates_chart(
         legend_name = f"strength {low + shade * (high - low):g}"
         marks.append(bars(np.zeros((1, 2)), 0, 0, 0, legend_name, shades=np.array([shade]), width=0))
     figure = Figure(
-        with_scope(f"Collocates of “{query}”", partition),
+        with_scope(f"Collocates of “{plain_wording(query)}”", partition),
         "",
         "",
         marks,
@@ -119,7 +122,15 @@ def group_distance_chart(
     has_value = np.isfinite(chance)
     top = padded_range(0, distance, chance)[1]
     marks = [
-        bars(edges[has_value], 0, chance[has_value], QUIET, "within chance (95% of shuffles)", strength=0.25),
+        bars(
+            edges[has_value],
+            0,
+            chance[has_value],
+            QUIET,
+            "within chance (95% of shuffles)",
+            strength=0.25,
+            role=INTERVAL,
+        ),
         curve(edges.mean(axis=1), distance, 0, "distance", periods[0].years is not None),
     ]
     if year is not None and periods[0].years:

@@ -14,6 +14,7 @@ from wordtide.corpus.dates.years import to_astronomical
 from wordtide.corpus.partition import Partition
 from wordtide.corpus.search.hits import Hits
 from wordtide.figures.figure import (
+    INTERVAL,
     QUIET,
     Figure,
     Mark,
@@ -28,7 +29,7 @@ from wordtide.figures.figure import (
 )
 from wordtide.wording import plural
 from wordtide_app.plots.chart import Chart, nearest_point
-from wordtide_app.plots.charts.common import CLICK_TO_READ, SPREAD_NOTE, join_sentences, with_scope
+from wordtide_app.plots.charts.common import CLICK_TO_READ, SPREAD_NOTE, join_sentences, legend_names, with_scope
 from wordtide_app.plots.rows.group_values import group_rows
 
 _MAX_CURVES = 9
@@ -41,7 +42,7 @@ _GOLDEN_RATIO = 0.618034
 def _series_names(queries: Sequence[str], partition: Partition) -> dict[tuple[int, int], str]:
     """Return the name of each (query, group)."""
     names = {}
-    for row, query in enumerate(queries):
+    for row, query in enumerate(legend_names(queries)):
         prefix = query if len(queries) > 1 or not partition.by else ""
         for group, name in enumerate(partition.groups):
             names[row, group] = ", ".join(filter(None, (prefix, name)))
@@ -78,7 +79,7 @@ def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart
         series = {name: (row, np.arange(period_count) + group * period_count) for (row, group), name in names.items()}
         xs = [period_edges(partition.periods).mean(axis=1)] * len(series)
     else:
-        series = {query: (row, np.arange(partition.size)) for row, query in enumerate(queries)}
+        series = {query: (row, np.arange(partition.size)) for row, query in enumerate(legend_names(queries))}
         xs = [np.arange(partition.size) + 0.6 * ((row + 0.5) / len(queries) - 0.5) for row in range(len(queries))]
 
     marks: list[Mark] = []
@@ -87,7 +88,10 @@ def curves_chart(title: str, y_label: str, curves: Curves, method: str) -> Chart
     in_view = []
     for ink, ((name, (row, cells)), x) in enumerate(zip(series.items(), xs, strict=True)):
         y, low, high = (each[row, cells] for each in (curves.value, curves.low, curves.high))
-        marks.append(band(x, low, high, ink) if partition.is_dated else strokes(x, low, x, high, ink, strength=0.5))
+        if partition.is_dated:
+            marks.append(band(x, low, high, ink))
+        else:
+            marks.append(strokes(x, low, x, high, ink, strength=0.5, role=INTERVAL))
         marks.append(curve(x, y, ink, name, partition.is_dated))
         has_value = np.isfinite(y)
         padded = np.pad(has_value, 1)

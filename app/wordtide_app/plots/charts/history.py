@@ -8,7 +8,20 @@ from wordtide import Table
 from wordtide.change.from_uses.detection.change_points import SUDDEN, ChangePoint
 from wordtide.change.from_uses.history.series import Curve, WordSeries
 from wordtide.corpus.dates.years import to_astronomical, year_label
-from wordtide.figures.figure import QUIET, Figure, Mark, band, bars, labels, line, padded_range, strokes
+from wordtide.corpus.search.wording import plain_wording
+from wordtide.figures.figure import (
+    COUNT,
+    INTERVAL,
+    QUIET,
+    Figure,
+    Mark,
+    band,
+    bars,
+    labels,
+    line,
+    padded_range,
+    strokes,
+)
 from wordtide.uses.timeline import Timeline
 from wordtide.wording import plural
 from wordtide_app.plots.chart import Chart
@@ -42,7 +55,9 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
         marks += _curve_marks(timeline, curve, ink, name, lowest if has_intervals else None)
     heights = floor + strip * np.sqrt(series.curve.uses / series.curve.uses.max())
     is_used = series.curve.uses > 0
-    marks.append(strokes(x[is_used], floor, x[is_used], heights[is_used], QUIET, "uses", width=2, strength=0.6))
+    marks.append(
+        strokes(x[is_used], floor, x[is_used], heights[is_used], QUIET, "uses", width=2, strength=0.6, role=COUNT)
+    )
     marks += _change_marks(series.points, floor, 1 + 0.45 * strip)
     against = "the other groups"
     if series.reference is not None:
@@ -53,7 +68,7 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
 
     drawn = x[_positions_with_data(series, curves)] if timeline.is_dated else x
     figure = Figure(
-        f"Similarity of “{subject}” to its use in {against}",
+        f"Similarity of “{plain_wording(subject)}” to its use in {against}",
         "Year" if timeline.is_dated else "Group",
         "Similarity",
         marks,
@@ -93,7 +108,9 @@ def _peers_mark(timeline: Timeline, peers: np.ndarray) -> Mark:
         return band(x, peers[0], peers[1], QUIET, _PEERS_LABEL)
     has_value = np.isfinite(peers[0])
     edges = np.column_stack([x - 0.4, x + 0.4])[has_value]
-    return bars(edges, peers[0, has_value], peers[1, has_value], QUIET, _PEERS_LABEL, strength=0.2, width=0)
+    return bars(
+        edges, peers[0, has_value], peers[1, has_value], QUIET, _PEERS_LABEL, strength=0.2, width=0, role=INTERVAL
+    )
 
 
 def _curve_marks(timeline: Timeline, curve: Curve, ink: int, name: str, interval_floor: float | None) -> list[Mark]:
@@ -108,7 +125,7 @@ def _curve_marks(timeline: Timeline, curve: Curve, ink: int, name: str, interval
     low = np.maximum(curve.low, interval_floor)
     if timeline.is_dated:
         return [band(x, low, curve.high, ink), points]
-    return [strokes(x, low, x, curve.high, ink, strength=0.5), points]
+    return [strokes(x, low, x, curve.high, ink, strength=0.5, role=INTERVAL), points]
 
 
 def _change_marks(points: Sequence[ChangePoint], floor: float, top: float) -> list[Mark]:

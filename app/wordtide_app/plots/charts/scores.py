@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide import Table
-from wordtide.figures.figure import QUIET, Figure, Mark, curve, line, padded_range, strokes
+from wordtide.figures.figure import INTERVAL, QUIET, Figure, Mark, curve, line, padded_range, strokes
 from wordtide_app.plots.chart import Chart, nearest_point
 
 _MAX_WITH_INTERVALS = 4
@@ -32,7 +32,7 @@ class Point(NamedTuple):
 def _whiskers(points: Sequence[Point], ink: int, name: str = "", sideways: bool = False) -> Mark:
     at, low, high = np.array([(p.x, p.low, p.high) for p in points if p.low is not None], float).reshape(-1, 3).T
     ends = (low, at, high, at) if sideways else (at, low, at, high)
-    return strokes(*ends, ink, name, strength=0.45)
+    return strokes(*ends, ink, name, strength=0.45, role=INTERVAL)
 
 
 def series_chart(

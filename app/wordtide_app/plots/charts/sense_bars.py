@@ -6,7 +6,21 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from wordtide.figures.figure import FAINT, QUIET, TEXT, Figure, Ink, Mark, bars, labels, short_number, strokes
+from wordtide.corpus.search.wording import plain_wording
+from wordtide.figures.figure import (
+    COUNT,
+    FAINT,
+    INTERVAL,
+    QUIET,
+    TEXT,
+    Figure,
+    Ink,
+    Mark,
+    bars,
+    labels,
+    short_number,
+    strokes,
+)
 from wordtide.senses.classification.predictions import Predictions
 from wordtide.senses.quantification.shares import CHECKED, UNCHECKED, Shares
 from wordtide.wording import format_count, join_and, plural
@@ -97,27 +111,33 @@ def _bar_marks(layout: _BarLayout, shares: Shares) -> Iterator[Mark]:
             yield bars(edges, base, top, ink, name, dashed=is_unchecked, strength=0.45 if is_unchecked else 0.9)
 
 
-def _count_labels(layout: _BarLayout, shares: Shares, stacked: bool) -> Mark:
-    """Return the number of uses on each bar that has room for it."""
+def _count_labels(layout: _BarLayout, shares: Shares, stacked: bool) -> Iterator[Mark]:
+    """Yield, for each sense, the number of uses on each bar that has room for it."""
     uses = np.round(layout.share * layout.uses[:, None] / 100)
     if stacked:
         fits = (layout.share >= 9 * len(layout.groups)) & (layout.width[:, None] > 0.4)
-        centre = (layout.base + layout.top) / 2
-        return labels(layout.middle[fits], centre[fits], list(map(short_number, uses[fits])), placing="inside")
-    # Among many narrow bars, a long number would lie across its neighbours' intervals.
-    letters = len(shares.senses) * len(shares.partition.periods) * len(short_number(uses.max(initial=0)))
-    fits = ~layout.has_interval | (letters <= _PLOT_WIDTH_IN_LETTERS)
-    return labels(layout.middle[fits], layout.peak[fits], list(map(short_number, uses[fits])), QUIET, placing="above")
+        heights, ink, placing = (layout.base + layout.top) / 2, TEXT, "inside"
+    else:
+        # Among many narrow bars, a long number would lie across its neighbours' intervals.
+        letters = len(shares.senses) * len(shares.partition.periods) * len(short_number(uses.max(initial=0)))
+        fits = ~layout.has_interval | (letters <= _PLOT_WIDTH_IN_LETTERS)
+        heights, ink, placing = layout.peak, QUIET, "above"
+    for column, sense in enumerate(shares.senses):
+        x, y, counts = (each[fits[:, column], column] for each in (layout.middle, heights, uses))
+        series = shares.predictions.names[sense]
+        yield labels(x, y, list(map(short_number, counts)), ink, placing=placing, role=COUNT, series=series)
 
 
-def _interval_mark(layout: _BarLayout, stacked: bool) -> Mark:
-    x = layout.middle
+def _interval_marks(layout: _BarLayout, shares: Shares, stacked: bool) -> Iterator[Mark]:
+    across = layout.middle
     if stacked:  # alternately near the bar's left and right edge, so that the intervals do not overlap
-        columns = np.arange(x.shape[1])
-        x = x + layout.half_width * np.where(columns % 2, 1, -1) * (0.9 - 0.1 * (columns // 2 % 3))
-    high = np.minimum(layout.high, layout.floor[:, None] + 100)
-    shown = layout.has_interval
-    return strokes(x[shown], layout.low[shown], x[shown], high[shown], TEXT, "95% interval", width=1.2)
+        columns = np.arange(across.shape[1])
+        across = across + layout.half_width * np.where(columns % 2, 1, -1) * (0.9 - 0.1 * (columns // 2 % 3))
+    for column, sense in enumerate(shares.senses):
+        if (rows := layout.has_interval[:, column]).any():
+            x, low, high = (each[rows, column] for each in (across, layout.low, layout.high))
+            series = shares.predictions.names[sense]
+            yield strokes(x, low, x, high, TEXT, "95% interval", width=1.2, role=INTERVAL, series=series)
 
 
 def _note(layout: _BarLayout, shares: Shares) -> str:
@@ -136,13 +156,14 @@ def sense_bar_chart(word: str, shares: Shares, stacked: bool) -> Chart:
     """Return bars of the senses' shares, in a row for each group. A click gives cell × number of senses + sense."""
     partition = shares.partition
     layout = _BarLayout(shares, stacked)
-    marks = [*_bar_marks(layout, shares), _count_labels(layout, shares, stacked)]
-    if layout.has_interval.any():
-        marks.append(_interval_mark(layout, stacked))
+    marks = [*_bar_marks(layout, shares), *_count_labels(layout, shares, stacked)]
+    marks += _interval_marks(layout, shares, stacked)
     tallest = 100 if stacked or len(layout.groups) > 1 else layout.peak.max(initial=1)
     if partition.by:
         heights = layout.floor + tallest + (0 if stacked else 12)
-        marks.append(labels(layout.period, heights, list(map(_n_label, layout.uses)), QUIET, placing="above"))
+        marks.append(
+            labels(layout.period, heights, list(map(_n_label, layout.uses)), QUIET, placing="above", role=COUNT)
+        )
         x_ticks = [(x, period.name) for x, period in enumerate(partition.periods)]
         y_ticks = [
             (-_ROW_HEIGHT_PERCENT * row + height, text)
@@ -155,7 +176,7 @@ def sense_bar_chart(word: str, shares: Shares, stacked: bool) -> Chart:
         y_ticks = None
         top = 103.0 if stacked else 1.12 * float(tallest)
     figure = Figure(
-        f"Senses of “{word}”",
+        f"Senses of “{plain_wording(word)}”",
         "",
         "% of uses",
         marks,

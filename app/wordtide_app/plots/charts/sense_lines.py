@@ -10,6 +10,7 @@ from wordtide import Table
 from wordtide.change.from_uses.detection.change_points import SUDDEN
 from wordtide.concepts.sense_lines import SenseChange, SenseLines
 from wordtide.corpus.dates.years import YearRange, to_astronomical, year_label
+from wordtide.corpus.search.wording import plain_wording
 from wordtide.figures.figure import Figure, Ink, Mark, band, labels, line, padded_range
 from wordtide.senses.quantification.shares import CHECKED, UNCHECKED
 from wordtide.wording import plural
@@ -45,12 +46,12 @@ def sense_line_chart(word: str, lines: SenseLines, table: Table, selected: list[
     axis = lines.timeline.axis
     partition = shares.partition
     predictions = shares.predictions
-    title = f"Senses of “{word}”"
+    title = f"Senses of “{plain_wording(word)}”"
     if partition.by:
         commonest = max(shares.senses, key=lambda sense: shares.uncorrected_counts[:, sense].sum())
         sense = next((each for each in selected if each in shares.senses), commonest)
         drawn = [_Line(group, sense, partition.groups[group], ink) for ink, group in enumerate(lines.groups)]
-        title = f"The sense “{predictions.names[sense].strip('“”')}” of “{word}”"
+        title = f"The sense “{predictions.names[sense].strip('“”')}” of “{plain_wording(word)}”"
     else:
         drawn = [_Line(0, sense, predictions.names[sense], sense_ink(predictions, sense)) for sense in shares.senses]
 
@@ -124,9 +125,9 @@ def _note(lines: SenseLines, drawn: list[_Line], has_changes: bool, is_selection
     if shares.partition.by:
         notes.append(f"The share of “{shares.predictions.names[drawn[0].sense].strip('“”')}” in each group.")
     if UNCHECKED in statuses:
-        notes.append("Unchecked guesses: the bands leave out their errors.")
+        notes.append("Unchecked guesses. The bands leave out their errors.")
     elif CHECKED in statuses:
-        notes.append(f"Estimated from guesses and {plural(len(shares.checks), 'check')}, with 95% bands.")
+        notes.append(f"Estimated from guesses and {plural(len(shares.checks), 'check')}. The 95% bands allow for wrong guesses.")
     else:
         notes.append("No sense shown here is a guess. The 95% bands show how the texts differ.")
     if has_changes:

@@ -14,6 +14,8 @@ from wordtide.change.from_vectors.histories import Drift
 from wordtide.change.networks.word_prediction import Prediction
 from wordtide.corpus.periods import Period
 from wordtide.figures.figure import (
+    COUNT,
+    INTERVAL,
     QUIET,
     Figure,
     Mark,
@@ -61,7 +63,16 @@ def _peers_band(periods: Sequence[Period], low: np.ndarray, median: np.ndarray, 
         return []
     edges = period_edges(periods)[finite]
     return [
-        bars(edges, low[finite], high[finite], _PEERS_INK, f"90% of {_peers_name(periods)}", strength=0.2, width=0),
+        bars(
+            edges,
+            low[finite],
+            high[finite],
+            _PEERS_INK,
+            f"90% of {_peers_name(periods)}",
+            strength=0.2,
+            width=0,
+            role=INTERVAL,
+        ),
         strokes(edges[:, 0], median[finite], edges[:, 1], median[finite], _PEERS_INK, "median", width=1.5, dashed=True),
     ]
 
@@ -80,7 +91,7 @@ def _change_mark(periods: Sequence[Period], span: ChangeSpan, floor: float, top:
 def _range_marks(periods: Sequence[Period], ends: np.ndarray, ink: int, name: str = "") -> list[Mark]:
     """Return a vertical stroke for each period's range, with a fill between neighbouring periods."""
     x = period_edges(periods).mean(axis=1)
-    vertical = strokes(x, ends[0], x, ends[1], ink, name, width=3, strength=0.43)
+    vertical = strokes(x, ends[0], x, ends[1], ink, name, width=3, strength=0.43, role=INTERVAL)
     return [band(x, ends[0], ends[1], ink), vertical] if periods[0].years else [vertical]
 
 
@@ -118,7 +129,9 @@ def drift_chart(
     if span is not None and is_dated:
         marks.append(_change_mark(periods, span, floor, 1 + 0.2 * strip))
     if tokens.any():
-        marks.append(bars(edges, floor, floor + tokens / tokens.max() * strip, QUIET, "text size", strength=0.35))
+        marks.append(
+            bars(edges, floor, floor + tokens / tokens.max() * strip, QUIET, "text size", strength=0.35, role=COUNT)
+        )
 
     def describe(index: int) -> list[str]:
         period = periods[index]
@@ -211,7 +224,17 @@ def prediction_chart(word: str, periods: Sequence[Period], prediction: Predictio
     marks = _peers_band(periods, low, typical, high)
     if expected is not None:
         marks.append(
-            strokes(x, expected[:, 0], x, expected[:, 1], 3, "expected of this word (90%)", width=6, strength=0.45)
+            strokes(
+                x,
+                expected[:, 0],
+                x,
+                expected[:, 1],
+                3,
+                "expected of this word (90%)",
+                width=6,
+                strength=0.45,
+                role=INTERVAL,
+            )
         )
         numbers |= {"expected_low": expected[:, 0], "expected_high": expected[:, 1]}
     y_range = padded_range(*numbers.values(), 0.9, 1, margin=0.06)
@@ -247,7 +270,16 @@ def surprise_chart(word: str, periods: Sequence[Period], prediction: Prediction,
     top = padded_range(0, surprise, percentile_95, margin=0.12)[1]
     marks = [
         curve(edges.mean(axis=1), surprise, 0, word, periods[0].years is not None),
-        bars(edges[has_value], 0, percentile_95[has_value], _PEERS_INK, "95% of all words", strength=0.2, width=0),
+        bars(
+            edges[has_value],
+            0,
+            percentile_95[has_value],
+            _PEERS_INK,
+            "95% of all words",
+            strength=0.2,
+            width=0,
+            role=INTERVAL,
+        ),
         line([edges[0, 0], edges[-1, 1]], 1, _PEERS_INK, "the usual error", width=1.5, dashed=True),
         *_start_marks(periods, prediction, (0, top)),
     ]

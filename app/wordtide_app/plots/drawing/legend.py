@@ -33,8 +33,10 @@ class Legend(pg.GraphicsWidget):
 
     def _entry_areas(self) -> Iterator[tuple[Any, str, QRectF]]:
         x = y = 0.0
-        for item, name in self.entries:
-            width = _SWATCH_PIXELS + 5 + QFontMetricsF(self.font()).horizontalAdvance(name) + _SPACE_PIXELS
+        metrics = QFontMetricsF(self.font())
+        for item, whole_name in self.entries:
+            name = metrics.elidedText(whole_name, Qt.TextElideMode.ElideRight, self.width() - _SWATCH_PIXELS - 5)
+            width = _SWATCH_PIXELS + 5 + metrics.horizontalAdvance(name) + _SPACE_PIXELS
             if x and x + width - _SPACE_PIXELS > self.width():
                 x = 0
                 y += self._line_height

@@ -11,8 +11,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFontMetrics
 
-from wordtide.figures.figure import BAND, BARS, LABELS, LINE, Figure, Ink, Mark, Ticks, short_number, year_ticks
-from wordtide_app.plots.drawing.labels import Label, Labels
+from wordtide.figures.figure import BAND, BARS, LINE, Figure, Ink, Mark, Ticks, short_number, year_ticks
+from wordtide.figures.label_placement import tick_stride
+from wordtide_app.plots.drawing.labels import Labels
 from wordtide_app.plots.drawing.legend import Legend
 from wordtide_app.theme import Colours, faded
 
@@ -20,12 +21,17 @@ _SYMBOLS = ("o", "s", "t", "d", "t1", "star")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _MAX_OUTLINED_BARS = 500
 _RIGHT_MARGIN_PIXELS = 12
+_TICK_GAP_PIXELS = 6
 
 
 def _wrap_tick_label(text: str) -> str:
     """Return a tick label broken into more and shorter lines."""
     lines = text.replace("n = ", "n=").replace("–", "–\n", 1).split("\n")
     return "\n".join(part for line in lines for part in textwrap.wrap(line, 11, break_long_words=False)[:3])
+
+
+def _label_widths(ticks: Ticks, metrics: QFontMetrics) -> list[float]:
+    return [metrics.size(0, text).width() + _TICK_GAP_PIXELS for _, text in ticks]
 
 
 class _Axis(pg.AxisItem):
@@ -39,12 +45,14 @@ class _Axis(pg.AxisItem):
         if ticks is None:
             return list(super().tickValues(low, high, size))
         ticks = [(place, text) for place, text in ticks if low <= place <= high]
-        if self.orientation == "bottom" and ticks:
-            metrics = QFontMetrics(self.font())
-            if max(metrics.size(0, text).width() for _, text in ticks) + 4 > size / len(ticks):
+        metrics = QFontMetrics(self.font())
+        positions = [size * (place - low) / (high - low) for place, _ in ticks]
+        if self.orientation == "left":
+            ticks = ticks[:: tick_stride(positions, [metrics.ascent()] * len(ticks))]
+        elif ticks:
+            if tick_stride(positions, _label_widths(ticks, metrics)) > 1:
                 ticks = [(x, _wrap_tick_label(text)) for x, text in ticks]
-            label_width = min(max(metrics.size(0, text).width() for _, text in ticks) + 4, 160)
-            ticks = ticks[:: max(int(np.ceil(len(ticks) * label_width / max(size, 1))), 1)]
+            ticks = ticks[:: tick_stride(positions, _label_widths(ticks, metrics))]
             line_count = max(text.count("\n") + 1 for _, text in ticks) + (1 if self.labelText else 0)
             if (height := line_count * metrics.height() + 10) != self.fixedHeight:
                 QTimer.singleShot(0, self, partial(self.setHeight, height))  # not in the middle of painting
@@ -118,13 +126,16 @@ def paint(widget: pg.PlotWidget, figure: Figure, colours: Colours, with_legend: 
         max(metrics.horizontalAdvance(text) for _, text in y_ticks) + 2 * metrics.height() if y_ticks else None
     )
     plot.showAxis("left", figure.y_ticks is None or bool(y_ticks))
+    plot.showAxis("bottom", figure.x_ticks is None or bool(figure.x_ticks or figure.x_label))
     plot.setRange(xRange=figure.x_range, yRange=figure.y_range, padding=0)
+    named = {""}
     for mark in figure.marks:
-        for index, item in enumerate(_items(mark, colours)):
+        for item in _items(mark, colours):
             plot.addItem(item)
-            if mark.name and with_legend and not index:
+            if with_legend and mark.name not in named:
+                named.add(mark.name)
                 plot.bottom_legend.entries.append((item, mark.name))
-    plot.addItem(Labels([each for mark in figure.marks for each in _labels(mark, colours)], _points_to_avoid(figure)))
+    plot.addItem(Labels(figure, partial(colour_of, colours=colours)))
     plot.bottom_legend.fit()
 
 
@@ -182,21 +193,3 @@ def _bars_item(mark: Mark, colour: QColor, colours: Colours) -> Any:
         pen = pg.mkPen(colours.page if mark.width and len(mark.x) <= _MAX_OUTLINED_BARS else None)
     brush = shades[0] if shades else colour
     return pg.BarGraphItem(x0=mark.x, x1=mark.x2, y0=mark.y, y1=mark.y2, brush=brush, brushes=shades, pen=pen)
-
-
-def _labels(mark: Mark, colours: Colours) -> Iterator[Label]:
-    if mark.kind == LABELS:
-        for text, x, y in zip(mark.texts, mark.x.tolist(), mark.y.tolist(), strict=True):
-            yield Label(text, x, y, colour_of(mark.ink, colours), mark.bold, mark.placing)
-
-
-def _points_to_avoid(figure: Figure) -> list[list[float]]:
-    """Return points along the lines that have markers, which labels beside points should not cover."""
-    if not any(mark.kind == LABELS and mark.placing == "beside" for mark in figure.marks):
-        return []
-    points = []
-    for mark in figure.marks:
-        if mark.kind == LINE and mark.width and mark.size and len(mark.x) > 1:
-            path = np.column_stack([mark.x, mark.y])
-            points += np.linspace(path[:-1], path[1:], max(200 // len(path), 2)).reshape(-1, 2).tolist()
-    return points

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from wordtide import filesystem
 from wordtide.corpus.store.chunks import iter_chunks, read_at, read_slice
 from wordtide.corpus.store.joining import cache_folder, join_pieces
+from wordtide.corpus.store.paragraph_numbers import MAX_TEXT_BYTES, ParagraphNumbers
 from wordtide.corpus.store.segments import SEGMENT_FILE, AddedSegment, ImportedSegment
 
 WRAP_BYTES = 2**32
@@ -40,6 +41,7 @@ class TokenStore:
         self._segments: list[ImportedSegment | AddedSegment] = [imported, *self._added]
         self._layers: dict[str, np.ndarray] = {}
         self._texts: dict[int, np.ndarray] = {}
+        self._paragraph_numbers: dict[int, ParagraphNumbers] = {}
 
     def has(self, file: str) -> bool:
         """Whether any segment has this file."""
@@ -155,14 +157,26 @@ class TokenStore:
         return np.flatnonzero(is_first[first - start : -1]) + first
 
     def citation(self, token: int) -> str:
-        """Return the place at which a token is cited, such as “17a” or “line 3”."""
-        starts, ids, labels = self._citations
-        number = int(ids[starts.searchsorted(token, side="right") - 1])
-        return labels[number] if number >= 0 else f"line {-number}"
+        """Return the place at which a token is cited, such as “17a”, “para. 74” or “line 3”."""
+        number = self._citation_id(token)
+        return self._citations[2][number] if number >= 0 else self._paragraph(token) or f"line {-number}"
+
+    def _citation_id(self, token: int) -> int:
+        starts, ids, _ = self._citations
+        return int(ids[starts.searchsorted(token, side="right") - 1])
+
+    def _paragraph(self, token: int) -> str:
+        """Return a token's place among its text's own numbered paragraphs, if the text has them."""
+        document = int(self._document_token.searchsorted(token, side="right")) - 1
+        if document not in self._paragraph_numbers:
+            text = self.text_of(document)
+            self._paragraph_numbers[document] = ParagraphNumbers(text if len(text) <= MAX_TEXT_BYTES else b"")
+        return self._paragraph_numbers[document].citation(int(self.layer("token_byte")[token]))
 
     def line(self, token: int) -> str:
         """Return where a token is in its file: the line if that is known, and otherwise the citation."""
         number = self.layer("line")[token] if self.has("line.npy") else 0
+        number = int(number) or max(-self._citation_id(token), 0)
         return f"line {number}" if number else self.citation(token)
 
     def around(self, token: int, reach: int, length: int = 1) -> tuple[str, str, str]:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wordtide.errors import WordtideError
-from wordtide.figures.font_choice import missing_letters_warning
-from wordtide.figures.printing import render
+from wordtide.figures.printing import printout
 from wordtide.filesystem import atomic_write
 from wordtide.project.notebook import GENERAL, Pin
 from wordtide.project.result import Result
@@ -111,5 +110,5 @@ def _figure(pin: Pin) -> list[Block]:
     if pin.figure is None:
         return [FigureBlock(pin.picture or b"", caption)]
     style = replace(pin.style, title="", note="")
-    warning = missing_letters_warning(pin.figure, style)
-    return [FigureBlock(render(pin.figure, style), caption, style.width_mm), *cautions([warning] if warning else [])]
+    png, warning = printout(pin.figure, style)
+    return [FigureBlock(png, caption, style.width_mm), *cautions([warning] if warning else [])]

@@ -9,6 +9,8 @@ from wordtide.concepts.differences import differences
 from wordtide.concepts.keywords import keywords
 from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.partition import NAMED, describe_selection
+from wordtide.corpus.search.syntax import split_list
+from wordtide.corpus.search.wording import plain_wording
 from wordtide.errors import WordtideError
 from wordtide.project.store import Store
 from wordtide.results.corpus.stored import StoredCorpus
@@ -18,7 +20,7 @@ from wordtide.results.report.content import Content, cautions
 from wordtide.results.report.formatting import column_titles, extract, format_cell
 from wordtide.senses.quantification.shares import CHECKED, UNCHECKED, Shares
 from wordtide.table import Table
-from wordtide.wording import plural
+from wordtide.wording import join_and, plural
 
 _MIN_KEYWORD_COUNT = 5
 _ROWS_SHOWN = 20
@@ -101,6 +103,10 @@ def view_content(store: Store, name: str, state: Mapping[str, Any]) -> Content:
     return Content([Heading(name), block], [corpus], [state["view"]])
 
 
+def _in_plain_words(queries: str | None) -> str:
+    return join_and(map(plain_wording, split_list(queries or "")))
+
+
 def _describe_view(corpus: StoredCorpus, state: Mapping[str, Any]) -> tuple[str, Table | None]:
     """Return a sentence on a view, and its table if it has one."""
     kind = state["view"]
@@ -117,13 +123,15 @@ def _describe_view(corpus: StoredCorpus, state: Mapping[str, Any]) -> tuple[str,
         table = Table(("word", "difference", "q", "course", "moved"), rows)
         return f"The words used most differently: {groups.describe()}", table
     partition = corpus.definitions.partition(state.get("periods"), state.get("by"), state.get("where"))
-    subject = state.get("queries") or state.get("set")
+    subject = _in_plain_words(state.get("queries")) or state.get("set")
+    start, end = (_in_plain_words(state.get(key)) for key in ("start", "end"))
     about = {
         "frequency": f"The frequency of {subject}",
         "collocates": (
             f"The collocates of {subject}, within {state.get('window')} words {SIDES.get(state.get('side', ''))}"
         ),
-        "axis": f"The position of {subject} on an axis from {state.get('start')} to {state.get('end')}",
+        "grammar": f"The grammar of {subject}" + (", beside that in all other texts" if state.get("rest") else ""),
+        "axis": f"The position of {subject} on an axis from {start} to {end}",
         "likeness": f"The likeness of the first of {subject} to the others",
         "word sets": f"The words of the set “{subject}”",
     }[kind]

@@ -34,8 +34,8 @@ class LikenessView(CurvesView):
             if not others:
                 raise WordtideError(f"Type another word than “{word}”.")
             curves = similarity(uses, dict(others), partition, reach)
-            title = f"Likeness of “{word}” to {join_for_title(curves.hits)}"
-            chart = curves_chart(title, f"Likeness to “{word}” (1 is the same)", curves, "likeness")
+            title = f"Likeness of {join_for_title([word])} to {join_for_title(curves.hits)}"
+            chart = curves_chart(title, f"Likeness to {join_for_title([word])} (1 is the same)", curves, "likeness")
             return curves, self.with_query_notes(chart, [word, *curves.hits]), uses
 
         return work
