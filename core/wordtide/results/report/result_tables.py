@@ -87,6 +87,7 @@ def _campaign(campaign: Any) -> list[Block]:
 
 _KINDS: dict[str, tuple[str, Callable[[Any], list[Block]]]] = {
     "corpus": ("The corpus", lambda corpus: []),
+    "dictionary": ("The dictionary", lambda dictionary: []),
     "model": ("The model", _model),
     "ranking": ("The ranking", _ranking),
     "stability": ("The check of stability", _stability),

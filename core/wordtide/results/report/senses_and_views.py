@@ -7,6 +7,7 @@ from wordtide.concepts.collocates import SIDES
 from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.differences import differences
 from wordtide.concepts.keywords import keywords
+from wordtide.concepts.spread import spread
 from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.partition import NAMED, describe_selection
 from wordtide.corpus.search.syntax import split_list
@@ -122,6 +123,12 @@ def _describe_view(corpus: StoredCorpus, state: Mapping[str, Any]) -> tuple[str,
             rows.append((row["word"], row["difference"], row["q"], course, row["moved"]))
         table = Table(("word", "difference", "q", "course", "moved"), rows)
         return f"The words used most differently: {groups.describe()}", table
+    if kind == "spread":
+        query = state.get("sense") or state["queries"]
+        result = spread(corpus.data, corpus.find(query), state["by"], state["where"])
+        columns = ("group", "date", "quotation", "count")
+        rows = [tuple(row[key] for key in columns) for row in result.table()]
+        return f"First uses of “{plain_wording(query)}”, by {result.by}. {result.summary()}", Table(columns, rows)
     partition = corpus.definitions.partition(state.get("periods"), state.get("by"), state.get("where"))
     subject = _in_plain_words(state.get("queries")) or state.get("set")
     start, end = (_in_plain_words(state.get(key)) for key in ("start", "end"))
