@@ -23,7 +23,8 @@ from wordtide.table import Row, Table
 from wordtide.wording import join_and, join_few, plural
 
 COLUMNS = ("group", "year", "document", "citation", "count")
-_MORE_COLUMNS = ("rank", "date", "use", "quotation", "tokens_before", "tokens", "expected_year", "earliness")
+_MORE_COLUMNS = ("rank", "date", "use", "quotation", "tokens_before", "tokens")
+_MODEL_COLUMNS = ("expected_year", "expected_date", "earliness")
 _UPTAKE_COLUMNS = ("period", "year", "speaking", "taken_up", "using", "share", "low", "high")
 _MIN_TIDIER_VALUES = 20
 _MIN_TIDIER_AGREEMENT = 0.75
@@ -42,8 +43,8 @@ class GroupUse(NamedTuple):
     tokens: int
     tokens_before: int
     """The size of its texts of earlier dates than its first use; of all, if it has none."""
-    expected_year: int | None
-    """The median year of first use for texts of its sizes and dates, at the rate of all groups."""
+    expected: YearRange | None
+    """The median date of first use for texts of its sizes and dates, at the rate of all groups."""
     earliness: float
     """As in `FirstEvents`."""
 
@@ -97,7 +98,8 @@ class Spread:
         rows: list[Row] = []
         ranks: dict[int, int] = {}
         for place, group in enumerate(self.groups if with_all else self.adopters, 1):
-            sizes = group.tokens_before, group.tokens, group.expected_year, group.earliness
+            expected = (group.expected.midpoint, date_label(group.expected)) if group.expected else (None, None)
+            sizes = group.tokens_before, group.tokens, *expected, group.earliness
             if group.date is None:
                 rows.append((group.name, None, None, None, 0, None, None, None, None, *sizes))
                 continue
@@ -107,7 +109,7 @@ class Spread:
             year = group.date.midpoint
             first_use = ranks.setdefault(year, place), date_label(group.date), use, quoted.text
             rows.append((group.name, year, quoted.document, citation, group.uses, *first_use, *sizes))
-        return Table((*COLUMNS, *_MORE_COLUMNS), rows)
+        return Table((*COLUMNS, *_MORE_COLUMNS, *_MODEL_COLUMNS), rows)
 
     def summary(self) -> str:
         """Return the answer in a sentence or two: who was first, and how many followed."""
@@ -165,6 +167,7 @@ def spread(corpus: Corpus, hits: Hits, by: str, where: Where | None = None) -> S
     for number, rows in enumerate(np.split(in_time, np.bincount(group).cumsum()[:-1])):
         first = next(iter(rows[uses[rows] > 0]), None)
         earlier = rows if first is None else rows[years[rows] < years[first]]
+        expected = next(iter(rows[years[rows] == expected_years[number]]), None)
         groups.append(
             GroupUse(
                 name=names[present[number]],
@@ -173,7 +176,7 @@ def spread(corpus: Corpus, hits: Hits, by: str, where: Where | None = None) -> S
                 uses=int(uses[rows].sum()),
                 tokens=int(sizes[rows].sum()),
                 tokens_before=int(sizes[earlier].sum()),
-                expected_year=None if np.isnan(expected_years[number]) else int(expected_years[number]),
+                expected=None if expected is None else corpus.documents[documents[expected]].years,
                 earliness=round(float(earliness[number]), 4),
             )
         )
@@ -220,7 +223,9 @@ def tidier_column(corpus: Corpus, by: str) -> tuple[str, str, str] | None:
     """
     cache = _tidier_columns(corpus)
     if by not in cache:
-        found = (_as_tidier(corpus, by, each) for each in metadata_columns(corpus.documents) if each != by)
+        others = [each for each in metadata_columns(corpus.documents) if each != by]
+        others.sort(key=lambda name: sum(not each.metadata.get(name) for each in corpus.documents))
+        found = (_as_tidier(corpus, by, each) for each in others)
         cache[by] = next(filter(None, found), None)
     return cache[by]
 

@@ -11,7 +11,6 @@ from PySide6.QtGui import QShowEvent
 from wordtide import StoredCorpus, Table, WordtideError
 from wordtide.concepts.spread import Spread, Uptake, spread, tidier_column
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.partition import FINE
 from wordtide.corpus.search.passage import excerpt
 from wordtide.corpus.search.syntax import SENSE, literal_query
@@ -69,7 +68,7 @@ def _columns(by: str) -> list[Column]:
         Column("quotation", "Quotation"),
         number_column("count", "Uses", 50, help="All of its uses, at any date"),
         number_column("tokens_before", "Words before", 80, help="How much it had said at earlier dates"),
-        number_column("expected_year", "Expected", 65, help=_EXPECTED, show=year_label),
+        Column("expected_date", "Expected", 70, help=_EXPECTED, sort_key=lambda cells: cells[-3]),
         number_column("earliness", "Earliness", 65, help=_EARLINESS, show=lambda share: f"{share:.0%}"),
     ]
 

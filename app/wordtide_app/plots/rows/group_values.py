@@ -15,15 +15,14 @@ _CLASS_QUANTILES = (0.25, 0.5, 0.75, 0.9)
 
 
 def group_rows(title: str, measure: str, curves: Curves, names: Sequence[str]) -> tuple[Figure, Locate]:
-    """Return a row for each query in each group, the highest first, and a `Locate` for query × cells + cell.
+    """Return a row for each query in each group, and a `Locate` for query × cells + cell.
 
-    Over time, a row is shaded by its values. Otherwise it has one point, with its interval.
+    Over time, a row is shaded by its values. Otherwise it has one point with its interval, and the highest is first.
     """
     periods = curves.partition.periods
     values = curves.value.reshape(len(names), len(periods))
     has_value = np.isfinite(values)
-    means = np.nansum(values, axis=1) / np.maximum(has_value.sum(axis=1), 1)
-    order = np.argsort(np.where(has_value.any(axis=1), -means, np.inf), kind="stable")
+    order = np.arange(len(names)) if curves.partition.is_dated else np.argsort(-values[:, 0], kind="stable")
     axis = row_axis([names[each] for each in order])
     if curves.partition.is_dated:
         marks = _shaded_rows(values[order], lambda mask, name, **look: row_bars(mask, periods, 0.84, 0, name, **look))

@@ -4,6 +4,7 @@ Rows are one unit high, and run down from the top of the figure's y range. Each 
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 from wordtide.corpus.periods import Period
 from wordtide.figures.figure import (
     FAINT,
+    TEXT,
     Figure,
     Ink,
     Mark,
@@ -36,8 +38,10 @@ _MAX_UNFOLDED_ROWS = 55
 _MAX_COLUMNS = LARGEST_MM // _COLUMN_MM
 _MAX_ROWS_PER_COLUMN = int((LARGEST_MM - _MARGINS_MM) / _ROW_MM)
 _NAME_LETTERS = 20
-_NAME_MM = 29
-_GAP_MM = 2
+_END_LETTERS = 8
+_MAX_VALUE_TICKS = 2.5
+_LETTER_MM = 1.35
+_GAP_MM = 3
 
 
 def row_axis(names: Sequence[str]) -> dict[str, Any]:
@@ -71,14 +75,19 @@ def for_print(figure: Figure) -> Figure:
         names = names[:limit]
     column_count = int(np.clip(math.ceil(len(names) / _ROWS_PER_PAGE), 2, _MAX_COLUMNS))
     width_mm = max(column_count * _COLUMN_MM, _MIN_WIDTH_MM)
-    columns = _Columns(figure, len(names), column_count, width_mm / column_count)
+    names = _shortened(names)
+    name_mm = _LETTER_MM * max(map(len, names)) + _GAP_MM
+    plot_range = name_mm * column_count / width_mm, 1 - _GAP_MM * column_count / width_mm
+    columns = _Columns(figure, len(names), column_count, plot_range)
     column, row = np.divmod(np.arange(len(names)), columns.rows)
     ticks = columns.ticks()
     grid = [x for x, _ in ticks]
+    dividers = np.arange(1, column_count)
     marks = [
         strokes(grid, 0, grid, -columns.rows, FAINT, width=0.6),
+        strokes(dividers, 0.2, dividers, -columns.rows - 0.2, TEXT, width=1),
         *map(columns.folded, figure.marks),
-        labels(column, -row - 0.5, list(map(_shortened, names))),
+        labels(column, -row - 0.5, names),
     ]
     return replace(
         figure,
@@ -94,19 +103,28 @@ def for_print(figure: Figure) -> Figure:
     )
 
 
-def _shortened(name: str) -> str:
-    """Return a name that fits its column. It keeps its end, by which long names often differ."""
-    return name if len(name) <= _NAME_LETTERS else f"{name[: _NAME_LETTERS - 8].rstrip()}…{name[-7:].lstrip()}"
+def _shortened(names: Sequence[str]) -> list[str]:
+    """Return names that fit a column. Those that begin alike keep their ends."""
+    beginnings = Counter(name[: _NAME_LETTERS - 1] for name in names)
+
+    def shortened(name: str) -> str:
+        if len(name) <= _NAME_LETTERS:
+            return name
+        end = name[-_END_LETTERS:] if beginnings[name[: _NAME_LETTERS - 1]] > 1 else ""
+        return f"{name[: _NAME_LETTERS - 1 - len(end)].rstrip()}…{end.lstrip()}"
+
+    return list(map(shortened, names))
 
 
 class _Columns:
     """Maps a figure's rows into columns. Each is one unit wide, with room for the names at its left."""
 
-    def __init__(self, figure: Figure, row_count: int, count: int, width_mm: float) -> None:
+    def __init__(self, figure: Figure, row_count: int, count: int, plot_range: tuple[float, float]) -> None:
+        """`plot_range` is the part of a column's width that its marks take."""
         self._figure = figure
         self._row_count = row_count
         self._count = count
-        self._plot_range = _NAME_MM / width_mm, 1 - _GAP_MM / width_mm
+        self._plot_range = plot_range
         self.rows = math.ceil(row_count / count)
 
     def _x(self, x: Any, column: Any) -> Any:
@@ -116,11 +134,11 @@ class _Columns:
         """Return a few ticks of the x axis under each column."""
         low, high = self._figure.x_range
         if self._figure.is_dated:
-            ticks = year_ticks(low, high, 3.2 if low > 1000 else 2.2)
+            ticks = year_ticks(low, high, (8 if low > 1000 else 4.5) * np.ptp(self._plot_range))
         else:
-            ticks = [
-                (x, short_number(x, 2)) for x in (float(f"{low + share * (high - low):.2g}") for share in (0.2, 0.8))
-            ]
+            step = float(f"{(high - low) / _MAX_VALUE_TICKS:.1g}")
+            places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+            ticks = [(x, short_number(x)) for x in places.tolist()]
         return [(float(self._x(x, column)), text) for column in range(self._count) for x, text in ticks]
 
     def folded(self, mark: Mark) -> Mark:

@@ -35,7 +35,7 @@ class RowsPanel(PlotPanel):
         super()._draw()
         if not self._is_watching_plot:
             self._is_watching_plot = True
-            self.plot.getViewBox().sigResized.connect(self._show_rows)
+            self.plot.getViewBox().sigResized.connect(self._show_rows, Qt.ConnectionType.QueuedConnection)
             self.plot.viewport().installEventFilter(self)
         if is_new:
             self.scroll_bar.setValue(0)

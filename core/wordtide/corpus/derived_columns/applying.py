@@ -58,8 +58,10 @@ def apply_rules(
         is_open = [
             not each.metadata.get(column) and column.lower() not in typed_columns(each.name) for each in documents
         ]
-        for number in np.flatnonzero(is_open).tolist():
-            documents[number] = _with_value(documents[number], column, values[number])
+        documents = [
+            _with_value(document, column, value if takes_value else document.metadata.get(column, ""))
+            for document, value, takes_value in zip(documents, values, is_open, strict=True)
+        ]
         edges = np.flatnonzero(np.diff(np.array([False, *is_open, False])))
         filled[column] = edges.reshape(-1, 2).tolist()
     return documents, filled

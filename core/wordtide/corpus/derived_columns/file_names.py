@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from posixpath import splitext
 
 from wordtide.corpus.store.documents import Document
 
@@ -13,10 +13,11 @@ _SEPARATORS = ("_", " - ", "-", ".", " ")
 
 def name_parts(document: Document) -> dict[int, str]:
     """Return the parts of a document's file name, numbered from 1, and its folders, from −1 for the innermost."""
-    path = PurePosixPath(document.name.partition("#")[0])
-    separator = next((each for each in _SEPARATORS if each in path.stem), _SEPARATORS[0])
-    pieces = [" ".join(piece.split()) for piece in path.stem.split(separator)]
-    folders = {-depth: folder for depth, folder in enumerate(reversed(path.parent.parts), 1)}
+    *parents, file = document.name.partition("#")[0].split("/")
+    stem = splitext(file)[0]
+    separator = next((each for each in _SEPARATORS if each in stem), _SEPARATORS[0])
+    pieces = [" ".join(piece.split()) for piece in stem.split(separator)]
+    folders = {-depth: folder for depth, folder in enumerate(reversed(parents), 1)}
     return dict(enumerate(pieces, 1)) | folders
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from wordtide import StoredCorpus, Table, WordtideError
@@ -11,6 +12,7 @@ from wordtide.wording import join_few, plural
 from wordtide_app.formatting import column_title
 from wordtide_app.widgets.controls import button, dropdown, label
 from wordtide_app.widgets.corpus.subcorpus import columns_by_variety
+from wordtide_app.widgets.dialogs import confirm
 from wordtide_app.widgets.layouts import column, row
 from wordtide_app.widgets.notices import reporting_errors
 from wordtide_app.widgets.tables.data_table import DataTable
@@ -31,9 +33,11 @@ class GroupEditor(QWidget):
     def __init__(self, corpus: StoredCorpus, rule: GroupRule | None) -> None:
         super().__init__()
         self._documents = corpus.data.documents
-        self._members = rule.members if rule else ()
+        self._saved_members = self._members = rule.members if rule else ()
         columns = [rule.source] if rule else columns_by_variety(self._documents)
         self.source = dropdown("Column to group", {column_title(name): name for name in columns})
+        self.source.setCurrentIndex(max(self.source.findText("genre", Qt.MatchFlag.MatchContains), 0))
+        self._source_index = self.source.currentIndex()
         self.source.setEnabled(rule is None)
         self.source.activated.connect(self._change_source)
         self.name = QLineEdit(rule.column if rule else "", placeholderText="Such as Form or Region", enabled=not rule)
@@ -71,7 +75,16 @@ class GroupEditor(QWidget):
         rest = self.rest.text() if rest_kind == _NAMED else ""
         return GroupRule(self.name.text(), self.source.currentData() or "", self._members, rest, rest_kind == _KEPT)
 
+    def may_discard(self) -> bool:
+        """Return whether nothing unsaved would be lost, or the user agrees to lose it."""
+        is_saved = self._members == self._saved_members
+        return is_saved or confirm(self, "These groups are not saved yet. Discard them?", "Discard", "Keep editing")
+
     def _change_source(self) -> None:
+        if self.source.currentIndex() == self._source_index or not self.may_discard():
+            self.source.setCurrentIndex(self._source_index)
+            return
+        self._source_index = self.source.currentIndex()
         self._members = ()
         self.table.model.ticked.clear()
         self._show_groups()

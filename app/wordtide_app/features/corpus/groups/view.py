@@ -29,6 +29,8 @@ class GroupsView(QWidget):
         self._journal = journal
         self._revise = revise
         self.editor: GroupEditor | FileNameEditor | None = None
+        self._key = _NEW_GROUPS
+        """The column being edited, in lower case, or the kind of a new one."""
         self.chooser = dropdown("Column", {})
         self.chooser.setPlaceholderText("Columns made here")
         self.chooser.activated.connect(lambda: self._edit(self.chooser.currentData()))
@@ -65,6 +67,10 @@ class GroupsView(QWidget):
 
     def _edit(self, key: str) -> None:
         """Open the editor on a column's rule, or on a new one of either kind."""
+        if isinstance(self.editor, GroupEditor) and not self.editor.may_discard():
+            self.chooser.setCurrentIndex(self.chooser.findData(self._key))
+            return
+        self._key = key
         rule = self._rules.get(key)
         if self.editor:
             self.editor.hide()
@@ -76,6 +82,7 @@ class GroupsView(QWidget):
         else:
             self.editor = FileNameEditor(self._corpus, rule)
         self._slot.addWidget(self.editor)
+        self.editor.show()
         self.chooser.setCurrentIndex(self.chooser.findData(key))
         self.remove_button.setVisible(rule is not None)
         self.notice.clear()
@@ -84,7 +91,7 @@ class GroupsView(QWidget):
         with reporting_errors(self.notice.show_error):
             assert self.editor
             rule = checked_rule(self.editor.rule(), self._corpus, self._rules)
-            if (key := rule.column.lower()) in self._rules and key != self.chooser.currentData():
+            if (key := rule.column.lower()) in self._rules and key != self._key:
                 raise WordtideError(
                     f"The column “{rule.column}” was already made here. Choose it in the list to change it."
                 )
@@ -92,4 +99,4 @@ class GroupsView(QWidget):
             self._revise(save_column_rule, "Saving the column", rule=rule)
 
     def _remove(self) -> None:
-        self._revise(Project.remove_column_rule, "Removing", column=self._rules[self.chooser.currentData()].column)
+        self._revise(Project.remove_column_rule, "Removing", column=self._rules[self._key].column)
