@@ -18,9 +18,9 @@ from wordtide.corpus.search.wording import plain_wording
 from wordtide.results.corpus.query_notes import query_notes
 from wordtide_app.formatting import column_title
 from wordtide_app.pages.concepts.savable_view import QueryView
+from wordtide_app.pages.word.spread_charts import timeline_chart, uptake_chart
 from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.rows.panel import RowsPanel
-from wordtide_app.plots.rows.spread import timeline_chart, uptake_chart
 from wordtide_app.widgets.controls import dropdown, label
 from wordtide_app.widgets.corpus.subcorpus import columns_by_variety
 from wordtide_app.widgets.layouts import column, panel, row
