@@ -3,6 +3,7 @@
 from wordtide_app.features.campaign.feature import CAMPAIGN
 from wordtide_app.features.comparison.feature import COMPARISON
 from wordtide_app.features.corpus.feature import CORPUS
+from wordtide_app.features.corpus.lemmas.dialog import CORRECT_LEMMA
 from wordtide_app.features.corpus.tree import SHOW_TREE
 from wordtide_app.features.dictionary.feature import DICTIONARY
 from wordtide_app.features.evaluation.feature import EVALUATION
@@ -29,4 +30,4 @@ FEATURES = {
     )
 }
 COMMANDS = [command for feature in FEATURES.values() for command in feature.commands]
-PASSAGE_ACTIONS: list[PassageAction] = [SHOW_TREE]
+PASSAGE_ACTIONS: list[PassageAction] = [SHOW_TREE, CORRECT_LEMMA]

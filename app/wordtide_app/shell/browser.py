@@ -1,6 +1,7 @@
 """The pages of an open project, with their history for Back and Forward."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from wordtide.figures.style import Style
 from wordtide.project.notebook import GENERAL
 from wordtide.project.result import Result, UnreadableResult
 from wordtide.project.word_sets import save_view
+from wordtide.results.corpus.lemmas.correcting import CORRECT_LEMMAS
 from wordtide.results.lineage import Lineage, lineage
 from wordtide_app.background import BackgroundTask
 from wordtide_app.features.base import CommandContext
@@ -204,7 +206,8 @@ class ProjectBrowser(QSplitter):
     def show_new_result(self, result_id: str) -> bool:
         """List a new result, and return whether it is now on show.
 
-        The page that is being read stays, except that a corpus's page gives way to the revision that was made on it.
+        The page that is being read stays, except that a corpus's page gives way to the revision that was made on it,
+        and a word's page shows the lemmas that were corrected.
         """
         self.refresh()
         result = self.project.by_id(result_id)
@@ -217,12 +220,35 @@ class ProjectBrowser(QSplitter):
             if isinstance(self.page, CorpusPage):
                 self.page.tabs.setCurrentIndex(page.tabs.currentIndex())
             return True
+        if (
+            isinstance(result, StoredCorpus)
+            and result.recipe["action"] == CORRECT_LEMMAS
+            and self._show_word_in(result)
+        ):
+            return True
         if not self._history:
             self.go_to(Place(result_id))
             return True
         # A word's page borrows from the newest model and ranking, and a ranking's pages gain bands from a check.
         self._pages_are_stale |= is_revision or isinstance(result, StoredModel | StoredRanking | StoredStability)
         return page.show_new_result(result)
+
+    def _show_word_in(self, revision: StoredCorpus) -> bool:
+        """Show the word's page on show as it is in a new revision of its corpus, and return whether that applied."""
+        page = self.page
+        corpus = self.command_context().lineage.corpus
+        if not isinstance(page, WordPage) or corpus is None or corpus.newest is not revision:
+            return False
+        word = revision.data.finder.match(page.word) if page.word in corpus.data.word_ids else page.word
+        self._update_current_place()
+        place = replace(self._history[self._position], result_id=revision.id, word=word, view="")
+        self._preloaded.add(revision.id)
+        self._discard_pages()
+        self._history[self._position] = place if word and self._display(place) else Place(revision.id)
+        self.go_to(self._history[self._position])
+        if isinstance(self.page, WordPage):
+            self.page.notice.say("Corrected. You can undo it on the corpus's page, under Lemmas.", "info")
+        return True
 
     def redraw(self) -> None:
         """Make the pages anew, when the colours have changed or a damaged file may have been restored."""

@@ -8,24 +8,32 @@ from wordtide import StoredCorpus
 from wordtide.corpus.word_settings import WordChoices
 from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
+from wordtide_app.features.corpus.lemmas.dialog import LemmaDialog, reach_of_lemmas
+from wordtide_app.jobs import Job
 from wordtide_app.widgets.controls import ActionButton, button
-from wordtide_app.widgets.dialogs import ask_text
 from wordtide_app.widgets.tables.data_table import DataTable
 from wordtide_app.widgets.tables.model import Column, number_column
 
-_COLUMNS = (Column("word", "Word (double-click to open, tick to leave out)", 330), number_column("count", "Uses"))
+_COLUMNS = (Column("word", "Word (double-click to open, tick to leave out)"), number_column("count", "Uses"))
 
 
 class FrequencyList(DataTable):
     """The corpus's words with their counts. `prepare` starts a revision with other word rules."""
 
-    def __init__(self, corpus: StoredCorpus, prepare_words_action: QAction, prepare: Callable[..., None]) -> None:
+    def __init__(
+        self,
+        corpus: StoredCorpus,
+        prepare_words_action: QAction,
+        prepare: Callable[..., None],
+        run: Callable[[Job], object],
+    ) -> None:
         self.stop_button = button("", self._leave_out)
         self.correct_button = button("Correct…", self._correct)
         tools = [self.stop_button, self.correct_button, ActionButton("Prepare words…", prepare_words_action, role="")]
         super().__init__(f"{corpus.name}, words", "word", tools)
         self._corpus = corpus
         self._prepare = prepare
+        self._run = run
         self.model.tickable = "word"
         for signal in (self.model.dataChanged, self.view.selectionModel().selectionChanged, self.arranged):
             signal.connect(self._update_buttons)
@@ -46,7 +54,4 @@ class FrequencyList(DataTable):
 
     def _correct(self) -> None:
         words = [self.record(row)["word"] for row in self.selected_rows()]
-        prompt = f"Everywhere, count {'this word' if len(words) == 1 else f'these {len(words):,} words'} as:"
-        correction = (ask_text(self, "Correct", prompt, words[0]) or "").strip()
-        if correction and [correction] != words:
-            self._prepare("Correcting", corrections={word: correction for word in words if word != correction})
+        LemmaDialog(self, self._corpus, self._run).offer(lambda: [reach_of_lemmas(self._corpus.data, words)])

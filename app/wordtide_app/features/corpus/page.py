@@ -13,6 +13,7 @@ from wordtide.corpus.store.documents import metadata_columns, span_of
 from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.project.result import Result
 from wordtide.results.corpus.column_rules import applied_rules
+from wordtide.results.corpus.lemmas.correcting import CORRECT_LEMMAS, describe_changes
 from wordtide.results.lineage import lineage_for_word
 from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
@@ -20,22 +21,24 @@ from wordtide_app.features.corpus.documents import DocumentTable
 from wordtide_app.features.corpus.frequency_list import FrequencyList
 from wordtide_app.features.corpus.groups.view import GroupsView
 from wordtide_app.features.corpus.health import HealthView, findings_in_brief
+from wordtide_app.features.corpus.lemmas.lists import FormList, LemmasView
 from wordtide_app.features.corpus.periods import PeriodsView
 from wordtide_app.features.corpus.phrases_and_spellings import PhrasesAndSpellings
 from wordtide_app.jobs import revision_job
 from wordtide_app.pages.base import Commands, Page, Place, result_heading
 from wordtide_app.pages.recipe import recipe_table
+from wordtide_app.pages.word.page import PASSAGES
 from wordtide_app.plots.chart import Chart
 from wordtide_app.plots.charts.text_size import text_size_chart
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.controls import ActionButton, button, label
-from wordtide_app.widgets.layouts import add_tab, column, panel
+from wordtide_app.widgets.layouts import add_tab, column, panel, split_panes
 from wordtide_app.widgets.notices import Notice
 from wordtide_app.worker import Work
 
 _SETTINGS = (*READING_SETTINGS, *TABLE_SETTINGS, *DATE_SETTINGS, *JOIN_SETTINGS, *WORD_SETTINGS)
-_HEALTH_TAB = 2
+_HEALTH_TAB = 3
 
 
 class CorpusPage(Page):
@@ -56,13 +59,16 @@ class CorpusPage(Page):
         edit = partial(self._revise, Project.edit_documents)
         prepare = partial(self._revise, Project.prepare_words)
         self.documents = DocumentTable(corpus, commands["join_table"], edit)
-        self.words = FrequencyList(corpus, commands["prepare_words"], prepare)
+        self.words = FrequencyList(corpus, commands["prepare_words"], prepare, self.run.emit)
         self.words.activated.connect(lambda row: self.go_to.emit(Place(corpus.id, self.words.record(row)["word"])))
         self.health = HealthView(corpus, prepare, edit)
         self.health.problems_found.connect(self._show_health_summary)
         self.tabs = QTabWidget()
         add_tab(self.tabs, self._documents_tab(), "Documents")
-        add_tab(self.tabs, self.words, "Words")
+        add_tab(self.tabs, self._words_tab(), "Words")
+        self.lemmas = LemmasView(corpus, self.run.emit)
+        self.lemmas.query_chosen.connect(self._open_passages)
+        add_tab(self.tabs, self.lemmas, "Lemmas")
         add_tab(self.tabs, self.health, "Health report")
         self.suggestions = PhrasesAndSpellings(corpus, prepare)
         add_tab(self.tabs, self.suggestions, "Phrases and spellings")
@@ -73,7 +79,9 @@ class CorpusPage(Page):
             self.periods.saved.connect(self.others_outdated)
             add_tab(self.tabs, self.periods, "Periods")
         rules = ". ".join(f"{rule.column}: {rule.describe()}" for rule in applied_rules(corpus).values())
-        in_words = {"column rules": rules, "filled cells": ""}
+        in_words = {"column rules": rules, "filled cells": "", "token store": ""}
+        if corpus.recipe.get("action") == CORRECT_LEMMAS:
+            in_words["corrections"] = describe_changes(corpus.recipe)
         add_tab(self.tabs, recipe_table(corpus, _SETTINGS, in_words), "How it was made")
         self._tab_when_ranking_began: int | None = None
         self._find_button = ActionButton("Find changes", commands["rank_at_once"])
@@ -130,6 +138,20 @@ class CorpusPage(Page):
             self._plot_text_sizes()
         layout.addWidget(self.documents, 3)
         return panel(layout)
+
+    def _words_tab(self) -> QWidget:
+        self.forms = FormList("forms", self._corpus, self.run.emit)
+        self.forms.filter.hide()
+        self.forms.show_nothing("Select a word to see its forms.")
+        self.forms.query_chosen.connect(self._open_passages)
+        self.words.current_changed.connect(self._list_forms)
+        return split_panes("words and forms", self.words, self.forms, 0.68)
+
+    def _list_forms(self, source_row: int) -> None:
+        self.forms.lookup.submit(partial(self._corpus.forms, self.words.record(source_row)["word"]))
+
+    def _open_passages(self, query: str) -> None:
+        self.go_to.emit(Place(self._corpus.id, query, PASSAGES))
 
     def _plot_text_sizes(self) -> None:
         data = self._corpus.data

@@ -1,7 +1,7 @@
 """Lists for checking a corpus's lemmas: a lemma's forms, a form's lemmas, and the forms that are unknown."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -37,9 +37,10 @@ def lemma_at(corpus: Corpus, token: int) -> str:
     return lemma_of_form(corpus, int(corpus.store.forms[token]))
 
 
-def uses_of_form(corpus: Corpus, form: str) -> Hits:
-    """Return the uses of a form, as `written_forms` has it, whatever their lemmas."""
-    tokens = tokens_with(corpus.store, np.array([each == form for each in written_forms(corpus)]))
+def uses_of_forms(corpus: Corpus, forms: Collection[str]) -> Hits:
+    """Return the uses of some forms, as `written_forms` has them, whatever their lemmas."""
+    wanted = set(forms)
+    tokens = tokens_with(corpus.store, np.array([each in wanted for each in written_forms(corpus)]))
     return Hits.at(tokens[corpus.document_of(tokens) >= 0])
 
 
@@ -53,10 +54,10 @@ def _commonest_first(counts: Counter[str]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
 
 
-def lemmas_of_form(corpus: Corpus, form: str) -> list[tuple[str, int]]:
-    """Return the lemmas that a form has now, with their counts, the commonest first."""
+def lemmas_of_forms(corpus: Corpus, forms: Collection[str]) -> list[tuple[str, int]]:
+    """Return the lemmas that some forms have now, with their counts, the commonest first."""
     counts: Counter[str] = Counter()
-    for form_id, count in _count_form_ids(corpus, uses_of_form(corpus, form)):
+    for form_id, count in _count_form_ids(corpus, uses_of_forms(corpus, forms)):
         counts[lemma_of_form(corpus, form_id)] += count
     return _commonest_first(counts)
 

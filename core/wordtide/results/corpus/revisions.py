@@ -212,7 +212,10 @@ def revised_rules(
     left_out_lines: Sequence[str] | None = None,
     keep_apart: Sequence[str] | None = None,
 ) -> WordRules:
-    """Return the word rules of `old` with some choices replaced. Corrections are added to the earlier ones."""
+    """Return the word rules of `old` with some choices replaced. Corrections are added to the earlier ones.
+
+    Learnt lemmas stay, unless the language changes.
+    """
     choices = WordChoices.from_rules(old.data.rules)
     if language is not None and language.strip().lower() in ("", "none"):
         others = {key: value for key, value in choices.settings.items() if key != "lemmatise"}
@@ -235,6 +238,8 @@ def revised_rules(
         kept_apart=choices.kept_apart if keep_apart is None else keep_apart,
     ).rules()
     rules = rules.with_lemmas_of(old.data.rules)
+    if old.data.rules.language not in (None, rules.language):
+        rules = replace(rules, learnt_lemmas=None)
     rules = with_letter_case(rules, old.data.store.entries, old.data.form_counts.tolist())
     return with_function_words(with_variants(rules, old.data.variants.mergeable), old.data)
 

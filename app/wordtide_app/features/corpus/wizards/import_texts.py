@@ -14,6 +14,7 @@ from wordtide.corpus.store.documents import span_of
 from wordtide.corpus.words.languages import languages
 from wordtide.project.naming import name_from_paths
 from wordtide.project.result import Result
+from wordtide.results.corpus.lemmas.treebanks import list_treebanks
 from wordtide.wording import plural
 from wordtide_app.features.corpus.wizards.dates_step import DatesStep
 from wordtide_app.features.corpus.wizards.files_step import FilesStep
@@ -53,11 +54,14 @@ class NameStep(Step):
         span = span_of(plan.documents)
         undated = sum(document.years is None for document in plan.documents)
         by_lemma = rules.lemmatise or (rules.given_lemmas and any(file.lemmatised for file in plan.files))
+        lemmas = "inflected forms counted as one word" if by_lemma else "every form counted as a word of its own"
+        if treebank := self._words.options.chosen_treebank():
+            lemmas = f"lemmas learnt from “{treebank.name}”"
         return [
             plural(len(plan.documents), "document") + (f", from {span}" if span else ""),
             f"{undated:,} of them without a date" if undated else "all of them dated",
             f"read as {languages()[request.language].name}" if request.language else "read as no particular language",
-            "inflected forms counted as one word" if by_lemma else "every form counted as a word of its own",
+            lemmas,
             f"{plural(len(rules.stopwords), 'stop word')} left out" if rules.stopwords else "no stop list",
         ]
 
@@ -95,7 +99,7 @@ class ImportWizard(Wizard):
     def __init__(self, parent: QWidget, project: Project | None, paths: Sequence[Path]) -> None:
         self.files = FilesStep(paths)
         self.dates = DatesStep(self.files)
-        self.words = WordsStep(self.files, self.dates)
+        self.words = WordsStep(self.files, self.dates, list_treebanks(project) if project else [])
         self.naming = NameStep(project, self.files, self.dates, self.words)
         steps = [self.files, self.dates, self.words, self.naming]
         super().__init__(parent, "Import texts", "Import", steps, skip_verb="Import and find changes")
@@ -123,5 +127,6 @@ class ImportWizard(Wizard):
             language=request.language,
             stopwords=request.stopwords,
             phrases=request.phrases,
+            treebank=self.words.options.treebank.currentData(),
             settings=request.given,
         )

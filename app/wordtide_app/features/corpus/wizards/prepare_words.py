@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 from wordtide import Project, StoredCorpus, Table
 from wordtide.corpus.word_settings import WordChoices, read_corrections, read_phrases, read_stop_list
 from wordtide.corpus.words.phrases import lexicon_with_phrases
+from wordtide.results.corpus.lemmas.treebanks import list_treebanks, with_treebank
 from wordtide.results.corpus.revisions import revised_rules
 from wordtide.wording import plural
 from wordtide_app.features.corpus.wizards.word_options import WordOptions, require_a_part_of_speech
@@ -54,12 +55,12 @@ class WordRulesStep(Step):
 
     title = "What counts as a word?"
 
-    def __init__(self, corpus: StoredCorpus) -> None:
+    def __init__(self, corpus: StoredCorpus, treebanks: Sequence[StoredCorpus]) -> None:
         super().__init__()
         self.corpus = corpus
         self._original = WordChoices.from_rules(corpus.data.rules)
-        self.options = WordOptions()
-        self.options.start_from(self._original)
+        self.options = WordOptions([each for each in treebanks if each is not corpus])
+        self.options.start_from(corpus.data.rules)
         corrections = [f"{wrong} = {right}" for wrong, right in self._original.corrections.items()]
         self.stopwords = _ListEditor(
             "Your own words to leave out, one on a line.", self._original.stopwords, read_stop_list
@@ -87,7 +88,7 @@ class WordRulesStep(Step):
         self.setLayout(column(self.options, sides, grow=sides))
 
     def arguments(self) -> dict[str, Any]:
-        """Return the arguments of `Project.prepare_words` that the fields describe, except for the corrections."""
+        """Return the fields as arguments of `Project.prepare_words`, except for the corrections and the treebank."""
         return {
             "language": self.options.language.currentData() or "none",
             "stopwords": [word for line in self.stopwords.lines() for word in map(str.strip, line.split(",")) if word],
@@ -106,11 +107,17 @@ class WordRulesStep(Step):
     def preview_task(self) -> PreviewTask:
         has_lemmas = self.corpus.data.store.has("lemma.json")  # stored only if the files came with lemmas
         self.options.offer_for(has_lemmas, self._original.tokenised)
-        return partial(self._preview, self.corrections.lines(), self.arguments())
+        keeps_lemmas = self.options.treebank.currentData() is None
+        return partial(
+            self._preview, self.corrections.lines(), self.arguments(), keeps_lemmas, self.options.chosen_treebank()
+        )
 
-    def _preview(self, corrections: Sequence[str], arguments: dict[str, Any]) -> tuple[Sequence[str], Table]:
+    def _preview(
+        self, corrections: Sequence[str], arguments: dict[str, Any], keeps_lemmas: bool, treebank: StoredCorpus | None
+    ) -> tuple[Sequence[str], Table]:
         require_a_part_of_speech(arguments["settings"])
         rules = revised_rules(self.corpus, corrections=self.changed_corrections(corrections), **arguments)
+        rules = rules if keeps_lemmas else with_treebank(rules, treebank)
         data = self.corpus.data
         lexicon = data.lexicon
         if rules != data.rules:
@@ -134,10 +141,11 @@ class PrepareWordsWizard(Wizard):
 
     def __init__(self, parent: QWidget, project: Project, corpus: StoredCorpus) -> None:
         self._project = project
-        self.rules_step = WordRulesStep(corpus)
+        self.rules_step = WordRulesStep(corpus, list_treebanks(project))
         super().__init__(parent, f"Prepare the words of “{corpus.name}”", "Apply", [self.rules_step])
 
     def job(self) -> Job:
         step = self.rules_step
         arguments = step.arguments() | {"corrections": step.changed_corrections(step.corrections.lines())}
+        arguments["treebank"] = step.options.treebank.currentData()
         return revision_job("Preparing the words", self._project.path, step.corpus, Project.prepare_words, **arguments)

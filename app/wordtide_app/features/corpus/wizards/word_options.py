@@ -1,28 +1,39 @@
 """The choices about words that the Import wizard and Prepare words share."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from wordtide import WordtideError
+from wordtide import StoredCorpus, WordtideError
 from wordtide.corpus.readers.common.parts_of_speech import PARTS_OF_SPEECH
 from wordtide.corpus.word_settings import WORD_SETTINGS, WordChoices
 from wordtide.corpus.words.languages import languages
+from wordtide.corpus.words.rules import WordRules
+from wordtide.results.corpus.lemmas.treebanks import NO_TREEBANK, fits_language
 from wordtide.settings import Setting, Values
 from wordtide_app.theme import SMALL
-from wordtide_app.widgets.controls import dropdown
+from wordtide_app.widgets.controls import dropdown, label
 from wordtide_app.widgets.form import SettingsForm, form_layout
-from wordtide_app.widgets.layouts import column, panel
+from wordtide_app.widgets.layouts import column, panel, row
 
 _PARTS_KEY = "parts_of_speech"
 
 
 class WordOptions(QWidget):
-    """The language, the parts of speech to keep, and a form of the word settings and any `extra` ones."""
+    """The language, a treebank, the parts of speech to keep, and a form of the word settings and `extra` ones."""
 
     changed = Signal()
 
-    def __init__(self, *extra: Setting) -> None:
+    def __init__(self, treebanks: Sequence[StoredCorpus], *extra: Setting) -> None:
         super().__init__()
+        self._treebanks = treebanks
+        self._rules = WordRules()
+        """Those of the corpus so far."""
+        self.treebank = dropdown("Lemmas from", {})
+        self.treebank.setToolTip("Untagged texts can learn their lemmas from a treebank that is in the same project.")
+        self.treebank.activated.connect(self.changed)
+        self._treebank_panel = panel(row(label("Lemmas from", wrap=False), self.treebank))
         self._settings = [*(setting for setting in WORD_SETTINGS if setting.key != _PARTS_KEY), *extra]
         codes = {language.name: language.code for language in languages().values()}
         self.language = dropdown("Language", {"Any other, such as Chinese, or none": None, **codes})
@@ -36,17 +47,19 @@ class WordOptions(QWidget):
             grid.addWidget(box, *divmod(place, 7))  # seven in a row
         self._parts_panel = panel(grid)
         self.rows = form_layout()
-        self.rows.addRow("Language", self.language)
+        self.rows.addRow("Language", row(self.language, self._treebank_panel, None))
         self.rows.addRow("Keep", self._parts_panel)
         self.language.currentIndexChanged.connect(self.changed)
         self.form.changed.connect(self.changed)
         self.setLayout(column(self.rows, self.form, spacing=SMALL + 2))
 
-    def start_from(self, choices: WordChoices) -> None:
+    def start_from(self, rules: WordRules) -> None:
         """Set the fields to a corpus's present choices."""
+        self._rules = rules
+        choices = WordChoices.from_rules(rules)
         self.language.setCurrentIndex(self.language.findData(choices.language))
         self.form.set_values(choices.settings)
-        kept = choices.rules().parts_of_speech or PARTS_OF_SPEECH
+        kept = rules.parts_of_speech or PARTS_OF_SPEECH
         for name, box in self.parts.items():
             box.setChecked(name in kept)
 
@@ -69,6 +82,34 @@ class WordOptions(QWidget):
         self.form.offer_only([setting for setting in self._settings if applies.get(setting.key, True)])
         self.rows.setRowVisible(self._parts_panel, has_lemmas)
         self._parts_panel.setEnabled(has_lemmas)
+        counts_forms = has_lemmas and self.form.value("unit") == "form"
+        self._offer_treebanks(
+            not (is_tokenised or counts_forms) and bool(language is None or self.form.value("lemmatise"))
+        )
+
+    def _offer_treebanks(self, can_use_one: bool) -> None:
+        """List the treebanks in the chosen language. What was learnt before has the value None, and comes first."""
+        language = self.language.currentData()
+        learnt = self._rules.learnt_lemmas if self._rules.language in (None, language) else None
+        options: dict[str, str | None] = {}
+        if learnt and can_use_one:
+            options[f"“{learnt.treebank}”, as learnt before"] = None
+        options["the built-in dictionary" if language else "no treebank"] = NO_TREEBANK
+        for each in self._treebanks if can_use_one else ():
+            if fits_language(each, language) and each.learnt_lemmas != learnt:
+                options[f"the treebank “{each.name}”"] = each.name
+        chosen = self.treebank.currentText()
+        if list(options) != [self.treebank.itemText(index) for index in range(self.treebank.count())]:
+            self.treebank.clear()
+            for title, name in options.items():
+                self.treebank.addItem(title, name)
+            keeps_learnt = None in options.values()
+            self.treebank.setCurrentIndex(0 if keeps_learnt else max(self.treebank.findText(chosen), 0))
+        self._treebank_panel.setVisible(len(options) > 1)
+
+    def chosen_treebank(self) -> StoredCorpus | None:
+        """Return the treebank that is to be learnt from now, if there is one."""
+        return next((each for each in self._treebanks if each.name == self.treebank.currentData()), None)
 
     def values(self, with_defaults: bool = False) -> Values:
         """Return the settings that differ from their defaults, or all of them."""

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
+from wordtide import StoredCorpus
 from wordtide.corpus.importing.input_file import InputFile
 from wordtide.corpus.importing.preview import Preview, propose_language
 from wordtide.corpus.importing.settings import READING_SETTINGS, ImportRequest
 from wordtide.corpus.words.languages import languages
+from wordtide.results.corpus.lemmas.treebanks import with_treebank
 from wordtide_app.features.corpus.wizards.dates_step import DatesStep
 from wordtide_app.features.corpus.wizards.files_step import FilesStep
 from wordtide_app.features.corpus.wizards.reading_preview import ReadingPreview, try_reading
@@ -34,13 +36,13 @@ class WordsStep(Step):
 
     title = "What counts as a word?"
 
-    def __init__(self, files: FilesStep, dates: DatesStep) -> None:
+    def __init__(self, files: FilesStep, dates: DatesStep, treebanks: Sequence[StoredCorpus]) -> None:
         super().__init__()
         self._files = files
         self._dates = dates
         self._must_detect_language = True
         """True until a language has been detected for these files. After that, the user's choice stands."""
-        self.options = WordOptions(*READING_SETTINGS)
+        self.options = WordOptions(treebanks, *READING_SETTINGS)
         self.stop_list = OptionalFile("Stop list", WORD_LISTS)
         self.phrases = OptionalFile("Phrases", WORD_LISTS)
         self.options.rows.addRow(
@@ -74,7 +76,8 @@ class WordsStep(Step):
                 self.options.form.set_values({"tokenised": discovered.looks_split})
         file = self.sentences.offer(plan)
         self._update_options()
-        return partial(_preview, self.request(), file, plan.files if self._must_detect_language else [])
+        to_detect_language_in = plan.files if self._must_detect_language else []
+        return partial(_preview, self.request(), self.options.chosen_treebank(), file, to_detect_language_in)
 
     def show_preview(self, answer: _Preview) -> None:
         remarks = []
@@ -86,18 +89,25 @@ class WordsStep(Step):
             with QSignalBlocker(self.options):
                 self.options.language.setCurrentIndex(self.options.language.findData(answer.language))
             self._update_options()
+        if self.options.treebank.count() > 1 and not self.options.chosen_treebank() and not self._has_lemmas:
+            remarks.append("A treebank under “Lemmas from” may give better lemmas.")
         self.stopwords_box.setPlainText(", ".join(answer.stopwords))
         self.tabs.setTabText(1, f"Words left out ({len(answer.stopwords):,})")
         self.sentences.show_reading(answer.reading, self.notice, remarks)
 
+    @property
+    def _has_lemmas(self) -> bool:
+        return any(file.lemmatised for file in self.sentences.files)
+
     def _update_options(self) -> None:
-        has_lemmas = any(file.lemmatised for file in self.sentences.files)
-        self.options.offer_for(has_lemmas, is_tokenised=bool(self.options.form.value("tokenised")))
+        self.options.offer_for(self._has_lemmas, is_tokenised=bool(self.options.form.value("tokenised")))
 
 
-def _preview(request: ImportRequest, file: InputFile, to_detect_language_in: Sequence[InputFile]) -> _Preview:
+def _preview(
+    request: ImportRequest, treebank: StoredCorpus | None, file: InputFile, to_detect_language_in: Sequence[InputFile]
+) -> _Preview:
     require_a_part_of_speech(request.given)
     if to_detect_language_in and not request.language:
         request = replace(request, language=propose_language(to_detect_language_in, request.settings()))
-    rules = request.word_choices().rules()
+    rules = with_treebank(request.word_choices().rules(), treebank)
     return _Preview(request.language, rules.stopwords, try_reading(file, request, rules))

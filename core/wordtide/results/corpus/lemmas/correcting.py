@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.lemmas.listing import written_forms
 from wordtide.corpus.revisions.editing import DocumentEdit
+from wordtide.corpus.search.anchors import Anchor
 from wordtide.corpus.search.terms import as_greek
 from wordtide.corpus.words.normalise import normalise
 from wordtide.errors import WordtideError
@@ -106,6 +108,15 @@ def replay_correction(store: Store, replay: Replay) -> StoredCorpus:
     log = LemmaLog(store, old)
     typed = log.from_rows(replay.recipe["corrections"], replay.recipe["token_store"])
     return _change_lemmas(store, old, log, with_changes(applied_lemmas(old.data), typed), typed, replay.progress)
+
+
+def describe_changes(recipe: Mapping[str, Any]) -> str:
+    """Return in words what a correction's recipe has changed."""
+    changes = []
+    for kind, key, lemma, *anchor in recipe["corrections"]:
+        target = f"a use of “{Anchor(*anchor[0]).word}”" if kind == USE else f"the {kind} “{key}”"
+        changes.append(f"{target} counts as “{lemma}”" if lemma else f"{target} is no longer corrected")
+    return "; ".join(changes)
 
 
 def _change_lemmas(

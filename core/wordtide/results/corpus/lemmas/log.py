@@ -14,7 +14,7 @@ import numpy as np
 
 from wordtide.causal_order import latest
 from wordtide.corpus.corpus import Corpus
-from wordtide.corpus.lemmas.listing import uses_of_form
+from wordtide.corpus.lemmas.listing import uses_of_forms
 from wordtide.corpus.search.anchors import Anchor, AnchorFinder
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.normalise import normalise
@@ -163,7 +163,7 @@ class LemmaLog:
         return self._finder(self._data.rules.spelling_key(anchor.word)).find(anchor)
 
     def _finder_for_form(self, form: str) -> AnchorFinder:
-        return AnchorFinder(self._corpus.definitions.texts.anchors, uses_of_form(self._data, form))
+        return AnchorFinder(self._corpus.definitions.texts.anchors, uses_of_forms(self._data, [form]))
 
     def record(self, typed: Lemmas) -> None:
         """Store corrections, after any of whole lemmas that earlier formats kept only in the word rules."""

@@ -15,7 +15,7 @@ from wordtide.results.corpus.stored import StoredCorpus
 NO_TREEBANK = "none"
 
 
-def treebanks(store: Store) -> list[StoredCorpus]:
+def list_treebanks(store: Store) -> list[StoredCorpus]:
     """Return the project's corpora whose files gave them lemmas."""
     found = []
     for corpus in store.current(StoredCorpus):

@@ -1,0 +1,1 @@
+"""Correcting lemmas, and the lists in which wrong ones are found."""
