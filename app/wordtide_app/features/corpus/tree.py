@@ -42,7 +42,7 @@ class TreeDialog(QDialog):
         self._context = context
         self._words = words
         quotation = quote(data, token, length, context.corpus.definitions.citation_pattern)
-        citation = quotation.source if quotation.pattern else quotation.citation
+        citation = quotation.source.replace("  ·  ", ", ")
         self.panel = _TreePanel("The tree", [label(quotation.source, "heading")])
         self.panel.show_chart(tree_chart(words, range(token, token + length), citation))
         self.panel.mark_clicked.connect(self._open_word)

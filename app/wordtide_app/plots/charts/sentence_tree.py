@@ -47,7 +47,7 @@ def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str)
         labels(word_x[~is_marked], y[~is_marked], forms[~is_marked].tolist()),
     ]
     figure = Figure(
-        f"The tree of a sentence in {citation}",
+        f"The tree of a sentence ({citation})",
         "",
         "",
         marks,

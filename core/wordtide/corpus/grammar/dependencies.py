@@ -99,6 +99,10 @@ class Dependencies:
         for edges in [index.edges] if index else self._iter_blocks(np.arange(len(self._store.sentence_token) - 1)):
             yield edges if with_links else edges.where(edges.kinds == BETWEEN_WORDS)
 
+    def build_index(self) -> None:
+        """Index all edges now, unless the store is very large, so that no later request has to wait."""
+        self._built_index()
+
     @cached_property
     def _labels(self) -> Labels:
         return Labels(self._store.labels("relation") or [""])

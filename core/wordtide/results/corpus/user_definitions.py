@@ -71,6 +71,8 @@ class Definitions:
         shared_space(corpus)
         spellings_of_forms(corpus)
         document_term_matrix(corpus)
+        if corpus.dependencies:
+            corpus.dependencies.build_index()
         import_module("scipy.cluster.vq")
 
     def partition(
