@@ -127,7 +127,9 @@ def _note(lines: SenseLines, drawn: list[_Line], has_changes: bool, is_selection
     if UNCHECKED in statuses:
         notes.append("Unchecked guesses. The bands leave out their errors.")
     elif CHECKED in statuses:
-        notes.append(f"Estimated from guesses and {plural(len(shares.checks), 'check')}. The 95% bands allow for wrong guesses.")
+        notes.append(
+            f"Estimated from guesses and {plural(len(shares.checks), 'check')}. The 95% bands allow for wrong guesses."
+        )
     else:
         notes.append("No sense shown here is a guess. The 95% bands show how the texts differ.")
     if has_changes:

@@ -7,7 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from wordtide.concepts.curves import Curves
-from wordtide.figures.figure import Figure, Mark, figure_over_periods, line, padded_range, short_number, strokes
+from wordtide.figures.figure import (
+    INTERVAL,
+    Figure,
+    Mark,
+    figure_over_periods,
+    line,
+    padded_range,
+    short_number,
+    strokes,
+)
 from wordtide_app.plots.chart import Locate, period_at
 from wordtide_app.plots.rows.layout import row_at, row_axis, row_bars
 
@@ -31,7 +40,10 @@ def group_rows(title: str, measure: str, curves: Curves, names: Sequence[str]) -
     else:
         y = -np.arange(len(names))
         low, high = curves.low.ravel()[order], curves.high.ravel()[order]
-        marks = [strokes(low, y, high, y, 0, strength=0.5), line(values[order, 0], y, 0, width=0, size=8)]
+        marks = [
+            strokes(low, y, high, y, 0, strength=0.5, role=INTERVAL),
+            line(values[order, 0], y, 0, width=0, size=8),
+        ]
         usual_ends = [np.nanquantile(end, share) for end, share in ((low, 0.1), (high, 0.9)) if np.isfinite(end).any()]
         x_range = padded_range(values, usual_ends)
         figure = Figure(title, measure, "", marks, curves.table(), x_range, note="Lines are 95% intervals.", **axis)

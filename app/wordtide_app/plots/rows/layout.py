@@ -87,7 +87,7 @@ def for_print(figure: Figure) -> Figure:
         strokes(grid, 0, grid, -columns.rows, FAINT, width=0.6),
         strokes(dividers, 0.2, dividers, -columns.rows - 0.2, TEXT, width=1),
         *map(columns.folded, figure.marks),
-        labels(column, -row - 0.5, names),
+        labels(column, -row - 0.5, names, placing="right"),
     ]
     return replace(
         figure,
