@@ -134,7 +134,7 @@ class _Columns:
         """Return a few ticks of the x axis under each column."""
         low, high = self._figure.x_range
         if self._figure.is_dated:
-            ticks = year_ticks(low, high, (8 if low > 1000 else 4.5) * np.ptp(self._plot_range))
+            ticks = year_ticks(low, high, (6.5 if low > 1000 else 4) * np.ptp(self._plot_range))
         else:
             step = float(f"{(high - low) / _MAX_VALUE_TICKS:.1g}")
             places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
