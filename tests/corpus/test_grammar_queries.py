@@ -41,6 +41,7 @@ def test_every_scheme_gives_the_same_answers(project, write, files, subject, adv
         f"* <{adverbial}/- hold": "",
         "* <>and (boys OR ships)": "men horses",
         "say > carts": "",
+        "ships > horses": "",
     }
     assert {query: found(corpus, query) for query in expected} == expected
 

@@ -5,13 +5,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog
 
 from wordtide.corpus.grammar.sentence_tree import sentence_tree
+from wordtide.corpus.lemmas.listing import lemma_at
 from wordtide.corpus.search.concordance import quote
 from wordtide.corpus.search.syntax import literal_query
 from wordtide.figures.figure import Figure
 from wordtide_app.pages.base import Place
 from wordtide_app.pages.reading.actions import PassageAction, PassageContext
-from wordtide_app.plots.charts.sentence_tree import tree_chart
 from wordtide_app.plots.rows.panel import RowsPanel
+from wordtide_app.plots.rows.sentence_tree import tree_chart
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.controls import button, label
 from wordtide_app.widgets.layouts import column, row
@@ -36,15 +37,15 @@ class TreeDialog(QDialog):
         data = context.corpus.data
         token, length = context.spans[0]
         words = sentence_tree(data.store, token)  # before there is a window, since it may raise
+        words = [word._replace(lemma=lemma_at(data, word.token)) for word in words]
         super().__init__(context.widget)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("The tree of the sentence")
         self._context = context
         self._words = words
         quotation = quote(data, token, length, context.corpus.definitions.citation_pattern)
-        citation = quotation.source.replace("  ·  ", ", ")
         self.panel = _TreePanel("The tree", [label(quotation.source, "heading")])
-        self.panel.show_chart(tree_chart(words, range(token, token + length), citation))
+        self.panel.show_chart(tree_chart(words, range(token, token + length), quotation.reference))
         self.panel.mark_clicked.connect(self._open_word)
         self.setLayout(column(self.panel, row(None, button("Close", self.close)), grow=self.panel, margin=MARGIN))
         height = _FRAME_PIXELS + len(words) * self.fontMetrics().height() * 3 // 2

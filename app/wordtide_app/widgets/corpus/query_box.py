@@ -109,9 +109,9 @@ class QueryBuilder(QDialog):
             control.setAccessibleName(title)
             form.addRow(title, control)
         self.grammar = GrammarFields(corpus.data, form)
-        for title, control in (("Only near", self.near), ("Distance", self.distance)):
-            control.setAccessibleName(title)
-            form.addRow(title, control)
+        for title, field in (("Only near", self.near), ("Distance", self.distance)):
+            field.setAccessibleName(title)
+            form.addRow(title, field)
         form.setRowVisible(self.saved_query, bool(saved))
         form.setRowVisible(self.part_of_speech, corpus.data.store.has("part_of_speech.json"))
         self.preview = label(role="heading")

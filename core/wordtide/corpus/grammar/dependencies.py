@@ -165,6 +165,6 @@ def _selected(edges: Edges, rows: np.ndarray, with_links: bool) -> Edges:
     return _with_token_type(edges.where(rows if with_links else rows[edges.kinds[rows] == BETWEEN_WORDS]), np.int64)
 
 
-def _with_token_type(edges: Edges, dtype: type) -> Edges:
+def _with_token_type(edges: Edges, dtype: type[np.integer]) -> Edges:
     heads, dependents, links = (column.astype(dtype) for column in (edges.heads, edges.dependents, edges.links))
     return edges._replace(heads=heads, dependents=dependents, links=links)

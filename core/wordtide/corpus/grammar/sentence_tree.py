@@ -44,8 +44,8 @@ def sentence_tree(store: TokenStore, token: int) -> list[TreeWord]:
         has_head = head != place and 0 <= head < end - first
         label = labels[store.layer("relation")[token]]
         is_indirect = bool(store.layer("indirect")[token])
-        entry = store.entries[store.forms[token]]
-        words.append(TreeWord(token, *entry, features, label, head if has_head else None, is_indirect))
+        form, lemma, part = store.entries[store.forms[token]]
+        words.append(TreeWord(token, form, lemma, part, features, label, head if has_head else None, is_indirect))
     return words
 
 

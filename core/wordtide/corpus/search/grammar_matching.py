@@ -79,7 +79,7 @@ class EdgeTest:
         self._operator = operator
         relations = corpus.dependencies.relations
         self._labels = [label.lower() for label in corpus.store.labels("relation")]
-        self._is_wanted = np.array([not operator.relations and each != COORDINATED for each in relations])
+        self._is_wanted = ~np.isin(list(map(base_relation, relations)), CONJUNCTS) & (not operator.relations)
         self._is_wanted_label = np.zeros(len(self._labels), bool)
         for typed in operator.relations:
             self._add_relation(typed)

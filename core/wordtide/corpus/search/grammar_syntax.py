@@ -36,7 +36,7 @@ class Operator(NamedTuple):
 
     direction: str
     relations: list[str]
-    """Any of these will do. With none, any dependency does."""
+    """Any of these will do. With none, any but coordination does."""
     is_exact: bool
     """Whether subtypes, such as nsubj:pass for nsubj, are left out."""
     link: str = ""

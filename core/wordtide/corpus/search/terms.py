@@ -141,5 +141,5 @@ def _given_lemmas(corpus: Corpus) -> tuple[dict[str, int], np.ndarray]:
     """Return an id for each lemma of the files, as the word rules spell it, and that id for each form id."""
     entries = corpus.store.entries
     example_form = {given: form for form, given, _ in entries}
-    spelled = {given: corpus.rules.given_lemma(given, form) or "" for given, form in example_form.items()}
-    return factorise(spelled[given] for _, given, _ in entries)
+    spelled = {given: corpus.rules.given_lemma(given, form) for given, form in example_form.items()}
+    return factorise(corpus.rules.corrected_lemma(form, given) or spelled[given] for form, given, _ in entries)

@@ -47,7 +47,7 @@ def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str)
         labels(word_x[~is_marked], y[~is_marked], forms[~is_marked].tolist()),
     ]
     figure = Figure(
-        f"The tree of a sentence ({citation})",
+        f"The tree of a sentence in {citation}",
         "",
         "",
         marks,
@@ -83,7 +83,7 @@ def _positions(head_rows: np.ndarray, trunks: np.ndarray, word_depths: Sequence[
     """
     x = np.zeros(len(head_rows), int)
     taken: list[set[int]] = [set() for _ in head_rows]
-    for row in np.lexsort((np.diff(trunks).ravel(), word_depths)).tolist():
+    for row in np.lexsort((np.diff(trunks).ravel(), np.array(word_depths))).tolist():
         rows = taken[trunks[row, 0] : trunks[row, 1] + 1]
         x[row] = x[head_rows[row]] + 1 if head_rows[row] >= 0 else 1
         while any(x[row] in each for each in rows):
