@@ -1,6 +1,6 @@
 """Does the method `grammar` find planted shifts of case and voice, and nothing once the dates are shuffled?
 
-    python benchmarks/planted_grammar.py PROJECT [--seeds 1 2 3] [--runs shuffled planted dealt real]
+    python benchmarks/planted_grammar.py PROJECT [--seeds 1 2 3] [--runs shuffled planted dealt real] [--features voice]
 
 PROJECT holds a dated treebank. In `shuffled`, the authors' dates are shuffled, and in `planted`, shifts are planted
 after that. In `dealt`, each document gets a year at random before the planting, so that an author's habits do not go
@@ -47,12 +47,13 @@ class Retagged(Morphology):
         self.tags += [self.tags[each] | {feature: value} for each in old]
 
 
-def plant(corpus, timeline):
+def plant(corpus, timeline, features):
     """Plant the shifts, and return the value that each word gained."""
     chance = corpus.chance
     corpus.morphology = morphology = Retagged(corpus)
     is_eligible = (timeline.counts.sum(axis=1) >= MIN_USES) & (word_classes(corpus) == ORDINARY)
-    eligible = np.flatnonzero(is_eligible & np.isin(corpus.parts_of_speech, list(TARGETS)))
+    parts = [part for part, (feature, _) in TARGETS.items() if features in ("all", feature.lower())]
+    eligible = np.flatnonzero(is_eligible & np.isin(corpus.parts_of_speech, parts))
     planted = {}
     for word_id in chance.choice(eligible, WORDS, replace=False):
         word = corpus.lexicon.words[word_id]
@@ -67,13 +68,15 @@ def plant(corpus, timeline):
     return planted
 
 
-def measure(stored, run, seed):
+def measure(stored, run, seed, features):
     corpus = Altered(stored.data, seed, shuffle=run != "real")
     if run == "dealt":
         corpus.deal(1, -500, 400)
     timeline = Timeline(corpus, divide(corpus, corpus.dated, "auto:6")[0], has_fixed_periods=False)
-    planted = {} if run == "shuffled" else plant(corpus, timeline)
-    ranking, _ = rank_words(plan_ranking(None, "grammar", {"seed": seed}, timeline), None, Progress())
+    planted = {} if run == "shuffled" else plant(corpus, timeline, features)
+    ranking, _ = rank_words(
+        plan_ranking(None, "grammar", {"seed": seed, "features": features}, timeline), None, Progress()
+    )
     changes = ranking.changes
     findings = {ranking.words[row] for row in ranking.rows_without_artefacts() if changes.verdict[row] == STANDS_OUT}
     outcome = f"{len(findings - planted.keys())} other words of {len(ranking.words):,} stand out"
@@ -94,11 +97,12 @@ def main():
     parser.add_argument("project")
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--runs", nargs="+", default=["shuffled", "planted", "dealt", "real"])
+    parser.add_argument("--features", choices=["all", "case", "voice"], default="all")
     arguments = parser.parse_args()
     stored = Project(arguments.project).corpus()
     for run in arguments.runs:
         for seed in arguments.seeds:
-            print(f"{run}, seed {seed}: {measure(stored, run, seed)}", flush=True)
+            print(f"{run}, seed {seed}: {measure(stored, run, seed, arguments.features)}", flush=True)
 
 
 if __name__ == "__main__":

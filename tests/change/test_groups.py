@@ -41,7 +41,7 @@ def test_two_groups_give_the_same_scores_either_way_round(grouped):
 
 
 def test_a_method_that_needs_a_first_and_a_last_refuses_three_groups(grouped):
-    for method in METHODS.keys() - {"meaning", "split", "random"}:
+    for method in METHODS.keys() - {"meaning", "grammar", "split", "random"}:
         with pytest.raises(WordtideError, match=r"have no order|not periods of time|4 periods or more"):
             grouped.rank(method, periods="by:three")
     grouped.train("ppmi", periods="by:three")

@@ -127,7 +127,7 @@ def test_the_wizard_offers_families_with_every_method_one_step_further_in(newcom
         newcomer.press(family)
         assert methods.selected_keys() == [first]
         reached += offered()
-    assert sorted(["meaning", *reached]) == sorted(METHODS)
+    assert sorted(["meaning", "grammar", *reached]) == sorted(METHODS)
     titles = " ".join(each.text() for each in newcomer.front.findChildren(QAbstractButton))
     assert not [key for key in METHODS if f"({key})" in titles]
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from wordtide import WordtideError
+from wordtide.change.from_uses.grammar.method import FEATURES, GRAMMAR
 from wordtide.change.from_vectors.presets import PRESET
 from wordtide.change.method import Method
 from wordtide.change.registry import METHODS
@@ -49,6 +50,12 @@ METHOD_FAMILIES = (
 )
 """The methods that need a model. The recommended method reads the uses themselves, and is in no family."""
 
+GRAMMAR_FAMILY = Family(
+    GRAMMAR.title,
+    "Finds words whose cases, voices or constructions changed.",
+    [Option(GRAMMAR.key, GRAMMAR.title, GRAMMAR.description)],
+)
+
 
 def method_obstacles(model: Model | None) -> dict[str, str]:
     """Return by key why each method does not suit a model, or "" if it does. With no model, none is ruled out."""
@@ -71,7 +78,9 @@ class MethodSettings(QWidget):
 
     def __init__(self, settings: Sequence[Setting]) -> None:
         super().__init__()
-        self.form = SettingsForm([replace(each, advanced=True) for each in settings if each is not PRESET])
+        self.form = SettingsForm(
+            [replace(each, advanced=each is not FEATURES) for each in settings if each is not PRESET]
+        )
         self.form.changed.connect(self.changed)
         self._buttons = {key: QRadioButton(text) for key, text in PRESET.choices.items()}
         self._buttons[PRESET.default].setChecked(True)

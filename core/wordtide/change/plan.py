@@ -11,7 +11,7 @@ from wordtide.change.from_uses.analysis import Estimates
 from wordtide.change.from_uses.detection.interval_search import ENOUGH_SOURCES
 from wordtide.change.from_uses.estimator import ChangeEstimator
 from wordtide.change.from_uses.grammar.estimator import GrammarEstimator
-from wordtide.change.from_uses.grammar.method import GRAMMAR, NO_GRAMMAR
+from wordtide.change.from_uses.grammar.method import FEATURES, GRAMMAR, NO_GRAMMAR
 from wordtide.change.from_uses.meaning import MEANING
 from wordtide.change.from_uses.ranked_uses import RankedUses
 from wordtide.change.from_vectors.alignment import Alignment
@@ -28,7 +28,7 @@ from wordtide.models.settings import SEED, THREADS
 from wordtide.progress import Progress
 from wordtide.settings import Values, resolve
 from wordtide.tasks import available_cores
-from wordtide.uses.encoders.grammar import has_grammar
+from wordtide.uses.encoders.grammar import words_with_grammar
 from wordtide.uses.sources import SHUFFLE, TEST, WITHIN, Sources, choose_sources, source_noun
 from wordtide.uses.timeline import Timeline
 from wordtide.wording import join_few, plural
@@ -133,7 +133,9 @@ class RankingPlan:
 
         def estimate_grammar(progress: Progress) -> Estimates:
             fitting, running = progress.split(1, 3)
-            return GrammarEstimator(uses, seed, fitting).run(running, with_test=self.tests)
+            return GrammarEstimator(uses, self.settings.get(FEATURES.key, FEATURES.default), seed, fitting).run(
+                running, with_test=self.tests
+            )
 
         if self.method is GRAMMAR:
             return estimate_grammar(reading)
@@ -144,9 +146,11 @@ class RankingPlan:
             return estimates
         return replace(estimates, analysis=replace(estimates.analysis, grammar=estimate_grammar(adding).analysis))
 
-    @property
+    @cached_property
     def _adds_grammar(self) -> bool:
-        return self.method is MEANING and self.tests and self.timeline is not None and has_grammar(self.timeline.corpus)
+        if self.method is not MEANING or not self.tests or self.timeline is None:
+            return False
+        return bool(words_with_grammar(self.timeline.corpus).any())
 
     def candidates(self, estimates: Estimates | None = None) -> Candidates:
         """Return the words with their aligned vectors, for a method that scores those."""
@@ -192,8 +196,6 @@ def plan_ranking(model: Model | None, method_name: str, given: Values, timeline:
         raise WordtideError(
             f"“{method.title}” reads the passages, so it cannot see a change that is planted in vectors."
         )
-    if method is GRAMMAR and timeline and not has_grammar(timeline.corpus):
-        raise WordtideError(f"“{method.title}” does not suit these texts. {NO_GRAMMAR}")
 
     applicable = (*RANKING_SETTINGS, *(TEXT_SETTINGS if timeline else ()), *method.settings)
     settings = {setting.key: setting.of(values) for setting in applicable}
@@ -259,6 +261,11 @@ def _choose_words(
     present = counts >= MIN_COUNT.of(settings)
     periods = present.sum(axis=1)
     ids = np.flatnonzero(periods >= MIN_PERIODS.of(settings))
+    if method is GRAMMAR and timeline:
+        has_grammar = words_with_grammar(timeline.corpus, FEATURES.of(settings))
+        if not has_grammar.any():
+            raise WordtideError(f"The method “{method.title}” cannot be used. {NO_GRAMMAR}")
+        ids = ids[has_grammar[[timeline.corpus.word_ids[vocabulary[each]] for each in ids.tolist()]]]
     if not len(ids) and not has_counts:
         raise WordtideError(f"No word is in {settings['min_periods']} periods. Check that the files belong together.")
     if not len(ids):

@@ -36,7 +36,8 @@ class Ranking:
     """
 
     is_by_meaning: ClassVar[bool] = False
-    """Whether `meaning` made it. If not, the ranges and dates in `analysis` say nothing of its scores."""
+    """Whether `meaning` or `grammar` made it. If not, the ranges and dates in `analysis` say nothing of its scores."""
+    is_by_grammar: ClassVar[bool] = False
 
     words: list[str]
     periods: Sequence[Period]
@@ -65,6 +66,11 @@ class Ranking:
     def changes(self) -> WordChanges | None:
         """What the passages show of each word, if they were read."""
         return self.analysis.changes
+
+    @property
+    def grammar(self) -> UseAnalysis | None:
+        """What the annotation shows of each word's grammar, if that was compared."""
+        return self.analysis if self.is_by_grammar else self.analysis.grammar
 
     @property
     def is_dated(self) -> bool:
@@ -270,8 +276,17 @@ class MeaningRanking(Ranking):
         return next(n for n, period in enumerate(self.periods) if period.years and year <= period.years.last)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GrammarRanking(MeaningRanking):
+    """A ranking by `grammar`. It has all that one by `meaning` has, with grammar in the place of topics."""
+
+    is_by_grammar: ClassVar[bool] = True
+
+
 def ranking_type(method: Method) -> type[Ranking]:
     """Return the type of ranking that a method gives."""
-    if method in (MEANING, GRAMMAR):
+    if method is MEANING:
         return MeaningRanking
+    if method is GRAMMAR:
+        return GrammarRanking
     return PredictionRanking if method.learns else Ranking

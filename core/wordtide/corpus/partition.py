@@ -171,6 +171,13 @@ def partition(
     return Partition(corpus, periods, period_list, names, column, dict(where or {}), weights, notes + group_notes)
 
 
+def partition_by_periods(corpus: Corpus, periods: Sequence[Period], where: Where) -> Partition:
+    """Return the partition whose cells are these periods, of documents that `where` has already selected."""
+    everything = Period("", None, list(range(len(corpus.documents))), 0)
+    weights = _weights(corpus, periods, [everything], spread=False)
+    return Partition(corpus, None, list(periods), [""], "", dict(where), weights, [])
+
+
 def _weights(corpus: Corpus, periods: Sequence[Period], groups: Sequence[Period], spread: bool) -> Any:
     from scipy.sparse import csr_array
 

@@ -37,7 +37,7 @@ class RankingPage(Page):
         self.table = self.words.table
         self.words.word_opened.connect(lambda word: self.go_to.emit(Place(ranking.id, word)))
         add_tab(self.tabs, self.words, "Words")
-        if ranking.data.changes:
+        if ranking.data.changes and not ranking.data.is_by_grammar:
             self.arrivals = ArrivingWords(ranking)
             self.arrivals.word_chosen.connect(self.word.show_word)
             self.arrivals.word_opened.connect(lambda word: self.go_to.emit(Place(ranking.id, word, FREQUENCY)))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredCorpus, StoredModel, WordtideError
+from wordtide.change.from_uses.grammar.method import GRAMMAR
 from wordtide.change.from_vectors.presets import PRESET
 from wordtide.change.networks.hyperparameter_search import count_finished_trials
 from wordtide.change.plan import ALL_RANKING_SETTINGS, RANKING_SETTINGS, TEXT_SETTINGS, RankingPlan
@@ -26,9 +27,16 @@ from wordtide_app.widgets.corpus.subcorpus import SubcorpusButton
 from wordtide_app.widgets.layouts import column, row, with_stretch
 from wordtide_app.wizards.base import NameField, PreviewTask, Step, Wizard, labelled_fields
 from wordtide_app.wizards.family_choice import RECOMMENDED, FamilyChoice
-from wordtide_app.wizards.method_choices import METHOD_FAMILIES, MethodSettings, method_obstacles, seconds_by_preset
+from wordtide_app.wizards.method_choices import (
+    GRAMMAR_FAMILY,
+    METHOD_FAMILIES,
+    MethodSettings,
+    method_obstacles,
+    seconds_by_preset,
+)
 
 _TOKENS_RANKED_PER_SECOND = 1.5e6
+_NEEDS_A_TREEBANK = "It needs a treebank, or tagged texts."
 _ABOUT_SOURCES = (
     "A change must show in several independent sources. The chapters of a book, the sentences of a speech or the works "
     "of an author resemble each other, and count as one."
@@ -76,7 +84,7 @@ class MethodStep(Step):
         self.source = dropdown("One source is", {})
         self.source.setToolTip(tooltip(_ABOUT_SOURCES))
         self.name = NameField()
-        self.methods = FamilyChoice(METHOD_FAMILIES, "Which method?")
+        self.methods = FamilyChoice((GRAMMAR_FAMILY, *METHOD_FAMILIES), "Which method?")
         self.settings = MethodSettings([each for each in ALL_RANKING_SETTINGS if each is not SHUFFLE])
         self.form = self.settings.form
         self.refresh_on(self.parent_box.currentIndexChanged, self.compare.activated, self.source.activated)
@@ -111,7 +119,9 @@ class MethodStep(Step):
         has_text = model is None or model.has_counts
         recommended, _ = find_method(RECOMMENDED, has_text)
         self.methods.recommend(recommended.title, recommended.description)
-        self.methods.set_obstacles(method_obstacles(model))
+        corpus = parent.current_corpus if isinstance(parent, StoredModel) else parent
+        is_annotated = corpus is not None and bool(corpus.data.morphology or corpus.data.dependencies)
+        self.methods.set_obstacles(method_obstacles(model) | ({} if is_annotated else {GRAMMAR.key: _NEEDS_A_TREEBANK}))
         method, _ = find_method(self.methods.selected_keys()[0], has_text)
         self.settings.offer_only((*RANKING_SETTINGS, *(TEXT_SETTINGS if has_text else ()), *method.settings), model)
         return partial(_preview, self.project, self.request())

@@ -17,7 +17,9 @@ from wordtide.corpus.search import passage
 from wordtide.corpus.search.concordance import Concordance, quote
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.quotation import Quotation
+from wordtide.results.ranking.grammar_history import GrammarHistory
 from wordtide.uses.contexts import WINDOW
+from wordtide.uses.timeline import Timeline
 from wordtide.uses.typical_contexts import TypicalContext
 from wordtide_app.pages.reading.document import DocumentDialog
 from wordtide_app.theme import SMALL
@@ -58,6 +60,27 @@ def _around_a_change(
     return _Comparison(list(shift.names), passages, uses, shift)
 
 
+def _around_a_change_of_grammar(corpus: StoredCorpus, history: GrammarHistory, timeline: Timeline) -> _Comparison:
+    """Return, from each side, uses that are as that side typically has them in the indicator that shifted most."""
+    before, after = history.side_masks
+    headings = list(history.sides.names(timeline))
+    if history.indicators:
+        has_it = history.masks[0]
+        is_gain = has_it[after].sum() * before.sum() > has_it[before].sum() * after.sum()
+        before = before & (has_it != is_gain)
+        after = after & (has_it == is_gain)
+        headings[int(is_gain)] += f": {history.indicators[0].name}"
+    rows = (np.flatnonzero(side) for side in (before, after))
+    uses = [history.hits[each[:: 1 + len(each) // _ITEMS_PER_SIDE]] for each in rows]
+    return _Comparison(headings, [_quotations(corpus, side) for side in uses], uses)
+
+
+def _quotations(corpus: StoredCorpus, uses: Hits) -> list[Quotation]:
+    pattern = corpus.definitions.citation_pattern
+    pairs = zip(uses.starts.tolist(), uses.lengths.tolist(), strict=True)
+    return [quote(corpus.data, start, length, pattern) for start, length in pairs]
+
+
 def _own_point_title(ranking: StoredRanking, row: int) -> str:
     """Return the title of the period or the group in which the ranking says that a word changed most."""
     return f"Its shift of {ranking.data.when(row)}" if ranking.data.is_dated else "Where it differs most"
@@ -78,12 +101,7 @@ def _first_and_last(corpus: StoredCorpus, query: str) -> _Comparison:
             headings = [f"Uses of {date}", "More of the same date"]
     earlier, later = np.array_split(rows, 2)
     uses = [hits[earlier[:_ITEMS_PER_SIDE]], hits[later[::-1][:_ITEMS_PER_SIDE]]]
-    pattern = corpus.definitions.citation_pattern
-    passages = [
-        [quote(data, int(start), int(length), pattern) for start, length in zip(side.starts, side.lengths, strict=True)]
-        for side in uses
-    ]
-    return _Comparison(headings, passages, uses)
+    return _Comparison(headings, [_quotations(corpus, side) for side in uses], uses)
 
 
 class BeforeAfterView(LazyView):
@@ -145,6 +163,9 @@ class BeforeAfterView(LazyView):
     def make_work(self) -> Callable[[], Any] | str:
         if not self._word:
             return ""
+        if self._ranking and self._ranking.data.is_by_grammar and self._ranking_row is not None:
+            history = GrammarHistory(self._ranking, self._word)
+            return partial(_around_a_change_of_grammar, self._corpus, history, self._ranking.timeline)
         if self._ranking and self._points:
             point = self._points[self.point.currentIndex()]
             return partial(_around_a_change, self._corpus, self._ranking, self._word, point)

@@ -14,15 +14,17 @@ from wordtide.corpus.partition import NAMED
 from wordtide.corpus.search import passage
 from wordtide.results.corpus.query_notes import query_notes
 from wordtide.results.lineage import Lineage
+from wordtide.results.ranking.grammar_history import NO_FINDING, GrammarHistory, has_grammar_history
 from wordtide.results.ranking.word_summary import summarise_word, word_statistics
 from wordtide.senses.quantification.shares import Shares
 from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
 from wordtide_app.pages.word.before_after import BeforeAfterView
+from wordtide_app.pages.word.grammar_plot import GrammarPlot
 from wordtide_app.pages.word.period_plot import PeriodPlot
 from wordtide_app.pages.word.year_plot import YearPlot
 from wordtide_app.theme import SMALL
-from wordtide_app.widgets.controls import disclosure, label, menu_button
+from wordtide_app.widgets.controls import button, disclosure, label, menu_button
 from wordtide_app.widgets.corpus.scope import has_two_dates
 from wordtide_app.widgets.layouts import column, panel, row, split_panes
 from wordtide_app.widgets.lazy_view import LazyView
@@ -79,6 +81,23 @@ def _describe_senses(corpus: StoredCorpus, word: str) -> str:
     return Shares(senses.predictions(), corpus.definitions.partition(NAMED)).summary()
 
 
+class _GrammarLine(NamedTuple):
+    sentence: str = ""
+    feature: str = ""
+    """Where the tab “Grammar” shows the largest shift, if one is named."""
+
+
+def _describe_grammar(ranking: StoredRanking, word: str, only_findings: bool) -> _GrammarLine:
+    """Return the line on a word's grammar. A ranking by grammar has said it all already, and needs only the link."""
+    history = GrammarHistory(ranking, word)
+    feature = history.indicators[0].key if history.indicators else ""
+    if ranking.data.is_by_grammar:
+        return _GrammarLine("", feature)
+    if history.is_finding:
+        return _GrammarLine(history.summary(), feature)
+    return _GrammarLine("" if only_findings else NO_FINDING)
+
+
 def _keep_ranges_together(text: str) -> str:
     """Return the text with a word joiner after each en dash, so that no line breaks within 1937–78."""
     return text.replace("–", "–\N{WORD JOINER}")
@@ -89,6 +108,8 @@ class HistoryView(LazyView):
 
     word_chosen = Signal(str)
     period_chosen = Signal(object)  # a Period
+    passages_chosen = Signal(str, object)  # a query and a Period
+    grammar_chosen = Signal(str)  # a feature, as `Place` has it
     ranking_chosen = Signal(str)  # its id
 
     def __init__(self, lineage: Lineage, wide: bool, other_rankings: Sequence[StoredRanking]) -> None:
@@ -102,6 +123,11 @@ class HistoryView(LazyView):
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.senses = label(role="answer")
         self._loading_senses = BackgroundTask(self, self._show_senses, self._show_senses)
+        self._is_wide = wide
+        self._feature = ""
+        self.grammar = label(role="answer")
+        self.grammar_button = button("Show its grammar", lambda: self.grammar_chosen.emit(self._feature))
+        self._loading_grammar = BackgroundTask(self, self._show_grammar, self._show_grammar_fault)
         self.warnings = Notice(most_lines=2)
 
         self.years: YearPlot | None = None
@@ -114,9 +140,12 @@ class HistoryView(LazyView):
             self.years = YearPlot(corpus, ranking, wide)
         if model and (not self.years or (ranking and not ranking.data.is_by_meaning)):
             self.periods = PeriodPlot(model, ranking)
-        self._plots = [each for each in (self.years, self.periods) if each]
-        for each in self._plots:
+        for each in filter(None, (self.years, self.periods)):
             each.period_chosen.connect(self.period_chosen)
+        self.grammar_plot = GrammarPlot(ranking) if ranking and ranking.data.is_by_grammar else None
+        if self.grammar_plot:
+            self.grammar_plot.passages_chosen.connect(self.passages_chosen)
+        self._plots = [each for each in (self.years, self.periods, self.grammar_plot) if each]
         self._plot_panel = panel(column(*self._plots))
         body: QWidget = self._plot_panel
         if self.before_after:
@@ -129,18 +158,24 @@ class HistoryView(LazyView):
         self.how = disclosure("How this was measured", statistics_panel)
         self.origin = label(f"From the ranking: {ranking.name}" if ranking else "", "quiet")
         self.origin.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        foot = row(self.how, self.origin, grow=self.origin)
+        foot = row(self.how, self.grammar_button, self.origin, grow=self.origin)
         if other_rankings:
             entries = {each.name: partial(self.ranking_chosen.emit, each.id) for each in other_rankings}
             foot.addWidget(menu_button("Other rankings  ▾", entries))
-        parts = (self.answer, self.senses, self.warnings, body, foot, statistics_panel)
+        parts = (self.answer, self.senses, self.grammar, self.warnings, body, foot, statistics_panel)
         self.setLayout(column(*parts, grow=body, spacing=SMALL))
 
     @property
-    def plot(self) -> YearPlot | PeriodPlot | None:
+    def plot(self) -> YearPlot | PeriodPlot | GrammarPlot | None:
         """The curve that the word's score was made from. A model has no vector for a query, which gets `years`."""
+        if self.grammar_plot and self._has_grammar:
+            return self.grammar_plot
         is_query = self._corpus is not None and self._word not in self._corpus.data.word_ids
         return self.years if is_query else self.periods or self.years
+
+    @property
+    def _has_grammar(self) -> bool:
+        return self._ranking is not None and has_grammar_history(self._ranking, self._word)
 
     def show_word(self, word: str) -> None:
         """Show the history of a word or a query."""
@@ -169,6 +204,8 @@ class HistoryView(LazyView):
         self.warnings.clear()
         self.statistics.clear()
         self._show_senses("")
+        self._loading_grammar.discard()
+        self._show_grammar(_GrammarLine())
 
     def show_answer(self, answer: _Summary) -> None:
         self.answer.setText(_keep_ranges_together(answer.sentence))
@@ -177,6 +214,20 @@ class HistoryView(LazyView):
         self.statistics.say(_keep_ranges_together("\n".join(lines)), "info")
         if self._corpus:
             self._loading_senses.submit(partial(_describe_senses, self._corpus, self._word))
+        if self._ranking and self._has_grammar:
+            self._loading_grammar.submit(partial(_describe_grammar, self._ranking, self._word, not self._is_wide))
+        else:
+            self._loading_grammar.discard()
+            self._show_grammar(_GrammarLine())
+
+    def _show_grammar(self, line: _GrammarLine) -> None:
+        self._feature = line.feature
+        self.grammar.setText(_keep_ranges_together(line.sentence))
+        self.grammar.setVisible(bool(line.sentence))
+        self.grammar_button.setVisible(bool(line.feature) and self._is_wide)
+
+    def _show_grammar_fault(self, message: str) -> None:
+        self._show_grammar(_GrammarLine(message))
 
     def _show_senses(self, text: str) -> None:
         self.senses.setText(text)

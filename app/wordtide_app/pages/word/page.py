@@ -108,6 +108,8 @@ class WordPage(Page):
         self.history.ranking_chosen.connect(lambda ranking_id: self.go_to.emit(Place(ranking_id, self.word)))
         self.history.word_chosen.connect(self._open_word)
         self.history.period_chosen.connect(partial(self._open_passages, self._lineage))
+        self.history.passages_chosen.connect(self._open_query_passages)
+        self.history.grammar_chosen.connect(lambda key: self.go_to.emit(Place(result.id, self.word, feature=key)))
         self._add_view(HISTORY, self.history)
         self.notes = WordNotes(project.notebook, (self._lineage.ranking or result).id)
         self.notes.failed.connect(self.notice.show_error)
@@ -284,6 +286,9 @@ class WordPage(Page):
         """Open the passages of a period of the model or the ranking among `results`."""
         if results.corpus:
             self._open_word(self.word, PASSAGES, results.period_in_corpus(period))
+
+    def _open_query_passages(self, query: str, period: Period) -> None:
+        self._open_word(query, PASSAGES, self._lineage.period_in_corpus(period))
 
     def _open_word(self, word: str, tab: str = "", period: Period | None = None) -> None:
         if word:

@@ -23,7 +23,9 @@ class WordKindsTable(DataTable):
         menu.changed.connect(self._update_hidden_rows)
         self.filter.textChanged.connect(self._update_hidden_rows)
 
-    def set_kinds(self, masks: Mapping[str, np.ndarray], hidden: Collection[str]) -> None:
+    def set_kinds(
+        self, masks: Mapping[str, np.ndarray], hidden: Collection[str], gains: Sequence[Sequence[str]] = ()
+    ) -> None:
         """Offer a mask of the rows for each kind's title, and hide those in `hidden` unless the user showed them."""
         shown = {title for entry, (title, _) in self._kinds.items() if entry not in self.hide_menu.ticked()}
         self._kinds = {f"{title} ({mask.sum():,})": (title, mask) for title, mask in masks.items()}

@@ -51,6 +51,7 @@ class ChangeDetector(ABC):
         self._index = uses.index
         self._timeline = uses.timeline
         self._sources = uses.sources
+        self._min_size = statistics.min_size
         self.held_fixed: str | None = None
         """The confounder that the test holds fixed without being asked, if any."""
         drifts = self._run_pilot(progress)
@@ -123,9 +124,9 @@ class ChangeDetector(ABC):
         discount = self._finder.discount(self._smaller_side_sources)
         scores = verdicts.score_ranges(self._distances, evidence.q if has_power else np.zeros(1), discount)
         has_enough_sources = (self._smaller_side_sources >= ENOUGH_SOURCES) & self._sources.are_enough
-        verdict = verdicts.give_verdicts(scores, evidence, counts, has_enough_sources)
+        verdict = verdicts.give_verdicts(scores, evidence, counts, has_enough_sources, self._min_size)
 
-        threshold = peer_quantile(scores.size, counts, verdicts.STANDS_OUT_QUANTILE)
+        threshold = np.maximum(peer_quantile(scores.size, counts, verdicts.STANDS_OUT_QUANTILE), self._min_size)
         measured = self._distances[:, 0]
         has_moved = np.isnan(measured) | ((scores.size > threshold) & (measured > 0.01))
         if self.held_fixed:  # the words that only the mix moved have failed the test, and lost their scores
@@ -201,7 +202,7 @@ class ChangeDetector(ABC):
         def examine(rows: list[int], sample: Sample) -> list[WithinGroupShifts]:
             vectors, cells = self._encode(rows, sample)
             step = timeline.step_of[sample.document]
-            vectors = vectors - self._finder.measured_drift[step] * vectors.any(axis=1)[:, None]
+            vectors = vectors - self._finder.measured_drift[step] * vectors.any(axis=1, keepdims=True)
             later = Intervals.of(self._scored[row] for row in rows).contains(sample.word, step)
             for word, (row, word_vectors) in enumerate(zip(rows, np.split(vectors, sample.starts[1:-1]), strict=True)):
                 word_sample = sample.of_words(word, word + 1)

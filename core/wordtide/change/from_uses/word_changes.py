@@ -27,6 +27,7 @@ _LISTS = {
     "summaries": "lines",
     "within_groups": "within_groups",
     "indicators": "indicators",
+    "groups": "groups",
 }
 """The fields that are lists with a row for each word, and their keys in LISTS_FILE."""
 
@@ -51,7 +52,9 @@ class WordChanges:
     within_groups: list[WithinGroupOutcome]
     arrivals: list[Arrival]
     indicators: list[list[Indicator]] = field(default_factory=list)
-    """For a change of grammar, what each word's summary names: those that it lost, and then those that it gained."""
+    """For a change of grammar, what each word's summary names, the largest shift first."""
+    groups: list[int] = field(default_factory=list)
+    """For a change of grammar among groups without dates, the one that differs most."""
 
     @property
     def standing_out(self) -> int:
@@ -88,4 +91,5 @@ class WordChanges:
             within_groups=[WithinGroupOutcome(*each) for each in lists["within_groups"]],
             arrivals=[Arrival(*each) for each in lists["arrivals"]],
             indicators=[[Indicator(*each) for each in own] for own in lists.get("indicators", [])],
+            groups=lists.get("groups", []),
         )

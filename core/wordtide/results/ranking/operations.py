@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wordtide.change.from_uses.analysis import UseAnalysis
+from wordtide.change.from_uses.grammar.method import FEATURES
 from wordtide.change.plan import ALL_RANKING_SETTINGS, RankingPlan, check_periods, plan_ranking
 from wordtide.change.registry import find_method, recommended_method
 from wordtide.change.scoring import rank_words
@@ -65,6 +66,8 @@ class RankingJob:
         is_by_year = plan.timeline is not None and not plan.timeline.has_fixed_periods
         period_count = 0 if is_by_year else len(plan.periods)
         description = describe_scope(scope.get("where", {}), scope.get("periods"), period_count)
+        if (features := plan.settings.get(FEATURES.key, FEATURES.default)) != FEATURES.default:
+            title = f"Changes of {features}"
         return [", ".join(filter(None, [title, description])), f"{title} in {self.parent.name}"]
 
 
@@ -198,7 +201,8 @@ def _reusable_analysis(store: Store, job: RankingJob) -> UseAnalysis | None:
     for other in store.all(StoredRanking):
         if other.input_ids == [each.id for each in job.inputs] and test_key(other.recipe) == test_key(job.recipe):
             with suppress(WordtideError):  # a damaged ranking must not stand in the way of a new one
-                if other.data.evidence and other.data.row_of.keys() == set(plan.words):
+                is_of_meaning = other.data.evidence and not other.data.is_by_grammar
+                if is_of_meaning and other.data.row_of.keys() == set(plan.words):
                     return other.data.analysis.reordered(np.array([other.data.row_of[word] for word in plan.words]))
     return None
 

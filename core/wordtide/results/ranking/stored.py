@@ -214,7 +214,7 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
 
     def arrivals(self) -> Table:
         """Return the words that arrive or vanish, the clearest first."""
-        if self.data.changes is None:
+        if self.data.changes is None or self.data.is_by_grammar:
             raise WordtideError(f"“{self.name}” has no list of words that arrive or vanish. A ranking by meaning has.")
         return arrivals_table(self.data.changes.arrivals, self.periods)
 
@@ -228,7 +228,7 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
         """Return reasons for caution: a shift that rests on one source, a name, a phrase or a spelling."""
         word = self.finder.find(word)
         data = self.data
-        if (row := data.row_of.get(word)) is None:
+        if (row := data.row_of.get(word)) is None or data.is_by_grammar:  # whose summary of a word has its cautions
             return []
         is_name = data.classes is not None and data.classes[row] == NAME
         artefact = data.changes.artefacts[row] if data.changes else Artefact(artefacts.NAME if is_name else "")

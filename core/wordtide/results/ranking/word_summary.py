@@ -4,11 +4,11 @@ import math
 
 from wordtide.change.frequency_peers import NO_CHANGE
 from wordtide.change.from_uses.detection import verdicts
-from wordtide.change.from_uses.detection.change_points import GRADUAL, PASSING, SUDDEN, ChangePoint
-from wordtide.change.from_uses.detection.within_groups import HOLDS, INSEPARABLE, UNCLEAR
 from wordtide.change.from_uses.explanation import artefacts
 from wordtide.change.ranking import Ranking
 from wordtide.corpus.dates.years import YearRange, year_label
+from wordtide.results.ranking.change_wording import PREPOSITIONS, describe_change_point, describe_mix, plural_of_column
+from wordtide.results.ranking.grammar_history import GrammarHistory
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.stats.false_discovery import SIGNIFICANT_Q
 from wordtide.uses.sources import source_noun
@@ -20,27 +20,27 @@ _VERDICT_SENTENCES = {
     verdicts.ORDINARY: "Its uses as a whole moved no further than is ordinary, though a rare sense may have grown.",
 }
 _UNSURE = "The evidence does not show whether it changed more than most words."
-_PLURALS = {each: f"{each}s" for each in ("genre", "newspaper", "region", "period", "folder", "type", "journal")}
-_PLURALS |= {"country": "countries", "party": "parties"}
-_PREPOSITIONS = {SUDDEN: "in", GRADUAL: "gradually over", PASSING: "for a while, in"}
 
 
 def summarise_word(ranking: StoredRanking, word: str) -> str:
     """Return a word's history in a sentence, and the verdict on it."""
     data = ranking.data
     if (row := data.row_of.get(word)) is None:
-        return f"“{word}” is not ranked: it is frequent enough in too few {'periods' if data.is_dated else 'groups'}."
+        reason = f"it is frequent enough in too few {'periods' if data.is_dated else 'groups'}"
+        return f"“{word}” is not ranked: {reason}{', or lacks what was compared' if data.is_by_grammar else ''}."
+    if data.is_by_grammar:
+        return GrammarHistory(ranking, word).summary()
     changes = data.changes if data.is_by_meaning else None
     if changes is not None and (artefact := changes.artefacts[row]).key == artefacts.MIX:
         change = _describe_change(data, row, is_finding=False)
-        return f"{change} That does not hold once the mix of {_plural_of_column(artefact.detail)} is held fixed."
+        return f"{change} That does not hold once the mix of {plural_of_column(artefact.detail)} is held fixed."
     if changes is None or data.evidence is None:
         return f"{_describe_change(data, row, is_finding=False)} {_describe_test(ranking, row)}"
     verdict = changes.verdict[row]
     is_finding = verdict in (verdicts.STANDS_OUT, verdicts.MAY_STAND_OUT)
     sentences = [_describe_change(data, row, is_finding), _VERDICT_SENTENCES.get(verdict, _UNSURE)]
     if is_finding:
-        sentences.append(_describe_mix(data, row))
+        sentences.append(describe_mix(changes.within_groups[row], data.is_dated))
     return " ".join(filter(None, sentences))
 
 
@@ -62,40 +62,10 @@ def _describe_change(data: Ranking, row: int, is_finding: bool) -> str:
     return f"{sentence}."
 
 
-def _describe_mix(data: Ranking, row: int) -> str:
-    """Return a sentence on whether a change holds with the mix of texts held fixed. Empty if no mix shifts."""
-    if not data.changes:
-        return ""
-    outcome, column, count = data.changes.within_groups[row]
-    what, sides = ("change", "before and after") if data.is_dated else ("difference", "in both groups")
-    values = _plural_of_column(column)
-    if outcome == HOLDS and (count == 1 or (count == 2 and column.lower() not in _PLURALS)):
-        return f"The {what} also holds among texts of the same “{column}”."
-    return {
-        HOLDS: f"The {what} also holds among the {count:,} {values} whose texts use the word {sides}.",
-        UNCLEAR: f"The mix of {values} shifts too, and the texts do not show whether the {what} holds within each.",
-        INSEPARABLE: (
-            f"The texts {sides} belong to different {values}, so this {what} cannot be told from a difference "
-            "between those."
-        ),
-    }.get(outcome, "")
-
-
-def _plural_of_column(column: str) -> str:
-    return _PLURALS.get(column.lower(), f"values of “{column}”")
-
-
-def describe_change_point(point: ChangePoint) -> str:
-    """Return a change point as a phrase: “in 1989”, “around 1989 (1985–91)” or “gradually over 1975–90”."""
-    if point.course == SUDDEN and point.low < point.high:
-        return f"around {year_label(point.year)} ({YearRange(point.low, point.high)})"
-    return f"{_PREPOSITIONS[point.course]} {point.when()}"
-
-
 def _describe_date(data: Ranking, row: int) -> str:
     if data.dates_by_year:
         return describe_change_point(data.points(row)[0])
-    return f"{_PREPOSITIONS[data.course(row)]} {data.when(row)}"
+    return f"{PREPOSITIONS[data.course(row)]} {data.when(row)}"
 
 
 def _describe_test(ranking: StoredRanking, row: int) -> str:

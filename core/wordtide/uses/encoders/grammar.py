@@ -15,11 +15,23 @@ from wordtide.corpus.store.chunks import read_at
 # Gender and person, and a participle's case and number, follow from what is spoken of, and so from the topic.
 _VERBAL_FEATURES = ("Voice", "Tense", "Aspect", "Mood", "VerbForm")
 _NOMINAL_FEATURES = ("Case", "Number", "Degree", "Definite")
+CONSTRUCTIONS = "constructions"
+FEATURE_SETS = {
+    "all": (*_VERBAL_FEATURES, *_NOMINAL_FEATURES, CONSTRUCTIONS),
+    "voice": ("Voice",),
+    "tense": ("Tense", "Aspect"),
+    "mood": ("Mood", "VerbForm"),
+    "case": ("Case",),
+    "number": ("Number",),
+    CONSTRUCTIONS: (CONSTRUCTIONS,),
+}
+"""What can be compared, with the features that each takes."""
 _ROLES = (
     *("subject", "object", "indirect object", "oblique", "agent", "predicate nominal", "object complement"),
     *("open complement", "complement clause", "attribute", "adjective modifier", "noun modifier", "adverbial"),
     *("predicative adjunct", "apposition"),
 )
+_NOMINALS = ("noun", "name", "adjective", "pronoun", "article", "numeral")
 _OBJECT_ROLES = ("object", "oblique")
 _MAX_LINKS = 20
 _MAX_VALUES_OF_A_FEATURE = 16
@@ -33,13 +45,24 @@ class Indicator(NamedTuple):
     """Such as “middle” or “with a genitive object”."""
     condition: str
     """What follows a word in the query that finds these uses."""
-    feature: str = ""
-    """The feature of which it is a value; empty for a construction."""
+    key: str
+    """Where a word's grammar shows it: at a feature such as “Voice”, or at a block such as “>obj[Case]”."""
+
+    @property
+    def is_inflection(self) -> bool:
+        return self.condition.startswith("[")
 
 
-def has_grammar(corpus: Corpus) -> bool:
-    """Return whether a corpus has trees, or any of the features that are compared."""
-    return bool(corpus.dependencies or corpus.morphology.features.keys() & {*_VERBAL_FEATURES, *_NOMINAL_FEATURES})
+def words_with_grammar(corpus: Corpus, feature_set: str = "all") -> np.ndarray:
+    """Return a mask of the word ids of which the annotation can tell anything in one of the FEATURE_SETS."""
+    wanted = set(FEATURE_SETS[feature_set])
+    features = wanted.intersection(corpus.morphology.features)
+    mask = np.full(len(corpus.lexicon.words), CONSTRUCTIONS in wanted and bool(corpus.dependencies))
+    if features.intersection(_VERBAL_FEATURES):
+        mask |= corpus.parts_of_speech == "verb"
+    if features.intersection(_NOMINAL_FEATURES):
+        mask |= np.isin(corpus.parts_of_speech, _NOMINALS)
+    return mask
 
 
 def _with_article(phrase: str) -> str:
@@ -49,16 +72,16 @@ def _with_article(phrase: str) -> str:
 class GrammarEncoder:
     """The indicators that a corpus's annotation allows, and their values for any tokens."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, feature_set: str = "all") -> None:
+        """`feature_set` is one of the FEATURE_SETS."""
         self._corpus = corpus
         self.indicators: list[Indicator] = []
         self._is_verb = np.array([part == "verb" for _, _, part in corpus.store.entries])
-        self._features = [
-            each for each in (*_VERBAL_FEATURES, *_NOMINAL_FEATURES) if each in corpus.morphology.features
-        ]
-        self._value_columns = {feature: self._add_values(feature) for feature in self._features}
+        wanted = FEATURE_SETS[feature_set]
+        self._value_columns = {each: self._add_values(each) for each in wanted if each in corpus.morphology.features}
         self._first_construction = len(self.indicators)
-        if corpus.dependencies:
+        self._reads_trees = CONSTRUCTIONS in wanted and bool(corpus.dependencies)
+        if self._reads_trees:
             self._add_roles()
             self._add_links()
 
@@ -78,13 +101,13 @@ class GrammarEncoder:
             has_it = np.flatnonzero((values >= 0) & (is_verb == (feature in _VERBAL_FEATURES)))
             holds[has_it, columns[values[has_it]]] = True
             is_known[np.ix_(has_it, columns)] = True
-        if corpus.dependencies:
+        if self._reads_trees:
             is_known[read_at(corpus.store.layer("relation"), distinct) > 0, self._first_construction :] = True
             self._mark_constructions(distinct, holds)
         return (holds & is_known)[rows, :-1], is_known[rows, :-1]
 
-    def _add(self, name: str, condition: str, feature: str = "") -> int:
-        self.indicators.append(Indicator(name, condition, feature))
+    def _add(self, name: str, condition: str, key: str) -> int:
+        self.indicators.append(Indicator(name, condition, key))
         return len(self.indicators) - 1
 
     def _add_values(self, feature: str) -> np.ndarray:
@@ -110,13 +133,15 @@ class GrammarEncoder:
             if not names:
                 continue
             ids = [relations.index(each) for each in names]
-            self._role_columns[0, ids] = self._add(f"as {role}", f" {relation_operator('<', names)} *")
-            self._role_columns[1, ids] = self._add(f"with {_with_article(role)}", f" {relation_operator('>', names)} *")
+            for side, (sign, name) in enumerate([("<", f"as {role}"), (">", f"with {_with_article(role)}")]):
+                self._role_columns[side, ids] = self._add(name, f" {relation_operator(sign, names)} *", sign)
             for number, case in enumerate(cases if role in _OBJECT_ROLES else []):
                 if "," not in case:
                     condition = f" {relation_operator('>', names, '-')} *{feature_condition('Case', case, exact=True)}"
                     name = f"with {_with_article(value_name('Case', case))} {role}"
-                    self._object_columns[ids, number] = self._add(name, condition)
+                    self._object_columns[ids, number] = self._add(
+                        name, condition, f">{names[0]}{'[Case]' if role == 'object' else ''}"
+                    )
 
     def _add_links(self) -> None:
         """Add indicators for following each common preposition or subordinator, and for governing a phrase with it."""
@@ -129,8 +154,10 @@ class GrammarEncoder:
         self._link_columns = np.full((2, len(lemmas)), -1)
         for lemma, _ in counts.most_common(_MAX_LINKS):
             forms = lemmas == lemma
-            self._link_columns[0, forms] = self._add(f"after {lemma}", f" {relation_operator('<', [], lemma)} *")
-            self._link_columns[1, forms] = self._add(f"governing {lemma}", f" {relation_operator('>', [], lemma)} *")
+            is_preposition = any(store.entries[form][2] == "preposition" for form in np.flatnonzero(forms).tolist())
+            for side, (sign, name) in enumerate([("<", f"after {lemma}"), (">", f"governing {lemma}")]):
+                key = f"{sign}preposition" if is_preposition else sign
+                self._link_columns[side, forms] = self._add(name, f" {relation_operator(sign, [], lemma)} *", key)
 
     def _mark_constructions(self, tokens: np.ndarray, holds: np.ndarray) -> None:
         corpus = self._corpus
@@ -142,7 +169,7 @@ class GrammarEncoder:
             is_linked = edges.links != NO_TOKEN
             link_forms = read_at(corpus.store.forms, edges.links[is_linked])
             holds[rows[is_linked], self._link_columns[side, link_forms]] = True
-        if "Case" in self._features:
+        if "Case" in corpus.morphology.features:
             self._mark_objects(tokens, downward.where(downward.links == NO_TOKEN), holds)
 
     def _mark_objects(self, tokens: np.ndarray, edges: Edges, holds: np.ndarray) -> None:

@@ -40,6 +40,8 @@ class Statistics(NamedTuple):
     distance: Distance
     by_largest: bool
     """Whether the test looks only at the dimension that differs most."""
+    min_size: float = -np.inf
+    """The size that a change must exceed to be a finding, however small its peers' are."""
 
 
 OF_MEANING = Statistics(distance, by_largest=False)

@@ -66,7 +66,7 @@ def small_side_discount(smaller_side_count: np.ndarray, source_count: int) -> np
 
 
 def give_verdicts(
-    scores: ScoreRanges, evidence: Evidence, frequency: np.ndarray, has_sources: np.ndarray
+    scores: ScoreRanges, evidence: Evidence, frequency: np.ndarray, has_sources: np.ndarray, min_size: float = -np.inf
 ) -> np.ndarray:
     """Return each word's verdict. `has_sources` marks those with enough for their range to be trusted.
 
@@ -75,7 +75,7 @@ def give_verdicts(
     """
     size = scores.size
     passes = evidence.q < SIGNIFICANT_Q
-    threshold = peer_quantile(size, frequency, STANDS_OUT_QUANTILE)
+    threshold = np.maximum(peer_quantile(size, frequency, STANDS_OUT_QUANTILE), min_size)
     large = np.maximum(peer_quantile(size, frequency, _LARGE_QUANTILE), _MIN_LARGE_SIZE)
     statistic = np.nan_to_num(evidence.statistic)
     has_high_statistic = statistic > peer_quantile(statistic, frequency, _LARGE_QUANTILE)

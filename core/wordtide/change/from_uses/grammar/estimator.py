@@ -23,6 +23,8 @@ _VARIANCE_FLOOR = 0.1
 """It keeps an indicator that one source alone has from passing for a change."""
 _CONSTRUCTION_WEIGHT = 0.8
 """The factor on a construction in the test, since there are many more of those than of inflections."""
+_MIN_SIZE = 0.05
+"""No word follows its class exactly, so a shift in fewer than a twentieth of the uses is no finding."""
 _MAX_NAMED = 3
 _MIN_NAMED_SHARE = 0.5
 """An indicator is named if its shift is at least this share of the word's largest."""
@@ -38,14 +40,19 @@ def grammar_distance(within_before: np.ndarray, within_after: np.ndarray, across
     return np.asarray(np.sign(half_square) * np.sqrt(np.abs(half_square)))
 
 
+def _largest(shifts: np.ndarray, min_shift: float) -> list[int]:
+    """Return the columns of the few largest shifts."""
+    return [each for each in np.argsort(-shifts, kind="stable")[:_MAX_NAMED].tolist() if shifts[each] >= min_shift]
+
+
 class GrammarEstimator(ChangeDetector):
     """Estimates change of grammar. A use's vector is its indicators, less what its class and its source predict."""
 
-    def __init__(self, uses: RankedUses, seed: int, progress: Progress) -> None:
+    def __init__(self, uses: RankedUses, feature_set: str, seed: int, progress: Progress) -> None:
         fitting, piloting = progress.split(2, 1)
-        self._encoder = GrammarEncoder(uses.timeline.corpus)
+        self._encoder = GrammarEncoder(uses.timeline.corpus, feature_set)
         self._class_drift = ClassDrift(uses, self._encoder, fitting)
-        super().__init__(uses, Statistics(grammar_distance, by_largest=True), seed, piloting)
+        super().__init__(uses, Statistics(grammar_distance, by_largest=True, min_size=_MIN_SIZE), seed, piloting)
         word_count = len(uses.index.word_ids)
         self._curve_places = similarity.curve_places(uses.timeline)
         self._curves = np.empty((word_count, len(self._curve_places)), np.float32)
@@ -54,9 +61,9 @@ class GrammarEstimator(ChangeDetector):
     def run(self, progress: Progress, *, with_test: bool) -> Estimates:
         """Estimate every word's change."""
         evidence, changes = self._detect(progress, "Comparing each word's grammar", with_test)
-        analysis = UseAnalysis(
-            None, None, evidence if with_test else None, replace(changes, indicators=self._indicators)
-        )
+        groups = [] if self._timeline.is_dated else self._onsets().tolist()
+        changes = replace(changes, indicators=self._indicators, groups=groups)
+        analysis = UseAnalysis(None, None, evidence if with_test else None, changes)
         trend, sparklines = np.split(self._curves, [len(self._timeline.periods)], axis=1)
         return Estimates(analysis, self._onsets(), trend, sparklines, None, self.held_fixed)
 
@@ -77,14 +84,20 @@ class GrammarEstimator(ChangeDetector):
         shifts = self._shifts(rows, sample, cells.measured)
         own_size = np.sqrt((shifts**2).sum(axis=1, keepdims=True) / 2)
         self._distances[rows] -= np.maximum(self._distances[rows, :1] - own_size, 0)
+        indicators = self._encoder.indicators
         for row, shift in zip(rows, shifts, strict=True):
             min_shift = max(_MIN_NAMED_SHARE * np.abs(shift).max(), _MIN_NAMED_SHIFT)
-            lost, gained = (self._largest(sign * shift, min_shift) for sign in (-1, 1))
-            self._summaries[row] = ContextSummary([each.name for each in lost], [each.name for each in gained])
-            self._indicators[row] = lost + gained
+            lost, gained = (_largest(sign * shift, min_shift) for sign in (-1, 1))
+            self._summaries[row] = ContextSummary(*([indicators[n].name for n in side] for side in (lost, gained)))
+            # Of two equal shifts, such as active and middle, the gain is named first.
+            named = sorted(gained + lost, key=lambda column: -round(abs(shift[column]), 2))
+            self._indicators[row] = [indicators[column] for column in named]
 
     def _shifts(self, rows: list[int], sample: Sample, cells: Cells) -> np.ndarray:
-        """Return words × indicators: the shift in each share, as far as the counts and the residuals agree on it."""
+        """Return words × indicators: the shift in each share, as far as the counts and the residuals agree on it.
+
+        A word has none if it shows less than a third of its residuals' shift itself, since the rest is its class's.
+        """
         scored = Intervals.of(self._scored[row] for row in rows)
         side = 2 * cells.word + scored.contains(cells.word, cells.step)
         weights = cells.source_weights()
@@ -97,11 +110,9 @@ class GrammarEstimator(ChangeDetector):
         shares = holding / np.maximum(known, 1)
         of_counts = (shares[1::2] - shares[::2]) * (known[1::2] * known[::2] > 0)
         smaller = np.where(np.abs(of_counts) < np.abs(of_residuals), of_counts, of_residuals)
-        return np.where(of_counts * of_residuals > 0, smaller, 0)
-
-    def _largest(self, shift: np.ndarray, min_shift: float) -> list[Indicator]:
-        order = np.argsort(-shift, kind="stable")[:_MAX_NAMED]
-        return [self._encoder.indicators[each] for each in order.tolist() if shift[each] >= min_shift]
+        shifts = np.where(of_counts * of_residuals > 0, smaller, 0)
+        is_its_own = 3 * np.abs(shifts).max(axis=1) > np.abs(of_residuals).max(axis=1)
+        return np.asarray(shifts * is_its_own[:, None])
 
     def _standardised(self, cells: Cells) -> Cells:
         """Return the cells with each indicator divided by its scatter between the word's sources.
@@ -111,7 +122,7 @@ class GrammarEstimator(ChangeDetector):
         """
         weights = cells.uses / cells.by_word(np.ones(len(cells)))[cells.word]
         variance = sum_by(cells.means**2, weights, cells.word, cells.word_count)
-        is_inflection = [bool(each.feature) for each in self._encoder.indicators]
+        is_inflection = [each.is_inflection for each in self._encoder.indicators]
         factors = np.where(is_inflection, 1, _CONSTRUCTION_WEIGHT) / np.sqrt(variance + _VARIANCE_FLOOR)
         kept = np.argsort(-variance, axis=1, kind="stable")[:, :MAX_DIMENSIONS]
         standardised = cells.means * factors.astype(np.float32)[cells.word]

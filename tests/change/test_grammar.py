@@ -1,0 +1,85 @@
+"""A verb that moves into the middle stands out, and one that follows or resists its class does not."""
+
+import random
+
+import pytest
+
+from wordtide import Project, WordtideError
+from wordtide.results.ranking.grammar_history import GrammarHistory
+from wordtide.results.ranking.word_summary import summarise_word
+
+VERBS = [f"verb{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
+NOUNS = [f"noun{letter}" for letter in "abcdefghijkl"]
+YEARS = range(1901, 1941)
+CHANGE = 1921
+USES_IN_A_YEAR = 6
+
+
+def sentence(verb, year, chance):
+    """Every verb but `verbc` gains the aorist. `verba` turns middle, and `verbb` takes the dative."""
+    is_late = year >= CHANGE
+    voice = "Mid" if chance.random() < (0.8 if verb == "verba" and is_late else 0.1) else "Act"
+    tense = "Past" if chance.random() < (0.7 if is_late and verb != "verbc" else 0.2) else "Pres"
+    case = "Dat" if verb == "verbb" and is_late else "Acc"
+    noun = chance.choice(NOUNS)
+    return (
+        f"1\t{verb}\t{verb}\tVERB\t_\tTense={tense}|Voice={voice}\t0\troot\t_\t_\n"
+        f"2\t{noun}\t{noun}\tNOUN\t_\tCase={case}\t1\tobj\t_\t_\n\n"
+    )
+
+
+def write_treebank(folder):
+    chance = random.Random(0)
+    folder.mkdir()
+    for year in YEARS:
+        verbs = chance.sample(VERBS * USES_IN_A_YEAR, len(VERBS) * USES_IN_A_YEAR)
+        (folder / f"{year}.conllu").write_text("".join(sentence(verb, year, chance) for verb in verbs))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def treebank(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("grammar")
+    project = Project.create(folder / "project")
+    project.import_texts(write_treebank(folder / "texts"))
+    project.rank("grammar", name="grammar")
+    return project
+
+
+def test_only_the_words_that_left_their_class_stand_out(treebank):
+    findings = {row["word"]: row for row in treebank.ranking("grammar").table() if row["verdict"] == "stands out"}
+    assert findings.keys() == {"verba", "verbb"}
+    assert [findings[word]["year"] for word in sorted(findings)] == [CHANGE, CHANGE]
+    assert findings["verba"]["what_changed"] == "active → middle"
+    assert findings["verbb"]["what_changed"] == "with an accusative object → with a dative object"
+    assert findings["verba"]["raw_change"] == pytest.approx(0.8 - 0.1, abs=0.15)
+
+
+def test_the_summary_counts_what_the_files_hold(treebank):
+    ranking = treebank.ranking("grammar")
+    late = sum(year >= CHANGE for year in YEARS) * USES_IN_A_YEAR
+    expected = f"“with a dative object” went from 0% (0 of {late}) to 100% ({late} of {late})"
+    assert expected in summarise_word(ranking, "verbb")
+    shares = GrammarHistory(ranking, "verbb").shares().table()
+    assert sum(row["count"] for row in shares if row["value"] == "with a dative object") == late
+
+
+def test_the_default_ranking_tells_the_same_history_of_grammar(treebank):
+    by_meaning = GrammarHistory(treebank.rank(), "verba")
+    assert by_meaning.is_finding
+    assert by_meaning.summary() == summarise_word(treebank.ranking("grammar"), "verba")
+
+
+def test_one_feature_can_be_compared_among_groups(treebank, tmp_path):
+    table = tmp_path / "genres.csv"
+    table.write_text(
+        "file,genre\n" + "".join(f"{year}.conllu,{'prose' if year >= CHANGE else 'verse'}\n" for year in YEARS)
+    )
+    project = Project.create(tmp_path / "project")
+    project.import_texts(write_treebank(tmp_path / "texts"), metadata=table)
+    ranking = project.rank("grammar", periods="by:genre", settings={"features": "voice"})
+    assert sorted(ranking.data.words) == VERBS
+    assert [row["word"] for row in ranking.table() if row["verdict"] == "stands out"] == ["verba"]
+    assert "differs most in" in summarise_word(ranking, "verba")
+    with pytest.raises(WordtideError, match="lack the morphology"):
+        project.rank("grammar", settings={"features": "mood"})
