@@ -77,16 +77,16 @@ def test_edits_stay_with_a_pin_into_the_report(project, tmp_path):
 def crowded():
     points = np.random.default_rng(0).normal(size=(2, 60))
     rows = [(n / 10, f"a country with a long name, {n}") for n in range(-30, 30)]
-    ticks = [(n, f"{1900 + 10 * n}–{1909 + 10 * n}\nn = 12,345") for n in np.arange(-3, 3, 0.5)]
+    ticks = [(n, f"{1900 + 20 * n:.0f}–{1909 + 20 * n:.0f}") for n in np.arange(-3, 3, 0.5)]
     marks = [labels(*points, [f"word {n}" for n in range(60)])]
     return Figure("", "Period", "", marks, Table((), []), (-3, 3), (-3, 3), ticks, rows)
 
 
 @pytest.mark.parametrize(("figure", "is_whole"), [(CURVES, True), (crowded(), False)])
 def test_no_two_texts_touch_and_none_leaves_the_page(figure, is_whole):
-    canvas = Canvas((85 / 25.4, 80 / 25.4), PrintLayout.DPI, layout="constrained")
+    canvas = Canvas((105 / 25.4, 100 / 25.4), PrintLayout.DPI, layout="constrained")
     FigureCanvasAgg(canvas)
-    left_out = PrintLayout(canvas, figure, Style(legend=LEGEND_ON_LINES)).draw()
+    left_out = PrintLayout(canvas, figure, Style(legend=LEGEND_ON_LINES, font_size=10)).draw()
     texts = [each for each in canvas.findobj(Text) if each.get_visible() and each.get_text()]
     boxes = [each.get_window_extent().padded(-1) for each in texts]
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))

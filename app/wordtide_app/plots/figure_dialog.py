@@ -249,9 +249,8 @@ class FigureDialog(QDialog):
         self._drawing.submit(partial(printout, self._figure, style, dpi=preview_dpi))
 
     def _show_preview(self, preview: Printout) -> None:
-        png, caution = preview
-        self.notice.say(caution)
-        self._picture.loadFromData(png)
+        self.notice.say(preview.warning)
+        self._picture.loadFromData(preview.file)
         self._fit_preview()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

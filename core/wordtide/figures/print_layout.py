@@ -1,13 +1,14 @@
 """Laying out a printed figure. Every text is measured, and then wrapped, turned or left out so that none collide."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from wordtide.figures.editing import edited
-from wordtide.figures.figure import LINE, Figure, Mark, Ticks, short_number, year_ticks
+from wordtide.figures.figure import LINE, Figure, Mark, Ticks, year_ticks
 from wordtide.figures.label_placement import Box, labels_of, place_labels, points_to_avoid, spread_apart, tick_stride
 from wordtide.figures.print_marks import MarkPainter
 from wordtide.figures.print_text import LINE_SPACING, Ruler
@@ -18,9 +19,13 @@ _MIN_PLOT_SHARE = 0.35
 """The share of the height that the title, the legend and the note must leave."""
 _MAX_NAME_SHARE = 0.3
 """The share of the width that the names of rows or of lines may take."""
+_MAX_SLANTED_SHARE = 0.42
+"""The length of a slanted name, as a share of the height."""
 _LATE_END = 0.85
 """A line is named at the right edge only if it reaches this far across."""
+_MAX_FITTING_ROUNDS = 5
 _MAX_TICK_LINES = 4
+_NUMBER = re.compile(r"[−-]?[\d.,]*[kM%]?(?: B?CE)?")
 _HANDLE_EMS = 2.6
 _LEGEND_GAPS_EMS = 0.6, 1.4
 """The gaps between a sample and its name, and between columns."""
@@ -141,31 +146,34 @@ class PrintLayout:
         if not names:
             return
         frame = self._axes.bbox
-        ends = self._axes.transData.transform([line_end(mark, self._figure) for mark in names])[:, 1]
+        rights, ends = self._axes.transData.transform([line_end(mark, self._figure) for mark in names]).T
+        right = rights.max()
         ends = ends.clip(frame.y0, frame.y1)
-        heights = np.array([self._ruler.height(name) for name in names.values()])
+        heights = np.array([self._ruler.height(name) for name in names.values()]) + self._ruler.em / 4
         floor = min(frame.y0, frame.y1 - heights.sum())
         centres = floor + spread_apart(ends - floor, heights, frame.y1 - floor)
         em = self._ruler.em
         for (mark, name), end, centre in zip(names.items(), ends, centres, strict=True):
             colour = self._painter.colour(mark.ink)
-            self._text(frame.x1 + em, centre, name, self._ruler, va="center", color=colour)
+            self._text(right + em, centre, name, self._ruler, va="center", color=colour)
             if abs(centre - end) > em / 4:
-                xs = np.array([frame.x1, frame.x1 + 0.85 * em]) / self._width
+                xs = np.array([right + 0.3 * em, right + 0.9 * em]) / self._width
                 self._canvas.add_artist(Line2D(xs, np.array([end, centre]) / self._height, color=colour, linewidth=0.4))
 
     def _fit_axes(self) -> None:
-        """Set the axes' titles and ticks. They change the room that they must fit, so that is done until it settles."""
-        size = None
-        for _ in range(4):
-            frame = self._axes.bbox
-            if size is not None and np.allclose(size, frame.size, atol=1):
+        """Set the axes' titles and ticks. They take room from the plot, so they are fitted again until it suffices."""
+        engine = self._canvas.get_layout_engine()
+        engine.execute(self._canvas)
+        room = self._axes.bbox.size
+        for _ in range(_MAX_FITTING_ROUNDS):
+            width, height = room
+            self._axes.set_xlabel(self._ruler.wrapped(self._figure.x_label, width))
+            self._axes.set_ylabel(self._ruler.wrapped(self._figure.y_label, max(height, self._height / 2)))
+            left_out = self._x_ticks(width) + self._y_ticks(height)
+            engine.execute(self._canvas)
+            if (self._axes.bbox.size >= room - 1).all():
                 break
-            size = frame.size.copy()
-            self._axes.set_xlabel(self._ruler.wrapped(self._figure.x_label, frame.width))
-            self._axes.set_ylabel(self._ruler.wrapped(self._figure.y_label, max(frame.height, self._height / 2)))
-            left_out = self._x_ticks(frame.width) + self._y_ticks(frame.height)
-            self._canvas.get_layout_engine().execute(self._canvas)
+            room = np.minimum(room, self._axes.bbox.size)
         self._left_out += left_out
 
     def _x_ticks(self, length: float) -> int:
@@ -180,13 +188,15 @@ class PrintLayout:
         places, positions, texts = _in_range(ticks, low, high, length)
         room = np.abs(np.diff(positions)).min(initial=length) - 0.6 * ruler.em
         are_names = not self._figure.is_dated and _are_names(texts)
+        if max(map(ruler.width, texts), default=0) > room:
+            texts = [text.replace("\nn = ", "\nn=") for text in texts]
         level = texts if self._figure.is_dated else [ruler.wrapped(text, room, break_words=False) for text in texts]
         stride = tick_stride(positions, [ruler.width(text) + 0.6 * ruler.em for text in level])
         look: dict[str, Any] = {"rotation": 0, "ha": "center", "va": "top"}
         if are_names and (stride > 1 or any(text.count("\n") >= _MAX_TICK_LINES for text in level)):
             angle = 45 if room > 1.2 * ruler.em else 90
             look = {"rotation": angle, "ha": "right", "va": "top" if angle == 45 else "center"}
-            level = [ruler.shortened(text.replace("\n", ", "), _MAX_NAME_SHARE * self._height) for text in texts]
+            level = [ruler.shortened(text.replace("\n", ", "), _MAX_SLANTED_SHARE * self._height) for text in texts]
             stride = tick_stride(positions, [1.1 * ruler.em / math.sin(math.radians(angle))] * len(texts))
         self._axes.set_xticks(places[::stride], level[::stride], rotation_mode="anchor", **look)
         return len(texts) - len(texts[::stride]) if are_names else 0
@@ -254,8 +264,8 @@ def line_end(mark: Mark, figure: Figure) -> tuple[float, float] | None:
 
 
 def _are_names(texts: Sequence[str]) -> bool:
-    """Whether ticks are names, of which a reader cannot guess a missing one, and not numbers or periods."""
-    return any(text[:1].isalpha() for text in texts)
+    """Whether ticks are more than numbers, so that a reader cannot guess a missing one."""
+    return not all(map(_NUMBER.fullmatch, texts))
 
 
 def _in_range(ticks: Ticks, low: float, high: float, length: float) -> tuple[list[float], list[float], list[str]]:
@@ -270,4 +280,4 @@ def _round_numbers(low: float, high: float, max_ticks: float) -> Ticks:
     from matplotlib.ticker import MaxNLocator
 
     values = MaxNLocator(int(np.clip(max_ticks, 2, 9)), steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
-    return [(value, short_number(round(value, 6) or 0, digits=6).replace("-", "−")) for value in map(float, values)]
+    return [(float(value), f"{round(value, 6) or 0:,.10g}".replace("-", "−")) for value in values]

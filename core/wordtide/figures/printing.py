@@ -24,8 +24,16 @@ class Printout(NamedTuple):
     """A drawn figure."""
 
     file: bytes
-    warning: str
-    """What it lacks: letters that no font has, or names that had no room."""
+    font_warning: str
+    """A warning on letters that no font has."""
+    labels_left_out: int
+
+    @property
+    def warning(self) -> str:
+        """A warning on all that the figure lacks."""
+        labels = plural(self.labels_left_out, "label")
+        no_room = f"There was no room for {labels}. Enlarge the figure, or choose a smaller font."
+        return f"{self.font_warning} {no_room if self.labels_left_out else ''}".strip()
 
 
 def save_figure(figure: Figure, style: Style, path: Path) -> None:
@@ -72,8 +80,7 @@ def printout(figure: Figure, style: Style, ending: str = "png", dpi: float | Non
         left_out = PrintLayout(canvas, figure, style).draw()
         canvas.savefig(file, format="png" if ending == "tif" else ending, dpi=dpi or style.dpi)
     content = _as_bitmap(file, style, ending, dpi or style.dpi) if ending in ("png", "tif") else file.getvalue()
-    no_room = f"There was no room for {plural(left_out, 'label')}. Enlarge the figure, or choose a smaller font."
-    return Printout(content, f"{fonts.warning} {no_room if left_out else ''}".strip())
+    return Printout(content, fonts.warning, left_out)
 
 
 def _as_bitmap(png: io.BytesIO, style: Style, ending: str, dpi: float) -> bytes:

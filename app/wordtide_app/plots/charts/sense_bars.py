@@ -30,6 +30,7 @@ from wordtide_app.plots.charts.common import CLICK_TO_READ, SPREAD_NOTE, join_se
 _MAX_GROUPS = 4
 _ROW_HEIGHT_PERCENT = 135
 """Each group has a row, with room above its 100% for the counts."""
+_PRINTED_ROW_MM = 26
 _USES_FOR_FULL_WIDTH = 100
 _MIN_WIDTH_SHARE = 0.12
 _PLOT_WIDTH_IN_LETTERS = 80
@@ -186,6 +187,7 @@ def sense_bar_chart(word: str, shares: Shares, stacked: bool) -> Chart:
         x_ticks=x_ticks,
         y_ticks=y_ticks,
         note=_note(layout, shares),
+        size_mm=(0, _PRINTED_ROW_MM * (len(layout.groups) + 1.5)),
     )
 
     def locate(point: QPointF, pixel: QPointF) -> int | None:

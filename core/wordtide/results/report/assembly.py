@@ -110,5 +110,5 @@ def _figure(pin: Pin) -> list[Block]:
     if pin.figure is None:
         return [FigureBlock(pin.picture or b"", caption)]
     style = replace(pin.style, title="", note="")
-    png, warning = printout(pin.figure, style)
+    png, warning, _ = printout(pin.figure, style)
     return [FigureBlock(png, caption, style.width_mm), *cautions([warning] if warning else [])]
