@@ -12,16 +12,18 @@ VERBS = [f"verb{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
 NOUNS = [f"noun{letter}" for letter in "abcdefghijkl"]
 YEARS = range(1901, 1941)
 CHANGE = 1921
-USES_IN_A_YEAR = 6
+USES_IN_A_YEAR = 10
 
 
-def sentence(verb, year, chance):
-    """Every verb but `verbc` gains the aorist. `verba` turns middle, and `verbb` takes the dative."""
+def sentence(verb, nth, year, noun):
+    """Every verb but `verbc` gains the past. `verba` turns middle, and `verbb` takes the dative.
+
+    The shares are exact, since among random ones the test may pass a word by chance, as often as its q-value says.
+    """
     is_late = year >= CHANGE
-    voice = "Mid" if chance.random() < (0.8 if verb == "verba" and is_late else 0.1) else "Act"
-    tense = "Past" if chance.random() < (0.7 if is_late and verb != "verbc" else 0.2) else "Pres"
+    voice = "Mid" if nth < (8 if verb == "verba" and is_late else 1) else "Act"
+    tense = "Past" if nth < (7 if is_late and verb != "verbc" else 2) else "Pres"
     case = "Dat" if verb == "verbb" and is_late else "Acc"
-    noun = chance.choice(NOUNS)
     return (
         f"1\t{verb}\t{verb}\tVERB\t_\tTense={tense}|Voice={voice}\t0\troot\t_\t_\n"
         f"2\t{noun}\t{noun}\tNOUN\t_\tCase={case}\t1\tobj\t_\t_\n\n"
@@ -32,8 +34,9 @@ def write_treebank(folder):
     chance = random.Random(0)
     folder.mkdir()
     for year in YEARS:
-        verbs = chance.sample(VERBS * USES_IN_A_YEAR, len(VERBS) * USES_IN_A_YEAR)
-        (folder / f"{year}.conllu").write_text("".join(sentence(verb, year, chance) for verb in verbs))
+        sentences = [sentence(verb, nth, year, chance.choice(NOUNS)) for verb in VERBS for nth in range(USES_IN_A_YEAR)]
+        chance.shuffle(sentences)
+        (folder / f"{year}.conllu").write_text("".join(sentences))
     return folder
 
 

@@ -19,13 +19,12 @@ class WordKindsTable(DataTable):
         self.hide_menu = menu
         self.hidden_label = label(role="quiet")
         self._kinds: dict[str, tuple[str, np.ndarray]] = {}  # by menu entry
+        self._wanted: np.ndarray | None = None
         menu.hide()
         menu.changed.connect(self._update_hidden_rows)
         self.filter.textChanged.connect(self._update_hidden_rows)
 
-    def set_kinds(
-        self, masks: Mapping[str, np.ndarray], hidden: Collection[str], gains: Sequence[Sequence[str]] = ()
-    ) -> None:
+    def set_kinds(self, masks: Mapping[str, np.ndarray], hidden: Collection[str]) -> None:
         """Offer a mask of the rows for each kind's title, and hide those in `hidden` unless the user showed them."""
         shown = {title for entry, (title, _) in self._kinds.items() if entry not in self.hide_menu.ticked()}
         self._kinds = {f"{title} ({mask.sum():,})": (title, mask) for title, mask in masks.items()}
@@ -34,14 +33,19 @@ class WordKindsTable(DataTable):
         self.hide_menu.setVisible(bool(masks))
         self._update_hidden_rows()
 
+    def narrow_to(self, wanted: np.ndarray | None) -> None:
+        """Show at most the rows of a mask, or any for None."""
+        self._wanted = wanted
+        self._update_hidden_rows()
+
     def _update_hidden_rows(self) -> None:
         ticked = (self._kinds[entry] for entry in self.hide_menu.ticked())
         hidden = [(title, mask) for title, mask in ticked if mask.any()]
-        if not hidden or self.filter.text().strip():
+        if self.filter.text().strip():
             self.show_only(None)
             self.hidden_label.setText("The filter also finds hidden words." if hidden else "")
             return
-        is_hidden = np.any([mask for _, mask in hidden], axis=0)
-        self.show_only(np.flatnonzero(~is_hidden).tolist())
+        masks = [mask for _, mask in hidden] + ([] if self._wanted is None else [~self._wanted])
+        self.show_only(np.flatnonzero(~np.any(masks, axis=0)).tolist() if masks else None)
         listed = ", ".join(f"{title.lower()} ({mask.sum():,})" for title, mask in hidden)
-        self.hidden_label.setText(f"Hidden: {listed}.")
+        self.hidden_label.setText(f"Hidden: {listed}." if hidden else "")

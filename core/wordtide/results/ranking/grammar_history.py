@@ -106,10 +106,15 @@ class GrammarHistory:
         return " ".join(filter(None, sentences))
 
     def _describe_shifts(self) -> str:
-        """Return the two largest shifts, such as “middle went from 10% (4 of 40 uses) to 50% (30 of 60)”."""
-        pattern = "{} went from {} to {}" if self._timeline.is_dated else "{} has {} elsewhere and {} there"
+        """Return the largest shift of up to two features, like “middle went from 10% (4 of 40) to 50% (30 of 60)”."""
+        pattern = "{} went from {} to {} of its uses"
+        if not self._timeline.is_dated:
+            pattern = "{} has {} of its uses elsewhere, and {} there"
         phrases = []
-        for indicator, has_it in zip(self.indicators[:2], self.masks, strict=False):
+        keys = [each.key for each in self.indicators]
+        for number in [keys.index(key) for key in dict.fromkeys(keys)][:2]:
+            indicator = self.indicators[number]
+            has_it = self.masks[number]
             counts = [(int((has_it & side).sum()), int(side.sum())) for side in self.side_masks]
             shares = (f"{count / max(total, 1):.0%} ({count:,} of {total:,})" for count, total in counts)
             phrases.append(pattern.format(f"“{indicator.name}”", *shares))

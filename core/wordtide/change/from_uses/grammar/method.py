@@ -8,7 +8,7 @@ FEATURES = Setting(
     "features",
     str,
     "all",
-    "Compare",
+    "Look at",
     "What is compared in each word's grammar. A narrower question needs less evidence to be answered.",
     choices={
         "all": "all inflection and constructions",
