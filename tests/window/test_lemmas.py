@@ -3,6 +3,7 @@
 from samples import conllu, words
 from window.user import cells, passages
 from wordtide_app.features.corpus.lemmas.dialog import LemmaDialog
+from wordtide_app.features.corpus.lemmas.lists import PassagesDialog
 
 
 def test_learning_lemmas_and_correcting_one_in_its_passage(user, project, write):
@@ -22,6 +23,12 @@ def test_learning_lemmas_and_correcting_one_in_its_passage(user, project, write)
     assert words(project.corpus())["cut"] == 1
 
     user.open_in_sidebar("texts")
+    user.open_tab("Words")
+    user.click_cell(user.page.words, cells(user.page.words, 0).index("see"), 1)
+    user.click_cell(user.page.forms, 0, 0, twice=True)
+    listing = user.window.findChild(PassagesDialog)
+    assert cells(user.page.forms, 1) == ["1"] and len(passages(listing.list)) == 1
+    listing.close()
     user.open_tab("Lemmas")
     assert cells(user.page.lemmas.corrections, 2) == ["cut"] and "mice" in cells(user.page.lemmas.unknown, 0)
     user.click_cell(user.page.lemmas.corrections, 0, 0)

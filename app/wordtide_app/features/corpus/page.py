@@ -67,7 +67,7 @@ class CorpusPage(Page):
         add_tab(self.tabs, self._documents_tab(), "Documents")
         add_tab(self.tabs, self._words_tab(), "Words")
         self.lemmas = LemmasView(corpus, self.run.emit)
-        self.lemmas.query_chosen.connect(self._open_passages)
+        self.lemmas.corrections.word_chosen.connect(self._open_passages)
         add_tab(self.tabs, self.lemmas, "Lemmas")
         add_tab(self.tabs, self.health, "Health report")
         self.suggestions = PhrasesAndSpellings(corpus, prepare)
@@ -143,15 +143,11 @@ class CorpusPage(Page):
         self.forms = FormList("forms", self._corpus, self.run.emit)
         self.forms.filter.hide()
         self.forms.show_nothing("Select a word to see its forms.")
-        self.forms.query_chosen.connect(self._open_passages)
-        self.words.current_changed.connect(self._list_forms)
+        self.words.current_changed.connect(lambda row: self.forms.show_word(self.words.record(row)["word"]))
         return split_panes("words and forms", self.words, self.forms, 0.68)
 
-    def _list_forms(self, source_row: int) -> None:
-        self.forms.lookup.submit(partial(self._corpus.forms, self.words.record(source_row)["word"]))
-
-    def _open_passages(self, query: str) -> None:
-        self.go_to.emit(Place(self._corpus.id, query, PASSAGES))
+    def _open_passages(self, word: str) -> None:
+        self.go_to.emit(Place(self._corpus.id, word, PASSAGES))
 
     def _plot_text_sizes(self) -> None:
         data = self._corpus.data

@@ -44,6 +44,24 @@ def uses_of_forms(corpus: Corpus, forms: Collection[str]) -> Hits:
     return Hits.at(tokens[corpus.document_of(tokens) >= 0])
 
 
+def uses_in_form(corpus: Corpus, word: str, form: str) -> Hits:
+    """Return the uses of a word that have one of its forms, as `forms_table` lists them."""
+    uses = word_hits(corpus, word)
+    for place, part in enumerate(form.split() if " " in word else [form]):
+        has_form = np.array([each == part for each in written_forms(corpus)])
+        uses = uses[has_form[read_at(corpus.store.forms, uses.starts + place)]]
+    return uses
+
+
+def unknown_uses(corpus: Corpus, form: str) -> Hits:
+    """Return the uses of a form that `unknown_forms_table` counts: those of its spellings that have no lemma."""
+    variants = corpus.rules.variants
+    pairs = zip(written_forms(corpus), corpus.store.entries, strict=True)
+    is_unknown = np.array([variants.get(each, each) == form and not lemma for each, (_, lemma, _) in pairs])
+    tokens = tokens_with(corpus.store, is_unknown)
+    return Hits.at(tokens[corpus.document_of(tokens) >= 0])
+
+
 def _count_form_ids(corpus: Corpus, uses: Hits) -> Iterable[tuple[int, int]]:
     """Return each form id of these uses with its count, without the reprints that are not counted."""
     ids, counts = np.unique(read_at(corpus.store.forms, uses.counted(corpus).starts), return_counts=True)

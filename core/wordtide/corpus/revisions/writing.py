@@ -49,7 +49,7 @@ def write_revision(
     """Write a revision's whole files into the last of the corpus's folders, and return what the health check found.
 
     Nothing must have been read from `corpus` yet. Without `sentence_ranges`, each stored text is one document.
-    The `earlier` revision is given where its text is the same, so that its lexicon may serve again.
+    The `earlier` revision is given where its text is the same, so that its lexicon and reprints may serve again.
     If several `processes` have just read the files, one of them looks for reprints and recurring lines meanwhile.
     """
     progress.update(0, "Listing the words")
@@ -71,7 +71,10 @@ def write_revision(
                 return executor.submit(_search_in_process, search, corpus.reopened(), processes).result
             return partial(search, corpus)
 
-        await_reprints = start(find_reprints)
+        # Reprints depend only on the texts and their dates. Older formats, which count every copy, have none stored.
+        is_unchanged = earlier and earlier.rules.reprints_once and earlier.documents == corpus.documents
+        known_reprints = earlier.reprints if earlier and is_unchanged else None
+        await_reprints = start(find_reprints) if known_reprints is None else lambda: known_reprints
         corpus.rules = with_letter_case(rules, corpus.store.entries, corpus.form_counts.tolist())
         variants = find_variants(corpus)
         if reprints := await_reprints():

@@ -2,20 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from wordtide import StoredCorpus
-from wordtide.corpus.search.syntax import literal_query
+from wordtide.corpus.lemmas.listing import unknown_uses, uses_in_form, uses_of_forms
+from wordtide.corpus.search.hits import Hits
 from wordtide.results.corpus.lemmas.log import FORM, USE, WORD
 from wordtide_app.background import BackgroundTask
 from wordtide_app.features.corpus.lemmas.dialog import LemmaDialog, correction_job, reach_of_forms
 from wordtide_app.jobs import Job
-from wordtide_app.pages.reading.document import DocumentDialog
+from wordtide_app.pages.reading.document import DocumentDialog, DocumentPane
+from wordtide_app.pages.reading.passage_list import PassageList
+from wordtide_app.pages.reading.passage_model import Passages
+from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.controls import button, label
-from wordtide_app.widgets.layouts import column, row, with_stretch
+from wordtide_app.widgets.layouts import column, row, split_panes, with_stretch
 from wordtide_app.widgets.tables.data_table import DataTable
 from wordtide_app.widgets.tables.model import Column, number_column
 
@@ -23,16 +28,33 @@ _KIND_TITLES = {USE: "One use", FORM: "The form", WORD: "The lemma"}
 _FORM_COLUMN = Column("form", "Form (double-click for passages)")
 
 
+class PassagesDialog(QDialog):
+    """The passages of a form, beside the document of the selected one."""
+
+    def __init__(self, parent: QWidget, corpus: StoredCorpus, form: str, find: Callable[[], Hits]) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(f"Passages with “{form}”")
+        self.list = PassageList(corpus)
+        document = DocumentPane(corpus)
+        self.list.current_changed.connect(document.show_passage)
+        self.list.emptied.connect(partial(document.show_nothing, ""))
+        body = split_panes("form's passages", self.list, document, 0.58)
+        self.setLayout(column(body, row(None, button("Close", self.close)), grow=body, margin=MARGIN))
+        self.list.show_passages(lambda: Passages(f"Passages with {form}", find()))
+        self.resize(1120, 600)
+
+
 class FormList(DataTable):
     """Forms with their counts, which can be corrected and lead to their passages."""
-
-    query_chosen = Signal(str)
 
     def __init__(self, name: str, corpus: StoredCorpus, run: Callable[[Job], object], *columns: Column) -> None:
         self.correct_button = button("Give a lemma…", self._correct)
         super().__init__(f"{corpus.name}, {name}", "form", [self.correct_button])
         self._corpus = corpus
         self._run = run
+        self.find_uses: Callable[[str], Hits] = partial(unknown_uses, corpus.data)
+        """Returns the uses that a form's row counts."""
         shown = (_FORM_COLUMN, number_column("count", "Uses", 70), *columns)
         self.lookup = BackgroundTask(self, lambda table: self.show_table(table, shown), self.show_nothing)
         self.activated.connect(self._choose_passages)
@@ -44,8 +66,14 @@ class FormList(DataTable):
         self.correct_button.setEnabled(self.view.selectionModel().hasSelection())
 
     def _choose_passages(self, source_row: int) -> None:
-        forms = self.record(source_row)["form"].split()
-        self.query_chosen.emit(" ".join(f"form:{literal_query(each)}" for each in forms))
+        form = self.record(source_row)["form"]
+        PassagesDialog(self, self._corpus, form, partial(self.find_uses, form)).show()
+
+    def show_word(self, word: str) -> None:
+        """List the forms of a word."""
+        self.find_uses = partial(uses_in_form, self._corpus.data, word)
+        self.show_nothing("")
+        self.lookup.submit(partial(self._corpus.forms, word))
 
     def _correct(self) -> None:
         forms = [self.record(each)["form"] for each in self.selected_rows()]
@@ -55,7 +83,7 @@ class FormList(DataTable):
 class CorrectionList(DataTable):
     """The corrections that the corpus shows, with a button that undoes the selected ones."""
 
-    query_chosen = Signal(str)
+    word_chosen = Signal(str)
 
     def __init__(self, corpus: StoredCorpus, run: Callable[[Job], object]) -> None:
         self.undo_button = button("Undo", self._undo)
@@ -83,9 +111,10 @@ class CorrectionList(DataTable):
         if record["kind"] == USE:
             DocumentDialog(self, self._corpus, record["use"], 1).show()
         elif record["kind"] == FORM:
-            self.query_chosen.emit(f"form:{literal_query(record['corrected'])}")
+            form = record["corrected"]
+            PassagesDialog(self, self._corpus, form, partial(uses_of_forms, self._corpus.data, [form])).show()
         else:
-            self.query_chosen.emit(record["lemma"])
+            self.word_chosen.emit(record["lemma"])
 
     def _undo(self) -> None:
         undone: defaultdict[str, dict[str | int, str]] = defaultdict(dict)
@@ -96,8 +125,6 @@ class CorrectionList(DataTable):
 
 class LemmasView(QWidget):
     """The tab “Lemmas”: the forms that the lemmatiser did not know, beside the scholar's corrections."""
-
-    query_chosen = Signal(str)
 
     def __init__(self, corpus: StoredCorpus, run: Callable[[Job], object]) -> None:
         super().__init__()
@@ -113,7 +140,6 @@ class LemmasView(QWidget):
             ("Forms that the lemmatiser did not know", self.unknown),
             ("Your corrections", self.corrections),
         ):
-            table.query_chosen.connect(self.query_chosen)
             sides.append(column(label(title, "heading"), table, grow=table))
         body = with_stretch(row(*sides), 1, 1)
         self.setLayout(column(label(_where_lemmas_come_from(corpus), "quiet"), body, grow=body))
