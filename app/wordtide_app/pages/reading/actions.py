@@ -44,6 +44,8 @@ def passage_actions(widget: QWidget, corpus: StoredCorpus, selection: Callable[[
     page: Any = widget
     while page is not None and not (isinstance(page, Page) and page.passage_actions):
         page = page.parent()
+    if page is None:
+        return []
 
     def start(action: PassageAction, _checked: bool = False) -> None:
         if spans := selection():
@@ -51,7 +53,7 @@ def passage_actions(widget: QWidget, corpus: StoredCorpus, selection: Callable[[
                 action.start(PassageContext(widget, page, corpus, spans))
 
     entries = []
-    for action in page.passage_actions if page else ():
+    for action in page.passage_actions:
         if action.is_offered(corpus):
             entries.append(QAction(action.text, widget))
             entries[-1].triggered.connect(partial(start, action))

@@ -35,12 +35,13 @@ class CorrectedStore(TokenStore):
     def __init__(self, imported: ImportedSegment, folders: Sequence[Path], lemmas: Mapping[int, str]) -> None:
         """`folders` are those of all revisions, and `lemmas` are by token."""
         super().__init__(imported, folders[1:])
+        self._uncorrected = TokenStore(imported, folders[1:])
         self._first_folder = folders[0]
         self._lemmas = dict(sorted(lemmas.items()))
 
     @cached_property
     def entries(self) -> list[tuple[str, str, str]]:
-        stored = TokenStore.entries.func(self)
+        stored = self._uncorrected.entries
         originals = (stored[form] for form in self.layer("form")[list(self._lemmas)].tolist())
         pairs = zip(originals, self._lemmas.values(), strict=True)
         return stored + [(form, CorrectedLemma(lemma), part) for (form, _, part), lemma in pairs]

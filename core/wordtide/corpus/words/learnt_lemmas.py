@@ -33,11 +33,6 @@ class LearntLemmas:
     def guesser(self) -> LemmaGuesser:
         return LemmaGuesser(self.tables.lemmas, self.tables.edits)
 
-    @property
-    def origin(self) -> dict[str, str]:
-        """The treebank, as recipes and stored rules name it."""
-        return {"name": self.treebank, "hash": self.treebank_hash}
-
     def lemma(self, spellings: Iterable[str], as_name: bool) -> str | None:
         """Return the lemma of the first of these spellings that the treebank has."""
         lemmas, capitalised, _ = self.tables

@@ -78,7 +78,13 @@ class WordRules:
     def as_json(self) -> dict[str, Any]:
         """Return the rules as they are stored. Learnt lemmas are only named, since they have a file of their own."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return values | {"learnt_lemmas": self.learnt_lemmas.origin if self.learnt_lemmas else None}
+        return values | {"learnt_lemmas": self.treebank}
+
+    @property
+    def treebank(self) -> dict[str, str] | None:
+        """The name and hash of the treebank that lemmas were learnt from, as recipes have them."""
+        learnt = self.learnt_lemmas
+        return {"name": learnt.treebank, "hash": learnt.treebank_hash} if learnt else None
 
     def with_lemmas_of(self, other: "WordRules") -> "WordRules":
         """Return these rules with the corrected forms and the learnt lemmas of others."""

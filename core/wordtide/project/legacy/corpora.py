@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class UpgradedCorpus(Corpus):
 
     @cached_property
     def rules(self) -> WordRules:
-        rules = _RULES_BEFORE_FORMAT_7 | self.files.rules()
+        rules: dict[str, Any] = _RULES_BEFORE_FORMAT_7 | self.files.rules()
         if rules.get("own_stopwords") is None:  # format 1 did not tell the user's stop words from the language's
             stopwords = set(rules["stopwords"])
             built_in = set(find_language(rules["language"]).function_words if rules["language"] else ())

@@ -19,7 +19,6 @@ from wordtide.results.corpus.column_rules import RuleChanges, RuleLog, applied_r
 from wordtide.results.corpus.corrections import Corrections, move_corrections_to_journal
 from wordtide.results.corpus.lemmas.correcting import with_corrected_lemmas
 from wordtide.results.corpus.lemmas.log import LemmaLog
-from wordtide.results.corpus.lemmas.treebanks import origin_of
 from wordtide.results.corpus.revisions import revise_into
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.settings import Values, resolve
@@ -107,7 +106,7 @@ def change_words(
 ) -> StoredCorpus:
     """Store and return the next revision, which counts words by other rules. Its corrections go into the journal."""
     choices = asdict(WordChoices.from_rules(rules))
-    recipe = new_recipe("prepare-words", inputs=result_input(old), treebank=origin_of(rules.learnt_lemmas), **choices)
+    recipe = new_recipe("prepare-words", inputs=result_input(old), treebank=rules.treebank, **choices)
     with store.folder.drafting() as draft:
         notes = revise_into(draft, old, DocumentEdit(old.data, old.findings()), rules, progress)
         if not is_merged:

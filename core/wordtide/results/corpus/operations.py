@@ -43,7 +43,8 @@ def import_texts(
     reading, correcting = _prepare_corrections(store, progress)
     table, stop_list, phrase_list = map(_optional_path, (metadata, stopwords, phrases))
     request = ImportRequest(as_paths(paths), table, language, stop_list, dict(settings or {}), phrase_list)
-    corpus = import_corpus(store, request, name, named_treebank(store, treebank), reading)
+    rules = with_treebank(request.word_choices().rules(), named_treebank(store, treebank))
+    corpus = import_corpus(store, request, name, rules, reading)
     return with_corrections(store, corpus, correcting)
 
 
@@ -147,8 +148,8 @@ def _replay_import(store: Store, replay: Replay) -> StoredCorpus:
     table, stop_list, phrase_list = map(replay.file, ("metadata", "stopwords", "phrases"))
     settings = dict(replay.recipe["settings"])
     request = ImportRequest(_text_paths(replay), table, replay.recipe["language"], stop_list, settings, phrase_list)
-    treebank = treebank_of_recipe(store, replay.recipe.get("treebank"))
-    return _require_same_texts(import_corpus(store, request, replay.name, treebank, replay.progress), replay)
+    rules = with_treebank(request.word_choices().rules(), treebank_of_recipe(store, replay.recipe.get("treebank")))
+    return _require_same_texts(import_corpus(store, request, replay.name, rules, replay.progress), replay)
 
 
 def _replay_addition(store: Store, replay: Replay) -> StoredCorpus:

@@ -44,7 +44,6 @@ from wordtide.project.folder import ProjectFolder, content_hash
 from wordtide.project.naming import name_from_paths
 from wordtide.project.recipes import file_input, new_recipe, result_input
 from wordtide.project.store import Store
-from wordtide.results.corpus.lemmas.treebanks import origin_of, with_treebank
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.settings import Values, resolve
 
@@ -128,11 +127,10 @@ def _read_into(
 
 
 def import_corpus(
-    store: Store, request: ImportRequest, name: str | None, treebank: StoredCorpus | None, progress: Progress
+    store: Store, request: ImportRequest, name: str | None, rules: WordRules, progress: Progress
 ) -> StoredCorpus:
-    """Store and return the first revision of a corpus, which may learn its lemmas from a treebank."""
+    """Store and return the first revision of a corpus. `rules` are the request's, with any learnt lemmas."""
     name = store.free_name(name, name_from_paths(request.paths) if request.paths else "texts")
-    rules = with_treebank(request.word_choices().rules(), treebank)
     reading, listing = progress.split(7, 3)
     with _import_session(store.folder) as batches, store.folder.drafting() as draft:
         read = _read_into(draft, batches, request, reading)
@@ -151,7 +149,7 @@ def import_corpus(
             formats=read.formats,
             language=rules.language,
             settings=settings,
-            treebank=origin_of(rules.learnt_lemmas),
+            treebank=rules.treebank,
         )
         return store.publish(StoredCorpus, draft, name, [], recipe, _notes(read.findings, health))
 

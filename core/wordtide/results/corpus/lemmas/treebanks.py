@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from wordtide.corpus.lemmas.learning import has_lemmas
 from wordtide.corpus.words.languages import languages
-from wordtide.corpus.words.learnt_lemmas import LearntLemmas
 from wordtide.corpus.words.rules import WordRules
 from wordtide.errors import WordtideError
 from wordtide.project.store import Store
@@ -59,8 +58,3 @@ def treebank_of_recipe(store: Store, origin: Mapping[str, str] | None) -> Stored
     if not matches:
         raise WordtideError(f"The recipe learns lemmas from “{origin['name']}”. Import that into this project first.")
     return matches[-1]
-
-
-def origin_of(learnt: LearntLemmas | None) -> dict[str, str] | None:
-    """Return how a recipe names the treebank of some rules."""
-    return learnt.origin if learnt else None
