@@ -117,3 +117,22 @@ def test_own_senses_are_checked_exported_and_printed(reader, view, study, tmp_pa
     reader.wait()
     [picture] = [each for each in reader.page.findChildren(QLabel) if not each.pixmap().isNull()]
     reader.qtbot.waitUntil(lambda: picture.visibleRegion().boundingRect().height() > 200)
+
+
+def test_an_entry_is_pasted_unfolded_and_its_quotation_rejected(reader, view, study, planted_texts):
+    lines = (planted_texts / "ada_1900.txt").read_text(encoding="utf-8").lower().replace(".", "").splitlines()
+    wording = next(line for line in lines if "anchor" in line)
+    reader.choose_from(view.dictionary.menu_button, "Paste an entry")
+    dialog = view.dictionary.dialog
+    dialog.text.setPlainText(f"I. of ships: “{wording}”\nII. of courts\nA. lawa lawb lawc\nB. lawk lawl lawm")
+    reader.qtbot.waitUntil(dialog.take_button.isEnabled)
+    reader.press("Take these senses", dialog)
+    assert "4 senses and 1 quotation, 1 located" in reader.reads() and len(view.state.senses.names()) == 2
+    view.senses.topLevelItem(2).setExpanded(True)
+    reader.wait()
+    branch = view.senses.topLevelItem(2)
+    assert int(branch.text(1)) == int(branch.child(0).text(1)) + int(branch.child(1).text(1)) > 0
+    reader.choose(view.passages.order, "Labelled first")
+    assert wording in view.quotation.text()
+    reader.press("Reject")
+    assert Project(study.path).corpus().senses("anchor").quotations().column("outcome") == ["rejected"]

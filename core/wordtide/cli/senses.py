@@ -24,12 +24,18 @@ from wordtide.wording import plural
 @project_argument
 @click.argument("word")
 @scope_options
+@click.option("--dictionary", metavar="N", help="Take the senses and their quotations from this dictionary.")
+@click.option("--homograph", metavar="N", type=int, help="Which of several entries for the word to take.")
+@click.option("--depth", metavar="N", type=click.IntRange(1), help="Classify by so many levels of senses from now on.")
 @click.option("--examples", metavar="TABLE", type=PATH, help="Labels to store: use,sense or document,sense.")
 @click.option("--set-by", type=click.Choice(MAKERS, case_sensitive=False), default="script", help="Who labelled.")
 @click.option("--preview", is_flag=True, help="List what the examples would change, and store nothing.")
 @click.option("--replace", is_flag=True, help="Let the examples overwrite newer labels, and those of single uses.")
 @click.option("--shares", is_flag=True, help="List the senses' shares by period, instead of the uses.")
 @click.option("--by-year", is_flag=True, help="List their shares year by year, as they are plotted.")
+@click.option("--tree", is_flag=True, help="List their shares along the tree, with those of whole branches.")
+@click.option("--quotations", is_flag=True, help="List the dictionary's quotations, and where they were located.")
+@click.option("--gaps", is_flag=True, help="List the uses that fit no sense, and the senses that have no known use.")
 @click.option("--encoder", metavar="NAME", help="Classify with this pretrained encoder from now on; “none” stops.")
 @click.option("--alone", is_flag=True, help="Use the encoder without the corpus's own vectors.")
 @click.option("--uses", metavar="N", type=int, help=f"How many the encoder reads. Default: {DEFAULT_SAMPLE_USES}.")
@@ -38,12 +44,18 @@ def senses(
     project: Path,
     word: str,
     corpus: str | None,
+    dictionary: str | None,
+    homograph: int | None,
+    depth: int | None,
     examples: Path | None,
     set_by: str,
     preview: bool,
     replace: bool,
     shares: bool,
     by_year: bool,
+    tree: bool,
+    quotations: bool,
+    gaps: bool,
     encoder: str | None,
     alone: bool,
     uses: int | None,
@@ -53,7 +65,13 @@ def senses(
     where: Where,
 ) -> None:
     """List every use of a word or phrase with its sense, or the senses' shares over time."""
-    shares = shares or by_year
+    if sum((by_year, tree, quotations, gaps, compare)) > 1 or (shares and (quotations or gaps)):
+        raise click.UsageError("Give only one of --shares, --by-year, --tree, --quotations, --gaps and --compare.")
+    shares = shares or by_year or tree
+    if homograph is not None and dictionary is None:
+        raise click.UsageError("--homograph needs --dictionary.")
+    if preview and (dictionary is not None or depth is not None):
+        raise click.UsageError("--preview stores nothing, so it cannot go with --dictionary or --depth.")
     if (by or periods) and not shares:
         raise click.UsageError("--by and --periods divide the shares, so they need --shares.")
     if (alone or uses is not None) and encoder is None:
@@ -63,9 +81,14 @@ def senses(
     if compare and shares:
         raise click.UsageError("Give either --compare or --shares.")
     checkpoint = None if encoder is None or encoder.lower() == "none" else find_encoder(encoder)
-    definitions = Project(project).corpus(corpus).definitions
+    opened = Project(project)
+    definitions = opened.corpus(corpus).definitions
     word_senses = definitions.senses(word)
     partition = definitions.partition(periods or NAMED, by, where)  # first, so that a bad option stores nothing
+    if dictionary is not None:
+        print_notes(word_senses.take_from(opened.dictionary(dictionary), homograph=homograph))
+    if depth is not None:
+        word_senses.set_depth(depth)
     if examples:
         plan = word_senses.plan_import(examples, made_by=set_by)
         if preview:
@@ -96,6 +119,13 @@ def senses(
     if shares:
         estimates = Shares(predictions, partition)
         print_notes(*partition.notes, estimates.verdict(), estimates.methods(word_senses.word))
-        print_table(SenseLines(estimates).table() if by_year else estimates.table())
+        if by_year:
+            print_table(SenseLines(estimates).table())
+        else:
+            print_table(estimates.tree_table() if tree else estimates.table())
+    elif quotations:
+        print_table(word_senses.quotations())
+    elif gaps:
+        print_table(word_senses.gaps())
     else:
         print_table(word_senses.uses(where=where))

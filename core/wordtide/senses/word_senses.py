@@ -20,6 +20,16 @@ from wordtide.senses.classification.encoder_features import EncodedUses, Encoder
 from wordtide.senses.classification.features import extract_features
 from wordtide.senses.classification.predictions import Predictions
 from wordtide.senses.classification.set_phrases import find_set_phrases
+from wordtide.senses.coverage import Gap, find_gaps, gaps_table
+from wordtide.senses.dictionaries.readers.pasted import parse_entry
+from wordtide.senses.entry_senses import (
+    Dictionary,
+    LocatedEntry,
+    choose_homograph,
+    entry_steps,
+    locate_entry,
+    quotations_table,
+)
 from wordtide.senses.inventories import steps
 from wordtide.senses.inventories.editing import MAX_NAME_LETTERS, SenseLog, valid_name
 from wordtide.senses.inventories.inventory import MAX_SENSES, Inventory
@@ -38,6 +48,7 @@ from wordtide.uses.space import shared_space
 _MAX_USES = 500_000
 _MIN_USES_TO_SPLIT = 4
 _WORDS_IN_A_NAME = 3
+_MAX_SEEDS = 60
 
 
 class Senses(TreeEditor):
@@ -155,6 +166,56 @@ class Senses(TreeEditor):
 
     def _shares(self, by: str | None, periods: str | None, where: Where | None) -> Shares:
         return Shares(self.predictions(), partition(self.corpus, periods or self._default_periods(), by, where))
+
+    def entries_in(self, dictionary: Dictionary) -> list[LocatedEntry]:
+        """Return a dictionary's entries for the word, one for each homograph, with their quotations located."""
+        entries = dictionary.entries_for(self.word, self.corpus)
+        if not entries:
+            raise WordtideError(f"“{dictionary.name}” has no entry for “{self.word}”.")
+        return [locate_entry(each, self.corpus, self.hits) for each in entries]
+
+    def read_entry(self, text: str) -> LocatedEntry:
+        """Return an entry that was copied from a dictionary as text, with its quotations located."""
+        return locate_entry(parse_entry(text, self.word), self.corpus, self.hits)
+
+    def take_from(self, dictionary: Dictionary, *, homograph: int | None = None) -> str:
+        """Add the senses of a dictionary's entry, with its quotations as examples, and say what was taken."""
+        entry = choose_homograph(self.entries_in(dictionary), homograph, self._stored_inventory())
+        return self.take_entry(entry, dictionary.name)
+
+    def take_entry(self, entry: str | LocatedEntry, dictionary: str = "") -> str:
+        """Add the senses of one entry, which may be given as its text, and say what was taken.
+
+        They take the place of any suggestions. Taking an entry again only adds the quotations that are newly found.
+        """
+        located = self.read_entry(entry) if isinstance(entry, str) else entry
+        inventory = self._stored_inventory()
+        new_steps = entry_steps(located, dictionary, inventory, self.corpus)
+        title = f"“{located.entry.label}”" + (f" from “{dictionary}”" if dictionary else "")
+        if new_steps:
+            self._require_few_classes([*self.log.steps(), *new_steps], len(inventory.classes))
+            self._commit(f"taking the entry {title}", new_steps, keep_suggestions=False)
+        if any(step["do"] == "define" for step in new_steps):
+            return f"Took {title}: {located.summary()}."
+        return f"You have taken {title} before. Quotations that are newly located: {len(new_steps):,}."
+
+    def quotations(self) -> Table:
+        """Return the quotations that came with a dictionary's senses, and where they were located."""
+        return quotations_table(self._stored_inventory(), self.corpus, self.hits)
+
+    def gaps(self) -> Table:
+        """Return the clusters of uses that fit none of the senses, and the senses of which no use is known."""
+        if self.are_suggested:
+            raise WordtideError(f"First give “{self.word}” its senses, or take them from a dictionary.")
+        predictions = self.predictions(unfolded=True)
+        return gaps_table(predictions, find_gaps(predictions))
+
+    def adopt_cluster(self, cluster: Gap) -> None:
+        """Make a sense of a cluster that fits no other. Its typical uses guide the classifier, and are no labels."""
+        name = valid_name(self._inventory(), cluster.name[:MAX_NAME_LETTERS], None)
+        sense = steps.new_id()
+        seeds = self.hits.starts[cluster.rows[: min(_MAX_SEEDS, (len(cluster.rows) + 1) // 2)]]
+        self._commit(f"adding “{name}”", [steps.define(sense, name), steps.seed(sense, seeds)])
 
     def start_from_pairs(self, pairs: Sequence[tuple[int, int, float]], what: str) -> list[str]:
         """Make senses from pairs of uses that were judged alike (above 0) or apart (below), and return their names."""

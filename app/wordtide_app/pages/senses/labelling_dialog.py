@@ -70,6 +70,11 @@ def _next_question(senses: Senses, mode: str, partition: Callable[[], Partition]
     return _Question(next(iter(rows), None), predictions.senses, status)
 
 
+def _glosses(sense: Sense) -> str:
+    """Return a sense's gloss, and the names of any senses that are folded directly into it."""
+    return "\n".join([sense.gloss, *(each.name for each in sense.subsenses if each.parent == sense.id)])
+
+
 class LabellingDialog(QDialog):
     """Asks for the sense of one passage after another. The mode, LABEL, CHECK or ATTEST, chooses them."""
 
@@ -146,14 +151,15 @@ class LabellingDialog(QDialog):
         for old in self._choices:
             old.hide()
             old.deleteLater()
-        options = [(f"{n}   " if n < 10 else "", each.name, each.gloss) for n, each in enumerate(senses, 1)]
+        options = [(f"{n}   " if n < 10 else "", each.name, _glosses(each)) for n, each in enumerate(senses, 1)]
         options.append(("0   ", UNCLEAR, "None of them fits, or it cannot be told."))
         self._choices = []
+        column_count, letters = (4, 40) if len(options) < 20 else (6, 24)
         for place, (key, name, gloss) in enumerate(options):
-            title = key + textwrap.shorten(name, 40, placeholder=" …").replace("&", "&&")
+            title = key + textwrap.shorten(name, letters, placeholder=" …").replace("&", "&&")
             choice_button = button(title, partial(self._answer, name))
             choice_button.setToolTip(tooltip(f"{name}\n{gloss}".strip()))
-            self._grid.addWidget(choice_button, *divmod(place, 4 if len(options) < 20 else 6))
+            self._grid.addWidget(choice_button, *divmod(place, column_count))
             self._choices.append(choice_button)
 
     def _answer_by_key(self, place: int) -> None:

@@ -58,13 +58,20 @@ class SenseDialog(QDialog):
         self.gloss.setPlaceholderText("A dictionary's definition, or your own")
         self.gloss.setTabChangesFocus(True)
         self.gloss.setFixedHeight(4 * self.fontMetrics().height())
+        self.parent_sense = dropdown("Part of", {})
+        self.parent_sense.addItem("No other sense", "")
+        for parent_sense in senses.possible_parents(sense):
+            self.parent_sense.addItem(parent_sense.name, parent_sense.name)
+            if sense and sense.parent == parent_sense.id:
+                self.parent_sense.setCurrentIndex(self.parent_sense.count() - 1)
         self.rules = [_RuleRow(rule) for rule in (*(sense.rules if sense else ()), None)]
         self.notice = Notice()
         form = form_layout()
-        fields = [("Name", self.name), ("Gloss", self.gloss), ("Uses", self.rules[0])]
+        fields = [("Name", self.name), ("Gloss", self.gloss), ("Part of", self.parent_sense), ("Uses", self.rules[0])]
         for title, part in (*fields, *(("Or uses", each) for each in self.rules[1:])):
             part.setAccessibleName(title)
             form.addRow(title, part)
+        form.setRowVisible(self.parent_sense, self.parent_sense.count() > 1)
         self._counting = BackgroundTask(self, partial(self.notice.say, role="info"))
         self._counting.failed.connect(self.notice.say)
         for each in self.rules:
@@ -95,9 +102,8 @@ class SenseDialog(QDialog):
     def _save(self) -> None:
         old_name = self._sense.name if self._sense else None
         try:
-            self._senses.save_sense(
-                old_name, self.name.text(), self.gloss.toPlainText(), self._typed_rules(), self._uses
-            )
+            typed = self.name.text(), self.gloss.toPlainText(), self._typed_rules()
+            self._senses.save_sense(old_name, *typed, self._uses, self.parent_sense.currentData())
             self.accept()
         except WordtideError as error:
             self._counting.discard()

@@ -27,6 +27,7 @@ _BY_PERIOD = (
     "A checked share lies between Low and High, with 95% confidence. An unchecked one is only a guess, and may lie "
     "anywhere that your labels leave open."
 )
+_ABOUT_BRANCHES = "The share of a sense includes those of the senses that are part of it."
 _BY_YEAR = "The points of the lines. A year with too few uses is taken together with its neighbours."
 
 
@@ -122,6 +123,12 @@ class SharesPlot(PlotPanel):
             self.table_dialog = TableDialog(self, f"{title} by year", _BY_YEAR, self._state.lines_table, columns)
         else:
             columns += [Column("period", "Period", 130), *_SHARE_COLUMNS, number_column("checked", "Checks")]
-            self.table_dialog = TableDialog(self, title, _BY_PERIOD, shares.table(), columns)
-        self.table_dialog.resize(900, 480)
+            tree = shares.predictions.inventory.tree
+            if any(map(tree.is_open, tree.senses)):
+                columns.insert(1, Column("parent", "Part of"))
+                about = f"{_BY_PERIOD} {_ABOUT_BRANCHES}"
+                self.table_dialog = TableDialog(self, title, about, shares.tree_table(), columns)
+            else:
+                self.table_dialog = TableDialog(self, title, _BY_PERIOD, shares.table(), columns)
+        self.table_dialog.resize(1100, 480)
         self.table_dialog.show()

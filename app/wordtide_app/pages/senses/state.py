@@ -1,5 +1,6 @@
 """What the Senses tab shows, worked out off the window's thread."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from wordtide.concepts.sense_lines import SenseLines, has_lines
 from wordtide.corpus.partition import Partition
 from wordtide.senses.classification import encoder_choice
 from wordtide.senses.classification.predictions import Predictions
-from wordtide.senses.inventories.label_history import PERSON
+from wordtide.senses.inventories.label_history import DICTIONARY, PERSON
 from wordtide.senses.quantification.shares import Shares
 from wordtide_app.pages.reading.passage_model import Passages, Tag
 from wordtide_app.pages.senses.sense_list import ALL, SenseRow, sense_rows
@@ -20,6 +21,7 @@ from wordtide_app.plots.charts.sense_lines import MAX_GROUPS
 from wordtide_app.plots.drawing.painting import colour_of
 from wordtide_app.theme import colours
 
+_TAG_NAME_LETTERS = 30
 _ABOUT_LINES = (
     "A point of a line pools neighbouring years if its own has too few uses. Its 95% band allows for how much the "
     "sources differ. A dot marks a change in a share that is larger than shuffling the sources' dates gives (p ≤ .05)."
@@ -61,17 +63,23 @@ def read_state(corpus: StoredCorpus, word: str, partition: Callable[[], Partitio
     )
 
 
-def _tag(predictions: Predictions, row: int) -> Tag:
+def use_tag(predictions: Predictions, row: int, with_colour: bool = True) -> Tag:
+    """Return a use's sense, and how it came by that."""
     _, confidence, set_by, how, _ = predictions.cells(row)
     if how == "sorted":
         status = "" if confidence is None else f"{confidence:.0%} sure"
     elif how == "rule":
         status = "by query"
+    elif set_by == DICTIONARY:
+        status = "in the dictionary"
     else:
         status = f"✓ {how}" if how == "checked" or set_by == PERSON else f"labelled by a {set_by}"
     sense = int(predictions.sense[row])
-    text = "  ·  ".join(filter(None, (predictions.names[sense], status)))
-    return Tag(text, colour_of(sense_ink(predictions, sense), colours()))
+    name = predictions.names[sense]
+    if sense < predictions.unclear and predictions.senses[sense].number:  # a long tag would lose its start
+        name = textwrap.shorten(name, _TAG_NAME_LETTERS, placeholder="…")
+    text = "  ·  ".join(filter(None, (name, status)))
+    return Tag(text, colour_of(sense_ink(predictions, sense), colours()) if with_colour else None)
 
 
 def passages_of(word: str, shares: Shares, senses: Sequence[int], documents: np.ndarray | None) -> Passages:
@@ -86,7 +94,7 @@ def passages_of(word: str, shares: Shares, senses: Sequence[int], documents: np.
         predictions.uses,
         is_shown,
         "No passage has this sense here. Choose All uses, select some examples, and move them to it.",
-        partial(_tag, predictions),
+        partial(use_tag, predictions),
         {
             "Least sure first": predictions.confidence,
             "Surest first": -predictions.confidence,

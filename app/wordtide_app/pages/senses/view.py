@@ -14,14 +14,17 @@ from wordtide.corpus.partition import NAMED
 from wordtide.senses.classification.predictions import Predictions
 from wordtide.senses.inventories.label_history import PERSON, UNCLEAR
 from wordtide.senses.inventories.sense_history import Sense
+from wordtide.senses.inventories.tree import SenseTree
 from wordtide.senses.quantification.shares import UNCHECKED
 from wordtide.wording import join_few, plural
 from wordtide_app.background import BackgroundTask
 from wordtide_app.pages.reading.passage_list import PassageList
+from wordtide_app.pages.senses.dictionary_menu import DictionaryMenu
 from wordtide_app.pages.senses.encoders import ENCODERS_TITLE, EncoderCommand
 from wordtide_app.pages.senses.import_export import ImportExportMenu
 from wordtide_app.pages.senses.label_dialogs import labels_elsewhere_dialog
 from wordtide_app.pages.senses.labelling_dialog import ATTEST, CHECK, LABEL, MODE_HELP, LabellingDialog
+from wordtide_app.pages.senses.quotations import QuotationNotice
 from wordtide_app.pages.senses.sense_dialog import SenseDialog
 from wordtide_app.pages.senses.sense_list import ALL, SenseList
 from wordtide_app.pages.senses.shares_plot import PlotSelection, SharesPlot
@@ -37,7 +40,7 @@ from wordtide_app.widgets.pinning import flash
 
 _SUGGESTED = (
     "These are unchecked suggestions, named after the words around them, and may be topics and not senses. Rename, "
-    "merge and correct them, or start afresh with New sense."
+    "merge and correct them, or start afresh with New sense or Dictionary."
 )
 _SET_ASIDE = "Set aside"
 _WAITING = "Reading the uses… The first time in a large corpus, this takes several seconds."
@@ -77,7 +80,8 @@ class SensesView(LazyView):
         self._reclassifying.failed.connect(self.notice.show_error)
         self.import_export = ImportExportMenu(self, project, corpus, self._current_state)
         self.encoders = EncoderCommand(self, project, corpus)
-        for helper in (self.import_export, self.encoders):
+        self.dictionary = DictionaryMenu(self, project, corpus, self._current_state)
+        for helper in (self.import_export, self.encoders, self.dictionary):
             helper.message.connect(self.notice.say)
             helper.changed.connect(self._reclassify)
             helper.run.connect(self.run)
@@ -104,6 +108,7 @@ class SensesView(LazyView):
         self.senses = SenseList()
         self.senses.itemSelectionChanged.connect(self._follow_list)
         self.senses.itemActivated.connect(lambda: self._edit())
+        self.senses.fold_wanted.connect(lambda name, fold: self._apply_edit(partial(self._editor.fold, name, fold)))
         more: dict[str, Callable[[], object]] = {
             "Split in two": self._split,
             _SET_ASIDE: self._set_aside,
@@ -114,12 +119,15 @@ class SensesView(LazyView):
         }
         self.more_button = menu_button("More  ▾", more)
         [self._set_aside_action] = (each for each in self.more_button.menu().actions() if each.text() == _SET_ASIDE)
+        self.depth_menu = QMenu("Depth of senses", self.more_button)
+        self.more_button.menu().insertMenu(self.more_button.menu().actions()[0], self.depth_menu)
         buttons = (
+            self.dictionary.menu_button,
             button("New sense…", partial(self._open_sense_dialog, None)),
             button("Edit…", self._edit),
             button("Merge", self._merge),
         )
-        self._sense_tools = panel(row(*buttons, self.more_button, None))
+        self._sense_tools = panel(row(*buttons, self.more_button, None, spacing=SMALL))
         self.elsewhere_button = button("", self._list_elsewhere)
         self.elsewhere_button.hide()
         listed = panel(column(self.senses, self.elsewhere_button, self._sense_tools, spacing=SMALL))
@@ -129,7 +137,7 @@ class SensesView(LazyView):
         self.dialog: Any = labels_elsewhere_dialog(self, self._editor)
         self.dialog.open()
 
-    def _build_passage_list(self) -> PassageList:
+    def _build_passage_list(self) -> QWidget:
         self.move_button = QPushButton("Move to  ▾", autoDefault=False)
         self.selection_button = button("", self._clear_selection)
         self._move_menu = QMenu(self.move_button)
@@ -145,7 +153,15 @@ class SensesView(LazyView):
         self.passages.add_action("Confirm", self._confirm, QKeySequence("C"))
         self._move_menu.setTitle("Move to")
         self.passages.view.addAction(self._move_menu.menuAction())
-        return self.passages
+        self.quotation = QuotationNotice()
+        self.quotation.reject_wanted.connect(lambda ids: self._apply_edit(partial(self._editor.reject, ids)))
+        self.passages.current_changed.connect(self._show_quotation)
+        self.passages.emptied.connect(self.quotation.clear)
+        return panel(column(self.passages, self.quotation, grow=self.passages, spacing=SMALL))
+
+    def _show_quotation(self, use: int) -> None:
+        if self.state:
+            self.quotation.show_use(self.state.shares.predictions.inventory, use)
 
     def show_word(self, word: str) -> None:
         """Turn to another word or query."""
@@ -191,12 +207,9 @@ class SensesView(LazyView):
         self.how.setVisible(self.state is not None)
 
     def show_answer(self, answer: SensesState, stay: bool = False) -> None:
-        old_names = self.state.shares.predictions.names if self.state and stay else []
-        names = [old_names[sense] for sense in self.senses.selected_senses() if 0 <= sense < len(old_names)]
         self.state = answer
         predictions = answer.shares.predictions
-        selected = [number for number, name in enumerate(predictions.names) if name in names]
-        self.senses.show_rows(predictions, answer.rows, selected)
+        self.senses.show_rows(predictions, answer.rows, stay)
         self.verdict.say(*_verdict(answer))
         self.method.say(answer.method, "info")
         for tool, what in zip((self.undo_button, self.redo_button), answer.undo_and_redo, strict=True):
@@ -206,8 +219,18 @@ class SensesView(LazyView):
         self.elsewhere_button.setText(f"Labelled, but no longer uses ({len(predictions.labels_elsewhere):,})…")
         self.elsewhere_button.setVisible(bool(predictions.labels_elsewhere))
         self._fill_move_menu(predictions)
+        self._fill_depth_menu(predictions.inventory.tree)
         self._enable_tools()
         self._follow_list(stay)
+
+    def _fill_depth_menu(self, tree: SenseTree) -> None:
+        self.depth_menu.clear()
+        self.depth_menu.menuAction().setVisible(tree.height > 1)
+        for depth in range(1, tree.height + 1):
+            item = self.depth_menu.addAction("Main senses only" if depth == 1 else f"{depth} levels")
+            item.setCheckable(True)
+            item.setChecked(depth == tree.depth)
+            item.triggered.connect(lambda _=False, n=depth: self._apply_edit(partial(self._editor.set_depth, n)))
 
     def _fill_move_menu(self, predictions: Predictions) -> None:
         self._move_menu.clear()
@@ -290,8 +313,7 @@ class SensesView(LazyView):
 
     def _selected_senses(self, min_count: int, advice: str = "First choose a sense in the list.") -> list[Sense]:
         """Return the senses that are selected in the list. With fewer than `min_count`, give advice and return none."""
-        senses = self._current_state().shares.predictions.senses
-        selected = [senses[number] for number in self.senses.selected_senses() if 0 <= number < len(senses)]
+        selected = self.senses.selected_heads()
         if len(selected) < min_count:
             self.notice.say(advice, "info")
         return selected if len(selected) >= min_count else []
@@ -329,9 +351,11 @@ class SensesView(LazyView):
         if selected := self._selected_senses(1):
             predictions = self._current_state().shares.predictions
             name = selected[0].name
-            label_count = int((predictions.labelled == predictions.names.index(name)).sum())
-            question = f"Remove “{name}” and its {plural(label_count, 'label')}? Undo brings them back."
-            if not label_count or confirm(self, question, "Remove", "Keep"):
+            branch = {each.id for each in predictions.inventory.tree.branch(selected[0].id).members}
+            label_count = sum(each.sense in branch for each in predictions.inventory.all_labels.values())
+            below = f", the {plural(len(branch) - 1, 'sense')} below it" if len(branch) > 1 else ""
+            question = f"Remove “{name}”{below} and its {plural(label_count, 'label')}? Undo brings them back."
+            if not (label_count or below) or confirm(self, question, "Remove", "Keep"):
                 self._apply_edit(partial(self._editor.remove, name))
 
     def _open_labelling(self, mode: str) -> None:

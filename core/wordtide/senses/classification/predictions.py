@@ -86,7 +86,6 @@ class Predictions:
         known = self._known.renumbered(np.array([self._class_of(each) for each in self._meanings]))
         self.confirmed = known.confirmed
         """The label of a person, or of anyone in a check. One that names only an open branch is left out."""
-        self.labelled = np.where(confirmed >= 0, known.confirmed, known.automatic)
         self.answer = known.answer
         """The blind answer for each checked use, which a later label does not change."""
         self.is_checked = self.answer >= 0
@@ -106,6 +105,9 @@ class Predictions:
         self.predicted = division.predicted
         """The classifier's sense for each use, leaving out that use's own label."""
         self.sense = division.sense
+        refining = np.where(is_coarse & (known.automatic != self.sense), NO_SENSE, known.automatic)
+        self.labelled = np.where(self.confirmed >= 0, self.confirmed, refining)
+        """The confirmed label or else an automatic one, unless that lies outside the branch that a person gave."""
         self.guess = np.where(is_coarse & ~self.is_checked, division.sense, division.guess)
         """The sense that each use would have without its `confirmed` label."""
         self.confidence = division.confidence
@@ -257,7 +259,8 @@ class Predictions:
 
     def cells(self, row: int) -> Row:
         """Return a use's cells in the columns sense, confidence, set_by, how and guess."""
-        label = self.inventory.all_labels[int(self.uses.starts[row])] if self.labelled[row] >= 0 else None
+        labels = self.inventory.confirmed if self.confirmed[row] >= 0 else self.inventory.automatic
+        label = labels[int(self.uses.starts[row])] if self.labelled[row] >= 0 else None
         if self.is_checked[row]:
             how = "checked"
         elif label:

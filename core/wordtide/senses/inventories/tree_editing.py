@@ -6,6 +6,7 @@ from wordtide.errors import WordtideError
 from wordtide.senses.inventories import steps
 from wordtide.senses.inventories.editing import SenseEditor
 from wordtide.senses.inventories.inventory import MAX_SENSES, Inventory
+from wordtide.senses.inventories.sense_history import Sense
 from wordtide.senses.inventories.steps import Step
 from wordtide.wording import plural
 
@@ -17,6 +18,11 @@ class TreeEditor(SenseEditor):
         """Put a sense below another or, with None, at the top level."""
         existing = self._sense(self._inventory(), sense)
         self.save_sense(existing.name, existing.name, existing.gloss, existing.rules, parent=parent or "")
+
+    def possible_parents(self, sense: Sense | None) -> list[Sense]:
+        """Return the senses below which one may be put or, with None, a new one. A first sense has none."""
+        tree = (self._inventory() if sense else self._stored_inventory()).tree
+        return [each for each in tree.senses.values() if not sense or sense.id not in tree.path(each.id)]
 
     def fold(self, sense: str, folded: bool = True) -> None:
         """Count a sense as one with all those below it or, with False, divide its uses among them again."""

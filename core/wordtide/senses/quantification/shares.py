@@ -186,20 +186,22 @@ class Shares:
 
     def _describe_classification(self) -> Iterator[str]:
         predictions = self.predictions
-        examples = np.flatnonzero(self.is_in_scope & (predictions.labelled >= 0) & ~predictions.is_checked)
+        inventory = predictions.inventory
+        labelled = list(inventory.all_labels.keys() - inventory.checks.keys())
+        examples = np.flatnonzero(self.is_in_scope & np.isin(predictions.uses.starts, labelled))
         if len(examples):
-            makers = self._by_whom(examples, predictions.inventory.all_labels)
+            makers = self._by_whom(examples, inventory.all_labels)
             yield f"Examples were labelled {makers} ({len(examples):,} in all)."
         if ((predictions.labelled < 0) & ~predictions.is_by_rule)[self.is_in_scope].any():
             yield (
                 "The other uses were sorted by ridge regression on the words around them, their form and their "
                 "neighbouring words, without regard to their dates."
             )
-            if any(map(predictions.inventory.tree.is_open, predictions.inventory.senses)):
+            if any(map(inventory.tree.is_open, inventory.senses)):
                 yield "They were sorted among the main senses first, and then within each."
-            quotations = predictions.inventory.quotations.values()
+            quotations = inventory.quotations.values()
             if unlocated := sum(bool(each.words) and not (each.is_located or each.is_rejected) for each in quotations):
-                yield f"It also learnt from the words of {plural(unlocated, 'quotation')} not found in the corpus."
+                yield f"The sorting also learnt from the words of {plural(unlocated, 'other quotation')}."
             if predictions.encoder_features:
                 yield _describe_encoder(predictions.encoder_features, len(predictions.uses))
         if self.partition.is_spread:
