@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget
 
 from wordtide import Project, StoredCorpus, Table, WordtideError
-from wordtide.concepts.rivals.of_query import set_rivals
+from wordtide.concepts.rivals.of_query import as_query, set_rivals
 from wordtide.concepts.word_sets import turnover
 from wordtide.corpus.partition import NAMED, Partition
 from wordtide.corpus.search.hits import Hits
@@ -74,9 +75,16 @@ class WordSetsView(SavableView):
         self._list_sets()
         self.lay_out([top], split_panes("word sets", self._editor, self.plot, 0.46), set=self.chooser, scope=self.scope)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if word_sets(self._journal) != self._listed:  # rivals were accepted on a word's page
+            self._list_sets(self.chooser.currentData())
+            self._is_stale = True
+        super().showEvent(event)
+
     def _list_sets(self, selected_name: str = "") -> None:
+        self._listed = word_sets(self._journal)
         self.chooser.clear()
-        for each in word_sets(self._journal):
+        for each in self._listed:
             self.chooser.addItem(each.name, each.name)
         self.chooser.setCurrentIndex(max(self.chooser.findData(selected_name), 0))
 
@@ -98,7 +106,7 @@ class WordSetsView(SavableView):
             return "Type a few of its words on the left."
 
         def work() -> Any:
-            members = {word: definitions.find(word) for word in word_set.words}
+            members = {word: definitions.find(word).counted(self.corpus.data) for word in word_set.words}
             partition = make_partition()
             counts, table = turnover(members, partition)
             chart = None
@@ -171,6 +179,6 @@ class WordSetsView(SavableView):
         if not (word_set := self._current_set()) or not words:
             self.notice.say("First select some of the rivals.", "info")
         elif accepted:
-            self._save(word_set.name, [*word_set.words, *map(literal_query, words)], word_set.refused)
+            self._save(word_set.name, [*word_set.words, *map(as_query, words)], word_set.refused)
         else:
             self._save(word_set.name, word_set.words, [*word_set.refused, *words])

@@ -97,6 +97,11 @@ def set_rivals(members: Mapping[str, Hits], partition: Partition, refused: Colle
     return Table(("rival", "likeness", "count", "rival_of"), rows)
 
 
+def as_query(name: str) -> str:
+    """Return the query for a word or a phrase, with quotation marks only if it needs them."""
+    return name if all(literal_query(word) == word for word in name.split()) else literal_query(name)
+
+
 def unquoted(query: str) -> str:
     """Return the word or the phrase for which `literal_query` gives this query. Any other query stays as it is."""
     bare = query.strip('"')

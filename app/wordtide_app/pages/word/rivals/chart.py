@@ -26,6 +26,7 @@ def rivals_chart(subject: str, rivals: Sequence[Rival], curves: Curves) -> Chart
             overtakings[rival.replacement.year] = ink
     for year, ink in overtakings.items():
         x = to_astronomical(year) - 0.5
-        marks += [line([x, x], [0, 100], ink, width=1.5, dashed=True), labels([x], [50], [year_label(year)], ink)]
-    chart = replace(chart, figure=replace(chart.figure, marks=marks, y_range=(-2, 102)))
+        marks.append(line([x, x], [0, 102], ink, width=1.5, dashed=True))
+        marks.append(labels([x], [102], [year_label(year)], ink, placing="above", bold=True))
+    chart = replace(chart, figure=replace(chart.figure, marks=marks, y_range=(-4, 114)))
     return chart.with_notes(["A dashed line is a year of overtaking."] if overtakings else [])

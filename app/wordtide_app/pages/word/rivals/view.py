@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QShowEvent
 
 from wordtide import StoredCorpus, Table, WordtideError
@@ -18,6 +18,7 @@ from wordtide.concepts.rivals.of_query import (
     SUCCESSOR,
     TOO_FEW_DATES,
     Rival,
+    as_query,
     competition_in,
     find_rivals,
     unquoted,
@@ -26,7 +27,7 @@ from wordtide.concepts.rivals.shares import rival_shares
 from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.partition import Partition
 from wordtide.corpus.search.hits import Hits
-from wordtide.corpus.search.syntax import SET, Term, literal_query, parse, split_list
+from wordtide.corpus.search.syntax import SET, Term, parse, split_list
 from wordtide.corpus.search.wording import plain_wording
 from wordtide.project.word_sets import WordSet, judge_rivals, word_set_or
 from wordtide_app.background import BackgroundTask
@@ -52,7 +53,7 @@ _COLUMNS = (
     Column("rival", "Rival"),
     number_column("likeness", "Likeness", 58, "1 means the same words on either side of it.", format_decimal),
     number_column("count", "Uses", 50),
-    Column("course", "Over time", 118, help=_COURSE_HELP),
+    Column("course", "Over time", 104, help=_COURSE_HELP),
 )
 
 
@@ -73,14 +74,14 @@ def _course(rival: Rival) -> str:
     if found.overtook:
         verb = "overtook it in" if rival.role == SUCCESSOR else "overtaken in"
     else:
-        verb = "gained around" if rival.role == SUCCESSOR else "declined around"
+        verb = "gained c." if rival.role == SUCCESSOR else "declined c."
     return f"{verb} {year_label(found.year)}"
 
 
 def _new_word_set(corpus: StoredCorpus, subject: str) -> WordSet:
     """Return the word set that holds the decisions on a page's subject, as it is before the first of them."""
     if subject in corpus.data.word_ids:
-        return WordSet(subject, [literal_query(subject)])
+        return WordSet(subject, [as_query(subject)])
     term = parse(subject)
     if isinstance(term, Term) and term.field == SET:
         return WordSet(term.text)
@@ -116,10 +117,18 @@ class RivalsView(CurvesView):
         self._buttons = [button(title, partial(self._judge, accepted)) for title, accepted in choices.items()]
         self._buttons[-1].setToolTip("Take back your decision on the selected rivals")
         below = (row(*self._buttons, None), self.saved_as, self.table.hidden_label)
-        left = panel(column(self.table, *below, grow=self.table, spacing=SMALL))
+        self._list_pane = panel(column(self.table, *below, grow=self.table, spacing=SMALL))
         right = split_panes("rivals' passages", self.plot, self.pairs, 0.66, vertical=True)
-        body = split_panes("rivals", left, right, 0.37)
+        body = split_panes("rivals", self._list_pane, right, 0.44)
         self.lay_out([self.query_row], body, queries=self.query, scope=self.scope, smoothing=self.smoothing)
+        self._passages_pane.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Make room for a point's passages while they are open."""
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            for each in (self._list_pane, self.pairs):
+                each.setVisible(event.type() == QEvent.Type.HideToParent)
+        return False
 
     def show_word(self, word: str) -> None:
         self._current = ""
@@ -256,7 +265,7 @@ class RivalsView(CurvesView):
         typed = {unquoted(query): query for query in split_list(self.query.text())}
         written = typed | {unquoted(query): query for query in (*self._word_set.refused, *self._word_set.words)}
         names = [self._found.rivals[row].name for row in rows]
-        queries = [written.get(name) or literal_query(name) for name in names]
+        queries = [written.get(name) or as_query(name) for name in names]
         with reporting_errors(self.notice.show_error):
             judge_rivals(self._journal, _new_word_set(self.corpus, self.word), queries, accepted)
             self._word_set = self._saved_set()
