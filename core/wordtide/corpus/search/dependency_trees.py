@@ -1,7 +1,8 @@
-"""A treebank's dependency edges, as pairs of words with their relation.
+"""A treebank's dependency edges, as the pairs of words that the syntactic models learn from.
 
 A link is a preposition, a subordinator or a coordinator. The Prague scheme (AGDT) and PROIEL make it the head of the
-words that it introduces. Bridging re-attaches those words to the content word above the link.
+words that it introduces. Bridging re-attaches those words to the content word above the link. A model wants as
+many contexts as it can get, so this also passes over supplied words. Queries must not, and use `corpus.dependencies`.
 """
 
 import re
