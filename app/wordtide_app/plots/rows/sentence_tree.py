@@ -24,6 +24,7 @@ _WORD_SHARE = 0.25
 _WIDTH_MM = 140
 _ROW_MM = 3.8
 _MARGINS_MM = 28
+_MAX_PRINTED_ROWS = 135
 
 
 def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str) -> Chart:
@@ -46,6 +47,9 @@ def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str)
         labels(word_x[is_marked], y[is_marked], forms[is_marked].tolist(), 0, bold=True),
         labels(word_x[~is_marked], y[~is_marked], forms[~is_marked].tolist()),
     ]
+    notes = ["Dashes pass over punctuation or a supplied word."] if is_indirect.any() else []
+    if len(words) > _MAX_PRINTED_ROWS:
+        notes.append("In print, so long a sentence loses words unless the font is made smaller.")
     figure = Figure(
         f"The tree of a sentence in {citation}",
         "",
@@ -54,7 +58,7 @@ def tree_chart(words: Sequence[TreeWord], marked: Container[int], citation: str)
         _table(words),
         (-0.3, right),
         x_ticks=[],
-        note="Dashes pass over punctuation or a supplied word." if is_indirect.any() else "",
+        note=" ".join(notes),
         size_mm=(_WIDTH_MM, _MARGINS_MM + _ROW_MM * len(words)),
         **row_axis([_relation(word.label) for word in words]),
     )
