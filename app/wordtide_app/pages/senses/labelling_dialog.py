@@ -196,6 +196,6 @@ class LabellingDialog(QDialog):
         uses = [] if self._mode == CHECK or self.use is None else [self.use]
         if self._senses.are_suggested:
             self._apply(self._senses.keep_suggestions, 1)
-        self.dialog = SenseDialog(self, self._senses, None, uses)
+        self.dialog = SenseDialog(self, self._corpus, self._senses, None, uses)
         self.dialog.accepted.connect(partial(self._apply, lambda: None, 1))
         self.dialog.open()

@@ -5,14 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPlainTextEdit, QWidget
 
-from wordtide import Senses, WordtideError
+from wordtide import Senses, StoredCorpus, WordtideError
 from wordtide.senses.inventories.editing import MAX_NAME_LETTERS
-from wordtide.senses.inventories.rules import FOLLOWED_BY, PRECEDED_BY, RELATIONS, Rule
+from wordtide.senses.inventories.rules import FOLLOWED_BY, PART_OF, PRECEDED_BY, RELATIONS, Rule
 from wordtide.senses.inventories.sense_history import Sense
 from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.controls import button, dropdown, label
+from wordtide_app.widgets.corpus.query_box import QueryBuilder
 from wordtide_app.widgets.form import form_layout
 from wordtide_app.widgets.layouts import column, row
 from wordtide_app.widgets.notices import Notice
@@ -26,7 +27,7 @@ _ADVICE = (
 class _RuleRow(QWidget):
     """The fields of one rule."""
 
-    def __init__(self, rule: Rule | None) -> None:
+    def __init__(self, corpus: StoredCorpus, word: str, rule: Rule | None) -> None:
         super().__init__()
         self.relation = dropdown("Where", {text: key for key, text in RELATIONS.items()})
         self.query = QLineEdit(rule.query if rule else "", placeholderText="Council; or bishop OR church")
@@ -38,7 +39,20 @@ class _RuleRow(QWidget):
         self.relation.activated.connect(
             lambda: self.teaches.setChecked(self.relation.currentData() not in (FOLLOWED_BY, PRECEDED_BY))
         )
-        self.setLayout(row(self.relation, self.query, self.teaches, grow=self.query))
+        self.grammar_button = button("Grammar…", lambda: self._build(corpus, word))
+        self.grammar_button.setToolTip("Choose the uses that have some inflection or construction")
+        self.setLayout(row(self.relation, self.query, self.grammar_button, self.teaches, grow=self.query))
+        self.grammar_button.setVisible(bool(corpus.data.morphology or corpus.data.dependencies))
+
+    def _build(self, corpus: StoredCorpus, word: str) -> None:
+        self.builder = QueryBuilder(self, corpus, self._use_built)
+        self.builder.words.setText(word if word in corpus.data.word_ids else "")
+        self.builder.open()
+
+    def _use_built(self, query: str) -> None:
+        self.query.setText(query)
+        self.relation.setCurrentIndex(self.relation.findData(PART_OF))
+        self.relation.activated.emit(self.relation.currentIndex())
 
     def rule(self) -> Rule:
         return Rule(self.relation.currentData(), self.query.text().strip(), self.teaches.isChecked())
@@ -47,7 +61,9 @@ class _RuleRow(QWidget):
 class SenseDialog(QDialog):
     """The form for a sense, or with None for a new one. Saving it also moves the `uses` to the sense."""
 
-    def __init__(self, parent: QWidget, senses: Senses, sense: Sense | None, uses: Sequence[int] = ()) -> None:
+    def __init__(
+        self, parent: QWidget, corpus: StoredCorpus, senses: Senses, sense: Sense | None, uses: Sequence[int] = ()
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Edit the sense" if sense else f"A new sense of “{senses.word}”")
         self._senses = senses
@@ -64,7 +80,7 @@ class SenseDialog(QDialog):
             self.parent_sense.addItem(parent_sense.name, parent_sense.name)
             if sense and sense.parent == parent_sense.id:
                 self.parent_sense.setCurrentIndex(self.parent_sense.count() - 1)
-        self.rules = [_RuleRow(rule) for rule in (*(sense.rules if sense else ()), None)]
+        self.rules = [_RuleRow(corpus, senses.word, rule) for rule in (*(sense.rules if sense else ()), None)]
         self.notice = Notice()
         form = form_layout()
         fields = [("Name", self.name), ("Gloss", self.gloss), ("Part of", self.parent_sense), ("Uses", self.rules[0])]

@@ -320,7 +320,7 @@ class SensesView(LazyView):
 
     def _open_sense_dialog(self, sense: Sense | None, with_selection: bool = False) -> None:
         uses = self.passages.selected_uses() if with_selection else ()
-        self.dialog = SenseDialog(self, self._editor, sense, uses)
+        self.dialog = SenseDialog(self, self._corpus, self._editor, sense, uses)
         self.dialog.accepted.connect(self._reclassify)
         self.dialog.open()
 

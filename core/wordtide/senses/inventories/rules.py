@@ -19,7 +19,7 @@ RELATIONS = {
     PRECEDED_BY: "preceded by",
     NEAR: f"within {_NEAR_WORDS} words of",
     IN_SENTENCE: "in a sentence with",
-    PART_OF: "part of, or written as",
+    PART_OF: "matching, or part of",
 }
 
 
