@@ -19,27 +19,37 @@ from wordtide import Project
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.form_index import tokens_with
 from wordtide.corpus.search.hits import Hits
+from wordtide.corpus.search.query import find
 from wordtide.senses.dictionaries.entries import Entry
 from wordtide.senses.dictionaries.headwords import corpus_word
 from wordtide.senses.dictionaries.locating.locator import Location, Outcome, locate_quotations
 
 
+def uses_of(corpus: Corpus, entry: Entry) -> Hits:
+    """Return the uses of an entry's word and of its homographs, which taggers confuse. There may be none."""
+    word = (corpus_word(corpus, entry.headword) or corpus.rules.spell_lemma(entry.headword)).partition("#")[0]
+    homographs = [
+        corpus.word_ids[each] for each in (word, *(f"{word}#{n}" for n in range(9))) if each in corpus.word_ids
+    ]
+    if homographs:
+        return Hits.at(tokens_with(corpus.store, np.isin(corpus.lexicon.word_of_form, homographs)))
+    return find(corpus, f"lemma:{word}") if corpus.rules.is_stop_word(word) else Hits.at(np.empty(0))
+
+
 def locate(corpus: Corpus, entry: Entry) -> list[Location]:
-    """Return the locations of an entry's quotations. A headword that the corpus lacks has no uses."""
-    word = corpus_word(corpus, entry.headword, entry.homograph)
-    is_wanted = corpus.lexicon.word_of_form == corpus.word_ids.get(word or "", -2)
-    uses = tokens_with(corpus.store, is_wanted) if word else np.empty(0, np.int64)
-    return locate_quotations(corpus, entry, Hits.at(uses[corpus.document_of(uses) >= 0]))
+    return locate_quotations(corpus, entry, uses_of(corpus, entry))
 
 
 def describe(corpus: Corpus, entry: Entry, location: Location) -> str:
     """Return a located quotation above its passage."""
-    assert location.use is not None
-    before, form, after = corpus.store.around(location.use, 90)
-    document = corpus.documents[int(corpus.document_of(np.array([location.use]))[0])]
+    assert location.token is not None
+    before, form, after = corpus.store.around(location.token, 90)
+    document = corpus.documents[int(corpus.document_of(np.array([location.token]))[0])]
     passage = " ".join(f"{before}[{form}]{after}".split())
     quotation = f"{entry.label}: {location.quotation.wording[:120]} | {location.quotation.reference}"
-    return f"{quotation}\n   {document.title[:24]} {corpus.store.citation(location.use)}: {passage}"
+    if location.use is None:
+        quotation += f" ({location.outcome})"
+    return f"{quotation}\n   {document.title[:24]} {corpus.store.citation(location.token)}: {passage}"
 
 
 def time_imports(texts: Path, metadata: Path, dictionaries: list[Path]) -> None:
@@ -80,8 +90,10 @@ def main() -> None:
         counts = Counter(each.outcome for _, each in found if bool(each.quotation.wording) == has_wording)
         in_corpus = counts.total() - counts[Outcome.ABSENT]
         outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome)
-        print(f"{title}: {outcomes}; {counts[Outcome.LOCATED] / max(in_corpus, 1):.1%} of those in the corpus")
-    pairs = [(entry, location) for entry, location in found if location.use is not None]
+        as_use = counts[Outcome.LOCATED] / max(in_corpus, 1)
+        as_passage = as_use + counts[Outcome.OTHER_WORD] / max(in_corpus, 1)
+        print(f"{title}: {outcomes}. Of those in the corpus, {as_use:.1%} are uses, and {as_passage:.1%} are found.")
+    pairs = [(entry, location) for entry, location in found if location.token is not None]
     for number, pair in enumerate(generator.sample(pairs, min(options.read, len(pairs))), 1):
         print(number, describe(corpus, *pair))
 

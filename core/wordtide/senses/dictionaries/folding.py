@@ -7,10 +7,16 @@ from collections.abc import Sequence
 import regex
 
 _MARKS_AND_NUMBERS = regex.compile(r"[\p{M}’'ʼ᾽᾿\-\[\]⟨⟩<>]+|(?<=[\p{L}\p{M}])#?\d\d?$", regex.MULTILINE)
+_GREEK = regex.compile(r"\p{Greek}")
 _SAME_LETTERS = {"v": "u", "j": "i", "æ": "ae", "œ": "oe", "ς": "σ", "ττ": "σσ", "\nξυ": "\nσυ"}
 # Editors of Latin write adsumo or assumo, inlustris or illustris, and exspecto or expecto.
 _ASSIMILATED_PREFIX = re.compile(r"\n(?:ad(?=[cfglnprst])|in(?=[lmr])|con(?=[lmr]))(.)")
 _OTHER_PREFIXES = {"\ninp": "\nimp", "\ninb": "\nimb", "\nconp": "\ncomp", "\nexs": "\nex"}
+
+
+def is_greek(text: str) -> bool:
+    """Whether a text has any Greek letter."""
+    return not text.isascii() and _GREEK.search(text) is not None
 
 
 def fold_all(words: Sequence[str]) -> list[str]:

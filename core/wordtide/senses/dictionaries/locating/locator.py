@@ -12,26 +12,30 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.search.hits import Hits
 from wordtide.senses.dictionaries.entries import Entry, Quotation
+from wordtide.senses.dictionaries.folding import is_greek
 from wordtide.senses.dictionaries.locating.places import Agreement, Place, agreement, citation_parts, place_parts
 from wordtide.senses.dictionaries.locating.wording import Match, QuotedWord, WordingMatcher
 from wordtide.senses.dictionaries.locating.works import CitedTexts, work_index
-from wordtide.senses.dictionaries.readers.prose import is_greek
 
 # A use is accepted if its score, less the logarithm of the number of uses searched, reaches so many nats.
 _MIN_EVIDENCE_AT_PLACE = 1.0
-_MIN_EVIDENCE_IN_WORK = 1.5
+_MIN_EVIDENCE_IN_WORK = 3.0
 _MIN_EVIDENCE_AT_OTHER_PLACE = 7.0
 _MIN_EVIDENCE_IN_OTHER_WORK = 16.0
 _MIN_LEAD = 2.5
-_MIN_COVERAGE = 0.35
+_MIN_COVERAGE = 0.3
 _MIN_COVERAGE_IN_OTHER_WORK = 0.65
-_MAX_CHANCE_OF_USE_AT_PLACE = 0.25
+_MAX_CHANCE_AT_PLACE = 0.25
+_MAX_CHANCE_NEAR_PLACE = 0.02
+_PLACES_IN_A_LARGER_ONE = 10
 
 
 class Outcome(StrEnum):
     """What came of seeking a quotation. The values are fit to be shown."""
 
     LOCATED = "located"
+    OTHER_WORD = "under another lemma"
+    """The passage was found, but the corpus counts its headword as another word, so it is not one of the uses."""
     ABSENT = "not in the corpus"
     NOT_FOUND = "not found"
     DOUBTFUL = "doubtful"
@@ -50,12 +54,23 @@ class Location:
     """The date of its document; or else the dictionary's, or that of the cited work or its author."""
     words: tuple[int, ...] = ()
     """The corpus's word ids for its wording, without the headword, stop words and unknown words."""
+    token: int | None = None
+    """The headword's token in the passage. It is `use`, but is also known if the corpus has another lemma there."""
 
 
 def locate_quotations(corpus: Corpus, entry: Entry, uses: Hits) -> list[Location]:
     """Return a location for each of an entry's quotations, in their order. No use is given to two senses."""
     locator = _Locator(corpus, entry.headword, uses.starts)
-    return _without_conflicts([locator.locate(sense.number, quotation) for sense, quotation in entry.quotations()])
+    quoted = [(sense.number, each, locator.matcher.words(each.wording)) for sense, each in entry.quotations()]
+    locations = [locator.locate(*each) for each in quoted]
+    missed = [n for n, each in enumerate(locations) if each.outcome is Outcome.NOT_FOUND and quoted[n][2]]
+    if missed:
+        look_alikes = locator.matcher.look_alikes([word for n in missed for word in quoted[n][2]])
+        second_locator = _Locator(corpus, entry.headword, look_alikes)
+        for number in missed:
+            if (found := second_locator.locate(*quoted[number], by_wording_only=True)).use is not None:
+                locations[number] = replace(found, outcome=Outcome.OTHER_WORD, use=None)
+    return _without_conflicts(locations)
 
 
 def _without_conflicts(locations: Sequence[Location]) -> list[Location]:
@@ -68,7 +83,10 @@ def _without_conflicts(locations: Sequence[Location]) -> list[Location]:
         claims = senses.get((location.use, True)) or senses[location.use, False]
         return location.use is not None and claims != {location.sense}
 
-    return [replace(each, outcome=Outcome.DOUBTFUL, use=None) if is_disputed(each) else each for each in locations]
+    return [
+        replace(each, outcome=Outcome.DOUBTFUL, use=None, token=None) if is_disputed(each) else each
+        for each in locations
+    ]
 
 
 class _Locator:
@@ -80,29 +98,33 @@ class _Locator:
         self._documents = corpus.document_of(uses)
         self._in_greek = is_greek(headword)
         self._works = work_index(corpus)
-        self._matcher = WordingMatcher(corpus, headword, uses)
+        self.matcher = WordingMatcher(corpus, headword, uses)
         self._rows_in = cache(lambda documents: np.flatnonzero(np.isin(self._documents, documents)))
         self._citations_in = cache(self._citations)
 
-    def locate(self, sense: str, quotation: Quotation) -> Location:
+    def locate(
+        self, sense: str, quotation: Quotation, words: Sequence[QuotedWord], by_wording_only: bool = False
+    ) -> Location:
         """Return one quotation's location."""
         texts = self._works.cited_by(quotation, self._in_greek)
-        words = self._matcher.words(quotation.wording)
-        row = self._in_work(quotation, words, texts) if texts.work else Outcome.ABSENT
+        row = self._in_work(quotation, words, texts, by_wording_only) if texts.work else Outcome.ABSENT
         if row in (Outcome.ABSENT, Outcome.NOT_FOUND):
             rows = self._rows_in(texts.possible)
             elsewhere = self._choose(words, rows, _MIN_EVIDENCE_IN_OTHER_WORK, _MIN_COVERAGE_IN_OTHER_WORK)
             if elsewhere is not Outcome.NOT_FOUND or not quotation.reference:
                 row = elsewhere
         years = quotation.years or texts.years
-        context = self._matcher.context_words(words)
+        context = self.matcher.context_words(words)
         if isinstance(row, Outcome):
             return Location(sense, quotation, row, None, years, context)
-        if "ap." not in quotation.work:  # a fragment keeps its own author's date
+        if "ap." not in quotation.work.split():  # a fragment keeps its own author's date
             years = self._corpus.documents[self._documents[row]].years or years
-        return Location(sense, quotation, Outcome.LOCATED, int(self._uses[row]), years, context)
+        use = int(self._uses[row])
+        return Location(sense, quotation, Outcome.LOCATED, use, years, context, use)
 
-    def _in_work(self, quotation: Quotation, words: Sequence[QuotedWord], texts: CitedTexts) -> int | Outcome:
+    def _in_work(
+        self, quotation: Quotation, words: Sequence[QuotedWord], texts: CitedTexts, by_wording_only: bool
+    ) -> int | Outcome:
         rows = self._rows_in(texts.work)
         citations = self._citations_in(texts.work)
         place = self._place(quotation, citations, texts)
@@ -111,45 +133,61 @@ class _Locator:
         agreements = np.array([agreement(place, citation) for citation in citations])
         at_place = rows[agreements == Agreement.SAME]
         near_place = rows[agreements >= Agreement.NEAR]
-        if not any(not word.is_headword and not word.is_optional for word in words):
-            return self._by_reference(quotation, at_place, citations, texts)
-        for candidates in (near_place, at_place):
-            if not isinstance(row := self._choose(words, candidates, _MIN_EVIDENCE_AT_PLACE), Outcome):
+        attempts = (
+            (near_place, _MIN_EVIDENCE_AT_PLACE),
+            (at_place, _MIN_EVIDENCE_AT_PLACE),
+            (rows, _MIN_EVIDENCE_AT_OTHER_PLACE),
+        )
+        for candidates, min_evidence in attempts:
+            if not isinstance(row := self._choose(words, candidates, min_evidence), Outcome):
                 return row
-        return row if row is Outcome.DOUBTFUL else self._choose(words, rows, _MIN_EVIDENCE_AT_OTHER_PLACE)
+        if by_wording_only or not len(near_place):
+            return row
+        # The reference alone decides if it leaves one use, and if a use would hardly be there by chance.
+        chance = len(rows) / self._count_places(texts.work)
+        if len(place) < max(map(len, citations)):
+            chance *= _PLACES_IN_A_LARGER_ONE
+        candidates, max_chance = (
+            (at_place, _MAX_CHANCE_AT_PLACE) if len(at_place) else (near_place, _MAX_CHANCE_NEAR_PLACE)
+        )
+        is_certain = len(candidates) == 1 and chance <= max_chance and self._is_one_work(texts)
+        return int(candidates[0]) if is_certain else Outcome.DOUBTFUL
 
     def _place(self, quotation: Quotation, citations: Sequence[Place], texts: CitedTexts) -> Place:
-        """Return a reference's place in the corpus's terms, or nothing if the corpus has no citations for it."""
+        """Return a reference's place in the corpus's terms, or nothing if the two number the work differently."""
+        place = place_parts(quotation.place)
         depth = max(map(len, citations), default=0)
-        place = place_parts(quotation.place) if depth else ()
-        # In “D. 18.25”, the 18 is the speech, which the TLG number has identified.
-        names_speech = texts.is_exact and not quotation.work and self._works.has_several_works(quotation.tlg)
-        return place[1:] if names_speech and len(place) > depth else place
+        titles = (self._corpus.documents[number].title for number in texts.work)
+        is_fragment = quotation.work.startswith("Fr") or all("fragm" in title.lower() for title in titles)
+        has_pages = any(part.isalpha() for citation in citations for part in citation)  # Stephanus's or Bekker's
+        if not depth or is_fragment or (any(map(str.isalpha, place)) and not has_pages):
+            return ()
+        # In “D. 18.25”, the 18 is the speech.
+        is_one_of_several = (
+            self._works.has_several_works(quotation.tlg) if texts.is_exact else not self._is_one_work(texts)
+        )
+        return place[1:] if is_one_of_several and not quotation.work and len(place) > depth else place
 
-    def _by_reference(
-        self, quotation: Quotation, at_place: np.ndarray, citations: Sequence[Place], texts: CitedTexts
-    ) -> int | Outcome:
-        """Return the one use at a place, unless a use could well be there by chance under another numbering."""
-        if not len(at_place):
-            return Outcome.NOT_FOUND
-        is_one_work = len({self._corpus.documents[number].title for number in texts.work}) == 1
-        is_fragment = "fragm" in self._corpus.documents[self._documents[at_place[0]]].title.lower()
-        if len(at_place) > 1 or not is_one_work or is_fragment or quotation.work.startswith("Fr"):
-            return Outcome.DOUBTFUL
-        return int(at_place[0])
+    def _is_one_work(self, texts: CitedTexts) -> bool:
+        return texts.is_exact or len({self._corpus.documents[number].title for number in texts.work}) == 1
+
+    def _count_places(self, documents: Sequence[int]) -> int:
+        """Return the number of lines or sections that these documents have."""
+        edges = self._corpus.store.layer("citation_token").searchsorted(self._corpus.token_ranges[list(documents)])
+        return max(int(np.diff(edges).sum()), 1)
 
     def _choose(
         self, words: Sequence[QuotedWord], rows: np.ndarray, min_evidence: float, min_coverage: float = _MIN_COVERAGE
     ) -> int | Outcome:
         """Return the row that matches a wording well enough, and clearly better than any other."""
-        matches = self._matcher.best_matches(words, rows)
+        matches = self.matcher.best_matches(words, rows)
         if not matches:
             return Outcome.NOT_FOUND
         best = matches[0]
         if best.score - math.log(len(rows)) < min_evidence or best.coverage < min_coverage:
             return Outcome.NOT_FOUND
         rivals = [each for each in matches[1:] if best.score - each.score < _MIN_LEAD]
-        if not all(self._matcher.is_same_passage(best.row, each.row) for each in rivals):
+        if not all(self.matcher.is_same_passage(best.row, each.row, words) for each in rivals):
             return Outcome.DOUBTFUL
         return self._counted_copy([best, *rivals]).row
 

@@ -33,6 +33,8 @@ def citation_parts(citation: str) -> Place:
 
 def agreement(place: Place, citation: Place) -> Agreement:
     """Return how well they agree. Either may go into more detail than the other."""
+    if len(place) == 1 and len(citation) == 2 and len(place[0]) > 2:  # lines that are counted through the books
+        citation = citation[1:]
     depth = min(len(place), len(citation))
     if not depth or place[: depth - 1] != citation[: depth - 1]:
         return Agreement.NONE

@@ -12,8 +12,8 @@ from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.corpus.words.normalise import normalise, sort_key
 from wordtide.senses.dictionaries.folding import fold, fold_all
 
-_MIN_STEM_LETTERS = 4
-_MAX_ENDING_LETTERS = 3
+_MIN_STEM_LETTERS = 3
+_STEM_SHARE = 0.62
 _LATIN_ENCLITICS = ("que", "ne", "ue")
 
 
@@ -44,7 +44,8 @@ class Vocabulary:
             pairs = zip(forms, self._word_of_form.tolist(), strict=True)
             lemmas = [form if word == LEFT_OUT else words[word] for form, word in pairs]
         self._spellings = sorted({*forms, *lemmas})
-        self._keys = dict(zip(self._spellings, range(len(self._spellings)), strict=True))
+        self.size = len(self._spellings)
+        self._keys = dict(zip(self._spellings, range(self.size), strict=True))
         self.form_keys = np.fromiter(map(self._keys.__getitem__, forms), np.int32)
         """For each form id, the key of its spelling."""
         self.lemma_keys = (
@@ -54,10 +55,10 @@ class Vocabulary:
         """Whether the text is known to be as its authors wrote it. If not, it may hold only lemmas."""
         counts = corpus.form_counts
         self.tokens = max(int(counts.sum()), 1)
-        self._form_counts = np.bincount(self.form_keys, counts, len(self._spellings))
-        self._lemma_counts = np.bincount(self.lemma_keys, counts, len(self._spellings))
+        self._form_counts = np.bincount(self.form_keys, counts, self.size)
+        self._lemma_counts = np.bincount(self.lemma_keys, counts, self.size)
         by_count = np.argsort(counts, kind="stable")
-        self._commonest_form = np.full(len(self._spellings), -1)
+        self._commonest_form = np.full(self.size, -1)
         self._commonest_form[self.lemma_keys[by_count]] = by_count
         self._commonest_form[self.form_keys[by_count]] = by_count
         self.pattern = cache(self._pattern)
@@ -67,6 +68,10 @@ class Vocabulary:
         by_form = self._form_counts[pattern.form] if pattern.form >= 0 else 0.0
         by_lemma = sum(self._lemma_counts[key] for key in pattern.lemmas)
         return by_form, by_lemma, self._form_counts[pattern.stem.start : pattern.stem.stop].sum()
+
+    def starting_with(self, stem: str) -> range:
+        """Return the keys of the spellings that start so."""
+        return range(bisect_left(self._spellings, stem), bisect_left(self._spellings, f"{stem}\U0010ffff"))
 
     def word_of(self, pattern: Pattern) -> int:
         """Return the id of the corpus's word for a pattern, or LEFT_OUT for a stop word and an unknown one."""
@@ -89,10 +94,9 @@ class Vocabulary:
             looked_up = (lemma for each in (written, *spellings[1:]) for lemma in self._look_up(each))
             lemmas += [self._keys[each] for each in looked_up if each in self._keys]
         bare = spellings[1] if spelling.endswith("que") and len(spellings) > 1 else spelling
-        stem = bare[: max(_MIN_STEM_LETTERS, len(bare) - _MAX_ENDING_LETTERS)]
-        with_stem = range(bisect_left(self._spellings, stem), bisect_left(self._spellings, f"{stem}\U0010ffff"))
-        is_long = len(stem) >= _MIN_STEM_LETTERS
-        return Pattern(self._keys.get(spelling, -1), tuple(dict.fromkeys(lemmas)), with_stem if is_long else range(0))
+        stem = bare[: max(_MIN_STEM_LETTERS, round(_STEM_SHARE * len(bare)))]
+        with_stem = self.starting_with(stem) if len(bare) > _MIN_STEM_LETTERS else range(0)
+        return Pattern(self._keys.get(spelling, -1), tuple(dict.fromkeys(lemmas)), with_stem)
 
     def _look_up(self, written: str) -> list[str]:
         """Return the lemmatiser's lemma, and that lemma's own: taggers differ on whether a participle is one."""

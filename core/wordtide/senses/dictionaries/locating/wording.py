@@ -13,11 +13,12 @@ import numpy as np
 import regex
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.form_index import tokens_with
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.senses.dictionaries.folding import fold
 from wordtide.senses.dictionaries.locating.vocabulary import Pattern, vocabulary
 
-REACH_TOKENS = 32
+_REACH_TOKENS = 32
 """How far from a use a quotation's words are sought."""
 _MAX_WORDS_A_SIDE = 12
 _NEAR_TOKENS = 5
@@ -29,21 +30,23 @@ _INEXACT_FORM_COST = 1.5
 _STEM_COST = 1.0
 _HEADWORD_FORM_WEIGHT = 1.5
 _MAX_SURPRISAL = 11.0
-_MIN_HEADWORD_SHARE = 0.5
+_MIN_SHARE_OF_COPY = 0.7
+_MIN_HEADWORD_STEM_LETTERS = 4
+_MAX_ABBREVIATION_LETTERS = 3
 
 _TOKEN = regex.compile(r"[([]|[)\]]|(?:\. ?){2,}|…|~|-?\p{L}[\p{L}\p{M}]*(?:-(?!\p{L})| ?\.(?=\s*\.\s*\.)|\.)?")
 _PLACEHOLDER = regex.compile(r"ali(?:qu|cui)\w*|τι|τισ|τιν(?:[αι]|οσ|ασ|ων)|τισι|etc|κτλ|sc|cf|s(?:b|th)")
-_OFFSETS = np.arange(-REACH_TOKENS, REACH_TOKENS + 1)
+_OFFSETS = np.arange(-_REACH_TOKENS, _REACH_TOKENS + 1)
+_DISTANCE_COSTS = np.log1p(np.abs(_OFFSETS), dtype=np.float32)
 _JUMPS = _OFFSETS[None, :] - _OFFSETS[:, None]
-
-
-def _jump_costs(errors: np.ndarray) -> np.ndarray:
-    return np.where(_JUMPS == 0, np.inf, np.log1p(2 * errors) + _COST_PER_SKIPPED_TOKEN * errors)
-
-
-_COSTS = _jump_costs(np.abs(_JUMPS - 1))
+_COSTS = np.where(_JUMPS, np.log1p(2 * np.abs(_JUMPS - 1)) + _COST_PER_SKIPPED_TOKEN * np.abs(_JUMPS - 1), np.inf)
 """For a word at one offset, the cost of finding the quotation's next word at another."""
-_COSTS_AFTER_OMISSION = np.minimum(_COSTS, np.where(_JUMPS > 0, math.log(REACH_TOKENS / 2), np.inf))
+_COSTS_AFTER_OMISSION = np.minimum(_COSTS, np.where(_JUMPS > 0, math.log(_REACH_TOKENS / 2), np.inf))
+_COSTS_WITHOUT_HEADWORD = _COSTS.copy()
+"""If a quotation leaves its headword out, its first word may be on either side."""
+_COSTS_WITHOUT_HEADWORD[_REACH_TOKENS] = np.log(2 * np.abs(_OFFSETS).clip(1)) + _COST_PER_SKIPPED_TOKEN * np.abs(
+    _OFFSETS
+)
 
 
 class QuotedWord(NamedTuple):
@@ -71,8 +74,11 @@ class WordingMatcher:
 
     def __init__(self, corpus: Corpus, headword: str, uses: np.ndarray) -> None:
         self._vocabulary = vocabulary(corpus)
+        self._corpus = corpus
         self._forms = corpus.store.forms
         self._headword = fold(headword)
+        is_long = len(self._headword) >= _MIN_HEADWORD_STEM_LETTERS
+        self._stem = self._headword[: max(_MIN_HEADWORD_STEM_LETTERS, len(self._headword) - 2)] if is_long else ""
         self._uses = uses
         self._ranges = corpus.token_ranges[corpus.document_of(uses)]
         own_forms = np.unique(self._forms[uses])
@@ -83,7 +89,6 @@ class WordingMatcher:
         sample = np.arange(0, len(uses), len(uses) // _SAMPLED_USES + 1)
         near = np.abs(_OFFSETS) <= _NEAR_TOKENS
         self._sampled_keys = [np.sort(keys[:, near & (_OFFSETS != 0)], axis=None) for keys in self._keys_around(sample)]
-        self._windows: dict[bytes, tuple[np.ndarray, np.ndarray]] = {}
 
     def words(self, wording: str) -> list[QuotedWord]:
         """Return the words of a wording."""
@@ -108,60 +113,64 @@ class WordingMatcher:
         ids = (self._vocabulary.word_of(word.pattern) for word in words if not word.is_headword)
         return tuple(each for each in ids if each != LEFT_OUT)
 
+    def look_alikes(self, words: Sequence[QuotedWord]) -> np.ndarray:
+        """Return the tokens that are not uses, but start as the headword does or are spelled as quotations have it."""
+        is_wanted = np.zeros(self._vocabulary.size, bool)
+        if self._stem:
+            with_stem = self._vocabulary.starting_with(self._stem)
+            is_wanted[with_stem.start : with_stem.stop] = True
+        heads = (word.pattern for word in words if word.is_headword)
+        is_wanted[[key for pattern in heads for key in (pattern.form, *pattern.lemmas) if key >= 0]] = True
+        tokens = tokens_with(self._corpus.store, is_wanted[self._vocabulary.form_keys])
+        return np.asarray(tokens[~np.isin(tokens, self._uses) & (self._corpus.document_of(tokens) >= 0)])
+
     def best_matches(self, words: Sequence[QuotedWord], rows: np.ndarray) -> list[Match]:
         """Return the few of these uses that match best, the best first."""
-        head = next((index for index, word in enumerate(words) if word.is_headword and not word.is_optional), None)
-        before = [] if head is None else list(words[max(head - _MAX_WORDS_A_SIDE, 0) : head])
+        head = next((n for n, word in enumerate(words) if word.is_headword and not word.is_optional), None)
+        before = [] if head is None else list(words[:head][::-1][:_MAX_WORDS_A_SIDE])
         after = list(words[0 if head is None else head + 1 :][:_MAX_WORDS_A_SIDE])
         if not len(rows) or not (before or after):
             return []
-        if (key := rows.tobytes()) not in self._windows:
-            self._windows[key] = self._keys_around(rows)
-        forms, lemmas = self._windows[key]
+        forms, lemmas = self._keys_around(rows)
         gains, best_gains = zip(*(self._gains(word, forms, lemmas) for word in (*before, *after)), strict=True)
-        distance_cost = np.log1p(np.abs(_OFFSETS), dtype=np.float32)
-        promise = sum(np.maximum(each - distance_cost, 0).max(axis=1) for each in gains)
+        promise = np.sum([np.maximum(each - _DISTANCE_COSTS, 0).max(axis=1) for each in gains], axis=0)
         chosen = np.argsort(-promise, kind="stable")[:_ALIGNED_USES]
-        gains = [each[chosen] for each in gains]
-        start = 0 if head is None else words[head].omissions_before
-        scores = _align(after, gains[len(before) :], start if head is not None else None)
-        scores += _align(before[::-1], [each[:, ::-1] for each in reversed(gains[: len(before)])], start)
-        if head is not None and self._vocabulary.has_forms and words[head].pattern.form >= 0:
-            is_same_form = forms[chosen, REACH_TOKENS] == words[head].pattern.form
+        chosen_gains = np.array([each[chosen] for each in gains])
+        head_word = None if head is None else words[head]
+        scores = _align(after, chosen_gains[len(before) :], head_word)
+        scores += _align(before, chosen_gains[: len(before), :, ::-1], head_word)
+        if head_word and self._vocabulary.has_forms and head_word.pattern.form >= 0:
+            is_same_form = forms[chosen, _REACH_TOKENS] == head_word.pattern.form
             scores += np.where(is_same_form, _HEADWORD_FORM_WEIGHT, -_HEADWORD_FORM_WEIGHT)
         pairs = zip((*before, *after), best_gains, strict=True)
         possible = max(sum(gain for word, gain in pairs if not word.is_optional), 1.0)
-        # Otherwise a long quotation would be given to any use within reach, when the quoted one was tagged wrongly.
+        # Without a word close by, a long quotation would go to a neighbouring use when its own is tagged wrongly.
         reach = 2 * _NEAR_TOKENS if head is None or words[-1].omissions_before else _NEAR_TOKENS
-        is_attached = np.any([(each[:, np.abs(_OFFSETS) <= reach] > 0).any(axis=1) for each in gains], axis=0)
-        matches = (
-            Match(int(rows[row]), score, score / possible) for row, score in zip(chosen, scores.tolist(), strict=True)
-        )
-        return sorted(
-            (each for each, kept in zip(matches, is_attached, strict=True) if kept), key=lambda each: -each.score
-        )
+        is_attached = chosen_gains[:, :, np.abs(_OFFSETS) <= reach].any(axis=(0, 2))
+        order = [n for n in np.argsort(-scores, kind="stable") if is_attached[n]]
+        return [Match(int(rows[chosen[n]]), float(scores[n]), float(scores[n]) / possible) for n in order]
 
-    def is_same_passage(self, first: int, second: int) -> bool:
-        """Whether two uses are the same one in two copies of a text."""
+    def is_same_passage(self, first: int, second: int, words: Sequence[QuotedWord]) -> bool:
+        """Whether two uses are both in a quotation that repeats its headword, or are one use in two copies of a text."""
+        if self._ranges[first, 0] == self._ranges[second, 0]:
+            is_repeated = sum(word.is_headword for word in words) > 1
+            return is_repeated and abs(int(self._uses[first]) - int(self._uses[second])) < len(words)
         _, lemmas = self._keys_around(np.array([first, second]))
         ours, theirs = (set(each[each >= 0].tolist()) for each in lemmas)
-        is_elsewhere = abs(int(self._uses[first]) - int(self._uses[second])) > 2 * REACH_TOKENS
-        is_other_document = self._ranges[first, 0] != self._ranges[second, 0]
-        return is_elsewhere and is_other_document and len(ours & theirs) > 0.7 * max(len(ours), len(theirs))
+        return len(ours & theirs) > _MIN_SHARE_OF_COPY * max(len(ours), len(theirs))
 
     def _abbreviates_headword(self, token: str) -> bool:
         """Whether a token is “~”, the headword's ending, as “-ῶς”, or its start, as “ψ.”."""
         if token == "~" or token.startswith("-"):
             return True
         start = fold(token.strip(" .-"))
-        is_cut = token.endswith("-") or (token.endswith(".") and len(start) <= 3)
+        is_cut = token.endswith("-") or (token.endswith(".") and len(start) <= _MAX_ABBREVIATION_LETTERS)
         return is_cut and self._headword.startswith(start) and start != self._headword
 
     def _is_headword(self, pattern: Pattern, written: str) -> bool:
         if not self._own_keys.isdisjoint((pattern.form, *pattern.lemmas)):
             return True
-        stem = self._headword[: max(4, len(self._headword) - 2)]
-        return len(stem) >= 4 and fold(written).startswith(stem)
+        return bool(self._stem) and fold(written).startswith(self._stem)
 
     def _keys_around(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the keys of the forms and of the lemmas around these uses, with −2 outside their documents."""
@@ -186,7 +195,7 @@ class WordingMatcher:
         for lemma in pattern.lemmas:
             gains[lemmas == lemma] = max(by_lemma - inexact_cost, 0.1)
         gains[forms == pattern.form] = by_form
-        gains[:, REACH_TOKENS] = 0
+        gains[:, _REACH_TOKENS] = 0
         is_known = pattern.form >= 0 or pattern.lemmas
         return gains, (by_form if pattern.form >= 0 else by_lemma) if is_known else _MISSING_WORD_COST
 
@@ -205,24 +214,18 @@ class WordingMatcher:
         return [min(max(-math.log(share), 0.1), _MAX_SURPRISAL) for share in shares]
 
 
-def _align(words: Sequence[QuotedWord], gains: Sequence[np.ndarray], omissions: int | None) -> np.ndarray | float:
-    """Return each use's best score for words that follow it. `omissions` is None if the headword is left out."""
-    if not words:
-        return 0.0
-    best = np.full(gains[0].shape, -np.inf)  # by the offset of the last word that was found
-    best[:, REACH_TOKENS] = 0
+def _align(words: Sequence[QuotedWord], gains: np.ndarray, head: QuotedWord | None) -> np.ndarray:
+    """Return each use's best score for the words that follow it. `gains` is by word, use and offset."""
+    best = np.full(gains.shape[1:], -np.inf)  # by the offset of the last word that was found
+    best[:, _REACH_TOKENS] = 0
+    previous = head
     for word, gain in zip(words, gains, strict=True):
-        costs = _COSTS if omissions in (None, word.omissions_before) else _COSTS_AFTER_OMISSION
-        if omissions is None:
-            costs = costs.copy()
-            costs[REACH_TOKENS] = np.log(2 * np.maximum(np.abs(_OFFSETS), 1)) + _COST_PER_SKIPPED_TOKEN * np.abs(
-                _OFFSETS
-            )
-        else:
-            omissions = word.omissions_before
+        follows_omission = previous is not None and previous.omissions_before != word.omissions_before
+        costs = _COSTS_AFTER_OMISSION if follows_omission else _COSTS if head else _COSTS_WITHOUT_HEADWORD
         rows, offsets = gain.nonzero()
         found = (best[rows] - costs.T[offsets]).max(axis=1) + gain[rows, offsets]
         if not word.is_optional:
             best -= _MISSING_WORD_COST
         best[rows, offsets] = np.maximum(best[rows, offsets], found)
+        previous = word
     return np.asarray(best.max(axis=1))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wordtide.errors import WordtideError
 from wordtide.senses.dictionaries.entries import DictionarySense, Entry
+from wordtide.senses.dictionaries.folding import is_greek
 from wordtide.senses.dictionaries.readers.numbering import (
     CAPITALS,
     ROMAN,
@@ -16,7 +17,7 @@ from wordtide.senses.dictionaries.readers.numbering import (
     nest,
     number_senses,
 )
-from wordtide.senses.dictionaries.readers.prose import is_greek, read_sense
+from wordtide.senses.dictionaries.readers.prose import read_sense
 from wordtide.senses.dictionaries.readers.references import REFERENCE, ReferenceResolver
 
 _LABEL = r"[IVX]{1,6}|\d{1,3}|[A-Za-zα-ω]"

@@ -20,15 +20,11 @@ _CLAUSE = re.compile(r"[^,;:]+[,;:]*")
 # Where markup was stripped, no space follows the comma that ends a quotation.
 _END_OF_QUOTATION = re.compile(r",(?=[^\s\d]|$)")
 _GREEK_RUN = re.compile(r"[\[(]?[Ͱ-Ͽἀ-῿](?:[^A-Za-z\d;:—]|\(sc\.)*")
+_WORD = re.compile(r"[^\W\d_]{2}")
 _QUOTED = re.compile(r"[“\"«„]([^“”\"«»„]+)[”\"»“]")
 _GLOSS_END = re.compile(r"[:—“\"«„]")
 _ENDS_WITH_POINTER = re.compile(r"(?:^|[,;.] *)(?:cf\.|v\.|so|as in|in|e\.g\.|esp\.|freq\. in)$")
 _EMPTY_CLAUSES = re.compile(r" *([,;])(?: *[,;])*")
-
-
-def is_greek(text: str) -> bool:
-    """Whether a text has any Greek letter."""
-    return not text.isascii() and _GREEK_RUN.search(text) is not None
 
 
 def blank_brackets(text: str) -> str:
@@ -118,4 +114,5 @@ def _greek_wording(text: str) -> str:
 
 
 def _tidy(wording: str) -> str:
-    return " ".join(wording.split()).strip(" ,;:*")
+    """Return a wording without loose punctuation, or nothing if it has no word, as “(3, 14 M.)” has not."""
+    return " ".join(wording.split()).strip(" ,;:*") if _WORD.search(wording) else ""

@@ -13,11 +13,11 @@ _UNSHORTENED = "Cato|Mela|Cic|Liv|Ov|Verg|Hor|Plin|Plaut|Tac|LXX|Antipho|Livy|Ci
 _NO_AUTHOR = r"(?:[IVX]+|Cf|Lit|Prop(?=\.,)|Trop|Transf|Absol|Esp|Meton|Poet|Prov|Sing|Plur|Lat|Gr|No)\b"
 _AUTHOR = rf"(?!{_NO_AUTHOR})(?:D\.[HSLC]\.|{_ABBREVIATION}|(?:{_UNSHORTENED})\b,?)|id\.|ib(?:id)?\."
 _TITLE_WORD = (
-    r"(?:[1-4] (?=[A-Z]))?[A-Z][A-Za-zë]{0,14}\.?,??|(?:ad|de|in|pro|ex|et)(?= )"
+    r"(?:[1-4] (?=[A-Z]))?[A-Z][A-Za-zë]{0,14}\.?|(?:ad|de|in|pro|ex|et)(?= )"
     r"|(?:ap|adv|ib|ibid|prol|praef|prooem|poët|p|v|fr)\.|στεφ\."
 )
 REFERENCE = re.compile(
-    rf"(?<![^\W\d])(?P<author>{_AUTHOR})(?P<work>(?: {{0,2}}(?>{_TITLE_WORD})){{0,7}}?) {{0,2}}(?P<place>{_PLACE})"
+    rf"(?<![^\W\d])(?P<author>{_AUTHOR})(?P<work>(?: {{0,2}}(?>{_TITLE_WORD})){{0,7}}?)(?:(?<=[a-z]),)? {{0,2}}(?P<place>{_PLACE})"
     r"(?!(?<= [1-4]) [A-Z][a-z]+\. \d)(?: ?(?:fin|init|med)\.)?"  # the 1 of “1 Tim. 3” is no place
 )
 """A reference in running text. It is recognised by its form, whatever its author."""

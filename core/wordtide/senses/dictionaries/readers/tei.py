@@ -11,6 +11,7 @@ from wordtide.corpus.readers.common.beta_code import to_greek
 from wordtide.corpus.readers.common.xml_tree import parse_xml, text_at
 from wordtide.corpus.tlg import find_tlg
 from wordtide.senses.dictionaries.entries import DictionarySense, Entry, Quotation
+from wordtide.senses.dictionaries.folding import is_greek
 from wordtide.senses.dictionaries.readers.numbering import (
     ROMAN,
     LevelledSense,
@@ -19,7 +20,7 @@ from wordtide.senses.dictionaries.readers.numbering import (
     number_senses,
     split_homograph,
 )
-from wordtide.senses.dictionaries.readers.prose import is_greek, shorten_gloss, wording_in
+from wordtide.senses.dictionaries.readers.prose import shorten_gloss, wording_in
 from wordtide.senses.dictionaries.readers.references import ReferenceResolver, split_place, split_reference
 
 _GREEK = ("greek", "grc", "gr")
