@@ -35,5 +35,5 @@ def _sense_html(sense: DictionarySense) -> str:
 
 def _quotation_html(quotation: Quotation) -> str:
     reference = f"{quotation.reference} ({quotation.years})" if quotation.years else quotation.reference
-    wording = f"<span style='color:{colours().accent}'>{escape(quotation.wording)}</span> " if quotation.wording else ""
+    wording = f"<i>{escape(quotation.wording)}</i> " if quotation.wording else ""
     return f"{wording}<span style='color:{colours().quiet}'>{escape(reference)}</span>"

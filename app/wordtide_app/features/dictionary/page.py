@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QTabWidget
 
 from wordtide import Project, StoredCorpus, StoredDictionary
+from wordtide.corpus.words.normalise import search_key
 from wordtide.senses.dictionaries.entries import Entry
 from wordtide.senses.dictionaries.headwords import corpus_word
 from wordtide.wording import plural
@@ -25,6 +26,7 @@ _COLUMNS = (
     Column("gloss", "Meaning"),
     number_column("quotations", "Quotations", 70, "Quotations, and references without one."),
 )
+_MOST_ROWS_COMPARED = 5000
 _Found = tuple[Entry, str | None, int]
 
 
@@ -63,10 +65,12 @@ class DictionaryPage(Page):
 
     def _select_best_row(self) -> None:
         """Select the headword that was typed, or else the first entry on show."""
-        order = list(self.table.model.order)
-        typed = [each for each in self._dictionary.rows_spelled(self.table.filter.text().strip()) if each in order]
-        if order:
-            self.table.view.selectRow(order.index(typed[0]) if typed else 0)
+        typed = search_key(self.table.filter.text().strip())
+        rows = [self._dictionary.index[each] for each in self.table.model.order[:_MOST_ROWS_COMPARED]]
+        exact = [place for place, each in enumerate(rows) if typed and search_key(each.headword) == typed]
+        if rows:
+            self.table.view.selectRow(max(exact, key=lambda place: rows[place].quotations, default=0))
+            self.table.view.scrollTo(self.table.view.currentIndex())
 
     def _newest_corpus(self) -> StoredCorpus | None:
         """Return the chosen corpus as it is now, or one that was imported after this page was opened."""

@@ -84,8 +84,12 @@ def _example(files: Sequence[Path]) -> list[Entry]:
         if file.stat().st_size > _MAX_PREVIEWED_BYTES:
             return []
         if entries := read_dictionary_file(file)[0]:
-            return [min(entries, key=lambda entry: abs(len(entry.quotations()) - _EXAMPLE_QUOTATIONS))]
+            return [min(entries, key=lambda entry: abs(_count_wordings(entry) - _EXAMPLE_QUOTATIONS))]
     raise no_entries_error(files)
+
+
+def _count_wordings(entry: Entry) -> int:
+    return sum(bool(quotation.wording) for _, quotation in entry.quotations())
 
 
 class DictionaryWizard(Wizard):

@@ -33,10 +33,6 @@ class StoredDictionary(Result[Recipe]):
         """Return the entries with senses for a corpus's word: one for each homograph, the likeliest first."""
         return [self.entry(row) for row in self._headwords.rows_for(word, corpus) if self.index[row].senses]
 
-    def rows_spelled(self, word: str) -> list[int]:
-        """Return the rows whose headword is this word, whatever its accents and its letter case."""
-        return self._headwords.rows_spelled(word)
-
     def describe(self) -> str:
         """Return its numbers of entries, senses and quotations, in words."""
         entries = "1 entry" if len(self.index) == 1 else f"{len(self.index):,} entries"

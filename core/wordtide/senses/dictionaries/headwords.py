@@ -38,10 +38,6 @@ class HeadwordIndex:
         for row, spelling in enumerate(fold_all(headwords)):
             self._rows.setdefault(spelling, []).append(row)
 
-    def rows_spelled(self, word: str) -> list[int]:
-        """Return the entries that are spelled roughly like a word."""
-        return self._rows.get(fold(word), [])
-
     def rows_for(self, word: str, corpus: Corpus) -> list[int]:
         """Return the entries for a corpus's word, the likeliest first.
 
@@ -51,7 +47,7 @@ class HeadwordIndex:
         bare, number = _split_number(word)
         rules = corpus.rules
         merged = [old for table in (rules.corrections, rules.variants) for old, new in table.items() if new == bare]
-        candidates = sorted({row for each in (bare, *merged) for row in self.rows_spelled(each)})
+        candidates = sorted({row for each in (bare, *merged) for row in self._rows.get(fold(each), ())})
         words = {row: corpus_word(corpus, self._headwords[row], self._homographs[row]) for row in candidates}
         rows = [
             row

@@ -35,6 +35,7 @@ _MIN_HEADWORD_STEM_LETTERS = 4
 _MAX_ABBREVIATION_LETTERS = 3
 
 _TOKEN = regex.compile(r"[([]|[)\]]|(?:\. ?){2,}|…|~|-?\p{L}[\p{L}\p{M}]*(?:-(?!\p{L})| ?\.(?=\s*\.\s*\.)|\.)?")
+_LAST_LETTER = regex.compile(r"(?<= )\p{L}$")  # an abbreviation whose full stop the markup left outside
 _PLACEHOLDER = regex.compile(r"ali(?:qu|cui)\w*|τι|τισ|τιν(?:[αι]|οσ|ασ|ων)|τισι|etc|κτλ|sc|cf|s(?:b|th)")
 _OFFSETS = np.arange(-_REACH_TOKENS, _REACH_TOKENS + 1)
 _DISTANCE_COSTS = np.log1p(np.abs(_OFFSETS), dtype=np.float32)
@@ -94,7 +95,7 @@ class WordingMatcher:
         """Return the words of a wording."""
         words = []
         depth = omissions = 0
-        for token in _TOKEN.findall(wording):
+        for token in _TOKEN.findall(_LAST_LETTER.sub(r"\g<0>.", wording)):
             if token in ("(", "[", ")", "]"):
                 depth = depth + 1 if token in "([" else max(depth - 1, 0)
             elif token[0] in ".…":
@@ -151,7 +152,7 @@ class WordingMatcher:
         return [Match(int(rows[chosen[n]]), float(scores[n]), float(scores[n]) / possible) for n in order]
 
     def is_same_passage(self, first: int, second: int, words: Sequence[QuotedWord]) -> bool:
-        """Whether two uses are both in a quotation that repeats its headword, or are one use in two copies of a text."""
+        """Whether two uses are both in a quotation that repeats its headword, or the same in two copies of a text."""
         if self._ranges[first, 0] == self._ranges[second, 0]:
             is_repeated = sum(word.is_headword for word in words) > 1
             return is_repeated and abs(int(self._uses[first]) - int(self._uses[second])) < len(words)

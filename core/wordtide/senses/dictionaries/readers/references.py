@@ -7,7 +7,7 @@ from wordtide.senses.dictionaries.entries import Quotation
 _SAME_AUTHOR = ("id.", "Id.", "idem", "Idem")
 _SAME_WORK = re.compile(r"[Ii]b(?:id|idem)?\b\.?\s*")
 _NUMBER = r"\d+(?:[a-e]\d*)?(?![^\W\d])"
-_PLACE = rf"{_NUMBER}(?:(?:\.|, ? ?(?:§+ ?|p\. ?)?| § ?){_NUMBER})*"
+_PLACE = rf"{_NUMBER}(?:(?:\.| {{0,14}}, ? ?(?:§+ ?|p\. ?)?| § ?){_NUMBER})*"
 _ABBREVIATION = r"[A-Z][a-zë]{0,11}\."
 _UNSHORTENED = "Cato|Mela|Cic|Liv|Ov|Verg|Hor|Plin|Plaut|Tac|LXX|Antipho|Livy|Cicero|Homer|Plato|Virgil|Ovid|Horace"
 _NO_AUTHOR = r"(?:[IVX]+|Cf|Lit|Prop(?=\.,)|Trop|Transf|Absol|Esp|Meton|Poet|Prov|Sing|Plur|Lat|Gr|No)\b"
@@ -17,7 +17,8 @@ _TITLE_WORD = (
     r"|(?:ap|adv|ib|ibid|prol|praef|prooem|poët|p|v|fr)\.|στεφ\."
 )
 REFERENCE = re.compile(
-    rf"(?<![^\W\d])(?P<author>{_AUTHOR})(?P<work>(?: {{0,2}}(?>{_TITLE_WORD})){{0,7}}?)(?:(?<=[a-z]),)? {{0,2}}(?P<place>{_PLACE})"
+    rf"(?<![^\W\d])(?P<author>{_AUTHOR})(?P<work>(?: {{0,2}}(?>{_TITLE_WORD})){{0,7}}?)"
+    rf"(?:(?<=[a-z]),)? {{0,2}}(?P<place>{_PLACE})"
     r"(?!(?<= [1-4]) [A-Z][a-z]+\. \d)(?: ?(?:fin|init|med)\.)?"  # the 1 of “1 Tim. 3” is no place
 )
 """A reference in running text. It is recognised by its form, whatever its author."""
@@ -52,6 +53,7 @@ class ReferenceResolver:
         last = self._last
         author = author.strip(" ,")
         work = " ".join(work.split()).strip(",")
+        place = " ".join(place.split()).replace(" ,", ",")  # another edition's number in brackets has left a gap
         if _SAME_WORK.fullmatch(author):
             author = ""
         elif same_work := _SAME_WORK.match(work):

@@ -52,7 +52,8 @@ def read_table(path: Path) -> list[Entry]:
                 word = split_homograph(f"{row.word} {row.homograph}" if row.homograph.isdecimal() else row.word)
             if word is None:
                 raise WordtideError(f"{row.where} has no word.")
-            rows_by_word.setdefault(word, []).append(row)
+            if row.sense or row.gloss or row.quotation or row.reference:
+                rows_by_word.setdefault(word, []).append(row)
     return [Entry(*word, senses=_senses(rows)) for word, rows in rows_by_word.items()]
 
 

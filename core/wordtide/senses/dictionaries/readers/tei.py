@@ -1,6 +1,7 @@
 """Dictionaries in TEI: Perseus's, whose senses are a flat list with levels, and Lex-0, whose senses nest."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from xml.etree.ElementTree import Element
@@ -80,6 +81,7 @@ def _entry(element: Element, headword: str, homograph: int) -> Entry:
     reader = _SenseReader(headword)
     whole = reader.read(element)
     tops = list(_senses_in(element))
+    whole.gloss = re.sub(rf"^{re.escape(headword)}\b[ ,.;]*", "", whole.gloss)
     entry = Entry(headword, homograph, whole.gloss)
     if not tops:
         has_meaning = whole.quotations or any(child.tag in _DEFINITIONS for child in element)
@@ -120,6 +122,7 @@ class _SenseReader:
         self._headword = headword
         self._is_greek = is_greek(headword)
         self._resolver = ReferenceResolver()
+        self._has_definition = False
         self._quotations: list[Quotation] = []
         self._opening: list[str] = []
         """The text before the first quotation."""
@@ -144,6 +147,7 @@ class _SenseReader:
         self._definitions = []
         self._since_reference = self._wording = ""
         self._walk(element)
+        self._has_definition |= element.tag == "sense"
         opening = "".join(self._opening)
         gloss = shorten_gloss(opening.rpartition(":—")[2] or opening)
         is_free_text = element.tag == "entryFree" or "level" in element.attrib
@@ -171,16 +175,16 @@ class _SenseReader:
             elif tag == "foreign" and self._is_greek and _language(child) in _GREEK:
                 phrase = _text(child)
                 wording = self._wording
-                is_synonym = self._since_reference.rstrip().endswith("=")
+                is_in_gloss = " " not in phrase and self._since_reference.rstrip()[-1:] not in ",;:.)"
                 self._add_text(phrase)
-                if len(phrase.split()) >= len(wording.split()) and not is_synonym:
+                if len(phrase.split()) >= len(wording.split()) and not is_in_gloss:
                     self._wording = phrase
             elif tag in ("quote", "q", "eg"):
                 self._wording = _text(child, self._headword)
             elif tag not in ("sense", "hom", "num", *_ENTRIES):
                 text = _text(child)
                 if tag in _DEFINITIONS and text:
-                    self._definitions.append(text)
+                    self._add_definition(text)
                 self._add_text(text if not len(child) else f" {text} ")
             self._add_text(child.tail)
 
@@ -192,6 +196,14 @@ class _SenseReader:
         self._since_reference += text
         if self._wording and (";" in text or ":" in text):
             self._wording = ""
+
+    def _add_definition(self, text: str) -> None:
+        """Add a definition. What an entry cites before its first one, and a colon, only attests forms."""
+        if not self._has_definition and self._is_greek and ":" in self._since_reference:
+            self._quotations = []
+            self._opening = [self._since_reference.rpartition(":")[2]]
+        self._has_definition = True
+        self._definitions.append(text)
 
     def _add_citation(self, cit: Element) -> None:
         kind = cit.get("type", "")
@@ -220,7 +232,7 @@ class _SenseReader:
         if wording and not self._quotations and not is_cited:
             opening = "".join(self._opening)
             self._opening = [opening.rpartition(wording)[0] or opening]
-        wording = wording.strip(" ,;:")
+        wording = _with_both_brackets(wording.strip(" ,;:"))
         if author or work or place:
             quotation = self._resolver.quotation(wording, author, work, place, find_tlg(bibl.get("n", "")))
         else:
@@ -228,6 +240,12 @@ class _SenseReader:
         date = bibl.find("date")
         self._quotations.append(quotation if date is None else quotation._replace(years=_years(date)))
         self._since_reference = self._wording = ""
+
+
+def _with_both_brackets(wording: str) -> str:
+    """Return a wording with any square bracket that the markup left outside it."""
+    unclosed = wording.count("[") - wording.count("]")
+    return "[" * -unclosed + wording + "]" * unclosed
 
 
 def _reference(bibl: Element) -> tuple[str, str, str]:
@@ -267,7 +285,8 @@ def _text(element: Element, headword: str = "") -> str:
 def _in_greek(beta_code: str) -> str:
     if is_greek(beta_code) and not re.search("[a-z]", beta_code):
         return beta_code
-    return _LONE_SIGMA.sub("σ", to_greek(_LENGTH_MARKS.sub("", beta_code))).replace("‐", "-")
+    greek = unicodedata.normalize("NFC", to_greek(_LENGTH_MARKS.sub("", beta_code)))
+    return _LONE_SIGMA.sub("σ", greek).replace("‐", "-")
 
 
 def _years(date: Element) -> YearRange | None:
