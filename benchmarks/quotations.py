@@ -79,9 +79,11 @@ def main() -> None:
     dictionary = project.dictionary()
     for word in options.words:
         start = time.perf_counter()
+        cpu_start = time.process_time()
         locations = locate(corpus, dictionary.entries_for(word, corpus)[0])
         located = sum(each.use is not None for each in locations)
-        print(f"{word}: {located} of {len(locations)} located in {time.perf_counter() - start:.2f} s")
+        seconds = f"{time.perf_counter() - start:.2f} s ({time.process_time() - cpu_start:.2f} s of CPU)"
+        print(f"{word}: {located} of {len(locations)} located in {seconds}")
     generator = random.Random(options.seed)
     rows = [row for row, each in enumerate(dictionary.index) if each.quotations]
     entries = [dictionary.entry(row) for row in generator.sample(rows, min(options.entries, len(rows)))]

@@ -19,6 +19,7 @@ BY_KIND = {
     "campaign": "ratings",
     "dictionary": "glossary",
 }
+GLOSSARY = "word,sense,gloss,quotation\nharbour,I,a port,seaa harbour seab\n"
 NAMES = tuple(BY_KIND[kind.stored.kind] for kind in RESULT_KINDS)  # a kind that is missing above stops every test
 
 
@@ -28,14 +29,14 @@ def build(study, folder):
     (folder / "pairs.csv").write_text("word1,word2,score\nseaa,seab,9\nseaa,lawa,1\nlawa,lawb,8\nwara,songa,2\n")
     campaign = project.start_campaign("rate", name="ratings", words=["seaa"], models=["decades"])
     campaign.judge("one", campaign.items().rows[0][0], 70)
+    (folder / "glossary.csv").write_text(GLOSSARY)
+    project.import_dictionary(folder / "glossary.csv")
     project.evaluate(folder / "changed.txt", name="scores")
     project.test_methods("random", name="planted", settings={"levels": "0", "repeats": 1})
     project.compare_models(folder / "pairs.csv", name="contest")
     project.check_stability(name="steady", settings={"runs": 0})
     with stand_in.reading_by():
         project.rescore(stand_in.write_model(folder / "tiny"), name="second", settings={"top": 2, "uses": 10})
-    (folder / "glossary.csv").write_text("word,sense,gloss,quotation\nharbour,I,a port,seaa harbour seab\n")
-    project.import_dictionary(folder / "glossary.csv")
     return project.path
 
 

@@ -82,7 +82,7 @@ def test_files_that_windows_holds_go_later(full, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "unlink", refuse_arrays)
         full.delete("decades", dependents=True)
-    assert names(full) == {"letters", "ratings"} and not full.unreadable
+    assert names(full) == {"letters", "ratings", "glossary"} and not full.unreadable
     assert list(full.path.rglob("vectors.npy"))
     full.edit_documents({"ada_1900.txt": {"date": 1901}})
     assert not list(full.path.rglob("vectors.npy"))

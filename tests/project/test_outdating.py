@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import stand_in
-from every_kind import BY_KIND
+from every_kind import BY_KIND, GLOSSARY
 from wordtide import Progress, Project, WordtideError
 from wordtide.results.cancellation import WorkSnapshot
 from wordtide.results.lineage import lineage_for_word
@@ -115,6 +115,7 @@ def test_a_recipe_of_each_other_kind_runs_or_is_refused_with_the_reason(full, ki
             full.export_recipe(file, result=result)
         return
     full.export_recipe(file, result=result)
+    (tmp_path / "glossary.csv").write_text(GLOSSARY)
     with stand_in.reading_by():
         again = full.run_recipe(file)
     assert again is not result and again.kind == kind and again.table() == result.table()

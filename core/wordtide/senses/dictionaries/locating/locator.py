@@ -143,15 +143,26 @@ class _Locator:
                 return row
         if by_wording_only or not len(near_place):
             return row
-        # The reference alone decides if it leaves one use, and if a use would hardly be there by chance.
-        chance = len(rows) / self._count_places(texts.work)
-        if len(place) < max(map(len, citations)):
+        return self._by_reference(at_place, near_place, texts, len(place) < max(map(len, citations)))
+
+    def _by_reference(
+        self, at_place: np.ndarray, near_place: np.ndarray, texts: CitedTexts, is_coarse: bool
+    ) -> int | Outcome:
+        """Return the only use at or near a place, if a use would hardly be there by chance.
+
+        A place `is_coarse` if it names a chapter, and the corpus counts sections.
+        """
+        chance = len(self._rows_in(texts.work)) / self._count_places(texts.work)
+        if is_coarse:
             chance *= _PLACES_IN_A_LARGER_ONE
-        candidates, max_chance = (
-            (at_place, _MAX_CHANCE_AT_PLACE) if len(at_place) else (near_place, _MAX_CHANCE_NEAR_PLACE)
-        )
-        is_certain = len(candidates) == 1 and chance <= max_chance and self._is_one_work(texts)
-        return int(candidates[0]) if is_certain else Outcome.DOUBTFUL
+        if len(at_place):
+            is_certain = len(at_place) == 1 and chance <= _MAX_CHANCE_AT_PLACE
+        else:  # the cited use may stand at the place after all, with another lemma
+            is_alone = len(near_place) == 1 and not self.matcher.has_look_alike_nearby(int(near_place[0]))
+            is_certain = is_alone and chance <= _MAX_CHANCE_NEAR_PLACE
+        if not (is_certain and self._is_one_work(texts)):
+            return Outcome.DOUBTFUL
+        return int(at_place[0] if len(at_place) else near_place[0])
 
     def _place(self, quotation: Quotation, citations: Sequence[Place], texts: CitedTexts) -> Place:
         """Return a reference's place in the corpus's terms, or nothing if the two number the work differently."""

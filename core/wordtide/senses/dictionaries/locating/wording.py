@@ -125,6 +125,12 @@ class WordingMatcher:
         tokens = tokens_with(self._corpus.store, is_wanted[self._vocabulary.form_keys])
         return np.asarray(tokens[~np.isin(tokens, self._uses) & (self._corpus.document_of(tokens) >= 0)])
 
+    def has_look_alike_nearby(self, row: int) -> bool:
+        """Whether another token within reach of a use starts as the headword does."""
+        keys = self._vocabulary.starting_with(self._stem or self._headword)
+        forms, _ = self._keys_around(np.array([row]))
+        return any(key in keys for key in np.delete(forms[0], _REACH_TOKENS).tolist())
+
     def best_matches(self, words: Sequence[QuotedWord], rows: np.ndarray) -> list[Match]:
         """Return the few of these uses that match best, the best first."""
         head = next((n for n, word in enumerate(words) if word.is_headword and not word.is_optional), None)
@@ -147,7 +153,7 @@ class WordingMatcher:
         possible = max(sum(gain for word, gain in pairs if not word.is_optional), 1.0)
         # Without a word close by, a long quotation would go to a neighbouring use when its own is tagged wrongly.
         reach = 2 * _NEAR_TOKENS if head is None or words[-1].omissions_before else _NEAR_TOKENS
-        is_attached = chosen_gains[:, :, np.abs(_OFFSETS) <= reach].any(axis=(0, 2))
+        is_attached = chosen_gains[:, :, np.abs(_OFFSETS) <= reach].max(axis=(0, 2)) > 0
         order = [n for n in np.argsort(-scores, kind="stable") if is_attached[n]]
         return [Match(int(rows[chosen[n]]), float(scores[n]), float(scores[n]) / possible) for n in order]
 

@@ -29,7 +29,7 @@ _EMPTY_CLAUSES = re.compile(r" *([,;])(?: *[,;])*")
 
 def blank_brackets(text: str) -> str:
     """Return the text with spaces in the place of all that is in brackets, so that offsets stay as they are."""
-    count = "(" in text or "[" in text
+    count = text.count("(") + text.count("[")
     while count:
         text, count = _BRACKETED.subn(lambda match: " " * len(match[0]), text)
     return text
