@@ -211,7 +211,7 @@ def test_named_usages_are_carried_over(tmp_path, version, step):
         project.delete(project.ranking(), dependents=True)
     rows = list(Project(tmp_path).corpus().senses("ἄγκυρα").uses())
     assert Counter(row["year"] < -350 for row in rows if row["sense"] == "of ships") == {True: 24}
-    assert project.journal.path.exists() == (step == "delete")
+    assert bool(project.journal.entries("senses")) == (step == "delete")
 
 
 def test_a_name_whose_ranking_was_deleted_long_ago_is_still_there(tmp_path):
