@@ -78,3 +78,11 @@ def test_a_speech_is_cited_by_its_own_paragraphs_but_not_by_a_list():
     listed = b"We speak at length. " * 20 + b"\n1. Bread.\n2. Land.\n3. Peace.\n4. Work.\n5. Rest."
     verses = b"\n1. In the beginning.\n2. And.\n3. And.\n4. And." * 3
     assert ParagraphNumbers(listed).citation(len(listed) - 3) == ParagraphNumbers(verses).citation(30) == ""
+
+
+def test_an_imported_speech_is_cited_by_paragraph_and_another_by_line(project, write):
+    speech = "".join(
+        f"{number}.\tΕἰρήνη is our {word}.\n\n" for number, word in enumerate(("aim", "hope", "ship", "law"), 73)
+    )
+    corpus = project.import_texts(write({"a_1950.txt": "No numbers.\nOur ship sails.", "b_1974.txt": speech}))
+    assert corpus.search("ship").column("citation") == ["line 2", "para. 75"]

@@ -24,6 +24,8 @@ OPTIONAL_LAYERS = ("line", "head", "indirect", *LABELLED_LAYERS)
 """These layers are zero in the documents that lack them."""
 OFFSET_LAYERS = ("sentence_token", "document_sentence", "document_byte")
 """These layers have one more entry for the end."""
+_PLACES_IN_A_FILE = ("line ", "paragraph ")
+"""The starts of citations that an import counted, which give way to a text's own paragraph numbers."""
 _MAX_FORMS_TO_COMPARE = 24
 _joining_lock = threading.Lock()
 
@@ -158,12 +160,13 @@ class TokenStore:
 
     def citation(self, token: int) -> str:
         """Return the place at which a token is cited, such as “17a”, “para. 74” or “line 3”."""
-        number = self._citation_id(token)
-        return self._citations[2][number] if number >= 0 else self._paragraph(token) or f"line {-number}"
+        place = self._stored_citation(token)
+        return (self._paragraph(token) or place) if place.startswith(_PLACES_IN_A_FILE) else place
 
-    def _citation_id(self, token: int) -> int:
-        starts, ids, _ = self._citations
-        return int(ids[starts.searchsorted(token, side="right") - 1])
+    def _stored_citation(self, token: int) -> str:
+        starts, ids, labels = self._citations
+        number = int(ids[starts.searchsorted(token, side="right") - 1])
+        return labels[number] if number >= 0 else f"line {-number}"
 
     def _paragraph(self, token: int) -> str:
         """Return a token's place among its text's own numbered paragraphs, if the text has them."""
@@ -176,8 +179,7 @@ class TokenStore:
     def line(self, token: int) -> str:
         """Return where a token is in its file: the line if that is known, and otherwise the citation."""
         number = self.layer("line")[token] if self.has("line.npy") else 0
-        number = int(number) or max(-self._citation_id(token), 0)
-        return f"line {number}" if number else self.citation(token)
+        return f"line {number}" if number else self._stored_citation(token)
 
     def around(self, token: int, reach: int, length: int = 1) -> tuple[str, str, str]:
         """Return the text before, of and after `length` tokens, with up to `reach` bytes on either side."""

@@ -24,7 +24,7 @@ _SIZES_AND_SPACES_PT = {  # the type size, and the space before and after
     "Bibliography": (11, 0, 4),
     "Caption": (10, 6, 12),
     "Table Caption": (10, 12, 4),
-    "Table Text": (9.5, 1.5, 1.5),
+    "Table Text": (9, 1.5, 1.5),
     "Figure": (12, 10, 0),
     "footnote text": (10, 0, 2),
 }

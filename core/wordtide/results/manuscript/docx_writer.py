@@ -41,8 +41,8 @@ _FOOTNOTE_SETTINGS = f'<w:footnotePr {nsdecls("w")}><w:footnote w:id="-1"/><w:fo
 _LATIN_WORDS = regex.compile(r"(\p{Bidi_Class=L}(?:[^\p{Bidi_Class=R}\p{Bidi_Class=AL}]*\p{Bidi_Class=L})?)")
 _CAPTION_ROOM_MM = 35
 _LETTER_MM = 2.2
-_CELL_MARGINS_MM = 4.5
-_MAX_WORD_LETTERS = 16
+_CELL_MARGINS_MM = 5
+_MAX_WORD_LETTERS = 14
 _MAX_UNBROKEN_ROWS = 12
 _MAX_TITLE_LETTERS = 250
 

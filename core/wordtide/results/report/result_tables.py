@@ -1,8 +1,10 @@
 """The tables that stand for each kind of result in the report."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from wordtide.change.from_uses.detection.evidence import Evidence
 from wordtide.change.from_uses.detection.verdicts import VERDICTS
 from wordtide.project.result import Result
 from wordtide.results.manuscript.model import Block
@@ -38,11 +40,18 @@ def _ranking(ranking: StoredRanking) -> list[Block]:
     if changes and data.evidence and data.is_by_meaning:
         columns["Verdict"] = [VERDICTS[changes.verdict[row]] for row in rows]
     if data.evidence:
-        columns["Evidence"] = [data.evidence.describe(row) for row in rows]
+        columns["q"] = [_q_value(data.evidence, row) for row in rows]
     caption = f"The words whose use {'changed' if data.is_dated else 'differs'} most."
     if len(rows) and rows[-1] >= len(rows):
         caption += " The ranks left out are names, set phrases, formulas, spellings or one author's habits."
     return [extract(table_from_columns(columns), {name: name for name in columns}, caption)]
+
+
+def _q_value(evidence: Evidence, row: int) -> str:
+    """Return a word's q-value, with “≤” if no shuffle did as well."""
+    if math.isnan(q := float(evidence.q[row])):
+        return ""
+    return f"{'' if evidence.reached[row] else '≤'}{q:.2g}"
 
 
 def _stability(check: Any) -> list[Block]:
