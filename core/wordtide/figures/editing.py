@@ -141,7 +141,7 @@ def _with_bars_rearranged(marks: Sequence[Mark], owners: Sequence[str], order: S
         _Bar(owner, number, row, *map(float, corners))
         for number, (mark, owner) in enumerate(zip(marks, owners, strict=True))
         if mark.kind == BARS and owner and not mark.role and mark.shades is None
-        for row, corners in enumerate(np.column_stack([mark.x, mark.x2, mark.y, mark.y2]))  # type: ignore[arg-type]
+        for row, corners in enumerate(np.array([mark.x, mark.x2, mark.y, mark.y2]).T)
     ]
     shifts = dict.fromkeys(bars, (0.0, 0.0))
     stacks = list(_stacks(bars))

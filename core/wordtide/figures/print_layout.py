@@ -226,11 +226,11 @@ class PrintLayout:
         def from_top_left(points: Any) -> np.ndarray:
             return np.asarray((self._axes.transData.transform(points) - (frame.x0, frame.y1)) * (1, -1))
 
-        anchors = [
-            Box(*from_top_left((each.x, each.y)), ruler.width(each.text) + 3, ruler.height(each.text) - 1)
-            for each in labels
-            for ruler in [rulers[each.bold]]
-        ]
+        anchors = []
+        for label in labels:
+            x, y = from_top_left((label.x, label.y))
+            ruler = rulers[label.bold]
+            anchors.append(Box(x, y, ruler.width(label.text) + 3, ruler.height(label.text) - 1))
         boxes = place_labels(labels, anchors, from_top_left(points_to_avoid(self._figure)), frame.size)
         self._left_out += boxes.count(None)
         for label, box in zip(labels, boxes, strict=True):

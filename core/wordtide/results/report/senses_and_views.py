@@ -126,9 +126,9 @@ def _describe_view(corpus: StoredCorpus, state: Mapping[str, Any]) -> tuple[str,
     if kind == "spread":
         query = state.get("sense") or state["queries"]
         result = spread(corpus.data, corpus.find(query), state["by"], state["where"])
-        columns = ("group", "date", "quotation", "count")
-        rows = [tuple(row[key] for key in columns) for row in result.table()]
-        return f"First uses of “{plain_wording(query)}”, by {result.by}. {result.summary()}", Table(columns, rows)
+        shown = ("group", "date", "quotation", "count")
+        rows = [tuple(row[key] for key in shown) for row in result.table()]
+        return f"First uses of “{plain_wording(query)}”, by {result.by}. {result.summary()}", Table(shown, rows)
     partition = corpus.definitions.partition(state.get("periods"), state.get("by"), state.get("where"))
     subject = _in_plain_words(state.get("queries")) or state.get("set")
     start, end = (_in_plain_words(state.get(key)) for key in ("start", "end"))
@@ -138,6 +138,7 @@ def _describe_view(corpus: StoredCorpus, state: Mapping[str, Any]) -> tuple[str,
             f"The collocates of {subject}, within {state.get('window')} words {SIDES.get(state.get('side', ''))}"
         ),
         "grammar": f"The grammar of {subject}" + (", beside that in all other texts" if state.get("rest") else ""),
+        "rivals": f"The rivals of {subject}",
         "axis": f"The position of {subject} on an axis from {start} to {end}",
         "likeness": f"The likeness of the first of {subject} to the others",
         "word sets": f"The words of the set “{subject}”",
