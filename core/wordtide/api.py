@@ -19,7 +19,7 @@ from wordtide.results.campaign import operations as campaign_operations
 from wordtide.results.campaign.stored import StoredCampaign
 from wordtide.results.comparison import operations as comparison_operations
 from wordtide.results.comparison.stored import StoredComparison
-from wordtide.results.corpus import column_operations
+from wordtide.results.corpus import column_operations, rereading
 from wordtide.results.corpus import operations as corpus_operations
 from wordtide.results.corpus.all_labels import all_labels
 from wordtide.results.corpus.corrections import move_corrections_to_journal
@@ -59,6 +59,7 @@ class Project(Store):
 
     import_texts = corpus_operations.import_texts
     add_texts = corpus_operations.add_texts
+    read_morphology = rereading.read_morphology
     edit_documents = corpus_operations.edit_documents
     make_groups = column_operations.make_groups
     fill_column = column_operations.fill_column

@@ -78,6 +78,17 @@ def add(project: Path, paths: Sequence[Path], **options: Any) -> None:
 
 @wordtide.command()
 @project_argument
+@paths_argument
+@corpus_option
+def read_morphology(project: Path, paths: Sequence[Path], **options: Any) -> None:
+    """Give a corpus that an older release imported the morphology of its files, as its next revision."""
+    with progress_bar() as progress:
+        corpus = Project(project).read_morphology(paths, progress=progress, **options)
+    _print_saved_corpus(corpus)
+
+
+@wordtide.command()
+@project_argument
 @corpus_option
 @click.option("--language", metavar="CODE", help=f"Whose word rules to use: {', '.join(languages())} or none.")
 @click.option("--stopwords", metavar="FILE", type=PATH, help="Words to leave out. It replaces your earlier list.")

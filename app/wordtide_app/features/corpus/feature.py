@@ -7,6 +7,7 @@ from wordtide_app.features.corpus.wizards.add_texts import AddTextsWizard
 from wordtide_app.features.corpus.wizards.import_texts import ImportWizard
 from wordtide_app.features.corpus.wizards.join_table import JoinTableWizard
 from wordtide_app.features.corpus.wizards.prepare_words import PrepareWordsWizard
+from wordtide_app.features.corpus.wizards.read_morphology import ReadMorphologyWizard
 
 CORPUS = Feature(
     StoredCorpus,
@@ -25,6 +26,13 @@ CORPUS = Feature(
         "Corpus",
         "&Add texts…",
         lambda context: AddTextsWizard(context.window, context.project, context.newest_corpus),
+        lambda context: context.lineage.corpus,
+    ),
+    Command(
+        "read_morphology",
+        "Corpus",
+        "Read its &morphology…",
+        lambda context: ReadMorphologyWizard(context.window, context.project, context.newest_corpus),
         lambda context: context.lineage.corpus,
     ),
     Command(

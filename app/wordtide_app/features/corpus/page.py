@@ -14,6 +14,7 @@ from wordtide.corpus.word_settings import WORD_SETTINGS
 from wordtide.project.result import Result
 from wordtide.results.corpus.column_rules import applied_rules
 from wordtide.results.corpus.lemmas.correcting import CORRECT_LEMMAS, describe_changes
+from wordtide.results.corpus.rereading import may_lack_morphology
 from wordtide.results.lineage import lineage_for_word
 from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
@@ -38,6 +39,7 @@ from wordtide_app.widgets.notices import Notice
 from wordtide_app.worker import Work
 
 _SETTINGS = (*READING_SETTINGS, *TABLE_SETTINGS, *DATE_SETTINGS, *JOIN_SETTINGS, *WORD_SETTINGS)
+_LACKS_MORPHOLOGY = "An older Wordtide read these files without their cases, tenses and other morphology."
 _HEALTH_TAB = 3
 
 
@@ -90,7 +92,9 @@ class CorpusPage(Page):
         self._show_button = button("Show its changes", self._show_ranking, "primary")
         add_button = ActionButton("Add texts…", commands["add_texts"], role="")
         top = result_heading(corpus, summary, add_button, self._find_button, self._show_button)
-        self.setLayout(column(top, self.tabs, grow=self.tabs, margin=MARGIN))
+        self.offer = Notice(ActionButton("Read them again…", commands["read_morphology"], role=""))
+        self.offer.say(_LACKS_MORPHOLOGY if may_lack_morphology(corpus) else "", "info")
+        self.setLayout(column(top, self.offer, self.tabs, grow=self.tabs, margin=MARGIN))
         self._offer_next_step()
 
     def show_new_result(self, result: Result) -> bool:

@@ -42,7 +42,7 @@ class RankingPage(Page):
             self.arrivals.word_chosen.connect(self.word.show_word)
             self.arrivals.word_opened.connect(lambda word: self.go_to.emit(Place(ranking.id, word, FREQUENCY)))
             add_tab(self.tabs, self.arrivals, "New and lost" if ranking.data.is_dated else "Own words")
-        if ranking.data.changes and ranking.data.is_dated:
+        if ranking.data.changes and ranking.data.is_dated and not ranking.data.is_by_grammar:
             self.replacements = ReplacedWords(ranking, project)
             self.replacements.word_chosen.connect(self.word.show_word)
             self.replacements.word_opened.connect(

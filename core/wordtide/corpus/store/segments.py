@@ -21,6 +21,9 @@ from wordtide import filesystem
 from wordtide.serialisation import damaged_file_error, load_json, map_array, reading_project_file
 
 TOKEN_FOLDER = "tokens"
+REREAD_FOLDER = "reread"
+REREAD_LAYERS = ("features", "indirect")
+"""A revision that read the files again has these layers for all tokens so far, in its REREAD_FOLDER."""
 SEGMENT_FILE = "added_tokens.zip"
 _MIN_MAPPED_BYTES = 2**22
 """Smaller arrays are read into memory, since a mapping keeps its file open and there may be hundreds of segments."""
@@ -32,8 +35,8 @@ _LOCAL_HEADER = struct.Struct("<26xHH")
 class ImportedSegment:
     """The segment that an import wrote, as a folder. `has` takes a file's whole name, and the others its stem."""
 
-    def __init__(self, revision: Path) -> None:
-        self._folder = revision / TOKEN_FOLDER
+    def __init__(self, revision: Path, name: str = TOKEN_FOLDER) -> None:
+        self._folder = revision / name
 
     def has(self, file: str) -> bool:
         return (self._folder / file).exists()

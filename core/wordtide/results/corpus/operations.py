@@ -17,6 +17,7 @@ from wordtide.results.corpus.editing import DocumentChanges, change_documents, c
 from wordtide.results.corpus.lemmas.correcting import CORRECT_LEMMAS, replay_correction
 from wordtide.results.corpus.lemmas.log import LEMMAS
 from wordtide.results.corpus.lemmas.treebanks import named_treebank, treebank_of_recipe, with_treebank
+from wordtide.results.corpus.rereading import READ_MORPHOLOGY, replay_reading
 from wordtide.results.corpus.revisions import extend_corpus, import_corpus, revised_rules
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.serialisation import PathLike, as_paths
@@ -196,6 +197,7 @@ CORPUS = ResultKind(
     "Import texts",
     Operation("import", _replay_import, weight=3),
     Operation("add-texts", _replay_addition, "corpus", weight=2),
+    Operation(READ_MORPHOLOGY, replay_reading, "corpus"),
     Operation("edit-documents", _replay_edit, "corpus"),
     Operation("prepare-words", _replay_preparation, "corpus"),
     Operation(CORRECT_LEMMAS, replay_correction, "corpus"),

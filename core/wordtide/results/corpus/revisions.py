@@ -126,6 +126,12 @@ def _read_into(
     return _ReadingOutcome(documents, findings, dict(settings), dict(survey.formats), texts, processes)
 
 
+def read_tokens(store: Store, folder: Path, request: ImportRequest, progress: Progress) -> None:
+    """Read files into a token store in a folder, without making a corpus of them."""
+    with _import_session(store.folder) as batches:
+        _read_into(folder, batches, request, progress)
+
+
 def import_corpus(
     store: Store, request: ImportRequest, name: str | None, rules: WordRules, progress: Progress
 ) -> StoredCorpus:

@@ -16,6 +16,7 @@ from wordtide.corpus.partition import NAMED, beside_the_rest, describe_selection
 from wordtide.corpus.periods import PLACED
 from wordtide.corpus.search.syntax import split_list
 from wordtide.results.corpus.query_notes import query_notes
+from wordtide.results.corpus.rereading import may_lack_morphology
 from wordtide_app.background import BackgroundTask
 from wordtide_app.formatting import column_title
 from wordtide_app.pages.concepts.savable_view import QueryView
@@ -100,6 +101,8 @@ def _make_sketch(corpus: StoredCorpus, queries: Sequence[str], scope: Mapping[st
         raise WordtideError(f"“{queries[0]}” does not occur here.")
     use_counts = zip(subjects, profile.use_counts, strict=True)
     notes = [f"“{query}” does not occur here." for query, count in use_counts if not count]
+    if may_lack_morphology(corpus):
+        notes.append("To see cases and tenses too, choose Corpus > Read its morphology.")
     if profile.hits.lengths.max() > 1 and len(profile.blocks) > 1:
         notes.append("A phrase is given the features and partners of its first word.")
     notes += [note for note in partition.notes if not note.startswith(PLACED)]
