@@ -1,5 +1,6 @@
 """A ranking's lists: its words, those that arrive or vanish, and those that replace each other."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from wordtide import Project, StoredRanking, Table
 from wordtide.change.from_uses.detection import evidence, verdicts
@@ -30,7 +31,7 @@ from wordtide_app.background import in_a_process
 from wordtide_app.features.ranking.columns import period_column, rank_column, width_to_fit
 from wordtide_app.features.ranking.delegates import ScoreCell, SparklineCell, TwoLineRow, WordCell
 from wordtide_app.theme import SMALL, colours
-from wordtide_app.widgets.controls import label, tooltip
+from wordtide_app.widgets.controls import dropdown, label, tooltip
 from wordtide_app.widgets.layouts import column
 from wordtide_app.widgets.lazy_view import WORKING, LazyView
 from wordtide_app.widgets.notices import Notice
@@ -42,6 +43,8 @@ _UNTESTED_CAVEAT = (
     "moves a word as a new meaning does."
 )
 _TESTED_CAVEAT = "A new topic moves a word as a new sense does."
+_GRAMMAR_CAVEAT = "Errors of automatic annotation move a word too."
+_GAINS_PIXELS = 150
 _SCALE_NOTES = {"relative": "A score of 0 is usual for {}.", "raw": "The grey part of a bar is usual for {}."}
 _VERDICT_HELP = (
     "A word stands out if it passes the test against shuffled dates, and changed clearly more than most words of its "
@@ -77,7 +80,8 @@ class RankedWords(QWidget):
         self._ranking = ranking
         data = ranking.data
         hidden_at_first = ARTEFACT_LABELS.values() if data.changes else ()
-        self.table = WordKindsTable(ranking.name)
+        self.gained = self._gains_dropdown()
+        self.table = WordKindsTable(ranking.name, tools=[self.gained] if data.is_by_grammar else [])
         self.table.set_kinds(self._hideable_groups(), hidden_at_first)
         self.table.model.decorate = self._decorate
         columns = self._columns()
@@ -104,12 +108,31 @@ class RankedWords(QWidget):
             _TESTED_CAVEAT if data.evidence else _UNTESTED_CAVEAT,
             _SCALE_NOTES[scale].format("words of like frequency" if ranking.corpus else "these words"),
         ]
+        if data.is_by_grammar and data.evidence:
+            notes[0] = _GRAMMAR_CAVEAT
         if data.evidence and data.evidence.passed:
             notes.insert(0, ranking.summary)
         else:
             self.verdict.say(ranking.summary)
         footer = column(self.table.hidden_label, label(" ".join(notes), "quiet"), spacing=SMALL // 2)
         self.setLayout(column(self.verdict, self.table, footer, grow=self.table))
+
+    def _gains_dropdown(self) -> QComboBox:
+        """Return the list that narrows a ranking by grammar to the words that gained one thing, such as the middle."""
+        data = self._ranking.data
+        gains = [each.gained for each in data.changes.summaries] if data.changes and data.is_by_grammar else []
+        counts = Counter(each for gained in gains for each in gained)
+        prefix = "Gained" if data.is_dated else "More there"
+        options = {f"{prefix}: {each}": each for each, _ in counts.most_common()}
+        box = dropdown("What the words gained", {"Any shift": "", **options})
+        box.setMaximumWidth(_GAINS_PIXELS)
+
+        def narrow() -> None:
+            wanted = box.currentData()
+            self.table.narrow_to(np.array([wanted in each for each in gains]) if wanted else None)
+
+        box.activated.connect(narrow)
+        return box
 
     def _hideable_groups(self) -> dict[str, np.ndarray]:
         """Return a mask of the rows of each kind of word that can be hidden, by its title."""
@@ -135,6 +158,8 @@ class RankedWords(QWidget):
         data = self._ranking.data
         score_help = "A line on the bar is its 95% range." if data.is_by_meaning else "It is the method's own score."
         history = "The curve of the word's own page. A dot marks a change, and a gap is a time in which it is too rare."
+        if data.is_by_grammar:
+            history = "How like its grammar is to that of its earliest years. A dot marks a change."
         if isinstance(data, PredictionRanking):
             history = "Similarity to the word's earliest self in the model. A dot marks the change."
         columns = [
