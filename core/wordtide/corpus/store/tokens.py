@@ -14,7 +14,7 @@ from wordtide import filesystem
 from wordtide.corpus.store.chunks import iter_chunks, read_at, read_slice
 from wordtide.corpus.store.joining import cache_folder, join_pieces
 from wordtide.corpus.store.paragraph_numbers import MAX_TEXT_BYTES, ParagraphNumbers
-from wordtide.corpus.store.segments import SEGMENT_FILE, AddedSegment, ImportedSegment
+from wordtide.corpus.store.segments import REREAD_FOLDER, REREAD_LAYERS, SEGMENT_FILE, AddedSegment, ImportedSegment
 
 WRAP_BYTES = 2**32
 """A token's place in its document starts again from zero after so many bytes."""
@@ -41,30 +41,36 @@ class TokenStore:
         self._imported = imported
         self._added = [AddedSegment(file) for folder in later_revisions if (file := folder / SEGMENT_FILE).exists()]
         self._segments: list[ImportedSegment | AddedSegment] = [imported, *self._added]
+        self._reread_segments = list(self._segments)
+        """The segments of the REREAD_LAYERS."""
+        added_count = 0
+        for folder in later_revisions:
+            added_count += (folder / SEGMENT_FILE).exists()
+            if (folder / REREAD_FOLDER).exists():
+                self._reread_segments = [ImportedSegment(folder, REREAD_FOLDER), *self._added[added_count:]]
         self._layers: dict[str, np.ndarray] = {}
         self._texts: dict[int, np.ndarray] = {}
         self._paragraph_numbers: dict[int, ParagraphNumbers] = {}
 
     def has(self, file: str) -> bool:
         """Whether any segment has this file."""
-        return any(segment.has(file) for segment in self._segments)
+        return any(segment.has(file) for segment in self._segments_of(file.partition(".")[0]))
 
     def layer(self, name: str) -> np.ndarray:
         """Return one of the arrays, joined across the segments."""
         if name not in self._layers:
             with _joining_lock:
                 if name not in self._layers:  # another thread may have joined it meanwhile
-                    pieces = [self._piece(segment, name) for segment in self._segments]
-                    self._layers[name] = join_pieces(name, pieces, self._hashes) if self._added else pieces[0]
+                    self._layers[name] = self._joined(name)
         return self._layers[name]
 
     def length(self, name: str) -> int:
         """Return the length of a layer, without joining it."""
-        return sum(len(self._piece(segment, name)) for segment in self._segments)
+        return sum(len(self._piece(segment, name)) for segment in self._segments_of(name))
 
     def labels(self, layer: str) -> list[str]:
         """Return the strings that a layer's integers stand for."""
-        return [label for each in self._segments if each.has(f"{layer}.json") for label in each.json(layer)]
+        return [label for each in self._segments_of(layer) if each.has(f"{layer}.json") for label in each.json(layer)]
 
     def discard_cache(self) -> None:
         """Remove the cached copies of joined layers."""
@@ -238,6 +244,18 @@ class TokenStore:
             offset = self._segment_byte[number]
             pieces.append((text, max(start - offset, 0), min(end - offset, len(text))))
         return pieces
+
+    def _segments_of(self, name: str) -> list[ImportedSegment | AddedSegment]:
+        return self._reread_segments if name in REREAD_LAYERS else self._segments
+
+    def _joined(self, name: str) -> np.ndarray:
+        segments = self._segments_of(name)
+        pieces = [self._piece(segment, name) for segment in segments]
+        if len(pieces) == 1:
+            return pieces[0]
+        if segments[0] is not self._imported:  # the cache knows a layer by the texts, which a rereading leaves alone
+            return np.concatenate(pieces)
+        return join_pieces(name, pieces, self._hashes)
 
     def _piece(self, segment: ImportedSegment | AddedSegment, name: str) -> np.ndarray:
         """Return a segment's part of a layer. One that no segment has is reported as a missing file."""

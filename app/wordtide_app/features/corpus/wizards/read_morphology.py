@@ -1,6 +1,5 @@
 """The wizard that reads an older corpus's files again for their morphology."""
 
-
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredCorpus

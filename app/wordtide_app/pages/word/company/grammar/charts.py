@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF
 
 from wordtide.concepts.grammar.profile import BlockShares
 from wordtide.figures.figure import (
+    INTERVAL,
     QUIET,
     TEXT,
     Figure,
@@ -89,7 +90,7 @@ def share_bars_chart(shares: BlockShares, values: Sequence[int]) -> Chart:
         edges = np.column_stack([np.full(len(values), panel), end])
         marks.append(bars(edges, rows - 0.42, rows - 0.06, shares.samples[sample].subject, strength=0.6, width=0))
         if sources[sample] > 1:
-            marks.append(strokes(start, rows - 0.24, last, rows - 0.24, TEXT, width=1))
+            marks.append(strokes(start, rows - 0.24, last, rows - 0.24, TEXT, width=1, role=INTERVAL))
         texts = [share_and_count(shares, sample, value) for value in values]
         marks.append(labels([panel] * len(values), rows + 0.2, texts, placing="close"))
     y_range = (0.4 - len(values), 0.6)
