@@ -121,7 +121,7 @@ def test_a_pasted_entry_is_divided_at_its_numbers(separator):
 
 
 def test_pasted_greek_and_plain_lines():
-    text = "ψυχή, ἡ,\nA. life, ἀντὶ ψ. S.OC1326; περὶ ψ. to save their life, Od.9.423. 2. of dear things. II. ghost"
+    text = "ψυχή, ἡ,\nA. life, “ἀντὶ ψ.” S.OC1326; περὶ ψ. to save their life, Od.9.423. 2. of dear things. II. ghost"
     assert outline(parse_entry(text, "ψυχή")) == [
         ("I", "life", []),
         ("I.1", "life", [("ἀντὶ ψ.", "S. OC 1326"), ("περὶ ψ.", "Od. 9.423")]),

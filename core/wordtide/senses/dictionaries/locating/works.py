@@ -22,6 +22,7 @@ _NOT_PART_OF_A_TITLE = frozenset({"ad", "adu", "de", "in", "pro", "ex", "et", "p
 _QUOTED_IN = re.compile(r"(?:^| )ap\. ?(\S+) ?(.*)")
 _BOOK_NUMBER = re.compile(r" (\d\d?)$")
 _MIN_ABBREVIATION_LETTERS = 3
+_MAX_CONTRACTION_LETTERS = 5
 
 Words = tuple[str, ...]
 
@@ -116,7 +117,7 @@ class WorkIndex:
             by_author = [n for n in by_author if not self._labels[n].tlg] + self._by_tlg_author.get(tlg[:4], [])
         exact = [n for n in by_author if tlg and self._labels[n].tlg == tlg]
         is_unidentified = [n for n in by_author if not (tlg and self._labels[n].tlg)]
-        documents = exact or self._of_work(is_unidentified, work, known.get("works", {}))
+        documents = exact or self._of_work(is_unidentified, work, known.get("works", {}), in_greek)
         is_identified = bool(known or exact)
         years = self._years(documents) if is_identified or len(author) > 5 else None
         if not years and "years" in known:
@@ -138,7 +139,7 @@ class WorkIndex:
             numbers.update(n for n in self._anonymous if _fits(title, self._labels[n].title))
         return sorted(numbers)
 
-    def _of_work(self, numbers: Sequence[int], work: str, titles: dict[str, str]) -> list[int]:
+    def _of_work(self, numbers: Sequence[int], work: str, titles: dict[str, str], in_greek: bool) -> list[int]:
         """Return those of an author's documents whose titles fit a work's abbreviation."""
         starts = [word for word in _words(work) if word not in _NOT_PART_OF_A_TITLE]
         listed = titles.get(work, titles.get(re.sub(r"^\d | p\.$", "", work)))
@@ -148,6 +149,9 @@ class WorkIndex:
                 return list(numbers)
         pattern = listed or " ".join(starts)
         named = [n for n in numbers if _fits(pattern, self._labels[n].title)]
+        if in_greek and not (named or listed):  # LSJ contracts titles: “Smp.” is Symposium, and “OC” Oedipus Coloneus
+            contraction = re.compile(".*?".join(map(re.escape, "".join(starts)[:_MAX_CONTRACTION_LETTERS])))
+            named = [n for n in numbers if contraction.match(" ".join(self._labels[n].title).removeprefix("de "))]
         whole = f"{_COLLECTED_WORKS}|{titles.get('*', '')}"
         return named or [n for n in numbers if _fits(whole, self._labels[n].title)]
 

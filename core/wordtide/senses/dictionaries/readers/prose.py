@@ -115,4 +115,4 @@ def _greek_wording(text: str) -> str:
 
 def _tidy(wording: str) -> str:
     """Return a wording without loose punctuation, or nothing if it has no word, as “(3, 14 M.)” has not."""
-    return " ".join(wording.split()).strip(" ,;:*") if _WORD.search(wording) else ""
+    return " ".join(wording.split()).strip(' ,;:*“”"«»') if _WORD.search(wording) else ""

@@ -181,7 +181,7 @@ class _SenseReader:
                     self._wording = phrase
             elif tag in ("quote", "q", "eg"):
                 self._wording = _text(child, self._headword)
-            elif tag not in ("sense", "hom", "num", *_ENTRIES):
+            elif tag not in ("sense", "hom", "num", "note", *_ENTRIES) and child.get("type") != "temporal":
                 text = _text(child)
                 if tag in _DEFINITIONS and text:
                     self._add_definition(text)
