@@ -107,7 +107,20 @@ def test_a_tagged_rival_has_the_same_part_of_speech(project, write):
     assert [(row["rival"], row["year"]) for row in corpus.rivals("wine")] == [("beer", None)]
 
 
-def test_a_rare_word_is_refused(rivalry):
+def test_each_sense_has_its_own_rivals_and_a_joined_phrase_is_a_word(project, write):
+    texts = {name: text.replace("horse", "wireless") for name, text in rival_texts.yearly_texts().items()}
+    phrases = write({"phrases.txt": "steam ships\nmotor ships"}, "lists") / "phrases.txt"
+    corpus = project.import_texts(write(texts), phrases=phrases, **PLAIN)
+    corpus.senses("wireless").define("set", preceded_by="the")
+    corpus.senses("wireless").define("mount", preceded_by="his")
+    assert corpus.rivals("sense:set").column("rival")[:2] == ["radio", "receiver"]
+    assert set(corpus.rivals("sense:mount").column("rival")[:2]) == {"mule", "bicycle"}
+    assert corpus.rivals("steam ships").column("rival")[:2] == ["motor ships", "wooden ships"]
+
+
+def test_a_rare_word_and_a_stop_word_are_refused(rivalry):
+    with pytest.raises(WordtideError, match="stop word"):
+        rivalry.corpus().rivals("the")
     with pytest.raises(WordtideError, match="has 0 uses here"):
         rivalry.corpus().rivals("radio", where={"years": "1900..1905"})
 

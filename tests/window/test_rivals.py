@@ -8,7 +8,7 @@ def test_a_replacement_leads_to_rivals_that_become_a_word_set(user, project, wri
     project.rank()
     user.window.open_project(project.path)
     user.wait()
-    user.open_tab("Replaced")
+    user.open_tab("Rivals")
     table = user.page.replacements.table
     assert set(zip(cells(table, 0), cells(table, 1), strict=True)) == {("wireless", "radio"), ("steam", "motor")}
     row = cells(table, 0).index("wireless")

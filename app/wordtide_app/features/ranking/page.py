@@ -48,7 +48,7 @@ class RankingPage(Page):
             self.replacements.word_opened.connect(
                 lambda word: self.go_to.emit(Place(ranking.id, word, RivalsView.title))
             )
-            add_tab(self.tabs, self.replacements, "Replaced")
+            add_tab(self.tabs, self.replacements, "Rivals")
 
         self.heat_map = HeatMapView(ranking)
         self.comparison = SideBySideView(ranking, project)

@@ -28,7 +28,9 @@ from wordtide.uses.sample import sample_uses
 from wordtide.uses.sources import Sources
 from wordtide.uses.timeline import Timeline
 
-MIN_RATE_RATIO = 1.5
+MIN_EXCHANGE_LIKENESS = 0.5
+"""Expressions that are less alike may rise and fall together without one replacing the other."""
+_MIN_RATE_RATIO = 1.5
 """The factor by which the one must fall, and the other rise."""
 _MIN_SIDE_SHARE = 0.04
 _MIN_LEAD_Z = 2
@@ -118,7 +120,7 @@ class Competition:
         rates = np.array([first_sides, second_sides])[:, :, np.arange(len(best)), best] / sizes  # 2 × sides × pairs
         high = rates.max(axis=1) + 1e-20
         change = rates[:, 1] - rates[:, 0]
-        is_exchange = (change[0] * change[1] < 0) & (high >= MIN_RATE_RATIO * rates.min(axis=1)).all(axis=0)
+        is_exchange = (change[0] * change[1] < 0) & (high >= _MIN_RATE_RATIO * rates.min(axis=1)).all(axis=0)
         amount = np.abs(change) + 1e-30
         match = amount.min(axis=0) / amount.max(axis=0)
         strength = np.sqrt((amount / high).prod(axis=0)) * match**0.25 * (1 + self._mirroring(first, second)) / 2

@@ -8,12 +8,22 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wordtide.concepts.rivals.candidates import Candidate, find_candidates, hits_within, named_candidates
-from wordtide.concepts.rivals.competition import Competition, Replacement
+from wordtide.concepts.rivals.candidates import (
+    Candidate,
+    evenly_sampled,
+    find_candidates,
+    hits_within,
+    named_candidates,
+)
+from wordtide.concepts.rivals.competition import MIN_EXCHANGE_LIKENESS, Competition, Replacement
+from wordtide.concepts.rivals.space import SAMPLED_USES
+from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import FINE, Partition
 from wordtide.corpus.search.form_index import build_form_index
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.syntax import literal_query
+from wordtide.corpus.store.arrays import concatenated_ranges
+from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.errors import WordtideError
 from wordtide.table import Row, Table
 from wordtide.uses.sources import choose_sources
@@ -30,7 +40,7 @@ TOO_FEW_DATES = "There are too few dated texts here to say which word replaced w
 _MIN_QUERY_USES = 5
 _MOST_MEMBERS_READ = 4
 _MIN_SHARE_OF_BEST_LIKENESS = 0.7
-"""A rival that is less alike than this, against the nearest, may rise as the query falls without replacing it."""
+"""The share of the nearest rival's likeness that another needs to count as a predecessor or a successor."""
 _EXCHANGE_BONUS = 1.5
 """A complete exchange raises a rival's score by so many times its squared likeness."""
 _competitions: WeakKeyDictionary[Partition, dict[int | None, Competition | None]] = WeakKeyDictionary()
@@ -87,6 +97,8 @@ def set_rivals(members: Mapping[str, Hits], partition: Partition, refused: Colle
     decided = {unquoted(query).casefold() for query in (*members, *refused)}
     by_name = defaultdict(list)
     for member in (name for name in commonest if uses[name] >= _MIN_QUERY_USES):
+        if _is_left_out(partition.corpus, members[member]):
+            continue
         for rival in find_rivals(member, members[member], partition):
             if not rival.kind and rival.name.casefold() not in decided:
                 by_name[rival.name].append((rival, unquoted(member)))
@@ -132,8 +144,16 @@ def _candidates(name: str, hits: Hits, partition: Partition) -> tuple[Hits, list
     if len(hits) < _MIN_QUERY_USES:
         uses = plural(len(hits), "use")
         raise WordtideError(f"“{name}” has {uses} here, and it takes {_MIN_QUERY_USES} to look for rivals.")
+    if _is_left_out(corpus, hits):
+        raise WordtideError(f"“{name}” is left out as a stop word, and so are the words that could stand in its place.")
     build_form_index(corpus.store)
     return hits, [each for each in find_candidates(corpus, hits, is_chosen) if each.name != name]
+
+
+def _is_left_out(corpus: Corpus, hits: Hits) -> bool:
+    """Return whether some hits consist of stop words alone."""
+    sample = evenly_sampled(hits, SAMPLED_USES)
+    return bool((corpus.words_at(concatenated_ranges(sample.starts, sample.lengths)) == LEFT_OUT).all())
 
 
 def competition_in(partition: Partition, group: int | None = None) -> Competition | None:
@@ -167,7 +187,8 @@ def _ranked(
 ) -> list[Rival]:
     """Return the candidates in order of their scores. The nearest, and those `named`, are tested for an exchange."""
     rivals = [Rival(*each, score=max(each.likeness, 0) ** 2) for each in candidates]
-    min_likeness = _MIN_SHARE_OF_BEST_LIKENESS * max((each.likeness for each in rivals if not each.kind), default=0)
+    best_likeness = max((each.likeness for each in rivals if not each.kind), default=0)
+    min_likeness = max(_MIN_SHARE_OF_BEST_LIKENESS * best_likeness, MIN_EXCHANGE_LIKENESS)
     tested = [row for row, each in enumerate(rivals) if each.likeness >= min_likeness or each.name in named]
     if competition and tested and len(hits):
         own = competition.by_document(hits)

@@ -11,7 +11,7 @@ import numpy as np
 from wordtide.change.from_uses.detection.interval_search import IntervalSearch
 from wordtide.change.from_uses.explanation.artefacts import SPELLING
 from wordtide.concepts.counts import document_term_matrix
-from wordtide.concepts.rivals.competition import Competition, Exchanges
+from wordtide.concepts.rivals.competition import MIN_EXCHANGE_LIKENESS, Competition, Exchanges
 from wordtide.concepts.rivals.kinds import are_spellings, word_kinds
 from wordtide.concepts.rivals.space import min_uses, substitution_space
 from wordtide.corpus.corpus import Corpus
@@ -34,7 +34,6 @@ _TIMES_MIN_USES = 5
 """A pair needs so many times the uses of one word's rival, since nobody has asked about it."""
 _MOST_WORDS = 10_000
 _NEIGHBOURS = 5
-_MIN_LIKENESS = 0.5
 _MIN_STRENGTH = 0.25
 _MOST_TESTED = 400
 _BATCH_WORDS = 1000
@@ -89,7 +88,7 @@ def _near_pairs(corpus: Corpus, words: np.ndarray) -> tuple[np.ndarray, np.ndarr
         cosines[rows] = np.take_along_axis(block, neighbours[rows], axis=1)
     own = np.arange(len(words))[:, None]
     is_mutual = (neighbours[neighbours] == own[:, :, None]).any(axis=2)
-    first, place = np.nonzero(is_mutual & (own < neighbours) & (cosines >= _MIN_LIKENESS))
+    first, place = np.nonzero(is_mutual & (own < neighbours) & (cosines >= MIN_EXCHANGE_LIKENESS))
     second = neighbours[first, place]
     highest = cosines.max(axis=1)
     likeness = cosines[first, place]
