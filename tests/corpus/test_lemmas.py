@@ -43,6 +43,7 @@ def test_a_use_prevails_over_its_form_and_every_reader_sees_it(project, texts, m
     assert corpus.forms("cut").rows == [("saw", 1), ("sawn", 1)]
     assert not has_same_words(before.data, corpus.data, [0]) and words(before) == AS_TAGGED
     assert words(project.correct_lemmas(uses={0: ""}, forms={"saw": "", "sawn": ""})) == AS_TAGGED
+    corpus.data.store.discard_cache()
 
 
 def test_undoing_one_link_of_a_chain_restores_the_other(project, texts):

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
+from wordtide import filesystem
 from wordtide.corpus.store.chunks import read_at
-from wordtide.corpus.store.joining import join_pieces
+from wordtide.corpus.store.joining import cache_folder, join_pieces
 from wordtide.corpus.store.segments import ImportedSegment
 from wordtide.corpus.store.tokens import TokenStore
 
@@ -36,7 +37,7 @@ class CorrectedStore(TokenStore):
         """`folders` are those of all revisions, and `lemmas` are by token."""
         super().__init__(imported, folders[1:])
         self._uncorrected = TokenStore(imported, folders[1:])
-        self._first_folder = folders[0]
+        self._place_hash = hashlib.sha256(bytes(folders[0])).hexdigest()
         self._lemmas = dict(sorted(lemmas.items()))
 
     @cached_property
@@ -56,11 +57,15 @@ class CorrectedStore(TokenStore):
         pieces = [corrected.get(start, stored[start:end]) for start, end in pairwise(sorted(edges))]
         return join_pieces("corrected_form", pieces, self._cache_keys(stored, first_id))
 
+    def discard_cache(self) -> None:
+        super().discard_cache()
+        filesystem.remove(cache_folder(self._place_hash))
+
     def _cache_keys(self, stored: np.ndarray, first_id: int) -> list[str]:
         """Return a hash of where the corpus is, and one of its corrected form ids."""
         sample = read_at(stored, np.arange(0, len(stored), _SAMPLE_STEP_TOKENS))
         content = json.dumps([len(stored), first_id, list(self._lemmas)]).encode() + sample.tobytes()
-        return [hashlib.sha256(each).hexdigest() for each in (bytes(self._first_folder), content)]
+        return [self._place_hash, hashlib.sha256(content).hexdigest()]
 
 
 def open_store(imported: ImportedSegment, folders: Sequence[Path], lemmas: Mapping[int, str]) -> TokenStore:
