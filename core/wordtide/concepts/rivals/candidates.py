@@ -10,10 +10,10 @@ from wordtide.change.from_uses.explanation.artefacts import SPELLING
 from wordtide.concepts.rivals.kinds import are_spellings, folded, word_kinds
 from wordtide.concepts.rivals.space import SAMPLED_USES, min_uses, substitution_space
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.search.form_index import forms_at
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import find, word_hits
 from wordtide.corpus.search.syntax import literal_query
-from wordtide.corpus.store.chunks import read_at
 from wordtide.errors import WordtideError
 
 MIN_LIKENESS = 0.3
@@ -93,7 +93,7 @@ def find_candidates(corpus: Corpus, hits: Hits, is_chosen: np.ndarray) -> list[C
     if len(usual) >= _USUAL_SHARE * len(sample):
         proposals = [*_variations(corpus, tokens, vector), *proposals]
     candidates: list[Candidate] = []
-    nearer_words = set()
+    nearer_words: set[int] = set()
     seen = {" ".join(wording).lower()}
     room = {False: _MOST_CANDIDATES, True: _MOST_SET_APART}
     for likeness, name, words, keeps_part in sorted(proposals, key=lambda each: -each.likeness)[:_MOST_EXAMINED]:
@@ -145,13 +145,13 @@ def _common_values(values: np.ndarray, use_count: int) -> np.ndarray:
 
 def _common_tags(corpus: Corpus, tokens: np.ndarray) -> set[str]:
     entries = corpus.store.entries
-    tags = np.array([entries[form][2] for form in read_at(corpus.store.forms, tokens.ravel()).tolist()])
+    tags = np.array([entries[form][2] for form in forms_at(corpus.store, tokens.ravel()).tolist()])
     return set(_common_values(tags, len(tokens)).tolist()) - {""}
 
 
 def _usual_wording(corpus: Corpus, tokens: np.ndarray) -> tuple[str, bool]:
     """Return the usual form of some tokens, or their commonest word if they are inflected; and whether they are."""
-    forms = Counter(corpus.store.entries[form][0] for form in read_at(corpus.store.forms, tokens).tolist())
+    forms = Counter(corpus.store.entries[form][0] for form in forms_at(corpus.store, tokens).tolist())
     form = forms.most_common(1)[0][0]
     uses = sum(count for each, count in forms.items() if each.lower() == form.lower())
     word = int(np.bincount(corpus.words_at(tokens) + 1).argmax()) - 1
@@ -199,7 +199,7 @@ def _fillings(corpus: Corpus, frame: str, goes_before: bool, by_word: bool, vect
         hits = Hits(frame_hits.starts - length * goes_before, frame_hits.lengths + length)
         hits = hits[(hits.starts >= first) & (hits.ends <= end)]
         tokens = (hits.starts if goes_before else hits.ends - length)[:, None] + np.arange(length)
-        forms = read_at(corpus.store.forms, tokens)
+        forms = forms_at(corpus.store, tokens)
         words = corpus.lexicon.word_of_form[forms]
         is_filler = words[:, 0] >= 0 if length == 1 else space.is_phrase(*forms.T)
         keys = (words if by_word else space.features.lower_case[forms]) @ 2 ** (32 * np.arange(length))

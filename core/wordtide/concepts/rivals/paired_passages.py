@@ -29,7 +29,7 @@ def paired_passages(corpus: Corpus, first: Hits, second: Hits, count: int) -> tu
     documents = np.split(corpus.document_of(both.starts), [len(first)])
     cosines = pairwise_dots(vectors[: len(first)], vectors[len(first) :])
     cosines[documents[0][:, None] == documents[1]] /= 4
-    rows = []
+    rows: list[int] = []
     columns = []
     while len(rows) < count and cosines.max() > 0:
         row, column = divmod(int(cosines.argmax()), len(second))

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wordtide.corpus.store.chunks import read_slice
+from wordtide.corpus.store.chunks import read_at, read_slice
 from wordtide.corpus.store.tokens import TokenStore
 
 _MAX_INDEXED_TOKENS = 100_000_000
@@ -36,6 +36,11 @@ def _index_of_block(store: TokenStore, start: int) -> tuple[np.ndarray, np.ndarr
     parts = np.ones(len(forms), bool), forms, np.arange(len(forms) + 1, dtype=np.int32)
     by_form = csr_array(parts, shape=(len(forms), len(store.entries))).tocsc()
     return by_form.indptr, by_form.indices + start
+
+
+def forms_at(store: TokenStore, tokens: np.ndarray) -> np.ndarray:
+    """Return the form ids of some tokens. A store that is small enough to be indexed is read through its mapping."""
+    return np.asarray(store.forms[tokens]) if store in _indexes else read_at(store.forms, tokens)
 
 
 def iter_tokens_with(store: TokenStore, wanted: np.ndarray) -> Iterator[np.ndarray]:

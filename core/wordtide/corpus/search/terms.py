@@ -10,10 +10,9 @@ import regex
 from wordtide.corpus.caching import cached_per_corpus
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.readers.common.beta_code import to_greek
-from wordtide.corpus.search.form_index import iter_tokens_with
+from wordtide.corpus.search.form_index import forms_at, iter_tokens_with
 from wordtide.corpus.search.syntax import FORM, LEMMA, Term
 from wordtide.corpus.store.arrays import factorise
-from wordtide.corpus.store.chunks import read_at
 from wordtide.corpus.words.normalise import normalise
 from wordtide.corpus.words.spelling_index import Match
 
@@ -36,7 +35,7 @@ class Words:
 
     def holds(self, corpus: Corpus, tokens: np.ndarray) -> np.ndarray:
         """Return a mask of the tokens that are among these words."""
-        has_form = self.forms[read_at(corpus.store.forms, tokens)]
+        has_form = self.forms[forms_at(corpus.store, tokens)]
         return np.asarray(has_form if self.tags is None else has_form & self.tags[corpus.morphology.tag_ids(tokens)])
 
     def iter_tokens(self, corpus: Corpus) -> Iterator[np.ndarray]:
