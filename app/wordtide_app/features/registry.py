@@ -12,6 +12,7 @@ from wordtide_app.features.model.feature import MODEL
 from wordtide_app.features.ranking.feature import RANKING
 from wordtide_app.features.rescoring.feature import RESCORING
 from wordtide_app.features.stability.feature import STABILITY
+from wordtide_app.pages.concepts.similar_passages import FIND_SIMILAR
 from wordtide_app.pages.reading.actions import PassageAction
 
 FEATURES = {
@@ -30,4 +31,4 @@ FEATURES = {
     )
 }
 COMMANDS = [command for feature in FEATURES.values() for command in feature.commands]
-PASSAGE_ACTIONS: list[PassageAction] = [SHOW_TREE, CORRECT_LEMMA]
+PASSAGE_ACTIONS: list[PassageAction] = [FIND_SIMILAR, SHOW_TREE, CORRECT_LEMMA]

@@ -1,7 +1,7 @@
 """What all pages share: the base class `Page`, the address `Place`, and a result's heading."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -42,6 +42,8 @@ class Place:
     """The name of a saved view, which determines the word and the page."""
     feature: str = ""
     """A feature or a relation, such as “Voice” or “>obj”, at which the word's tab “Grammar” opens."""
+    search: Mapping[str, Any] | None = field(default=None, hash=False)
+    """A search for similar passages, at which the page CONCEPTS opens."""
 
     @property
     def is_result(self) -> bool:

@@ -31,6 +31,7 @@ from wordtide.corpus.partition import FINE, Partition, Where
 from wordtide.corpus.search.query import resolve_subject
 from wordtide.corpus.search.syntax import split_list
 from wordtide.project.word_sets import save_word_set, word_set, word_sets
+from wordtide.results.corpus.passage_sets.searching import search
 from wordtide.results.corpus.query_notes import query_notes
 from wordtide.results.corpus.user_definitions import Definitions
 from wordtide.table import Table
@@ -109,6 +110,40 @@ def list_first_uses(project: Path, query: str, corpus: str | None, by: str, wher
         print_table(result.uptake(definitions.resolve_periods(table_options["periods"])).table())
     else:
         print_table(result.table(definitions.citation_pattern, table_options["with_all"]))
+
+
+@wordtide.command("similar-passages")
+@project_argument
+@click.argument("uses", metavar="USE...", nargs=-1, type=int)
+@scope_options
+@click.option("--marked", metavar="NAME", help="Learn also from the passages that are marked in this set.")
+@click.option("--other-words", is_flag=True, help="Leave out the passages that have the examples' key words.")
+@click.option("--without", metavar="QUERY", multiple=True, help="Leave out the passages with this; may be repeated.")
+def list_similar_passages(
+    project: Path, uses: Sequence[int], marked: str | None, other_words: bool, without: Sequence[str], **scope: Any
+) -> None:
+    """List the passages most like those around each USE, which is an id such as “search --full” lists."""
+    definitions, partition = _open_scope(project, None, **scope, spread=False)
+    found, notes = search(definitions, partition, uses, marked, other_words, ",".join(without))
+    print_notes(*notes)
+    print_table(found.table())
+
+
+@wordtide.command("mark-passages")
+@project_argument
+@click.argument("name", required=False)
+@corpus_option
+@click.option("--right", metavar="USE", type=int, multiple=True, help="A passage that belongs; may be repeated.")
+@click.option("--wrong", metavar="USE", type=int, multiple=True, help="A passage that does not.")
+@click.option("--unmark", "unmarked", metavar="USE", type=int, multiple=True, help="Take a mark back.")
+def mark_passages(project: Path, name: str | None, corpus: str | None, **uses: Sequence[int]) -> None:
+    """Mark passages in a set, which any query can use as passages:NAME. Without uses, list the marks."""
+    stored = Project(project).corpus(corpus)
+    is_marking = any(uses.values())
+    if is_marking:
+        stored.mark_passages(name or "", **uses)
+    is_emptied = is_marking and not stored.definitions.passage_sets.get(name or "")
+    print_table(stored.marked_passages(None if is_emptied else name))
 
 
 @wordtide.command("collocates")

@@ -237,9 +237,11 @@ def periods(project: Path, spec: str | None, corpus: str | None) -> None:
 @project_argument
 @click.argument("query")
 @corpus_option
-def search(project: Path, query: str, corpus: str | None) -> None:
+@click.option("--full", is_flag=True, help="Add each use's id, its date and its document's columns.")
+def search(project: Path, query: str, corpus: str | None, full: bool) -> None:
     """List the passages that match QUERY: a word or a phrase, with * for any letters and ? for one."""
     stored = Project(project).corpus(corpus)
-    print_table(stored.concordance(query).table())
+    concordance = stored.concordance(query)
+    print_table(concordance.full_table() if full else concordance.table())
     if sentence := stored.definitions.other_accents(query).sentence():
         print_notes(f"{sentence} Join spellings with OR to list them all.")

@@ -27,7 +27,8 @@ class WordSet(NamedTuple):
     """The words that the scholar declined, which are not to be suggested again."""
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
+    """Return a name with single spaces, or raise if a query could not hold it."""
     name = " ".join(name.split())
     if not 0 < len(name) <= _MAX_NAME_CHARACTERS or set(name) & set(_QUOTES):
         raise WordtideError(f"Type a name of up to {_MAX_NAME_CHARACTERS} letters, without quotation marks.")
@@ -60,7 +61,7 @@ def save_word_set(journal: Journal, name: str, words: str | Sequence[str] | None
         for member in members:
             parse(member)
         body = {"words": members, "refused": [word for word in dict.fromkeys(refused) if word not in members]}
-    journal.add(Entry(_WORD_SETS_TOPIC, "", _checked_name(name), "changing a word set", body))
+    journal.add(Entry(_WORD_SETS_TOPIC, "", checked_name(name), "changing a word set", body))
 
 
 def judge_rivals(journal: Journal, start: WordSet, queries: Sequence[str], accepted: bool | None) -> None:
@@ -88,7 +89,7 @@ def saved_views(journal: Journal) -> dict[str, dict[str, Any]]:
 
 def save_view(journal: Journal, name: str, view: dict[str, Any] | None) -> str:
     """Save a view's state, or remove it if that is None. Return the name as it is stored."""
-    name = _checked_name(name)
+    name = checked_name(name)
     journal.add(Entry(_VIEWS_TOPIC, "", name, "saving a view", view))
     return name
 

@@ -49,6 +49,7 @@ def _conflicts_of(store: Store, corpus: StoredCorpus) -> Iterator[Conflict]:
     yield from LemmaLog(store, corpus).conflicts()
     yield from RuleLog(store.journal, corpus).conflicts()
     yield from corpus.definitions.sense_conflicts()
+    yield from corpus.definitions.passage_sets.conflicts()
 
 
 def describe_conflicts(count: int) -> str:

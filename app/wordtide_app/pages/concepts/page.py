@@ -1,5 +1,6 @@
-"""The page for what is not about one word: keywords, different uses, axes and word sets."""
+"""The page for what is not about one word: keywords, different uses, axes, word sets and similar passages."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
@@ -11,6 +12,7 @@ from wordtide_app.pages.concepts.axis import AxisView
 from wordtide_app.pages.concepts.contrasts import DifferencesView, KeywordsView
 from wordtide_app.pages.concepts.savable_view import SavableView
 from wordtide_app.pages.concepts.saved_views import SavedViewButtons, load_view
+from wordtide_app.pages.concepts.similar_passages import SimilarPassagesView
 from wordtide_app.pages.concepts.word_sets import WordSetsView
 from wordtide_app.theme import MARGIN, SMALL
 from wordtide_app.widgets.controls import label
@@ -32,11 +34,15 @@ class ConceptsPage(Page):
         super().__init__()
         self._journal = project.journal
         self._corpus = corpus
+        self.similar = SimilarPassagesView(corpus)
+        self.similar.plot_wanted.connect(lambda query: self.go_to.emit(Place(corpus.id, query, "Frequency")))
+        self.similar.marks_changed.connect(self.others_outdated)
         self.views: list[SavableView] = [
             KeywordsView(corpus),
             DifferencesView(project, corpus),
             AxisView(corpus),
             WordSetsView(project, corpus),
+            self.similar,
         ]
         self.title = label(CONCEPTS_TITLE, "title")
         self.notice = Notice()
@@ -50,6 +56,8 @@ class ConceptsPage(Page):
         self._save_buttons = SavedViewButtons(project.journal, lambda: self.view)
         self._save_buttons.changed.connect(self._show_saved)
         self._save_buttons.failed.connect(self.notice.show_error)
+        # Marks are saved as they are made.
+        self.tabs.currentChanged.connect(lambda: self._save_buttons.setVisible(self.view is not self.similar))
         top = row(self.title, label(corpus.name, "quiet", wrap=False), self._save_buttons, grow=self.title)
         self.setLayout(column(top, self.notice, self.tabs, grow=self.tabs, margin=MARGIN, spacing=SMALL))
         warm_up(corpus.definitions.warm_caches)
@@ -64,9 +72,17 @@ class ConceptsPage(Page):
             state = load_view(self._journal, place.view)
             self.tabs.setCurrentIndex([view.kind for view in self.views].index(state["view"]))
             self.view.restore(state)
+        elif place.search:
+            self.tabs.setCurrentIndex(self.views.index(self.similar))
+            self.similar.show_search(place.search)
         self._save_buttons.set_name(place.view)
         self.title.setText(place.view or CONCEPTS_TITLE)
         self.notice.clear()
+
+    def place_to_return_to(self, place: Place) -> Place:
+        if self.view is self.similar:
+            return Place(place.result_id, tab=CONCEPTS, search=self.similar.search_state())
+        return replace(place, search=None)
 
     def _share_controls(self) -> None:
         state = self._previous_view.state()

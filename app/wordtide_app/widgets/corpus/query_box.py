@@ -91,6 +91,7 @@ class QueryBuilder(QDialog):
             for word, inventory in definitions.inventories().items()
             for sense in inventory.senses.values()
         }
+        saved |= {f"The passages accepted as “{each.name}”": each.query for each in definitions.passage_sets.all()}
         self.saved_query = dropdown("What to find", {"Words that I type": "", **saved})
         self.words = QLineEdit(placeholderText="Any of these, with commas between")
         self.near = QLineEdit(placeholderText="Leave empty for anywhere")

@@ -8,7 +8,7 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.corpus.search.query import SavedDefinitions, find
-from wordtide.corpus.search.syntax import SENSE, SET, Term, parse, terms_in
+from wordtide.corpus.search.syntax import SAVED_FIELDS, SET, Term, parse, terms_in
 from wordtide.corpus.search.terms import forms_of
 from wordtide.corpus.store.chunks import read_at
 from wordtide.wording import join_few, plural
@@ -54,6 +54,6 @@ def other_accents(
 
 
 def _depends_on_accents(corpus: Corpus, term: Term) -> bool:
-    if term.field in (SET, SENSE):
+    if term.field in SAVED_FIELDS:
         return term.field == SET
     return not np.array_equal(forms_of(corpus, term), forms_of(corpus, term, any_accents=True))

@@ -14,8 +14,9 @@ from wordtide.corpus.search.form_index import tokens_with
 from wordtide.corpus.search.grammar_matching import EdgeTest, matching_tags
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.corpus.search.syntax import (
+    PASSAGES,
+    SAVED_FIELDS,
     SENSE,
-    SET,
     Either,
     Inflected,
     Near,
@@ -33,13 +34,16 @@ Matches = Words | Hits
 
 
 class SavedDefinitions(Protocol):
-    """The word sets and senses that the scholar has defined. Both methods raise for an unknown name."""
+    """The word sets, senses and passage sets that the scholar has defined. Each method raises for an unknown name."""
 
     def word_set(self, name: str) -> Sequence[str]:
         """Return the queries in a word set."""
 
     def sense(self, name: str) -> Hits:
         """Return the uses of a sense."""
+
+    def accepted_passages(self, name: str) -> Hits:
+        """Return the marked word of each passage that is right in a passage set."""
 
 
 def find(corpus: Corpus, query: str, saved: SavedDefinitions | None = None, any_accents: bool = False) -> Hits:
@@ -116,7 +120,7 @@ class _QueryEvaluator:
                 return self._inflected(node)
             if isinstance(node, Related):
                 return self._related(node)
-            return self._saved_term(node) if node.field in (SET, SENSE) else self._term(node)
+            return self._saved_term(node) if node.field in SAVED_FIELDS else self._term(node)
 
     @contextmanager
     def _errors_at(self, place: int) -> Iterator[None]:
@@ -188,9 +192,11 @@ class _QueryEvaluator:
 
     def _saved_term(self, term: Term) -> Matches:
         if self.saved is None:
-            raise WordtideError("Word sets and senses cannot be used here.")
+            raise WordtideError("Word sets, senses and passage sets cannot be used here.")
         if term.field == SENSE:
             return self.saved.sense(term.text)
+        if term.field == PASSAGES:
+            return self.saved.accepted_passages(term.text)
         if term.text.casefold() in self.enclosing_sets:
             raise WordtideError(f"The word set “{term.text}” contains itself.")
         enclosing = [*self.enclosing_sets, term.text.casefold()]

@@ -25,6 +25,9 @@ FORM = "form"
 LEMMA = "lemma"
 SET = "set"
 SENSE = "sense"
+PASSAGES = "passages"
+SAVED_FIELDS = (SET, SENSE, PASSAGES)
+"""The fields whose text is the name of something that the scholar has defined."""
 _QUOTES = '"“”„«»'
 _PREFIX = re.compile(r"([A-Za-z]+):(?=[^\s:])")
 _BARE = re.compile(rf"[^\s{_QUOTES}]+")
@@ -55,12 +58,12 @@ class QueryError(WordtideError):
 
 
 class Term(NamedTuple):
-    """One word or pattern, or the name of a word set or a sense, and its place in the query."""
+    """One word or pattern, or the name of something saved, and its place in the query."""
 
     text: str
     place: int
     field: str = ""
-    """FORM, LEMMA, SET or SENSE; or empty for a form and a lemma alike."""
+    """FORM, LEMMA or one of SAVED_FIELDS; or empty for a form and a lemma alike."""
     part_of_speech: str = ""
 
 
@@ -236,20 +239,22 @@ class _Parser:
         part = ""
         while prefix := _PREFIX.match(self._query, self._position):
             name = prefix[1].lower()
-            if name in (FORM, LEMMA, SET, SENSE) and not field:
+            if name in (FORM, LEMMA, *SAVED_FIELDS) and not field:
                 field = name
             elif name in PARTS_OF_SPEECH and not part:
                 part = name
             else:
                 raise self._error(
-                    f"“{prefix[0]}” cannot stand here. Use form:, lemma:, set:, sense:, or a part of speech "
-                    "such as noun:."
+                    f"“{prefix[0]}” cannot stand here. Use form:, lemma:, set:, sense:, passages:, or a part of "
+                    "speech such as noun:."
                 )
             self._position = prefix.end()
-        if part and field in (SET, SENSE):
-            raise QueryError(self._query, start, f"A {field} cannot be given a part of speech.")
+        if part and field in SAVED_FIELDS:
+            raise QueryError(
+                self._query, start, f"A {SET if field == PASSAGES else field} cannot be given a part of speech."
+            )
         text = self._text() or ("*" if part and FEATURES_OPENING.match(self._query, self._position) else "")
-        words = [text] if field in (SET, SENSE) else text.split()
+        words = [text] if field in SAVED_FIELDS else text.split()
         # Punctuation is not counted among the words, so it cannot be sought.
         return [Term(word, start, field, part) for word in words if re.search(r"[\w*?]", word)]
 

@@ -11,7 +11,20 @@ from wordtide.corpus.search.grammar_syntax import (
     TO_DEPENDENT,
     FeatureTest,
 )
-from wordtide.corpus.search.syntax import FORM, SENSE, SET, Either, Inflected, Near, Node, Phrase, Related, Term, parse
+from wordtide.corpus.search.syntax import (
+    FORM,
+    PASSAGES,
+    SENSE,
+    SET,
+    Either,
+    Inflected,
+    Near,
+    Node,
+    Phrase,
+    Related,
+    Term,
+    parse,
+)
 from wordtide.errors import WordtideError
 
 _NAMED_AFTER_VALUE = ("Voice", "Tense", "Aspect")
@@ -46,7 +59,7 @@ def _operand(node: Node) -> str:
 
 
 def _term(term: Term) -> str:
-    if term.field == SET:
+    if term.field in (SET, PASSAGES):
         return term.text
     if term.field == SENSE:
         word, _, sense = term.text.partition("/")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from wordtide.corpus.search.syntax import SENSE, SET, QueryError, parse, terms_in
+from wordtide.corpus.search.syntax import PASSAGES, SENSE, SET, QueryError, Term, parse, terms_in
 from wordtide.errors import WordtideError
 from wordtide.results.corpus.user_definitions import Definitions
 from wordtide.senses.classification.predictions import Predictions
@@ -15,11 +15,14 @@ from wordtide.wording import plural
 
 
 def query_notes(definitions: Definitions, queries: Iterable[str]) -> list[str]:
-    """Return a sentence for each sense that the queries name, also by a word set, and on other accents."""
+    """Return a sentence on each sense and passage set that the queries name, also by a word set, and on accents."""
     queries = list(dict.fromkeys(queries))
-    names = dict.fromkeys(name for query in queries for name in _senses_in(definitions, query, set()))
-    senses = map(definitions.find_sense, names)
+    terms = dict.fromkeys((each.field, each.text) for query in queries for each in _terms(definitions, query, set()))
+    senses = (definitions.find_sense(name) for field, name in terms if field == SENSE)
     notes = [_sense_note(predictions, sense) for predictions, sense in senses if sense]
+    for passage_set in (definitions.passage_sets.named(name) for field, name in terms if field == PASSAGES):
+        accepted = plural(len(passage_set.accepted), "passage")
+        notes.append(f"“{passage_set.name}” counts only the {accepted} accepted so far. Others may say the same.")
     return [*notes, *_accent_notes(definitions, queries)]
 
 
@@ -30,18 +33,19 @@ def _accent_notes(definitions: Definitions, queries: Iterable[str]) -> Iterator[
                 yield f"Besides “{query}”, {sentence}"
 
 
-def _senses_in(definitions: Definitions, query: str, sets_seen: set[str]) -> Iterator[str]:
+def _terms(definitions: Definitions, query: str, sets_seen: set[str]) -> Iterator[Term]:
+    """Yield the terms of a query, with those of a word set's members in its place."""
     try:
         tree = parse(query)
     except QueryError:  # a page's subject may be a word of the corpus that is no query
         return
     for term in terms_in(tree):
-        if term.field == SENSE:
-            yield term.text
-        elif term.field == SET and term.text not in sets_seen:
+        if term.field != SET:
+            yield term
+        elif term.text not in sets_seen:
             sets_seen.add(term.text)
             for member in definitions.word_set(term.text):
-                yield from _senses_in(definitions, member, sets_seen)
+                yield from _terms(definitions, member, sets_seen)
 
 
 def _sense_note(predictions: Predictions, sense: Sense) -> str:

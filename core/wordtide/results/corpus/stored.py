@@ -37,6 +37,7 @@ from wordtide.errors import WordtideError
 from wordtide.progress import Progress
 from wordtide.project.legacy.corpora import UpgradedCorpus
 from wordtide.project.result import Recipe, Result
+from wordtide.results.corpus.passage_sets.searching import Ids, mark_passages, marks_table, search
 from wordtide.results.corpus.user_definitions import Definitions
 from wordtide.senses.quantification.shares import Shares
 from wordtide.senses.word_senses import Senses
@@ -197,6 +198,33 @@ class StoredCorpus(Result[CorpusRecipe]):
     def uptake(self, query: str, *, by: str, periods: str | None = None, where: Where | None = None) -> Table:
         """Return how many of the groups that speak in each period have used a query by then."""
         return spread(self.data, self.find(query), by, where).uptake(self.definitions.resolve_periods(periods)).table()
+
+    def similar_passages(
+        self,
+        uses: Ids = (),
+        *,
+        marked: str | None = None,
+        other_words: bool = False,
+        without: Queries = (),
+        by: str | None = None,
+        periods: str | None = None,
+        where: Where | None = None,
+    ) -> Table:
+        """Return the passages most like those around some uses, and like those that are right in the set `marked`.
+
+        `other_words` leaves out the passages with their key words, and `without` those with any other queries.
+        """
+        partition = self.definitions.partition(periods, by, where, spread=False)
+        return search(self.definitions, partition, uses, marked, other_words, without)[0].table()
+
+    def mark_passages(self, name: str, *, right: Ids = (), wrong: Ids = (), unmarked: Ids = ()) -> None:
+        """Mark the passages around some uses in a set. Any query can then find the right ones as `passages:name`."""
+        mark_passages(self.definitions, name, right, wrong, unmarked)
+
+    def marked_passages(self, name: str | None = None) -> Table:
+        """Return the marked passages of one set, or of all."""
+        sets = self.definitions.passage_sets
+        return marks_table(self.data, [sets.named(name)] if name else sets.all())
 
     def collocates(
         self,

@@ -1,4 +1,4 @@
-"""What the scholar has defined for a corpus: its periods, its citation pattern, word sets and senses."""
+"""What the scholar has defined for a corpus: its periods, its citation pattern, word sets, senses and passage sets."""
 
 import json
 import threading
@@ -27,6 +27,7 @@ from wordtide.project.journal import Entry, Journal
 from wordtide.project.legacy.senses import anchors_to_keep, lacks_anchors
 from wordtide.project.result import ResultStore
 from wordtide.project.word_sets import word_set, word_sets
+from wordtide.results.corpus.passage_sets.log import PassageSets
 from wordtide.results.corpus.sense_conflicts import sense_conflicts
 from wordtide.results.corpus.sense_log import JournalSenseLog, SenseEntries, steps_of
 from wordtide.results.corpus.text_identity import CorpusTexts, revisions_with
@@ -53,6 +54,7 @@ class Definitions:
         self._project = project
         self._corpus = corpus
         self.texts = CorpusTexts(project, corpus, hashes)
+        self.passage_sets = PassageSets(project.journal, self.texts)
         self._sense_entries = SenseEntries(project, self.texts)
         self._cached_senses = lru_cache(3)(self._load_senses)
         self._partition = lru_cache(8)(
@@ -193,6 +195,10 @@ class Definitions:
     def word_set(self, name: str) -> Sequence[str]:
         """Return the members of a word set."""
         return word_set(self._project.journal, name).words
+
+    def accepted_passages(self, name: str) -> Hits:
+        """Return the marked word of each passage that is right in a passage set."""
+        return self.passage_sets.named(name).accepted
 
     def find(self, query: str) -> Hits:
         """Return the hits of a query."""
