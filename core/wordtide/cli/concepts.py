@@ -124,7 +124,8 @@ def list_similar_passages(
 ) -> None:
     """List the passages most like those around each USE, which is an id such as “search --full” lists."""
     definitions, partition = _open_scope(project, None, **scope, spread=False)
-    found, notes = search(definitions, partition, uses, marked, other_words, ",".join(without))
+    sets = definitions.passage_sets
+    found, notes = search(sets, definitions, partition, uses, marked, other_words, ",".join(without))
     print_notes(*notes)
     print_table(found.table())
 

@@ -47,7 +47,8 @@ _MAX_EXAMPLES = 200
 def _find_similar(context: PassageContext) -> None:
     if len(context.spans) > _MAX_EXAMPLES:
         raise WordtideError(f"Select up to {_MAX_EXAMPLES} passages to search from.")
-    search = {"set": None, "examples": sorted(context.spans), "without": "", "periods": None, "by": None, "where": {}}
+    controls: dict[str, Any] = {"without": "", "periods": None, "by": None, "where": {}}
+    search = controls | {"set": None, "examples": sorted(context.spans)}
     context.page.go_to.emit(Place(context.corpus.id, tab=CONCEPTS, search=search))
 
 
@@ -187,7 +188,7 @@ class SimilarPassagesView(SavableView):
 
         def work() -> SimilarPassages:
             partition = definitions.partition(**scope, spread=False)
-            return similar_passages(partition, right, wrong, hits_of_any(definitions, without))
+            return similar_passages(partition, right, wrong, hits_of_any(partition.corpus, definitions, without))
 
         return work
 

@@ -26,7 +26,7 @@ def first_without_copies(
     copies = 0
     while len(waiting := waiting[room[cells[waiting]] > 0]):
         block, waiting = np.split(waiting, [_BLOCK_PASSAGES])
-        is_copy = _are_copies(bigrams[block], bigrams[originals]).any(axis=1)
+        is_copy = np.asarray(_are_copies(bigrams[block], bigrams[originals]).any(axis=1))
         within_block = _are_copies(bigrams[block], bigrams[block])
         for place, row in enumerate(block.tolist()):
             if not room[cells[row]]:

@@ -215,11 +215,12 @@ class StoredCorpus(Result[CorpusRecipe]):
         `other_words` leaves out the passages with their key words, and `without` those with any other queries.
         """
         partition = self.definitions.partition(periods, by, where, spread=False)
-        return search(self.definitions, partition, uses, marked, other_words, without)[0].table()
+        sets = self.definitions.passage_sets
+        return search(sets, self.definitions, partition, uses, marked, other_words, without)[0].table()
 
     def mark_passages(self, name: str, *, right: Ids = (), wrong: Ids = (), unmarked: Ids = ()) -> None:
         """Mark the passages around some uses in a set. Any query can then find the right ones as `passages:name`."""
-        mark_passages(self.definitions, name, right, wrong, unmarked)
+        mark_passages(self.data, self.definitions.passage_sets, name, right, wrong, unmarked)
 
     def marked_passages(self, name: str | None = None) -> Table:
         """Return the marked passages of one set, or of all."""

@@ -192,9 +192,10 @@ class PassageSets:
             for name, verdict, use, length, stored_anchor in entry.body["marks"]:
                 anchor = Anchor(*stored_anchor)
                 is_here = is_my_store and use >= 0 and corpus.document_of(np.array(use)) >= 0
-                span = (use, length) if is_here else self._find(anchor)
-                passage = int(passage_starts(corpus, hits_of_spans([span]))[0]) if span[0] >= 0 else anchor
-                marks[name.casefold(), passage] = Mark(name, verdict, *span, anchor)
+                if not is_here:
+                    use, length = self._find(anchor)
+                passage = int(passage_starts(corpus, hits_of_spans([(use, length)]))[0]) if use >= 0 else anchor
+                marks[name.casefold(), passage] = Mark(name, verdict, use, length, anchor)
             self._marks_by_entry[entry.id] = marks
         return self._marks_by_entry[entry.id]
 

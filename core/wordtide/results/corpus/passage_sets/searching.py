@@ -9,11 +9,11 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import Partition
 from wordtide.corpus.search.concordance import Concordance
 from wordtide.corpus.search.hits import Hits, union
+from wordtide.corpus.search.query import SavedDefinitions, find
 from wordtide.corpus.search.syntax import split_list
 from wordtide.errors import WordtideError
-from wordtide.results.corpus.passage_sets.log import EXAMPLE, RIGHT, UNMARKED, WRONG, PassageSet
-from wordtide.results.corpus.user_definitions import Definitions
-from wordtide.table import Table
+from wordtide.results.corpus.passage_sets.log import EXAMPLE, RIGHT, UNMARKED, WRONG, PassageSet, PassageSets
+from wordtide.table import Row, Table
 
 Ids = Sequence[int] | np.ndarray
 
@@ -34,13 +34,14 @@ def examples_of(passage_set: PassageSet) -> Hits:
     return passage_set.marked(EXAMPLE) or passage_set.accepted
 
 
-def hits_of_any(definitions: Definitions, queries: str | Sequence[str]) -> Hits:
+def hits_of_any(corpus: Corpus, saved: SavedDefinitions, queries: str | Sequence[str]) -> Hits:
     """Return the hits of any of some queries, of which there may be none."""
-    return union([NO_HITS, *map(definitions.find, split_list(queries))])
+    return union([NO_HITS, *(find(corpus, query, saved) for query in split_list(queries))])
 
 
 def search(
-    definitions: Definitions,
+    sets: PassageSets,
+    saved: SavedDefinitions,
     partition: Partition,
     uses: Ids,
     set_name: str | None,
@@ -48,32 +49,33 @@ def search(
     without: str | Sequence[str],
 ) -> tuple[SimilarPassages, list[str]]:
     """Return the passages like some uses and those of a set, and notes on what was left out."""
-    passage_set = definitions.passage_sets.named(set_name) if set_name else PassageSet("", [])
+    passage_set = sets.named(set_name) if set_name else PassageSet("", [])
     given = uses_by_id(partition.corpus, uses)
     avoided = split_list(without)
     if other_words:
         avoided += key_words(partition, union([given, examples_of(passage_set)]))
     right = union([given, passage_set.accepted])
-    found = similar_passages(partition, right, passage_set.marked(WRONG), hits_of_any(definitions, avoided))
+    wrong = passage_set.marked(WRONG)
+    found = similar_passages(partition, right, wrong, hits_of_any(partition.corpus, saved, avoided))
     notes = [f"Only passages without {', '.join(avoided)}."] if avoided else []
     return found, [*notes, *found.notes, *passage_set.notes]
 
 
-def mark_passages(definitions: Definitions, name: str, right: Ids, wrong: Ids, unmarked: Ids) -> None:
+def mark_passages(corpus: Corpus, sets: PassageSets, name: str, right: Ids, wrong: Ids, unmarked: Ids) -> None:
     """Mark passages in a set. The first that are right in a new set are its examples."""
     if twice := [use for use in right if use in wrong]:
         raise WordtideError(f"The use {twice[0]} cannot be both right and wrong.")
-    sets = definitions.passage_sets
     ids = {UNMARKED: unmarked, RIGHT if sets.get(name) else EXAMPLE: right, WRONG: wrong}
-    sets.mark(name, {verdict: uses_by_id(definitions.texts.corpus, each) for verdict, each in ids.items()})
+    sets.mark(name, {verdict: uses_by_id(corpus, each) for verdict, each in ids.items()})
 
 
 def marks_table(corpus: Corpus, passage_sets: Sequence[PassageSet]) -> Table:
     """Return the marked passages of some sets, each with its set and its mark."""
     columns = ("set", "mark")
-    rows = []
-    for each in passage_sets:
-        for verdict in (EXAMPLE, RIGHT, WRONG):
-            cells = each.name, verdict
-            rows += Concordance(corpus, each.marked(verdict)).full_table(columns, lambda _, cells=cells: cells).rows  # type: ignore[misc]
+
+    def rows_of(passage_set: PassageSet, verdict: str) -> Sequence[Row]:
+        concordance = Concordance(corpus, passage_set.marked(verdict))
+        return concordance.full_table(columns, lambda _: (passage_set.name, verdict)).rows
+
+    rows = [row for each in passage_sets for verdict in (EXAMPLE, RIGHT, WRONG) for row in rows_of(each, verdict)]
     return Table(Concordance(corpus, NO_HITS).full_table(columns).columns, rows)
