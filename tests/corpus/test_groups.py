@@ -4,6 +4,7 @@ import pytest
 
 from two_computers import copy_of, sides, sync
 from wordtide import Project, WordtideError
+from wordtide.concepts.contrasts import contrast
 from wordtide.corpus.derived_columns.groups import parse_years
 
 TEXTS = {
@@ -89,3 +90,32 @@ def test_years_of_membership_as_people_write_them():
     assert parse_years("1973-2020") == parse_years("1973..2020") == (1973, 2020)
     assert parse_years("1995–") == parse_years("1995..") == parse_years("Since 1995")
     assert parse_years("until 400 BCE").last == parse_years("from -400").first == -400
+
+
+def test_the_report_says_how_columns_were_made_and_keeps_a_bare_star(states, tmp_path):
+    states.make_groups("Bloc", "country", UNION, rest="Others")
+    states.notebook.star("anchor", states.corpus().id)
+    states.export_report(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "EU = Spain (from 1986), France; Others = all others." in report
+    assert "Missing values of “country” were taken from part 1" in report and "<h2>anchor</h2>" in report
+
+
+def test_a_view_is_split_by_more_groups_than_a_model(project, write):
+    rows = "".join(f"the ship sails,1900,town {number}\n" for number in range(540))
+    corpus = project.import_texts(write({"texts.csv": f"text,year,town\n{rows}"}))
+    assert len(corpus.definitions.partition(None, "town").groups) == 540
+    with pytest.raises(WordtideError, match="540 groups, and the limit is 500"):
+        project.train("ppmi", periods="by:town")
+
+
+def test_keywords_count_authors_and_not_genres_and_no_long_text_hides_a_word(project, write):
+    rows = []
+    for number in range(48):
+        words = ["house" if number < 24 else "home", *(f"w{chr(97 + each)}" for each in range(number % 5, 9))]
+        rows.append(f"{' '.join(words * (300 if number == 0 else 1))},Author {number},genre {number // 4}\n")
+    project.import_texts(write({"texts.csv": "text,author,genre\n" + "".join(rows)}))
+    corpus = project.make_groups("Form", "genre", {"Verse": [f"genre {each}" for each in range(6)]}, rest="Prose")
+    assert len(contrast(corpus.data, {"Form": "Verse"}).group_of_source) == 48
+    first = next(iter(corpus.keywords({"Form": "Verse"})))
+    assert first["word"] == "house" and first["q"] < 0.001

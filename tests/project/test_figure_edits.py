@@ -10,10 +10,11 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.text import Text
 
 from wordtide import Project, Table
-from wordtide.figures.editing import edited
+from wordtide.figures.editing import edited, tick_names_of
 from wordtide.figures.figure import COUNT, INTERVAL, TEXT, Figure, band, bars, labels, line, strokes
 from wordtide.figures.label_placement import spread_apart
 from wordtide.figures.print_layout import PrintLayout
+from wordtide.figures.row_columns import over_pages
 from wordtide.figures.style import LEGEND_ON_LINES, Style
 from wordtide_app.plots.charts.common import legend_names
 
@@ -100,3 +101,42 @@ def test_names_make_way_equally_and_stay_on_the_page():
 
 def test_queries_that_would_read_alike_stay_apart():
     assert legend_names(['"cold war"', "set:peace", "peace"]) == ["cold war", "set:peace", "peace"]
+
+
+def timeline(count):
+    """Row n has a bar from 1950 to 2000, a shorter one with the same middle, and a point at 1950 + n % 50."""
+    y = -np.arange(count)
+    marks = [
+        bars(np.tile([1950, 2000], (count, 1)), y - 0.3, y + 0.3, 0, "speaks"),
+        bars(np.tile([1970, 1980], (count, 1)), y - 0.3, y + 0.3, 1, "uses it"),
+        line(1950 + -y % 50, y, 2, "first use", width=0, size=8),
+    ]
+    ticks = [(-row, f"Republic number {row}") for row in range(count)]
+    return Figure(
+        "", "Year", "", marks, Table((), []), (1950, 2000), (0.5 - count, 0.5), None, ticks, True, has_rows=True
+    )
+
+
+def test_names_along_an_axis_are_edited_and_keep_their_counts():
+    assert tick_names_of(STACK) == ["1950s"]
+    assert edited(STACK, Style(tick_names={"1950s": "Early"}))[0].x_ticks == [(0, "Early\nn = 100")]
+
+
+def test_rows_keep_their_dates_when_they_are_reordered_or_cut():
+    figure, _ = edited(timeline(3), Style(series_order=["uses it", "speaks"]))
+    assert [mark.x[0] for mark in figure.marks] == [1950, 1970, 1950]
+    _, (*_, points) = edited(timeline(100), Style(height_mm=200, x_from=1990))
+    assert len(points.x) == 20  # none is pushed to the edge of its column
+
+
+def test_a_long_timeline_continues_over_pages_with_every_name(project, tmp_path):
+    figure = timeline(130)
+    parts = [edited(*part)[0] for part in over_pages(figure, Style(width_mm=160, height_mm=194))]
+    assert [text for part in parts for text in part.marks[-1].texts] == [name for _, name in figure.y_ticks]
+    assert [len(part.marks[-2].x) for part in parts] == [65, 65]
+    project.notebook.pin("word", figure, style=Style(width_mm=400, height_mm=400, dpi=30))
+    project.notebook.pin("word", STACK, style=Style(width_mm=300, dpi=30))
+    project.export_report(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert report.count("Figure 1.") == 2 and report.count("Figure 2.") == 1
+    assert report.count("width: 160mm") == 3 and "no room" not in report

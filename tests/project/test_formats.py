@@ -170,8 +170,9 @@ def test_format_5(tmp_path):
     plot, passage = project.notebook.pins("bank")
     assert plot.style.greyscale and plot.figure.table.rows == [(1800, 3), (1900, 2)] and plot.as_png(50)
     assert passage.passage.source == "b_1900.txt (1900)"
-    project.export_report(tmp_path / "report.html", everything=True)
-    assert "The frequency of bank" in (tmp_path / "report.html").read_text("utf-8")
+    project.export_report(tmp_path / "report.html")  # what was typed before there were ticks needs none
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert all(each in report for each in ("The frequency of bank", "<td>shore</td>", "The word set “wealth”"))
 
 
 def test_format_6(tmp_path):

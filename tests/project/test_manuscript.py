@@ -86,3 +86,8 @@ def test_an_imported_speech_is_cited_by_paragraph_and_another_by_line(project, w
     )
     corpus = project.import_texts(write({"a_1950.txt": "No numbers.\nOur ship sails.", "b_1974.txt": speech}))
     assert corpus.search("ship").column("citation") == ["line 2", "para. 75"]
+
+
+def test_a_speaker_is_cited_before_the_country():
+    speech = Quotation(1974, "", "a", "", "a.txt", "para. 75", metadata={"Country": "India", "Speaker": "Singh"})
+    assert speech.reference == "Singh, India (1974), para. 75"

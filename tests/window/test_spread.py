@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from PySide6.QtCore import QPointF
 
 from window.user import LEFT, cells, passages
+from wordtide.figures.editing import edited
 from wordtide.figures.figure import LABELS
 from wordtide.project.word_sets import saved_views
 
@@ -45,8 +46,14 @@ def test_groups_are_made_by_mouse_and_every_group_has_its_row(user, project, wri
     user.qtbot.mouseClick(view.plot.plot.viewport(), LEFT, pos=position)
     user.wait()
     assert [each.metadata["author"] for each in passages(view.passages)] == [view.plot.chart.figure.y_ticks[42][1]]
-    [printed] = [mark for mark in view.plot._figure().marks if mark.kind == LABELS]
-    assert sorted(printed.texts) == NAMES
+    user.press("Figure", view.plot)
+    dialog = view.plot.dialog
+    dialog.tick_names.list.item(0).setText("Aachen")
+    figure, _ = edited(view.plot._figure(), dialog.current_style())
+    [printed] = [mark for mark in figure.marks if mark.kind == LABELS]
+    assert sorted(printed.texts) == ["Aachen", *NAMES[1:]]
+    user.wait()
+    dialog.reject()
     user.choose(view.scope.by, "By Form")
     user.choose(view.sense, "set")
     assert "First used here by Verse (1901)" in user.reads()

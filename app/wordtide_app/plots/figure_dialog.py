@@ -32,7 +32,7 @@ from wordtide.figures.print_layout import line_end
 from wordtide.figures.printing import FIGURE_FORMATS, Printout, printout, save_figure
 from wordtide.figures.style import LARGEST_MM, LEGEND_BELOW, LEGEND_ON_LINES, MM_PER_INCH, NO_LEGEND, SMALLEST_MM, Style
 from wordtide_app.background import BackgroundTask
-from wordtide_app.plots.series_list import SeriesList
+from wordtide_app.plots.series_list import SeriesList, TickNameList
 from wordtide_app.preferences import get_preference, set_preference
 from wordtide_app.theme import GAP, MARGIN
 from wordtide_app.widgets.controls import button, dropdown, label, menu_button
@@ -71,14 +71,18 @@ class FigureDialog(QDialog):
         self._drawing = BackgroundTask(self, self._show_preview, self.notice.show_error)
         self._saving = BackgroundTask(self, lambda message: self.notice.say(message, "info"), self.notice.show_error)
         self.tabs = QTabWidget()
+        self.tick_names = TickNameList(figure, style)
+        self.tick_names.changed.connect(self._redraw)
         pages = {
             "Texts": self._texts_form(style),
             "Series": self._series_form(style),
+            "Names": column(self.tick_names),
             "Size and font": self._size_form(style),
         }
         for title, layout in pages.items():
             layout.setContentsMargins(GAP, GAP, GAP, GAP)
             add_tab(self.tabs, panel(layout), title)
+        self.tabs.setTabVisible(list(pages).index("Names"), self.tick_names.list.count() > 0)
         self.tabs.setFixedWidth(25 * self.fontMetrics().height())
         self.save_button = menu_button(
             "Save as  ▾", {f"{text}…": partial(self._save, ending) for ending, text in FIGURE_FORMATS.items()}
@@ -232,6 +236,7 @@ class FigureDialog(QDialog):
             with_counts=self.counts.isChecked(),
             with_intervals=self.intervals.isChecked(),
             **self.series.edits(),
+            **self.tick_names.edits(),
             **overrides,
         )
 

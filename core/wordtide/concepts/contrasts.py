@@ -1,5 +1,6 @@
 """Two groups of documents to compare: their members, the periods that are held fixed, and their sources."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,6 +34,8 @@ _MIN_SOURCES = 12
 _MIN_PER_GROUP = 4
 _MIN_SHARE_IN_ONE_GROUP = 0.97
 """A column decides the group if about this share of its values occur in only one group."""
+_KIND_OF_TEXT = re.compile(r"\b(?:\w*genre|género|genere|gattung|textsorte|type|kind|category|form|subject|topic)s?\b")
+"""Headings of columns that classify texts. Their values are what is compared, and are no sample of writers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +159,7 @@ def _sources(corpus: Corpus, group_of: np.ndarray) -> tuple[np.ndarray, str]:
     """Return each document's source, and the name of the grouping that gives the sources.
 
     They are those that a ranking would use, unless a broader column decides the group, as the country does where blocs
-    are compared.
+    are compared. A genre never serves as a source.
     """
     documents = np.flatnonzero(group_of >= 0)
     group = group_of[documents]
@@ -174,6 +177,7 @@ def _sources(corpus: Corpus, group_of: np.ndarray) -> tuple[np.ndarray, str]:
         sources = number_sources([grouping])
         if (
             grouping.name not in BY_ORIGIN
+            and not _KIND_OF_TEXT.search(grouping.name.lower().replace("_", " "))
             and is_named.mean() > 0.5
             and len(np.unique(value[is_named])) >= _MIN_SHARE_IN_ONE_GROUP * len(np.unique(sources[is_named]))
             and _MIN_SOURCES <= sources.max() + 1 <= broadest.max()

@@ -10,6 +10,8 @@ from wordtide.stats.likelihood_ratio import log_likelihood_ratio
 from wordtide.table import Table, table_from_columns
 
 _COUNT_IF_ABSENT = 0.5  # Hardie's count for a word that one group lacks
+_FULL_WEIGHT_QUANTILE = 0.75
+"""In the test, a source counts for no more words than this quantile of the sources' sizes."""
 
 
 def keywords(contrast: Contrast, min_count: int = 1) -> Table:
@@ -42,7 +44,8 @@ def keywords(contrast: Contrast, min_count: int = 1) -> Table:
     expected_share = (sizes[0] / stratum_sizes) @ (counts[0] + counts[1]) / totals.sum(axis=0)
     size = sizes.sum()
     likelihood = log_likelihood_ratio(totals[0], expected_share * size, totals[1], (1 - expected_share) * size)
-    p = _p_values(contrast, word_ids, stratum, (counts[0] + counts[1]).toarray() / stratum_sizes[:, None])
+    direction = np.sign(log_ratio)
+    p = _p_values(contrast, word_ids, stratum, direction)
     q = q_values(p)
     columns = {
         "word": np.array(corpus.lexicon.words, object)[word_ids],
@@ -56,7 +59,6 @@ def keywords(contrast: Contrast, min_count: int = 1) -> Table:
         "p": p,
         "q": q,
     }
-    direction = np.sign(log_ratio)
     significant_direction = np.where(q < SIGNIFICANT_Q, direction, 0)
     order = np.lexsort((-direction * likelihood, -significant_direction))
     return table_from_columns({name: values[order].tolist() for name, values in columns.items()})
@@ -71,18 +73,31 @@ def _dispersion(matrix: Matrix, tokens: np.ndarray, is_inside: np.ndarray) -> np
     return np.array([np.bincount(words, weights, rows.shape[1]) for weights in (None, overlap)])
 
 
-def _p_values(contrast: Contrast, word_ids: np.ndarray, stratum: np.ndarray, rates: np.ndarray) -> np.ndarray:
-    """Return each word's two-sided p: the first group's excess, against its variance if sources are permuted."""
+def _p_values(contrast: Contrast, word_ids: np.ndarray, stratum: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    """Return each word's two-sided p: the first group's excess, against its variance if sources are permuted.
+
+    Large sources are scaled down, or a few of them, such as Homer and Euripides, would make up the whole variance. A
+    word whose excess then goes against the `direction` of its plain counts gets 1.
+    """
     from scipy.special import ndtr
 
     groups = contrast.group_of_source
+    document_tokens = contrast.strata.document_tokens
     sources = indicator_matrix(contrast.source_of, len(groups))
-    counts = (sources @ document_term_matrix(contrast.corpus)).astype(float)
-    document_tokens = indicator_matrix(stratum, len(rates)).T.multiply(contrast.strata.document_tokens[:, None])
-    tokens = (sources @ document_tokens).toarray()
+    sizes = sources @ document_tokens
+    scales = np.minimum(np.quantile(sizes[sizes > 0], _FULL_WEIGHT_QUANTILE) / np.maximum(sizes, 1), 1)
+    weights = scales[contrast.source_of]
+    sources = sources.multiply(weights).tocsr()
+    strata = indicator_matrix(stratum, contrast.strata.size)
+    matrix = document_term_matrix(contrast.corpus)
+    counts = sources @ matrix
+    tokens = (sources @ strata.T.multiply(document_tokens[:, None])).toarray()
+    stratum_counts = (strata.multiply(weights).tocsr() @ matrix)[:, word_ids].toarray()
+    rates = stratum_counts / np.maximum(tokens.sum(axis=0), 1e-9)[:, None]
     excess = ((groups == 0) @ counts)[word_ids] - tokens[groups == 0].sum(axis=0) @ rates
     # The sum over sources of (count − expected)², without making that dense matrix.
     squares = np.bincount(counts.indices, counts.data**2, counts.shape[1])[word_ids]
     squares += ((tokens.T @ tokens) @ rates * rates - 2 * (counts.T @ tokens)[word_ids].T * rates).sum(axis=0)
     variance = squares * (groups == 0).sum() * (groups == 1).sum() / (len(groups) * (len(groups) - 1))
-    return 2 * ndtr(-np.abs(excess) / np.sqrt(np.maximum(variance, 1e-6)))
+    p = 2 * ndtr(-np.abs(excess) / np.sqrt(np.maximum(variance, 1e-6)))
+    return np.where(excess * direction < 0, 1, p)

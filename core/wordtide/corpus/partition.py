@@ -13,6 +13,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.parsing import parse_date
 from wordtide.corpus.dates.years import YearRange, from_astronomical, to_astronomical, year_label
 from wordtide.corpus.periods import (
+    MAX_GROUPS,
     MIDPOINT,
     SKIPPED,
     SPREAD,
@@ -160,7 +161,7 @@ def partition(
     spec = _periods_of_kind(corpus, selected, periods) if periods in (FINE, MEDIUM, BROAD) else periods
     period_list, notes = divide(corpus, selected, spec, SPREAD if spread else MIDPOINT)
     notes = [note for note in notes if not note.startswith((SKIPPED, SPREAD_OUT))]  # a plot shows these itself
-    groups, group_notes = divide(corpus, selected, f"by:{by}" if by else None)
+    groups, group_notes = divide(corpus, selected, f"by:{by}" if by else None, max_groups=MAX_GROUPS)
     weights = _weights(corpus, period_list, groups, spread)
     if not weights.nnz:
         raise WordtideError("No document has both a place in these periods and a value in that column.")

@@ -24,6 +24,8 @@ from wordtide.settings import Setting, unknown_name_error
 from wordtide.wording import join_few, plural
 
 MAX_PERIODS = 500
+MAX_GROUPS = 1000
+"""The most values of a column by which a view can be split. A model or a ranking takes only MAX_PERIODS."""
 THIN_TOKENS = 100_000
 THIN_SHARE = 0.2
 SKIPPED = "Skipped, with no text"
@@ -162,7 +164,9 @@ def cut_periods(corpus: Corpus, selected: Sequence[int], spec: str | None, strad
     return Periodisation(periods, notes)
 
 
-def divide(corpus: Corpus, selected: Sequence[int], spec: str | None, straddling: str = MIDPOINT) -> Periodisation:
+def divide(
+    corpus: Corpus, selected: Sequence[int], spec: str | None, straddling: str = MIDPOINT, max_groups: int = MAX_PERIODS
+) -> Periodisation:
     """Divide the selected documents as `spec` says. Without one, they form a single group.
 
     Sizes omit uncounted reprints, and a document that holds nothing else is in no period.
@@ -173,11 +177,16 @@ def divide(corpus: Corpus, selected: Sequence[int], spec: str | None, straddling
     scheme, _, argument = spec.strip().partition(":")
     if scheme.lower() == "by":
         periods, notes = group_by_column(documents, corpus.column(argument))
+        if len(periods) > max_groups:
+            raise WordtideError(
+                f"That makes {len(periods):,} groups, and the limit is {max_groups:,}. Choose fewer documents, or join "
+                "the column's values into groups."
+            )
     else:
         periods, notes = _cut_by_years(documents, spec.strip(), straddling)
+        _refuse_too_many(len(periods))
     if not periods:
         raise WordtideError("No document falls in any of these periods. Change their limits.")
-    _refuse_too_many(len(periods))
     return Periodisation(periods, notes)
 
 

@@ -10,10 +10,12 @@ import numpy as np
 
 from wordtide.corpus.dates.years import to_astronomical
 from wordtide.errors import WordtideError
-from wordtide.figures.figure import BARS, COUNT, INTERVAL, LABELS, Figure, Mark
+from wordtide.figures.figure import BARS, COUNT, INTERVAL, LABELS, Figure, Mark, Ticks
+from wordtide.figures.row_columns import in_columns, size_for_rows
 from wordtide.figures.style import LARGEST_MM, MM_PER_INCH, Style
 
 _COUNT_UNDER_TICK = re.compile(r"\nn = .*")
+_NUMBER = re.compile(r"[−-]?[\d.,]*[kM%]?(?: B?CE)?")
 _SENTENCE_BREAK = re.compile(r"(?<=\.) (?=[A-Z\d])")
 _ABOUT_INTERVALS = re.compile(r"(?:The )?(?:95% )?(?:[Bb]ands?|Lines are 95% intervals)\b")
 _ROW_HEIGHT_IN_FONT_SIZES = 1.3
@@ -24,6 +26,17 @@ def series_of(figure: Figure, style: Style) -> list[str]:
     """Return the figure's own names of its series, in the style's order."""
     names = list(dict.fromkeys(mark.name for mark in figure.marks if mark.name))
     return [*(name for name in style.series_order if name in names), *(n for n in names if n not in style.series_order)]
+
+
+def are_names(texts: Sequence[str]) -> bool:
+    """Whether ticks are more than numbers, so that a reader cannot guess a missing one."""
+    return not all(map(_NUMBER.fullmatch, texts))
+
+
+def tick_names_of(figure: Figure) -> list[str]:
+    """Return the figure's own names of the rows or groups along its axes, without their counts."""
+    axes = ([_COUNT_UNDER_TICK.sub("", text) for _, text in ticks or ()] for ticks in (figure.y_ticks, figure.x_ticks))
+    return list(dict.fromkeys(name for names in axes if are_names(names) for name in names if name))
 
 
 def has_counts(figure: Figure) -> bool:
@@ -47,10 +60,13 @@ def edited_note(figure: Figure, style: Style) -> str:
 
 def with_legible_size(style: Style, figure: Figure) -> Style:
     """Return the style, enlarged if the figure asks for that or has more named rows than would fit."""
-    scale = max(style.font_size / Style.font_size, 1)
-    width, height = (scale * each for each in figure.size_mm or (0, 0))
-    row_mm = _ROW_HEIGHT_IN_FONT_SIZES * style.font_size * MM_PER_INCH / 72
-    height = max(height, round(len(figure.y_ticks or ()) * row_mm + _ROOM_BESIDE_ROWS_MM))
+    if figure.has_rows:
+        width, height = size_for_rows(figure, style)
+    else:
+        scale = max(style.font_size / Style.font_size, 1)
+        width, height = (scale * each for each in figure.size_mm or (0, 0))
+        row_mm = _ROW_HEIGHT_IN_FONT_SIZES * style.font_size * MM_PER_INCH / 72
+        height = max(height, round(len(figure.y_ticks or ()) * row_mm + _ROOM_BESIDE_ROWS_MM))
     return replace(
         style,
         width_mm=min(max(style.width_mm, width), LARGEST_MM),
@@ -63,7 +79,7 @@ def edited(figure: Figure, style: Style) -> tuple[Figure, list[Mark]]:
     owners = [_series_that_owns(mark, figure.marks) for mark in figure.marks]
     order = sorted(series_of(figure, style), key=lambda name: name in style.hidden_series)
     marks = list(figure.marks)
-    if style.series_order or style.hidden_series:
+    if (style.series_order or style.hidden_series) and not figure.has_rows:
         marks = _with_bars_rearranged(marks, owners, order)
     hidden_roles = {COUNT: not style.with_counts, INTERVAL: not style.with_intervals}
     shown = [
@@ -72,9 +88,6 @@ def edited(figure: Figure, style: Style) -> tuple[Figure, list[Mark]]:
         if not {owner, mark.name} & set(style.hidden_series) and not hidden_roles.get(mark.role)
     ]
     by_own_name = {own_name: mark for mark, own_name in shown if mark.name}
-    x_ticks = figure.x_ticks
-    if x_ticks and not style.with_counts:
-        x_ticks = [(x, _COUNT_UNDER_TICK.sub("", text)) for x, text in x_ticks]
     x_range, y_range = _ranges(figure, style)
     printed = replace(
         figure,
@@ -83,11 +96,24 @@ def edited(figure: Figure, style: Style) -> tuple[Figure, list[Mark]]:
         y_label=_override(style.y_label, figure.y_label),
         note=edited_note(figure, style),
         marks=[mark for mark, _ in shown],
-        x_ticks=x_ticks,
+        x_ticks=_edited_ticks(figure.x_ticks, style),
+        y_ticks=_edited_ticks(figure.y_ticks, style),
         x_range=x_range,
         y_range=y_range,
     )
-    return printed, [by_own_name[name] for name in order if name in by_own_name]
+    legend = [by_own_name[name] for name in order if name in by_own_name]
+    if figure.has_rows:
+        printed, moved = in_columns(printed, style)
+        legend = [moved[mark] for mark in legend]
+    return printed, legend
+
+
+def _edited_ticks(ticks: Ticks | None, style: Style) -> Ticks | None:
+    def edited_text(text: str) -> str:
+        name = _COUNT_UNDER_TICK.sub("", text)
+        return style.tick_names.get(name, name) + (text.removeprefix(name) if style.with_counts else "")
+
+    return ticks and [(place, edited_text(text)) for place, text in ticks]
 
 
 def _override(from_style: Any, from_figure: Any) -> Any:

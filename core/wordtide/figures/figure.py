@@ -94,6 +94,8 @@ class Figure:
     """The key of the report's methods paragraph for it, if it belongs to no stored result."""
     size_mm: tuple[float, float] | None = None
     """The least width and height at which it is legible in print, if that is more than usual."""
+    has_rows: bool = False
+    """Whether it is a list of independent named rows, which print may set in columns and continue over pages."""
 
     def as_plain_values(self) -> dict[str, Any]:
         """Return the figure as values that JSON can store."""

@@ -45,7 +45,7 @@ def choose_fonts(figure: Figure, style: Style) -> FontChoice:
     """Return the style's font, and after it those that supply the letters that it lacks."""
     texts = [figure.title, figure.x_label, figure.y_label, figure.note]
     texts += [style.title or "", style.x_label or "", style.y_label or "", style.note or ""]
-    texts += style.series_names.values()
+    texts += [*style.series_names.values(), *style.tick_names.values()]
     texts += [text for ticks in (figure.x_ticks, figure.y_ticks) for _, text in ticks or ()]
     texts += [text for mark in figure.marks for text in (mark.name, *mark.texts)]
     letters = {letter for letter in "".join(texts) if unicodedata.category(letter) not in _UNDRAWN_CATEGORIES}

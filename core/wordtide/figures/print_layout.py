@@ -1,13 +1,12 @@
 """Laying out a printed figure. Every text is measured, and then wrapped, turned or left out so that none collide."""
 
 import math
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from wordtide.figures.editing import edited
+from wordtide.figures.editing import are_names, edited
 from wordtide.figures.figure import LINE, Figure, Mark, Ticks, year_ticks
 from wordtide.figures.label_placement import Box, labels_of, place_labels, points_to_avoid, spread_apart, tick_stride
 from wordtide.figures.print_marks import MarkPainter
@@ -25,7 +24,6 @@ _LATE_END = 0.85
 """A line is named at the right edge only if it reaches this far across."""
 _MAX_FITTING_ROUNDS = 5
 _MAX_TICK_LINES = 4
-_NUMBER = re.compile(r"[−-]?[\d.,]*[kM%]?(?: B?CE)?")
 _HANDLE_EMS = 2.6
 _LEGEND_GAPS_EMS = 0.6, 1.4
 """The gaps between a sample and its name, and between columns."""
@@ -187,19 +185,19 @@ class PrintLayout:
             ticks = _round_numbers(low, high, length / (4 * ruler.em))
         places, positions, texts = _in_range(ticks, low, high, length)
         room = np.abs(np.diff(positions)).min(initial=length) - 0.6 * ruler.em
-        are_names = not self._figure.is_dated and _are_names(texts)
+        has_names = not self._figure.is_dated and are_names(texts)
         if max(map(ruler.width, texts), default=0) > room:
             texts = [text.replace("\nn = ", "\nn=") for text in texts]
         level = texts if self._figure.is_dated else [ruler.wrapped(text, room, break_words=False) for text in texts]
         stride = tick_stride(positions, [ruler.width(text) + 0.6 * ruler.em for text in level])
         look: dict[str, Any] = {"rotation": 0, "ha": "center", "va": "top"}
-        if are_names and (stride > 1 or any(text.count("\n") >= _MAX_TICK_LINES for text in level)):
+        if has_names and (stride > 1 or any(text.count("\n") >= _MAX_TICK_LINES for text in level)):
             angle = 45 if room > 1.2 * ruler.em else 90
             look = {"rotation": angle, "ha": "right", "va": "top" if angle == 45 else "center"}
             level = [ruler.shortened(text.replace("\n", ", "), _MAX_SLANTED_SHARE * self._height) for text in texts]
             stride = tick_stride(positions, [1.1 * ruler.em / math.sin(math.radians(angle))] * len(texts))
         self._axes.set_xticks(places[::stride], level[::stride], rotation_mode="anchor", **look)
-        return len(texts) - len(texts[::stride]) if are_names else 0
+        return len(texts) - len(texts[::stride]) if has_names else 0
 
     def _y_ticks(self, length: float) -> int:
         """Set the ticks, thinned if they would touch. Return how many names are left out."""
@@ -214,7 +212,7 @@ class PrintLayout:
             texts = [ruler.shortened(name, _MAX_NAME_SHARE * self._width) for name in names]
         stride = tick_stride(positions, [0.95 * ruler.height(text) for text in texts])
         self._axes.set_yticks(places[::stride], texts[::stride], va="center")
-        return len(texts) - len(texts[::stride]) if _are_names(names) else 0
+        return len(texts) - len(texts[::stride]) if are_names(names) else 0
 
     def _labels(self) -> None:
         """Draw each label that has room."""
@@ -261,11 +259,6 @@ def line_end(mark: Mark, figure: Figure) -> tuple[float, float] | None:
     end = min(float(x[-1]), right)
     is_late = end + np.diff(x)[-1] / 2 >= left + _LATE_END * (right - left)  # a period's point is at its middle
     return (end, float(np.interp(end, x, y))) if is_late else None
-
-
-def _are_names(texts: Sequence[str]) -> bool:
-    """Whether ticks are more than numbers, so that a reader cannot guess a missing one."""
-    return not all(map(_NUMBER.fullmatch, texts))
 
 
 def _in_range(ticks: Ticks, low: float, high: float, length: float) -> tuple[list[float], list[float], list[str]]:

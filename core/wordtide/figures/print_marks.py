@@ -79,7 +79,7 @@ class MarkPainter:
         from matplotlib.collections import PolyCollection
         from matplotlib.patches import Patch
 
-        if not len(mark.x):
+        if not len(mark.x) and (mark.shades is not None or not mark.name):
             return None
         assert mark.x2 is not None and mark.y2 is not None
         grey = self._greyscale

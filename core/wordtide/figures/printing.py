@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import threading
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from wordtide.errors import WordtideError
 from wordtide.figures.figure import Figure
 from wordtide.figures.font_choice import choose_fonts
 from wordtide.figures.print_layout import PrintLayout
+from wordtide.figures.row_columns import over_pages
 from wordtide.figures.style import MM_PER_INCH, Style
 from wordtide.filesystem import atomic_write
 from wordtide.wording import plural
@@ -81,6 +83,26 @@ def printout(figure: Figure, style: Style, ending: str = "png", dpi: float | Non
         canvas.savefig(file, format="png" if ending == "tif" else ending, dpi=dpi or style.dpi)
     content = _as_bitmap(file, style, ending, dpi or style.dpi) if ending in ("png", "tif") else file.getvalue()
     return Printout(content, fonts.warning, left_out)
+
+
+def pictures_for_page(figure: Figure, style: Style, page_mm: tuple[float, float]) -> list[tuple[Printout, float]]:
+    """Return the figure as PNG files for pages with this much room, each with its width in millimetres.
+
+    A larger figure is drawn again, so that its letters keep a legible size, and its rows continue over pages. Only if
+    it would lose labels that way is it left to be shrunk.
+    """
+    width, height = page_mm
+    scale = min(width / style.width_mm, height / style.height_mm)
+    if scale < 1:
+        font_size = max(scale * style.font_size, min(style.font_size, Style.font_size))
+        fitted = replace(style, width_mm=min(style.width_mm, width), font_size=font_size)
+        if figure.has_rows:
+            parts = over_pages(figure, replace(fitted, width_mm=width, height_mm=height))
+            return [(printout(*part), width) for part in parts]
+        picture = printout(figure, replace(fitted, height_mm=min(style.height_mm, height)))
+        if not picture.labels_left_out:
+            return [(picture, fitted.width_mm)]
+    return [(printout(figure, style), style.width_mm)]
 
 
 def _as_bitmap(png: io.BytesIO, style: Style, ending: str, dpi: float) -> bytes:

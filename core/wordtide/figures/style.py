@@ -38,6 +38,8 @@ class Style:
     """New names, by the figure's own. An empty one keeps a series out of the legend."""
     series_order: list[str] = field(default_factory=list)
     """The figure's own names in the order of the legend, and of bars that are stacked or side by side."""
+    tick_names: dict[str, str] = field(default_factory=dict)
+    """New names of the rows or groups along an axis, by the figure's own."""
     hidden_series: list[str] = field(default_factory=list)
     legend: str = LEGEND_BELOW
     with_counts: bool = True

@@ -43,7 +43,7 @@ def uptake_chart(subject: str, spread: Spread, uptake: Uptake) -> Chart:
     ]
     fewest, most = np.nanmin(speaking), np.nanmax(speaking)
     counts = f"{most:,.0f}" if fewest == most else f"{fewest:,.0f} to {most:,.0f}"
-    note = f"Each share is of the {counts} that have a text at that time. Bands are 95% intervals."
+    note = f"Each share is of the {counts} groups that have a text at that time. Bands are 95% intervals."
     title = with_scope(f"The spread of {subject}, by {spread.by}", uptake.partition)
     figure = figure_over_periods(
         title, periods, "% of those speaking", marks, table, (0, 102), note=note, method=_METHOD

@@ -1,13 +1,13 @@
 """A plot that scrolls through its named rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QScrollBar
 
 from wordtide.figures.figure import Figure
 from wordtide_app.plots.panel import PlotPanel
-from wordtide_app.plots.rows.layout import for_print
 from wordtide_app.widgets.layouts import Item
 
 _ROW_GAP_PIXELS = 1
@@ -58,4 +58,4 @@ class RowsPanel(PlotPanel):
         return False
 
     def _figure(self) -> Figure:
-        return for_print(super()._figure()) if self._row_count else super()._figure()
+        return replace(super()._figure(), has_rows=self._row_count > 0)

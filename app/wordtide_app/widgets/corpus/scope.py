@@ -12,7 +12,7 @@ from wordtide.corpus.caching import cached_per_corpus
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.years import YearRange
 from wordtide.corpus.partition import FINE, NAMED, Partition, round_period_spec
-from wordtide.corpus.periods import MAX_PERIODS
+from wordtide.corpus.periods import MAX_GROUPS, MAX_PERIODS
 from wordtide.corpus.store.documents import span_of
 from wordtide_app.formatting import column_title
 from wordtide_app.widgets.controls import dropdown, label
@@ -32,7 +32,7 @@ _OWN_PERIODS_PROMPT = (
 
 @cached_per_corpus
 def _span_and_columns(corpus: Corpus) -> tuple[YearRange | None, list[str]]:
-    return span_of(corpus.documents), columns_by_variety(corpus.documents, MAX_PERIODS)
+    return span_of(corpus.documents), columns_by_variety(corpus.documents, MAX_GROUPS)
 
 
 def grouping_columns(corpus: Corpus) -> list[str]:

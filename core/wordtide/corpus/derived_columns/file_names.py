@@ -68,3 +68,8 @@ class FileNameRule:
         """Return the rule in words."""
         translation = f", written as most such files have it in {self.source}" if self.source else ""
         return f"Filled from {part_title(self.part)}{translation}"
+
+    def as_sentence(self) -> str:
+        """Return the rule as a report's methods state it."""
+        translation = f", written as most such files have it in “{self.source}”" if self.source else ""
+        return f"Missing values of “{self.column}” were taken from {part_title(self.part)}{translation}."

@@ -134,10 +134,18 @@ class GroupRule:
 
     def describe(self, max_values: int = 500) -> str:
         """Return the rule in words."""
+        return f"Groups of {self.source}: {self._list_groups(max_values)}"
+
+    def as_sentence(self) -> str:
+        """Return the rule as a report's methods state it, with every member."""
+        groups = self._list_groups(len(self.members))
+        return f"The column “{self.column}” groups the values of “{self.source}”: {groups}."
+
+    def _list_groups(self, max_values: int) -> str:
         by_group = defaultdict(list)
         for member in self.members:
             by_group[member.group].append(member.with_years(member.value))
         groups = [f"{group} = {join_few(values, max_values)}" for group, values in by_group.items()]
         if self.keeps_rest or self.rest:
             groups.append("the others keep their values" if self.keeps_rest else f"{self.rest} = all others")
-        return f"Groups of {self.source}: {'; '.join(groups)}"
+        return "; ".join(groups)

@@ -11,7 +11,10 @@ from wordtide.settings import unknown_name_error
 
 _BUILT_IN_FIELDS = ("date", "year", "citation", "place", "document")
 _FIELD = re.compile(r"\{([^{}]*)\}")
-_SPEAKER_HEADING = re.compile(r"speaker(?: name)?|name of person speaking|orator|country|newspaper|publication")
+_SPEAKER_HEADINGS = (  # the person is cited first
+    re.compile(r"speaker(?: name)?|name of person speaking|orator"),
+    re.compile(r"country|newspaper|publication"),
+)
 _MAX_PATTERN_LETTERS = 500
 
 
@@ -66,11 +69,8 @@ class Quotation(NamedTuple):
         """Its speaker or document, and its citation. Either is empty where the other says enough."""
         if self.citation != self.place and ", " in self.citation:  # it has an author or a title before its place
             return "", self.citation
-        speakers = [
-            value
-            for key, value in (self.metadata or {}).items()
-            if value and _SPEAKER_HEADING.fullmatch(normalise_heading(key))
-        ]
+        columns = [(normalise_heading(key), value) for key, value in (self.metadata or {}).items() if value]
+        speakers = [value for pattern in _SPEAKER_HEADINGS for heading, value in columns if pattern.fullmatch(heading)]
         if not speakers:
             return self.document, self.citation
         return ", ".join(speakers), "" if re.fullmatch(r"line \d+", self.citation) else self.citation

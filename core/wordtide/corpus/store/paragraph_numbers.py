@@ -24,11 +24,11 @@ class ParagraphNumbers:
     def __init__(self, text: bytes | memoryview) -> None:
         found = [(each.start(1), int(each[1])) for each in _NUMBER.finditer(text)]
         series = _longest_series(found)
-        is_numbered = len(series) >= max(_MIN_PARAGRAPHS, _MIN_SHARE_OF_NUMBERS * len(found)) and series[-1][
-            0
-        ] - series[0][0] >= _MIN_SHARE_OF_TEXT * len(text)
+        starts = [start for start, _ in series]
+        is_long = len(series) >= max(_MIN_PARAGRAPHS, _MIN_SHARE_OF_NUMBERS * len(found))
+        is_numbered = is_long and starts[-1] - starts[0] >= _MIN_SHARE_OF_TEXT * len(text)
         self._numbers = [number for _, number in series] if is_numbered else []
-        self._starts = [*(start for start, _ in series), len(text)] if is_numbered else []
+        self._starts = [*starts, len(text)] if is_numbered else []
         lengths = [end - start for start, end in zip(self._starts, self._starts[1:], strict=False)]
         self._max_length = _MAX_LENGTH_IN_MEDIANS * median(lengths or [0])
 

@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 PAPER_SIZES_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+FIGURE_ROOM_MM = (160.0, 194.0)
+"""The largest figure that fits either paper with its margins and a caption."""
 _LETTER_REGIONS = frozenset(("BZ", "CA", "CL", "CO", "CR", "GT", "MX", "NI", "PA", "PH", "PR", "SV", "US", "VE"))
 """The regions that use US Letter, according to Unicode's locale data."""
 _MAX_LOCALE_LETTERS = 85

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from wordtide.errors import WordtideError
-from wordtide.figures.printing import printout
+from wordtide.figures.printing import pictures_for_page
 from wordtide.filesystem import atomic_write
 from wordtide.project.notebook import GENERAL, Pin
 from wordtide.project.result import Result
@@ -20,6 +20,7 @@ from wordtide.results.manuscript.model import (
     as_sentence,
     block_quotation,
 )
+from wordtide.results.manuscript.paper import FIGURE_ROOM_MM
 from wordtide.results.manuscript.saving import MANUSCRIPT_ENDINGS, save_manuscript
 from wordtide.results.report.bibliography import Bibliography
 from wordtide.results.report.content import Content, cautions
@@ -44,9 +45,9 @@ def export_report(project: Store, path: PathLike, *, everything: bool = False, p
     items = [item for item, is_ticked in report_items(project) if is_ticked or everything]
     contents = list(_contents(project, items))
     is_empty = not contents
-    if is_empty:  # with an empty notebook, the report says only how the results were made
-        contents = [Content([], [each for each in project.current(Result) if each.newest is each])]
-        if not contents[0].results:
+    if not any(each.results for each in contents):  # nothing tells which results matter, so all are described
+        contents.append(Content([], [each for each in project.current(Result) if each.newest is each]))
+        if is_empty and not contents[0].results:
             raise WordtideError("There is nothing to report yet. Import some texts first.")
     works = Bibliography()
     for step in (step for each in contents for step in each.steps):
@@ -75,7 +76,7 @@ def _contents(project: Store, items: Sequence[ReportItem]) -> Iterator[Content]:
             *(_content_or_error(each) for each in items if each.word == word),
             *_pins(project, notebook.pins(word)),
         ]
-        if section:
+        if section or notebook.entry(word).starred:
             yield from (Content([Heading(word)]), *section)
     yield from (_content_or_error(each) for each in items if each.word == GENERAL)
 
@@ -109,6 +110,10 @@ def _figure(pin: Pin) -> list[Block]:
     caption = " ".join(filter(None, map(as_sentence, (pin.title, pin.note))))
     if pin.figure is None:
         return [FigureBlock(pin.picture or b"", caption)]
-    style = replace(pin.style, title="", note="")
-    png, warning, _ = printout(pin.figure, style)
-    return [FigureBlock(png, caption, style.width_mm), *cautions([warning] if warning else [])]
+    pictures = pictures_for_page(pin.figure, replace(pin.style, title="", note=""), FIGURE_ROOM_MM)
+    figures = [
+        FigureBlock(picture.file, "Continued." if page else caption, width_mm, is_continuation=page > 0)
+        for page, (picture, width_mm) in enumerate(pictures)
+    ]
+    warnings = dict.fromkeys(picture.warning for picture, _ in pictures if picture.warning)
+    return [*figures, *cautions(warnings)]

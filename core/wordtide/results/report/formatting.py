@@ -7,6 +7,7 @@ from importlib import resources
 from typing import Any
 
 from wordtide.project.result import Result
+from wordtide.results.corpus.column_rules import applied_rules
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.manuscript.model import TableBlock, as_sentence
 from wordtide.table import Table
@@ -101,7 +102,7 @@ def has_date_ranges(corpus: StoredCorpus) -> bool:
 
 
 def describe_edits(corpus: StoredCorpus) -> str:
-    """Return a sentence on what was done to a corpus's documents after the import, or an empty text."""
+    """Return sentences on what was done to a corpus's documents after the import, and on the columns made for them."""
     recipes: list[Any] = []
     revision: Any = corpus
     while revision:
@@ -112,4 +113,5 @@ def describe_edits(corpus: StoredCorpus) -> str:
     for key, (of_one, of_several) in _EDITS.items():
         if count := len({name for each in recipes for name in each.get(key, ())}):
             phrases.append(f"{plural(count, 'document')} {of_one if count == 1 else of_several}")
-    return f"After the import, {join_and(phrases)}." if phrases else ""
+    edits = [f"After the import, {join_and(phrases)}."] if phrases else []
+    return " ".join([*edits, *(rule.as_sentence() for rule in applied_rules(corpus).values())])

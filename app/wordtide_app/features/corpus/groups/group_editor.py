@@ -10,6 +10,7 @@ from wordtide import StoredCorpus, Table, WordtideError
 from wordtide.corpus.derived_columns.groups import GroupRule, Member, parse_years
 from wordtide.wording import join_few, plural
 from wordtide_app.formatting import column_title
+from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.controls import button, dropdown, label
 from wordtide_app.widgets.corpus.subcorpus import columns_by_variety
 from wordtide_app.widgets.dialogs import confirm
@@ -56,7 +57,7 @@ class GroupEditor(QWidget):
         if line := self.group.lineEdit():
             line.setPlaceholderText("The group's name")
         self.years = QLineEdit(placeholderText="Any years, or from 1995, or 1973..2020")
-        self.years.setMinimumWidth(270)
+        self.years.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.years.placeholderText()) + 3 * MARGIN)
         self.years.setAccessibleName("Years of membership")
         self._buttons = button("Put in the group", self._put), button("Take out", self._take_out)
         self.table = DataTable("Groups", "value", [self.group, self.years, *self._buttons])
