@@ -4,9 +4,11 @@ import random
 
 import pytest
 
+from small_treebanks import agdt
 from wordtide import Project, WordtideError
 from wordtide.results.ranking.grammar_history import GrammarHistory
 from wordtide.results.ranking.word_summary import summarise_word
+from wordtide.uses.encoders.grammar import GrammarEncoder, words_with_grammar
 
 VERBS = [f"verb{letter}" for letter in "abcdefghijklmnopqrstuvwx"]
 NOUNS = [f"noun{letter}" for letter in "abcdefghijkl"]
@@ -86,3 +88,30 @@ def test_one_feature_can_be_compared_among_groups(treebank, tmp_path):
     assert "differs most in" in summarise_word(ranking, "verba")
     with pytest.raises(WordtideError, match="lack the morphology"):
         project.rank("grammar", settings={"features": "mood"})
+
+
+def test_a_shift_without_enough_sources_is_not_reported_as_no_change(project, write):
+    texts = {
+        f"{year}.conllu": "".join(sentence(verb, nth, year, "ship") for verb in VERBS for nth in range(10))
+        for year in (1901, 1940)
+    }
+    project.import_texts(write(texts))
+    line = GrammarHistory(project.rank("grammar"), "verbb").short_summary()
+    assert "does not show whether" in line and "to 100% (10 of 10)" in line
+
+
+def test_a_preposition_is_one_construction_however_the_files_number_it(project, write):
+    sentences = [f"sail/v/0/PRED {lemma}/r/1/AuxP ports/n/2/ADV" for lemma in ("in", "in1")]
+    encoder = GrammarEncoder(project.import_texts(write(agdt(*sentences))).data)
+    assert [each.name for each in encoder.indicators if each.name.startswith("after")] == ["after in"]
+
+
+def test_phrases_and_unknown_relations_have_no_grammar_to_compare(project, write):
+    unknown = project.import_texts(write(agdt("sail/v/0/main ships/n/1/k1"), "unknown"))
+    assert not words_with_grammar(unknown.data).any()
+    project.import_texts(write(agdt("sail/v/0/PRED swift/a/3/ATR ships/n/1/SBJ"), "known"))
+    corpus = project.prepare_words(phrases=["swift ships"]).data
+    assert dict(zip(corpus.lexicon.words, words_with_grammar(corpus), strict=True)) == {
+        "sail": True,
+        "swift ships": False,
+    }

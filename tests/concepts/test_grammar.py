@@ -38,6 +38,10 @@ def test_counts_by_hand(corpus):
     assert counts(of_peace, "<>and") == {("ship",): (2, 2)}
 
 
+def test_a_phrase_is_not_its_own_partner(corpus):
+    assert counts(corpus.grammar("have ship"), ">obj") == {("peace",): (2, 3), ("ship",): (1, 3)}
+
+
 def test_the_command_counts_by_period_and_a_range_of_years_lies_in_one(corpus, project, cli):
     output = cli("grammar", project.path, "have", "--periods", "cuts:1850", "--feature", "voice").stdout
     rows = list(csv.DictReader(output.splitlines()))

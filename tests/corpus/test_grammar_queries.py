@@ -46,6 +46,12 @@ def test_every_scheme_gives_the_same_answers(project, write, files, subject, adv
     assert {query: found(corpus, query) for query in expected} == expected
 
 
+def test_subjects_that_verbs_share_without_any_conjunction_in_proiel(project, write):
+    sentence = "hear/V-/0/pred men/Nb/7/sub boys/Nb/7/sub sail/V-/6/comp row/V-/6/comp /C/1/comp /C/6/sub"
+    corpus = project.import_texts(write(proiel(sentence)))
+    assert found(corpus, "* >sub boys") == "sail row"
+
+
 def test_shared_dependents_and_appositions(project, write):
     sentences = (
         "men/n/2/SBJ_CO and/c/5/COORD boys/n/2/SBJ_CO sail/v/5/PRED_CO or/c/0/COORD row/v/5/PRED_CO",

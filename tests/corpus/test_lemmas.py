@@ -71,8 +71,14 @@ def test_corrections_and_labels_outlast_added_texts_and_a_new_import(project, te
     again = project.import_texts(texts)
     assert starts(again, "cut") == [2, 10] and "plank" not in words(again)
     for corpus, use in ((grown, 0), (again, 2)):
-        labelled = [(row["use"], row["sense"]) for row in corpus.senses("cut").uses() if row["set_by"] == "person"]
-        assert (use, "sight") in labelled
+        labelled = [(row["use"], row["sense"]) for row in corpus.senses("see").uses() if row["set_by"] == "person"]
+        assert (use + 4, "sight") in labelled and len(corpus.senses("see").labels_elsewhere()) == 1
+        assert "sight" not in corpus.senses("cut").names()
+
+
+def test_senses_follow_a_word_whose_only_form_is_corrected(project, texts):
+    project.import_texts(texts).senses("plank").label({9: "timber"}, made_by="person")
+    assert "timber" in project.correct_lemmas(forms={"planks": "board"}).senses("board").names()
 
 
 def test_two_copies_merge_their_corrections_and_list_a_disagreement(project, texts):

@@ -51,6 +51,7 @@ def test_every_format_gives_the_same_features(load):
         "tei.xml": tei(f'<p><w lemma="μῆνις" msd="UPosTag=NOUN|{NOUN}">μῆνιν</w> <w pos="v2spma---">ἄειδε</w></p>'),
         "agdt.vrt": vertical("n-s---fa-", "v2spma---"),
         "listed.vrt": vertical(f"NOUN\t2\t{NOUN.replace('|', ' ')}", f"VERB\t0\t{VERB}"),
+        "with heads.vrt": vertical(f"NOUN\t{NOUN}\tVERB\t{VERB}", f"VERB\t{VERB}\tVERB\t{VERB}"),
         "abbreviated.vrt": vertical("N.Acc.Sg.Fem", "V:imperat:2:sg:pres:act"),
     }
     assert tags(load(files)) == [NOUN, VERB] * len(files)
@@ -64,11 +65,24 @@ def test_every_format_gives_the_same_features(load):
             diorisis("pres ind act 3rd pl", "pres part act masc/neut dat pl"),
             [NOUN, "Number=Plur|Tense=Pres|VerbForm=Fin,Part|Voice=Act"],
         ),
+        (
+            PROIEL.replace("-s---fa--i", "------e--i").replace("2spma", "---e-"),
+            ["Case=Acc,Dat", "Mood=Ind,Sub|VerbForm=Fin"],
+        ),
+        (conll(f"NOUN\tn-s---fa-\t{NOUN}", "VERB\tv2spma---\t_"), [NOUN, ""]),
         (vertical("NNS", "VBD"), ["Number=Plur", "Tense=Past|VerbForm=Fin"]),
         (vertical("NN\t2", "VVFIN\t0"), ["", ""]),
         (vertical("NOM", "PRO:IND"), ["", ""]),
     ],
-    ids=["aorist", "several analyses", "Penn", "German with heads", "French"],
+    ids=[
+        "aorist",
+        "several analyses",
+        "PROIEL's ambiguities",
+        "features left empty",
+        "Penn",
+        "German with heads",
+        "French",
+    ],
 )
 def test_a_tag_gives_what_it_says_and_no_more(load, content, expected):
     assert tags(load({"text": content})) == expected
@@ -80,3 +94,9 @@ def test_added_texts_bring_their_features(project, load, write):
     added = project.add_texts(write({"agdt.xml": AGDT}, "first"), corpus=plain)
     added = project.add_texts(write({"penn.vrt": vertical("NNS", "NNS").replace("μ", "m")}, "second"), corpus=added)
     assert tags(added) == ["", "", NOUN, VERB, "Number=Plur", "Number=Plur"]
+
+
+def test_a_file_that_is_only_tagged_has_no_trees_and_no_faulty_heads(load):
+    corpus = load({"tagged.conllu": f"1\tμῆνιν\tμῆνις\tNOUN\t_\t{NOUN}\t_\t_\t_\t_\n"})
+    assert tags(corpus) == [NOUN] and not corpus.data.dependencies
+    assert not any("Faulty heads" in note for note in corpus.notes)

@@ -4,6 +4,7 @@ import pytest
 
 from samples import WRATH, agdt, agdt_sentence, cited, conllu, reported, tei, words, years
 from wordtide import WordtideError
+from wordtide.corpus.grammar.dropped_nodes import ELIDED
 
 HOMER = {"μῆνις": 1, "ἀείδω": 1, "θεά": 1}
 CONLLU = conllu(
@@ -127,7 +128,7 @@ def test_glaux_is_repaired_word_for_word(load):
     )
     assert words(corpus) == {"πω": 1, "R&D": 1} and cited(corpus, "πω") + cited(corpus, "R&D") == ["2.4", "17a"]
     assert reported(corpus)["Repaired", "text"].startswith("3 words")
-    assert heads(corpus) == [1, 0] and corpus.data.store.layer("indirect").tolist() == [1, 0]
+    assert heads(corpus) == [1, 0] and corpus.data.store.layer("indirect").tolist() == [ELIDED, 0]
 
 
 def test_faulty_edges_are_dropped_and_counted_and_the_words_kept(load):

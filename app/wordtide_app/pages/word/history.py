@@ -14,7 +14,7 @@ from wordtide.corpus.partition import NAMED
 from wordtide.corpus.search import passage
 from wordtide.results.corpus.query_notes import query_notes
 from wordtide.results.lineage import Lineage
-from wordtide.results.ranking.grammar_history import NO_FINDING, GrammarHistory, has_grammar_history
+from wordtide.results.ranking.grammar_history import GrammarHistory, has_grammar_history
 from wordtide.results.ranking.word_summary import summarise_word, word_statistics
 from wordtide.senses.quantification.shares import Shares
 from wordtide.wording import plural
@@ -95,7 +95,7 @@ def _describe_grammar(ranking: StoredRanking, word: str, only_findings: bool) ->
         return _GrammarLine("", feature)
     if history.is_finding:
         return _GrammarLine(history.summary(), feature)
-    return _GrammarLine("" if only_findings else NO_FINDING)
+    return _GrammarLine() if only_findings else _GrammarLine(history.short_summary(), feature)
 
 
 def _keep_ranges_together(text: str) -> str:

@@ -12,6 +12,7 @@ from wordtide.concepts.grammar.blocks import Block, feature_blocks, merge_equal
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.grammar.bridging import NO_TOKEN
 from wordtide.corpus.grammar.relation_names import COORDINATED, WITHOUT_PARTNER, base_relation, relation_name
+from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.store.arrays import concatenated_ranges
 from wordtide.corpus.word_classes import CLOSED_CLASSES
 
@@ -35,8 +36,8 @@ class _Pairs(NamedTuple):
         return _Pairs(*(column[mask] for column in self))
 
 
-def syntax_blocks(corpus: Corpus, tokens: np.ndarray) -> Iterator[Block]:
-    """Yield the blocks that the trees give to some tokens, which are in ascending order."""
+def syntax_blocks(corpus: Corpus, hits: Hits) -> Iterator[Block]:
+    """Yield the blocks that the trees give to the first word of each hit."""
     if not corpus.dependencies:
         return
     relations = corpus.dependencies.relations
@@ -44,11 +45,11 @@ def syntax_blocks(corpus: Corpus, tokens: np.ndarray) -> Iterator[Block]:
     keys = [
         "|".join(sorted({base_relation(each) for each in relations if relation_name(each) == role})) for role in roles
     ]
-    below, above = corpus.dependencies.edges_at(np.unique(tokens))
+    below, above = corpus.dependencies.edges_at(np.unique(hits.starts))
     is_listed = ~np.isin([base_relation(each) for each in relations], [*_LINK_RELATIONS, *WITHOUT_PARTNER])
     below, above = (edges.where(is_listed[edges.relations]) for edges in (below, above))
-    dependents = _pairs(tokens, below.heads, below.dependents, below.links, role_of[below.relations])
-    heads = _pairs(tokens, above.dependents, above.heads, above.links, role_of[above.relations])
+    dependents = _pairs(hits, below.heads, below.dependents, below.links, role_of[below.relations])
+    heads = _pairs(hits, above.dependents, above.heads, above.links, role_of[above.relations])
     blocks = []
     if _CONJUNCT in roles:
         conjunct = roles.index(_CONJUNCT)
@@ -76,11 +77,15 @@ def syntax_blocks(corpus: Corpus, tokens: np.ndarray) -> Iterator[Block]:
     yield from (block for block in blocks if len(block.use))
 
 
-def _pairs(tokens: np.ndarray, own: np.ndarray, *columns: np.ndarray) -> _Pairs:
-    """Return the columns of some edges, for each use that starts at the edge's token `own`."""
-    first = tokens.searchsorted(own)
-    sizes = tokens.searchsorted(own, "right") - first
-    return _Pairs(concatenated_ranges(first, sizes), *(np.repeat(column, sizes) for column in columns))
+def _pairs(hits: Hits, own: np.ndarray, *columns: np.ndarray) -> _Pairs:
+    """Return the columns of some edges, for each use that starts at the edge's token `own`.
+
+    A word inside a phrase is no partner of it.
+    """
+    first = hits.starts.searchsorted(own)
+    sizes = hits.starts.searchsorted(own, "right") - first
+    pairs = _Pairs(concatenated_ranges(first, sizes), *(np.repeat(column, sizes) for column in columns))
+    return pairs.where((pairs.partner < hits.starts[pairs.use]) | (pairs.partner >= hits.ends[pairs.use]))
 
 
 def _plural(role: str) -> str:

@@ -103,7 +103,7 @@ class Profile:
         corpus = self.partition.corpus
         if not len(self.hits):
             return {}
-        syntax = sorted(syntax_blocks(corpus, self.hits.starts), key=lambda block: -len(block.base_uses))
+        syntax = sorted(syntax_blocks(corpus, self.hits), key=lambda block: -len(block.base_uses))
         major = [block for block in syntax if self._is_major(block)][:_MAJOR_BLOCKS]
         blocks = [
             form_block(corpus, self.hits),

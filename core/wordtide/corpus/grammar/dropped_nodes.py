@@ -35,6 +35,9 @@ def indirect_value(node: int, nodes: Sequence[_Node], heads: Sequence[int], word
     parent = heads[node]
     if not _coordinates(nodes[parent]):
         return ELIDED
+    outer = heads[parent]
+    if outer >= 0 and outer not in words and _is_shared_conjunct(nodes[node], nodes[parent], nodes[outer]):
+        parent = outer  # only one coordinator can be kept, and this one leads to the word's heads
     number = sum(earlier not in words and _coordinates(nodes[earlier]) for earlier in range(parent))
     value = DROPPED | (number % _MAX_NUMBERS) << NUMBER_SHIFT
     if nodes[node].relation != nodes[parent].relation:
@@ -45,6 +48,11 @@ def indirect_value(node: int, nodes: Sequence[_Node], heads: Sequence[int], word
             return value | UNDER_ELIDED
         above = heads[above]
     return value
+
+
+def _is_shared_conjunct(word: _Node, parent: _Node, outer: _Node) -> bool:
+    """Return whether a word is a conjunct under `parent`, which the conjuncts of `outer` share. Only PROIEL says so."""
+    return word.relation == parent.relation != outer.relation and outer.relation.islower() and _coordinates(outer)
 
 
 def _coordinates(node: _Node) -> bool:

@@ -110,6 +110,7 @@ class _Sentence:
         self.nodes: list[Node] = []
         self.comments: dict[str, str] = {}
         self.comment_lines: list[str] = []
+        self._own_tags: list[str] = []  # the column XPOS
         self._multiword = ""
         self._multiword_end = 0
 
@@ -126,9 +127,10 @@ class _Sentence:
             is_proiel = len(upos) == 1 and len(xpos) == 2 and xpos.startswith(upos)
             part_of_speech = from_proiel_tag(xpos) if is_proiel else from_any_tag(xpos if upos == "_" else upos, form)
             citation = match[1] if misc != "_" and (match := _CITATION.search(misc)) else self._citation()
-            features = listed_features(feats) or tag_features(xpos, part_of_speech)
+            features = listed_features(feats)
             node = Node(form, lemma, part_of_speech, line, citation, word_id[1], head, relation, written, features)
             self.nodes.append(node)
+            self._own_tags.append(xpos)
 
     def _citation(self) -> str:
         cited = self.comments.get("citation_hierarchy") or self.comments.get("reference")
@@ -137,6 +139,9 @@ class _Sentence:
     def add_to(self, document: AnnotatedText, language: str) -> None:
         nodes = self.nodes
         get = self.comments.get
+        if not any(node.features for node in nodes):
+            features = map(tag_features, self._own_tags, (node.part_of_speech for node in nodes))
+            nodes = [node._replace(features=each) if each else node for node, each in zip(nodes, features, strict=True)]
         if not nodes[0].citation:
             nodes = [node._replace(citation=f"line {nodes[0].line}") for node in nodes]
         annotation = _ANNOTATION.get((get("annotation") or get("analysis", "")).lower(), "")

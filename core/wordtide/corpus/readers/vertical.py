@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -45,6 +45,8 @@ _SENTENCES = ("s", "sentence", "p")
 _DIVISIONS = ("book", "chapter", "div")
 _HEADER_ROW = re.compile(r"(?:word|token|form)(?:\t(?:pos|tag|lemma)){2}", re.IGNORECASE)
 _MIN_FEATURES_PER_WORD = 0.1  # with fewer, they are words that look like abbreviations, such as “past”
+_MIN_TAG_RATIO = 0.9
+_MIN_FEATURE_RATIO = 0.5
 _STOPS = frozenset(".!?;")
 _LEMMA_SUFFIX = re.compile(r"(?<=.)-[a-z]$")  # Sketch Engine's “lempos”: house-n
 _DOCUMENTS = ("doc", "text", "speech")  # ParlaMint has only speeches
@@ -151,6 +153,12 @@ def _read_headers(sample: FileSample, settings: Values) -> list[Header]:
     return [Header(part, fields) for part, fields in zip(parts, documents, strict=True)]
 
 
+def _first_near_the_best(columns: Sequence[int], score: Callable[[int], float], min_ratio: float) -> int | None:
+    """Return the first column whose score is at least `min_ratio` times the highest."""
+    scores = {column: score(column) for column in columns}
+    return next((column for column in columns if scores[column] >= min_ratio * max(scores.values())), None)
+
+
 def _find_columns(rows: Sequence[list[str]]) -> _Columns:
     """Guess what the columns hold from some rows."""
     words = [row for row in rows if row[0][:1].isalpha()]
@@ -174,8 +182,9 @@ def _find_columns(rows: Sequence[list[str]]) -> _Columns:
     most_differences = max(differences.values(), default=0)
     lemma = next((column for column, times in differences.items() if 2 * times >= most_differences), None)
     others = [column for column in range(1, width) if column not in differences]
-    tag = max(others, key=tag_share, default=None)
-    morphology = max(others, key=feature_count, default=None)
+    # ParlaMint repeats the tags of each word's head in later columns, where they may be fuller than its own.
+    tag = _first_near_the_best(others, tag_share, _MIN_TAG_RATIO)
+    morphology = _first_near_the_best(others, feature_count, _MIN_FEATURE_RATIO)
     if morphology is not None and feature_count(morphology) < _MIN_FEATURES_PER_WORD * len(words):
         morphology = None
     # NN is also the tag of every German noun, so the set is known by the plural.

@@ -131,12 +131,12 @@ def _forms_of_stop_word(corpus: Corpus, text: str, field: str) -> np.ndarray:
     lemma = corpus.rules.spell_lemma(text)
     if not corpus.store.has("lemma.json") or not (field == LEMMA or corpus.rules.is_stop_word(lemma)):
         return np.zeros(len(corpus.store.entries), bool)
-    ids, lemma_of_form = _given_lemmas(corpus)
+    ids, lemma_of_form = given_lemmas(corpus)
     return np.asarray(lemma_of_form == ids.get(lemma, -1))
 
 
 @cached_per_corpus
-def _given_lemmas(corpus: Corpus) -> tuple[dict[str, int], np.ndarray]:
+def given_lemmas(corpus: Corpus) -> tuple[dict[str, int], np.ndarray]:
     """Return an id for each lemma of the files, as the word rules spell it, and that id for each form id."""
     entries = corpus.store.entries
     example_form = {given: form for form, given, _ in entries}

@@ -17,8 +17,6 @@ from wordtide.corpus.words.normalise import lower, normalise
 # “dico#2” in any language, and “λέγω3” in Greek. In “mp3” the digit is part of the word.
 _HOMOGRAPH = regex.compile(r"(?<=\S)#(\d\d?)$|(?<=\p{Greek}[\p{M}’]*)(\d\d?)$")
 _GREEK = regex.compile(r"\p{Greek}")
-_OPENING_QUOTE = "ʽ"
-"""Some Greek editions open a quotation with this modifier letter, which then clings to the word."""
 
 
 @dataclass(frozen=True)
@@ -190,7 +188,6 @@ class WordRules:
     def treebank_key(self, form: str) -> str:
         """Return the form as a key of learnt lemmas: in lower case, with letters folded, and without optional marks."""
         key = self.lower(form if form.isascii() else without_optional_marks(normalise(form), self.language))
-        key = key.lstrip(_OPENING_QUOTE)
         return key.translate(self._letter_table) if self.same_letters else key
 
     def corrected_lemma(self, form: str, lemma: str = "") -> str | None:

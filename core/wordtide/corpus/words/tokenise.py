@@ -60,6 +60,8 @@ _PART_OF_WORD = regex.compile(
 _INNER_PUNCTUATION = regex.compile(
     r'(?<=l)·(?=l)|(?<=\p{Hebrew}\p{M}*)(?:["״](?=\p{Hebrew})|׳)|(?<=\p{Armenian})[՚՛՜՞՟֊]'
 )
+# Perseus's Greek editions quote with two modifier letters. The closing one is also their mark of elision.
+_LETTER_AS_QUOTE = regex.compile(r"ʽ(?=\p{Greek})|(?<=ς)ʼ")
 _ARMENIAN_AND_HEBREW = range(0x530, 0x600)
 _SPACED_HYPHENS = [re.compile(rf"{hyphen}[ \t]") for hyphen in "-‐‑⸗\u00ad¬"]  # faster than one character class
 _FULL_STOP = re.compile(r"(?:(?<!\d)\.[^\s\w]{0,99}+\d*|\.[^\s\w]{0,99}+)\s")  # a quote or a note's number may follow
@@ -140,6 +142,8 @@ def tokenise(
             classes[start:end] = _SPACE
         if _may_have_inner_punctuation(text, codes):
             classes[[each.start() for each in _INNER_PUNCTUATION.finditer(text)]] = _MARK
+        if "ʽ" in text or "ςʼ" in text:
+            classes[[each.start() for each in _LETTER_AS_QUOTE.finditer(text)]] = _OTHER
         starts, ends = _word_spans(text, codes, classes, seams, style)
     if codes.itemsize > 1 and len(letters := np.flatnonzero(classes == _UNSPACED)):
         starts, ends = segment(text, codes, letters, (starts, ends), seams)

@@ -225,7 +225,10 @@ class JournalSenseLog:
         return use
 
     def _labels_my_uses(self, identifier: str) -> bool:
-        """Return whether another word's entry labels uses of this word. A query's senses are its own."""
+        """Return whether another word's entry labels uses of this word.
+
+        A query's senses are its own, and a word keeps its senses when some of its uses are corrected to another lemma.
+        """
         entry = self._by_id[identifier]
         if not entry.body or not entry.body.get("is_word") or self._word not in self._corpus.word_ids:
             return False
@@ -237,7 +240,17 @@ class JournalSenseLog:
         elif not self._may_have_forms({each.word for each in self._corpus_entries.anchors_in(entry)}):
             return False
         rows = self._uses.rows_of(uses_in(self._steps_here(identifier)))
-        return bool((self._uses.lengths[rows[rows >= 0]] == body["length"]).any())
+        rows = rows[rows >= 0]
+        labelled = self._uses.starts[rows[self._uses.lengths[rows] == body["length"]]].tolist()
+        if entry.subject in self._corpus.word_ids:
+            return not all(map(self._is_corrected, labelled))
+        return bool(labelled)
+
+    def _is_corrected(self, use: int) -> bool:
+        """Return whether the scholar gave a use, or its form, another lemma."""
+        store = self._corpus.store
+        form, lemma, _ = store.entries[store.forms[use]]
+        return bool(self._corpus.rules.corrected_lemma(form, lemma))
 
     def _may_have_forms(self, forms: Iterable[str]) -> bool:
         """Return whether any of these forms may be a use of the word. A corrected use may have any form."""

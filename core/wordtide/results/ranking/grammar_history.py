@@ -24,12 +24,11 @@ _VERDICT_SENTENCES = {
     verdicts.ORDINARY: "That is no more than is ordinary for a word of its class.",
 }
 _UNSURE = "The evidence does not show whether that is more than the habits of a few sources."
-NO_FINDING = "The evidence shows no change in its grammar beyond what words of its class share."
 
 
 def has_grammar_history(ranking: StoredRanking, word: str) -> bool:
-    """Return whether a ranking compared the grammar of this word."""
-    return ranking.data.grammar is not None and word in ranking.data.row_of
+    """Return whether a ranking compared the grammar of this word. It does not compare that of a phrase."""
+    return ranking.data.grammar is not None and word in ranking.data.row_of and " " not in word
 
 
 class GrammarHistory:
@@ -105,14 +104,21 @@ class GrammarHistory:
             sentences.append(describe_mix(changes.within_groups[self._row], self._timeline.is_dated))
         return " ".join(filter(None, sentences))
 
-    def _describe_shifts(self) -> str:
-        """Return the largest shift of up to two features, like “middle went from 10% (4 of 40) to 50% (30 of 60)”."""
+    def short_summary(self) -> str:
+        """Return one line for a word that is no finding. Too little evidence is not reported as no change."""
+        if not self.indicators or self._changes.verdict[self._row] == verdicts.ORDINARY:
+            return "Its grammar, taken as a whole, shifted no more than is ordinary for a word of its class."
+        shift = self._describe_shifts(most=1)
+        return f"The evidence does not show whether its grammar as a whole changed, though {shift}."
+
+    def _describe_shifts(self, most: int = 2) -> str:
+        """Return the largest shift in each of some features, like “middle went from 10% (4 of 40) to 50% (5 of 10)”."""
         pattern = "{} went from {} to {} of its uses"
         if not self._timeline.is_dated:
-            pattern = "{} has {} of its uses elsewhere, and {} there"
+            pattern = "{0} makes up {2} of its uses there, against {1} elsewhere"
         phrases = []
         keys = [each.key for each in self.indicators]
-        for number in [keys.index(key) for key in dict.fromkeys(keys)][:2]:
+        for number in [keys.index(key) for key in dict.fromkeys(keys)][:most]:
             indicator = self.indicators[number]
             has_it = self.masks[number]
             counts = [(int((has_it & side).sum()), int(side.sum())) for side in self.side_masks]

@@ -10,6 +10,7 @@ from wordtide.corpus.grammar.bridging import NO_TOKEN, Edges
 from wordtide.corpus.grammar.feature_names import value_name
 from wordtide.corpus.grammar.relation_names import relation_name
 from wordtide.corpus.search.grammar_syntax import feature_condition, relation_operator
+from wordtide.corpus.search.terms import given_lemmas
 from wordtide.corpus.store.chunks import read_at
 
 # Gender and person, and a participle's case and number, follow from what is spoken of, and so from the topic.
@@ -54,15 +55,19 @@ class Indicator(NamedTuple):
 
 
 def words_with_grammar(corpus: Corpus, feature_set: str = "all") -> np.ndarray:
-    """Return a mask of the word ids of which the annotation can tell anything in one of the FEATURE_SETS."""
+    """Return a mask of the word ids of which the annotation can tell anything in one of the FEATURE_SETS.
+
+    Phrases are left out, since the files give features and heads only to their single words.
+    """
     wanted = set(FEATURE_SETS[feature_set])
     features = wanted.intersection(corpus.morphology.features)
-    mask = np.full(len(corpus.lexicon.words), CONSTRUCTIONS in wanted and bool(corpus.dependencies))
+    has_roles = any(relation_name(each) in _ROLES for each in corpus.dependencies.relations)
+    mask = np.full(len(corpus.lexicon.words), CONSTRUCTIONS in wanted and has_roles)
     if features.intersection(_VERBAL_FEATURES):
         mask |= corpus.parts_of_speech == "verb"
     if features.intersection(_NOMINAL_FEATURES):
         mask |= np.isin(corpus.parts_of_speech, _NOMINALS)
-    return mask
+    return np.asarray(mask & [" " not in word for word in corpus.lexicon.words])
 
 
 def _with_article(phrase: str) -> str:
@@ -148,12 +153,14 @@ class GrammarEncoder:
         store = self._corpus.store
         tokens = np.unique(np.linspace(0, len(store.forms) - 1, _LINK_SAMPLE_TOKENS).astype(np.int64))
         links = self._corpus.dependencies.heads_of(tokens).links
-        lemmas = np.array([lemma for _, lemma, _ in store.entries], object)
-        counts = Counter(lemmas[read_at(store.forms, np.sort(links[links != NO_TOKEN]))].tolist())
+        lemma_ids, lemma_of_form = given_lemmas(self._corpus)
+        lemmas = {number: lemma for lemma, number in lemma_ids.items()}
+        link_lemmas = lemma_of_form[read_at(store.forms, np.sort(links[links != NO_TOKEN]))]
+        counts = Counter(lemmas[each] for each in link_lemmas.tolist())
         counts.pop("", 0)
-        self._link_columns = np.full((2, len(lemmas)), -1)
+        self._link_columns = np.full((2, len(lemma_of_form)), -1)
         for lemma, _ in counts.most_common(_MAX_LINKS):
-            forms = lemmas == lemma
+            forms = lemma_of_form == lemma_ids[lemma]
             is_preposition = any(store.entries[form][2] == "preposition" for form in np.flatnonzero(forms).tolist())
             for side, (sign, name) in enumerate([("<", f"after {lemma}"), (">", f"governing {lemma}")]):
                 key = f"{sign}preposition" if is_preposition else sign

@@ -16,6 +16,7 @@ from wordtide.corpus.readers.settings import ANNOTATION, SENTENCE_LANGUAGE
 from wordtide.settings import Values
 
 ROOT = "0"  # the head of a sentence's root
+UNPARSED = "_"  # the head of every word in a CoNLL-U file that is only tagged
 MANUAL = "manual"
 AUTOMATIC = "automatic"
 
@@ -71,6 +72,7 @@ class AnnotatedText:
         self._language = language_code(SENTENCE_LANGUAGE.of(settings))
         self._annotation = ANNOTATION.of(settings)
         self._has_trees = has_trees
+        self._is_parsed = False
         self._pieces: list[str] = []
         self._length = 0
         self._entries: list[TokenEntry] = []
@@ -97,7 +99,11 @@ class AnnotatedText:
         self._sentence_starts.append(first)
         if division and (not self.notes.headings or self.notes.headings[-1].title != division):
             self.notes.headings.append(Heading(0, first, division))
-        if self._has_trees:
+        if self._has_trees and all(node.head == UNPARSED for node in nodes):
+            self._edges += [(0, 0)] * len(words)
+            self._relations += [""] * len(words)
+        elif self._has_trees:
+            self._is_parsed = True
             self._add_edges(nodes, words)
 
     def _passes_filters(self, nodes: Sequence[Node], language: str, annotation: str) -> bool:
@@ -171,7 +177,7 @@ class AnnotatedText:
         heads = [-1 if node.head in repeated or not node.head else index_of.get(node.head, -1) for node in nodes]
         for node, head in zip(nodes, heads, strict=True):
             if head < 0 and node.head != ROOT and _nfc_and_is_word(node.form)[1]:
-                if node.head in ("", "_"):
+                if node.head in ("", UNPARSED):
                     self._count_faulty_head(node, "missing")
                 else:
                     self._count_faulty_head(node, "to a repeated id" if node.head in repeated else "dangling")
@@ -199,7 +205,7 @@ class AnnotatedText:
         starts, ends, lines = np.array(self._spans, np.int64).reshape(-1, 3).T
         layers = {"line": lines}
         labels = {"features": self._features} if any(self._features) else {}
-        if self._has_trees:
+        if self._is_parsed:
             layers["head"], layers["indirect"] = np.array(self._edges, np.int64).reshape(-1, 2).T
             labels["relation"] = self._relations
         return TokenisedText(

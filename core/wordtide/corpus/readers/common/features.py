@@ -34,6 +34,10 @@ _MOOD = {
     "d": "VerbForm=Ger",
     "g": "VerbForm=Gdv",
     "u": "VerbForm=Sup",
+    "t": "VerbForm=Fin",
+    "e": "VerbForm=Fin|Mood=Ind,Sub",
+    "f": "VerbForm=Fin|Mood=Imp,Ind",
+    "h": "VerbForm=Fin|Mood=Imp,Sub",
 }
 _VOICE = {"a": "Voice=Act", "m": "Voice=Mid", "p": "Voice=Pass", "e": "Voice=Mid,Pass", "d": "Voice=Pass"}
 _GENDER = {
@@ -42,7 +46,8 @@ _GENDER = {
 }
 _CASE = {
     **{"n": "Case=Nom", "g": "Case=Gen", "d": "Case=Dat", "a": "Case=Acc", "v": "Case=Voc"},
-    **{"b": "Case=Abl", "l": "Case=Loc", "i": "Case=Ins", "o": "Case=Obl", "c": "Case=Dat,Gen"},
+    **{"b": "Case=Abl", "l": "Case=Loc", "i": "Case=Ins", "o": "Case=Obl"},
+    **{"c": "Case=Dat,Gen", "e": "Case=Acc,Dat"},
 }
 _DEGREE = {"p": "Degree=Pos", "c": "Degree=Cmp", "s": "Degree=Sup"}
 _STRENGTH = {"w": "Strength=Weak", "s": "Strength=Strong", "t": "Strength=Strong,Weak"}
