@@ -27,6 +27,7 @@ from wordtide.results.corpus.lemmas.correcting import correct_lemmas
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.dictionary import operations as dictionary_operations
 from wordtide.results.dictionary.stored import StoredDictionary
+from wordtide.results.entry.export import export_entry
 from wordtide.results.evaluation import operations as evaluation_operations
 from wordtide.results.evaluation.stored import StoredEvaluation
 from wordtide.results.experiment import operations as experiment_operations
@@ -88,6 +89,7 @@ class Project(Store):
     labels = all_labels
     run_recipe = running.run_recipe
     export_report = assembly.export_report
+    export_entry = export_entry
 
     def delete(self, result: str | Result, *, dependents: bool = False) -> list[str]:
         """Delete a result, as `Store.delete` does."""

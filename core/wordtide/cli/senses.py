@@ -1,4 +1,4 @@
-"""The command that lists, labels and classifies the senses of a word."""
+"""The commands that list, label and classify the senses of a word, and write its entry."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import click
 
 from wordtide.api import Project
 from wordtide.cli.base import wordtide
-from wordtide.cli.options import PATH, project_argument, scope_options
+from wordtide.cli.options import PATH, corpus_option, project_argument, scope_options
 from wordtide.cli.output import print_notes, print_table, progress_bar
 from wordtide.concepts.sense_lines import SenseLines
 from wordtide.corpus.partition import NAMED, Where
@@ -129,3 +129,20 @@ def senses(
         print_table(word_senses.gaps())
     else:
         print_table(word_senses.uses(where=where))
+
+
+@wordtide.command()
+@project_argument
+@click.argument("word")
+@click.argument("file", type=PATH)
+@corpus_option
+@click.option("--abbreviations", metavar="COLUMN", help="Cite by this column's abbreviations, as in “Hdt. 1.12”.")
+@click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="Default: that of your region."
+)
+def entry(
+    project: Path, word: str, file: Path, corpus: str | None, abbreviations: str | None, paper: str | None
+) -> None:
+    """Write a word's entry, with its dated senses and their quotations: .docx, .html, or .xml for TEI Lex-0."""
+    notes = Project(project).export_entry(word, file, corpus=corpus, abbreviations=abbreviations, paper=paper)
+    print_notes(*notes, f"Saved {file}.")

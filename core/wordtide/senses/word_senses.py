@@ -13,6 +13,7 @@ from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import SavedDefinitions
 from wordtide.errors import WordtideError
 from wordtide.progress import Progress
+from wordtide.senses.attestations import Attestations
 from wordtide.senses.classification.clusters import clusters_from_pairs, distinctive_words, find_clusters
 from wordtide.senses.classification.cross_validation import EncoderComparison, cross_validate
 from wordtide.senses.classification.encoder_choice import encoder_named, encoder_title, passages_to_encode
@@ -31,11 +32,12 @@ from wordtide.senses.entry_senses import (
     quotations_table,
 )
 from wordtide.senses.inventories import steps
+from wordtide.senses.inventories.attestation_editing import AttestationEditor
+from wordtide.senses.inventories.attestation_history import FIRST, LAST
 from wordtide.senses.inventories.editing import MAX_NAME_LETTERS, SenseLog, valid_name
 from wordtide.senses.inventories.inventory import MAX_SENSES, Inventory
 from wordtide.senses.inventories.label_history import SCRIPT, UNCLEAR, UNSORTED
 from wordtide.senses.inventories.steps import Step
-from wordtide.senses.inventories.tree_editing import TreeEditor
 from wordtide.senses.quantification.shares import Shares
 from wordtide.serialisation import PathLike
 from wordtide.table import Table
@@ -51,7 +53,7 @@ _WORDS_IN_A_NAME = 3
 _MAX_SEEDS = 60
 
 
-class Senses(TreeEditor):
+class Senses(AttestationEditor):
     """The senses of one word in one corpus. Every change is on the disk when it returns.
 
     Until any are defined, they are the clusters and set phrases that the program suggests.
@@ -209,6 +211,16 @@ class Senses(TreeEditor):
             raise WordtideError(f"First give “{self.word}” its senses, or take them from a dictionary.")
         predictions = self.predictions(unfolded=True)
         return gaps_table(predictions, find_gaps(predictions))
+
+    def attestations(self) -> Table:
+        """Return each sense's first and last use, whether that is confirmed, and whether it antedates a dictionary."""
+        return Attestations(self.predictions()).table()
+
+    def candidates(self, sense: str, *, last: bool = False, number: int = 20) -> Table:
+        """Return the earliest uses that could have a sense, also those classified elsewhere; or the latest."""
+        existing = self._sense(self._inventory(), sense)
+        attestations = Attestations(self.predictions_showing(existing.name))
+        return attestations.candidates_table(existing.id, LAST if last else FIRST, number)
 
     def adopt_cluster(self, cluster: Gap) -> None:
         """Make a sense of a cluster that fits no other. Its typical uses guide the classifier, and are no labels."""

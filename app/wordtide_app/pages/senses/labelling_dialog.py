@@ -25,21 +25,16 @@ from wordtide_app.widgets.notices import Notice
 
 LABEL = "Label examples"
 CHECK = "Check a sample"
-ATTEST = "Confirm first and last uses"
 MODE_HELP = {
     LABEL: "The program learns most from these passages, and sorts the others by your answers. Stop whenever you like.",
     CHECK: (
         "Your answers show how often the program is right, and correct the shares. The passages are drawn at random, "
         "so none may be skipped. Stop whenever you like."
     ),
-    ATTEST: (
-        "Each of these is the earliest or latest use that has been sorted to some sense. Which sense has it really?"
-    ),
 }
 _WHEN_DONE = {
     LABEL: "Every use has a label.",
     CHECK: "No use is left to check: each is labelled, settled by a query or set aside.",
-    ATTEST: "Each sense's first and last use is confirmed. An earlier one may still hide under another sense.",
 }
 
 
@@ -60,10 +55,6 @@ def _next_question(senses: Senses, mode: str, partition: Callable[[], Partition]
             status += f"{needed:,} more will show how far off the shares may be."
         else:
             status += f"A share may be off by {shares.margin_in_words}."
-    elif mode == ATTEST:
-        ends = (row for number in range(len(predictions.senses)) for row in predictions.attestations(number))
-        rows = [row for row in dict.fromkeys(ends) if predictions.confirmed[row] < 0 and row not in skipped]
-        status = f"{len(rows):,} to confirm."
     else:
         rows = predictions.to_ask(1, skipped)
         status = f"{plural(int((predictions.labelled >= 0).sum()), 'use')} labelled so far."
@@ -76,7 +67,7 @@ def _glosses(sense: Sense) -> str:
 
 
 class LabellingDialog(QDialog):
-    """Asks for the sense of one passage after another. The mode, LABEL, CHECK or ATTEST, chooses them."""
+    """Asks for the sense of one passage after another. The mode, LABEL or CHECK, chooses them."""
 
     def __init__(
         self, parent: QWidget, corpus: StoredCorpus, senses: Senses, mode: str, partition: Callable[[], Partition]

@@ -1,6 +1,6 @@
 """The tree of a word's senses, with their counts and their first and last attestations."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from wordtide.senses.attestations import Attestations
 from wordtide.senses.classification.predictions import Predictions
 from wordtide.senses.inventories.sense_history import Sense
 from wordtide.wording import plural
@@ -23,8 +24,8 @@ _INDENT_PIXELS = 14
 _MAX_DATE_SHARE = 0.21
 """If a date needs more than this share of the width, the last one is left to the tooltip, so that names can be read."""
 _ABOUT_DATES = (
-    "The earliest and the latest use. A question mark means that you have not confirmed it. Use More › Confirm first "
-    "and last uses."
+    "The earliest and the latest use. A question mark means that you have not confirmed it. Press Entry to "
+    "read the uses that could be it."
 )
 
 
@@ -53,8 +54,10 @@ def sense_rows(predictions: Predictions) -> list[SenseRow]:
     shows_keys = tree.height == 1 and not any(each.number for each in predictions.senses)
     rows = [SenseRow("all", [ALL], "All uses", len(predictions.uses))]
 
-    def row_of(sense: Sense, classes: list[int], name: str) -> SenseRow:
-        first, last = (each.replace(" century", " c.") for each in predictions.attestation_dates(classes))
+    attestations = Attestations(predictions)
+
+    def row_of(sense: Sense, classes: list[int], name: str, dates: Sequence[str] = ("", "")) -> SenseRow:
+        first, last = (each.replace(" century", " c.") for each in dates)
         name += "  (set aside)" if sense.is_set_aside else ""
         about = _describe(sense, int(np.isin(predictions.labelled, classes).sum()))
         about += f"\nFirst: {first}; last: {last}" if first else ""
@@ -64,7 +67,7 @@ def sense_rows(predictions: Predictions) -> list[SenseRow]:
         classes = predictions.classes_in(sense.id)
         key = f"{classes[0] + 1}  " if shows_keys and classes[0] < 9 else ""
         is_open = tree.is_open(sense.id) if tree.children(sense.id) else None
-        whole = row_of(tree.branch(sense.id), classes, key + sense.name)
+        whole = row_of(tree.branch(sense.id), classes, key + sense.name, attestations.dates(sense.id))
         rows.append(whole._replace(parent=sense.parent, is_open=is_open))
         if is_open and sense in predictions.senses:
             own = row_of(sense, classes[:1], f"{sense.number or sense.name} itself")

@@ -23,12 +23,13 @@ from wordtide_app.pages.senses.dictionary_menu import DictionaryMenu
 from wordtide_app.pages.senses.encoders import ENCODERS_TITLE, EncoderCommand
 from wordtide_app.pages.senses.import_export import ImportExportMenu
 from wordtide_app.pages.senses.label_dialogs import labels_elsewhere_dialog
-from wordtide_app.pages.senses.labelling_dialog import ATTEST, CHECK, LABEL, MODE_HELP, LabellingDialog
+from wordtide_app.pages.senses.labelling_dialog import CHECK, LABEL, MODE_HELP, LabellingDialog
 from wordtide_app.pages.senses.quotations import QuotationNotice
 from wordtide_app.pages.senses.sense_dialog import SenseDialog
 from wordtide_app.pages.senses.sense_list import ALL, SenseList
 from wordtide_app.pages.senses.shares_plot import PlotSelection, SharesPlot
 from wordtide_app.pages.senses.state import SensesState, passages_of, read_state
+from wordtide_app.pages.senses.word_entry.dialog import EntryDialog
 from wordtide_app.theme import SMALL
 from wordtide_app.widgets.controls import button, disclosure, menu_button, shortcut, tooltip
 from wordtide_app.widgets.corpus.scope import ScopeBar
@@ -68,6 +69,7 @@ class SensesView(LazyView):
 
     def __init__(self, project: Project, corpus: StoredCorpus) -> None:
         super().__init__()
+        self._project = project
         self._corpus = corpus
         self._word = ""
         self.state: SensesState | None = None
@@ -93,8 +95,10 @@ class SensesView(LazyView):
         label_button.setToolTip(tooltip(MODE_HELP[LABEL]))
         check_button = button(f"{CHECK}…", partial(self._open_labelling, CHECK), "primary")
         check_button.setToolTip(tooltip(MODE_HELP[CHECK]))
-        tools = self.undo_button, self.redo_button, label_button, check_button, self.import_export.menu_button
-        self._tools = panel(row(*tools))
+        entry_button = button("Entry…", self._open_entry)
+        entry_button.setToolTip("Confirm first and last uses, choose quotations, and write the word's entry")
+        tools = self.undo_button, self.redo_button, label_button, check_button, entry_button
+        self._tools = panel(row(*tools, self.import_export.menu_button))
         self.method = Notice(most_lines=6)
         folded = panel(column(self.method))
         self.how = disclosure("How this was measured", folded)
@@ -113,7 +117,7 @@ class SensesView(LazyView):
             "Split in two": self._split,
             _SET_ASIDE: self._set_aside,
             "Remove…": self._remove,
-            f"{ATTEST}…": partial(self._open_labelling, ATTEST),
+            "Confirm first and last uses…": self._open_entry,
             ENCODERS_TITLE: lambda: self.encoders.open(self._editor),
             "Keep the suggested senses": lambda: self._apply_edit(self._editor.keep_suggestions),
         }
@@ -360,5 +364,13 @@ class SensesView(LazyView):
 
     def _open_labelling(self, mode: str) -> None:
         self.dialog = LabellingDialog(self, self._corpus, self._editor, mode, self.scope.partition_maker())
+        self.dialog.finished.connect(self._reclassify)
+        self.dialog.open()
+
+    def _open_entry(self) -> None:
+        if self._editor.are_suggested:
+            self.notice.say("An entry needs senses. Take them from a dictionary, or make your own.", "info")
+            return
+        self.dialog = EntryDialog(self, self._project, self._corpus, self._editor, self._selected_senses(0))
         self.dialog.finished.connect(self._reclassify)
         self.dialog.open()

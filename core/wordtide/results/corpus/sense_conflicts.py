@@ -8,6 +8,7 @@ from wordtide.corpus.search.anchors import Anchor
 from wordtide.project.conflicts import Conflict
 from wordtide.results.corpus.sense_log import JournalSenseLog
 from wordtide.senses.inventories import steps
+from wordtide.senses.inventories.attestation_history import Attribution, attribute_step
 from wordtide.senses.inventories.inventory import Inventory
 from wordtide.senses.inventories.label_history import PERSON, LabelDispute
 from wordtide.senses.inventories.rules import Rule
@@ -43,7 +44,10 @@ def sense_conflicts(log: JournalSenseLog, word: str) -> Iterator[Conflict]:
         yield conflict(about, [_side_on_sense(inventory, dispute, value) for value in dispute.values])
     disputes = list(inventory.labels.disputes())
     for each, anchor in zip(disputes, log.anchors_of([each.use for each in disputes]), strict=True):
-        yield conflict(_about_use(anchor), _sides_on_use(inventory, each))
+        yield conflict(f"The sense of {_in_its_passage(anchor)}", _sides_on_use(inventory, each))
+    for use, attributions in inventory.attestation_histories.disputes():
+        sides = [(_describe_attribution(each), attribute_step(use, each)) for each in attributions]
+        yield conflict(f"Who wrote {_in_its_passage(log.anchors_of([use])[0])}", sides)
 
 
 def _side_on_sense(inventory: Inventory, dispute: SenseDispute, value: Any) -> Side:
@@ -71,8 +75,14 @@ def _side_on_fate(inventory: Inventory, sense: str, fate: str) -> Side:
     return f"Merge it into “{into.name}”", steps.merge(sense, into.id)
 
 
-def _about_use(anchor: Anchor) -> str:
-    return f"The sense of “{anchor.word}” in “{anchor.before}{anchor.word}{anchor.after}” ({anchor.document})"
+def _describe_attribution(attribution: Attribution | None) -> str:
+    if attribution is None:
+        return "The author of that text"
+    return f"{attribution.author or 'Another author'} ({attribution.years or 'set aside'})"
+
+
+def _in_its_passage(anchor: Anchor) -> str:
+    return f"“{anchor.word}” in “{anchor.before}{anchor.word}{anchor.after}” ({anchor.document})"
 
 
 def _sides_on_use(inventory: Inventory, dispute: LabelDispute) -> list[Side]:

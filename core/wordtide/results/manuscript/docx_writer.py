@@ -112,6 +112,7 @@ class _Writer:
         if block.indent:
             style_indent = paragraph.style.paragraph_format.left_indent or 0
             paragraph.paragraph_format.left_indent = style_indent + Mm(INDENT_MM * block.indent)
+        paragraph.paragraph_format.keep_with_next = block.stays_with_next or None
         if follows_table and block.style != "note":
             paragraph.paragraph_format.space_before = Mm(4)
         self._add_text(paragraph, block.text, from_right, is_verbatim=block.style == "quotation")

@@ -47,6 +47,8 @@ class Paragraph:
     style: ParagraphStyle = "body"
     indent: int = 0
     """Its depth in an outline, such as that of a sense under another."""
+    stays_with_next: bool = False
+    """Whether no page may end after it."""
 
 
 @dataclass(frozen=True)

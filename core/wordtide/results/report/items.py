@@ -14,6 +14,7 @@ from wordtide.project.result import Result
 from wordtide.project.store import Store
 from wordtide.project.word_sets import WordSet, saved_views, word_sets
 from wordtide.results.corpus.stored import StoredCorpus
+from wordtide.results.entry.export import report_key
 from wordtide.results.lineage import lineage_for_word
 from wordtide.results.manuscript.model import Heading
 from wordtide.results.ranking.stored import StoredRanking
@@ -62,10 +63,15 @@ def _finding(ranking: StoredRanking, word: str) -> Content:
 def _senses(project: Store) -> Iterator[ReportItem]:
     corpora = project.current(StoredCorpus)
     for corpus in corpora:
-        title = f"Its senses and their shares in “{corpus.name}”" if len(corpora) > 1 else "Its senses and their shares"
+        where = f" in “{corpus.name}”" if len(corpora) > 1 else ""
         for word, typed in senses_and_views.words_with_senses(corpus).items():
             content = partial(senses_and_views.senses_content, corpus, typed)
-            yield ReportItem(f"senses {corpus.revisions()[0].id} {word}", title, content, word, comes_with_star=True)
+            key = f"senses {corpus.revisions()[0].id} {word}"
+            yield ReportItem(key, f"Its senses and their shares{where}", content, word, comes_with_star=True)
+            content = partial(senses_and_views.entry_content, corpus, typed)
+            yield ReportItem(
+                report_key(corpus, word), f"Its entry{where}, with quotations and a timeline", content, word
+            )
 
 
 def _word_sets(project: Store) -> Iterator[ReportItem]:

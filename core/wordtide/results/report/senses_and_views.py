@@ -15,10 +15,13 @@ from wordtide.corpus.search.wording import plain_wording
 from wordtide.errors import WordtideError
 from wordtide.project.store import Store
 from wordtide.results.corpus.stored import StoredCorpus
-from wordtide.results.manuscript.model import Heading, Paragraph, TableBlock
+from wordtide.results.entry.blocks import entry_blocks
+from wordtide.results.entry.content import compose_entry
+from wordtide.results.manuscript.model import Block, Heading, Paragraph, TableBlock
 from wordtide.results.report.bibliography import Bibliography
 from wordtide.results.report.content import Content, cautions
 from wordtide.results.report.formatting import column_titles, extract, format_cell
+from wordtide.senses.attestations import Attestations
 from wordtide.senses.quantification.shares import CHECKED, UNCHECKED, Shares
 from wordtide.table import Table
 from wordtide.wording import join_and, plural
@@ -47,16 +50,19 @@ def senses_content(corpus: StoredCorpus, word: str) -> Content:
         return Content([TableBlock(("Sense", "Gloss"), typed, f"The senses of “{word}”."), *cautions([str(error)])])
     predictions = senses.predictions()
     shares = Shares(predictions, corpus.definitions.partition(NAMED))
-    rows = [
-        (each.name, each.gloss, int(predictions.counts[index]), *predictions.attestation_dates(index))
+    attestations = Attestations(predictions)
+    rows: list[tuple[Any, ...]] = [
+        (each.name, each.gloss, int(predictions.counts[index]), *attestations.dates(each.id))
         for index, each in enumerate(predictions.senses)
     ]
     inventory = Table(("sense", "gloss", "uses_sorted_so", "first", "last"), rows)
     by_period = _shares_table(shares)
     is_checked = CHECKED in shares.status
     caption = f"The share of each sense of “{senses.word}”{', with 95% intervals' if is_checked else ''}."
-    blocks = [
+    has_guesses = any(date.endswith("?") for row in rows for date in row[3:])
+    blocks: list[Block] = [
         extract(inventory, column_titles(inventory), f"The senses of “{senses.word}” in “{corpus.name}”", len(rows)),
+        *cautions(["A date with a question mark is not confirmed."] if has_guesses else []),
         TableBlock(by_period.columns, [list(map(format_cell, row)) for row in by_period.rows], caption),
     ]
     methods = shares.methods(senses.word)
@@ -64,6 +70,12 @@ def senses_content(corpus: StoredCorpus, word: str) -> Content:
         return Content(blocks, [corpus], method_paragraphs=[methods])
     methods += f" The interval of the accuracy is Wilson's{Bibliography().cite('shares')}."
     return Content(blocks, [corpus], method_paragraphs=[methods], steps=["shares"])
+
+
+def entry_content(corpus: StoredCorpus, word: str) -> Content:
+    """Return a word's entry."""
+    entry = compose_entry(corpus, word)
+    return Content([Heading("Entry", 2), *entry_blocks(entry)], [corpus], method_paragraphs=[entry.method])
 
 
 def _shares_table(shares: Shares) -> Table:

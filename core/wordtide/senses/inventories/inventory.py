@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from wordtide.errors import WordtideError
+from wordtide.senses.inventories.attestation_history import AttestationHistories
 from wordtide.senses.inventories.concurrent_writes import Moment, Origin
 from wordtide.senses.inventories.label_history import DICTIONARY, UNCLEAR, CurrentLabels, Label, LabelHistories
 from wordtide.senses.inventories.quotations import QuotationHistories, SenseQuotation
@@ -27,6 +28,7 @@ class Inventory:
         self._senses = SenseHistories()
         self._labels = LabelHistories()
         self._quotations = QuotationHistories()
+        self.attestation_histories = AttestationHistories()
         self._folded: set[str] = set()
         for number, step in enumerate(self._steps):
             at = Moment(2 * number, step.get("origin", Origin()))  # odd numbers are for what a step implies
@@ -48,6 +50,12 @@ class Inventory:
         """What a script or a model said, or else the dictionary. It never covers a confirmed label."""
         self.all_labels = self.automatic | self.confirmed
         """The label that prevails for each use."""
+        self.attested = self.attestation_histories.confirmed(self._existing_id)
+        """The uses that were confirmed, by a sense's id and an end. `Attestations` says which still hold."""
+        self.attributions = self.attestation_histories.attributions()
+        labelled = self.attestation_histories.chosen & self.confirmed.keys()
+        self.chosen_quotations = {use for use in labelled if self.confirmed[use].sense != UNCLEAR}
+        """The uses that the entry quotes, each under the sense of its label."""
 
     def _existing_id(self, sense: str) -> str | None:
         sense = self.current_senses.current_id(sense)
@@ -164,6 +172,8 @@ class Inventory:
                 self._quotations.quote(step)
             case "reject":
                 self._quotations.reject(step)
+            case "attest" | "attribute" | "choose":
+                self.attestation_histories.apply(step, at)
             case "merge":
                 self._senses.set_fate(at, sense, step["into"])
             case "remove":

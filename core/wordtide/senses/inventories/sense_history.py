@@ -242,7 +242,7 @@ class CurrentSenses:
             first = id_of_name.setdefault(sense.name.casefold(), sense.id)
             if first == sense.id:
                 continue
-            if self._has_first_name(first) and self._has_first_name(sense.id):
+            if self.has_first_name(first) and self.has_first_name(sense.id):
                 self.namesakes.append((sense.id, first))
                 self._merge(sense.id, first, None)
             else:
@@ -250,7 +250,8 @@ class CurrentSenses:
                 numbered = (f"{sense.name} ({number})" for number in count(2))
                 sense.name = next(name for name in numbered if name.casefold() not in used_names)
 
-    def _has_first_name(self, sense: str) -> bool:
+    def has_first_name(self, sense: str) -> bool:
+        """Return whether a sense has the name with which it was made."""
         return self._histories[sense].names[0].casefold() == self.senses[sense].name.casefold()
 
     def disputes(self) -> Iterator[SenseDispute]:
