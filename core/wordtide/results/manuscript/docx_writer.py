@@ -141,10 +141,11 @@ class _Writer:
         note.add_run(" ")
         self._add_text(note, footnote.text)
 
-    def _add_caption(self, label: str, number: int, caption: str, style: str) -> None:
+    def _add_caption(self, label: str, number: int, caption: str, style: str, is_repeat: bool = False) -> None:
         paragraph = self._document.add_paragraph(style=style)
         paragraph.add_run(f"{label} ", "Strong")
-        _add_field(paragraph, f"SEQ {label} \\* ARABIC", str(number), "Strong")
+        repeat_switch = " \\c" if is_repeat else ""
+        _add_field(paragraph, f"SEQ {label}{repeat_switch} \\* ARABIC", str(number), "Strong")
         paragraph.add_run(".", "Strong")
         self._add_text(paragraph, f" {caption}")
 
@@ -158,7 +159,7 @@ class _Writer:
             scale = min(Mm(self._text_height_mm - _CAPTION_ROOM_MM) / picture.height, 1)
             picture.width, picture.height = round(picture.width * scale), round(picture.height * scale)
             run.element.xpath(".//wp:docPr")[0].set("descr", NOT_IN_XML.sub(" ", figure.caption))
-        self._add_caption("Figure", number, figure.caption, "Caption")
+        self._add_caption("Figure", number, figure.caption, "Caption", figure.is_continuation)
 
     def _add_table(self, block: TableBlock, number: int) -> None:
         if number:

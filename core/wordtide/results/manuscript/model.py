@@ -71,6 +71,8 @@ class FigureBlock:
     png: bytes
     caption: str
     width_mm: float = 140
+    is_continuation: bool = False
+    """Whether it is a further page of the figure before it, whose number it shares."""
 
 
 Block = Heading | Paragraph | TableBlock | FigureBlock
@@ -87,11 +89,10 @@ class Manuscript:
         """Yield each block with its number among the figures or the captioned tables, or else with 0."""
         counts = Counter[type]()
         for block in self.blocks:
-            if isinstance(block, FigureBlock | TableBlock) and (isinstance(block, FigureBlock) or block.caption):
+            is_numbered = isinstance(block, FigureBlock) or (isinstance(block, TableBlock) and block.caption)
+            if is_numbered and not (isinstance(block, FigureBlock) and block.is_continuation):
                 counts[type(block)] += 1
-                yield block, counts[type(block)]
-            else:
-                yield block, 0
+            yield block, counts[type(block)] if is_numbered else 0
 
 
 def parts_of(text: Text) -> list[Run | Footnote]:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from wordtide.errors import WordtideError
+from wordtide.project.legacy.report import began_before_ticks
 from wordtide.project.notebook import GENERAL
 from wordtide.project.result import Result
 from wordtide.project.store import Store
@@ -36,6 +37,8 @@ class ReportItem(NamedTuple):
     """The word in whose section it stands. Items of no word follow the last section."""
     comes_with_star: bool = False
     """Whether starring its word ticks it."""
+    is_typed: bool = False
+    """Whether it is the scholar's own work, such as senses, and not something computed."""
 
 
 def _findings(project: Store) -> Iterator[ReportItem]:
@@ -67,16 +70,20 @@ def _senses(project: Store) -> Iterator[ReportItem]:
         for word, typed in senses_and_views.words_with_senses(corpus).items():
             content = partial(senses_and_views.senses_content, corpus, typed)
             key = f"senses {corpus.revisions()[0].id} {word}"
+<<<<<<< ours
             yield ReportItem(key, f"Its senses and their shares{where}", content, word, comes_with_star=True)
             content = partial(senses_and_views.entry_content, corpus, typed)
             yield ReportItem(
                 report_key(corpus, word), f"Its entry{where}, with quotations and a timeline", content, word
             )
+=======
+            yield ReportItem(key, title, content, word, comes_with_star=True, is_typed=True)
+>>>>>>> theirs
 
 
 def _word_sets(project: Store) -> Iterator[ReportItem]:
     for each in word_sets(project.journal):
-        yield ReportItem(f"set {each.name}", f"The word set “{each.name}”", partial(_word_set, each))
+        yield ReportItem(f"set {each.name}", f"The word set “{each.name}”", partial(_word_set, each), is_typed=True)
 
 
 def _word_set(word_set: WordSet) -> Content:
@@ -87,7 +94,7 @@ def _word_set(word_set: WordSet) -> Content:
 def _views(project: Store) -> Iterator[ReportItem]:
     for name, state in saved_views(project.journal).items():
         content = partial(senses_and_views.view_content, project, name, state)
-        yield ReportItem(f"view {name}", f"The saved view “{name}”", content)
+        yield ReportItem(f"view {name}", f"The saved view “{name}”", content, is_typed=True)
 
 
 def _results(project: Store) -> Iterator[ReportItem]:
@@ -109,5 +116,10 @@ def report_items(project: Store) -> list[tuple[ReportItem, bool]]:
     """Return every item that the report could hold, with whether it is ticked."""
     ticks = project.notebook.ticks()
     starred = {each.word for each in project.notebook.entries() if each.starred}
-    items = (item for kind in ITEM_KINDS for item in kind(project))
-    return [(each, ticks.get(each.key.casefold(), each.comes_with_star and each.word in starred)) for each in items]
+    keeps_all_typed = began_before_ticks(project.all(Result))
+
+    def is_ticked(item: ReportItem) -> bool:
+        by_default = (item.comes_with_star and item.word in starred) or (item.is_typed and keeps_all_typed)
+        return ticks.get(item.key.casefold(), by_default)
+
+    return [(item, is_ticked(item)) for kind in ITEM_KINDS for item in kind(project)]
