@@ -70,15 +70,13 @@ def _senses(project: Store) -> Iterator[ReportItem]:
         for word, typed in senses_and_views.words_with_senses(corpus).items():
             content = partial(senses_and_views.senses_content, corpus, typed)
             key = f"senses {corpus.revisions()[0].id} {word}"
-<<<<<<< ours
-            yield ReportItem(key, f"Its senses and their shares{where}", content, word, comes_with_star=True)
+            yield ReportItem(
+                key, f"Its senses and their shares{where}", content, word, comes_with_star=True, is_typed=True
+            )
             content = partial(senses_and_views.entry_content, corpus, typed)
             yield ReportItem(
                 report_key(corpus, word), f"Its entry{where}, with quotations and a timeline", content, word
             )
-=======
-            yield ReportItem(key, title, content, word, comes_with_star=True, is_typed=True)
->>>>>>> theirs
 
 
 def _word_sets(project: Store) -> Iterator[ReportItem]:
