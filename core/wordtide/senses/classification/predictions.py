@@ -205,6 +205,15 @@ class Predictions:
         """Mark the uses that have a sense or one below it. It is given by its id, and lies in no folded branch."""
         return np.isin(self.sense, self.classes_in(sense))
 
+    def plausibility(self, sense: str) -> np.ndarray:
+        """Return how nearly each use was classified into a branch, from 0 to 1. Its head is as for `is_in_branch`.
+
+        It is the product, down the tree, of the branch's probability relative to that of its likeliest sibling.
+        """
+        path = self.inventory.tree.path(sense)
+        choices = zip([ROOT, *path], path, strict=False)
+        return np.prod([self._classifications[parent].relative_probability(each) for parent, each in choices], axis=0)
+
     @property
     def untrained_names(self) -> list[str]:
         """The names of the senses that the classifier cannot predict yet, for want of examples.

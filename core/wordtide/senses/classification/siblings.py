@@ -90,6 +90,17 @@ class SiblingClassification:
         self.guess = self._guesses(self.predicted)
         self.confidence = np.where((self.labelled >= 0) | (known.by_rule >= 0), 1, classification.confidence)
 
+    def relative_probability(self, sense: str) -> np.ndarray:
+        """Return each use's probability of a sense, given by its id, divided by that of its likeliest sense."""
+        number = [each.id for each in self._senses].index(sense)
+        if not self._fits or number not in self.trained_senses:
+            return (self.guess == number).astype(float)
+        relative = np.zeros(len(self.guess))
+        for fit in self._fits:
+            column = self.trained_senses.searchsorted(number)
+            relative[fit.rows] = fit.probabilities[:, column] / fit.probabilities.max(axis=1).clip(1e-12)
+        return np.where(self.guess == number, 1, relative)
+
     def most_informative(self, rows: np.ndarray, number: int) -> list[int]:
         """Return those of the `rows` whose labels would teach the classifier most; none if there is no classifier."""
         if not self._fits or not len(rows):
