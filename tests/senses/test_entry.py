@@ -83,6 +83,22 @@ def test_a_first_use_is_a_guess_until_it_is_confirmed_and_lapses_with_its_label(
     assert not end_of(senses, "I")["confirmed"]
 
 
+def test_candidates_include_uses_that_were_sorted_elsewhere_until_a_person_rules_them_out(study):
+    senses = study.corpus().senses("anchor")
+    at_sea = [row["use"] for row in senses.uses() if row["year"] < 1930]
+    senses.label(
+        {use: ("iron", "stone")[place % 2] for place, use in enumerate(at_sea[:20])}
+    )  # they cannot be told apart
+    senses.label({row["use"]: "law" for row in list(senses.uses())[-20:]})
+    candidates = list(senses.candidates("iron", number=10_000))
+    assert {row["sense"] for row in candidates} == {"iron", "stone"}
+    assert [row["year"] for row in candidates] == sorted(row["year"] for row in candidates)
+    elsewhere = next(row["use"] for row in candidates if row["sense"] == "stone")
+    senses.label({elsewhere: "stone"}, made_by="person")
+    assert elsewhere not in senses.candidates("iron", number=10_000).column("use")
+    assert senses.candidates("law", last=True).column("year")[0] == 1950
+
+
 def test_equal_dates_tie_and_overlapping_ones_are_not_ordered(senses):
     senses.label({use_in(senses, "cato"): "II"}, made_by="person")
     senses.confirm_attestation("I", use_in(senses, "caesar"))

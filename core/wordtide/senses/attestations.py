@@ -102,7 +102,8 @@ class Attestations:
         return self.predictions.is_in_branch(sense) | self.is_labelled(sense)
 
     def _is_plausible(self, sense: str) -> np.ndarray:
-        return self.has_sense(sense)
+        is_shown = self._tree.shown_for(sense).id == sense
+        return self.has_sense(sense) | (is_shown and self.predictions.plausibility(sense) >= MIN_PLAUSIBILITY)
 
     def _is_unread(self, sense: str) -> np.ndarray:
         """Mark the uses of which no person has said whether they have a sense."""

@@ -166,12 +166,9 @@ class _Composer:
         summary = [self._share_sentence(sense) if has_share else "Not counted." if sense.is_set_aside else ""]
         summary += [_date_sentence(end, each) for end, each in ends.items() if each and end not in quoted_ends]
         if (is_shown or confirmed or not quotations) and (earliest := attestations.describe_earliest(sense.id)):
-            opening = (
-                "The first use is earlier than the dictionary's earliest,"
-                if antedates
-                else "The dictionary's earliest is"
-            )
-            summary.append(f"{opening} {earliest}.")
+            summary.append(f"The dictionary's earliest is {earliest}.")
+        if antedates:
+            summary.append("The first use here is earlier.")
         doubts = {end: " ".join(attestations.doubts(sense.id, end)) for end in confirmed}
         name, definition = _name_and_definition(self._inventory, sense)
         return EntrySense(
