@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from wordtide import WordtideError
+from wordtide.corpus.derived_columns.alternative_names import naming_notes
 from wordtide.stats.first_events import first_events, fitted_hazards
 
 SPEECH = " ".join(f"w{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(120)) + " détente."
@@ -75,3 +76,17 @@ def test_the_talkative_are_first_but_not_early(exponent):
     assert first[is_talkative].mean() < first[~is_talkative].mean() - 3
     assert earliness[is_talkative].mean() == pytest.approx(earliness[~is_talkative].mean(), abs=0.06)
     assert earliness[is_pioneer].mean() > 0.7
+
+
+def test_no_first_use_is_expected_before_anyone_has_the_word():
+    year = np.append(np.repeat(np.arange(10), 20), 9).astype(float)
+    group = np.append(np.zeros(200, int), 1)  # the second comes so late that all years share one rate
+    assert first_events(group, year, np.full(201, 100), (year >= 6) & (group == 0)).expected_time[0] == 6
+
+
+def test_a_column_with_several_names_for_a_group_is_pointed_out(project, write):
+    names = ((code, year, f"Land {code}" if year else f"Realm {code}") for code in range(20) for year in range(12))
+    rows = "".join(f"we all seek peace now,{1900 + year},c{code},{name}\n" for code, year, name in names)
+    data = project.import_texts(write({"texts.csv": f"text,year,code,country\n{rows}"})).data
+    [note] = naming_notes(data, "country")
+    assert "“Land 0” and “Realm 0”" in note and not naming_notes(data, "code")

@@ -69,6 +69,9 @@ def test_the_report_on_a_ranking_without_a_model_names_its_texts_and_its_dates(y
     for expected in ("280 documents", "read in order of their dates", "for a while, in 1917–28", "280 whole authors"):
         assert expected in text
     assert "trained" not in text
+    yearly.export_report(tmp_path / "report.html", everything=True)
+    text = Page(tmp_path / "report.html").text
+    assert text.count("typical passages") == 2 and "uses of “shell” that have each context" in text
 
 
 def test_notes_and_pins_outlast_every_result(witnessed, tmp_path):

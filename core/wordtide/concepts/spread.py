@@ -1,6 +1,5 @@
 """Who took up a word, and when: each group's first use, and how many of those speaking had used it by each period."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.corpus.caching import cached_per_corpus
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.dates.years import YearRange
+from wordtide.corpus.derived_columns.alternative_names import naming_notes
 from wordtide.corpus.partition import FINE, Partition, Where, document_groups, partition, select
 from wordtide.corpus.search.concordance import quote
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.passage import date_label
-from wordtide.corpus.store.documents import metadata_columns
 from wordtide.errors import WordtideError
 from wordtide.stats.confidence_intervals import wilson_interval
 from wordtide.stats.first_events import first_events
@@ -26,9 +24,6 @@ COLUMNS = ("group", "year", "document", "citation", "count")
 _MORE_COLUMNS = ("rank", "date", "use", "quotation", "tokens_before", "tokens")
 _MODEL_COLUMNS = ("expected_year", "expected_date", "earliness")
 _UPTAKE_COLUMNS = ("period", "year", "speaking", "taken_up", "using", "share", "low", "high")
-_MIN_TIDIER_VALUES = 20
-_MIN_TIDIER_AGREEMENT = 0.75
-_MAX_TIDIER_SIMULTANEOUS = 0.02
 
 
 class GroupUse(NamedTuple):
@@ -183,7 +178,7 @@ def spread(corpus: Corpus, hits: Hits, by: str, where: Where | None = None) -> S
     order = np.argsort([each.date.midpoint if each.date else np.inf for each in groups], kind="stable")
     place_of = np.full(len(corpus.documents), -1)
     place_of[documents] = np.argsort(order)[group]
-    notes = [*_left_out_notes(corpus, hits, by, where, place_of), *_spelling_notes(corpus, by)]
+    notes = [*_left_out_notes(corpus, hits, by, where, place_of), *naming_notes(corpus, by)]
     return Spread(corpus, counted, by, where or {}, [groups[each] for each in order], place_of, document_uses, notes)
 
 
@@ -204,53 +199,3 @@ def _left_out_notes(corpus: Corpus, hits: Hits, by: str, where: Where | None, gr
     if ungrouped and years[ungrouped].min() == years[counted].min():
         document = corpus.documents[min(ungrouped, key=lambda number: years[number])]
         yield f"One of the very earliest is in {document.label} ({date_label(document.years)}), which has no {by}."
-
-
-def _spelling_notes(corpus: Corpus, by: str) -> Iterator[str]:
-    if tidier := tidier_column(corpus, by):
-        column, usual, other = tidier
-        yield (
-            f"{by} may name one group in several ways, such as “{usual}” and “{other}”, which makes false first uses. "
-            f"{column} keeps them together."
-        )
-
-
-def tidier_column(corpus: Corpus, by: str) -> tuple[str, str, str] | None:
-    """Return a column that seems to hold the same groups as `by` with one name each, and two names for one of them.
-
-    That is a column of many values, though fewer than `by` has. Nearly all of a value's documents agree in `by`, and
-    those that do not are of other dates, as when a country is renamed.
-    """
-    cache = _tidier_columns(corpus)
-    if by not in cache:
-        others = [each for each in metadata_columns(corpus.documents) if each != by]
-        others.sort(key=lambda name: sum(not each.metadata.get(name) for each in corpus.documents))
-        found = (_as_tidier(corpus, by, each) for each in others)
-        cache[by] = next(filter(None, found), None)
-    return cache[by]
-
-
-@cached_per_corpus
-def _tidier_columns(corpus: Corpus) -> dict[str, tuple[str, str, str] | None]:
-    return {}
-
-
-def _as_tidier(corpus: Corpus, by: str, column: str) -> tuple[str, str, str] | None:
-    names = defaultdict[str, Counter[str]](Counter)
-    names_by_date = defaultdict(set)
-    for document in corpus.documents:
-        if (name := document.metadata.get(by)) and (value := document.metadata.get(column)):
-            names[value][name] += 1
-            names_by_date[value, document.years].add(name)
-    distinct = {name.lower() for counts in names.values() for name in counts}
-    total = sum(each.total() for each in names.values())
-    agreeing = sum(max(each.values()) - 1 for each in names.values())
-    simultaneous = sum(len(each) - 1 for each in names_by_date.values())
-    if (
-        not _MIN_TIDIER_VALUES <= len(names) < 0.9 * len(distinct)
-        or agreeing < _MIN_TIDIER_AGREEMENT * total
-        or simultaneous > _MAX_TIDIER_SIMULTANEOUS * total
-    ):
-        return None
-    (usual, _), (other, _) = next(each for each in names.values() if len(each) > 1).most_common(2)
-    return column, usual, other

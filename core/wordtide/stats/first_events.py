@@ -22,7 +22,7 @@ class FirstEvents(NamedTuple):
     """What the common rate leads one to expect of each group."""
 
     expected_time: np.ndarray
-    """The median time of its first event. NaN if it would more likely have none."""
+    """The median time of its first event, no earlier than the first of all. NaN if it would more likely have none."""
     earliness: np.ndarray
     """The probability that its first event would be later than it was, plus half that of a tie.
 
@@ -46,7 +46,8 @@ def first_events(group: np.ndarray, time: np.ndarray, size: np.ndarray, has_even
     order = np.lexsort((time, group))
     totals = np.bincount(group, hazard)
     cumulative = hazard[order].cumsum() - (totals.cumsum() - totals)[group[order]]
-    past_median = order[cumulative >= np.log(2)]
+    has_begun = time[order] >= first_time.min()  # a stretch's rate also covers its times before any event
+    past_median = order[(cumulative >= np.log(2)) & has_begun]
     expected_time = np.full(group_count, np.nan)
     np.fmin.at(expected_time, group[past_median], time[past_median])
     return FirstEvents(expected_time, (np.exp(-before) + later) / 2)

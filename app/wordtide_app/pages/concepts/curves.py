@@ -1,12 +1,14 @@
 """The base of the views that draw a curve over time for each query."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from wordtide import StoredCorpus
 from wordtide.concepts.curves import Curves
+from wordtide.corpus.derived_columns.alternative_names import naming_notes
 from wordtide.corpus.partition import FINE, Partition
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.wording import plain_wording
@@ -63,6 +65,8 @@ class CurvesView(QueryView):
 
         def inputs() -> tuple[dict[str, Hits], Partition, int]:
             partition = make_partition()
+            if partition.by:
+                partition = replace(partition, notes=[*partition.notes, *naming_notes(partition.corpus, partition.by)])
             automatic_reach = round(len(partition.periods) / _PERIODS_PER_SMOOTHING_STEP)
             return _find_uses(self.corpus, word, queries), partition, automatic_reach if reach is None else reach
 

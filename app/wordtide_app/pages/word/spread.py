@@ -9,8 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 
 from wordtide import StoredCorpus, Table, WordtideError
-from wordtide.concepts.spread import Spread, Uptake, spread, tidier_column
+from wordtide.concepts.spread import Spread, Uptake, spread
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.derived_columns.alternative_names import tidier_column
 from wordtide.corpus.partition import FINE
 from wordtide.corpus.search.passage import excerpt
 from wordtide.corpus.search.syntax import SENSE, literal_query

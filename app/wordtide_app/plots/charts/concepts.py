@@ -129,6 +129,7 @@ def group_distance_chart(
             QUIET,
             "within chance (95% of shuffles)",
             strength=0.25,
+            width=0,
             role=INTERVAL,
         ),
         curve(edges.mean(axis=1), distance, 0, "distance", periods[0].years is not None),

@@ -55,5 +55,11 @@ def frequency_bias_chart(
     table = table_from_columns({"word": words, "count": counts.tolist(), **numbers})
     ticks = [(np.log10(n), short_number(n)) for power in range(9) for n in (10**power, 3 * 10**power)]
     ranges = padded_range(x, margin=0.03), padded_range(0, 1e-3, *series.values(), margin=0.03)
-    figure = Figure(f"{measure} against frequency", "Uses", measure, clouds + medians, table, *ranges, ticks)
+    axis_labels = "Uses, on a logarithmic scale", measure
+    note = (
+        "Each point is a word."
+        if len(words) <= _MAX_POINTS
+        else "The points are the top words and a sample of the rest."
+    )
+    figure = Figure(f"{measure} against frequency", *axis_labels, clouds + medians, table, *ranges, ticks, note=note)
     return Chart(figure, describe, nearest_point(points))

@@ -191,7 +191,9 @@ def similar_words_chart(
             rows.append((period.name, period.year, word, other, value(other, index), *ends))
     table = Table(columns, rows)
     y_range = padded_range(0, 0.2, *others.values(), *resampled.values(), margin=0.08)
-    figure = figure_over_periods(f"Similarity of “{word}” to other words", periods, "Similarity", marks, table, y_range)
+    title = f"Similarity of “{word}” to other words"
+    note = "Bands show the range over resampled runs." if resampled else ""
+    figure = figure_over_periods(title, periods, "Similarity", marks, table, y_range, note=note)
     return _chart_over_periods(figure, periods, describe)
 
 

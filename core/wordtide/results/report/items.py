@@ -17,12 +17,14 @@ from wordtide.project.word_sets import WordSet, saved_views, word_sets
 from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.entry.export import report_key
 from wordtide.results.lineage import lineage_for_word
-from wordtide.results.manuscript.model import Heading
+from wordtide.results.manuscript.model import Block, Heading, TableBlock, block_quotation
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.results.ranking.word_summary import summarise_word, word_statistics
 from wordtide.results.report import result_tables, senses_and_views
 from wordtide.results.report.content import Content, cautions, footnoted
 from wordtide.wording import join_and
+
+_PASSAGES_PER_SIDE = 3
 
 
 class ReportItem(NamedTuple):
@@ -47,6 +49,10 @@ def _findings(project: Store) -> Iterator[ReportItem]:
             title = f"How it changed, according to “{ranking.name}”"
             content = partial(_finding, ranking, entry.word)
             yield ReportItem(f"finding {entry.word}", title, content, entry.word, comes_with_star=True)
+            if ranking.corpus:
+                content = partial(_contexts_and_passages, ranking, entry.word)
+                title = "The contexts that differ, and typical passages"
+                yield ReportItem(f"contexts {entry.word}", title, content, entry.word)
 
 
 def _ranking_for(project: Store, result_id: str | None, word: str) -> StoredRanking | None:
@@ -61,6 +67,21 @@ def _ranking_for(project: Store, result_id: str | None, word: str) -> StoredRank
 def _finding(ranking: StoredRanking, word: str) -> Content:
     statistics = f"In the ranking “{ranking.name}”: {'; '.join(word_statistics(ranking, word))}."
     return Content([footnoted(summarise_word(ranking, word), statistics), *cautions(ranking.warnings(word))], [ranking])
+
+
+def _contexts_and_passages(ranking: StoredRanking, word: str) -> Content:
+    shift = ranking.histories.shift(word)
+    blocks: list[Block] = []
+    if contexts := shift.contexts():
+        rows = [
+            (row["context"], row["change"], f"{row['share_before']:.1%}", f"{row['share_after']:.1%}")
+            for row in contexts
+        ]
+        caption = f"The share of the uses of “{word}” that have each context."
+        blocks.append(TableBlock(("Context", "Change", *shift.names), rows, caption))
+    for name, passages in zip(shift.names, (shift.before, shift.after), strict=True):
+        blocks += [Heading(f"{name}: typical passages", 2), *map(block_quotation, passages[:_PASSAGES_PER_SIDE])]
+    return Content(blocks, [ranking])
 
 
 def _senses(project: Store) -> Iterator[ReportItem]:
@@ -114,7 +135,7 @@ def report_items(project: Store) -> list[tuple[ReportItem, bool]]:
     """Return every item that the report could hold, with whether it is ticked."""
     ticks = project.notebook.ticks()
     starred = {each.word for each in project.notebook.entries() if each.starred}
-    keeps_all_typed = began_before_ticks(project.all(Result))
+    keeps_all_typed = began_before_ticks(each.recipe for each in project.all(Result))
 
     def is_ticked(item: ReportItem) -> bool:
         by_default = (item.comes_with_star and item.word in starred) or (item.is_typed and keeps_all_typed)
