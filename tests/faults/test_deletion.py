@@ -64,7 +64,8 @@ def test_a_deletion_that_is_cut_short_leaves_whole_results_with_their_sources(fu
         patch.setattr(Path, "rename", photographed)
         full.delete("letters", dependents=True)
     projects = [Project(copy) for copy in copies]
-    assert [len(project.results()) for project in projects] == list(range(len(NAMES) - 1, 0, -1))
+    assert [len(project.results()) for project in projects] == list(range(len(NAMES) - 1, 1, -1))
+    assert names(projects[-1]) == {"ratings", "glossary"}
     for project in projects:
         assert not project.unreadable
         assert all(each.parent or not each.parent_id for each in project.results())

@@ -13,7 +13,7 @@ def test_the_public_api():
     assert set(wordtide.__all__) == {
         *("Project", "StoredCorpus", "StoredEvaluation", "StoredExperiment", "StoredModel", "StoredRanking", "Table"),
         *("StoredCampaign", "StoredComparison", "StoredStability", "StoredRescoring", "download_encoder"),
-        *("Progress", "Senses", "WordtideError", "build_example", "__version__"),
+        *("Progress", "Senses", "StoredDictionary", "WordtideError", "build_example", "__version__"),
     }
 
 

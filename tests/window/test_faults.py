@@ -151,7 +151,7 @@ def test_a_second_window_is_told_and_catches_up(owner, launch, full):
     assert "also open in another window" in second.reads()
     full.delete("decades", dependents=True)
     come_back(second)
-    assert listed(second) == {"letters", "ratings"} and second.window.browser.result
+    assert listed(second) == {"letters", "ratings", "glossary"} and second.window.browser.result
     shutil.move(full.path, full.path.with_name("moved"))
     come_back(second)
     assert "has been moved" in second.reads()

@@ -95,9 +95,7 @@ class SensesView(LazyView):
         label_button.setToolTip(tooltip(MODE_HELP[LABEL]))
         check_button = button(f"{CHECK}…", partial(self._open_labelling, CHECK), "primary")
         check_button.setToolTip(tooltip(MODE_HELP[CHECK]))
-        entry_button = button("Entry…", self._open_entry)
-        entry_button.setToolTip("Confirm first and last uses, choose quotations, and write the word's entry")
-        tools = self.undo_button, self.redo_button, label_button, check_button, entry_button
+        tools = self.undo_button, self.redo_button, label_button, check_button
         self._tools = panel(row(*tools, self.import_export.menu_button))
         self.method = Notice(most_lines=6)
         folded = panel(column(self.method))
@@ -131,7 +129,9 @@ class SensesView(LazyView):
             button("Edit…", self._edit),
             button("Merge", self._merge),
         )
-        self._sense_tools = panel(row(*buttons, self.more_button, None, spacing=SMALL))
+        entry_button = button("Entry…", self._open_entry)
+        entry_button.setToolTip("Confirm first and last uses, choose quotations, and write the word's entry")
+        self._sense_tools = panel(row(*buttons, self.more_button, None, entry_button, spacing=SMALL))
         self.elsewhere_button = button("", self._list_elsewhere)
         self.elsewhere_button.hide()
         listed = panel(column(self.senses, self.elsewhere_button, self._sense_tools, spacing=SMALL))
