@@ -69,6 +69,13 @@ def test_the_summary_counts_what_the_files_hold(treebank):
     assert sum(row["count"] for row in shares if row["value"] == "with a dative object") == late
 
 
+def test_the_report_does_not_describe_it_as_a_change_of_company(treebank, tmp_path):
+    treebank.notebook.star("verba", treebank.ranking("grammar").id)
+    treebank.export_report(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "errors of a tagger" in report and "different company" not in report
+
+
 def test_the_default_ranking_tells_the_same_history_of_grammar(treebank):
     by_meaning = GrammarHistory(treebank.rank(), "verba")
     assert by_meaning.is_finding
@@ -95,9 +102,12 @@ def test_a_shift_without_enough_sources_is_not_reported_as_no_change(project, wr
         f"{year}.conllu": "".join(sentence(verb, nth, year, "ship") for verb in VERBS for nth in range(10))
         for year in (1901, 1940)
     }
-    project.import_texts(write(texts))
-    line = GrammarHistory(project.rank("grammar"), "verbb").short_summary()
+    texts["1940.conllu"] += sentence("verbb", 0, 1940, "ship").replace("verbb\tverbb", "verbb\thomograph")
+    corpus = project.import_texts(write(texts))
+    history = GrammarHistory(project.rank("grammar"), "verbb")
+    line = history.short_summary()
     assert "does not show whether" in line and "to 100% (10 of 10)" in line
+    assert len(corpus.find(history.query(0))) == 10
 
 
 def test_a_preposition_is_one_construction_however_the_files_number_it(project, write):

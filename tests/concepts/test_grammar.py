@@ -7,7 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.stats import binomtest
 
-from small_treebank import write_treebank
+from sentences_with_have import write_treebank
 from wordtide import WordtideError
 from wordtide.concepts.grammar.profile import Profile
 from wordtide.corpus.partition import beside_the_rest

@@ -2,7 +2,7 @@
 
 import csv
 
-from small_treebank import write_treebank
+from sentences_with_have import write_treebank
 from window.user import cells, passages
 from wordtide.figures.printing import render
 from wordtide.figures.style import Style

@@ -19,7 +19,7 @@ from wordtide.uses.timeline import in_interval
 from wordtide.wording import join_and
 
 _VERDICT_SENTENCES = {
-    verdicts.STANDS_OUT: "That is more than chance, and more than words of its class share.",
+    verdicts.STANDS_OUT: "That is more than chance, and more than the drift of its word class.",
     verdicts.MAY_STAND_OUT: "That is more than chance, but perhaps no more than most words of its class show.",
     verdicts.ORDINARY: "That is no more than is ordinary for a word of its class.",
 }
@@ -53,11 +53,12 @@ class GrammarHistory:
         return self._is_tested and stands_out and bool(self.indicators) and not self._changes.artefacts[self._row].key
 
     def query(self, number: int) -> str:
-        """Return the query that finds the word's uses with one of its indicators."""
-        return literal_query(self.word) + self.indicators[number].condition
+        """Return the query that finds the word's uses with one of its indicators, and not another word's equal form."""
+        return f"lemma:{literal_query(self.word)}{self.indicators[number].condition}"
 
     @cached_property
     def hits(self) -> Hits:
+        """The word's uses in the ranking's texts."""
         return self._ranking.histories.hits(self.word)
 
     @cached_property
