@@ -59,7 +59,7 @@ def test_each_share_has_the_passages_of_its_query(corpus):
     profile = Profile({word: corpus.find(word) for word in ("have", "peace")}, partition)
     for key, pattern in {"Voice": "{}[Voice={}]", ">obj": "{} >obj {}", "<obj": "{} <obj {}"}.items():
         shares = profile.shares(profile.block(key))
-        for (sample, value), count in np.ndenumerate(shares.estimates.count):
+        for (sample, value), count in np.ndenumerate(shares.estimates.counts):
             cell, subject = shares.samples[sample]
             found = corpus.find(pattern.format(list(profile.subjects)[subject], shares.block.values[value])).starts
             found = found[np.isin(corpus.data.document_of(found), partition.documents(cell))]

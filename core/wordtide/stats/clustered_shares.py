@@ -10,7 +10,7 @@ from wordtide.stats.confidence_intervals import wilson_interval
 class ClusteredShares(NamedTuple):
     """The shares of some outcomes in some samples. The first four arrays are samples × outcomes."""
 
-    count: np.ndarray
+    counts: np.ndarray
     share: np.ndarray
     low: np.ndarray
     high: np.ndarray

@@ -140,8 +140,9 @@ class HistoryView(LazyView):
             self.years = YearPlot(corpus, ranking, wide)
         if model and (not self.years or (ranking and not ranking.data.is_by_meaning)):
             self.periods = PeriodPlot(model, ranking)
-        for each in filter(None, (self.years, self.periods)):
-            each.period_chosen.connect(self.period_chosen)
+        for each in (self.years, self.periods):
+            if each:
+                each.period_chosen.connect(self.period_chosen)
         self.grammar_plot = GrammarPlot(ranking) if ranking and ranking.data.is_by_grammar else None
         if self.grammar_plot:
             self.grammar_plot.passages_chosen.connect(self.passages_chosen)

@@ -76,7 +76,7 @@ def _listed_values(profile: Profile, block: Block, order: str) -> list[int]:
 
 def _by_best_rank(shares: BlockShares, values: list[int]) -> list[int]:
     """Return each sample's commonest value first, then each one's second, and so on. One use gives no rank."""
-    counts = shares.estimates.count[:, values]
+    counts = shares.estimates.counts[:, values]
     ranks = np.argsort(np.argsort(-counts, axis=1, kind="stable"), axis=1)
     best_ranks = np.where(counts > 1, ranks, len(values)).min(axis=0)
     return [values[index] for index in np.argsort(best_ranks, kind="stable").tolist()]

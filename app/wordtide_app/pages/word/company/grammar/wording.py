@@ -20,7 +20,7 @@ def percent(share: float) -> str:
 
 def share_and_count(shares: BlockShares, sample: int, value: int) -> str:
     """Return a text such as “12% (34)”, or a dash for none."""
-    count = shares.estimates.count[sample, value]
+    count = shares.estimates.counts[sample, value]
     return f"{percent(shares.estimates.share[sample, value])} ({format_count(count)})" if count else "–"
 
 
