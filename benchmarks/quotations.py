@@ -94,7 +94,10 @@ def main() -> None:
         outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome)
         as_use = counts[Outcome.LOCATED] / max(in_corpus, 1)
         as_passage = as_use + counts[Outcome.OTHER_WORD] / max(in_corpus, 1)
-        print(f"{title}: {outcomes}. Of those in the corpus, {as_use:.1%} are uses, and {as_passage:.1%} are found.")
+        wrong_lemmas = sum(each.has_wrong_lemma for _, each in found) if has_wording else 0
+        corrected = as_use + wrong_lemmas / max(in_corpus, 1)
+        shares = f"{as_use:.1%} are uses, {corrected:.1%} with the offered corrections, and {as_passage:.1%} are found"
+        print(f"{title}: {outcomes}. Of those in the corpus, {shares}.")
     pairs = [(entry, location) for entry, location in found if location.token is not None]
     for number, pair in enumerate(generator.sample(pairs, min(options.read, len(pairs))), 1):
         print(number, describe(corpus, *pair))

@@ -57,6 +57,27 @@ def test_perseus_senses_are_nested_and_numbered_as_in_print(project, write):
     assert outline(latin) == [("I", "Lit.: to sow.", quotations), ("II", "To found.", [])]
 
 
+def test_notes_on_forms_and_etymology_attest_no_sense(project, write):
+    homer = "<bibl><author>Hom.</author> <biblScope>1.1</biblScope></bibl>"
+    plato = "<bibl><author>Pl.</author> <biblScope>2a</biblScope></bibl>"
+    notes = (f"(See {homer}.)", f"(Cf. Skt. (from {homer}.)", f"—Not in Prose, but in {homer}.")
+    greek = "".join(
+        f"""<entryFree key="yu/xw{number}"><orth lang="greek">yu/xw</orth> (aor. <sense n="A" level="1">{homer}), fut.
+        {homer}:— Pass., {homer}:—blow, {plato}.</sense><sense n="II" level="2"><tr>cool,</tr> Epigen.<bibl>
+        <biblScope>4.3</biblScope></bibl> (opp. {homer}). {note}</sense></entryFree>"""
+        for number, note in enumerate(notes, 1)
+    )
+    latin = """<entryFree key="specio"><orth lang="la">specio</orth> (old form of <sense level="1" n="I"><hi>perf.</hi>
+    spexis, <bibl><author>Plaut.</author> Aul. 1, 1</bibl>), <hi>to look</hi>: nunc specio, Att. ap. <bibl><author>Cic.
+    </author> Div. 2, 3</bibl>.</sense></entryFree>"""
+    *cooling, looking = entries(project, write({"a.xml": f"<TEI.2>{greek}{latin}</TEI.2>"}))
+    expected = [("I", "blow", [("", "Pl. 2a")]), ("II", "cool", [("", "Epigen. 4.3")])]
+    assert [outline(each) for each in cooling] == [expected] * 3
+    assert outline(looking) == [("I", "to look", [("nunc specio", "Att. ap. Cic. Div. 2, 3")])]
+    pasted = "ψύχω, fut.\nA. ψύξω Il.1.1:—blow, Pl.Phd.2a.\nII. cool, Hdt.4.3.—Not in Prose, but in Il.1.1."
+    assert [each.reference for _, each in parse_entry(pasted, "ψύχω").quotations()] == ["Pl. Phd. 2a", "Hdt. 4.3"]
+
+
 def test_lex0_keeps_homographs_apart(project, write):
     slope, money = entries(project, write({"english.xml": LEX0}))
     assert outline(slope) == [("1", "a slope", []), ("1.1", "of a river", [("on the bank of Avon", "Drayton Idea")])]

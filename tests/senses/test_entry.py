@@ -8,6 +8,7 @@ import pytest
 
 from wordtide import Project, WordtideError
 from wordtide.corpus.dates.years import YearRange
+from wordtide.results.report.senses_and_views import senses_content
 from wordtide.senses.dictionaries.readers.tei import read_tei
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
@@ -70,7 +71,6 @@ def printed(project, tmp_path):
 
 def test_a_first_use_is_a_guess_until_it_is_confirmed_and_lapses_with_its_label(senses):
     oath = use_in(senses, "cato")
-    senses.label({oath: "I"}, made_by="person")
     assert not end_of(senses, "I")["confirmed"]
     senses.confirm_attestation("I", oath)
     first = end_of(senses, "I")
@@ -80,7 +80,18 @@ def test_a_first_use_is_a_guess_until_it_is_confirmed_and_lapses_with_its_label(
     senses.undo()
     assert end_of(senses, "I")["confirmed"]
     senses.confirm_attestation("I", use_in(senses, "caesar"))  # but a person has given the sense to an earlier use
-    assert not end_of(senses, "I")["confirmed"]
+    assert end_of(senses, "I")["use"] == oath
+
+
+def test_a_persons_label_on_the_earliest_or_latest_use_confirms_it_as_in_version_0_6(project, senses):
+    def dates():
+        return senses_content(project.corpus(), "pledge").blocks[0].rows[0][3:]
+
+    assert list(dates()) == ["150 BCE ?", "50 BCE ?"]  # a script's label and the dictionary's confirm nothing
+    senses.label({use_in(senses, name): "I" for name in ("cato", "hirtius")}, made_by="person")
+    assert list(dates()) == ["150 BCE", "50 BCE"]
+    senses.confirm_attestation("I", None)
+    assert list(dates()) == ["150 BCE ?", "50 BCE"]
 
 
 def test_candidates_include_uses_that_were_sorted_elsewhere_until_a_person_rules_them_out(study):
@@ -180,7 +191,7 @@ def test_the_dictionary_reader_reads_the_lex0_back(project, senses, tmp_path):
     assert ennius.years == YearRange(-204, -169) and "quoted in Gellius" in ennius.reference
     assert leo.wording == "At the altar bread <b> & wine are the pledge of a priest."
     citations = ElementTree.parse(tmp_path / "entry.xml").iter(f"{TEI}cit")
-    assert [each.get("subtype") for each in citations] == [None, "first", None]
+    assert [each.get("subtype") for each in citations] == [None, "first", "last"]
 
 
 def test_an_entry_needs_senses_a_known_ending_and_a_known_column(project, tmp_path):

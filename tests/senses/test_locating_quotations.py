@@ -1,11 +1,13 @@
 """Locating a dictionary's quotations, and matching its headwords."""
 
-from itertools import product
+from itertools import product, starmap
 
 import pytest
 
 from wordtide.corpus.search.query import find
+from wordtide.results.dictionary.operations import take_entry_with_lemmas
 from wordtide.senses.dictionaries.entries import DictionarySense, Entry, Quotation
+from wordtide.senses.dictionaries.locating.latin_endings import is_inflection
 from wordtide.senses.dictionaries.locating.locator import Outcome, locate_quotations
 from wordtide.senses.dictionaries.readers.pasted import parse_entry
 
@@ -43,6 +45,20 @@ def test_quotations_are_located_in_lemmas_and_never_at_a_doubtful_place(latin):
     assert [latin.store.around(each.use, 6)[0].split()[-1] for each in locations if each.use] == ["ianus", "legio"]
     assert [each.years for each in locations[3:]] == [(-45, -45), (109, 109), (-27, 17)]
     assert [latin.lexicon.words[each] for each in locations[-1].words] == ["hostis", "nocturnus", "uiolo"]
+
+
+def test_a_wrong_lemma_is_corrected_by_its_quotation(project, latin):
+    text = "I. An oath: sacramentumque vetus tribuni fallunt perfidia, Caes. B. C. 3, 1."
+    entry = project.corpus().senses("sacramentum").read_entry(text)
+    [token] = entry.wrong_lemmas
+    revised = take_entry_with_lemmas(project, project.corpus().name, "sacramentum", entry, "")
+    assert [row["use"] for row in revised.senses("sacramentum").uses() if row["set_by"] == "dictionary"] == [token]
+
+
+def test_inflections_are_told_from_derivatives():
+    inflections = {"degenerauissent": "degenero", "blandissumae": "blandus", "irruptioneque": "irruptio"}
+    derivatives = {"afflictationis": "afflictio", "blanditia": "blandus", "sacramentalis": "sacramentum"}
+    assert all(starmap(is_inflection, inflections.items())) and not any(starmap(is_inflection, derivatives.items()))
 
 
 def test_a_use_that_two_senses_claim_goes_to_neither(latin):

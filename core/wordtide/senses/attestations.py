@@ -132,6 +132,22 @@ class Attestations:
         return YearRange(int(years.min()), int(years.max())) if len(years) else None
 
     def _confirmed_row(self, sense: str, end: str) -> int | None:
+        """Return the row of a branch's first or last use, if a person vouches for it and has not withdrawn that."""
+        if self._inventory.attested.get((sense, end)) == []:
+            return None
+        row = self._marked_row(sense, end)
+        return self._labelled_end(sense, end) if row is None else row
+
+    def _labelled_end(self, sense: str, end: str) -> int | None:
+        """Return a use that a person has labelled, among the earliest or the latest that are classified so."""
+        rows = self.in_order(self.has_sense(sense) & self.is_dated, end)
+        if not len(rows) or self._tree.shown_for(sense).id != sense:  # nothing is classified within a folded branch
+            return None
+        middles = self._years[rows].sum(axis=1) // 2
+        labelled = rows[(middles == middles[0]) & self.is_labelled(sense)[rows]]
+        return int(labelled[0]) if len(labelled) else None
+
+    def _marked_row(self, sense: str, end: str) -> int | None:
         """Return the row that a confirmation still holds for.
 
         It lapses if the use loses its label or its date, or if a person gives the sense to a use beyond it that is not

@@ -55,6 +55,11 @@ class LocatedEntry(NamedTuple):
         return sum(each.use is not None for each in self.locations)
 
     @property
+    def wrong_lemmas(self) -> list[int]:
+        """The tokens that quotations show to be the headword, and that the corpus counts as another word."""
+        return sorted({each.token for each in self.locations if each.has_wrong_lemma and each.token is not None})
+
+    @property
     def title(self) -> str:
         """Its headword and what it starts with, by which homographs can be told apart."""
         gloss = next((each.gloss for each in self.entry.walk() if not _is_heading(each.gloss)), self.entry.note)

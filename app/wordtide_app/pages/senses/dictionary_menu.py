@@ -7,7 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredCorpus
-from wordtide_app.jobs import project_job
+from wordtide.results.dictionary.operations import take_entry_with_lemmas
+from wordtide.senses.entry_senses import LocatedEntry
+from wordtide_app.jobs import project_job, revision_job
 from wordtide_app.pages.senses.entry_dialog import PASTE, TAKE, LookUpDialog, PasteDialog
 from wordtide_app.pages.senses.gaps_dialog import GAPS, GapsDialog
 from wordtide_app.pages.senses.quotations import QUOTATIONS, QuotationsDialog
@@ -31,6 +33,7 @@ class DictionaryMenu(QObject):
         super().__init__(parent)
         self._parent = parent
         self._project = project
+        self._corpus = corpus
         self._state = state
         entries: dict[str, Callable[[], object]] = {
             f"{TAKE}…": self._look_up,
@@ -61,7 +64,13 @@ class DictionaryMenu(QObject):
         self.dialog: Any = dialog
         dialog.taken.connect(lambda text: self.message.emit(text, "info"))
         dialog.accepted.connect(self.changed)
+        dialog.corrections_wanted.connect(self._correct_and_take)
         dialog.open()
+
+    def _correct_and_take(self, entry: LocatedEntry, dictionary: str) -> None:
+        arguments = {"word": self._state().senses.word, "entry": entry, "dictionary": dictionary}
+        path = self._project.path
+        self.run.emit(revision_job("Correcting lemmas", path, self._corpus, take_entry_with_lemmas, **arguments))
 
     def _open(self, dialog: QuotationsDialog | GapsDialog) -> None:
         self.dialog = dialog

@@ -8,8 +8,10 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wordtide import Senses
+from wordtide.corpus.lemmas.listing import lemma_at
 from wordtide.senses.dictionaries.entries import DictionarySense
 from wordtide.senses.entry_senses import Dictionary, LocatedEntry
+from wordtide.wording import plural
 from wordtide_app.background import BackgroundTask
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.controls import button, dropdown, label, tooltip
@@ -30,6 +32,7 @@ class _EntryDialog(QDialog):
     """Shows the senses of an entry, with the number of quotations that were found for each, and takes them."""
 
     taken = Signal(str)  # a sentence on what was taken
+    corrections_wanted = Signal(object, str)  # the entry to take after correcting lemmas, and its dictionary's name
 
     def __init__(self, parent: QWidget, senses: Senses, title: str, source: QWidget) -> None:
         super().__init__(parent)
@@ -48,8 +51,9 @@ class _EntryDialog(QDialog):
         self.summary = label()
         self.notice = Notice()
         self.take_button = button("Take these senses", self._take, "primary")
+        self.lemmas = Notice(button("Correct them, and take the senses", self._correct_and_take), most_lines=3)
         buttons = row(None, button("Cancel", self.reject), self.take_button)
-        parts = source, self.preview, self.summary, self.notice, buttons
+        parts = source, self.preview, self.summary, self.lemmas, self.notice, buttons
         self.setLayout(column(*parts, grow=self.preview, margin=MARGIN))
         self.finished.connect(self.deleteLater)
         self.resize(860, 580)
@@ -58,6 +62,7 @@ class _EntryDialog(QDialog):
         self._entry = None
         self.preview.clear()
         self.summary.clear()
+        self.lemmas.clear()
         self.notice.clear()
         self._placeholder.say(reason)
         self.take_button.setEnabled(False)
@@ -85,6 +90,19 @@ class _EntryDialog(QDialog):
         effect = "Your senses and labels stay." if has_senses else "They replace the suggested senses."
         self.summary.setText(f"The entry has {located.summary()}. {effect}")
         self.take_button.setEnabled(True)
+        self._offer_corrections(located.wrong_lemmas)
+
+    def _offer_corrections(self, tokens: Sequence[int]) -> None:
+        corpus = self._senses.corpus
+        word = self._senses.word
+        if tokens and corpus.rules.given_lemmas and word in corpus.word_ids:
+            lemmas = ", ".join(dict.fromkeys(lemma_at(corpus, token) for token in tokens))
+            passages = plural(len(tokens), "more quoted passage")
+            self.lemmas.say(f"In {passages}, the corpus counts “{word}” as another word: {lemmas}.", "info")
+
+    def _correct_and_take(self) -> None:
+        self.corrections_wanted.emit(self._entry, self._dictionary_name)
+        self.reject()
 
     def _take(self) -> None:
         if self._entry:

@@ -1,4 +1,4 @@
-"""Importing a dictionary."""
+"""Importing a dictionary, and correcting a corpus's lemmas by its quotations."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,10 +9,13 @@ from wordtide.project.kinds import Operation, Replay, ResultKind
 from wordtide.project.naming import name_from_paths
 from wordtide.project.recipes import file_input, new_recipe
 from wordtide.project.store import Store
+from wordtide.results.corpus.lemmas.correcting import correct_lemmas
+from wordtide.results.corpus.stored import StoredCorpus
 from wordtide.results.dictionary.stored import StoredDictionary
 from wordtide.senses.dictionaries.entries import Entry
 from wordtide.senses.dictionaries.readers.files import dictionary_files, no_entries_error, read_dictionary_file
 from wordtide.senses.dictionaries.storage import write_dictionary
+from wordtide.senses.entry_senses import LocatedEntry, locate_entry
 from wordtide.serialisation import PathLike, as_paths
 from wordtide.wording import join_few
 
@@ -50,6 +53,16 @@ def _read_entries(files: Sequence[Path], notes: list[str], progress: Progress) -
         raise no_entries_error(files)
     if without_entries:
         notes.append(f"No entry was found in {join_few(each.name for each in without_entries)}.")
+
+
+def take_entry_with_lemmas(
+    store: Store, corpus: str, word: str, entry: LocatedEntry, dictionary: str, *, progress: Progress | None = None
+) -> StoredCorpus:
+    """Return a revision in which the wrong lemmas that an entry shows are corrected, and the word has its senses."""
+    revised = correct_lemmas(store, uses=dict.fromkeys(entry.wrong_lemmas, word), corpus=corpus, progress=progress)
+    senses = revised.senses(word)
+    senses.take_entry(locate_entry(entry.entry, senses.corpus, senses.hits), dictionary)
+    return revised
 
 
 def _import_again(store: Store, replay: Replay) -> StoredDictionary:

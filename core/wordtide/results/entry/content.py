@@ -125,7 +125,7 @@ class _Composer:
         self._inventory = predictions.inventory
         self.tree = predictions.inventory.tree
         self._attestations = Attestations(predictions)
-        ends = (self._attestations.of(sense, end) for sense, end in self._inventory.attested)
+        ends = (self._attestations.of(sense, end) for sense in self.tree.senses for end in ENDS)
         self._confirmed_rows = [each.row for each in ends if each and each.is_confirmed]
         self._overall = Shares(predictions, corpus.definitions.partition())
         self.by_period = Shares(predictions, corpus.definitions.partition(NAMED))

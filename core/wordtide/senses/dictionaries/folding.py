@@ -11,7 +11,7 @@ _GREEK = regex.compile(r"\p{Greek}")
 _SAME_LETTERS = {"v": "u", "j": "i", "æ": "ae", "œ": "oe", "ς": "σ", "ττ": "σσ", "\nξυ": "\nσυ"}
 # Editors of Latin write adsumo or assumo, inlustris or illustris, and exspecto or expecto.
 _ASSIMILATED_PREFIX = re.compile(r"\n(?:ad(?=[cfglnprst])|in(?=[lmr])|con(?=[lmr]))(.)")
-_OTHER_PREFIXES = {"\ninp": "\nimp", "\ninb": "\nimb", "\nconp": "\ncomp", "\nexs": "\nex"}
+_OTHER_PREFIXES = {"\nadq": "\nacq", "\ninp": "\nimp", "\ninb": "\nimb", "\nconp": "\ncomp", "\nexs": "\nex"}
 
 
 def is_greek(text: str) -> bool:

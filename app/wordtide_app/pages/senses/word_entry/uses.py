@@ -138,8 +138,7 @@ class UsesPane(QWidget):
         if self._kind == QUOTATIONS:
             return self._use in predictions.inventory.chosen_quotations
         attestation = attestations.of(sense.id, self._kind)
-        is_own = self._use in predictions.inventory.attested.get((sense.id, self._kind), ())
-        return bool(attestation and attestation.is_confirmed and is_own)
+        return bool(attestation and attestation.is_confirmed and predictions.uses.starts[attestation.row] == self._use)
 
     def _sorted_elsewhere(self, uses: list[int]) -> dict[int, str | None]:
         """Return the senses of those uses that the program has sorted outside the current branch."""

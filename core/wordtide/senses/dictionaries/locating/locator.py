@@ -56,6 +56,8 @@ class Location:
     """The corpus's word ids for its wording, without the headword, stop words and unknown words."""
     token: int | None = None
     """The headword's token in the passage. It is `use`, but is also known if the corpus has another lemma there."""
+    has_wrong_lemma: bool = False
+    """Whether that other lemma is a mistake, since the quotation has a form of the headword there."""
 
 
 def locate_quotations(corpus: Corpus, entry: Entry, uses: Hits) -> list[Location]:
@@ -69,7 +71,8 @@ def locate_quotations(corpus: Corpus, entry: Entry, uses: Hits) -> list[Location
         second_locator = _Locator(corpus, entry.headword, look_alikes)
         for number in missed:
             if (found := second_locator.locate(*quoted[number], by_wording_only=True)).use is not None:
-                locations[number] = replace(found, outcome=Outcome.OTHER_WORD, use=None)
+                is_wrong = locator.matcher.proves_headword(quoted[number][2], found.use)
+                locations[number] = replace(found, outcome=Outcome.OTHER_WORD, use=None, has_wrong_lemma=is_wrong)
     return _without_conflicts(locations)
 
 

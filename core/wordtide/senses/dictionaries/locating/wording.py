@@ -16,6 +16,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.form_index import tokens_with
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.senses.dictionaries.folding import fold
+from wordtide.senses.dictionaries.locating.latin_endings import is_inflection
 from wordtide.senses.dictionaries.locating.vocabulary import Pattern, vocabulary
 
 _REACH_TOKENS = 32
@@ -78,6 +79,7 @@ class WordingMatcher:
         self._corpus = corpus
         self._forms = corpus.store.forms
         self._headword = fold(headword)
+        self._is_latin_appellative = corpus.rules.language == "la" and headword.islower()
         is_long = len(self._headword) >= _MIN_HEADWORD_STEM_LETTERS
         self._stem = self._headword[: max(_MIN_HEADWORD_STEM_LETTERS, len(self._headword) - 2)] if is_long else ""
         self._uses = uses
@@ -124,6 +126,18 @@ class WordingMatcher:
         is_wanted[[key for pattern in heads for key in (pattern.form, *pattern.lemmas) if key >= 0]] = True
         tokens = tokens_with(self._corpus.store, is_wanted[self._vocabulary.form_keys])
         return np.asarray(tokens[~np.isin(tokens, self._uses) & (self._corpus.document_of(tokens) >= 0)])
+
+    def proves_headword(self, words: Sequence[QuotedWord], token: int) -> bool:
+        """Whether a quotation shows a token to be a form of the headword, and not a derivative or a neighbour."""
+        written = self._corpus.store.entries[self._forms[token]][0]
+        own = self._vocabulary.pattern(written)
+        heads = [word.pattern for word in words if word.is_headword]
+        quoted = [each for each in heads if own.form in (each.form, *each.lemmas)] if heads else [own]
+        headword = self._vocabulary.pattern(self._headword).form
+        if headword >= 0 and any(headword in (each.form, *each.lemmas) for each in quoted):
+            return True
+        is_as_quoted = [each.form for each in heads] == [own.form]
+        return is_as_quoted and self._is_latin_appellative and is_inflection(fold(written), self._headword)
 
     def has_look_alike_nearby(self, row: int) -> bool:
         """Whether another token within reach of a use starts as the headword does."""

@@ -7,7 +7,13 @@ from typing import Any
 from wordtide.errors import WordtideError
 from wordtide.senses.dictionaries.entries import DictionarySense, Entry
 from wordtide.senses.dictionaries.readers.numbering import lift_preamble, number_senses, split_homograph
-from wordtide.senses.dictionaries.readers.prose import blank_brackets, is_heading, read_sense, shorten_gloss
+from wordtide.senses.dictionaries.readers.prose import (
+    blank_brackets,
+    is_heading,
+    open_brackets,
+    read_sense,
+    shorten_gloss,
+)
 from wordtide.senses.dictionaries.readers.references import ReferenceResolver
 
 _OPENS_THE_SENSES = re.compile(r"(?:Lit|Prop|In gen)\b")
@@ -41,8 +47,8 @@ def _entry(record: Any, where: str) -> Entry:
     if not isinstance(items, list):
         items = [items]
     # The files cut many entries at their first italics, even inside a bracket on the word's forms.
-    if (unclosed := note.count("(") - note.count(")")) > 0 and items and isinstance(items[0], str):
-        opening = "(" * unclosed + items[0]
+    if (unclosed := open_brackets(note)) and items and isinstance(items[0], str):
+        opening = unclosed + items[0]
         etymology = _ETYMOLOGY.match(blank_brackets(opening))
         items = [opening[etymology.end() :] if etymology else opening, *items[1:]]
     senses = _senses(items, ReferenceResolver(), f"{where} “{key}”,")

@@ -80,6 +80,18 @@ def lift_preamble(entry: Entry) -> None:
         first.gloss = f"{first.gloss}: {preamble.gloss}" if first.gloss else preamble.gloss
 
 
+def drop_wrappers(entry: Entry) -> None:
+    """Undo Perseus's habit of numbering an entry's opening, such as its forms, as a further first sense."""
+    senses = entry.senses
+    if len(senses) > 1 and senses[0].number == senses[1].number and not senses[0].senses:
+        lift_preamble(entry)
+    if len(senses) == 1 and senses[0].number == "A":
+        if senses[0].senses:
+            lift_preamble(entry)
+        else:
+            senses[0].number = "I"
+
+
 def number_senses(senses: Sequence[DictionarySense], prefix: str = "", depth: int = 0) -> None:
     """Turn each sense's label into its full number. A label that is missing is supplied, and a repeated one primed."""
     taken: set[str] = set()

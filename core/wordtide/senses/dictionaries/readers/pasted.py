@@ -13,11 +13,11 @@ from wordtide.senses.dictionaries.readers.numbering import (
     ROMAN,
     SERIES,
     LevelledSense,
-    lift_preamble,
+    drop_wrappers,
     nest,
     number_senses,
 )
-from wordtide.senses.dictionaries.readers.prose import read_sense
+from wordtide.senses.dictionaries.readers.prose import open_brackets, read_sense
 from wordtide.senses.dictionaries.readers.references import REFERENCE, ReferenceResolver
 
 _LABEL = r"[IVX]{1,6}|\d{1,3}|[A-Za-zα-ω]"
@@ -42,21 +42,24 @@ def parse_entry(text: str, headword: str) -> Entry:
     text = "\n".join(unicodedata.normalize("NFC", text).replace("\xa0", " ").splitlines()).strip()
     resolver = ReferenceResolver()
 
-    def sense(label: str, passage: str) -> DictionarySense:
-        return DictionarySense(label, *read_sense(" ".join(passage.split()), resolver, is_greek(headword)))
+    def sense(label: str, passage: str, is_first: bool = False, is_last: bool = False) -> DictionarySense:
+        passage = " ".join(passage.split())
+        return DictionarySense(label, *read_sense(passage, resolver, is_greek(headword), is_first, is_last))
 
     entry = Entry(headword)
     if numbers := list(_numbers(text)):
-        opening = sense("", text[: numbers[0].start])
+        head = text[: numbers[0].start]
+        opening = sense("", head, is_first=True)
         ends = [*(each.start for each in numbers[1:]), len(text)]
+        passages = [text[number.end : end] for number, end in zip(numbers, ends, strict=True)]
+        passages[0] = open_brackets(head) + passages[0]
         levelled = [
-            LevelledSense(number.level, sense(number.label, text[number.end : end]))
-            for number, end in zip(numbers, ends, strict=True)
+            LevelledSense(number.level, sense(number.label, passage, not place, 0 < place == len(numbers) - 1))
+            for place, (number, passage) in enumerate(zip(numbers, passages, strict=True))
         ]
         entry.senses = nest(opening, levelled)
         entry.note = opening.gloss
-        if len(entry.senses) == 1 and entry.senses[0].number == "A" and entry.senses[0].senses:
-            lift_preamble(entry)
+        drop_wrappers(entry)
     else:
         senses = (sense("", line) for line in text.splitlines() if line.strip() != headword)
         entry.senses = [each for each in senses if each.gloss or each.quotations]
@@ -80,6 +83,8 @@ def _numbers(text: str) -> Iterator[_Number]:
             continue
         if not starts_line and (match.start("label") in in_references or not _follows_sentence(text, match.start())):
             continue
+        if label == "I" and positions == [0, *[-1] * (len(order) - 1)] and starts_line and order[0] is ROMAN:
+            positions[0] = -1  # Perseus numbers an entry's opening as a further sense I
         if label == "A" and max(positions) < 0:  # LSJ has A above I, and Lewis and Short below it
             order[:2] = CAPITALS, ROMAN
         for step in (1, 2):

@@ -25,6 +25,12 @@ _QUOTED = re.compile(r"[“\"«„]([^“”\"«»„]+)[”\"»“]")
 _GLOSS_END = re.compile(r"[:—“\"«„]")
 _ENDS_WITH_POINTER = re.compile(r"(?:^|[,;.] *)(?:cf\.|v\.|so|as in|in|e\.g\.|esp\.|freq\. in)$")
 _EMPTY_CLAUSES = re.compile(r" *([,;])(?: *[,;])*")
+_DEFINING = re.compile(r"=|\b[A-Za-z][a-z]{2,}(?![.\w])")
+_END_OF_FORMS = re.compile(r": ?—")
+_UNCLOSED_NOTE = re.compile(r"(?<=\.) +[(\[][A-Z]")
+_CLOSING_NOTE = re.compile(r"(?<=\.) ?—(?! ?(?:Ad[jv]|Subst|Act|Med|Pass)\.)")
+REFERENCE_MARK = "\N{OBJECT REPLACEMENT CHARACTER}"
+"""Stands for a reference in the text of a sense that has markup."""
 
 
 def blank_brackets(text: str) -> str:
@@ -33,6 +39,38 @@ def blank_brackets(text: str) -> str:
     while count:
         text, count = _BRACKETED.subn(lambda match: " " * len(match[0]), text)
     return text
+
+
+def open_brackets(text: str) -> str:
+    """Return the round brackets that a text leaves open. Perseus starts the first sense even inside one."""
+    return "(" * (text.count("(") - text.count(")"))
+
+
+def blank_notes(text: str, after_forms: bool = False, before_note: bool = False) -> str:
+    """Return a sense's text with spaces in the place of its asides, whose references do not attest the sense.
+
+    Those are all that is in brackets. In LSJ, the first sense may also come `after_forms` that end in “:—”, and the
+    last `before_note` on the whole word, which starts with “.—”.
+    """
+    plain = blank_brackets(text)
+    start = _end_of_forms(plain) if after_forms else 0
+    note = _UNCLOSED_NOTE.search(plain, start)
+    end = note.start() if note else len(plain)
+    if before_note and (note := _CLOSING_NOTE.search(plain, start, end)):
+        end = note.start()
+    return (" " * start + plain[start:end]).ljust(len(plain))
+
+
+def _end_of_forms(text: str) -> int:
+    """Return where a definition follows “:—”, or 0 if the text starts with its definition."""
+
+    def defines(start: int) -> bool:
+        opening = re.split(f"[:{REFERENCE_MARK}]", text[start:], maxsplit=1)[0]
+        reference = REFERENCE.search(opening)
+        return _DEFINING.search(opening[: reference.start()] if reference else opening) is not None
+
+    starts = (0, *(each.end() for each in _END_OF_FORMS.finditer(text)))
+    return next(filter(defines, starts), 0)
 
 
 def shorten_gloss(text: str) -> str:
@@ -45,9 +83,11 @@ def shorten_gloss(text: str) -> str:
     return _ENDS_WITH_POINTER.sub("", text).rstrip(" ,;")
 
 
-def read_sense(text: str, resolver: ReferenceResolver, in_greek: bool = False) -> tuple[str, list[Quotation]]:
-    """Return the gloss and the quotations of a sense. References in brackets are asides, and are passed over."""
-    plain = blank_brackets(text)
+def read_sense(
+    text: str, resolver: ReferenceResolver, in_greek: bool = False, is_first: bool = False, is_last: bool = False
+) -> tuple[str, list[Quotation]]:
+    """Return the gloss and the quotations of a sense, without its asides."""
+    plain = blank_notes(text, in_greek and is_first, in_greek and is_last)
     quotations: list[Quotation] = []
     gloss_end = len(text)
     start = 0
@@ -61,8 +101,8 @@ def read_sense(text: str, resolver: ReferenceResolver, in_greek: bool = False) -
         while further := FURTHER_PLACE.match(plain, start):
             quotations.append(resolver.quotation("", "", "", further["place"]))
             start = further.end()
-    cited = {each.wording for each in quotations}
-    unreferenced = (_tidy(each) for each in _QUOTED.findall(text) if " " in each.strip())
+    cited = {_tidy(blank_brackets(each.wording)) for each in quotations}
+    unreferenced = (_tidy(each) for each in _QUOTED.findall(plain) if " " in each.strip())
     quotations += [Quotation(wording) for wording in unreferenced if wording not in cited]
     parts = (shorten_gloss(part) for part in _GLOSS_END.split(plain[:gloss_end]))
     gloss = next(parts)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
@@ -16,18 +16,31 @@ from wordtide.senses.dictionaries.folding import is_greek
 from wordtide.senses.dictionaries.readers.numbering import (
     ROMAN,
     LevelledSense,
-    lift_preamble,
+    drop_wrappers,
     nest,
     number_senses,
     split_homograph,
 )
-from wordtide.senses.dictionaries.readers.prose import shorten_gloss, wording_in
+from wordtide.senses.dictionaries.readers.prose import (
+    REFERENCE_MARK,
+    blank_brackets,
+    blank_notes,
+    open_brackets,
+    shorten_gloss,
+    wording_in,
+)
 from wordtide.senses.dictionaries.readers.references import ReferenceResolver, split_place, split_reference
 
 _GREEK = ("greek", "grc", "gr")
 _LENGTH_MARKS = re.compile(r"[_^]")
 _LONE_SIGMA = re.compile(r"(?<!\w)ς")
 _CENTURY = re.compile(r"\(?([ivx]+)(?:/([ivx]+))? ?([AB])\. ?[CD]\.?\)?")
+_FRAGMENT = re.compile(r"\b([A-Z][a-z]+\.) ap\. *$")
+_UNMARKED_SOURCE = re.compile(
+    r"(?<![\w.])(?!(?:[IVX]+|No|In|Cf|Act|Med|Pass|Comp|Sup|Adv|Ep|Dor|Att|Aeol|Ion(?=\.))\b)"
+    r"((?:[A-Z][a-zë]*(?:\. ?| |$)){1,3})(?:bks?\. )?$"
+)
+_ARTICLE_OR_ENDING = re.compile(r"^(?:[Ͱ-Ͽἀ-῿]{1,3}, )+")
 _DEFINITIONS = ("tr", "def", "gloss", "trans")
 _ENTRIES = ("entry", "entryFree", "re")
 _EXAMPLE_TYPES = ("", "example", "examples", "quotation", "attestation")
@@ -78,9 +91,9 @@ def _headword(element: Element) -> str:
 
 
 def _entry(element: Element, headword: str, homograph: int) -> Entry:
-    reader = _SenseReader(headword)
-    whole = reader.read(element)
     tops = list(_senses_in(element))
+    reader = _SenseReader(headword, tops)
+    whole = reader.read(element)
     whole.gloss = re.sub(rf"^{re.escape(headword)}\b[ ,.;]*", "", whole.gloss)
     entry = Entry(headword, homograph, whole.gloss)
     if not tops:
@@ -88,7 +101,7 @@ def _entry(element: Element, headword: str, homograph: int) -> Entry:
         entry.senses = [whole] if has_meaning else []
     elif all(each.get("level", "").isdecimal() for each in tops):
         entry.senses = nest(whole, [LevelledSense(int(each.attrib["level"]), reader.tree(each)) for each in tops])
-        _drop_wrappers(entry)
+        drop_wrappers(entry)
     else:
         entry.senses = [reader.tree(each) for each in tops]
     number_senses(entry.senses)
@@ -103,33 +116,27 @@ def _senses_in(element: Element) -> Iterator[Element]:
             yield from _senses_in(child)
 
 
-def _drop_wrappers(entry: Entry) -> None:
-    """Undo Perseus's habit of numbering an entry's opening, such as its forms, as a further first sense."""
-    senses = entry.senses
-    if len(senses) > 1 and senses[0].number == senses[1].number and not senses[0].senses:
-        lift_preamble(entry)
-    if len(senses) == 1 and senses[0].number == "A":
-        if senses[0].senses:
-            lift_preamble(entry)
-        else:
-            senses[0].number = "I"
-
-
 class _SenseReader:
     """Reads the senses of one entry, in order, since a reference may lean on the one before it."""
 
-    def __init__(self, headword: str) -> None:
+    def __init__(self, headword: str, senses: Sequence[Element]) -> None:
         self._headword = headword
         self._is_greek = is_greek(headword)
         self._resolver = ReferenceResolver()
+        self._first = senses[0] if senses else None
+        self._last = senses[-1] if len(senses) > 1 else None
         self._has_definition = False
+        self._text = ""
+        """The current element's text so far, with a mark for each quotation."""
         self._quotations: list[Quotation] = []
-        self._opening: list[str] = []
-        """The text before the first quotation."""
-        self._definitions: list[str] = []
-        self._since_reference = ""
+        self._definitions: list[tuple[int, str]] = []
+        """Each with its place in the text."""
         self._wording = ""
         """A marked phrase that awaits its reference."""
+
+    @property
+    def _since_reference(self) -> str:
+        return self._text.rpartition(REFERENCE_MARK)[2]
 
     def tree(self, element: Element) -> DictionarySense:
         """Return a sense with those that are nested in it."""
@@ -142,25 +149,29 @@ class _SenseReader:
 
     def read(self, element: Element) -> DictionarySense:
         """Return an element's own gloss and quotations."""
+        self._text = open_brackets(self._text) if element is self._first else ""
         self._quotations = []
-        self._opening = []
         self._definitions = []
-        self._since_reference = self._wording = ""
+        self._wording = ""
         self._walk(element)
         self._has_definition |= element.tag == "sense"
-        opening = "".join(self._opening)
-        gloss = shorten_gloss(opening.rpartition(":—")[2] or opening)
+        text = self._text
         is_free_text = element.tag == "entryFree" or "level" in element.attrib
-        if self._definitions and not (is_free_text and self._is_definition(gloss)):
-            gloss = shorten_gloss("; ".join(self._definitions[: 1 if is_free_text else None]))
-        return DictionarySense("", gloss, self._quotations)
-
-    def _is_definition(self, opening: str) -> bool:
-        """Whether a sense's opening words define it, and do not merely list forms."""
-        has_first_definition = self._definitions[0][:12].strip(" ,;.") in opening
-        return has_first_definition or (
-            len(re.findall(r"[A-Za-z]{2,}(?![.\w])", opening)) > 1 and not is_greek(opening)
-        )
+        if is_free_text:
+            opens_entry = element is self._first or element.tag == "entryFree"
+            text = blank_notes(text, self._is_greek and opens_entry, self._is_greek and element is self._last)
+        marks = (each.start() for each in re.finditer(REFERENCE_MARK, self._text))
+        quotations = [each for each, mark in zip(self._quotations, marks, strict=True) if text[mark] != " "]
+        opening = text.partition(REFERENCE_MARK)[0]
+        if quotations and (wording := blank_brackets(quotations[0].wording).strip()):
+            opening = opening.rpartition(wording)[0] or opening
+        gloss = shorten_gloss(opening.rpartition(":—")[2] or opening)
+        if element is self._first:
+            gloss = _ARTICLE_OR_ENDING.sub("", gloss)
+        definitions = [each for at, each in self._definitions if not is_free_text or text[at : at + len(each)].strip()]
+        if definitions and not (is_free_text and _is_definition(gloss, definitions[0])):
+            gloss = shorten_gloss("; ".join(definitions[: 1 if is_free_text else None]))
+        return DictionarySense("", gloss, quotations)
 
     def _walk(self, element: Element) -> None:
         self._add_text(element.text)
@@ -191,9 +202,7 @@ class _SenseReader:
     def _add_text(self, text: str | None) -> None:
         if not text:
             return
-        if not self._quotations:
-            self._opening.append(text)
-        self._since_reference += text
+        self._text += text.replace(REFERENCE_MARK, "")
         if self._wording and (";" in text or ":" in text):
             self._wording = ""
 
@@ -201,25 +210,33 @@ class _SenseReader:
         """Add a definition. What an entry cites before its first one, and a colon, only attests forms."""
         if not self._has_definition and self._is_greek and ":" in self._since_reference:
             self._quotations = []
-            self._opening = [self._since_reference.rpartition(":")[2]]
+            self._text = self._since_reference.rpartition(":")[2]
         self._has_definition = True
-        self._definitions.append(text)
+        self._definitions.append((len(self._text), text))
+
+    def _add_quotation(self, quotation: Quotation, is_in_text: bool = False) -> None:
+        """Add a quotation. A square bracket may open before its markup and close inside, or the other way round."""
+        self._quotations.append(quotation._replace(wording=_with_both_brackets(quotation.wording)))
+        if not is_in_text and quotation.wording.count("]") > quotation.wording.count("["):
+            self._text += "]"
+        self._text += REFERENCE_MARK
+        self._wording = ""
 
     def _add_citation(self, cit: Element) -> None:
         kind = cit.get("type", "")
         if kind in _TRANSLATION_TYPES:
-            self._definitions += [_text(each) for each in cit.iter() if each.tag in ("orth", "quote")]
+            self._definitions += [(0, _text(each)) for each in cit.iter() if each.tag in ("orth", "quote")]
         elif kind in _EXAMPLE_TYPES:
             wordings = [_text(each, self._headword) for each in cit if each.tag in ("quote", "q")]
-            self._quotations += [Quotation(each) for each in wordings[:-1] if each]
+            for wording in filter(None, wordings[:-1]):
+                self._add_quotation(Quotation(wording))
             self._wording = wordings[-1] if wordings else ""
             for bibl in cit.findall("bibl"):
                 self._add_reference(bibl, is_cited=True)
             if self._wording:
-                self._quotations.append(Quotation(self._wording))
+                self._add_quotation(Quotation(self._wording))
             if self._quotations and (date := cit.find("date")) is not None:
                 self._quotations[-1] = self._quotations[-1]._replace(years=_years(date))
-            self._wording = ""
 
     def _add_reference(self, bibl: Element, is_cited: bool = False) -> None:
         author, work, place = _reference(bibl)
@@ -227,19 +244,32 @@ class _SenseReader:
             self._add_text(_text(bibl))
             return
         wording = self._wording
-        if not (wording or self._is_greek or is_cited):
-            wording = wording_in(self._since_reference, opens_sense=not self._quotations)
-        if wording and not self._quotations and not is_cited:
-            opening = "".join(self._opening)
-            self._opening = [opening.rpartition(wording)[0] or opening]
-        wording = _with_both_brackets(wording.strip(" ,;:"))
+        if self._is_greek and not (author or is_cited) and (source := _UNMARKED_SOURCE.search(self._text[-60:])):
+            author, _, title = source[1].strip().partition(" ")
+            work = f"{title} {work}"
+            self._text = self._text.removesuffix(source[0])
+        if not (self._is_greek or is_cited):
+            before = self._since_reference
+            if fragment := _FRAGMENT.search(before):
+                work = f"ap. {author} {work}"
+                author = fragment[1]
+                before = before[: fragment.start()]
+            wording = wording or wording_in(before, opens_sense=not self._quotations)
+        wording = wording.strip(" ,;:")
         if author or work or place:
             quotation = self._resolver.quotation(wording, author, work, place, find_tlg(bibl.get("n", "")))
         else:
             quotation = Quotation(wording)
-        date = bibl.find("date")
-        self._quotations.append(quotation if date is None else quotation._replace(years=_years(date)))
-        self._since_reference = self._wording = ""
+        if (date := bibl.find("date")) is not None:
+            quotation = quotation._replace(years=_years(date))
+        self._add_quotation(quotation, is_in_text=not is_cited)
+
+
+def _is_definition(opening: str, first_definition: str) -> bool:
+    """Whether a sense's opening words define it, and do not merely list forms."""
+    if first_definition[:12].strip(" ,;.") in opening:
+        return True
+    return len(re.findall(r"[A-Za-z]{2,}(?![.\w])", opening)) > 1 and not is_greek(opening)
 
 
 def _with_both_brackets(wording: str) -> str:
