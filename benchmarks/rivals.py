@@ -91,7 +91,8 @@ def measure_shuffled(corpus, seed):
     altered = Altered(corpus, seed)
     cells = partition(altered, FINE)
     words = [corpus.lexicon.words[word] for word in altered.chance.choice(ordinary_words(corpus), WORDS_UNDER_SHUFFLE)]
-    dated = sum(any(each.replacement for each in find_rivals(word, word_hits(altered, word), cells)) for word in words)
+    lists = [find_rivals(word, word_hits(altered, word), cells) for word in words]
+    dated = sum(any(each.replacement or each.basis for each in rivals) for rivals in lists)
     print(f"seed {seed}: {len(replacements_in(cells))} replacements; {dated} of {len(words)} words have a dated rival")
 
 

@@ -57,7 +57,8 @@ def test_names_numbers_and_spellings_are_set_apart(rivalry):
     assert by_rival(corpus.rivals("programme"))["program"]["kind"] == "spelling"
     assert by_rival(corpus.rivals("several"))["forty"]["kind"] == "number"
     assert by_rival(corpus.rivals("marconi"))["hertz"]["kind"] == ""  # a name's rivals are names
-    assert are_spellings(corpus.data, "under-developed lands", "underdeveloped lands")
+    spellings = [("under-developed lands", "underdeveloped lands"), ("fteam", "steam"), ("aeternus", "eternus")]
+    assert all(are_spellings(corpus.data, *pair) for pair in spellings)
     assert not any(are_spellings(corpus.data, *pair) for pair in [("import", "export"), ("mankind", "humankind")])
 
 
@@ -95,6 +96,34 @@ def test_a_change_in_the_mix_of_texts_is_no_replacement(project, write):
     assert "mix of texts" in by_rival(corpus.rivals("wireless"))["radio"]["caution"]
     by_genre = corpus.rivals("wireless", by="genre")
     assert set(by_genre.column("group")) == {"news", "verse"} and not any(by_genre.column("year"))
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    """A corpus in which “cheese” also succeeds “wireless”, and two rare kinds of ship are early or of all times."""
+    folder = tmp_path_factory.mktemp("mixed")
+    (folder / "texts").mkdir()
+    for year, text in enumerate(rival_texts.yearly_texts().values(), 1900):
+        if year < 1916:
+            text += " Cargo crossed in large steam ships bound for port." * 8
+            text += " Mail went in large paddle ships. Nobody liked old paddle ships."
+        if year % 4 == 0:
+            text += " Mail went in large sailing ships. Nobody liked old sailing ships."
+        (folder / "texts" / f"{year}.txt").write_text(text.replace("radio", "cheese"))
+    return Project.create(folder / "project").import_texts(folder / "texts", **PLAIN)
+
+
+def test_a_successor_with_uses_of_its_own_is_judged_by_those_that_it_gained(mixed):
+    first, second, *_ = mixed.rivals("wireless")
+    assert (first["rival"], first["role"]) == ("cheese", "successor")
+    assert first["likeness_of"] == "the uses that it gained over time" and not second["likeness_of"]
+
+
+def test_a_rare_phrase_follows_its_nearest_only_if_it_fell_with_it(mixed):
+    rivals = by_rival(mixed.rivals("motor ships"))
+    assert "“steam ships”" in rivals["paddle ships"]["likeness_of"] and rivals["paddle ships"]["role"] == "predecessor"
+    assert rivals["paddle ships"]["likeness"] > rivals["sailing ships"]["likeness"]
+    assert not rivals["sailing ships"]["likeness_of"]
 
 
 def test_a_tagged_rival_has_the_same_part_of_speech(project, write):

@@ -304,6 +304,7 @@ class ReplacedWords(LazyView):
         self.table.model.decorate = self._decorate
         self.table.current_changed.connect(lambda row: self.word_chosen.emit(self.table.record(row)["old"]))
         self.table.activated.connect(lambda row: self.word_opened.emit(self.table.record(row)["old"]))
+        self.table.arranged.connect(lambda: self.table.view.setCurrentIndex(self.table.model.index(0, 0)))
         footer = column(self.table.hidden_label, label(_ABOUT_REPLACEMENTS, "quiet"), spacing=SMALL // 2)
         self.setLayout(column(self.table, footer, grow=self.table))
 
@@ -321,8 +322,8 @@ class ReplacedWords(LazyView):
             Column("old", "Old"),
             Column("new", "New"),
             replace(year_column("year", "When"), width=64, help=_YEAR_HELP),
-            number_column("old_per_million_before", "Old's rate", 76, rates),
-            number_column("new_per_million_after", "New's rate", 76, rates),
+            number_column("old_per_million_before", "Rate of old", 84, rates),
+            number_column("new_per_million_after", "Rate of new", 84, rates),
             Column("kind", "Kind", 56),
         ]
         self.table.show_table(answer, columns)

@@ -32,7 +32,7 @@ _COLUMNS = (
     Column("rival", "Rival"),
     number_column("likeness", "Likeness", 60, "1 means the same words on either side of it.", format_decimal),
     number_column("count", "Uses", 60),
-    Column("rival_of", "Could stand for"),
+    Column("rival_of", "Could stand for", 190),
 )
 
 

@@ -1,4 +1,4 @@
-"""Finding the words and phrases that could stand in the place of a query's hits. Dates play no part here."""
+"""Finding the words and phrases that could stand in the place of a query's hits."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.change.from_uses.explanation.artefacts import SPELLING
+from wordtide.concepts.rivals.competition import Competition
+from wordtide.concepts.rivals.gained_uses import find_gained_uses
 from wordtide.concepts.rivals.kinds import are_spellings, folded, word_kinds
-from wordtide.concepts.rivals.space import SAMPLED_USES, min_uses, substitution_space
+from wordtide.concepts.rivals.space import SAMPLED_USES, evenly_sampled, min_uses, substitution_space
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.form_index import forms_at
 from wordtide.corpus.search.hits import Hits
@@ -16,15 +18,21 @@ from wordtide.corpus.search.query import find, word_hits
 from wordtide.corpus.search.syntax import literal_query
 from wordtide.errors import WordtideError
 
-MIN_LIKENESS = 0.3
+_MIN_LIKENESS = 0.3
 _MOST_CANDIDATES = 50
 _MOST_SET_APART = 12
+_MOST_INDIRECT = 40
+"""Further candidates that have a proxy or gained uses, since their likeness understates them."""
 _MOST_EXAMINED = 200
 _MOST_FILLERS = 300
 _MOST_FRAME_WORDS = 3
 _USUAL_SHARE = 0.8
 """The share of a phrase's uses that one length, or one form of a word, needs to count as the usual one."""
 _MAX_OVERLAP_SHARE = 0.25
+_FEW_USES = 100
+"""With fewer uses, noise shrinks all of an expression's cosines by a third or more, but it mostly keeps their order."""
+_MIN_PROXY_LIKENESS = 0.7
+_MIN_LIKENESS_WITH_PROXY = 0.2
 
 
 class Candidate(NamedTuple):
@@ -37,14 +45,24 @@ class Candidate(NamedTuple):
     """The cosine in the substitution space."""
     kind: str
     """A key of `KIND_LABELS` if it is set apart."""
+    is_variation: bool = False
+    """Whether it keeps the start or the end of a phrase."""
+    gained_uses: str = ""
+    """The description of its `GainedUses`, if the likeness is theirs."""
+    proxy: str = ""
+    """For a rare variation, the common expression that is nearest to it, if that is much like the query."""
 
 
 class _Proposal(NamedTuple):
+    """A candidate whose kind and uses are yet to be looked up."""
+
     likeness: float
     name: str
     words: np.ndarray
     """The ids of its words, apart from those that it keeps of the query."""
-    keeps_part: bool = False
+    is_variation: bool = False
+    gained_uses: str = ""
+    proxy: str = ""
 
 
 def hits_within(corpus: Corpus, hits: Hits, is_chosen: np.ndarray) -> Hits:
@@ -53,33 +71,24 @@ def hits_within(corpus: Corpus, hits: Hits, is_chosen: np.ndarray) -> Hits:
     return hits if is_chosen.all() else hits[is_chosen[corpus.document_of(hits.starts)]]
 
 
-def evenly_sampled(hits: Hits, size: int) -> Hits:
-    """Return at most `size` hits, evenly spaced through the text."""
-    return hits[np.arange(size) * len(hits) // size] if len(hits) > size else hits
-
-
-def _vector(corpus: Corpus, hits: Hits) -> np.ndarray:
-    sample = evenly_sampled(hits, SAMPLED_USES)
-    return np.asarray(substitution_space(corpus).embed(sample, np.zeros(len(sample), np.int64), 1)[0])
-
-
 def named_candidates(corpus: Corpus, hits: Hits, is_chosen: np.ndarray, named: Mapping[str, Hits]) -> list[Candidate]:
     """Return the candidates that the scholar has named, however unlike the query they are."""
-    vector = _vector(corpus, hits)
-    chosen = {name: hits_within(corpus, uses, is_chosen) for name, uses in named.items()}
+    vectors = substitution_space(corpus).embed_each([hits, *(uses.counted(corpus) for uses in named.values())])
     return [
-        Candidate(name, uses, float(_vector(corpus, named[name].counted(corpus)) @ vector) if len(uses) else 0, "")
-        for name, uses in chosen.items()
+        Candidate(name, hits_within(corpus, named[name], is_chosen), float(vector @ vectors[0]), "")
+        for name, vector in zip(named, vectors[1:], strict=True)
     ]
 
 
-def find_candidates(corpus: Corpus, hits: Hits, is_chosen: np.ndarray) -> list[Candidate]:
-    """Return the nearest expressions that have enough uses in the documents of a mask, the nearest first.
+def find_candidates(
+    corpus: Corpus, hits: Hits, is_chosen: np.ndarray, competition: Competition | None
+) -> list[Candidate]:
+    """Return the nearest expressions that have enough uses in the documents of a mask.
 
     Where there are tags, they have the query's part of speech. A name is set apart unless the query is one too.
     """
     sample = evenly_sampled(hits, SAMPLED_USES)
-    vector = _vector(corpus, hits)
+    (vector,) = substitution_space(corpus).embed_each([sample])
     usual = sample[sample.lengths == np.bincount(sample.lengths).argmax()]
     tokens = usual.starts[:, None] + np.arange(usual.lengths[0])
     wording = [_usual_wording(corpus, column)[0] for column in tokens.T]
@@ -89,34 +98,43 @@ def find_candidates(corpus: Corpus, hits: Hits, is_chosen: np.ndarray) -> list[C
     own_kind = kinds.kind_of(own_words)
     wants_function_words = kinds.is_function_word[own_words].all()
 
-    proposals = list(_nearest_in_space(corpus, vector))
-    if len(usual) >= _USUAL_SHARE * len(sample):
-        proposals = [*_variations(corpus, tokens, vector), *proposals]
+    variations = list(_variations(corpus, tokens, vector)) if len(usual) >= _USUAL_SHARE * len(sample) else []
+    gains = [
+        _Proposal(likeness, corpus.lexicon.words[word], np.array([word]), gained_uses=description)
+        for word, likeness, description in (find_gained_uses(competition, hits, vector) if competition else [])
+    ]
+    # A word or a phrase of the space gives way to a variation or a gain with the same name.
+    proposals = {each.name.lower(): each for each in (*_nearest_in_space(corpus, vector), *variations, *gains)}
+    proposals.pop(" ".join(wording).lower(), None)
+
     candidates: list[Candidate] = []
     nearer_words: set[int] = set()
-    seen = {" ".join(wording).lower()}
-    room = {False: _MOST_CANDIDATES, True: _MOST_SET_APART}
-    for likeness, name, words, keeps_part in sorted(proposals, key=lambda each: -each.likeness)[:_MOST_EXAMINED]:
+    room = {"set apart": _MOST_SET_APART, "indirect": _MOST_INDIRECT, "direct": _MOST_CANDIDATES}
+    by_likeness = sorted(proposals.values(), key=lambda each: -each.likeness)
+    for likeness, name, words, is_variation, gained_uses, proxy in by_likeness:
+        quota = "indirect" if proxy or gained_uses else "direct"
+        if not room[quota]:
+            continue
         tags = set(corpus.parts_of_speech[words].tolist()) - {""}
-        is_own_word = len(words) == 1 and words[0] in own_words and not keeps_part
+        is_own_word = len(words) == 1 and words[0] in own_words and not is_variation
         is_other_part_of_speech = tags and own_tags and not tags & own_tags
         is_function_word = kinds.is_function_word[words].all() and not wants_function_words
-        extends_a_rival = not keeps_part and not nearer_words.isdisjoint(words.tolist())  # “nuclear arms”
-        if name.lower() in seen or is_own_word or is_other_part_of_speech or is_function_word or extends_a_rival:
+        extends_a_rival = not is_variation and not nearer_words.isdisjoint(words.tolist())  # “nuclear arms”
+        if is_own_word or is_other_part_of_speech or is_function_word or extends_a_rival:
             continue
-        if len(words) == 1 and not keeps_part:
+        if len(words) == 1 and not is_variation:
             nearer_words.add(int(words[0]))
-        seen.add(name.lower())
         kind = "" if kinds.kind_of(words) == own_kind else kinds.kind_of(words)
         respells_a_rival = any(folded(name) == folded(each.name) for each in candidates)
         if respells_a_rival or are_spellings(corpus, name, " ".join(wording)):
             kind = SPELLING
-        if not room[bool(kind)]:
+        quota = "set apart" if kind else quota
+        if not room[quota]:
             continue
         uses = hits_within(corpus, _hits_of(corpus, name), is_chosen)
         if len(uses) >= min_uses(corpus) and not _overlap(uses, hits):
-            candidates.append(Candidate(name, uses, likeness, kind))
-            room[bool(kind)] -= 1
+            candidates.append(Candidate(name, uses, likeness, kind, is_variation, gained_uses, proxy))
+            room[quota] -= 1
     return candidates
 
 
@@ -164,13 +182,10 @@ def _nearest_in_space(corpus: Corpus, vector: np.ndarray) -> Iterator[_Proposal]
     space = substitution_space(corpus)
     cosines = space.vectors @ vector
     nearest = np.argsort(-cosines, kind="stable")[:_MOST_EXAMINED]
-    for row in nearest[cosines[nearest] >= MIN_LIKENESS].tolist():
-        if row < space.word_count:
-            yield _Proposal(float(cosines[row]), corpus.lexicon.words[row], np.array([row]))
-        else:
-            forms = space.phrase_forms[row - space.word_count]
-            name = " ".join(corpus.store.entries[form][0] for form in forms.tolist())
-            yield _Proposal(float(cosines[row]), name, corpus.lexicon.word_of_form[forms])
+    for row in nearest[cosines[nearest] >= _MIN_LIKENESS].tolist():
+        phrase = row - space.word_count
+        words = np.array([row]) if phrase < 0 else corpus.lexicon.word_of_form[space.phrase_forms[phrase]]
+        yield _Proposal(float(cosines[row]), space.name_of(row, corpus), words)
 
 
 def _variations(corpus: Corpus, tokens: np.ndarray, vector: np.ndarray) -> Iterator[_Proposal]:
@@ -211,9 +226,26 @@ def _fillings(corpus: Corpus, frame: str, goes_before: bool, by_word: bool, vect
         is_drawn = (row[filler] >= 0) & (np.random.default_rng(0).random(len(filler)) < SAMPLED_USES / counts[filler])
         places = places[is_drawn]
         rows = row[filler[is_drawn]]
-        cosines = space.embed(hits[places], rows, len(commonest)) @ vector
-        for each in np.argsort(-cosines, kind="stable")[: min(np.sum(cosines >= MIN_LIKENESS), _MOST_CANDIDATES)]:
+        vectors = space.embed(hits[places], rows, len(commonest))
+        likeness = vectors @ vector
+        proxies = _proxies(corpus, vectors, counts[commonest], vector)
+        nearest = np.argsort(-likeness, kind="stable")[: min(np.sum(likeness >= _MIN_LIKENESS), _MOST_CANDIDATES)]
+        for each in sorted({*nearest.tolist(), *proxies}):
             own = places[rows == each][:50]
             text = " ".join(_usual_wording(corpus, column)[0] for column in tokens[own].T)
             name = f"{text} {frame}" if goes_before else f"{frame} {text}"
-            yield _Proposal(float(cosines[each]), name, words[own[0]], keeps_part=True)
+            yield _Proposal(float(likeness[each]), name, words[own[0]], is_variation=True, proxy=proxies.get(each, ""))
+
+
+def _proxies(corpus: Corpus, variations: np.ndarray, counts: np.ndarray, vector: np.ndarray) -> dict[int, str]:
+    """Return the `Candidate.proxy` of those of some variations' vectors that have one, by their rows."""
+    space = substitution_space(corpus)
+    common = np.flatnonzero(space.counts >= 2 * _FEW_USES)
+    rare = np.flatnonzero((counts < _FEW_USES) & (variations @ vector >= _MIN_LIKENESS_WITH_PROXY))
+    if not len(common):
+        return {}
+    nearest = common[(variations[rare] @ space.vectors[common].T).argmax(axis=1)]
+    is_alike = space.vectors[nearest] @ vector >= _MIN_PROXY_LIKENESS
+    return {
+        int(row): space.name_of(proxy, corpus) for row, proxy in zip(rare[is_alike], nearest[is_alike], strict=True)
+    }

@@ -12,10 +12,11 @@ from wordtide.change.from_uses.detection.interval_search import ENOUGH_SOURCES
 from wordtide.change.from_uses.detection.within_groups import MIX, compare_within, judge_within_groups
 from wordtide.change.from_uses.explanation.artefacts import AUTHOR, PHRASE, Artefact
 from wordtide.concepts.counts import indicator_matrix
-from wordtide.concepts.rivals.candidates import evenly_sampled
 from wordtide.concepts.rivals.kinds import word_kinds
+from wordtide.concepts.rivals.space import evenly_sampled
 from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.search.hits import Hits, union
+from wordtide.corpus.search.wording import plain_wording
 from wordtide.linalg.rows import row_dots, unit_rows
 from wordtide.stats.cusum import cusum_permutation_test
 from wordtide.stats.false_discovery import STRONG_Q
@@ -30,7 +31,7 @@ from wordtide.uses.timeline import Timeline
 
 MIN_EXCHANGE_LIKENESS = 0.5
 """Expressions that are less alike may rise and fall together without one replacing the other."""
-_MIN_RATE_RATIO = 1.5
+MIN_RATE_RATIO = 1.5
 """The factor by which the one must fall, and the other rise."""
 _MIN_SIDE_SHARE = 0.04
 _MIN_LEAD_Z = 2
@@ -73,7 +74,13 @@ class Replacement(NamedTuple):
     def describe(self) -> str:
         """Return a sentence like “humankind” overtook “mankind” in 2009."""
         verb, preposition = ("overtook", "in") if self.overtook else ("gained on", "around")
-        return f"“{self.new}” {verb} “{self.old}” {preposition} {year_label(self.year)}."
+        return f"“{plain_wording(self.new)}” {verb} “{plain_wording(self.old)}” {preposition} {year_label(self.year)}."
+
+
+def _best_cuts(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """Return where each expression's share of a total differs most by G². Both are 2 sides × expressions × cuts."""
+    totals = totals + 1e-9
+    return np.asarray(log_likelihood_ratio(counts[0], totals[0], counts[1], totals[1]).argmax(axis=1))
 
 
 class Competition:
@@ -109,18 +116,28 @@ class Competition:
         sums = indicator_matrix(self._step, len(self.timeline)).multiply(self._weights).tocsr() @ by_document
         return (sums if isinstance(sums, np.ndarray) else sums.toarray()).T
 
+    def change_point(self, by_document: np.ndarray) -> int:
+        """Return the cut at which one expression's rate differs most."""
+        counts, tokens = self.by_step(np.column_stack([by_document, self._tokens]))[:, None]
+        return int(self.cuts[_best_cuts(self._sides(counts), self._sides(tokens))[0]])
+
+    def _year_of(self, step: int) -> int:
+        """Return the year of a step, or of its period if the periods are fixed."""
+        timeline = self.timeline
+        period_year = timeline.periods[timeline.period_of_step[step]].year
+        return period_year if timeline.has_fixed_periods and period_year else int(timeline.years[step])
+
     def exchanges(self, first: np.ndarray, second: np.ndarray) -> Exchanges:
         """Return how each pair's rates moved, given the `by_step` of its first and its second."""
         first_sides = self._sides(first)
         second_sides = self._sides(second)
-        totals = first_sides + second_sides + 1e-9
-        best = log_likelihood_ratio(first_sides[0], totals[0], first_sides[1], totals[1]).argmax(axis=1)
+        best = _best_cuts(first_sides, first_sides + second_sides)
         cut = self.cuts[best]
         sizes = np.array([self._size_before[cut - 1], self._size_before[-1] - self._size_before[cut - 1]])
         rates = np.array([first_sides, second_sides])[:, :, np.arange(len(best)), best] / sizes  # 2 × sides × pairs
         high = rates.max(axis=1) + 1e-20
         change = rates[:, 1] - rates[:, 0]
-        is_exchange = (change[0] * change[1] < 0) & (high >= _MIN_RATE_RATIO * rates.min(axis=1)).all(axis=0)
+        is_exchange = (change[0] * change[1] < 0) & (high >= MIN_RATE_RATIO * rates.min(axis=1)).all(axis=0)
         amount = np.abs(change) + 1e-30
         match = amount.min(axis=0) / amount.max(axis=0)
         strength = np.sqrt((amount / high).prod(axis=0)) * match**0.25 * (1 + self._mirroring(first, second)) / 2
@@ -176,13 +193,10 @@ class Competition:
         step = crossing or cut
         is_later = self._step >= step
         before, after = (1e6 * counts[side].sum(axis=0) / self._tokens[side].sum() for side in (~is_later, is_later))
-        timeline = self.timeline
-        period_year = timeline.periods[timeline.period_of_step[step]].year
-        year = period_year if timeline.has_fixed_periods and period_year else int(timeline.years[step])
         in_a_phrase = self._set_phrase(old, new[1]) or self._set_phrase(new, old[1])
         artefact = self._one_source(counts, cut) or in_a_phrase or self._mix(old[1], new[1], cut) or Artefact()
         old_rates, new_rates = zip(before.tolist(), after.tolist(), strict=True)
-        return Replacement(old[0], new[0], year, crossing is not None, old_rates, new_rates, artefact)
+        return Replacement(old[0], new[0], self._year_of(step), crossing is not None, old_rates, new_rates, artefact)
 
     def _crossing(self, counts: np.ndarray) -> int | None:
         """Return the cut before which the old one leads by most in all, if each clearly leads on its own side."""

@@ -20,6 +20,8 @@ _MAX_LOWER_CASE_SHARE = 0.1
 """A word that is more often in lower case is no mere name, like “State”."""
 _DIGITS_OR_ROMAN = re.compile(r"\d.*|(?=..)M{0,4}(C[MD]|D?C{0,4})(X[CL]|L?X{0,4})(I[XV]|[VU]?I{0,4})")
 _SAME_LETTERS = str.maketrans({"v": "u", "j": "i", "ß": "ss", "æ": "ae", "œ": "oe"} | dict.fromkeys("-'’ "))
+_OLD_SPELLINGS = {"ae": "e", "oe": "e", "y": "i", "k": "c", "ph": "f", "f": "s"}
+"""Letters that old texts exchange even at the start of a word. The last is the long s, misread."""
 _MIN_SHARED_LETTERS = 0.75
 _MAX_UNSHARED_LETTERS = 3
 
@@ -73,6 +75,12 @@ def folded(text: str) -> str:
     return sort_key(text).translate(_SAME_LETTERS)
 
 
+def _without_old_spellings(text: str) -> str:
+    for old, new in _OLD_SPELLINGS.items():
+        text = text.replace(old, new)
+    return text
+
+
 def are_spellings(corpus: Corpus, one: str, other: str) -> bool:
     """Return whether two expressions differ only in accents, hyphens, a letter or two, or by a known misreading."""
     one_words = one.lower().split()
@@ -83,9 +91,11 @@ def are_spellings(corpus: Corpus, one: str, other: str) -> bool:
         return True
     first = folded(first)
     second = folded(second)
+    if _without_old_spellings(first) == _without_old_spellings(second):
+        return True
     if first[:1] != second[:1]:  # “import” and “export”
         return False
     longer = max(len(first), len(second))
     shared = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
     unshared = len(first) + len(second) - 2 * shared
-    return not unshared or (unshared <= _MAX_UNSHARED_LETTERS and shared > _MIN_SHARED_LETTERS * longer)
+    return unshared <= _MAX_UNSHARED_LETTERS and shared > _MIN_SHARED_LETTERS * longer

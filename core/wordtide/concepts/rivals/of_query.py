@@ -10,13 +10,12 @@ import numpy as np
 
 from wordtide.concepts.rivals.candidates import (
     Candidate,
-    evenly_sampled,
     find_candidates,
     hits_within,
     named_candidates,
 )
 from wordtide.concepts.rivals.competition import MIN_EXCHANGE_LIKENESS, Competition, Replacement
-from wordtide.concepts.rivals.space import SAMPLED_USES
+from wordtide.concepts.rivals.space import SAMPLED_USES, evenly_sampled
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import FINE, Partition
 from wordtide.corpus.search.form_index import build_form_index
@@ -34,15 +33,18 @@ PREDECESSOR = "predecessor"
 SUCCESSOR = "successor"
 COLUMNS = (
     *("rival", "likeness", "year", "per_million_before", "per_million_after"),
-    *("role", "overtook", "count", "kind", "caution"),
+    *("role", "overtook", "count", "kind", "caution", "likeness_of"),
 )
 TOO_FEW_DATES = "There are too few dated texts here to say which word replaced which."
 _MIN_QUERY_USES = 5
 _MOST_MEMBERS_READ = 4
-_MIN_SHARE_OF_BEST_LIKENESS = 0.7
+_MIN_SHARE_OF_BEST_LIKENESS = 0.75
 """The share of the nearest rival's likeness that another needs to count as a predecessor or a successor."""
 _EXCHANGE_BONUS = 1.5
 """A complete exchange raises a rival's score by so many times its squared likeness."""
+_PROXY_DISCOUNT = 0.9
+_VARIATION_WEIGHT = 1.5
+"""The factor on the score of a phrase that keeps a part of the query."""
 _competitions: WeakKeyDictionary[Partition, dict[int | None, Competition | None]] = WeakKeyDictionary()
 
 
@@ -54,6 +56,8 @@ class Rival(NamedTuple):
     likeness: float
     kind: str
     """A key of `KIND_LABELS` if it is set apart."""
+    basis: str
+    """What the likeness is of, if not of all its uses."""
     score: float
     replacement: Replacement | None = None
     """How it replaced the query or was replaced by it, if that passed the test."""
@@ -68,10 +72,10 @@ class Rival(NamedTuple):
     def row(self) -> Row:
         """Its values for COLUMNS."""
         if (found := self.replacement) is None:
-            return self.name, self.likeness, None, None, None, "", None, len(self.hits), self.kind, ""
+            return self.name, self.likeness, None, None, None, "", None, len(self.hits), self.kind, "", self.basis
         rates = found.new_rates if self.role == SUCCESSOR else found.old_rates
         course = found.year, *rates, self.role, "yes" if found.overtook else "no"
-        return self.name, self.likeness, *course, len(self.hits), self.kind, found.caution
+        return self.name, self.likeness, *course, len(self.hits), self.kind, found.caution, self.basis
 
 
 def find_rivals(name: str, hits: Hits, partition: Partition, named: Mapping[str, Hits] | None = None) -> list[Rival]:
@@ -147,7 +151,8 @@ def _candidates(name: str, hits: Hits, partition: Partition) -> tuple[Hits, list
     if _is_left_out(corpus, hits):
         raise WordtideError(f"“{name}” is left out as a stop word, and so are the words that could stand in its place.")
     build_form_index(corpus.store)
-    return hits, [each for each in find_candidates(corpus, hits, is_chosen) if each.name != name]
+    candidates = find_candidates(corpus, hits, is_chosen, competition_in(partition))
+    return hits, [each for each in candidates if each.name != name]
 
 
 def _is_left_out(corpus: Corpus, hits: Hits) -> bool:
@@ -185,21 +190,47 @@ def _competition(partition: Partition, group: int | None) -> Competition | None:
 def _ranked(
     name: str, hits: Hits, candidates: Sequence[Candidate], competition: Competition | None, named: Collection[str] = ()
 ) -> list[Rival]:
-    """Return the candidates in order of their scores. The nearest, and those `named`, are tested for an exchange."""
-    rivals = [Rival(*each, score=max(each.likeness, 0) ** 2) for each in candidates]
-    best_likeness = max((each.likeness for each in rivals if not each.kind), default=0)
+    """Return the candidates in order of their scores. The nearest, and those `named`, are tested for an exchange.
+
+    A rare one that rose or fell against the query just as its proxy did takes its likeness from that.
+    """
+    best_likeness = max((each.likeness for each in candidates if not each.kind), default=0)
     min_likeness = max(_MIN_SHARE_OF_BEST_LIKENESS * best_likeness, MIN_EXCHANGE_LIKENESS)
-    tested = [row for row, each in enumerate(rivals) if each.likeness >= min_likeness or each.name in named]
-    if competition and tested and len(hits):
-        own = competition.by_document(hits)
-        others = [competition.by_document(rivals[row].hits) for row in tested]
-        by_step = competition.by_step(np.column_stack([own, *others]))
-        exchanges = competition.exchanges(by_step[[0] * len(tested)], by_step[1:])
-        for pair in np.flatnonzero(competition.shares_change(own, others) & (exchanges.direction != 0)).tolist():
-            rival = rivals[tested[pair]]
-            old, new = [(name, hits), (rival.name, rival.hits)][:: exchanges.direction[pair]]
-            found = competition.replacement(old, new, int(exchanges.cut[pair]))
-            strength = 0 if found.artefact.key else float(exchanges.strength[pair])
-            score = rival.score * (1 + _EXCHANGE_BONUS * strength)
-            rivals[tested[pair]] = rival._replace(score=score, replacement=found)
+    near = {each.name: each for each in candidates if each.likeness >= min_likeness or each.name in named}
+    tested = [each for each in candidates if each.name in near or each.proxy in near]
+    exchanges = _exchanges(name, hits, tested, competition) if competition and tested and len(hits) else {}
+    is_successor = {rival: found.old == name for rival, (found, _) in exchanges.items()}
+    rivals = []
+    for each in candidates:
+        found, strength = exchanges.get(each.name, (None, 0.0))
+        likeness = each.likeness
+        basis = each.gained_uses
+        follows_proxy = found and each.proxy in near and is_successor.get(each.proxy) == is_successor[each.name]
+        if follows_proxy and _PROXY_DISCOUNT * near[each.proxy].likeness > likeness:
+            likeness = _PROXY_DISCOUNT * near[each.proxy].likeness
+            basis = f"“{each.proxy}”, which is nearest to its few uses"
+        elif each.name not in near:
+            found, strength = None, 0
+        if each.gained_uses:
+            strength = 1  # they came from nothing
+        weight = _VARIATION_WEIGHT if each.is_variation else 1
+        score = weight * max(likeness, 0) ** 2 * (1 + _EXCHANGE_BONUS * strength)
+        rivals.append(Rival(each.name, each.hits, likeness, each.kind, basis, score, found))
     return sorted(rivals, key=lambda each: (bool(each.kind), -each.score))
+
+
+def _exchanges(
+    name: str, hits: Hits, candidates: Sequence[Candidate], competition: Competition
+) -> dict[str, tuple[Replacement, float]]:
+    """Return the exchanges with a query that pass the test, with their strengths. That of an artefact is 0."""
+    own = competition.by_document(hits)
+    others = [competition.by_document(each.hits) for each in candidates]
+    by_step = competition.by_step(np.column_stack([own, *others]))
+    exchanges = competition.exchanges(by_step[[0] * len(candidates)], by_step[1:])
+    passed = {}
+    for row in np.flatnonzero(competition.shares_change(own, others) & (exchanges.direction != 0)).tolist():
+        rival = candidates[row]
+        old, new = [(name, hits), (rival.name, rival.hits)][:: exchanges.direction[row]]
+        found = competition.replacement(old, new, int(exchanges.cut[row]))
+        passed[rival.name] = found, 0 if found.artefact.key else float(exchanges.strength[row])
+    return passed

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordtide.concepts.rivals.candidates import evenly_sampled
+from wordtide.concepts.rivals.space import evenly_sampled
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.linalg.rows import Matrix, pairwise_dots, unit_rows

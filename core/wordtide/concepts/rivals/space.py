@@ -4,7 +4,7 @@ The shared space puts “nuclear” beside “weapon”, since it reads topics. 
 a use, by position and with stop words, and puts it beside “atomic”. It is a truncated SVD of their PPMI.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -48,6 +48,11 @@ _CACHE_VERSION = b"2"
 def min_uses(corpus: Corpus) -> int:
     """Return the fewest uses with which a word or a phrase can be a rival."""
     return 20 if corpus.lexicon.counts.sum() > _SMALL_CORPUS_TOKENS else 8
+
+
+def evenly_sampled(hits: Hits, size: int) -> Hits:
+    """Return at most `size` hits, evenly spaced through the text."""
+    return hits[np.arange(size) * len(hits) // size] if len(hits) > size else hits
 
 
 class ContextFeatures:
@@ -109,6 +114,8 @@ class SubstitutionSpace:
     centre: np.ndarray
     vectors: np.ndarray
     """A row for each of the first `word_count` word ids, and then for each phrase."""
+    counts: np.ndarray
+    """The uses of each row's word or phrase."""
 
     @property
     def word_count(self) -> int:
@@ -127,6 +134,20 @@ class SubstitutionSpace:
         projections = self.features.ppmi(rows, self.features.of_hits(hits), row_count) @ self.axes
         return _centred(projections, self.centre)
 
+    def embed_each(self, expressions: Sequence[Hits], sample_size: int = SAMPLED_USES) -> np.ndarray:
+        """Return a vector for each of some sets of hits, from an even sample of it."""
+        samples = [evenly_sampled(each, sample_size) for each in expressions]
+        starts = np.concatenate([each.starts for each in samples])
+        lengths = np.concatenate([each.lengths for each in samples])
+        rows = np.repeat(np.arange(len(samples)), [len(each) for each in samples])
+        return self.embed(Hits(starts, lengths), rows, len(samples))
+
+    def name_of(self, row: int, corpus: Corpus) -> str:
+        """Return the word or the phrase that has a row."""
+        if row < self.word_count:
+            return corpus.lexicon.words[row]
+        return " ".join(corpus.store.entries[form][0] for form in self.phrase_forms[row - self.word_count].tolist())
+
 
 def _centred(projections: np.ndarray, centre: np.ndarray) -> np.ndarray:
     return unit_rows(unit_rows(projections) - centre) * projections.any(axis=1, keepdims=True)
@@ -139,7 +160,7 @@ def substitution_space(corpus: Corpus) -> SubstitutionSpace:
     phrases = cached_array(corpus, b"phrases" + _CACHE_VERSION, partial(_find_phrases, features))
     stacked = cached_array(corpus, b"substitutes" + _CACHE_VERSION, partial(_learn, features, phrases))
     axes, centre, vectors = np.split(stacked, [_FEATURES, _FEATURES + 1])
-    return SubstitutionSpace(features, phrases[:, :2], axes, centre, vectors)
+    return SubstitutionSpace(features, phrases[:, :2], axes, centre, vectors, _row_counts(corpus, phrases))
 
 
 def _bigram_keys(features: ContextFeatures, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -148,6 +169,10 @@ def _bigram_keys(features: ContextFeatures, first: np.ndarray, second: np.ndarra
 
 def _word_count(corpus: Corpus) -> int:
     return int(np.clip(np.count_nonzero(corpus.lexicon.counts >= min_uses(corpus)), 1, _MOST_WORDS))
+
+
+def _row_counts(corpus: Corpus, phrases: np.ndarray) -> np.ndarray:
+    return np.append(corpus.lexicon.counts[: _word_count(corpus)], phrases[:, 2])
 
 
 def _stride(corpus: Corpus) -> int:
@@ -211,8 +236,7 @@ def _sample_contexts(
     word_count = _word_count(corpus)
     phrase_keys = np.append(_bigram_keys(features, phrases[:, 0], phrases[:, 1]), -1)
     starts_phrase = np.isin(features.lower_case, phrase_keys[:-1] >> 32)
-    counts = np.append(corpus.lexicon.counts[:word_count], phrases[:, 2])
-    chance = np.append(SAMPLED_USES * _stride(corpus) / counts, 0)  # the last is for LEFT_OUT
+    chance = np.append(SAMPLED_USES * _stride(corpus) / _row_counts(corpus, phrases), 0)  # the last is for LEFT_OUT
     joined = set(corpus.lexicon.phrases[1].tolist())
     lengths = [corpus.lexicon.words[word].count(" ") + 1 if word in joined else 1 for word in range(word_count)]
     row_lengths = np.array(lengths + [2] * len(phrases), np.int16)

@@ -109,6 +109,7 @@ class RivalsView(CurvesView):
         self.table.current_changed.connect(self._compare)
         self.table.arranged.connect(self._select_current)
         self.table.activated.connect(lambda row: self.word_opened.emit(self.table.record(row)["rival"]))
+        self.basis = label(role="quiet")
         self.saved_as = label(role="quiet")
         self.pairs = PairedPassages(corpus)
         self._comparing = BackgroundTask(self, self._show_comparison, self.plot.show_nothing)
@@ -116,7 +117,7 @@ class RivalsView(CurvesView):
         choices = {"Accept": True, "Reject": False, "Undo": None}
         self._buttons = [button(title, partial(self._judge, accepted)) for title, accepted in choices.items()]
         self._buttons[-1].setToolTip("Take back your decision on the selected rivals")
-        below = (row(*self._buttons, None), self.saved_as, self.table.hidden_label)
+        below = (row(*self._buttons, None), self.basis, self.saved_as, self.table.hidden_label)
         self._list_pane = panel(column(self.table, *below, grow=self.table, spacing=SMALL))
         right = split_panes("rivals' passages", self.plot, self.pairs, 0.66, vertical=True)
         body = split_panes("rivals", self._list_pane, right, 0.44)
@@ -170,6 +171,7 @@ class RivalsView(CurvesView):
         self.table.show_nothing(_LEARNING if reason == WORKING else reason)
         self.table.hidden_label.clear()
         self.saved_as.clear()
+        self.basis.hide()
         self.pairs.show_pairs(None)
         for each in self._buttons:
             each.setEnabled(False)
@@ -208,6 +210,8 @@ class RivalsView(CurvesView):
         record = self.table.record(row)
         if role == Qt.ItemDataRole.DisplayRole and key == "rival" and record["decision"]:
             return f"{'✓' if record['decision'] == ACCEPTED else '✗'} {record['rival']}"
+        if role == Qt.ItemDataRole.DisplayRole and key == "likeness" and record["likeness_of"]:
+            return f"{format_decimal(record['likeness'])}*"
         if role == Qt.ItemDataRole.ForegroundRole and record["decision"] == REJECTED:
             return QColor(colours().quiet)
         if role == Qt.ItemDataRole.ForegroundRole and key == "course" and record["caution"]:
@@ -230,6 +234,8 @@ class RivalsView(CurvesView):
             return
         rival = found.rivals[row]
         self._current = rival.name
+        self.basis.setText(f"* Its likeness is judged from {rival.basis}.")
+        self.basis.setVisible(bool(rival.basis))
         typed = self._typed()
         kept = [each for each in found.rivals if each.name in typed or self._decision(each.name) == ACCEPTED]
         plotted = kept[:_MOST_PLOTTED_RIVALS]
