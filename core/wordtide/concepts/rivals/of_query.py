@@ -211,7 +211,7 @@ def _ranked(
             basis = f"“{each.proxy}”, which is nearest to its few uses"
         elif each.name not in near:
             found, strength = None, 0
-        if each.gained_uses:
+        if each.gained_uses and not (found and found.caution):
             strength = 1  # they came from nothing
         weight = _VARIATION_WEIGHT if each.is_variation else 1
         score = weight * max(likeness, 0) ** 2 * (1 + _EXCHANGE_BONUS * strength)
