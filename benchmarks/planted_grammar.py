@@ -61,6 +61,8 @@ def plant(corpus, timeline, features):
         tokens = timeline.within(word_hits(corpus, word)).starts
         step = timeline.step_of[corpus.document_of(tokens)]
         later = tokens[step >= max(np.quantile(step, chance.uniform(1 / 3, 2 / 3)), step.min() + 1)]
+        if not len(later):  # all of its uses have one date
+            continue
         own = np.array([morphology.tags[each].get(feature) for each in morphology.ids[later]])
         value = chance.choice([each for each in values if (own == each).mean() < 0.5])
         morphology.give(chance.choice(later[own != value], round(SHARE * len(later)), replace=False), feature, value)
