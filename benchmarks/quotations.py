@@ -88,13 +88,15 @@ def main() -> None:
     rows = [row for row, each in enumerate(dictionary.index) if each.quotations]
     entries = [dictionary.entry(row) for row in generator.sample(rows, min(options.entries, len(rows)))]
     found = [(entry, location) for entry in entries for location in locate(corpus, entry)]
+    # A word without a single use has no senses, from which to correct its lemmas.
+    correctable = [each for entry, each in found if each.has_wrong_lemma and corpus_word(corpus, entry.headword)]
     for title, has_wording in (("With a wording", True), ("References alone", False)):
         counts = Counter(each.outcome for _, each in found if bool(each.quotation.wording) == has_wording)
         in_corpus = counts.total() - counts[Outcome.ABSENT]
         outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome)
         as_use = counts[Outcome.LOCATED] / max(in_corpus, 1)
         as_passage = as_use + counts[Outcome.OTHER_WORD] / max(in_corpus, 1)
-        wrong_lemmas = sum(each.has_wrong_lemma for _, each in found) if has_wording else 0
+        wrong_lemmas = len(correctable) if has_wording else 0
         corrected = as_use + wrong_lemmas / max(in_corpus, 1)
         shares = f"{as_use:.1%} are uses, {corrected:.1%} with the offered corrections, and {as_passage:.1%} are found"
         print(f"{title}: {outcomes}. Of those in the corpus, {shares}.")

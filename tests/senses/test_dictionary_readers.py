@@ -141,6 +141,12 @@ def test_a_pasted_entry_is_divided_at_its_numbers(separator):
     ]
 
 
+def test_an_entry_as_perseus_page_copies_it():
+    text = "ψυ_χή , ἡ,\nA.life, “λύθη ψ.” Il.5.296, etc.; “ψ. καὶ αἰών” 16.453, cf. Od.9.523.\nII.ghost"
+    life = [("λύθη ψ.", "Il. 5.296"), ("ψ. καὶ αἰών", "Il. 16.453"), ("", "Od. 9.523")]
+    assert outline(parse_entry(text, "ψυχή")) == [("I", "life", life), ("II", "ghost", [])]
+
+
 def test_pasted_greek_and_plain_lines():
     text = "ψυχή, ἡ,\nA. life, “ἀντὶ ψ.” S.OC1326; περὶ ψ. to save their life, Od.9.423. 2. of dear things. II. ghost"
     assert outline(parse_entry(text, "ψυχή")) == [

@@ -55,6 +55,14 @@ def test_a_wrong_lemma_is_corrected_by_its_quotation(project, latin):
     assert [row["use"] for row in revised.senses("sacramentum").uses() if row["set_by"] == "dictionary"] == [token]
 
 
+def test_a_use_is_not_taken_for_its_neighbour_with_a_wrong_lemma(project, write):
+    text = f"arbor ubi statuo fundamentum bonus facio ibi arbor pedicino in lapis statuito {' '.join(FILLER)}"
+    corpus = project.import_texts(write({"cato.txt": text}), language="la", settings={"lemmatise": False}).data
+    entry = parse_entry("I. To set up: “ibi arbores pedicino in lapide statuito”", "statuo")
+    [location] = locate_quotations(corpus, entry, find(corpus, "statuo"))
+    assert (location.use, location.token, location.has_wrong_lemma) == (None, 11, True)
+
+
 def test_inflections_are_told_from_derivatives():
     inflections = {"degenerauissent": "degenero", "blandissumae": "blandus", "irruptioneque": "irruptio"}
     derivatives = {"afflictationis": "afflictio", "blanditia": "blandus", "sacramentalis": "sacramentum"}

@@ -61,6 +61,7 @@ class Attestations:
         self.is_dated = self._years[:, 0] != 0
         """Marks the uses that can be a first or last: those with a date, in no reprint, and not set aside."""
 
+        self._is_in_dictionary = np.isin(predictions.uses.starts, list(inventory.quotations_by_use))
         self._numbers = {sense: number for number, sense in enumerate([*inventory.senses, UNCLEAR])}
         self._label = np.full(len(predictions.uses), _UNLABELLED)
         self._is_for_branch = np.zeros(len(predictions.uses), bool)
@@ -103,7 +104,8 @@ class Attestations:
 
     def _is_plausible(self, sense: str) -> np.ndarray:
         is_shown = self._tree.shown_for(sense).id == sense
-        return self.has_sense(sense) | (is_shown and self.predictions.plausibility(sense) >= MIN_PLAUSIBILITY)
+        is_close = is_shown and self.predictions.plausibility(sense) >= MIN_PLAUSIBILITY
+        return self.has_sense(sense) | (is_close & ~self._is_in_dictionary)
 
     def _is_unread(self, sense: str) -> np.ndarray:
         """Mark the uses of which no person has said whether they have a sense."""
@@ -111,7 +113,10 @@ class Attestations:
         return (self._label == _UNLABELLED) | (self._is_for_branch & np.isin(self._label, above))
 
     def could_have(self, sense: str) -> np.ndarray:
-        """Mark the dated uses that have a sense, or that the classifier nearly gave it and no person has ruled out."""
+        """Mark the dated uses that have a sense, or that the classifier nearly gave it.
+
+        A use is ruled out if a person or a dictionary has given it another sense.
+        """
         return self.is_dated & (self.is_labelled(sense) | (self._is_unread(sense) & self._is_plausible(sense)))
 
     def of(self, sense: str, end: str) -> Attestation | None:

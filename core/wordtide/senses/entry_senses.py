@@ -10,7 +10,7 @@ import numpy as np
 
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
-from wordtide.corpus.search.passage import excerpt
+from wordtide.corpus.search.passage import date_label, excerpt
 from wordtide.errors import WordtideError
 from wordtide.senses.dictionaries.entries import DictionarySense, Entry
 from wordtide.senses.dictionaries.locating.locator import Location, locate_quotations
@@ -30,7 +30,19 @@ _MAX_ENTRY_SENSES = 1000
 _CONTEXT_LETTERS = 130
 REJECTED = "rejected"
 _IN_OTHER_TEXTS = "located in a text that this corpus lacks"
-_QUOTATION_COLUMNS = ("quotation", "sense", "wording", "reference", "year", "outcome", "use", "before", "word", "after")
+QUOTATION_COLUMNS = (
+    "quotation",
+    "sense",
+    "wording",
+    "reference",
+    "year",
+    "date",
+    "outcome",
+    "use",
+    "before",
+    "word",
+    "after",
+)
 
 
 class Dictionary(Protocol):
@@ -195,6 +207,7 @@ def quotations_table(inventory: Inventory, corpus: Corpus, uses: Hits) -> Table:
                 before, word, after = excerpt(corpus, int(uses.starts[row]), int(uses.lengths[row]), _CONTEXT_LETTERS)
                 passage = each.use, before, word, after
             year = each.years.midpoint if each.years else None
+            date = date_label(each.years) if each.years else ""
             outcome = REJECTED if each.is_rejected else outcome
-            rows.append((each.id, sense.name, each.wording, each.reference, year, outcome, *passage))
-    return Table(_QUOTATION_COLUMNS, rows)
+            rows.append((each.id, sense.name, each.wording, each.reference, year, date, outcome, *passage))
+    return Table(QUOTATION_COLUMNS, rows)

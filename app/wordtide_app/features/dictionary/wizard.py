@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project
-from wordtide.project.naming import name_from_paths
+from wordtide.results.dictionary.operations import default_name
 from wordtide.senses.dictionaries.entries import Entry
 from wordtide.senses.dictionaries.readers.files import (
     FORMATS_HELP,
@@ -62,7 +62,8 @@ class DictionaryPreviewStep(Step):
         self.setLayout(column(self.entry, labelled_fields({"Name": self.name}), grow=self.entry))
 
     def preview_task(self) -> PreviewTask:
-        self.name.setPlaceholderText(self._project.free_name(None, name_from_paths(self._files.paths, "dictionary")))
+        name = default_name(self._files.paths, self._files.files)
+        self.name.setPlaceholderText(self._project.free_name(None, name))
         return partial(self._preview, tuple(self._files.files), self.name.typed())
 
     def _preview(self, files: tuple[Path, ...], name: str | None) -> list[Entry]:

@@ -1,6 +1,7 @@
 """A dictionary's quotations beside the passages in which they were located, where they can be rejected."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from wordtide import Senses, StoredCorpus
 from wordtide.corpus.search.concordance import quote
-from wordtide.senses.entry_senses import REJECTED
+from wordtide.senses.entry_senses import QUOTATION_COLUMNS, REJECTED
 from wordtide.senses.inventories.inventory import Inventory
 from wordtide.senses.inventories.quotations import SenseQuotation
 from wordtide_app.pages.reading.document import DocumentDialog
@@ -18,7 +19,7 @@ from wordtide_app.widgets.excerpts import Excerpt, Excerpts
 from wordtide_app.widgets.layouts import column, row, with_stretch
 from wordtide_app.widgets.notices import Notice, reporting_errors
 from wordtide_app.widgets.tables.data_table import DataTable
-from wordtide_app.widgets.tables.model import Column, year_column
+from wordtide_app.widgets.tables.model import Column
 
 QUOTATIONS = "Read the quotations"
 _ABOUT = (
@@ -30,7 +31,7 @@ _COLUMNS = (
     Column("sense", "Sense", 190),
     Column("wording", "In the dictionary"),
     Column("reference", "Reference", 170),
-    year_column("year", "Date"),
+    Column("date", "Date", 130, sort_key=itemgetter(QUOTATION_COLUMNS.index("year"))),
     Column("outcome", "Outcome", 130),
 )
 

@@ -24,7 +24,7 @@ _INDENT_PIXELS = 14
 _MAX_DATE_SHARE = 0.21
 """If a date needs more than this share of the width, the last one is left to the tooltip, so that names can be read."""
 _ABOUT_DATES = (
-    "The earliest and the latest use. A question mark means that you have not confirmed it. Press Entry to "
+    "The earliest and the latest use. A question mark means that only the program says so. Press Entry to "
     "read the uses that could be it."
 )
 
@@ -52,8 +52,8 @@ def sense_rows(predictions: Predictions) -> list[SenseRow]:
     """Return the rows of the list: all uses, each sense that is shown, and any uses that are unclear or not sorted."""
     tree = predictions.inventory.tree
     shows_keys = tree.height == 1 and not any(each.number for each in predictions.senses)
-    rows = [SenseRow("all", [ALL], "All uses", len(predictions.uses))]
-
+    counts = np.bincount(predictions.sense[~predictions.is_reprinted], minlength=len(predictions.names))
+    rows = [SenseRow("all", [ALL], "All uses", int(counts.sum()))]
     attestations = Attestations(predictions)
 
     def row_of(sense: Sense, classes: list[int], name: str, dates: Sequence[str] = ("", "")) -> SenseRow:
@@ -61,7 +61,7 @@ def sense_rows(predictions: Predictions) -> list[SenseRow]:
         name += "  (set aside)" if sense.is_set_aside else ""
         about = _describe(sense, int(np.isin(predictions.labelled, classes).sum()))
         about += f"\nFirst: {first}; last: {last}" if first else ""
-        return SenseRow(sense.id, classes, name, int(predictions.counts[classes].sum()), first, last, about, sense)
+        return SenseRow(sense.id, classes, name, int(counts[classes].sum()), first, last, about, sense)
 
     for sense in tree.shown():
         classes = predictions.classes_in(sense.id)
@@ -73,7 +73,7 @@ def sense_rows(predictions: Predictions) -> list[SenseRow]:
             own = row_of(sense, classes[:1], f"{sense.number or sense.name} itself")
             rows.append(own._replace(key=f"{sense.id} itself", parent=sense.id))
     rows += [
-        SenseRow(predictions.names[n], [n], predictions.names[n].capitalize(), int(predictions.counts[n]))
+        SenseRow(predictions.names[n], [n], predictions.names[n].capitalize(), int(counts[n]))
         for n in (predictions.unclear, predictions.unsorted)
         if predictions.counts[n]
     ]
@@ -106,7 +106,9 @@ class SenseList(QTreeWidget):
         self.setAccessibleName("Senses")
         self.setHeaderLabels(["Sense", "Uses", "First", "Last"])
         header = self.headerItem()
-        header.setToolTip(1, tooltip("In the whole corpus, by your labels and the program's guesses."))
+        header.setToolTip(
+            1, tooltip("In the whole corpus without its reprints, by your labels and the program's guesses.")
+        )
         header.setToolTip(2, tooltip(_ABOUT_DATES))
         header.setToolTip(3, tooltip(_ABOUT_DATES))
         self.setRootIsDecorated(False)

@@ -1,5 +1,6 @@
 """Importing a dictionary, and correcting a corpus's lemmas by its quotations."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -19,13 +20,15 @@ from wordtide.senses.entry_senses import LocatedEntry, locate_entry
 from wordtide.serialisation import PathLike, as_paths
 from wordtide.wording import join_few
 
+_KNOWN_FILES = {"LSJ": r"grc\.lsj\.", "Lewis and Short": r"lat\.ls\.|ls_[A-Z]\.json"}
+
 
 def import_dictionary(
     store: Store, paths: PathLike | Sequence[PathLike], *, name: str | None = None, progress: Progress | None = None
 ) -> StoredDictionary:
     """Read a dictionary from files or folders: Perseus's TEI, TEI Lex-0, Lewis and Short as JSON, or a table."""
     files = dictionary_files(as_paths(paths))
-    name = store.free_name(name, name_from_paths(as_paths(paths), "dictionary"))
+    name = store.free_name(name, default_name(as_paths(paths), files))
     notes: list[str] = []
     with store.folder.drafting() as draft:
         with guessed_encodings() as guesses:
@@ -36,6 +39,12 @@ def import_dictionary(
         inputs = {f"file {number}": file_input(file) for number, file in enumerate(files, 1)}
         recipe = new_recipe("import-dictionary", inputs=inputs, settings={})
         return store.publish(StoredDictionary, draft, name, [], recipe, notes)
+
+
+def default_name(paths: Sequence[Path], files: Sequence[Path]) -> str:
+    """Return the title of a dictionary that is known by its files, since entries print it, or else the paths' name."""
+    titles = {title for title, pattern in _KNOWN_FILES.items() if any(re.match(pattern, each.name) for each in files)}
+    return titles.pop() if len(titles) == 1 else name_from_paths(paths, "dictionary")
 
 
 def _read_entries(files: Sequence[Path], notes: list[str], progress: Progress) -> Iterator[Entry]:

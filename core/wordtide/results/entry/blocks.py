@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -23,7 +24,6 @@ from wordtide.results.manuscript.model import (
     as_sentence,
 )
 from wordtide.senses.quantification.shares import CHECKED, UNCHECKED
-from wordtide.wording import format_count
 
 _IN_DICTIONARY = "†"
 _LEMMAS = "[lemmas]"
@@ -45,7 +45,7 @@ def entry_blocks(entry: WordEntry, dpi: int = Style.dpi) -> list[Block]:
     return [
         Paragraph(entry.introduction),
         *_timeline(entry, dpi),
-        *(block for sense in entry.senses for block in _sense(sense)),
+        *(block for above, sense in pairwise([None, *entry.senses]) if sense for block in _sense(sense, above)),
         *_key(entry),
         *_share_tables(entry),
     ]
@@ -60,9 +60,11 @@ def _timeline(entry: WordEntry, dpi: int) -> Iterator[Block]:
             yield Paragraph(warning, "note")
 
 
-def _sense(sense: EntrySense) -> Iterator[Paragraph]:
+def _sense(sense: EntrySense, above: EntrySense | None) -> Iterator[Paragraph]:
+    """Yield a sense's paragraphs. A definition that only repeats its parent's is left out."""
     indent = min(sense.level - 1, _MAX_INDENT)
-    definition = Run(as_sentence(sense.definition), bold=sense.level == 1)
+    is_repeated = above is not None and above.level < sense.level and above.definition == sense.definition
+    definition = Run("" if is_repeated else as_sentence(sense.definition), bold=sense.level == 1)
     has_more = bool(sense.summary or sense.quotations)
     yield Paragraph([Run(f"{sense.number}. ", bold=True), definition], indent=indent, stays_with_next=has_more)
     if sense.summary:
@@ -120,7 +122,7 @@ def _share_tables(entry: WordEntry) -> Iterator[TableBlock]:
         rows = [
             [
                 shares.partition.name(cell),
-                format_count(shares.totals[cell]),
+                f"{round(shares.totals[cell]):,}",
                 *(share_text(estimate, cell, shares.status[cell]) for estimate in columns.values()),
             ]
             for cell in np.flatnonzero(shares.totals).tolist()

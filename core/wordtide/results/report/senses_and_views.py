@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from wordtide.concepts.collocates import SIDES
 from wordtide.concepts.contrasts import contrast
 from wordtide.concepts.differences import differences
@@ -51,8 +53,9 @@ def senses_content(corpus: StoredCorpus, word: str) -> Content:
     predictions = senses.predictions()
     shares = Shares(predictions, corpus.definitions.partition(NAMED))
     attestations = Attestations(predictions)
+    counted = predictions.sense[~predictions.is_reprinted]
     rows: list[tuple[Any, ...]] = [
-        (each.name, each.gloss, int(predictions.counts[index]), *attestations.dates(each.id))
+        (each.name, each.gloss, int(np.sum(counted == index)), *attestations.dates(each.id))
         for index, each in enumerate(predictions.senses)
     ]
     inventory = Table(("sense", "gloss", "uses_sorted_so", "first", "last"), rows)

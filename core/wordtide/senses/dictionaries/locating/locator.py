@@ -65,14 +65,22 @@ def locate_quotations(corpus: Corpus, entry: Entry, uses: Hits) -> list[Location
     locator = _Locator(corpus, entry.headword, uses.starts)
     quoted = [(sense.number, each, locator.matcher.words(each.wording)) for sense, each in entry.quotations()]
     locations = [locator.locate(*each) for each in quoted]
-    missed = [n for n, each in enumerate(locations) if each.outcome is Outcome.NOT_FOUND and quoted[n][2]]
-    if missed:
-        look_alikes = locator.matcher.look_alikes([word for n in missed for word in quoted[n][2]])
-        second_locator = _Locator(corpus, entry.headword, look_alikes)
-        for number in missed:
-            if (found := second_locator.locate(*quoted[number], by_wording_only=True)).use is not None:
-                is_wrong = locator.matcher.proves_headword(quoted[number][2], found.use)
-                locations[number] = replace(found, outcome=Outcome.OTHER_WORD, use=None, has_wrong_lemma=is_wrong)
+    look_alikes = locator.matcher.look_alikes([word for *_, words in quoted for word in words])
+    second_locator = _Locator(corpus, entry.headword, look_alikes)
+    candidates = np.union1d(look_alikes, np.array([each.use for each in locations if each.use is not None], np.int64))
+    neighbours = WordingMatcher(corpus, entry.headword, candidates)
+    for number, (sense, quotation, words) in enumerate(quoted):
+        found = locations[number]
+        token = None
+        if found.use is not None:
+            token = neighbours.better_neighbour(words, found.use, _MIN_LEAD)
+        elif found.outcome is Outcome.NOT_FOUND and words:
+            found = second_locator.locate(sense, quotation, words, by_wording_only=True)
+            token = found.use
+        if token is not None and token in look_alikes:
+            is_wrong = locator.matcher.proves_headword(words, token)
+            found = replace(found, outcome=Outcome.OTHER_WORD, use=None, token=token, has_wrong_lemma=is_wrong)
+            locations[number] = found
     return _without_conflicts(locations)
 
 

@@ -171,6 +171,15 @@ class WordingMatcher:
         order = [n for n in np.argsort(-scores, kind="stable") if is_attached[n]]
         return [Match(int(rows[chosen[n]]), float(scores[n]), float(scores[n]) / possible) for n in order]
 
+    def better_neighbour(self, words: Sequence[QuotedWord], use: int, min_lead: float) -> int | None:
+        """Return another use within reach of this one, if it matches a wording better by so many nats."""
+        rows = np.arange(*self._uses.searchsorted([use - _REACH_TOKENS, use + _REACH_TOKENS + 1]))
+        if len(rows) < 2 or sum(word.is_headword for word in words) > 1:
+            return None
+        scores = {int(self._uses[each.row]): each.score for each in self.best_matches(words, rows)}
+        best = max(scores, key=scores.__getitem__, default=use)
+        return best if use in scores and scores[best] - scores[use] >= min_lead else None
+
     def is_same_passage(self, first: int, second: int, words: Sequence[QuotedWord]) -> bool:
         """Whether two uses are both in a quotation that repeats its headword, or the same in two copies of a text."""
         if self._ranges[first, 0] == self._ranges[second, 0]:

@@ -21,9 +21,11 @@ from wordtide.senses.dictionaries.readers.prose import open_brackets, read_sense
 from wordtide.senses.dictionaries.readers.references import REFERENCE, ReferenceResolver
 
 _LABEL = r"[IVX]{1,6}|\d{1,3}|[A-Za-zα-ω]"
-# A number starts a line or follows a dash or a full stop. Only at the start of a line may it lack its own stop.
+# A number starts a line or follows a dash or a full stop. Only at the start of a line may it lack its own stop,
+# or the space after that.
 _NUMBER = re.compile(
     rf"(?:^[ \t*•†]*|(?<=—) ?|(?<=[.;:)]) +)\(?(?P<label>(?:(?:{_LABEL})\.)*(?:{_LABEL}))[.)]+(?=\s|$)"
+    r"|^(?P<unspaced>[IVX]{1,6}|[A-H](?=\.[a-z])|\d\d?)\.(?=[^\W\d]{2})(?![IVX]+\b)"
     rf"|^[ \t]*(?P<bare>(?:(?:{_LABEL})\.)+(?:{_LABEL})(?=\s)"
     rf"|(?:[IVX]{{2,6}}|\d\d?)(?=[ \t]+[^\W\d])|(?:{_LABEL})(?=\t| *$))",
     re.MULTILINE,
@@ -75,7 +77,7 @@ def _numbers(text: str) -> Iterator[_Number]:
     order = list(SERIES)
     positions = [-1] * len(order)  # of the last label in each series
     for match in _NUMBER.finditer(text):
-        label = match["label"] or match["bare"]
+        label = match["label"] or match["unspaced"] or match["bare"]
         starts_line = not match.start() or text[match.start() - 1] in "\n—"
         if "." in label:
             if starts_line:

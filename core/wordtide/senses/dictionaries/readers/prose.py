@@ -6,7 +6,7 @@ It follows the layout of Lewis and Short and of LSJ: “gloss: quotation, transl
 import re
 
 from wordtide.senses.dictionaries.entries import Quotation
-from wordtide.senses.dictionaries.readers.references import FURTHER_PLACE, REFERENCE, ReferenceResolver
+from wordtide.senses.dictionaries.readers.references import BARE_PLACE, FURTHER_PLACE, REFERENCE, ReferenceResolver
 
 _MAX_GLOSS_LENGTH = 160
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
@@ -76,7 +76,7 @@ def _end_of_forms(text: str) -> int:
 def shorten_gloss(text: str) -> str:
     """Return a definition in a line, without its brackets and loose punctuation."""
     text = " ".join(blank_brackets(text).split()).replace(" .", ".")
-    text = _EMPTY_CLAUSES.sub(r"\1", text.rpartition(")")[2].partition("(")[0]).strip(" ,;:*†—").lstrip(". ")
+    text = _EMPTY_CLAUSES.sub(r"\1", text.rpartition(")")[2].partition("(")[0]).strip(" ,;:*†—").lstrip(".· ")
     if len(text) > _MAX_GLOSS_LENGTH:
         cut = max(text.rfind(mark, _MAX_GLOSS_LENGTH // 3, _MAX_GLOSS_LENGTH) for mark in ",;")
         return text[:cut] if cut > 0 else f"{text[:_MAX_GLOSS_LENGTH].rpartition(' ')[0]}…"
@@ -91,7 +91,7 @@ def read_sense(
     quotations: list[Quotation] = []
     gloss_end = len(text)
     start = 0
-    while match := REFERENCE.search(plain, start):
+    while match := _next_reference(plain, start, in_greek):
         before = text[start : match.start()]
         wording = _greek_wording(before) if in_greek else wording_in(before, opens_sense=not start)
         if not start:
@@ -109,6 +109,12 @@ def read_sense(
     if is_heading(gloss) and ":" in plain[:gloss_end] and _ENGLISH.search(definition := next(parts)):
         gloss = f"{gloss}: {definition}" if gloss else definition
     return gloss, quotations
+
+
+def _next_reference(text: str, start: int, in_greek: bool) -> re.Match[str] | None:
+    full = REFERENCE.search(text, start)
+    bare = BARE_PLACE.search(text, start, full.start() if full else len(text)) if in_greek and start else None
+    return bare or full
 
 
 def is_heading(gloss: str) -> bool:

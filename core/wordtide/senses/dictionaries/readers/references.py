@@ -24,6 +24,10 @@ REFERENCE = re.compile(
 """A reference in running text. It is recognised by its form, whatever its author."""
 FURTHER_PLACE = re.compile(rf"(?: sqq?\.)?; (?P<place>{_PLACE})(?: ?(?:fin|init|med)\.)?(?! [A-Z][a-z]+\. \d)")
 """Another place in the work that was just cited."""
+BARE_PLACE = re.compile(
+    rf"(?:(?<=[,;”Ͱ-Ͽἀ-῿] )|(?<=[Ͱ-Ͽἀ-῿]\. ))(?P<author>)(?P<work>)(?P<place>\d+\.{_NUMBER}(?:\.\d+)*)"
+)
+"""A book and a line after a quotation, by which LSJ cites the same work again."""
 _WORK_AND_PLACE = re.compile(rf"(?P<work>.*?)[ ,]*(?P<place>(?<![\d.]){_PLACE})(?! [A-Z][a-z]+\. \d)\D*")
 
 

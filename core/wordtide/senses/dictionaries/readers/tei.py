@@ -163,7 +163,9 @@ class _SenseReader:
         marks = (each.start() for each in re.finditer(REFERENCE_MARK, self._text))
         quotations = [each for each, mark in zip(self._quotations, marks, strict=True) if text[mark] != " "]
         opening = text.partition(REFERENCE_MARK)[0]
-        if quotations and (wording := blank_brackets(quotations[0].wording).strip()):
+        if quotations and self._is_synonym(quotations[0].wording, opening):
+            quotations[0] = quotations[0]._replace(wording="")
+        elif quotations and (wording := blank_brackets(quotations[0].wording).strip()):
             opening = opening.rpartition(wording)[0] or opening
         gloss = shorten_gloss(opening.rpartition(":—")[2] or opening)
         if element is self._first:
@@ -172,6 +174,10 @@ class _SenseReader:
         if definitions and not (is_free_text and _is_definition(gloss, definitions[0])):
             gloss = shorten_gloss("; ".join(definitions[: 1 if is_free_text else None]))
         return DictionarySense("", gloss, quotations)
+
+    def _is_synonym(self, wording: str, opening: str) -> bool:
+        """Whether what seems a sense's first quotation is one other word, which is all its definition."""
+        return wording.isalpha() and opening.lstrip(" =").startswith(wording) and wording[0] != self._headword[0]
 
     def _walk(self, element: Element) -> None:
         self._add_text(element.text)
