@@ -1,12 +1,14 @@
 import multiprocessing
 import sys
+from types import SimpleNamespace
 
 import platformdirs
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from window.user import User
+from window.user import SUBMITTED_TASKS, User
+from wordtide_app import background, jobs
 from wordtide_app.application import Application
 from wordtide_app.main import configure_application
 from wordtide_app.shell.window import MainWindow
@@ -25,8 +27,30 @@ def _prepared(qapp):
     sys.setswitchinterval(usual)  # the window's own would slow the engine's tests
 
 
+@pytest.fixture(autouse=True)
+def _forked_workers(request, monkeypatch):
+    """Workers are forked, except in the tests that are marked to spawn them as the app does."""
+    if sys.platform == "linux" and not request.node.get_closest_marker("spawns"):
+        from window.forked_workers import Context
+
+        for module in (jobs, background):
+            monkeypatch.setattr(module, "multiprocessing", SimpleNamespace(get_context=lambda method: Context()))
+
+
 @pytest.fixture
-def launch(qtbot, _prepared, tmp_path, monkeypatch):
+def _watched_tasks(monkeypatch):
+    submit = background.BackgroundTask.submit
+
+    def watched_submit(task, work):
+        SUBMITTED_TASKS.add(task)
+        submit(task, work)
+
+    SUBMITTED_TASKS.clear()
+    monkeypatch.setattr(background.BackgroundTask, "submit", watched_submit)
+
+
+@pytest.fixture
+def launch(qtbot, _prepared, _watched_tasks, tmp_path, monkeypatch):
     """Start the app, with a Documents folder and preferences of its own."""
     monkeypatch.setattr(platformdirs, "user_documents_path", lambda: tmp_path / "Documents")
     monkeypatch.setattr(platformdirs, "user_config_path", lambda *_, **__: tmp_path / "config")

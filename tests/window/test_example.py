@@ -3,6 +3,8 @@
 import csv
 import io
 
+import pytest
+
 from window.user import cells
 from wordtide import Project
 
@@ -11,6 +13,7 @@ def rows(done):
     return list(csv.DictReader(io.StringIO(done.stdout)))
 
 
+@pytest.mark.spawns
 def test_the_example(user, cli):
     user.press("Open the example")
     assert "uniform" in cells(user.page.table, 1)[:20]

@@ -227,6 +227,7 @@ def test_a_bug_in_any_thread_gives_a_report(user, reporter, caplog):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signal from outside makes a process crash there")
 @pytest.mark.qt_no_exception_capture
+@pytest.mark.spawns
 def test_a_bug_or_a_crash_in_the_worker_gives_a_report(user, reporter, study):
     user.window.run(project_job("Ranking", study.path, 1, Project.rank, misspelt=True))
     assert "TypeError" in copied_report(user, reporter)

@@ -29,6 +29,7 @@ def start_long_training(user, project):
     assert list(project.path.glob(".unfinished/*"))
 
 
+@pytest.mark.spawns
 def test_cancel_ends_the_worker_and_leaves_nothing(reader, study):
     before = sorted(study.path.rglob("*"))
     start_long_training(reader, study)
@@ -108,6 +109,7 @@ def test_time_left_moves_from_the_estimate_to_the_pace():
     assert seconds_left(estimate=30, elapsed=100, fraction=0.5) == 100
 
 
+@pytest.mark.spawns
 def test_the_warm_worker_serves_many_calls_survives_a_crash_and_ends_with_the_window(user, tmp_path):
     first = in_a_process(os.getpid)
     with pytest.raises(ValueError, match="invalid literal"):

@@ -14,6 +14,7 @@ def test_the_self_test_covers_every_kind_of_model():
     assert {f"model {kind}" for kind in KINDS} < checks().keys()
 
 
+@pytest.mark.spawns
 def test_the_self_test_reports_a_workers_fault_and_goes_on(user, tmp_path, capsys):
     jobs = {name: checks()[name] for name in ("ranking auto", "import in a worker")}  # nothing to rank yet
     *steps, _closing = runner.SelfTest(user.window, tmp_path / "δοκιμή").steps(jobs).items()

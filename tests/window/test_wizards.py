@@ -4,6 +4,7 @@ import csv
 import subprocess
 import sys
 
+import pytest
 from openpyxl import Workbook
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -14,6 +15,7 @@ from wordtide.corpus.report_lines import UNUSED_ROW
 from wordtide.models.kinds import KINDS
 
 
+@pytest.mark.spawns
 def test_the_whole_path_and_back_after_closing(launch, planted_texts, tmp_path):
     user = launch()
     user.press("Bring my own texts")

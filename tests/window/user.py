@@ -1,14 +1,17 @@
 """Drives the window with the mouse and the keyboard, finding things by what they say."""
 
 from contextlib import contextmanager
+from weakref import WeakSet
 
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog, QLabel, QLineEdit, QTabBar
+from shiboken6 import isValid
 
 from wordtide.figures.figure import period_edges
-from wordtide_app.background import BackgroundTask
 
 LEFT = Qt.MouseButton.LeftButton
+SUBMITTED_TASKS = WeakSet()
+"""Each `BackgroundTask` that has been given work. Searching the window for them would take longer than the work."""
 
 
 class User:
@@ -25,7 +28,7 @@ class User:
         return wizard if wizard and wizard.isVisible() else self.window
 
     def has_answers(self):
-        return not any(each.busy for each in self.window.findChildren(BackgroundTask))
+        return not any(isValid(each) and each.busy for each in SUBMITTED_TASKS)
 
     def wait(self):
         """Until no job and no look-up is running."""
