@@ -223,3 +223,11 @@ def test_uses_of_one_date_are_not_called_the_earliest_and_the_latest(user, proje
         "Uses of 1900",
         "More of the same date",
     ]
+
+
+def test_a_word_that_did_not_change_has_no_mark_that_says_it_did(historian, yearly):
+    ordinary = next(row["word"] for row in yearly.ranking().table() if row["verdict"] == "ordinary")
+    for word, expected in (("shell", "change"), (ordinary, "largest shift")):
+        historian.look_up(word)
+        names = {mark.name for mark in historian.page.history.years.plot.chart.figure.marks}
+        assert names & {"change", "largest shift"} == {expected}

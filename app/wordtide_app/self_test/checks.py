@@ -131,6 +131,19 @@ def _rescore(project: Project, *, progress: Progress) -> Result:
     return rescoring
 
 
+def _write_an_entry(project: Project, *, progress: Progress) -> Result:
+    word, *others = TOPICS["αγρ"]
+    table = project.path.with_name("dictionary.csv")
+    rows = f"{word},I,field,{others[0]} {word} {others[1]}\n{word},II,harvest,{others[2]} {word} {others[3]}\n"
+    table.write_text(f"word,sense,gloss,quotation\n{rows}", encoding="utf-8")
+    dictionary = project.import_dictionary(table, progress=progress)
+    project.corpus().senses(word).take_from(dictionary)
+    path = project.path.with_name("entry.html")
+    project.export_entry(word, path)
+    require("harvest" in path.read_text("utf-8"), "The entry lacks a sense of the dictionary.")
+    return dictionary
+
+
 def checks() -> dict[str, Check]:
     """Return the jobs by name, in order: the later ones work on what the earlier ones made."""
     return {
@@ -145,5 +158,6 @@ def checks() -> dict[str, Check]:
         "ranking seq2seq-rf (torch, Optuna)": partial(_rank, "seq2seq-rf", _TINY_SEARCH),
         "ranking seq2seq-v": partial(_rank, "seq2seq-v", {"folds": 2, "epochs": 5}),
         "ranking auto": partial(_rank, "auto", {}),
+        "entry from a dictionary": _write_an_entry,
         "scoring with an encoder (transformers)": _rescore,
     }

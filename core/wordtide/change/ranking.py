@@ -11,7 +11,8 @@ import numpy as np
 from wordtide.change.from_uses.analysis import UseAnalysis
 from wordtide.change.from_uses.detection.change_points import PASSING, SUDDEN, ChangePoint
 from wordtide.change.from_uses.detection.evidence import Evidence
-from wordtide.change.from_uses.detection.verdicts import VERDICTS
+from wordtide.change.from_uses.detection.verdicts import MAY_STAND_OUT, STANDS_OUT, VERDICTS
+from wordtide.change.from_uses.detection.within_groups import MIX
 from wordtide.change.from_uses.grammar.method import GRAMMAR
 from wordtide.change.from_uses.meaning import MEANING
 from wordtide.change.from_uses.word_changes import WordChanges
@@ -115,6 +116,12 @@ class Ranking:
         if first is last or first.years is None or last.years is None:
             return first.name
         return str(YearRange(first.years.first, last.years.last))
+
+    def is_finding(self, row: int) -> bool:
+        """Return whether the test lets a word be said to have changed. Any other word merely has a largest shift."""
+        if not (self.is_by_meaning and self.changes and self.evidence):
+            return False
+        return self.changes.verdict[row] in (STANDS_OUT, MAY_STAND_OUT) and self.changes.artefacts[row].key != MIX
 
     def rows_without_artefacts(self) -> list[int]:
         """Return the rows without an artefact, such as a name or a set phrase. The window shows these at first."""

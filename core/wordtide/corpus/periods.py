@@ -206,15 +206,17 @@ def _describe_amount(members: list[int], documents: dict[int, Document]) -> str:
     return f"{plural(len(members), 'document')} ({plural(tokens, 'word')}, {percentage} of the text)"
 
 
+def natural_order(value: str) -> list[str]:
+    """Return a sort key that puts “Book 2” before “Book 10”."""
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", value)]
+
+
 def group_by_column(documents: dict[int, Document], column: str) -> Periodisation:
     """Return a group for each value of a column, and a note on the documents that have none."""
     groups: dict[str, list[int]] = {}
     for number, document in documents.items():
         groups.setdefault(document.metadata.get(column, "").lower(), []).append(number)
     blank = groups.pop("", [])
-
-    def natural_order(value: str) -> list[str]:
-        return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", value)]
 
     periods = [
         _group(documents[groups[value][0]].metadata[column], groups[value], documents)

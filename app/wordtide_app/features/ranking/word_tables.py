@@ -225,7 +225,8 @@ class RankedWords(QWidget):
             sources = plural(int(data.evidence.units[row]), source_noun(self._ranking.recipe["test"]))
             return f"Against shuffled dates: {data.evidence.verdicts[row]}, in a test of {sources}"
         if key == "period" and data.dates_by_year:
-            return f"It changed {join_and(map(describe_change_point, sorted(data.points(row))))}."
+            verb = "changed" if data.is_finding(row) else "shifted most"
+            return f"It {verb} {join_and(map(describe_change_point, sorted(data.points(row))))}."
         if key == "periods" and not data.dates_by_year:
             missing = [period.name for period in compress(self._ranking.periods, np.isnan(data.trend[row]))]
             return f"Too rare to be judged in {join_few(missing, 8)}." if missing else "Judged on all periods."

@@ -149,7 +149,8 @@ class BeforeAfterView(LazyView):
         if self._ranking and self._ranking_row is not None:
             data = self._ranking.data
             points = data.points(self._ranking_row) if data.dates_by_year else []
-            points_by_title = {f"Its change of {each.when()}": each for each in points} or {
+            noun = "change" if data.is_finding(self._ranking_row) else "shift"
+            points_by_title = {f"Its {noun} of {each.when()}": each for each in points} or {
                 _own_point_title(self._ranking, self._ranking_row): None
             }
             for number, period in enumerate(data.periods):

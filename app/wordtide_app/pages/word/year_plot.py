@@ -57,6 +57,8 @@ def _plot_series(
     """Return a word's curve with those of `others`, or else with one for each value of the column `by`."""
     histories = result.histories
     series = histories.series(word, against)
+    row = result.data.row_of.get(word) if isinstance(result, StoredRanking) else None
+    is_finding = isinstance(result, StoredRanking) and row is not None and result.data.is_finding(row)
     if by:
         groups = histories.groups_with(series.hits, by)
         if not groups:
@@ -65,7 +67,7 @@ def _plot_series(
         tables = {name: series.table(curve) for name, curve in curves.items()}
         hidden_count = len(groups) - len(curves)
         note = f"These groups use it most. {plural(hidden_count, 'other')} not shown." if hidden_count else ""
-        return _Answer(series, history_chart(word, series, curves, _stacked("group", tables)), note)
+        return _Answer(series, history_chart(word, series, curves, _stacked("group", tables), is_finding), note)
     # One reference for all, so that the title holds for every curve.
     reference = series.timeline.axis.years_of(series.reference) if series.reference else against
     series_by_query = {word: series} | {each: histories.series(each, reference) for each in others}
@@ -73,7 +75,7 @@ def _plot_series(
         _stacked("query", {name: each.table() for name, each in series_by_query.items()}) if others else series.table()
     )
     curves = dict(zip(legend_names(series_by_query), (each.curve for each in series_by_query.values()), strict=True))
-    return _Answer(series, history_chart(word, series, curves, table))
+    return _Answer(series, history_chart(word, series, curves, table, is_finding))
 
 
 def _stacked(column_name: str, tables: dict[str, Table]) -> Table:

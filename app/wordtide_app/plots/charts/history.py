@@ -35,10 +35,13 @@ _STRIP_SHARE = 0.13
 """The height of the strip of counts below the curves, as a share of theirs. The dates have a similar strip above."""
 
 
-def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve], table: Table) -> Chart:
+def history_chart(
+    subject: str, series: WordSeries, curves: Mapping[str, Curve], table: Table, is_finding: bool
+) -> Chart:
     """Return the named `curves`, drawn over the band, the change points and the uses of the `series`.
 
     The band is the range that is usual among the word's peers. A click gives a position on the timeline's axis.
+    Unless the change `is_finding`, its mark is grey, and is called only the largest shift.
     """
     timeline = series.timeline
     x = timeline.axis.positions.astype(float)
@@ -58,7 +61,7 @@ def history_chart(subject: str, series: WordSeries, curves: Mapping[str, Curve],
     marks.append(
         strokes(x[is_used], floor, x[is_used], heights[is_used], QUIET, "uses", width=2, strength=0.6, role=COUNT)
     )
-    marks += _change_marks(series.points, floor, 1 + 0.45 * strip)
+    marks += _change_marks(series.points, floor, 1 + 0.45 * strip, is_finding)
     against = "the other groups"
     if series.reference is not None:
         against = str(timeline.axis.years_of(series.reference))
@@ -128,20 +131,22 @@ def _curve_marks(timeline: Timeline, curve: Curve, ink: int, name: str, interval
     return [strokes(x, low, x, curve.high, ink, strength=0.5, role=INTERVAL), points]
 
 
-def _change_marks(points: Sequence[ChangePoint], floor: float, top: float) -> list[Mark]:
+def _change_marks(points: Sequence[ChangePoint], floor: float, top: float, is_finding: bool) -> list[Mark]:
     """Return a line in its 95% range for each sudden change, and a bracket over the span of any other."""
+    ink = CHANGE_INK if is_finding else QUIET
+    legend = "change" if is_finding else "largest shift"
     marks = []
     for number, point in enumerate(points):
-        name = "" if number else "change"
+        name = "" if number else legend
         start, end = change_extent(point)
         if point.course == SUDDEN:
             middle = to_astronomical(point.year) - 0.5
-            marks.append(bars(np.array([[start, end]]), floor, top, CHANGE_INK, strength=0.12, width=0))
-            marks.append(line([middle, middle], [floor, top], CHANGE_INK, name, width=1.5))
+            marks.append(bars(np.array([[start, end]]), floor, top, ink, strength=0.12, width=0))
+            marks.append(line([middle, middle], [floor, top], ink, name, width=1.5))
         else:
             middle = (start + end) / 2
-            marks.append(line([start, start, end, end], [floor, top, top, floor], CHANGE_INK, name, width=1.5))
-        marks.append(labels([middle], [top], [point.when()], CHANGE_INK, bold=True, placing="above"))
+            marks.append(line([start, start, end, end], [floor, top, top, floor], ink, name, width=1.5))
+        marks.append(labels([middle], [top], [point.when()], ink, bold=is_finding, placing="above"))
     return marks
 
 

@@ -66,7 +66,10 @@ def form_block(corpus: Corpus, hits: Hits) -> Block:
         sequence = np.unique(sequence * (len(entries) + 1) + forms, return_inverse=True)[1]
     examples = hits[np.unique(sequence, return_index=True)[1]]
     spellings = [
-        " ".join(rules.lower(rules.spell(entries[form][0])) for form in corpus.store.forms[start:end].tolist())
+        " ".join(
+            "".join(rules.lower(rules.spell(entries[form][0])).splitlines())
+            for form in corpus.store.forms[start:end].tolist()
+        )
         for start, end in zip(examples.starts.tolist(), examples.ends.tolist(), strict=True)
     ]
     values, value = merge_equal(spellings, sequence)

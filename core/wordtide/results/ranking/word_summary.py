@@ -37,7 +37,7 @@ def summarise_word(ranking: StoredRanking, word: str) -> str:
     if changes is None or data.evidence is None:
         return f"{_describe_change(data, row, is_finding=False)} {_describe_test(ranking, row)}"
     verdict = changes.verdict[row]
-    is_finding = verdict in (verdicts.STANDS_OUT, verdicts.MAY_STAND_OUT)
+    is_finding = data.is_finding(row)
     sentences = [_describe_change(data, row, is_finding), _VERDICT_SENTENCES.get(verdict, _UNSURE)]
     if is_finding:
         sentences.append(describe_mix(changes.within_groups[row], data.is_dated))

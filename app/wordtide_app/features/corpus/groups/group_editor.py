@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from wordtide import StoredCorpus, Table, WordtideError
 from wordtide.corpus.derived_columns.groups import GroupRule, Member, parse_years
+from wordtide.corpus.periods import natural_order
 from wordtide.wording import join_few, plural
 from wordtide_app.formatting import column_title
 from wordtide_app.theme import MARGIN
@@ -19,6 +20,7 @@ from wordtide_app.widgets.notices import reporting_errors
 from wordtide_app.widgets.tables.data_table import DataTable
 from wordtide_app.widgets.tables.model import Column, number_column
 
+_LIKELY_COLUMNS = ("genre", "iso code", "country", "author")
 _LEFT_OUT = "are left out"
 _KEPT = "keep their own values"
 _NAMED = "form the group"
@@ -37,7 +39,8 @@ class GroupEditor(QWidget):
         self._saved_members = self._members = rule.members if rule else ()
         columns = [rule.source] if rule else columns_by_variety(self._documents)
         self.source = dropdown("Column to group", {column_title(name): name for name in columns})
-        self.source.setCurrentIndex(max(self.source.findText("genre", Qt.MatchFlag.MatchContains), 0))
+        likely = (self.source.findText(each, Qt.MatchFlag.MatchContains) for each in _LIKELY_COLUMNS)
+        self.source.setCurrentIndex(next((index for index in likely if index >= 0), 0))
         self._source_index = self.source.currentIndex()
         self.source.setEnabled(rule is None)
         self.source.activated.connect(self._change_source)
@@ -139,7 +142,7 @@ class GroupEditor(QWidget):
         }
         counts = Counter(map(str.lower, values))
         rows = []
-        for key, value in sorted(spelling.items()):
+        for key, value in sorted(spelling.items(), key=lambda pair: natural_order(pair[0])):
             groups = "; ".join(each.with_years(each.group) for each in by_value.get(key, ()))
             rows.append((value, counts[key], groups or (value if rule.keeps_rest else rule.rest)))
         columns = [Column("value", column_title(rule.source), 300), number_column("documents", "Documents")]
