@@ -156,7 +156,7 @@ def test_the_report_covers_every_kind_in_prose_and_comes_as_word(full, tmp_path)
     ):
         assert expected in text
     assert not re.search(r"\w = \w|straddling|min_count", text)
-    assert document.inline_shapes[0].width.mm == pytest.approx(90)
+    assert [round(each.width.mm) for each in document.inline_shapes] == [160, 90]  # the timeline, and the pin
     assert [cell.text for cell in document.tables[1].rows[0].cells] == [
         "Period",
         "Uses",
