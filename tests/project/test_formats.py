@@ -11,6 +11,7 @@ import pytest
 from wordtide import Project, WordtideError
 from wordtide.project.folder import FORMAT_VERSION
 from wordtide.project.word_sets import saved_views
+from wordtide.results.ranking.grammar_history import GrammarHistory
 
 
 def opened(name, folder):
@@ -258,6 +259,24 @@ def test_format_7(tmp_path):
     ):
         assert len(curve) == 30 and min(curve[:10]) > 0.9 and max(curve[16:]) < 0.1
     assert set(ranking.stability.table().column("word")[:3]) == {"anchor", "mint", "shell"}
+
+
+def test_format_7_with_a_treebank(tmp_path):
+    """Morphology, groups, corrected lemmas, a dictionary's senses, a first use and marked passages."""
+    project = opened("7-treebank", tmp_path)
+    corpus = project.corpus()
+    assert len(corpus.find("verba[Voice=Mid]")) == 8 * 1 + 8 * 8  # eight years before its change, and eight after
+    assert Counter(corpus.documents().column("School"))["Old"] == 2
+    assert corpus.find("nounz").starts.tolist() == [1] and "nounl" not in corpus.data.word_ids
+    assert corpus.find("passages:clinging").starts.tolist() == [48, 292]
+    senses = corpus.senses("verba")
+    assert senses.names() == ["I. to hold", "II. to cling"] and project.dictionary().name == "lexicon"
+    assert [(row["sense"], row["use"]) for row in senses.attestations() if row["confirmed"]] == [("II. to cling", 48)]
+    for name in ("changes", "voice"):
+        assert (
+            "“middle” went from 10% (8 of 80) to 80% (64 of 80)"
+            in GrammarHistory(project.ranking(name), "verba").summary()
+        )
 
 
 def test_format_7_after_a_merge(tmp_path):
