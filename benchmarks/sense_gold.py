@@ -5,6 +5,7 @@ Each labelled passage is a document of running text, among a larger corpus of it
 
 import csv
 import re
+import unicodedata
 import zlib
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -14,11 +15,17 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide import Project
+from wordtide.corpus.search.query import word_hits
 from wordtide.project.folder import find_marker
 
 LANGUAGES = ("en", "la", "grc")
 _GREEK = {"kosmos": "κόσμος", "harmonia": "ἁρμονία", "mus": "μῦς"}
 _LEAST_USES, _MOST_GREEK = 8, 300
+
+
+def is_held_out(word):
+    """Half of the words, by their spelling alone."""
+    return zlib.crc32(word.encode()) % 2 == 1
 
 
 class GoldWord(NamedTuple):
@@ -29,8 +36,7 @@ class GoldWord(NamedTuple):
 
     @property
     def held_out(self):
-        """Half of the words, by their spelling alone."""
-        return zlib.crc32(self.word.encode()) % 2 == 1
+        return is_held_out(self.word)
 
     def with_common_senses(self):
         """Only the senses of eight uses or more; None unless there are two."""
@@ -66,16 +72,50 @@ def _latin(data):
         yield word, sense, "", f"{before} ", f"{form} {after}"
 
 
+def _greek_rows(data, name):
+    rows = _records(data / f"sense-gold/greek-{name}.tsv")
+    return [row for row in rows if row.get("disambiguation") == "1" and ":" in row["sense id"]]
+
+
+def _split_at_word(row, name):
+    """The tokens before the word's first use in a row's sentence, and the rest; None if it is not there."""
+    tokens = row["sentence original"].split()
+    stem = {"kosmos": "κ[οόὸ]σμ", "harmonia": "[ἁἀ]ρμον", "mus": "μ[υῦύὺ]"}[name]
+    places = [place for place, token in enumerate(tokens) if re.match(stem, token.lower())]
+    return (tokens[: places[0]], tokens[places[0] :]) if places else None
+
+
 def _greek(data):
     for name, word in _GREEK.items():
-        rows = _records(data / f"sense-gold/greek-{name}.tsv")
-        rows = [row for row in rows if row.get("disambiguation") == "1" and ":" in row["sense id"]]
+        rows = _greek_rows(data, name)
         for row in rows[:: -(-len(rows) // _MOST_GREEK)]:
-            tokens = row["sentence original"].split()
-            stem = {"kosmos": "κ[οόὸ]σμ", "harmonia": "[ἁἀ]ρμον", "mus": "μ[υῦύὺ]"}[name]
-            if places := [place for place, token in enumerate(tokens) if re.match(stem, token.lower())]:
-                parts = " ".join([*tokens[: places[0]], ""]), " ".join(tokens[places[0] :])
-                yield word, row["sense id"], int(row["date"]) > 0, *parts
+            if parts := _split_at_word(row, name):
+                yield word, row["sense id"], int(row["date"]) > 0, " ".join([*parts[0], ""]), " ".join(parts[1])
+
+
+def _neighbours(before, rest):
+    """The bare letters of a use's form and of the four tokens on either side of it, with their offsets."""
+    tokens = [*enumerate(before[::-1][:4], 1), *((-place, token) for place, token in enumerate(rest[:5]))]
+    return {(offset, re.sub("[^α-ω]", "", unicodedata.normalize("NFD", token.lower()))) for offset, token in tokens}
+
+
+def greek_in_treebank(data, corpus):
+    """The Greek gold's uses that are found in GLAUx, by their work and by the tokens around them."""
+    for name, word in _GREEK.items():
+        in_work = defaultdict(dict)
+        starts = word_hits(corpus, word).starts
+        for use, document in zip(starts.tolist(), corpus.document_of(starts).tolist(), strict=True):
+            forms = [corpus.store.entries[form][0] for form in corpus.store.forms[use - 4 : use + 5]]
+            in_work[corpus.documents[document].metadata.get("tlg")][use] = _neighbours(forms[:4], forms[4:])
+        found = defaultdict(set)
+        for row in _greek_rows(data, name):
+            wanted = _neighbours(*(_split_at_word(row, name) or ([], [])))
+            uses = in_work[f"{row['tlg author']}-{row['tlg work']}"]
+            matches = [use for use, around in uses.items() if len(around & wanted) >= max(4, len(wanted) - 2)]
+            if len(matches) == 1:
+                found[matches[0]].add(row["sense id"])
+        ids = sorted(use for use, senses in found.items() if len(senses) == 1)
+        yield GoldWord(word, np.array(ids, int), np.array([min(found[use]) for use in ids]), np.zeros(len(ids)))
 
 
 def _surroundings(data, language, folder):

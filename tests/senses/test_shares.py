@@ -12,7 +12,7 @@ from senses.test_senses import teach, truth
 from wordtide import WordtideError
 from wordtide.linalg.rows import unit_rows
 from wordtide.senses import sampling
-from wordtide.senses.classification.classifier import RIDGE_PENALTY, RidgeClassifier, with_class_prior
+from wordtide.senses.classification.classifier import RIDGE_PENALTY, SOFTMAX_SCALE, RidgeClassifier, with_class_prior
 from wordtide.senses.classification.clusters import cosine_silhouette
 from wordtide.senses.quantification import estimates
 from wordtide.senses.quantification.confusion_matrix import normalised
@@ -104,7 +104,7 @@ def test_an_example_is_judged_as_if_it_had_not_been_given():
     features, senses = np.random.default_rng(0).normal(size=(12, 5)).astype(np.float32), np.arange(12) % 2
     probabilities = RidgeClassifier(features, senses, np.ones(12), 2).probabilities(features, np.arange(12))
     score = Ridge(RIDGE_PENALTY, fit_intercept=False).fit(features[1:], 0.5 - senses[1:]).predict(features[:1])[0]
-    assert np.log(probabilities[0, 0] / probabilities[0, 1]) == pytest.approx(5 * 2 * score, abs=1e-4)
+    assert np.log(probabilities[0, 0] / probabilities[0, 1]) == pytest.approx(SOFTMAX_SCALE * 2 * score, abs=1e-4)
 
 
 def check(senses, number, **scope):

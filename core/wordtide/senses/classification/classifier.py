@@ -2,23 +2,32 @@
 
 import numpy as np
 
-RIDGE_PENALTY = 3.0
+RIDGE_PENALTY = 2.0
 _BALANCING_POWER = 0.75
 """An example's weight is divided by its class's size to this power. At 1, all classes would weigh the same."""
-_SOFTMAX_SCALE = 5.0
+SOFTMAX_SCALE = 4.0
 _MAX_CANDIDATES = 3000
 _PRIOR_POWER = 0.7
 """The exponent of the class prior. It is below 1, because the regression has already learnt a part of the prior."""
 _MIN_PRIOR = 0.05
 """The share of the sample that is added to each class, so that a sense which no check has met can be found."""
+_QUOTATION_POWER = 0.4
+"""The exponent of a class's quotations in its prior. It is small, because a dictionary favours what is remarkable."""
 
 
-def with_class_prior(probabilities: np.ndarray, sample_rows: np.ndarray, sample_classes: np.ndarray) -> np.ndarray:
+def with_class_prior(
+    probabilities: np.ndarray, sample_rows: np.ndarray, sample_classes: np.ndarray, quotations: np.ndarray | None = None
+) -> np.ndarray:
     """Return the probabilities, reweighted by how common each class is in a random sample of the rows.
 
-    Each row of the sample is reweighted without its own class, so that it still tests the classifier.
+    Each row of the sample is reweighted without its own class, so that it still tests the classifier. The number of
+    `quotations` of each class divides the pseudo-counts, and so matters less as the sample grows.
     """
-    counts = np.bincount(sample_classes, minlength=probabilities.shape[1]) + 1 + _MIN_PRIOR * len(sample_rows)
+    expected = np.ones(probabilities.shape[1])
+    if quotations is not None:
+        expected = (quotations + 1) ** (_QUOTATION_POWER / _PRIOR_POWER)
+    pseudo_counts = (1 + _MIN_PRIOR * len(sample_rows)) * expected / expected.mean()
+    counts = np.bincount(sample_classes, minlength=len(expected)) + pseudo_counts
     odds = probabilities * counts.astype(np.float32) ** _PRIOR_POWER
     odds[sample_rows, sample_classes] *= (1 - 1 / counts[sample_classes]) ** _PRIOR_POWER
     return odds / odds.sum(axis=1, keepdims=True)
@@ -47,7 +56,7 @@ class RidgeClassifier:
         examples = self._examples[first]
         leverage = (self._weights[first] * np.einsum("ij,ij->i", examples @ self._inverse, examples))[:, None]
         scores[example_rows] = (scores[example_rows] - leverage * self._targets[first]) / (1 - leverage)
-        odds = np.exp(_SOFTMAX_SCALE * (scores - scores.max(axis=1, keepdims=True)))
+        odds = np.exp(SOFTMAX_SCALE * (scores - scores.max(axis=1, keepdims=True)))
         return odds / odds.sum(axis=1, keepdims=True)
 
     def most_informative(

@@ -11,6 +11,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.linalg.rows import unit_rows
+from wordtide.senses.classification.grammar_features import NO_CATEGORY, read_grammar
 from wordtide.uses.contexts import column_distances, for_each_batch, gather_contexts, weighted_sums
 from wordtide.uses.space import DIMENSIONS, SharedSpace
 
@@ -25,14 +26,36 @@ _FAR_DIMENSIONS = 48
 _NEAR_SMOOTHING = 3e-3
 _FAR_SMOOTHING = 2e-3
 _MIN_CONTEXT_WEIGHT = 0.3
-_NO_CATEGORY = -1
+_PARTNER_WEIGHT = 0.5
+"""What a word gains in the near context as a syntactic partner. An adjacent word has 1 by its position."""
 
-_BLOCK_WEIGHTS = {"near": 0.9, "far": 1.0, "adjacent": 0.2, "form": 0.25, "capital": 0.4, "stop": 0.08, "constant": 0.2}
-"""The weight of each block of features in the dot product of two uses."""
-_CATEGORICAL_BLOCKS = (("adjacent", 32), ("adjacent", 32), ("stop", 30), ("form", 14), ("capital", 2))
-"""The name and the greatest width of: the word before, the word after, close stop words, the form, its capital."""
+# The weight of a block of features is its share in the dot product of two uses.
+_NEAR_WEIGHT = 0.9
+_FAR_WEIGHT = 1.0
+_CONSTANT_WEIGHT = 0.2
 TOPIC_COLUMNS = slice(0, DIMENSIONS + _FAR_DIMENSIONS)
 """The columns that hold the vectors of the near and the far context."""
+
+
+class _Block(NamedTuple):
+    """A block of indicator columns."""
+
+    weight: float
+    max_columns: int
+    is_annotation: bool = False
+    """Whether a use without a category is unknown, rather than unlike those that have one."""
+
+
+_CATEGORICAL_BLOCKS = {
+    "word before": _Block(0.2, 32),
+    "word after": _Block(0.2, 32),
+    "stop words": _Block(0.08, 30),
+    "form": _Block(0.25, 14),
+    "capital": _Block(0.4, 2),
+    "lexical features": _Block(0.3, 12, is_annotation=True),
+    "contextual features": _Block(0.05, 20, is_annotation=True),
+    "constructions": _Block(0.2, 32, is_annotation=True),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,16 +69,20 @@ class Features:
     space: SharedSpace
     means: Sequence[np.ndarray]
     """The mean near and far context of the word."""
+    near_weights: np.ndarray
+    """Each word's weight in the near context."""
 
     def of_words(self, word_ids: Sequence[int]) -> np.ndarray | None:
         """Return the features of a use with these context words, such as a gloss's. None if none has a vector."""
         with_vectors = [each for each in word_ids if each < len(self.space.vectors) and self.space.vectors[each].any()]
         if not with_vectors:
             return None
-        total = (self.space.sif_weights(_NEAR_SMOOTHING)[with_vectors] @ self.space.vectors[with_vectors])[None]
+        vectors = self.space.vectors[with_vectors]
+        near = self.near_weights[None, with_vectors] @ vectors
+        far = self.space.sif_weights(_FAR_SMOOTHING)[None, with_vectors] @ vectors[:, :_FAR_DIMENSIONS]
         row = np.zeros(self.matrix.shape[1], np.float32)
-        blocks = _topic_blocks(unit_rows(total), unit_rows(total[:, :_FAR_DIMENSIONS]), self.means)
-        row[TOPIC_COLUMNS] = np.hstack(blocks)
+        row[TOPIC_COLUMNS] = np.hstack(_topic_blocks(unit_rows(near), unit_rows(far), self.means))
+        row[-1] = _CONSTANT_WEIGHT**0.5
         return row
 
 
@@ -68,28 +95,27 @@ def extract_features(corpus: Corpus, hits: Hits, space: SharedSpace) -> Features
     sample_contexts = reader.read(sample)
     topics = sample_contexts.near, sample_contexts.far
     means = [each.sum(axis=0) / max(np.count_nonzero(each.any(axis=1)), 1) for each in topics]
-    encoders = [
-        _OneHotEncoder(categories, max_columns, _BLOCK_WEIGHTS[block])
-        for categories, (block, max_columns) in zip(sample_contexts.categories, _CATEGORICAL_BLOCKS, strict=True)
-    ]
-    matrix = np.empty((len(hits), TOPIC_COLUMNS.stop + sum(each.width for each in encoders) + 1), np.float32)
+    encoders = {
+        name: _OneHotEncoder(sample_contexts.categories[name], each) for name, each in _CATEGORICAL_BLOCKS.items()
+    }
+    matrix = np.empty((len(hits), TOPIC_COLUMNS.stop + sum(each.width for each in encoders.values()) + 1), np.float32)
     nearby = np.empty((len(hits), 2 * _NEAR_TOKENS + 1), np.int32)
 
     def fill(rows: slice) -> None:
         contexts = reader.read(hits[rows])
         nearby[rows] = contexts.words
         topic = _topic_blocks(contexts.near, contexts.far, means)
-        categorical = [encoder.encode(each) for encoder, each in zip(encoders, contexts.categories, strict=True)]
-        constant = np.full((len(contexts.near), 1), _BLOCK_WEIGHTS["constant"] ** 0.5, np.float32)
+        categorical = [encoder.encode(contexts.categories[name]) for name, encoder in encoders.items()]
+        constant = np.full((len(contexts.near), 1), _CONSTANT_WEIGHT**0.5, np.float32)
         np.concatenate([*topic, *categorical, constant], axis=1, out=matrix[rows])
 
     for_each_batch(hits, fill)
-    return Features(matrix, nearby, space, means)
+    return Features(matrix, nearby, space, means, near_weights)
 
 
 def _topic_blocks(near: np.ndarray, far: np.ndarray, means: Sequence[np.ndarray]) -> list[np.ndarray]:
     near_mean, far_mean = means
-    return [_standardised(near, near_mean, _BLOCK_WEIGHTS["near"]), _standardised(far, far_mean, _BLOCK_WEIGHTS["far"])]
+    return [_standardised(near, near_mean, _NEAR_WEIGHT), _standardised(far, far_mean, _FAR_WEIGHT)]
 
 
 def _standardised(vectors: np.ndarray, mean: np.ndarray, weight: float) -> np.ndarray:
@@ -107,7 +133,7 @@ class _Contexts(NamedTuple):
     near: np.ndarray
     """Like `far`, the weighted sum of the context words' vectors, at unit length."""
     far: np.ndarray
-    categories: list[np.ndarray]
+    categories: dict[str, np.ndarray]
     """For each of _CATEGORICAL_BLOCKS."""
 
 
@@ -130,14 +156,24 @@ class _ContextReader:
         distant = gather_contexts(self._corpus, hits, self._far_tokens, across_sentences=True).words
         near = weighted_sums(nearby, self._near_weights, column_distances(_NEAR_TOKENS) ** -0.5, self._near_vectors)
         far = weighted_sums(distant, self._far_weights, column_distances(self._far_tokens) ** -0.25, self._far_vectors)
+        grammar = read_grammar(self._corpus, hits.starts)
+        if width := grammar.partners.shape[1]:
+            by_column = np.full(width, _PARTNER_WEIGHT)
+            near += weighted_sums(grammar.partners, self._near_weights, by_column, self._near_vectors)
 
         columns = _NEAR_TOKENS + np.setdiff1d(np.arange(-_ADJACENT_TOKENS, _ADJACENT_TOKENS + 1), 0)
         adjacent = np.where(in_sentence[:, columns], self._category_of_form[forms[:, columns]], self._edge)
-        word_before = adjacent[:, [_ADJACENT_TOKENS - 1]]
-        word_after = adjacent[:, [_ADJACENT_TOKENS]]
-        stop_words = np.where(adjacent >= self._edge, adjacent, _NO_CATEGORY)
         own_form = forms[:, [_NEAR_TOKENS]]
-        categories = [word_before, word_after, stop_words, self._spellings[own_form], self._capitals[own_form]]
+        categories = {
+            "word before": adjacent[:, [_ADJACENT_TOKENS - 1]],
+            "word after": adjacent[:, [_ADJACENT_TOKENS]],
+            "stop words": np.where(adjacent >= self._edge, adjacent, NO_CATEGORY),
+            "form": self._spellings[own_form],
+            "capital": self._capitals[own_form],
+            "lexical features": grammar.lexical_features,
+            "contextual features": grammar.contextual_features,
+            "constructions": grammar.constructions,
+        }
         return _Contexts(nearby, unit_rows(near), unit_rows(far), categories)
 
 
@@ -163,17 +199,23 @@ def spellings_of_forms(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
 class _OneHotEncoder:
     """A centred indicator column for each of the commonest categories that recur. A row may have several."""
 
-    def __init__(self, categories: np.ndarray, max_columns: int, weight: float) -> None:
+    def __init__(self, categories: np.ndarray, block: _Block) -> None:
         counts = np.bincount(categories.ravel() + 1)[1:]
-        commonest = np.argsort(-counts, kind="stable")[: min(max_columns, np.count_nonzero(counts > 1))]
+        commonest = np.argsort(-counts, kind="stable")[: min(block.max_columns, np.count_nonzero(counts > 1))]
         self.width = len(commonest)
-        self._value = np.float32(weight**0.5)
-        self._column_of = np.full(len(counts) + 1, self.width)  # a spare column takes _NO_CATEGORY and all others
+        self._value = np.float32(block.weight**0.5)
+        self._is_annotation = block.is_annotation
+        self._column_of = np.full(len(counts) + 1, self.width)  # a spare column takes NO_CATEGORY and all others
         self._column_of[commonest] = np.arange(self.width)
-        self._mean = self._indicators(categories).mean(axis=0)
+        known = categories[self._is_known(categories)]
+        self._mean = self._indicators(known).sum(axis=0) / max(len(known), 1)
 
     def encode(self, categories: np.ndarray) -> np.ndarray:
-        return self._indicators(categories) - self._mean
+        """Return the columns. An unknown use has zeros, so that they do not tell which texts are annotated."""
+        return (self._indicators(categories) - self._mean) * self._is_known(categories)[:, None]
+
+    def _is_known(self, categories: np.ndarray) -> np.ndarray:
+        return np.any(categories != NO_CATEGORY, axis=1) | (not self._is_annotation)
 
     def _indicators(self, categories: np.ndarray) -> np.ndarray:
         indicators = np.zeros((len(categories), self.width + 1), np.float32)

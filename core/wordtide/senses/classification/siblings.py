@@ -164,13 +164,30 @@ class SiblingClassification:
             with_encoder = fits[-1]
             probabilities[encoded.rows] = with_encoder.probabilities[with_encoder.rows.searchsorted(encoded.rows)]
         is_random = self._is_checked & (labels == known.answer) & (known.automatic < 0) & (known.by_rule < 0)
-        if len(sample := np.flatnonzero(is_random & np.isin(labels, trained))):
-            probabilities = with_class_prior(probabilities, sample, trained.searchsorted(labels[sample]))
+        sample = np.flatnonzero(is_random & np.isin(labels, trained))
+        quotations = self._quotation_counts(trained, labels)
+        if len(sample) or quotations is not None:
+            probabilities = with_class_prior(probabilities, sample, trained.searchsorted(labels[sample]), quotations)
         for number, is_allowed in allowed.items():
             probabilities[np.ix_(~is_allowed, trained == number)] = 0
         best = probabilities.argmax(axis=1)
         confidences = probabilities[np.arange(len(best)), best].astype(float)
         return _Classification(trained[best], confidences, trained, example_rows, fits)
+
+    def _quotation_counts(self, trained: np.ndarray, labels: np.ndarray) -> np.ndarray | None:
+        """Return how often each trained sense is quoted, or None if none is.
+
+        The scholar's examples count as quotations. A sense that no dictionary gave starts from the mean of the quoted
+        ones, since a dictionary's silence about it says nothing of the corpus.
+        """
+        senses = [self._senses[number] for number in trained]
+        counts = np.array([_quotation_count(each) for each in senses], float)
+        if not counts.any():
+            return None
+        is_own = np.array([not each.is_from_dictionary for each in senses])
+        counts[is_own & (counts == 0)] = counts[counts > 0].mean()
+        examples = labels[(self._known.confirmed >= 0) & (labels >= 0) & ~self._is_checked]
+        return counts + np.bincount(examples, minlength=len(self._senses))[trained]
 
     def _fit(self, rows: np.ndarray, texts: np.ndarray, classes: np.ndarray, weights: np.ndarray) -> list[_Fit]:
         """Fit classifiers to the uses in `rows`, followed by the features of some glosses and quotations."""
@@ -211,6 +228,10 @@ class SiblingClassification:
             np.full(len(seeds), _SEED_WEIGHT * fading),
         ]
         return np.concatenate([labelled, matched, seeds]), np.concatenate(weights)
+
+
+def _quotation_count(sense: Sense) -> int:
+    return sum(not each.is_rejected for member in sense.members for each in member.quotations)
 
 
 def _seeds_of(senses: Sequence[Sense]) -> list[int]:

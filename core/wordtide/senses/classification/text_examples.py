@@ -12,7 +12,9 @@ from wordtide.senses.classification.features import Features
 from wordtide.senses.inventories.sense_history import Sense
 
 _GLOSS_WEIGHT = 0.5
-_QUOTATION_WEIGHT = 0.5
+_ONE_WORD_WEIGHT = 0.55
+"""The weight of a quotation of one word. It grows with the length to _LENGTH_POWER, up to that of a labelled use."""
+_LENGTH_POWER = 0.3
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _MIN_TELLING_LETTERS = 4
 _MIN_KNOWN_SHARE = 0.5
@@ -41,7 +43,7 @@ class TextExamples:
                 gloss = f"{member.name} {member.gloss}" if with_name and not member.is_from_dictionary else member.gloss
                 texts.append((tuple(_WORD.findall(gloss)), _GLOSS_WEIGHT))
             unlocated = (each for each in member.quotations if not each.is_located and not each.is_rejected)
-            texts += [(each.words, _QUOTATION_WEIGHT) for each in unlocated]
+            texts += [(each.words, min(_ONE_WORD_WEIGHT * len(each.words) ** _LENGTH_POWER, 1)) for each in unlocated]
         examples = [(row, weight) for words, weight in texts if (row := self._of_words(words)) is not None]
         features = np.array([row for row, _ in examples], np.float32).reshape(-1, self._features.matrix.shape[1])
         return features, np.array([weight for _, weight in examples])
