@@ -11,6 +11,7 @@ from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.linalg.rows import unit_rows
+from wordtide.senses.classification import similar_uses
 from wordtide.senses.classification.grammar_features import NO_CATEGORY, read_grammar
 from wordtide.uses.contexts import column_distances, for_each_batch, gather_contexts, weighted_sums
 from wordtide.uses.space import DIMENSIONS, SharedSpace
@@ -19,8 +20,8 @@ _ADJACENT_TOKENS = 3
 _NEAR_TOKENS = 10
 _FAR_TOKENS = 100
 _FAR_TOKENS_IF_COMMON = 24
-"""The far window of a word with more than _COMMON_WORD_USES, so that it opens as quickly as others."""
 _COMMON_WORD_USES = 20_000
+"""A word with more has a shorter far window and no columns for similar uses, so that it opens as quickly as others."""
 _MAX_FITTING_USES = 5000
 _FAR_DIMENSIONS = 48
 _NEAR_SMOOTHING = 3e-3
@@ -32,9 +33,12 @@ _PARTNER_WEIGHT = 0.5
 # The weight of a block of features is its share in the dot product of two uses.
 _NEAR_WEIGHT = 0.9
 _FAR_WEIGHT = 1.0
+_SIMILAR_USES_WEIGHT = 0.7
 _CONSTANT_WEIGHT = 0.2
 TOPIC_COLUMNS = slice(0, DIMENSIONS + _FAR_DIMENSIONS)
 """The columns that hold the vectors of the near and the far context."""
+_SIMILAR_USES_COLUMNS = slice(-similar_uses.DIMENSIONS - 1, -1)
+_OWN_COLUMNS = slice(0, _SIMILAR_USES_COLUMNS.start)
 
 
 class _Block(NamedTuple):
@@ -63,7 +67,7 @@ class Features:
     """The features of all uses of a word."""
 
     matrix: np.ndarray
-    """uses × features: the TOPIC_COLUMNS, then the categorical blocks, and last a constant."""
+    """uses × features: the TOPIC_COLUMNS, the categorical blocks, any columns for similar uses, and last a constant."""
     nearby: np.ndarray
     """For each use, the word ids in its near window, inside the sentence."""
     space: SharedSpace
@@ -71,6 +75,7 @@ class Features:
     """The mean near and far context of the word."""
     near_weights: np.ndarray
     """Each word's weight in the near context."""
+    neighbours: similar_uses.NeighbourEncoder | None
 
     def of_words(self, word_ids: Sequence[int]) -> np.ndarray | None:
         """Return the features of a use with these context words, such as a gloss's. None if none has a vector."""
@@ -82,12 +87,14 @@ class Features:
         far = self.space.sif_weights(_FAR_SMOOTHING)[None, with_vectors] @ vectors[:, :_FAR_DIMENSIONS]
         row = np.zeros(self.matrix.shape[1], np.float32)
         row[TOPIC_COLUMNS] = np.hstack(_topic_blocks(unit_rows(near), unit_rows(far), self.means))
+        if self.neighbours:
+            row[_SIMILAR_USES_COLUMNS] = _SIMILAR_USES_WEIGHT**0.5 * self.neighbours.encode(row[None, _OWN_COLUMNS])[0]
         row[-1] = _CONSTANT_WEIGHT**0.5
         return row
 
 
 def extract_features(corpus: Corpus, hits: Hits, space: SharedSpace) -> Features:
-    """Return the features of the hits. The means and categories are fitted to a sample, so one pass is enough."""
+    """Return the features of the hits. The means and categories are fitted to a sample, so the text is read once."""
     sample = hits[:: 1 + len(hits) // _MAX_FITTING_USES]
     far_tokens = _FAR_TOKENS if len(hits) <= _COMMON_WORD_USES else _FAR_TOKENS_IF_COMMON
     near_weights = _pmi_weights(gather_contexts(corpus, sample, _NEAR_TOKENS).words, space)
@@ -98,7 +105,9 @@ def extract_features(corpus: Corpus, hits: Hits, space: SharedSpace) -> Features
     encoders = {
         name: _OneHotEncoder(sample_contexts.categories[name], each) for name, each in _CATEGORICAL_BLOCKS.items()
     }
-    matrix = np.empty((len(hits), TOPIC_COLUMNS.stop + sum(each.width for each in encoders.values()) + 1), np.float32)
+    has_neighbours = similar_uses.MIN_USES <= len(hits) <= _COMMON_WORD_USES
+    own_width = TOPIC_COLUMNS.stop + sum(each.width for each in encoders.values())
+    matrix = np.empty((len(hits), own_width + (similar_uses.DIMENSIONS if has_neighbours else 0) + 1), np.float32)
     nearby = np.empty((len(hits), 2 * _NEAR_TOKENS + 1), np.int32)
 
     def fill(rows: slice) -> None:
@@ -106,11 +115,24 @@ def extract_features(corpus: Corpus, hits: Hits, space: SharedSpace) -> Features
         nearby[rows] = contexts.words
         topic = _topic_blocks(contexts.near, contexts.far, means)
         categorical = [encoder.encode(contexts.categories[name]) for name, encoder in encoders.items()]
-        constant = np.full((len(contexts.near), 1), _CONSTANT_WEIGHT**0.5, np.float32)
-        np.concatenate([*topic, *categorical, constant], axis=1, out=matrix[rows])
+        np.concatenate([*topic, *categorical], axis=1, out=matrix[rows, :own_width])
+        matrix[rows, -1] = _CONSTANT_WEIGHT**0.5
 
     for_each_batch(hits, fill)
-    return Features(matrix, nearby, space, means, near_weights)
+    neighbours = _add_similar_uses(matrix, hits) if has_neighbours else None
+    return Features(matrix, nearby, space, means, near_weights, neighbours)
+
+
+def _add_similar_uses(matrix: np.ndarray, hits: Hits) -> similar_uses.NeighbourEncoder:
+    """Fill the matrix's columns for similar uses from its others, and return their encoder."""
+    encoder = similar_uses.NeighbourEncoder(matrix[:, _OWN_COLUMNS])
+
+    def fill(rows: slice) -> None:
+        vectors = encoder.encode(matrix[rows, _OWN_COLUMNS], np.arange(len(matrix))[rows])
+        matrix[rows, _SIMILAR_USES_COLUMNS] = _SIMILAR_USES_WEIGHT**0.5 * vectors
+
+    for_each_batch(hits, fill)
+    return encoder
 
 
 def _topic_blocks(near: np.ndarray, far: np.ndarray, means: Sequence[np.ndarray]) -> list[np.ndarray]:

@@ -10,7 +10,6 @@ import numpy as np
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.concordance import Concordance
 from wordtide.corpus.search.hits import Hits
-from wordtide.corpus.search.passage import date_label
 from wordtide.senses.classification.encoder_features import EncoderFeatures
 from wordtide.senses.classification.features import Features
 from wordtide.senses.classification.siblings import NO_SENSE, KnownSenses, SiblingClassification, TrainingData
@@ -244,27 +243,6 @@ class Predictions:
         first = len(rows) % len(by_branch)  # the branches take turns as the labels come in
         in_turn = chain(*zip_longest(*by_branch[first:], *by_branch[:first]))
         return [row for row in dict.fromkeys(in_turn) if row is not None][:number]
-
-    @cached_property
-    def _rows_by_date(self) -> np.ndarray:
-        dated = [number for number, each in enumerate(self.corpus.documents) if each.years]
-        rows = Concordance(self.corpus, self.uses, dated).places()[1]
-        return rows[~self.is_reprinted[rows]]
-
-    def attestations(self, number: int | Sequence[int]) -> list[int]:
-        """Return the rows of the first and the last dated use of a sense, or of several together."""
-        rows = self._rows_by_date[np.isin(self.sense[self._rows_by_date], number)]
-        return rows[[0, -1]].tolist() if len(rows) else []
-
-    def attestation_dates(self, number: int | Sequence[int]) -> list[str]:
-        """Return the dates of a sense's first and last use, with a question mark where its label is not confirmed."""
-        rows = self.attestations(number)
-        documents = (self.corpus.documents[each] for each in self.corpus.document_of(self.uses.starts[rows]).tolist())
-        dates = (
-            date_label(document.years) + ("" if self.confirmed[row] >= 0 else " ?")
-            for row, document in zip(rows, documents, strict=True)
-        )
-        return list(dates) or ["", ""]
 
     def cells(self, row: int) -> Row:
         """Return a use's cells in the columns sense, confidence, set_by, how and guess."""

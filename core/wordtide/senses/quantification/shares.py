@@ -193,15 +193,19 @@ class Shares:
             makers = self._by_whom(examples, inventory.all_labels)
             yield f"Examples were labelled {makers} ({len(examples):,} in all)."
         if ((predictions.labelled < 0) & ~predictions.is_by_rule)[self.is_in_scope].any():
+            corpus = predictions.corpus
+            grammar = " their annotated grammar," if corpus.morphology or corpus.dependencies else ""
             yield (
-                "The other uses were sorted by ridge regression on the words around them, their form and their "
-                "neighbouring words, without regard to their dates."
+                f"The other uses were sorted by ridge regression on the words around them,{grammar} their form and "
+                "their neighbouring words, without regard to their dates."
             )
             if any(map(inventory.tree.is_open, inventory.senses)):
                 yield "They were sorted among the main senses first, and then within each."
             quotations = inventory.quotations.values()
             if unlocated := sum(bool(each.words) and not (each.is_located or each.is_rejected) for each in quotations):
                 yield f"The sorting also learnt from the words of {plural(unlocated, 'other quotation')}."
+            if any(not each.is_rejected for each in quotations):
+                yield "Senses with more quotations were taken to be somewhat likelier."
             if predictions.encoder_features:
                 yield _describe_encoder(predictions.encoder_features, len(predictions.uses))
         if self.partition.is_spread:
