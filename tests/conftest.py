@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import shutil
@@ -21,6 +22,10 @@ from wordtide.uses.contextual.installed import FOLDER_VARIABLE
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would go through all the modules and tests
 
 
 @pytest.fixture(scope="session", autouse=True)

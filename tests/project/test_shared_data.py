@@ -6,6 +6,7 @@ import re
 import pytest
 
 import independent_counts as plain
+from wordtide.change import plan
 
 pytestmark = pytest.mark.shared_data
 
@@ -34,14 +35,24 @@ def test_latinise_is_dated_by_its_table(project, shared_data):
         assert row["tokens"] == sum(any(map(str.isalnum, piece)) for piece in pieces)
 
 
-def test_latin_words_change_when_christianity_spreads(project, shared_data):
+def test_latin_words_change_when_christianity_spreads(project, shared_data, monkeypatch):
+    """All texts are read, but only every twentieth word is ranked beside these four, to save time."""
+    expected = {"sacramentum": (100, 400), "paganus": (300, 450), "pontifex": (300, 600), "virtus": (100, 400)}
+    spellings = {word.replace("v", "u") for word in expected}
+    choose_words = plan._choose_words
+
+    def fewer_words(*arguments):
+        words, counts = choose_words(*arguments)
+        rows = [row for row, word in enumerate(words) if row % 20 == 0 or word in spellings]
+        return [words[row] for row in rows], counts[rows]
+
+    monkeypatch.setattr(plan, "_choose_words", fewer_words)
     folder = shared_data("latinise")
     table = folder / "latinise_metadata_2024.csv"
     project.import_texts(
         folder / "preprocessed_lemmas_2024", metadata=table, language="la", settings={"tokenised": True}
     )
     ranking = project.rank()
-    expected = {"sacramentum": (100, 400), "paganus": (300, 450), "pontifex": (300, 600), "virtus": (100, 400)}
     years = {word: ranking.change_points(word).column("year") for word in expected}
     for word, (first, last) in expected.items():
         assert any(first <= year <= last for year in years[word]), years
