@@ -171,6 +171,12 @@ def test_what_the_look_up_box_opens(library, corpus, typed, subject):
     assert resolve_subject(library.corpus(corpus).data, typed)[0] == subject
 
 
+def test_a_name_does_not_keep_latin_letters_from_finding_a_greek_word(project, write):
+    trees = "1\tνῆα\tναῦς\tNOUN\t_\t_\t0\troot\t_\t_\n2\tνηΐ\tΝαῦς\tPROPN\t_\t_\t1\tdep\t_\t_\n\n"
+    corpus = project.import_texts(write({"a.conllu": trees}), language="grc")
+    assert [resolve_subject(corpus.data, typed)[0] for typed in ("naus", "Naus")] == ["ναῦς", "Ναῦς"]
+
+
 def test_a_filter_keeps_the_phrase_or_else_the_sentence(library):
     corpus = library.corpus("en")
     marks = [filter_hits(corpus.data, corpus.find("peace"), corpus.find(query)) for query in ("world peace", "line")]

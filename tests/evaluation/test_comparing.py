@@ -10,6 +10,7 @@ from scipy import stats
 
 import planted
 from wordtide import WordtideError
+from wordtide.evaluation.relatedness.coverage import covered_entries
 from wordtide.evaluation.relatedness.reading import READING_SETTINGS, is_word_benchmark, read_benchmark
 from wordtide.settings import resolve
 
@@ -60,6 +61,13 @@ def test_weights_layers_ranks_and_common_pairs_by_hand(peace):
     assert peace.breakdown("k").column("precision") == pytest.approx([0.2, 0.2, 2 / 15])
     assert peace.breakdown("model", k=1).column("precision") == [0, 1]
     assert len(peace.breakdown(["layer", "k", "model"])) == 3 * 3 * 2
+
+
+def test_of_two_words_that_are_one_to_the_model_only_its_own_spelling_is_covered(write):
+    gold = write({"g.csv": "ship,sails\nship,sail\nship,ships\nship,mast\nboat,sails\n"}) / "g.csv"
+    benchmark = read_benchmark(gold, resolve(READING_SETTINGS, {}))
+    match_of = {"ship": "ship", "ships": "ship", "boat": "boat", "sail": "sail", "sails": "sail", "mast": None}
+    assert covered_entries(benchmark, match_of) == [False, True, False, False, True]
 
 
 def test_near_matches_are_shown_and_used_only_on_request(project, write):

@@ -23,7 +23,7 @@ from wordtide.figures.printing import render, save_figure
 from wordtide.figures.style import Style
 from wordtide.models.training import MODEL_SETTINGS
 from wordtide.project.word_sets import save_view, save_word_set
-from wordtide.results.report.formatting import setting_phrases
+from wordtide.results.report.formatting import setting_phrases, settings_in_prose
 from wordtide.table import truncation_warning
 
 TITLE = "ψυχῆς & <b> $5 to $6"
@@ -109,6 +109,14 @@ def test_every_setting_has_its_words():
     for setting in (*MODEL_SETTINGS, *ALL_RANKING_SETTINGS):
         phrase = setting_phrases()[setting.key]
         assert isinstance(phrase, str) or set(phrase) == (set(setting.choices) or {"true", "false"})
+
+
+def test_a_network_is_described_in_words():
+    network = {"stops_early": True, "encoder_0": 48, "encoder_1": 32, "future_0": 16, "future_1": 8, "epochs": 5}
+    assert settings_in_prose({"network": network, "periods_read": 3}) == (
+        "an LSTM network (48 and 32 units in its encoder, 16 and 8 units in its decoder of the future; "
+        "early stopping and 5 passes over the data)"
+    )
 
 
 def test_the_report_covers_every_kind_in_prose_and_comes_as_word(full, tmp_path):

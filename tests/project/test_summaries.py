@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wordtide.change.from_uses.explanation import artefacts
+from wordtide.results.ranking.change_wording import verb_phrase
 from wordtide.results.ranking.word_summary import summarise_word, word_statistics
 
 
@@ -34,3 +35,8 @@ def test_a_word_that_could_not_be_tested_is_not_said_to_differ_only_by_chance(st
     untested = replace(data.evidence, p=np.full(len(data.words), np.nan))
     ranking.data = replace(data, analysis=replace(data.analysis, evidence=untested))
     assert summarise_word(ranking, "anchor").endswith("It is in too few sources to be tested against chance.")
+
+
+def test_a_gradual_shift_is_not_called_the_most_gradual():
+    assert verb_phrase("gradually over 1910–50", is_finding=True) == "changed gradually over 1910–50"
+    assert verb_phrase("gradually over 1910–50", is_finding=False) == "shifted most over 1910–50"

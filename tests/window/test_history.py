@@ -210,7 +210,7 @@ def test_a_word_has_the_same_answer_wherever_it_is_looked_up(user, study):
     assert (
         f"shifted most in {when}" in user.reads() and history.before_after.point.currentText() == f"Its shift of {when}"
     )
-    assert "No “Split by”" in user.reads()
+    assert user.reads().count("pools each period's texts") == 1
     before, after = history.before_after.comparison.passages
     assert max(each.year for each in before) < int(when[:4]) <= min(each.year for each in after)
 

@@ -25,7 +25,6 @@ CAMPAIGN = Feature(
         "&Start a campaign…",
         lambda context: CampaignWizard(context.window, context.project, context.shown_result),
         needs_result("corpus", "model"),
-        tool="Annotate",
     ),
     Command(
         "import_judgments",

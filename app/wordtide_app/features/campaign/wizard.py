@@ -165,7 +165,7 @@ class ItemsStep(Step):
         origins = Counter(origin for item in design.items for origin in item.origin.split("; ") if origin)
         if origins and design.kind != SENSE:
             lines.append(f"From: {join_few(f'{origin} ({count:,})' for origin, count in origins.most_common())}.")
-        self.show_summary(*lines, warnings=design.notes)
+        self.show_summary(" ".join(lines), warnings=design.notes)
 
 
 def _preview(

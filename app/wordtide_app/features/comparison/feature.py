@@ -15,6 +15,5 @@ COMPARISON = Feature(
         "&Compare models on a benchmark…",
         lambda context: ComparisonWizard(context.window, context.project, context.shown_result),
         needs_result("model"),
-        tool="Compare models",
     ),
 )

@@ -15,6 +15,5 @@ EVALUATION = Feature(
         "&Score rankings…",
         lambda context: EvaluationWizard(context.window, context.project, context.shown_result),
         needs_result("ranking"),
-        tool="Score rankings",
     ),
 )

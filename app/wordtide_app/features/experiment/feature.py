@@ -15,6 +15,5 @@ EXPERIMENT = Feature(
         "&Which method works on my corpus?…",
         lambda context: ExperimentWizard(context.window, context.project, context.lineage.model),
         needs_result("model"),
-        tool="Which method?",
     ),
 )

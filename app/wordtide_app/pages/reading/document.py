@@ -175,7 +175,7 @@ class DocumentPane(QWidget):
         if passage.is_lemmas_only(self._corpus.data):
             remarks.append("This file is a string of lemmas, not the author's wording.")
         if max(len(before.encode()), len(after.encode())) > 0.9 * reach:  # so the text was cut at the limit
-            remarks.append("This is a part of it: see More.")
+            remarks.append("The rest of this long document is under “More”.")
         if self.quotation and self.quotation.repeat_of:
             counting = ", and is counted only there" if self._corpus.data.uncounted else ""
             remarks.append(f"The passage repeats {self.quotation.repeat_of}{counting}.")

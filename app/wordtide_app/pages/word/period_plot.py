@@ -14,7 +14,6 @@ from wordtide_app.background import BackgroundTask
 from wordtide_app.plots.charts.word_in_model import drift_chart, prediction_chart, surprise_chart
 from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.widgets.controls import dropdown
-from wordtide_app.widgets.corpus.scope import no_split_label
 from wordtide_app.widgets.layouts import column
 from wordtide_app.widgets.lazy_view import LazyView
 
@@ -61,7 +60,7 @@ class PeriodPlot(LazyView):
         self.explanation = " ".join(dict.fromkeys(_EXPLANATIONS.get(each, _ABOUT_DRIFT) for each in curves.values()))
         self.plot_chooser = dropdown("Curve", curves)
         self.plot_chooser.activated.connect(self.refresh)
-        self.plot = PlotPanel("Similarity by period", [self.plot_chooser, no_split_label(model.corpus)])
+        self.plot = PlotPanel("Similarity by period", [self.plot_chooser, None])
         self.plot.mark_clicked.connect(lambda period: self.period_chosen.emit(model.data.periods[period]))
         self._resampling = BackgroundTask(self, self._show_chart, self.plot.notice.show_error)
         self.setLayout(column(self.plot))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLabel, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from wordtide import StoredCorpus
 from wordtide.corpus.caching import cached_per_corpus
@@ -15,7 +15,7 @@ from wordtide.corpus.partition import FINE, NAMED, Partition, round_period_spec
 from wordtide.corpus.periods import MAX_GROUPS, MAX_PERIODS
 from wordtide.corpus.store.documents import span_of
 from wordtide_app.formatting import column_title
-from wordtide_app.widgets.controls import dropdown, label
+from wordtide_app.widgets.controls import dropdown
 from wordtide_app.widgets.corpus.subcorpus import SubcorpusButton, columns_by_variety
 from wordtide_app.widgets.dialogs import ask_text
 from wordtide_app.widgets.layouts import row
@@ -54,12 +54,6 @@ def split_dropdown(corpus: Corpus) -> QComboBox:
     )
     box.setEnabled(bool(columns))
     return _limit_width(box)
-
-
-def no_split_label(corpus: StoredCorpus | None) -> QLabel:
-    """Return the label that says why a model's plot has no “Split by”. It is empty if no other plot has one either."""
-    can_split = corpus is not None and bool(grouping_columns(corpus.data))
-    return label("No “Split by”: a model pools each period's texts." if can_split else "", "quiet")
 
 
 def _limit_width(box: QComboBox) -> QComboBox:

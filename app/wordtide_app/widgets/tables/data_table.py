@@ -124,11 +124,13 @@ class DataTable(QWidget):
                 header.resizeSection(section, max(width, metrics.horizontalAdvance(each.title) + 16))
         self._filter_and_sort()
 
-    def show_lists(self, lists: Mapping[str, Sequence[str]], help: Mapping[str, str] | None = None) -> None:
-        """Show lists of words side by side, a column for each title. Cells are then selected one by one."""
+    def show_lists(
+        self, lists: Mapping[str, Sequence[str]], help: Mapping[str, str] | None = None, heading: str = ""
+    ) -> None:
+        """Show lists of words side by side, under `heading` or else their titles. Cells are selected one by one."""
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         width = 0 if len(lists) <= _MOST_STRETCHED_LISTS else _LIST_WIDTH_PIXELS
-        columns = [Column(title, title, width, help=(help or {}).get(title, "")) for title in lists]
+        columns = [Column(title, heading or title, width, help=(help or {}).get(title, "")) for title in lists]
         self.show_table(Table(tuple(lists), list(zip_longest(*lists.values()))), columns)
 
     def show_nothing(self, reason: str) -> None:

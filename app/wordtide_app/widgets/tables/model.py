@@ -23,7 +23,7 @@ _MOST_LETTERS_WITHOUT_TOOLTIP = 12
 
 def _default_text(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:,.2f}"
+        return f"{value:z,.2f}".replace("-", "−")
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 

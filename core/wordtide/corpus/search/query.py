@@ -86,11 +86,21 @@ def resolve_subject(corpus: Corpus, typed: str, saved: SavedDefinitions | None =
         return word, word_hits(corpus, word)
     if not len(hits):
         raise WordtideError(f"“{text}” does not occur in this corpus.")
-    if is_plain and len(words := np.unique(corpus.words_at(hits.starts))) == 1 and words[0] >= 0:
-        word = corpus.lexicon.words[words[0]]
+    if is_plain and (word := _only_word(corpus, hits, bare)):
         return word, word_hits(corpus, word)
     is_plain_phrase = isinstance(tree, Phrase) and regex.fullmatch(r"[\w\s'’-]+", bare) and "OR" not in bare.split()
     return (bare.lower() if is_plain_phrase and "NEAR" not in bare.split() else text), hits
+
+
+def _only_word(corpus: Corpus, hits: Hits, typed: str) -> str | None:
+    """Return the word that all the hits are uses of. Between ναῦς and the name Ναῦς, the typed capital decides."""
+    word_ids = np.unique(corpus.words_at(hits.starts))
+    if word_ids[0] < 0:
+        return None
+    words = [corpus.lexicon.words[each] for each in word_ids]
+    if len(words) > 1 and len({word.lower() for word in words}) == 1:
+        words = [word for word in words if word[0].isupper() == typed[0].isupper()]
+    return words[0] if len(words) == 1 else None
 
 
 @dataclass

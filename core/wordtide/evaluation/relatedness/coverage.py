@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,3 +80,15 @@ def missing_words(
             names = "all" if len(lacking) == len(models) else "; ".join(each.name for each in lacking)
             rows.append((word, entry_counts[word], lacking[0].why_missing(word), ", ".join(near), names))
     return Table(("word", "entries", "reason", "near_matches", "models"), sorted(rows, key=lambda row: -row[1]))
+
+
+def covered_entries(benchmark: WordBenchmark, match_of: Mapping[str, str | None]) -> list[bool]:
+    """Return whether a model can score each pair, or each categorised word.
+
+    Two of the benchmark's words may be one to the model. For each seed, only the closest spelling stands for it.
+    """
+    covered = [all(match_of[word] is not None for word in entry) for entry in benchmark.entries]
+    claimed_by = {(pair.seed, match_of[pair.seed]): pair.seed for pair in benchmark.pairs}
+    for pair_id, pair in sorted(enumerate(benchmark.pairs), key=lambda each: match_of[each[1].word] != each[1].word):
+        covered[pair_id] &= claimed_by.setdefault((pair.seed, match_of[pair.word]), pair.word) == pair.word
+    return covered

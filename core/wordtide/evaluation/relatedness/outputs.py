@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from wordtide.evaluation.relatedness.benchmark import Pair, WordBenchmark
-from wordtide.evaluation.relatedness.coverage import ComparedModel
+from wordtide.evaluation.relatedness.coverage import ComparedModel, covered_entries
 from wordtide.linalg.rows import is_sparse, unit_rows
 from wordtide.models.query.role_fillers import RoleFillers
 from wordtide.models.space import Space
@@ -122,6 +122,7 @@ def _rank_neighbours(
     """Return each seed's neighbours, and each pair's cosine and rank."""
     similarity = np.full(len(benchmark.pairs), np.nan)
     rank = np.zeros(len(benchmark.pairs), np.int32)
+    covered = covered_entries(benchmark, match_of)
     by_seed = defaultdict(list)
     neighbours = {}
     for pair_id, pair in enumerate(benchmark.pairs):
@@ -136,11 +137,8 @@ def _rank_neighbours(
         rank_of_row = np.zeros(len(cosines), np.int32)
         rank_of_row[order] = np.arange(1, len(order) + 1)
         neighbours[seed] = [(space.words[row], round(float(cosines[row]), 4)) for row in order[:k].tolist()]
-        # Two of the benchmark's words may be one to the model. Only the closest spelling stands for it.
-        claimed_by = {seed_match: seed}
-        for pair_id in sorted(pair_ids, key=lambda n: match_of[benchmark.pairs[n].word] != benchmark.pairs[n].word):
-            written = benchmark.pairs[pair_id].word
-            if (word := match_of[written]) is not None and claimed_by.setdefault(word, written) == written:
+        for pair_id in pair_ids:
+            if covered[pair_id] and (word := match_of[benchmark.pairs[pair_id].word]) is not None:
                 similarity[pair_id] = cosines[space.index[word]]
                 rank[pair_id] = rank_of_row[space.index[word]]
     return neighbours, similarity, rank

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from wordtide.errors import WordtideError
 from wordtide.evaluation.relatedness.benchmark import WordBenchmark
-from wordtide.evaluation.relatedness.coverage import ComparedModel, missing_words
+from wordtide.evaluation.relatedness.coverage import ComparedModel, covered_entries, missing_words
 from wordtide.evaluation.relatedness.outputs import Matches, first_with_trees
 from wordtide.evaluation.relatedness.reading import READING_SETTINGS
 from wordtide.settings import Setting
@@ -44,9 +44,9 @@ class ComparisonPlan:
 
     @cached_property
     def covered(self) -> list[list[bool]]:
-        """For each model, whether it has the words of each pair, or each categorised word."""
-        matched = [{word for word, match in zip(self.benchmark.words, own, strict=True) if match} for own in self.found]
-        return [[words.issuperset(entry) for entry in self.benchmark.entries] for words in matched]
+        """For each model, whether it can score each pair, or each categorised word."""
+        matches = (dict(zip(self.benchmark.words, own, strict=True)) for own in self.found)
+        return [covered_entries(self.benchmark, match_of) for match_of in matches]
 
     @property
     def common_count(self) -> int:

@@ -35,3 +35,8 @@ def describe_change_point(point: ChangePoint) -> str:
     if point.course == SUDDEN and point.low < point.high:
         return f"around {year_label(point.year)} ({YearRange(point.low, point.high)})"
     return f"{PREPOSITIONS[point.course]} {point.when()}"
+
+
+def verb_phrase(when: str, is_finding: bool) -> str:
+    """Return “changed in 1989” for a finding, and else “shifted most in 1989” or “shifted most over 1975–90”."""
+    return f"changed {when}" if is_finding else f"shifted most {when.removeprefix('gradually ')}"

@@ -13,7 +13,7 @@ from wordtide.corpus.partition import partition_by_periods
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import find
 from wordtide.corpus.search.syntax import literal_query
-from wordtide.results.ranking.change_wording import describe_change_point, describe_mix
+from wordtide.results.ranking.change_wording import describe_change_point, describe_mix, verb_phrase
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.uses.timeline import in_interval
 from wordtide.wording import join_and
@@ -89,7 +89,7 @@ class GrammarHistory:
         changes = self._changes
         points = changes.points[self._row]
         if points:
-            when = f"{'changed' if self.is_finding else 'shifted most'} {describe_change_point(points[0])}"
+            when = verb_phrase(describe_change_point(points[0]), self.is_finding)
         else:
             when = f"differs most in {self._timeline.periods[self.sides.after.start].name}"
         sentences = [f"The grammar of “{self.word}” {when}: {self._describe_shifts()}."]

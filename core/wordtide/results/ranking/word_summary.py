@@ -7,7 +7,13 @@ from wordtide.change.from_uses.detection import verdicts
 from wordtide.change.from_uses.explanation import artefacts
 from wordtide.change.ranking import Ranking
 from wordtide.corpus.dates.years import YearRange, year_label
-from wordtide.results.ranking.change_wording import PREPOSITIONS, describe_change_point, describe_mix, plural_of_column
+from wordtide.results.ranking.change_wording import (
+    PREPOSITIONS,
+    describe_change_point,
+    describe_mix,
+    plural_of_column,
+    verb_phrase,
+)
 from wordtide.results.ranking.grammar_history import GrammarHistory
 from wordtide.results.ranking.stored import StoredRanking
 from wordtide.stats.false_discovery import SIGNIFICANT_Q
@@ -48,12 +54,12 @@ def _describe_change(data: Ranking, row: int, is_finding: bool) -> str:
     """Return a sentence on when a word changed, and which contexts it lost and gained."""
     lost, gained = data.changes.summaries[row] if data.changes else ([], [])
     if data.is_dated:
-        verb_phrase = f"{'changed' if is_finding else 'shifted most'} {_describe_date(data, row)}"
+        predicate = verb_phrase(_describe_date(data, row), is_finding)
         contexts = {"away from": lost, "towards": gained}
     else:
-        verb_phrase = f"differs most in {data.when(row)}"
+        predicate = f"differs most in {data.when(row)}"
         contexts = {"where it stands more with": gained, "less with": lost}
-    sentence = f"The use of “{data.words[row]}” {verb_phrase}"
+    sentence = f"The use of “{data.words[row]}” {predicate}"
     for preposition, words in contexts.items():
         if words:
             sentence += f", {preposition} {join_and(f'“{each}”' for each in words)}"

@@ -14,6 +14,7 @@ from wordtide.table import Table
 from wordtide.wording import join_and, plural
 
 _HIDDEN_COLUMNS = ("use", "origin", "POS1", "POS2", "year")
+_NETWORK_PARTS = {"encoder": "its encoder", "past": "its decoder of the past", "future": "its decoder of the future"}
 _EDITS = {
     "left_out": ("was left out", "were left out"),
     "split": ("was divided at its books or headings", "were divided at their books or headings"),
@@ -37,8 +38,19 @@ def settings_in_prose(settings: Mapping[str, Any]) -> str:
         if isinstance(phrase, dict):
             phrases.append(phrase.get(str(value).lower(), ""))
         else:
-            phrases.append(phrase.format(_format_value(value)))
+            phrases.append(phrase.format(_describe_network(value) if key == "network" else _format_value(value)))
     return join_and(filter(None, phrases))
+
+
+def _describe_network(hyperparameters: Mapping[str, Any]) -> str:
+    """Return the sizes of a network's layers and how it was trained, as a list of phrases."""
+    rest = dict(hyperparameters)
+    layers = [
+        f"{rest.pop(f'{part}_0')} and {rest.pop(f'{part}_1')} units in {name}"
+        for part, name in _NETWORK_PARTS.items()
+        if f"{part}_0" in rest
+    ]
+    return f"{', '.join(layers)}; {settings_in_prose(rest)}"
 
 
 def _format_value(value: Any) -> str:

@@ -49,7 +49,8 @@ class NeighbourTable(DataTable):
         self._run_count = 0
         self.legend.setText(_LEGEND)
         self.legend.setVisible(any(each.arrives or each.departs for listed in neighbours for each in listed))
-        self.show_lists({name: [each.word for each in listed] for name, listed in self._lists.items()})
+        words = {name: [each.word for each in listed] for name, listed in self._lists.items()}
+        self.show_lists(words, heading="Nearest words" if len(periods) == 1 else "")
 
     def show_votes(self, votes: Sequence[Counter[str]], runs: int) -> None:
         """Add in how many of a stability check's runs each neighbour was listed."""

@@ -28,7 +28,6 @@ from wordtide_app.plots.panel import PlotPanel
 from wordtide_app.theme import SMALL
 from wordtide_app.widgets.controls import button, dropdown, label
 from wordtide_app.widgets.corpus.neighbour_filters import NeighbourFilters, neighbour_count_box
-from wordtide_app.widgets.corpus.scope import no_split_label
 from wordtide_app.widgets.corpus.word_box import WordBox
 from wordtide_app.widgets.layouts import column, row, split_panes
 from wordtide_app.widgets.lazy_view import LazyView
@@ -82,7 +81,7 @@ class SimilarView(LazyView):
         self.other_word = WordBox("Add a word")
         self.other_word.finder = model.finder
         self.other_word.chosen.connect(self._add_curve)
-        tools = [self.other_word, button("Clear", self._remove_curves), no_split_label(model.corpus) if wide else None]
+        tools = [self.other_word, button("Clear", self._remove_curves), None]
         self.pairs = PlotPanel("Similarity to other words", tools)
         self.pairs.mark_clicked.connect(self._open_period)
         self.other_word.failed.connect(self.pairs.notice.show_error)
