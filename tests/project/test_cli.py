@@ -1,10 +1,14 @@
 import csv
 import io
+import os
 
 import pytest
 
 from planted import topic_of
 from samples import agdt, agdt_sentence
+
+OTHER_THREADS = "2" if os.environ.get("OMP_NUM_THREADS") == "1" else "1"
+"""A number of threads for the libraries that is not this process's own."""
 
 
 def rows(done):
@@ -42,14 +46,15 @@ def test_from_a_folder_to_a_csv_file(cli, planted_texts, tmp_path):
 
 @pytest.mark.parametrize("kind", ["svd", "sgns"])
 def test_the_same_bytes_in_two_processes_with_different_cores(cli, study, kind):
-    for cores in "12":
-        cli("train", study.path, kind, "--periods", "every:10", "--set", f"threads={cores}", OMP_NUM_THREADS=cores)
+    command = "train", study.path, kind, "--periods", "every:10"
+    cli(*command, "--set", "threads=1")
+    cli(*command, "--set", "threads=2", OMP_NUM_THREADS=OTHER_THREADS)
     assert len({model.content_hash for model in study.models()[-2:]}) == 1
 
 
 def test_the_same_ranking_in_two_processes_with_different_cores(cli, study):
-    for cores in "12":
-        cli("rank", study.path, OMP_NUM_THREADS=cores)
+    cli("rank", study.path)
+    cli("rank", study.path, OMP_NUM_THREADS=OTHER_THREADS)
     assert len({ranking.content_hash for ranking in study.rankings()[-2:]}) == 1
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from window.user import cells, column_of
 from wordtide import Project
+from wordtide.results.lineage import lineage_for_word
 from wordtide_app.pages.base import NOTEBOOK, Place
 from wordtide_app.shell.screens.error_page import ErrorPage
 from wordtide_app.widgets.notices import Notice
@@ -16,6 +17,8 @@ ARCHIVES = Path(__file__).parents[1] / "project"
 FORMATS = sorted(each.stem.removeprefix("format-") for each in ARCHIVES.glob("format-*.zip"))
 NOTHING_TO_COMPARE = "These two rankings have almost no words in common."
 """Rightly said of format 1, whose rankings have two words."""
+TABS_OF_THE_CORPUS = ("Senses", "Passages", "Frequency", "Collocates", "Grammar")
+"""The tabs of a word's page that are the same from every ranking of a corpus."""
 
 
 def open_archive(user, name, folder):
@@ -25,14 +28,16 @@ def open_archive(user, name, folder):
     return Project(folder)
 
 
-def faults_in_tabs(user, within):
-    """Open every tab, and those inside it, and give the faults that they show."""
+def faults_in_tabs(user, within, seen=()):
+    """Open every tab whose title is not among the `seen`, and those inside it, and give the faults that they show."""
     shown = [each for each in within.findChildren(QTabWidget) if each.isVisible()]
     for tabs in (each for each in shown if not any(other.isAncestorOf(each.parent()) for other in shown)):
         for place in filter(tabs.isTabVisible, range(tabs.count())):
+            if tabs.tabText(place) in seen:
+                continue
             tabs.setCurrentIndex(place)
             user.wait()
-            yield from faults_in_tabs(user, tabs.currentWidget())
+            yield from faults_in_tabs(user, tabs.currentWidget(), seen)
     for notice in within.findChildren(Notice):
         if notice.isVisible() and notice.property("role") == "fault":
             yield notice.text()
@@ -50,13 +55,16 @@ def test_every_page_opens(user, tmp_path, name):
 
     words = {each.id: each.words().rows[0][0] for each in project.corpora()}
     words |= {each.id: each.data.words[0] for each in project.rankings()}
+    visited = set()
     for result_id, word in words.items():
         browser.go_to(Place(result_id, word))
         user.wait()
         history = user.page.history
         assert f"“{word}”" in history.answer.text()
         assert project.by_id(result_id).kind == "corpus" or history.plot.plot.chart, user.reads()
-        assert not list(faults_in_tabs(user, user.window))
+        subject = lineage_for_word(project.by_id(result_id)).corpus, word
+        assert not list(faults_in_tabs(user, user.window, TABS_OF_THE_CORPUS if subject in visited else ()))
+        visited.add(subject)
 
 
 def test_a_ranking_of_a_removed_method_says_so_and_is_updated(user, tmp_path):
