@@ -5,7 +5,7 @@ import numpy as np
 RIDGE_PENALTY = 2.0
 _BALANCING_POWER = 0.75
 """An example's weight is divided by its class's size to this power. At 1, all classes would weigh the same."""
-SOFTMAX_SCALE = 4.0
+SOFTMAX_SCALE = 3.3
 _MAX_CANDIDATES = 3000
 _PRIOR_POWER = 0.7
 """The exponent of the class prior. It is below 1, because the regression has already learnt a part of the prior."""
