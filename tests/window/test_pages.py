@@ -114,9 +114,11 @@ def test_looking_up_and_comparing_words(reader):
 
 @pytest.mark.parametrize("tab", ["History", "Frequency"])
 def test_a_plot_saves_for_print_even_from_the_dark_theme(reader, tmp_path, tab):
-    reader.window.set_theme("dark")
     reader.look_up("anchor")
     reader.open_tab(tab)
+    reader.window.set_theme("dark")
+    reader.wait()
+    assert reader.page.tab == tab
     [panel] = [each for each in reader.page.findChildren(PlotPanel) if each.isVisible()]
     assert panel.plot.backgroundBrush().color() == QColor(DARK.page)
     reader.press("Figure…", panel)

@@ -252,6 +252,7 @@ class ProjectBrowser(QSplitter):
 
     def redraw(self) -> None:
         """Make the pages anew, when the colours have changed or a damaged file may have been restored."""
+        self._update_current_place()
         self._discard_pages()
         self.sidebar.list_contents(self.project)
         if self._history:
