@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from planted import topic_of
 from window.user import LEFT, cells, column_of
-from wordtide.change.ranking import MeaningRanking
+from wordtide.change.ranking import UseRanking
 from wordtide_app.features.ranking.columns import rank_column
 
 
@@ -50,7 +50,7 @@ def test_verdicts_lines_and_hiding(scholar):
 
 
 def test_no_rank_or_date_is_cut_short(user, witnessed, monkeypatch):
-    monkeypatch.setattr(MeaningRanking, "when", lambda data, row: "1987" if row < 100 else "1250 BCE–1100 CE")
+    monkeypatch.setattr(UseRanking, "when", lambda data, row: "1987" if row < 100 else "1250 BCE–1100 CE")
     user.window.open_project(witnessed.path, witnessed.ranking().id)
     user.wait()
     table = user.page.table

@@ -31,12 +31,12 @@ _LOG_FILE = "training.json"
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Ranking:
-    """A ranking that dates each change to a period, as all methods but `meaning` give it.
+    """A ranking that dates each change to a period, as all methods but `meaning` and `grammar` give it.
 
     The arrays have a row for each word, most changed first. Each is stored under its own name.
     """
 
-    is_by_meaning: ClassVar[bool] = False
+    is_by_uses: ClassVar[bool] = False
     """Whether `meaning` or `grammar` made it. If not, the ranges and dates in `analysis` say nothing of its scores."""
     is_by_grammar: ClassVar[bool] = False
 
@@ -119,7 +119,7 @@ class Ranking:
 
     def is_finding(self, row: int) -> bool:
         """Return whether the test lets a word be said to have changed. Any other word merely has a largest shift."""
-        if not (self.is_by_meaning and self.changes and self.evidence):
+        if not (self.is_by_uses and self.changes and self.evidence):
             return False
         return self.changes.verdict[row] in (STANDS_OUT, MAY_STAND_OUT) and self.changes.artefacts[row].key != MIX
 
@@ -222,10 +222,10 @@ class PredictionRanking(Ranking):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class MeaningRanking(Ranking):
+class UseRanking(Ranking):
     """A ranking by `meaning`, in which each word has a range, and change points that are dated to the year."""
 
-    is_by_meaning: ClassVar[bool] = True
+    is_by_uses: ClassVar[bool] = True
 
     sparklines: np.ndarray
     """Each word's curve at the timeline's `sparkline_places`."""
@@ -284,7 +284,7 @@ class MeaningRanking(Ranking):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class GrammarRanking(MeaningRanking):
+class GrammarRanking(UseRanking):
     """A ranking by `grammar`. It has all that one by `meaning` has, with grammar in the place of topics."""
 
     is_by_grammar: ClassVar[bool] = True
@@ -293,7 +293,7 @@ class GrammarRanking(MeaningRanking):
 def ranking_type(method: Method) -> type[Ranking]:
     """Return the type of ranking that a method gives."""
     if method is MEANING:
-        return MeaningRanking
+        return UseRanking
     if method is GRAMMAR:
         return GrammarRanking
     return PredictionRanking if method.learns else Ranking

@@ -27,7 +27,7 @@ def scale_scores(plan: RankingPlan, raw: np.ndarray) -> tuple[np.ndarray, np.nda
     # A method that reads uses has all of them, also those in periods where the word is below `min_count`.
     counts = plan.counts.sum(axis=1, keepdims=True) if plan.reads_uses else plan.counts * plan.present
     typical, relative = relative_to_peers(raw, counts)
-    if ranking_type(plan.method).is_by_meaning:
+    if ranking_type(plan.method).is_by_uses:
         relative = raw - typical  # it discounts rare words by itself, so its scale only needs a zero
     return relative if SCALE.of(plan.settings) == "relative" else raw, typical
 
@@ -65,12 +65,12 @@ def rank_words(
         log.add(event)
         progress.announce(event)
 
-    is_by_meaning = ranking_type(plan.method).is_by_meaning
+    is_by_uses = ranking_type(plan.method).is_by_uses
     reading, scoring, tracing, describing = Progress(progress.update, record).split(
         0 if reused_analysis else plan.reading_seconds,
-        0 if is_by_meaning else plan.preparation_seconds + plan.scoring_seconds,
+        0 if is_by_uses else plan.preparation_seconds + plan.scoring_seconds,
         plan.scoring_seconds if plan.method.needs_model else 0,
-        0 if is_by_meaning else plan.reading_seconds / 4,
+        0 if is_by_uses else plan.reading_seconds / 4,
     )
     with single_threaded_blas():
         estimates = None if reused_analysis else plan.estimate(reading, with_grammar=True)
@@ -81,7 +81,7 @@ def rank_words(
             arrays["trend"] = np.where(plan.present, np.nan_to_num(estimates.trend, nan=1), np.nan)
         else:
             arrays["trend"] = _similarity_trends(plan.candidates(), tracing)
-        if estimates and is_by_meaning:
+        if estimates and is_by_uses:
             arrays["sparklines"] = estimates.sparklines
         elif plan.timeline and analysis.changes:
             # A word's summary must be about the date that this method gives it.

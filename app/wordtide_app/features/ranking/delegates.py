@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from wordtide.change.from_uses.detection import verdicts
 from wordtide.change.from_uses.history.similarity import sparkline_places
-from wordtide.change.ranking import MeaningRanking, Ranking
+from wordtide.change.ranking import Ranking, UseRanking
 from wordtide.corpus.dates.years import to_astronomical
 from wordtide.uses.timeline import Timeline
 from wordtide_app.theme import GAP, SMALL, colours, faded
@@ -133,7 +133,7 @@ class ScoreCell(_RankingCell):
     def _bar_colour(self, row: int) -> QColor:
         """Return the bar's colour, which is paler where the evidence is thin."""
         ranking = self.ranking
-        if not (ranking.changes and ranking.evidence and ranking.is_by_meaning):
+        if not (ranking.changes and ranking.evidence and ranking.is_by_uses):
             return QColor(colours().series[0])
         return faded(colours().series[0], 70 if ranking.changes.verdict[row] == verdicts.UNKNOWN else 170)
 
@@ -146,7 +146,7 @@ class SparklineCell(_RankingCell):
         super().__init__(parent, ranking)
         self._curves = ranking.trend
         self._x_values = np.arange(len(ranking.periods))
-        if timeline is not None and isinstance(ranking, MeaningRanking):
+        if timeline is not None and isinstance(ranking, UseRanking):
             self._curves = ranking.sparklines
             self._x_values = timeline.axis.positions[sparkline_places(timeline)]
         top_curves = self._curves[:_ROWS_THAT_SET_THE_SCALE]

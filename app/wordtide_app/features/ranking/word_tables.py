@@ -152,11 +152,11 @@ class RankedWords(QWidget):
     @property
     def _has_verdicts(self) -> bool:
         """Whether to show verdicts. They judge the default score, and could contradict another method's."""
-        return self._ranking.data.is_by_meaning and "verdict" in self._ranking.cached_table.columns
+        return self._ranking.data.is_by_uses and "verdict" in self._ranking.cached_table.columns
 
     def _columns(self) -> list[Column]:
         data = self._ranking.data
-        score_help = "A line on the bar is its 95% range." if data.is_by_meaning else "It is the method's own score."
+        score_help = "A line on the bar is its 95% range." if data.is_by_uses else "It is the method's own score."
         history = "The curve of the word's own page. A dot marks a change, and a gap is a time in which it is too rare."
         if data.is_by_grammar:
             history = "How like its grammar is to that of its earliest years. A dot marks a change."

@@ -138,7 +138,7 @@ class HistoryView(LazyView):
             self.before_after.word_chosen.connect(self.word_chosen)
         if corpus and (ranking or has_two_dates(corpus.data)):
             self.years = YearPlot(corpus, ranking, wide)
-        if model and (not self.years or (ranking and not ranking.data.is_by_meaning)):
+        if model and (not self.years or (ranking and not ranking.data.is_by_uses)):
             self.periods = PeriodPlot(model, ranking)
         for each in (self.years, self.periods):
             if each:

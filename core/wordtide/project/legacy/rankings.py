@@ -9,13 +9,13 @@ from pathlib import Path
 from wordtide.change.from_uses.analysis import UseAnalysis
 from wordtide.change.from_uses.detection.change_points import GRADUAL, SUDDEN, ChangePoint
 from wordtide.change.from_uses.word_changes import FOLDER, LISTS_FILE, WordChanges
-from wordtide.change.ranking import Columns, MeaningRanking, Ranking, ranking_type
+from wordtide.change.ranking import Columns, Ranking, UseRanking, ranking_type
 from wordtide.change.registry import METHODS
 from wordtide.corpus.periods import Period
 from wordtide.serialisation import load_json, map_array
 
 
-class PeriodDatedRanking(MeaningRanking):
+class PeriodDatedRanking(UseRanking):
     """A ranking by `meaning` of formats 4 to 6. Its dates and curves go by periods, and it knows no episodes."""
 
     @property
@@ -42,7 +42,7 @@ def load_ranking(folder: Path, periods: Sequence[Period], method_key: str) -> Ra
     if is_dated_by_periods:
         lists["points"] = _change_points(folder, periods)
     analysis = UseAnalysis.load(folder, WordChanges.load(folder, lists))
-    if ranking_class is MeaningRanking and is_dated_by_periods:
+    if ranking_class is UseRanking and is_dated_by_periods:
         curves = map_array(folder / "trend.npy")
         return PeriodDatedRanking.from_folder(folder, periods=periods, analysis=analysis, sparklines=curves)
     return ranking_class.from_folder(folder, periods=periods, analysis=analysis)

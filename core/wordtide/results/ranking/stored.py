@@ -233,7 +233,7 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
         is_name = data.classes is not None and data.classes[row] == NAME
         artefact = data.changes.artefacts[row] if data.changes else Artefact(artefacts.NAME if is_name else "")
         source_warnings = self.histories.source_warnings(word) if self.corpus else []
-        is_in_summary = artefact.key == artefacts.MIX and data.is_by_meaning
+        is_in_summary = artefact.key == artefacts.MIX and data.is_by_uses
         is_in_source_warnings = artefact.key == artefacts.AUTHOR and source_warnings
         if not artefact.key or is_in_summary or is_in_source_warnings:
             return source_warnings
@@ -247,7 +247,7 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
         A method that scores vectors dates the change itself, and may choose another period.
         """
         data = self.data
-        if data.is_by_meaning or len(data.periods) == 2:
+        if data.is_by_uses or len(data.periods) == 2:
             return True
         if data.changes is None or not data.changes.points[row]:
             return False
@@ -263,7 +263,7 @@ class StoredRanking(CorpusDependent[RankingRecipe]):
         if evidence is None:
             return ""
         sentence = evidence.summary(source_noun(self.recipe["test"]))
-        if changes is None or not self.data.is_by_meaning or not evidence.passed:
+        if changes is None or not self.data.is_by_uses or not evidence.passed:
             return sentence + _GO_BY_THE_SCORE if evidence.passed > evidence.tested / 2 else sentence
         verb = "stands" if changes.standing_out == 1 else "stand"
         return f"{changes.standing_out:,} of {plural(len(self.data.words), 'word')} {verb} out from the general drift."

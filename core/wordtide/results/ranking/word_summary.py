@@ -36,7 +36,7 @@ def summarise_word(ranking: StoredRanking, word: str) -> str:
         return f"“{word}” is not ranked: {reason}{', or lacks what was compared' if data.is_by_grammar else ''}."
     if data.is_by_grammar:
         return GrammarHistory(ranking, word).summary()
-    changes = data.changes if data.is_by_meaning else None
+    changes = data.changes if data.is_by_uses else None
     if changes is not None and (artefact := changes.artefacts[row]).key == artefacts.MIX:
         change = _describe_change(data, row, is_finding=False)
         return f"{change} That does not hold once the mix of {plural_of_column(artefact.detail)} is held fixed."
@@ -94,7 +94,7 @@ def word_statistics(ranking: StoredRanking, word: str) -> list[str]:
     data = ranking.data
     row = data.row_of[word]
     parts = [f"rank {row + 1:,} of {len(data.words):,}"]
-    if data.typical[row] > NO_CHANGE and not data.is_by_meaning:
+    if data.typical[row] > NO_CHANGE and not data.is_by_uses:
         parts.append(f"{data.raw[row] / data.typical[row]:.1f}× the usual change")
     if data.range is not None and data.range[0, row] <= data.range[1, row]:
         parts.append("score {:z.2f} (95% range {:z.2f} to {:z.2f})".format(data.change[row], *data.range[:, row]))

@@ -37,7 +37,7 @@ def _ranking(ranking: StoredRanking) -> list[Block]:
     }
     if changes:
         columns["What changed"] = [changes.summaries[row].text(data.is_dated) for row in rows]
-    if changes and data.evidence and data.is_by_meaning:
+    if changes and data.evidence and data.is_by_uses:
         columns["Verdict"] = [VERDICTS[changes.verdict[row]] for row in rows]
     if data.evidence:
         columns["q"] = [_q_value(data.evidence, row) for row in rows]
