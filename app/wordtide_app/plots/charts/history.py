@@ -141,7 +141,8 @@ def _change_marks(points: Sequence[ChangePoint], floor: float, top: float, is_fi
         start, end = change_extent(point)
         if point.course == SUDDEN:
             middle = to_astronomical(point.year) - 0.5
-            marks.append(bars(np.array([[start, end]]), floor, top, ink, strength=0.12, width=0))
+            if is_finding:  # a grey range would merge with the grey band
+                marks.append(bars(np.array([[start, end]]), floor, top, ink, strength=0.12, width=0))
             marks.append(line([middle, middle], [floor, top], ink, name, width=1.5))
         else:
             middle = (start + end) / 2

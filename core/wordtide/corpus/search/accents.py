@@ -48,7 +48,8 @@ def other_accents(
         hits = hits[documents[corpus.document_of(hits.starts)]]
     spellings: Counter[str] = Counter()
     for start, end in zip(hits.starts[:5000].tolist(), hits.ends.tolist(), strict=False):
-        forms = read_at(corpus.store.forms, np.arange(start, end)).tolist()
+        tokens = np.union1d(np.arange(start, end), np.array(hits.partners_of(start), np.int64))  # either may differ
+        forms = read_at(corpus.store.forms, tokens).tolist()
         spellings[" ".join(corpus.rules.spell(corpus.store.entries[form][0]) for form in forms)] += 1
     return OtherAccents(hits, [spelling for spelling, _ in spellings.most_common()])
 
