@@ -31,6 +31,8 @@ from wordtide.corpus.readers import reader_for
 from wordtide.corpus.readers.base import NEXT, SAME, FileSample, RunningText
 from wordtide.corpus.readers.common import json_records
 from wordtide.corpus.readers.common.running_text import tokenise_text
+from wordtide.senses.dictionaries.readers.files import read_dictionary_file
+from wordtide.senses.dictionaries.readers.pasted import parse_entry
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 MEMORY_CAP_BYTES = 4 * 2**30
@@ -55,6 +57,14 @@ FILE_TARGETS = {
 SETTINGS = [ImportRequest([], given=given).settings() for given in ({}, {"tokenised": True, "sentence_language": "la"})]
 ODD_TEXTS = [*"\0\t\r\n \"'<>&;#@|[]{}()\\/-.,:*?=_0²٣İßΣ𠀀\u0301\u00ad\u2028\ufeff", "9" * 30, "\r\n", "\n\n"]
 QUERIES = ["ship", "sh?p* OR storm", '"the ship" NEAR/3 storm', "(ship | navis) it", "lemma:navis noun:*", "lo/gos"]
+QUERIES += ["ship[Case=Nom|Acc,Number!=Plur]", "*[Voice==Mid+Pass] >obj|nsubj/- ship", "verb:* <>conj sail"]
+TREE = "1\tship\tship\tNOUN\t_\tCase=Nom|Number=Sing\t2\tnsubj\t_\t_\n"
+TREE += "2\tsails\tsail\tVERB\t_\tVoice=Mid,Pass\t0\troot\t_\t_\n"
+DICTIONARIES = {
+    "a.csv": "word,sense,parent,gloss,quotation,year\nnavis,I,,ship,,\nnavis,A,I,warship,navis longa,-55\n",
+    "a.json": '[{"key": "navis1", "senses": ["A ship: navis longa, Caes. B. G. 4, 22", ["Esp., id. ib. 5, 1"]]}]',
+    "a.txt": "I. A ship: navis longa, Caes. B. G. 4, 22; id. ib. 5, 1.\nA. Esp., a galley.\nII. The constellation.",
+}
 
 
 def samples_in(value, name="sample.txt"):
@@ -142,6 +152,14 @@ def read_dates(path):
     dates_in_name(text[:255], early_years=len(text) % 2 == 0)
 
 
+def read_dictionary(path):
+    """Read the file as a dictionary, or as a pasted entry if it is plain text."""
+    if path.suffix == ".txt" and not path.read_bytes().lstrip().startswith(b"<"):
+        parse_entry(path.read_bytes().decode(errors="ignore"), "navis")
+    else:
+        read_dictionary_file(path.rename(path.with_suffix(".xml")) if path.suffix == ".txt" else path)
+
+
 def file_samples(target, folder, scratch):
     """Return the samples that are read by one of the target's readers."""
     samples = samples_in_tests("corpus/test_*.py")
@@ -163,9 +181,12 @@ def prepare(target, folder, scratch):
     """Return a target's samples, and the function that parses a file."""
     if target == "dates":
         return [each for each in samples_in_tests("corpus/test_date*.py") if len(each[1]) < 80], read_dates
+    if target == "dictionaries":
+        return [*samples_in(DICTIONARIES), *samples_in_tests("senses/test_dictionary_readers.py")], read_dictionary
     if target == "queries":
         (scratch / "1850.txt").write_text("The ship sailed. It met a storm, and the navis said λόγος.\n" * 3)
-        corpus = Project.create(scratch / "project").import_texts(scratch / "1850.txt")
+        (scratch / "1860.conllu").write_text(TREE)
+        corpus = Project.create(scratch / "project").import_texts([scratch / "1850.txt", scratch / "1860.conllu"])
         samples = [*samples_in(QUERIES), *samples_in_tests("concepts/test_queries.py")]
         return samples, lambda path: corpus.find(path.read_bytes().decode(errors="ignore"))
     return file_samples(target, folder, scratch), read_file
@@ -213,7 +234,7 @@ def fuzz(target, options, scratch):
 
 
 def main():
-    targets = [*FILE_TARGETS, "dates", "queries"]
+    targets = [*FILE_TARGETS, "dates", "queries", "dictionaries"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="*", help=f"of {', '.join(targets)}; all by default")
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
