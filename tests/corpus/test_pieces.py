@@ -66,7 +66,7 @@ def vertical(n, tags=("<s>\n", "</s>\n")):
 def agdt(n):
     word = f'<word id="1" form="λόγος{n}" lemma="λόγος" postag="n" head="{n % 9 and 0}" relation="PRED"/>'
     opening = f'<sentence id="{n}" document_id="w{n // 10 % 2}" subdoc="{n // 7}.1">'
-    return f"<!-- <sentence> -->\n{opening}\n{word}</sentence>\n"
+    return f"<!-- <sentence> --><?x <sentence/>?>\n{opening}\n{word}</sentence>\n"
 
 
 def proiel(n):

@@ -15,6 +15,8 @@ from wordtide.corpus.file_io.decoding import refuse_large_file
 from wordtide.corpus.readers.base import PROLOG, SAME, Part
 from wordtide.corpus.readers.common.xml_tree import ParsedXml, parse_xml
 
+_NO_ELEMENT = r"!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)|\?.*?(?:\?>|\Z)"
+"""A comment, a CDATA section or a processing instruction, after its “<”. A tag inside one is only text."""
 _IN_A_TAG = r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+"""
 _cut_after_tag = pieces.cut_after_last(">")
 
@@ -54,9 +56,7 @@ class LargeXml:
         self._encoding = encoding
         self._tags = tags
         tag = "(?:" + "|".join(map(re.escape, tags)) + ")"
-        self._markup = re.compile(
-            rf"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)|(/?)((?:\w+:)?{tag})(?=[\s/>]){_IN_A_TAG}>)", re.DOTALL
-        )
+        self._markup = re.compile(rf"<(?:{_NO_ELEMENT}|(/?)((?:\w+:)?{tag})(?=[\s/>]){_IN_A_TAG}>)", re.DOTALL)
         prolog = PROLOG.match(pieces.opening(path, encoding, 2**22).lstrip())
         self._prolog = prolog[0] if prolog else ""
 
