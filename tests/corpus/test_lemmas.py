@@ -81,6 +81,14 @@ def test_senses_follow_a_word_whose_only_form_is_corrected(project, texts):
     assert "timber" in project.correct_lemmas(forms={"planks": "board"}).senses("board").names()
 
 
+def test_undoing_a_correction_does_not_bring_the_other_words_senses(project, texts):
+    project.import_texts(texts)
+    project.correct_lemmas(uses={0: "log"}).senses("log").label({0: "timber", 1: "timber"}, made_by="person")
+    corpus = project.correct_lemmas(uses={0: ""})
+    assert "timber" not in corpus.senses("see").names()
+    assert "timber" in corpus.senses("log").names()
+
+
 def test_two_copies_merge_their_corrections_and_list_a_disagreement(project, texts):
     project.import_texts(texts)
     other = copy_of(project, "other")

@@ -161,6 +161,7 @@ class JournalSenseLog:
             "steps": list(new_steps),
             "length": int(self._uses.lengths.min()) if len(self._uses) else 1,
             "is_word": self._word in self._corpus.word_ids,
+            "has_corrected_uses": any(self._is_corrected(use) for use in uses if use >= 0),
             "builds_on": sorted({each.scope for each in self._entries()} - {self._texts.id, ANY_TEXT}),
             "store": self._texts.stores[-1],
             "anchors": dict(zip(map(str, uses), self.anchors_of(uses), strict=True)),
@@ -243,7 +244,8 @@ class JournalSenseLog:
         rows = rows[rows >= 0]
         labelled = self._uses.starts[rows[self._uses.lengths[rows] == body["length"]]].tolist()
         if entry.subject in self._corpus.word_ids:
-            return not all(map(self._is_corrected, labelled))
+            # If its uses had been corrected, they may be this word's again because that was undone.
+            return not body.get("has_corrected_uses") and not all(map(self._is_corrected, labelled))
         return bool(labelled)
 
     def _is_corrected(self, use: int) -> bool:
