@@ -1,6 +1,7 @@
 """start.py's decisions, with the installers replaced by a record of what would have run."""
 
 import importlib.util
+import re
 import sys
 from pathlib import Path
 
@@ -44,3 +45,10 @@ def test_without_the_right_to_install_it_names_the_line_to_run(start, monkeypatc
     start.succeeds = lambda *command: False
     with pytest.raises(SystemExit, match=r"sudo apt-get install absent\b"):
         start.ensure_qt_libraries({"libc.so.6": "libc6", "libno-such-thing.so": "absent"})
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python 3.11.2, which Debian 12 has, matches “(?:…)*+” wrongly. An atomic group, “(?>(?:…)*)”, means the same."""
+    sources = [path for folder in ("core", "app") for path in (Path(__file__).parents[1] / folder).rglob("*.py")]
+    assert sources
+    assert [path.name for path in sources if re.search(r"\)([*+?]|\{[0-9,]+\})\+", path.read_text("utf-8"))] == []

@@ -21,10 +21,10 @@ from wordtide.table import unescape_formula
 WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_ENDINGS = (".csv", ".tsv", *WORKBOOK_ENDINGS)
 
-_QUOTED_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?:[^"]++|"")*+"(?![^\r\n,;\t|])')
+_QUOTED_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?>(?:[^"]++|"")*)"(?![^\r\n,;\t|])')
 _SEPARATOR_LINE = re.compile(r'\A"?sep=([,;\t|])"?[,;\t|]*(?=[\r\n])', re.IGNORECASE)  # Excel's
 _LONG_CELL = re.compile(r"""[^\n,;\t|"']{200,}""")  # on which CleverCSV takes quadratic time
-_OPEN_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?:[^"]++|"")*+\Z')
+_OPEN_CELL = re.compile(r'(?<![^\r\n,;\t|])"(?>(?:[^"]++|"")*)\Z')
 # What R, pandas, databases and spreadsheets write for no value, and what people do.
 _MISSING = re.compile(r"NA|<NA>|NULL|(?i:n/a|n\.a\.|nan)|#(?:N/A|NV|[A-Z/0]+[!?])|[-–—−?.]*")
 _DECLARED_CORNER = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,7})"')

@@ -33,7 +33,7 @@ NEXT = 1
 # Papyri and inscriptions are cited by numbers that look like years.
 _SIGLUM = re.compile(r"(?:[PpOo]\. ?[A-Za-z]{3,5}\.|CIL|ILS|IG|SEG|BGU|RIB)[ _.\d]")
 _LINES_LENGTH = 6000
-PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*+", re.DOTALL)
+PROLOG = re.compile(r"(?>(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>)*)", re.DOTALL)
 """All of an XML file before its root element."""
 _ROOT = re.compile(rf"{PROLOG.pattern}<(?:\w+:)?([\w.-]+)[\s>/]", re.DOTALL)
 

@@ -36,7 +36,7 @@ from wordtide.errors import WordtideError
 from wordtide.settings import Values
 
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
-_COMMENT = re.compile(r"#\s*+(?:meta::|newdoc )?(\w++(?: ++\w++)*+)\s*+[=:]\s*(.*)")
+_COMMENT = re.compile(r"#\s*+(?:meta::|newdoc )?(\w++(?>(?: ++\w++)*))\s*+[=:]\s*(.*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:(?:[ _]id)?\s*=\s*(.*)|\s*$)", re.IGNORECASE)
 _METADATA_KEYS = ("author", "title", "genre", "date", "year", "century")
 _NEW_DOCUMENT_OR_PARAGRAPH = re.compile(r"^ *#\s*new(doc|par)\b", re.IGNORECASE | re.MULTILINE)

@@ -20,7 +20,7 @@ from wordtide.corpus.readers.settings import ENCODING
 from wordtide.settings import Values
 
 _SPEECH = re.compile(r"(?<![^\r\n]) *(?:ParlaMint-\S+|\S*[.\-_]u\d+) *\t", re.IGNORECASE)
-_NOTE = re.compile(r"\[\[(?:[^][]|\[[^][]*+\])*+\]\]")
+_NOTE = re.compile(r"\[\[(?>(?:[^][]|\[[^][]*+\])*)\]\]")
 _cut_before_speech = cut_after_last(rf"{LINE_END}(?=\S+\t *\S)")
 
 

@@ -16,8 +16,8 @@ ANY_LINK = "*"
 NO_LINK = "-"
 
 # A feature's name may have brackets of its own, as Number[psor] does. Brackets with no “=” are an editor's.
-FEATURES_OPENING = re.compile(r"\[(?:[^\[\]=\n]|\[\w+\])*+=")
-FEATURES = re.compile(rf"{FEATURES_OPENING.pattern}(?:[^\[\]\n]|\[\w+\])*+\]")
+FEATURES_OPENING = re.compile(r"\[(?>(?:[^\[\]=\n]|\[\w+\])*)=")
+FEATURES = re.compile(rf"{FEATURES_OPENING.pattern}(?>(?:[^\[\]\n]|\[\w+\])*)\]")
 _FEATURE_TEST = re.compile(r"([^=!]+?)\s*(==|!=|=)([^=!]+)")
 _OPERATOR = re.compile(r"(<>|>|<)(=?)([A-Za-z][\w:.@-]*(?:\|\w[\w:.@-]*)*)?(/?)")
 

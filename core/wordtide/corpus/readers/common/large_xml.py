@@ -17,7 +17,7 @@ from wordtide.corpus.readers.common.xml_tree import ParsedXml, parse_xml
 
 _NO_ELEMENT = r"!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)|\?.*?(?:\?>|\Z)"
 """A comment, a CDATA section or a processing instruction, after its “<”. A tag inside one is only text."""
-_IN_A_TAG = r"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+"""
+_IN_A_TAG = r"""(?>(?:[^>"']++|"[^"]*+"|'[^']*+')*)"""
 _cut_after_tag = pieces.cut_after_last(">")
 
 

@@ -4,11 +4,11 @@ import re
 from html.entities import html5
 
 _ENTITY = r"&(?:amp|lt|gt|quot|apos|#\d+|#x[\dA-Fa-f]+);"
-_VALID_VALUE = rf"""(?:"[^"<&]*+(?:{_ENTITY}[^"<&]*+)*+"|'[^'<&]*+(?:{_ENTITY}[^'<&]*+)*+')"""
+_VALID_VALUE = rf"""(?:"[^"<&]*+(?>(?:{_ENTITY}[^"<&]*+)*)"|'[^'<&]*+(?>(?:{_ENTITY}[^'<&]*+)*)')"""
 # A tag with content may end in > alone, but not where that is still inside a value: form="">" … "/>
 _VALID_END = r'(?:/>|>(?!(?:(?!<[\w/]\w\w).)*"\s*/>))'
 _FAULTY_WORD = re.compile(
-    rf'<word(?!(?:\s++[\w:]++\s*+=\s*+{_VALID_VALUE})*+\s*+{_VALID_END})( [^\n]{{0,3000}}?")(?=\s*/>)'
+    rf'<word(?!(?>(?:\s++[\w:]++\s*+=\s*+{_VALID_VALUE})*)\s*+{_VALID_END})( [^\n]{{0,3000}}?")(?=\s*/>)'
 )
 # A value ends at the quotation mark that the next attribute follows, or at the last one.
 _ATTRIBUTE = re.compile(r'(\s+[\w:]+=")(.*?)"(?=\s+[\w:]+="|$)')

@@ -27,7 +27,7 @@ _TRANSCRIBERS_NOTE = re.compile(
 )
 _UNCLOSED_TAG = re.compile(
     r"\[(?:(?:Illustration|Footnote|Sidenote|Transcriber['’]s [Nn]ote|Blank [Pp]age)\b"
-    r"(?:[^][]|\[[^][]{0,200}\]){0,5000}+"
+    r"(?>(?:[^][]|\[[^][]{0,200}\]){0,5000})"
     r"|(?:Pg|Page) ?[\divxlc]{1,8})"
 )
 _TAG = re.compile(rf"{_UNCLOSED_TAG.pattern}\]")

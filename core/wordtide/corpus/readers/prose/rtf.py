@@ -13,7 +13,7 @@ from wordtide.settings import Values
 
 # striprtf would add a link's address to its text, and read a picture's megabytes one digit at a time.
 _LINK = re.compile(r"\bHYPERLINK\b")
-_PICTURE_DATA = re.compile(r"(?:[0-9a-fA-F]{64,}+\s*+)++")
+_PICTURE_DATA = re.compile(r"(?>(?:[0-9a-fA-F]{64,}+\s*+)+)")
 _TOKEN = re.compile(r"\\([a-z]+)(-?\d+)? ?|\\'[0-9a-fA-F]{2}|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _DEFAULT_FONT = re.compile(r"\\deff(\d+)")
 _HIDING = frozenset({"deleted", "v"})
