@@ -26,6 +26,11 @@ def format_count(count: float) -> str:
     return f"{count:.1f}" if count >= 1 else f"{max(count, 0.001):.2g}"
 
 
+def with_article(noun: str) -> str:
+    """Return a term of grammar after “a” or “an”, by its first letter."""
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
 def plural(number: float, noun: str) -> str:
     """Return a number followed by its noun in the right form: “1 word” or “1,250 words”."""
     return f"{format_count(number)} {noun}{'' if number == 1 else 's'}"

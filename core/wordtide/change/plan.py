@@ -133,9 +133,8 @@ class RankingPlan:
 
         def estimate_grammar(progress: Progress) -> Estimates:
             fitting, running = progress.split(1, 3)
-            return GrammarEstimator(uses, self.settings.get(FEATURES.key, FEATURES.default), seed, fitting).run(
-                running, with_test=self.tests
-            )
+            feature_set = self.settings.get(FEATURES.key, FEATURES.default)
+            return GrammarEstimator(uses, feature_set, seed, fitting).run(running, with_test=self.tests)
 
         if self.method is GRAMMAR:
             return estimate_grammar(reading)

@@ -79,10 +79,15 @@ def sample_size_limit(corpus: Corpus) -> int:
     return 2000 if len(corpus.store.forms) > 15_000_000 else MAX_USES
 
 
+def evenly_sampled(hits: Hits, size: int) -> Hits:
+    """Return at most `size` hits, evenly spaced through the text."""
+    return hits[np.arange(size) * len(hits) // size] if len(hits) > size else hits
+
+
 def sample_uses(corpus: Corpus, hits: Hits) -> Sample:
     """Return the sample of these hits. For a word, it is the same one that `UseIndex` gives the ranking."""
-    size = min(len(hits), sample_size_limit(corpus))
-    sampled = hits[np.arange(size) * len(hits) // max(size, 1)]
+    sampled = evenly_sampled(hits, sample_size_limit(corpus))
+    size = len(sampled)
     word = np.zeros(size, np.int64)
     weights = np.array([len(hits) / max(size, 1)])
     return Sample(corpus, word, sampled, corpus.document_of(sampled.starts), gather_contexts(corpus, sampled), weights)

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from wordtide import Project, StoredCorpus
 from wordtide.results.dictionary.operations import take_entry_with_lemmas
 from wordtide.senses.entry_senses import LocatedEntry
 from wordtide_app.jobs import project_job, revision_job
+from wordtide_app.pages.senses.commands import SenseCommands
 from wordtide_app.pages.senses.entry_dialog import PASTE, TAKE, LookUpDialog, PasteDialog
 from wordtide_app.pages.senses.gaps_dialog import GAPS, GapsDialog
 from wordtide_app.pages.senses.quotations import QUOTATIONS, QuotationsDialog
@@ -20,20 +20,13 @@ from wordtide_app.widgets.dialogs import ask_files
 _BYTES_IMPORTED_PER_SECOND = 4_000_000
 
 
-class DictionaryMenu(QObject):
+class DictionaryMenu(SenseCommands):
     """The menu's button and its commands."""
-
-    message = Signal(str, str)  # a text, and the role of its notice
-    changed = Signal()
-    run = Signal(object)  # a Job
 
     def __init__(
         self, parent: QWidget, project: Project, corpus: StoredCorpus, state: Callable[[], SensesState]
     ) -> None:
-        super().__init__(parent)
-        self._parent = parent
-        self._project = project
-        self._corpus = corpus
+        super().__init__(parent, project, corpus)
         self._state = state
         entries: dict[str, Callable[[], object]] = {
             f"{TAKE}…": self._look_up,

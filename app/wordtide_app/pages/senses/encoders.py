@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
 from shiboken6 import isValid
 
@@ -15,6 +15,7 @@ from wordtide.uses.contextual.checkpoint import Checkpoint
 from wordtide.uses.contextual.encoding import encoder_warnings
 from wordtide_app.background import BackgroundTask
 from wordtide_app.jobs import Job
+from wordtide_app.pages.senses.commands import SenseCommands
 from wordtide_app.theme import MARGIN
 from wordtide_app.widgets.controls import button, disclosure, label
 from wordtide_app.widgets.form import form_layout
@@ -173,18 +174,11 @@ class EncodersDialog(QDialog):
                 self.accept()
 
 
-class EncoderCommand(QObject):
+class EncoderCommand(SenseCommands):
     """The menu command that opens the comparison, or the wizard if there is nothing to compare yet."""
 
-    message = Signal(str, str)  # a text, and the role of its notice
-    changed = Signal()
-    run = Signal(object)  # a Job
-
     def __init__(self, parent: QWidget, project: Project, corpus: StoredCorpus) -> None:
-        super().__init__(parent)
-        self._parent = parent
-        self._project = project
-        self._corpus = corpus
+        super().__init__(parent, project, corpus)
         self._comparing = BackgroundTask(self, lambda answer: self._show(*answer))
         self._comparing.failed.connect(lambda text: self.message.emit(text, "fault"))
 

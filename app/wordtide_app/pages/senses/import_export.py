@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton, QWidget
 
 from wordtide import Project, Senses, StoredCampaign, StoredCorpus, Table, WordtideError
@@ -16,6 +15,7 @@ from wordtide.senses.inventories.label_history import PERSON
 from wordtide.senses.inventories.label_import import LabelImport
 from wordtide_app.background import BackgroundTask
 from wordtide_app.jobs import project_job
+from wordtide_app.pages.senses.commands import SenseCommands
 from wordtide_app.pages.senses.label_dialogs import ImportPreview
 from wordtide_app.pages.senses.state import SensesState
 from wordtide_app.widgets.dialogs import ask_file, ask_save_table
@@ -27,20 +27,13 @@ def _plan_import(senses: Senses, path: Path) -> tuple[Senses, LabelImport, Table
     return senses, plan, senses.changes_table(plan)
 
 
-class ImportExportMenu(QObject):
+class ImportExportMenu(SenseCommands):
     """The menu's button and its commands."""
-
-    message = Signal(str, str)  # a text, and the role of its notice
-    changed = Signal()
-    run = Signal(object)  # a Job
 
     def __init__(
         self, parent: QWidget, project: Project, corpus: StoredCorpus, state: Callable[[], SensesState]
     ) -> None:
-        super().__init__(parent)
-        self._parent = parent
-        self._project = project
-        self._corpus = corpus
+        super().__init__(parent, project, corpus)
         self._state = state
         self.menu_button = QPushButton("Import and export  ▾", autoDefault=False)
         self.menu = QMenu(self.menu_button)

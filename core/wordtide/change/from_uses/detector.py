@@ -24,11 +24,13 @@ from wordtide.change.from_uses.detection.within_groups import (
 )
 from wordtide.change.from_uses.explanation.artefacts import AUTHOR, Artefact, ArtefactFinder, artefact_from_form
 from wordtide.change.from_uses.explanation.context_summary import ContextSummary
+from wordtide.change.from_uses.history import similarity
 from wordtide.change.from_uses.ranked_uses import RankedUses
 from wordtide.change.from_uses.word_changes import WordChanges
 from wordtide.progress import Progress
 from wordtide.stats.false_discovery import SIGNIFICANT_Q
 from wordtide.stats.permutation import PermutationTest
+from wordtide.uses.cell_means import Cells
 from wordtide.uses.confounders import are_nested, can_be_held_fixed, find_confounders
 from wordtide.uses.index import rows_across_frequencies
 from wordtide.uses.sample import Sample
@@ -51,7 +53,7 @@ class ChangeDetector(ABC):
         self._index = uses.index
         self._timeline = uses.timeline
         self._sources = uses.sources
-        self._min_size = statistics.min_size
+        self._statistics = statistics
         self.held_fixed: str | None = None
         """The confounder that the test holds fixed without being asked, if any."""
         drifts = self._run_pilot(progress)
@@ -61,6 +63,8 @@ class ChangeDetector(ABC):
 
         # The results, with a row for each word.
         word_count = len(word_ids)
+        self._curve_places = similarity.curve_places(self._timeline)
+        self._curves = np.empty((word_count, len(self._curve_places)), np.float32)
         self._distances = np.empty((word_count, RESAMPLES + 1), np.float32)
         self._tested_sources = np.zeros(word_count, np.int64)
         self._smaller_side_sources = np.zeros(word_count, np.int64)
@@ -93,6 +97,18 @@ class ChangeDetector(ABC):
         evidence = Evidence(self._tested_sources, test.statistic, test.shuffles, test.reached, p)
         return evidence, self._scores_and_verdicts(evidence, examining)
 
+    def _fill_curves(self, rows: list[int], cells: Cells) -> np.ndarray:
+        """Fill in the curves of a batch's words, and return the `date_sums` from which they were drawn."""
+        timeline = self._timeline
+        points = [self._points[row] for row in rows]
+        sums = similarity.date_sums(cells, timeline.axis)
+        self._curves[rows] = similarity.curves(timeline, sums, self._curve_places, points, self._statistics.distance)
+        return sums
+
+    def _trend_and_sparklines(self) -> list[np.ndarray]:
+        """Return the curves in the middle of each period, and at the sparkline's places."""
+        return np.split(self._curves, [len(self._timeline.periods)], axis=1)
+
     def _onsets(self) -> np.ndarray:
         """Return the period that holds each word's scored change point, or the group that differs most."""
         timeline = self._timeline
@@ -124,9 +140,11 @@ class ChangeDetector(ABC):
         discount = self._finder.discount(self._smaller_side_sources)
         scores = verdicts.score_ranges(self._distances, evidence.q if has_power else np.zeros(1), discount)
         has_enough_sources = (self._smaller_side_sources >= ENOUGH_SOURCES) & self._sources.are_enough
-        verdict = verdicts.give_verdicts(scores, evidence, counts, has_enough_sources, self._min_size)
+        verdict = verdicts.give_verdicts(scores, evidence, counts, has_enough_sources, self._statistics.min_size)
 
-        threshold = np.maximum(peer_quantile(scores.size, counts, verdicts.STANDS_OUT_QUANTILE), self._min_size)
+        threshold = np.maximum(
+            peer_quantile(scores.size, counts, verdicts.STANDS_OUT_QUANTILE), self._statistics.min_size
+        )
         measured = self._distances[:, 0]
         has_moved = np.isnan(measured) | ((scores.size > threshold) & (measured > 0.01))
         if self.held_fixed:  # the words that only the mix moved have failed the test, and lost their scores

@@ -10,7 +10,6 @@ from wordtide.change.from_uses.detector import ChangeDetector
 from wordtide.change.from_uses.explanation.arrivals import find_arrivals
 from wordtide.change.from_uses.explanation.before_and_after import nearest_sides, whole_sides
 from wordtide.change.from_uses.explanation.context_summary import ContextSummariser
-from wordtide.change.from_uses.history import similarity
 from wordtide.change.from_uses.history.peer_panel import PANEL_WORDS, Panel, pool_by_source
 from wordtide.change.from_uses.period_means import PeriodMeans, UseSeries, period_means, series_with_noise
 from wordtide.change.from_uses.ranked_uses import RankedUses
@@ -28,8 +27,6 @@ class ChangeEstimator(ChangeDetector):
         super().__init__(uses, OF_MEANING, seed, progress)
         word_ids = uses.index.word_ids
         self._summariser = ContextSummariser(uses.timeline, uses.names.is_function_word)
-        self._curve_places = similarity.curve_places(uses.timeline)
-        self._curves = np.empty((len(word_ids), len(self._curve_places)), np.float32)
         self._panel_sums = dict.fromkeys(rows_across_frequencies(word_ids, PANEL_WORDS), np.empty(0))
         self._period_means: dict[int, list[PeriodMeans]] | None = {} if with_period_means else None
         """The means in both encodings, by the first row of each batch."""
@@ -43,7 +40,7 @@ class ChangeEstimator(ChangeDetector):
         )
         sums = self._panel_sums
         panel = Panel.of(self._index, list(sums), list(sums.values()), self._finder.measured_drift)
-        trend, sparklines = np.split(self._curves, [len(uses.timeline.periods)], axis=1)
+        trend, sparklines = self._trend_and_sparklines()
         series = None
         if self._period_means:
             batches = [means for _, means in sorted(self._period_means.items())]
@@ -70,8 +67,7 @@ class ChangeEstimator(ChangeDetector):
     def _describe(self, rows: list[int], sample: Sample, cells: EncodedCells) -> None:
         timeline = self._timeline
         points = [self._points[row] for row in rows]
-        sums = similarity.date_sums(cells.measured.without(self._finder.measured_drift), timeline.axis)
-        self._curves[rows] = similarity.curves(timeline, sums, self._curve_places, points)
+        sums = self._fill_curves(rows, cells.measured.without(self._finder.measured_drift))
 
         if timeline.is_dated:
             sides = nearest_sides(sample, timeline, points)

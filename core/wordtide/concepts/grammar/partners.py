@@ -15,6 +15,7 @@ from wordtide.corpus.grammar.relation_names import COORDINATED, WITHOUT_PARTNER,
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.store.arrays import concatenated_ranges
 from wordtide.corpus.word_classes import CLOSED_CLASSES
+from wordtide.wording import with_article
 
 _CONJUNCT = relation_name(COORDINATED)
 _OBJECT = relation_name("obj")
@@ -61,7 +62,7 @@ def syntax_blocks(corpus: Corpus, hits: Hits) -> Iterator[Block]:
     verbs = heads.where(_has_part(corpus, heads.partner, ["verb"]))
     blocks.append(_word_block(corpus, "<verb", "Governing verbs", "uses that depend on a verb", verbs))
     for number, (role, key) in enumerate(zip(roles, keys, strict=True)):
-        one = f"{'an' if role[0] in 'aeiou' else 'a'} {role}"
+        one = with_article(role)
         own = dependents.where(dependents.role == number)
         blocks.append(_word_block(corpus, f">{key}", _plural(role).capitalize(), f"uses that have {one}", own))
         if role == _OBJECT:

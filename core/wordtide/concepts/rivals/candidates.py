@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.change.from_uses.explanation.artefacts import SPELLING
+from wordtide.change.from_uses.explanation.spellings import folded
 from wordtide.concepts.rivals.competition import Competition
 from wordtide.concepts.rivals.gained_uses import find_gained_uses
-from wordtide.concepts.rivals.kinds import are_spellings, folded, word_kinds
-from wordtide.concepts.rivals.space import SAMPLED_USES, evenly_sampled, min_uses, substitution_space
+from wordtide.concepts.rivals.kinds import are_spellings, word_kinds
+from wordtide.concepts.rivals.space import SAMPLED_USES, min_uses, substitution_space
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.form_index import forms_at
 from wordtide.corpus.search.hits import Hits
 from wordtide.corpus.search.query import find, word_hits
 from wordtide.corpus.search.syntax import literal_query
 from wordtide.errors import WordtideError
+from wordtide.uses.sample import evenly_sampled
 
 _MIN_LIKENESS = 0.3
 _MOST_CANDIDATES = 50

@@ -13,7 +13,6 @@ from wordtide.change.from_uses.detection.within_groups import MIX, compare_withi
 from wordtide.change.from_uses.explanation.artefacts import AUTHOR, PHRASE, Artefact
 from wordtide.concepts.counts import indicator_matrix
 from wordtide.concepts.rivals.kinds import word_kinds
-from wordtide.concepts.rivals.space import evenly_sampled
 from wordtide.corpus.dates.years import year_label
 from wordtide.corpus.search.hits import Hits, union
 from wordtide.corpus.search.wording import plain_wording
@@ -25,7 +24,7 @@ from wordtide.uses.cell_means import run_numbers, run_starts, sum_by
 from wordtide.uses.confounders import find_confounders
 from wordtide.uses.contexts import gather_contexts
 from wordtide.uses.groupings import Grouping
-from wordtide.uses.sample import sample_uses
+from wordtide.uses.sample import evenly_sampled, sample_uses
 from wordtide.uses.sources import Sources
 from wordtide.uses.timeline import Timeline
 

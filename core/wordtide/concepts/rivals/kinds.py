@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.change.from_uses.explanation import artefacts
+from wordtide.change.from_uses.explanation.spellings import folded
 from wordtide.corpus import word_classes as classes
 from wordtide.corpus.caching import cached_per_corpus
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.words.languages import languages
-from wordtide.corpus.words.normalise import sort_key
 
 NUMBER = "number"
 KIND_LABELS = artefacts.ARTEFACT_LABELS | {NUMBER: "Numbers"}
@@ -19,7 +19,6 @@ KIND_LABELS = artefacts.ARTEFACT_LABELS | {NUMBER: "Numbers"}
 _MAX_LOWER_CASE_SHARE = 0.1
 """A word that is more often in lower case is no mere name, like “State”."""
 _DIGITS_OR_ROMAN = re.compile(r"\d.*|(?=..)M{0,4}(C[MD]|D?C{0,4})(X[CL]|L?X{0,4})(I[XV]|[VU]?I{0,4})")
-_SAME_LETTERS = str.maketrans({"v": "u", "j": "i", "ß": "ss", "æ": "ae", "œ": "oe"} | dict.fromkeys("-'’ "))
 _OLD_SPELLINGS = {"ae": "e", "oe": "e", "y": "i", "k": "c", "ph": "f", "f": "s"}
 """Letters that old texts exchange even at the start of a word. The last is the long s, misread."""
 _MIN_SHARED_LETTERS = 0.75
@@ -68,11 +67,6 @@ def _is_number_word(corpus: Corpus) -> np.ndarray:
     if numbers is None:
         numbers = max(lists.values(), key=lambda words: len(words & corpus.word_ids.keys()))
     return np.array([numbers.issuperset(word.split("-")) for word in corpus.lexicon.words], bool)
-
-
-def folded(text: str) -> str:
-    """Return an expression without case, accents, hyphens and spaces, and with u for v and the like."""
-    return sort_key(text).translate(_SAME_LETTERS)
 
 
 def _without_old_spellings(text: str) -> str:

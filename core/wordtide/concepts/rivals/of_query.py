@@ -15,7 +15,7 @@ from wordtide.concepts.rivals.candidates import (
     named_candidates,
 )
 from wordtide.concepts.rivals.competition import MIN_EXCHANGE_LIKENESS, Competition, Replacement
-from wordtide.concepts.rivals.space import SAMPLED_USES, evenly_sampled
+from wordtide.concepts.rivals.space import SAMPLED_USES
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.partition import FINE, Partition
 from wordtide.corpus.search.form_index import build_form_index
@@ -25,6 +25,7 @@ from wordtide.corpus.store.arrays import concatenated_ranges
 from wordtide.corpus.words.lexicon import LEFT_OUT
 from wordtide.errors import WordtideError
 from wordtide.table import Row, Table
+from wordtide.uses.sample import evenly_sampled
 from wordtide.uses.sources import choose_sources
 from wordtide.uses.timeline import Timeline
 from wordtide.wording import plural

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from wordtide.concepts.rivals.space import evenly_sampled
 from wordtide.corpus.corpus import Corpus
 from wordtide.corpus.search.hits import Hits
 from wordtide.linalg.rows import Matrix, pairwise_dots, unit_rows
 from wordtide.uses.contexts import column_distances, gather_contexts
+from wordtide.uses.sample import evenly_sampled
 
 _MOST_USES = 1200
 _REACH = 6

@@ -23,6 +23,7 @@ from wordtide.linalg.rows import Matrix, unit_rows
 from wordtide.linalg.svd import truncated_svd
 from wordtide.tasks import single_threaded_blas
 from wordtide.uses.contexts import contexts_within, gather_contexts
+from wordtide.uses.sample import evenly_sampled
 from wordtide.uses.space import cached_array
 
 SAMPLED_USES = 2000
@@ -48,11 +49,6 @@ _CACHE_VERSION = b"2"
 def min_uses(corpus: Corpus) -> int:
     """Return the fewest uses with which a word or a phrase can be a rival."""
     return 20 if corpus.lexicon.counts.sum() > _SMALL_CORPUS_TOKENS else 8
-
-
-def evenly_sampled(hits: Hits, size: int) -> Hits:
-    """Return at most `size` hits, evenly spaced through the text."""
-    return hits[np.arange(size) * len(hits) // size] if len(hits) > size else hits
 
 
 class ContextFeatures:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.corpus.corpus import Corpus
+from wordtide.corpus.grammar.relation_names import plain_relation
 from wordtide.corpus.store.arrays import concatenated_ranges
 from wordtide.corpus.words.lexicon import LEFT_OUT
 
@@ -49,10 +50,10 @@ class Edges(NamedTuple):
         return Edges(*(column[wanted] for column in self))
 
 
-def plain_relation(label: str) -> str:
+def _unified_relation(label: str) -> str:
     """Return a relation without AGDT's marks of coordination and ellipsis, in one spelling for all schemes."""
-    name = label.partition("_")[0].lower()
-    return _SAME_RELATION.get(name, name) or "dep"
+    name = plain_relation(label)
+    return _SAME_RELATION.get(name, name)
 
 
 def tokens_in_trees(corpus: Corpus, documents: Sequence[int]) -> int:
@@ -71,8 +72,8 @@ class Trees:
         store = corpus.store
         self._heads, self._indirect, self._label_ids = map(store.layer, ("head", "indirect", "relation"))
         self._labels = store.labels("relation")
-        self.relations = sorted({*map(plain_relation, self._labels), *_LINK_RELATIONS[1:], CONJUNCT, OBLIQUE})
-        self._relation_of_label = np.array([self.relations.index(plain_relation(each)) for each in self._labels])
+        self.relations = sorted({*map(_unified_relation, self._labels), *_LINK_RELATIONS[1:], CONJUNCT, OBLIQUE})
+        self._relation_of_label = np.array([self.relations.index(_unified_relation(each)) for each in self._labels])
         self._link_of_label = np.array([_LINK_BY_RELATION.get(each.partition("_")[0], _WORD) for each in self._labels])
         self._marks_member = np.array([_CONJUNCT_SUFFIX.search(each) is not None for each in self._labels])
         self._is_prague = np.array([each[:1].isupper() for each in self._labels])

@@ -26,6 +26,7 @@ from wordtide.corpus.search.syntax import (
     parse,
 )
 from wordtide.errors import WordtideError
+from wordtide.wording import with_article
 
 _NAMED_AFTER_VALUE = ("Voice", "Tense", "Aspect")
 """These values need their feature to be understood: “middle voice”, but “dative”."""
@@ -69,11 +70,7 @@ def _term(term: Term) -> str:
     text = term.text.replace("*", "-")
     if term.field == FORM:
         text = f"the form {text}"
-    return f"{text} as {_with_article(term.part_of_speech)}" if term.part_of_speech else text
-
-
-def _with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{text} as {with_article(term.part_of_speech)}" if term.part_of_speech else text
 
 
 def _feature(test: FeatureTest) -> str:

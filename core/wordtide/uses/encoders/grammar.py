@@ -12,6 +12,7 @@ from wordtide.corpus.grammar.relation_names import relation_name
 from wordtide.corpus.search.grammar_syntax import feature_condition, relation_operator
 from wordtide.corpus.search.terms import given_lemmas
 from wordtide.corpus.store.chunks import read_at
+from wordtide.wording import with_article
 
 # Gender and person, and a participle's case and number, follow from what is spoken of, and so from the topic.
 _VERBAL_FEATURES = ("Voice", "Tense", "Aspect", "Mood", "VerbForm")
@@ -68,10 +69,6 @@ def words_with_grammar(corpus: Corpus, feature_set: str = "all") -> np.ndarray:
     if features.intersection(_NOMINAL_FEATURES):
         mask |= np.isin(corpus.parts_of_speech, _NOMINALS)
     return np.asarray(mask & [" " not in word for word in corpus.lexicon.words])
-
-
-def _with_article(phrase: str) -> str:
-    return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
 
 
 class GrammarEncoder:
@@ -138,12 +135,12 @@ class GrammarEncoder:
             if not names:
                 continue
             ids = [relations.index(each) for each in names]
-            for side, (sign, name) in enumerate([("<", f"as {role}"), (">", f"with {_with_article(role)}")]):
+            for side, (sign, name) in enumerate([("<", f"as {role}"), (">", f"with {with_article(role)}")]):
                 self._role_columns[side, ids] = self._add(name, f" {relation_operator(sign, names)} *", sign)
             for number, case in enumerate(cases if role in _OBJECT_ROLES else []):
                 if "," not in case:
                     condition = f" {relation_operator('>', names, '-')} *{feature_condition('Case', case, exact=True)}"
-                    name = f"with {_with_article(value_name('Case', case))} {role}"
+                    name = f"with {with_article(value_name('Case', case))} {role}"
                     self._object_columns[ids, number] = self._add(
                         name, condition, f">{names[0]}{'[Case]' if role == 'object' else ''}"
                     )
@@ -168,8 +165,7 @@ class GrammarEncoder:
 
     def _mark_constructions(self, tokens: np.ndarray, holds: np.ndarray) -> None:
         corpus = self._corpus
-        upward = corpus.dependencies.heads_of(tokens)
-        downward = corpus.dependencies.dependents_of(tokens)
+        downward, upward = corpus.dependencies.edges_at(tokens)
         for side, (edges, own) in enumerate([(upward, upward.dependents), (downward, downward.heads)]):
             rows = tokens.searchsorted(own)
             holds[rows, self._role_columns[side, edges.relations]] = True

@@ -36,13 +36,13 @@ def general_drift(batches: Sequence[Cells], timeline: Timeline) -> np.ndarray:
         totals += sum_by(deviations, shares, cells.step, len(timeline))
 
     cumulative = np.vstack([np.zeros(totals.shape[1]), totals.cumsum(axis=0)])
-    first, end = smoothing_windows(totals[:, -1], timeline)
+    first, end = drift_windows(totals[:, -1], timeline)
     pooled = cumulative[end] - cumulative[first]
     overall_mean = np.concatenate(word_means).sum(axis=0) / max(sum(map(len, word_means)), 1)
     return np.asarray(pooled[:, :-1] / np.maximum(pooled[:, -1:], 1e-9) + overall_mean, np.float32)
 
 
-def smoothing_windows(mass: np.ndarray, timeline: Timeline) -> tuple[np.ndarray, np.ndarray]:
+def drift_windows(mass: np.ndarray, timeline: Timeline) -> tuple[np.ndarray, np.ndarray]:
     """Return, for each step, the first step that it is pooled with, and the one after the last."""
     if timeline.has_fixed_periods:
         period = timeline.period_of_step

@@ -47,7 +47,7 @@ class OtherSpellings:
             return self._confused[word]
         if word >= min(len(self._table), len(self._counts)):
             return ""
-        key = _folded(self._words[word])
+        key = folded(self._words[word])
         sides = np.array([~later, later], np.float32).T
         others, keys, by_period = self._by_prefix[key[:_PREFIX_LETTERS]]
         word_counts = self._counts[word] @ sides + 1
@@ -87,7 +87,7 @@ class OtherSpellings:
     def _by_prefix(self) -> dict[str, tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """For each prefix, the ids, the folded spellings and the counts of the words that have it."""
         by_prefix: dict[str, dict[int, str]] = defaultdict(dict)
-        for number, key in enumerate(map(_folded, self._words[: min(len(self._table), len(self._counts))])):
+        for number, key in enumerate(map(folded, self._words[: min(len(self._table), len(self._counts))])):
             by_prefix[key[:_PREFIX_LETTERS]][number] = key
         return {
             prefix: (np.array(list(keys)), np.array(list(keys.values())), self._counts[list(keys)])
@@ -95,7 +95,8 @@ class OtherSpellings:
         }
 
 
-def _folded(word: str) -> str:
+def folded(word: str) -> str:
+    """Return a word or a phrase without case, accents, hyphens and spaces, and with u for v and the like."""
     return sort_key(word).translate(_SAME_LETTERS)
 
 

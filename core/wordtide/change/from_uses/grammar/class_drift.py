@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.change.from_uses.detection.general_drift import DRIFT_WORDS, smoothing_windows
+from wordtide.change.from_uses.detection.general_drift import DRIFT_WORDS, drift_windows
 from wordtide.change.from_uses.ranked_uses import RankedUses
 from wordtide.progress import Progress
 from wordtide.uses.cell_means import sum_by
@@ -117,7 +117,7 @@ class ClassDrift:
         counts = _Counts(word, counts.unit, counts.holding[:, varies], counts.known[:, varies])
         step = self._step_of_unit[counts.unit]
         step_count = len(self._timeline)
-        first, end = smoothing_windows(np.bincount(step, minlength=step_count).astype(float), self._timeline)
+        first, end = drift_windows(np.bincount(step, minlength=step_count).astype(float), self._timeline)
 
         def smoothed(by_step: np.ndarray) -> np.ndarray:
             running = np.pad(by_step.cumsum(axis=0), ((1, 0), (0, 0)))

@@ -10,7 +10,6 @@ from wordtide.change.from_uses.detection.interval_search import Intervals
 from wordtide.change.from_uses.detector import ChangeDetector
 from wordtide.change.from_uses.explanation.context_summary import ContextSummary
 from wordtide.change.from_uses.grammar.class_drift import ClassDrift
-from wordtide.change.from_uses.history import similarity
 from wordtide.change.from_uses.history.peer_panel import pool_by_source
 from wordtide.change.from_uses.ranked_uses import RankedUses
 from wordtide.progress import Progress
@@ -54,18 +53,17 @@ class GrammarEstimator(ChangeDetector):
         self._class_drift = ClassDrift(uses, self._encoder, fitting)
         super().__init__(uses, Statistics(grammar_distance, by_largest=True, min_size=_MIN_SIZE), seed, piloting)
         word_count = len(uses.index.word_ids)
-        self._curve_places = similarity.curve_places(uses.timeline)
-        self._curves = np.empty((word_count, len(self._curve_places)), np.float32)
         self._indicators: list[list[Indicator]] = [[] for _ in range(word_count)]
 
     def run(self, progress: Progress, *, with_test: bool) -> Estimates:
         """Estimate every word's change."""
         evidence, changes = self._detect(progress, "Comparing each word's grammar", with_test)
-        groups = [] if self._timeline.is_dated else self._onsets().tolist()
+        onsets = self._onsets()
+        groups = [] if self._timeline.is_dated else onsets.tolist()
         changes = replace(changes, indicators=self._indicators, groups=groups)
         analysis = UseAnalysis(None, None, evidence if with_test else None, changes)
-        trend, sparklines = np.split(self._curves, [len(self._timeline.periods)], axis=1)
-        return Estimates(analysis, self._onsets(), trend, sparklines, None, self.held_fixed)
+        trend, sparklines = self._trend_and_sparklines()
+        return Estimates(analysis, onsets, trend, sparklines, None, self.held_fixed)
 
     def _encode(self, rows: list[int], sample: Sample) -> tuple[np.ndarray, EncodedCells]:
         residuals = self._class_drift.residuals(rows, sample, *self._encoder.encode(sample.hits.starts))
@@ -77,9 +75,7 @@ class GrammarEstimator(ChangeDetector):
 
         Otherwise a word that merely stood still while its class moved would be said to have changed.
         """
-        points = [self._points[row] for row in rows]
-        sums = similarity.date_sums(cells.measured, self._timeline.axis)
-        self._curves[rows] = similarity.curves(self._timeline, sums, self._curve_places, points, grammar_distance)
+        self._fill_curves(rows, cells.measured)
 
         shifts = self._shifts(rows, sample, cells.measured)
         own_size = np.sqrt((shifts**2).sum(axis=1, keepdims=True) / 2)
